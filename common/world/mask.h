@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "common/core/geometry.h"
+
+namespace rubble {
+
+inline constexpr int chunk_side_px = 64;
+
+/// One word a row, top to bottom. Bit 0 is the leftmost pixel.
+using Chunk = std::array<std::uint64_t, chunk_side_px>;
+
+/// One bit a pixel over a rectangle, kept in square chunks that start at its top left corner. Pixels outside
+/// the rectangle read as clear, and writes to them are dropped.
+class Mask {
+public:
+    Mask() = default;
+    explicit Mask(Rect area);
+
+    bool operator==(const Mask&) const = default;
+    Rect area() const { return area_; }
+
+    bool at(Pixel p) const {
+        if (!area_.contains(p)) return false;
+        const int x = p.x - area_.x;
+        return ((word(x / chunk_side_px, p.y - area_.y) >> (x % chunk_side_px)) & 1) != 0;
+    }
+
+    /// The 64 pixels from `first` rightwards; bit 0 is `first`.
+    std::uint64_t row_bits(Pixel first) const;
+    bool any(Rect rect) const;
+    std::int64_t count() const;
+
+    void set(Pixel p, bool value) { fill({p.x, p.y, 1, 1}, value); }
+    void fill(Rect rect, bool value);
+    /// Sets the pixels whose centres lie inside the polygon, by the even-odd rule.
+    void fill_polygon(const Polygon& polygon);
+    /// Sets every pixel that is set in `other` moved by `offset`, within `clip`.
+    void stamp(const Mask& other, Pixel offset, Rect clip);
+    void stamp(const Mask& other, Pixel offset = {}) { stamp(other, offset, area_); }
+
+    /// Chunks are numbered in reading order.
+    std::span<const Chunk> chunks() const { return chunks_; }
+    int chunk_columns() const { return chunk_columns_; }
+    Rect chunk_rect(std::size_t index) const;
+    /// The columns and rows of the chunks that a rectangle of pixels touches.
+    Rect chunks_under(Rect rect) const;
+    /// Bits that lie outside the area are dropped.
+    void set_chunk(std::size_t index, const Chunk& bits);
+
+private:
+    const std::uint64_t& word(int chunk_column, int row) const {
+        return chunks_[row / chunk_side_px * chunk_columns_ + chunk_column][row % chunk_side_px];
+    }
+    std::uint64_t& word(int chunk_column, int row) {
+        return chunks_[row / chunk_side_px * chunk_columns_ + chunk_column][row % chunk_side_px];
+    }
+
+    template <typename Visit>
+    bool for_each_word(Rect rect, Visit visit) const;
+
+    Rect area_;
+    int chunk_columns_ = 0;
+    std::vector<Chunk> chunks_;
+};
+
+}  // namespace rubble

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "common/world/level.h"
+#include "common/world/settings.h"
+
+namespace rubble {
+
+/// A game's rules, as Lua source.
+struct Script {
+    /// The file name that errors give.
+    std::string name;
+    std::string source;
+    bool operator==(const Script&) const = default;
+};
+
+/// With the commands, all that a match's course depends on.
+struct MatchSetup {
+    std::shared_ptr<const Level> level;
+    Settings settings;
+    std::uint64_t seed = 0;
+    std::optional<Script> rules;
+};
+
+}  // namespace rubble

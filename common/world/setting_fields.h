@@ -1,0 +1,52 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "common/world/settings.h"
+
+namespace rubble {
+
+/// The one declaration of a setting. Parsing, `--set`, errors, files and the reference page come from it.
+template <typename Owner>
+struct Field {
+    using Place = std::variant<int*, double*, bool*>;
+
+    std::string_view key;
+    Place (*place)(Owner&);
+    double default_value;
+    double min;
+    double max;
+    std::string_view unit;
+    std::string_view help;
+    bool even_only = false;
+
+    bool is_flag() const;
+    bool is_whole() const;
+    /// Flags read and write as 0 and 1.
+    double get(const Owner& owner) const;
+    /// Throws an InputError that gives the key and the range.
+    void set(Owner& owner, double value) const;
+    /// The same for text as people type it: "30", "30.0", "true", "TRUE".
+    void set(Owner& owner, std::string_view text) const;
+    /// Such as "from 0 to 600" or "true or false".
+    std::string range_text() const;
+};
+
+/// Keys such as "debris.lifetime".
+std::span<const Field<Settings>> setting_fields();
+
+/// Keys such as "carve_radius". A weapon's `fragment` is a name, and the only key that is not here.
+std::span<const Field<Weapon>> weapon_fields();
+
+/// In any letter case. Throws an InputError that suggests the nearest key.
+const Field<Settings>& setting_field(std::string_view key);
+const Field<Weapon>& weapon_field(std::string_view key);
+
+/// Sets "debris.lifetime" or "weapons.NAME.KEY", adding the weapon if it is new. Throws InputError. Call
+/// check_weapons() after the last.
+void set_setting(Settings& settings, std::string_view key, std::string_view text);
+
+}  // namespace rubble

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "common/core/time.h"
+#include "common/world/input.h"
+#include "common/world/level.h"
+#include "common/world/move_state.h"
+#include "common/world/pose.h"
+
+// What a client may know of one tick: plain, quantised data. Each list is in order of creation.
+namespace rubble {
+
+/// A player's number, below max_characters. It is free for another once they leave.
+using Slot = std::uint8_t;
+
+struct CharacterView {
+    Slot slot = 0;
+    std::string name;
+    /// From 1, or 0 in a match without teams.
+    std::uint8_t team = 0;
+    int score = 0;
+    int deaths = 0;
+
+    /// A dead character is not drawn and does not move.
+    bool alive = true;
+    int health = 0;
+    MoveState state;
+    /// The direction that it is walking in: -1, 0 or 1.
+    std::int8_t move = 0;
+    Aim aim = 0;
+    WeaponIndex weapon = 0;
+
+    bool operator==(const CharacterView&) const = default;
+};
+
+/// The nth of these is the level's nth seesaw, whose BodyId is n + 1.
+struct SeesawView {
+    Pose pose;
+    /// In angle steps a second.
+    std::int32_t speed = 0;
+    /// The pivot's, in subpixels a second.
+    Pixel velocity;
+
+    bool operator==(const SeesawView&) const = default;
+};
+
+struct PropView {
+    BodyId id = 0;
+    PropClass kind = PropClass::crate;
+    /// Its index in the level's props, or -1 for a plain box of `size` that the rules made.
+    int definition = -1;
+    Pixel size;
+    Pose pose;
+    int health = 0;
+
+    bool operator==(const PropView&) const = default;
+};
+
+struct ProjectileView {
+    std::uint32_t id = 0;
+    WeaponIndex weapon = 0;
+    /// In subpixels.
+    Pixel position;
+    Aim heading = 0;
+
+    bool operator==(const ProjectileView&) const = default;
+};
+
+inline constexpr int block_steps_per_px = 8;
+inline constexpr int block_angle_steps = 1024;
+
+struct BlockView {
+    /// Its centre, in eighths of a pixel.
+    std::int32_t x = 0;
+    std::int32_t y = 0;
+    /// In 1,024ths of a turn.
+    std::uint16_t angle = 0;
+    /// Which part of its tile it is, in reading order as the tile was drawn.
+    std::uint8_t part = 0;
+
+    bool operator==(const BlockView&) const = default;
+};
+
+/// The blocks of one shattered tile. Blocks only ever leave it, and it goes with the last.
+struct BurstView {
+    /// Rises with each burst, and is never used again.
+    std::uint32_t id = 0;
+    /// The layer gives its tint; the tile kind gives its picture and its debris settings.
+    std::uint16_t layer = 0;
+    std::uint32_t tile_kind = 0;
+    /// The first tick that shows it, with each block still where its part was.
+    Tick born = 0;
+    /// By rising `part`.
+    std::vector<BlockView> blocks;
+
+    bool operator==(const BurstView&) const = default;
+};
+
+struct RoundView {
+    /// From 1.
+    std::uint32_t number = 1;
+    /// True from a round's end until the next begins.
+    bool over = false;
+    /// When the round, or the pause after it, ends; 0 if it has no limit.
+    Tick ends_at = 0;
+    /// A player's name, "team 2", or whatever the rules said; empty for a draw.
+    std::string winner;
+    /// In pixels a second squared.
+    int wind = 0;
+    /// Team 1 first; empty without teams.
+    std::vector<int> team_scores;
+
+    bool operator==(const RoundView&) const = default;
+};
+
+using PublishedValue = std::variant<bool, double, std::string>;
+
+struct View {
+    Tick tick = 0;
+    /// How many edits the world has had. These bodies belong on that ground.
+    std::uint32_t edit_count = 0;
+    RoundView round;
+    std::vector<CharacterView> characters;
+    std::vector<SeesawView> seesaws;
+    std::vector<PropView> props;
+    std::vector<ProjectileView> projectiles;
+    std::vector<BurstView> bursts;
+    /// What the rules have published.
+    std::map<std::string, PublishedValue> values;
+
+    bool operator==(const View&) const = default;
+};
+
+}  // namespace rubble

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "common/world/command.h"
+#include "common/world/event.h"
+#include "common/world/match_setup.h"
+#include "common/world/tick_hashes.h"
+#include "common/world/view.h"
+#include "common/world/world.h"
+
+namespace rubble {
+
+/// Rises whenever the same setup and commands would give other hashes.
+inline constexpr std::uint32_t simulation_revision = 1;
+
+/// The hash of a small built-in scene. It differs where Box2D was built to round differently.
+std::uint64_t physics_fingerprint();
+
+struct Stage;
+
+/// One match: a pure function of its setup and its commands. Simulations share nothing, so each may run on
+/// its own thread.
+class Simulation {
+public:
+    /// The level must be a checked one. Throws InputError if the rules do not compile.
+    explicit Simulation(MatchSetup setup);
+    Simulation(Simulation&&) noexcept;
+    Simulation& operator=(Simulation&&) noexcept;
+    ~Simulation();
+
+    /// Applies the commands in order, and goes from tick() to tick() + 1.
+    void step(std::span<const Command> commands = {});
+
+    Tick tick() const;
+    const MatchSetup& setup() const;
+    const World& world() const;
+    const TickHashes& hashes() const;
+
+    /// Built on the first call after each step, and valid until the next step.
+    const View& view() const;
+
+    /// What the last step did. The edits end at number view().edit_count.
+    std::span<const Edit> edits() const;
+    std::span<const Event> events() const;
+
+    /// The number of Box2D bodies that can move, and of blocks that fell out of the world.
+    int rigid_bodies() const;
+    std::int64_t blocks_lost() const;
+
+private:
+    std::unique_ptr<Stage> stage_;
+};
+
+}  // namespace rubble
