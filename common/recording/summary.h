@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "common/core/time.h"
+
+namespace rubble {
+
+inline constexpr std::uint32_t recording_format_version = 1;
+
+/// What made a recording. Only a build with the same revision and fingerprint can verify it.
+struct Provenance {
+    std::uint32_t simulation_revision = 0;
+    std::uint64_t physics_fingerprint = 0;
+    /// The version, compiler and CPU family, for people to read.
+    std::string build;
+};
+
+enum class Ending : std::uint8_t {
+    /// It ends with the block that a recorder writes last.
+    whole,
+    /// It stops early, as after a crash or while it is being written. What is there is sound.
+    cut,
+    /// A block fails its checksum or makes no sense. What comes before it is sound.
+    damaged,
+};
+
+/// How much of a file can be used.
+struct Extent {
+    Tick last_tick = 0;
+    Ending ending = Ending::whole;
+    /// Where and how it is damaged, if it is.
+    std::string damage;
+    /// The bytes of the level and settings, of each track, and of the file up to the end of `last_tick`.
+    std::uint64_t header_bytes = 0;
+    std::uint64_t input_bytes = 0;
+    std::uint64_t view_bytes = 0;
+    std::uint64_t sound_bytes = 0;
+};
+
+}  // namespace rubble

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "server/sim/simulation.h"
+
+namespace rubble {
+
+struct RecorderOptions {
+    /// Without it, an existing file is an error.
+    bool overwrite = false;
+    /// For runs that are not in real time: wait for a slow disk, where a live match gives up on it.
+    bool wait_for_disk = false;
+    /// The recording stops, sound but cut short, before the file outgrows this.
+    std::uint64_t max_file_bytes = UINT64_MAX;
+    /// It also stops when this much is waiting for the disk.
+    std::size_t max_backlog_bytes = std::size_t{64} << 20;
+};
+
+/// Called now and then during a long replay.
+using Progress = std::function<void(Tick done, Tick total)>;
+
+struct Resumed;
+
+/// Writes one match to one file. A thread of its own compresses and writes, so that no call but the
+/// constructor, wait() and the destructor touches the disk. Use it from one thread at a time.
+class Recorder {
+public:
+    /// The simulation must be at tick 0. Throws an InputError that names the file if it cannot be created.
+    Recorder(const std::filesystem::path& path, const Simulation& simulation, RecorderOptions options = {});
+    Recorder(Recorder&&) noexcept;
+    Recorder& operator=(Recorder&&) noexcept;
+    /// Finishes and waits.
+    ~Recorder();
+
+    /// Call after each `simulation.step(commands)`. Does nothing once the recording has stopped.
+    void record(const Simulation& simulation, std::span<const Command> commands);
+
+    /// Marks the recording as whole, and returns at once.
+    void finish();
+    /// Whether the file is closed, so that wait() and the destructor would return at once.
+    bool closed() const;
+    /// Finishes, and waits until the file is closed. Returns whether all of the match is in it.
+    bool wait();
+
+    /// A line for the log, given once: the disk is slow, or the recording has stopped and why.
+    std::optional<std::string> take_warning();
+    /// Whether a full, failing or slow disk has stopped it. The file stays sound up to there.
+    bool failed() const;
+    std::uint64_t file_bytes() const;
+
+private:
+    friend Resumed resume_recording(const std::filesystem::path&, RecorderOptions, const Progress&);
+    struct State;
+    explicit Recorder(std::unique_ptr<State> state);
+    std::unique_ptr<State> state_;
+};
+
+struct Resumed {
+    /// At the recording's last whole tick, with the players who were there and their last inputs.
+    Simulation simulation;
+    /// Appends to the same file.
+    Recorder recorder;
+};
+
+/// Simulates a recording again, whole or cut short, so that its match can go on. Throws InputError, and
+/// leaves the file as it was, if it does not verify or another process is writing it.
+Resumed resume_recording(const std::filesystem::path& path, RecorderOptions options = {},
+                         const Progress& progress = {});
+
+}  // namespace rubble
