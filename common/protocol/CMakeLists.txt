@@ -1,0 +1,1 @@
+rubble_module(rubble_protocol PUBLIC rubble_world rubble_schema)

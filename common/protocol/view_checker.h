@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "common/world/match_setup.h"
+#include "common/world/view.h"
+
+namespace rubble {
+
+/// Holds what came from a file or a peer to one match's level and settings, so that later code can use its
+/// numbers as indexes and in arithmetic. Each check throws InputError.
+class ViewChecker {
+public:
+    explicit ViewChecker(const MatchSetup& setup);
+
+    /// Every part of it, the lengths of its lists, and that no slot is used twice.
+    void check(const View& view) const;
+
+    void check(const CharacterView& character) const;
+    void check(const PropView& prop) const;
+    void check(const ProjectileView& projectile) const;
+    void check(const BurstView& burst) const;
+    static void check(const SeesawView& seesaw);
+    static void check(const RoundView& round);
+    static void check(const std::map<std::string, PublishedValue>& values);
+
+private:
+    std::shared_ptr<const Level> level_;
+    std::size_t weapon_count_;
+    std::vector<int> parts_by_tile_kind_;
+};
+
+}  // namespace rubble
