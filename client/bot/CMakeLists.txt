@@ -1,0 +1,1 @@
+rubble_module(rubble_bot PUBLIC rubble_world)

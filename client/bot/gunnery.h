@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+
+#include "client/bot/situation.h"
+#include "common/core/random.h"
+
+namespace rubble {
+
+struct Shot {
+    WeaponIndex weapon = 0;
+    double degrees = 0;
+};
+
+/// The launch velocities of one speed that reach `offset` under a constant acceleration: none if it is out of
+/// range, else the flat one and then the lob, if there is one.
+std::vector<Vec2> firing_solutions(Vec2 offset, double speed_px_per_s, Vec2 acceleration_px_per_s2);
+
+/// Tries the weapons from a random one on, for a flight that ends near `mark` and spares the shooter.
+std::optional<Shot> choose_shot(const Situation& situation, Vec2 mark, Random& random);
+
+}  // namespace rubble
