@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace rubble {
+
+/// Why a connection ended or never began. The wire holds these numbers: add to the end only.
+enum class Reason : std::uint8_t {
+    other,  ///< Also stands for any number that a later version adds.
+    left,
+    match_ended,
+    shutting_down,
+    timed_out,
+    kicked,
+    banned,
+    protocol_error,
+    too_slow,  ///< The peer fell too far behind on a reliable lane.
+    replaced,  ///< The same player came back on another connection.
+    full,
+    no_such_room,
+    draining,
+    other_version,
+    password_required,
+    wrong_password,
+    too_many_attempts,
+    token_required,
+    invalid_token,
+    expired_token,
+    used_token,
+    bad_name,
+    wrong_server_key,
+    no_answer,
+    answered,  ///< A status query is over, and the text is the answer.
+};
+
+inline constexpr auto last_reason = Reason::answered;
+inline constexpr std::size_t max_ending_text_bytes = 1000;
+
+struct Ending {
+    Reason reason = Reason::other;
+    /// More detail. It may come from the peer, so it need not be printable.
+    std::string text;
+
+    bool operator==(const Ending&) const = default;
+};
+
+/// The enumerator's own name, for metrics and JSON.
+std::string_view name_of(Reason reason);
+
+/// A printable phrase for people, such as "the server is full".
+std::string describe(const Ending& ending);
+
+}  // namespace rubble

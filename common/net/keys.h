@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+namespace rubble {
+
+/// A public key, or the secret seed of a pair.
+using Key = std::array<std::uint8_t, 32>;
+
+/// From the system's secure generator.
+Key random_key();
+
+/// The public half of a server's lasting key, which clients pin.
+Key server_public_key(const Key& seed);
+
+/// 64 hexadecimal digits.
+std::string key_text(const Key& key);
+
+/// Throws InputError, which does not quote the text.
+Key parse_key(std::string_view text);
+
+/// A file's one line, without a byte-order mark or a line ending. Throws InputError if there is none, or
+/// more.
+std::string read_secret_file(const std::filesystem::path& path);
+
+/// A file that holds key_text(). Throws InputError.
+Key read_key_file(const std::filesystem::path& path);
+
+}  // namespace rubble

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+namespace rubble {
+
+/// The versions of the whole protocol, game messages included, that one end speaks. The newest in common
+/// wins.
+struct VersionRange {
+    std::uint16_t oldest = 1;
+    std::uint16_t newest = 1;
+};
+
+}  // namespace rubble
