@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "common/core/geometry.h"
+
 // The bounds that the simulation, the protocol and the files all rely on.
 namespace rubble {
 
@@ -25,5 +27,12 @@ inline constexpr std::size_t max_published_values = 64;
 inline constexpr std::size_t max_key_bytes = 32;
 inline constexpr std::size_t max_text_bytes = 200;
 inline constexpr std::size_t max_script_bytes = 256 << 10;
+
+/// Whether a point is within max_coordinate_px. One that is not a number is not.
+template <typename Point>
+constexpr bool within_reach(Point p) {
+    return p.x >= -max_coordinate_px && p.x <= max_coordinate_px && p.y >= -max_coordinate_px &&
+           p.y <= max_coordinate_px;
+}
 
 }  // namespace rubble

@@ -49,6 +49,16 @@ public:
     Rect chunk_rect(std::size_t index) const;
     /// The columns and rows of the chunks that a rectangle of pixels touches.
     Rect chunks_under(Rect rect) const;
+    /// Calls visit(index) for each of those chunks, in reading order.
+    template <typename Visit>
+    void for_each_chunk_under(Rect rect, Visit visit) const {
+        const Rect under = chunks_under(rect);
+        for (int row = under.y; row < under.bottom(); ++row) {
+            for (int column = under.x; column < under.right(); ++column) {
+                visit(static_cast<std::size_t>(row) * chunk_columns_ + column);
+            }
+        }
+    }
     /// Bits that lie outside the area are dropped.
     void set_chunk(std::size_t index, const Chunk& bits);
 

@@ -22,6 +22,9 @@ struct Obstacle {
 
 Obstacle place_obstacle(BodyId id, Pose pose, const std::vector<Polygon>& local_parts);
 
+/// The shape of a prop that has only a size.
+std::vector<Polygon> plain_box_parts(Pixel size);
+
 /// The view's seesaws, then its props. Any that the level does not define are left out.
 std::vector<Obstacle> obstacles_in(const View& view, const Level& level);
 

@@ -42,7 +42,11 @@ struct Weapon {
 /// bullet, bazooka, grenade, cluster, drill, builder, and the cluster's bomblet.
 std::vector<Weapon> builtin_weapons();
 
+/// In any letter case.
 std::optional<WeaponIndex> find_weapon(const std::vector<Weapon>& weapons, std::string_view name);
+
+/// The same, but throws an InputError that suggests the nearest name.
+WeaponIndex weapon_named(const std::vector<Weapon>& weapons, std::string_view name);
 
 /// Throws InputError if the list is empty or too long, or a weapon's fragments are unknown or lead back to
 /// it.

@@ -78,6 +78,7 @@ private:
     Rect edit_disc(const Edit& edit);
     Rect break_tile(TileAddress address);
     Rect restore();
+    void mark_broken(std::size_t bit);
     const BreakableLayer* find_breakable_layer(std::uint16_t index) const;
     bool summarise_chunks(Rect rect);
     void rebuild_blocked(Rect rect);

@@ -1,0 +1,27 @@
+#include "common/world/level.h"
+
+#include "common/core/polygon.h"
+#include "common/world/limits.h"
+
+namespace rubble {
+
+bool is_usable_part(const Polygon& part) {
+    const std::size_t corners = part.size();
+    if (corners < 3 || corners > 8) return false;
+    float farthest = 0;
+    for (std::size_t i = 0; i < corners; ++i) {
+        if (!within_reach(part[i])) return false;
+        farthest = std::max(farthest, length(part[i]));
+        const Vec2 edge = part[(i + 1) % corners] - part[i];
+        if (length(edge) < 0.5F) return false;
+        for (std::size_t other = 2; other < corners; ++other) {
+            constexpr float least_bulge_px = 0.01F;
+            if (cross(edge, part[(i + other) % corners] - part[i]) < least_bulge_px * length(edge))
+                return false;
+        }
+    }
+    const float area = signed_area(part);
+    return area >= 0.125F && (farthest <= 1024 || area * 10'000 >= farthest * farthest);
+}
+
+}  // namespace rubble

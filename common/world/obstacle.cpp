@@ -1,0 +1,78 @@
+#include "common/world/obstacle.h"
+
+#include <cmath>
+
+#include "common/core/polygon.h"
+
+namespace rubble {
+namespace {
+
+/// A resting body's pose wavers by less than this, which must not count as running into someone.
+constexpr float graze_px = 0.125F;
+
+/// Whether one of the part's edges has the whole box outside it.
+bool edge_separates(const Polygon& part, Vec2 centre, Vec2 half) {
+    Vec2 from = part.back();
+    for (const Vec2 to : part) {
+        const Vec2 outward{to.y - from.y, from.x - to.x};
+        const float box_reach = std::abs(outward.x) * half.x + std::abs(outward.y) * half.y;
+        if (dot(outward, centre - from) >= box_reach) return true;
+        from = to;
+    }
+    return false;
+}
+
+/// Whether one of the box's sides has the whole part outside it.
+bool side_separates(const Polygon& part, Vec2 centre, Vec2 half) {
+    Vec2 low = part[0];
+    Vec2 high = low;
+    for (const Vec2 corner : part) {
+        low = {std::min(low.x, corner.x), std::min(low.y, corner.y)};
+        high = {std::max(high.x, corner.x), std::max(high.y, corner.y)};
+    }
+    return low.x >= centre.x + half.x || high.x <= centre.x - half.x || low.y >= centre.y + half.y ||
+           high.y <= centre.y - half.y;
+}
+
+}  // namespace
+
+bool Obstacle::overlaps(Rect box, float margin_px) const {
+    if (!overlap(bounds.grown(static_cast<int>(margin_px) + 1), box)) return false;
+    const Vec2 size = to_vec({box.width, box.height});
+    const Vec2 centre = to_vec({box.x, box.y}) + size * 0.5F;
+    const Vec2 half = size * 0.5F + Vec2{1, 1} * (margin_px - graze_px);
+    return std::any_of(parts.begin(), parts.end(), [&](const Polygon& part) {
+        return !side_separates(part, centre, half) && !edge_separates(part, centre, half);
+    });
+}
+
+Obstacle place_obstacle(BodyId id, Pose pose, const std::vector<Polygon>& local_parts) {
+    Obstacle obstacle{.id = id, .frame = pose.frame(), .parts = local_parts};
+    for (Polygon& part : obstacle.parts) {
+        for (Vec2& corner : part) corner = obstacle.frame.to_world(corner);
+        obstacle.bounds = enclosing(obstacle.bounds, bounds_of(part));
+    }
+    return obstacle;
+}
+
+std::vector<Polygon> plain_box_parts(Pixel size) {
+    return {box_polygon(to_vec(size) * -0.5F, to_vec(size))};
+}
+
+std::vector<Obstacle> obstacles_in(const View& view, const Level& level) {
+    std::vector<Obstacle> obstacles;
+    for (std::size_t i = 0; i < std::min(view.seesaws.size(), level.seesaws.size()); ++i) {
+        obstacles.push_back(
+            place_obstacle(static_cast<BodyId>(i + 1), view.seesaws[i].pose, level.seesaws[i].shape.parts));
+    }
+    for (const PropView& prop : view.props) {
+        if (prop.definition < 0) {
+            obstacles.push_back(place_obstacle(prop.id, prop.pose, plain_box_parts(prop.size)));
+        } else if (static_cast<std::size_t>(prop.definition) < level.props.size()) {
+            obstacles.push_back(place_obstacle(prop.id, prop.pose, level.props[prop.definition].shape.parts));
+        }
+    }
+    return obstacles;
+}
+
+}  // namespace rubble
