@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "common/world/limits.h"
 #include "common/world/match_setup.h"
 
 namespace rubble {
@@ -22,7 +23,7 @@ inline constexpr std::size_t max_zones = 1'024;
 inline constexpr std::size_t max_polygon_points = 16'384;
 inline constexpr std::size_t max_body_parts = 4'096;
 /// For the name of a level, a layer, an object or the rules.
-inline constexpr std::size_t max_label_bytes = 1'024;
+inline constexpr std::size_t max_label_bytes = max_text_bytes;
 
 /// These count over the whole level.
 inline constexpr std::int64_t max_level_cells = std::int64_t{1} << 24;
@@ -30,6 +31,8 @@ inline constexpr std::int64_t max_level_picture_pixels = std::int64_t{1} << 28;
 inline constexpr std::int64_t max_level_figures = 200'000;
 inline constexpr std::int64_t max_level_parts = 65'536;
 inline constexpr std::int64_t max_level_tile_chunks = std::int64_t{1} << 17;
+/// The areas of the shapes of every breakable cell.
+inline constexpr std::int64_t max_level_breakable_pixels = std::int64_t{1} << 30;
 
 /// Throws an InputError that names the place and the cause, unless:
 /// - every count is within the limits above and those of limits.h;
@@ -39,6 +42,9 @@ inline constexpr std::int64_t max_level_tile_chunks = std::int64_t{1} << 17;
 /// - `terrain` and `solid` cover one area, which holds `bounds`;
 /// - every body has parts, each of them usable, and every override names a setting and is in its range.
 void check_level(const Level& level);
+
+/// Throws InputError if a mask over this area would be past the limits. Call it before making the mask.
+void check_mask_area(Rect area);
 
 /// The level as above, the weapons and the rules' size.
 void check_setup(const MatchSetup& setup);

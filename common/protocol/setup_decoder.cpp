@@ -1,0 +1,249 @@
+#include <algorithm>
+#include <cstring>
+
+#include "common/core/compression.h"
+#include "common/core/error.h"
+#include "common/protocol/level_check.h"
+#include "common/protocol/setup_codec.h"
+#include "common/world/setting_fields.h"
+#include "schema/level_generated.h"
+
+namespace rubble {
+namespace {
+
+namespace stored = fb::level;
+
+constexpr flatbuffers::uoffset_t max_setup_depth = 16;
+constexpr flatbuffers::uoffset_t max_setup_tables = 2'000'000;
+
+template <typename Owner>
+const Field<Owner>* known_field(std::span<const Field<Owner>> fields, std::string_view key) {
+    const auto found = std::ranges::find(fields, key, &Field<Owner>::key);
+    return found == fields.end() ? nullptr : &*found;
+}
+
+/// Copies a Setup out as it is; level_check.h then judges the copy.
+class SetupDecoder {
+public:
+    explicit SetupDecoder(ByteView frame)
+        : bytes_(decompress(frame, max_setup_bytes)), budget_(bytes_.size()) {
+        flatbuffers::Verifier verifier(bytes_.data(), bytes_.size(), max_setup_depth, max_setup_tables);
+        if (!stored::VerifySetupBuffer(verifier)) throw InputError("the level's data is malformed");
+    }
+
+    Level level() { return take(*root().level()); }
+
+    MatchSetup setup() {
+        MatchSetup setup{std::make_shared<const Level>(level()), {}, root().seed()};
+        take_fields(setting_fields(), root().settings(), setup.settings);
+        setup.settings.weapons = take_each(root().weapons());
+        if (const auto* rules = root().rules())
+            setup.rules = Script{text(rules->name()), text(rules->source())};
+        return setup;
+    }
+
+private:
+    const stored::Setup& root() const { return *stored::GetSetup(bytes_.data()); }
+
+    /// Many tables may point at one vector, which would let a small file ask for any amount of memory.
+    void spend(std::size_t bytes) {
+        if (bytes > budget_) throw InputError("the level's data refers to more bytes than it has");
+        budget_ -= bytes;
+    }
+
+    static Vec2 plain(const stored::Point* p) { return {p->x(), p->y()}; }
+    static Pixel plain(const stored::Pixel* p) { return {p->x(), p->y()}; }
+    static Rect plain(const stored::Rect* r) { return {r->x(), r->y(), r->width(), r->height()}; }
+    static Color plain(const stored::Color* c) { return {c->red(), c->green(), c->blue(), c->alpha()}; }
+    static Sprite plain(const stored::Sprite* s) {
+        return {s->picture(),
+                plain(&s->source()),
+                {s->flip_horizontal(), s->flip_vertical(), s->flip_diagonal()}};
+    }
+
+    template <typename Struct>
+    static auto maybe(const Struct* value) -> std::optional<decltype(plain(value))> {
+        if (value == nullptr) return std::nullopt;
+        return plain(value);
+    }
+
+    std::string text(const flatbuffers::String* string) {
+        spend(flatbuffers::VectorLength(string));
+        return flatbuffers::GetString(string);
+    }
+
+    template <typename Number>
+    std::vector<Number> numbers(const flatbuffers::Vector<Number>* list) {
+        if (list == nullptr) return {};
+        spend(list->size() * sizeof(Number));
+        return {list->data(), list->data() + list->size()};
+    }
+
+    Polygon points(const flatbuffers::Vector<const stored::Point*>* list) {
+        if (list == nullptr) return {};
+        spend(list->size() * sizeof(stored::Point));
+        Polygon polygon;
+        for (const auto* point : *list) polygon.push_back(plain(point));
+        return polygon;
+    }
+
+    using SettingList = flatbuffers::Vector<flatbuffers::Offset<stored::Setting>>;
+
+    template <typename Owner>
+    void take_fields(std::span<const Field<Owner>> fields, const SettingList* list, Owner& owner) {
+        for (const Override& setting : take_each(list)) {
+            if (const auto* field = known_field(fields, setting.key)) field->set(owner, setting.value);
+        }
+    }
+
+    std::vector<Override> take_overrides(const SettingList* list) {
+        std::vector<Override> overrides = take_each(list);
+        std::erase_if(overrides,
+                      [](const Override& one) { return known_field(setting_fields(), one.key) == nullptr; });
+        return overrides;
+    }
+
+    Override take(const stored::Setting& setting) { return {text(setting.key()), setting.value()}; }
+
+    Weapon take(const stored::Weapon& from) {
+        Weapon weapon(text(from.name()));
+        take_fields(weapon_fields(), from.settings(), weapon);
+        weapon.fragment = text(from.fragment());
+        return weapon;
+    }
+
+    Mask take(const stored::Mask& from) {
+        const Rect area = plain(from.area());
+        check_mask_area(area);
+        const auto across = [](int pixels) {
+            return static_cast<std::size_t>(pixels + chunk_side_px - 1) / chunk_side_px;
+        };
+        const std::size_t chunks = across(area.width) * across(area.height);
+        if (from.rows()->size() != chunks * chunk_side_px)
+            throw InputError("a mask's bits do not fill its area");
+        spend(chunks * sizeof(Chunk));
+        Mask mask(area);
+        for (std::size_t index = 0; index < chunks; ++index) {
+            Chunk chunk;
+            std::memcpy(chunk.data(), from.rows()->Data() + index * sizeof(Chunk), sizeof(Chunk));
+            mask.set_chunk(index, chunk);
+        }
+        return mask;
+    }
+
+    Polygon take(const stored::Polygon& from) { return points(from.points()); }
+
+    Picture take(const stored::Picture& from) {
+        return {from.width(), from.height(), numbers(from.png()), maybe(from.color_key())};
+    }
+
+    TileKind take(const stored::TileKind& from) {
+        return {plain(from.sprite()), plain(from.box()), take(*from.shape()), take(*from.opaque()),
+                take_overrides(from.overrides())};
+    }
+
+    Figure take(const stored::Figure& from) {
+        return {plain(from.origin()),     from.angle_deg(),       maybe(from.sprite()),
+                plain(from.box_corner()), plain(from.box_size()), points(from.outline()),
+                plain(from.color())};
+    }
+
+    Layer take(const stored::Layer& from) {
+        return {.name = text(from.name()),
+                .kind = static_cast<LayerKind>(from.kind()),
+                .role = static_cast<Role>(from.role()),
+                .visible = from.visible(),
+                .opacity = from.opacity(),
+                .tint = plain(from.tint()),
+                .parallax = plain(from.parallax()),
+                .repeat_x = from.repeat_x(),
+                .repeat_y = from.repeat_y(),
+                .offset = plain(from.offset()),
+                .grid = plain(from.grid()),
+                .cells = numbers(from.cells()),
+                .figures = take_each(from.figures())};
+    }
+
+    BodyShape take(const stored::BodyShape& from) {
+        return {take_each(from.parts()), take_each(from.figures())};
+    }
+
+    SeesawDefinition take(const stored::Seesaw& from) {
+        return {.name = text(from.name()),
+                .mode = static_cast<SeesawMode>(from.mode()),
+                .pivot = plain(from.pivot()),
+                .angle_deg = from.angle_deg(),
+                .shape = take(*from.shape()),
+                .path = points(from.path()),
+                .path_loops = from.path_loops(),
+                .travel_px_per_s = from.travel_px_per_s(),
+                .weight = from.weight(),
+                .overrides = take_overrides(from.overrides())};
+    }
+
+    PropDefinition take(const stored::Prop& from) {
+        return {.name = text(from.name()),
+                .kind = static_cast<PropClass>(from.kind()),
+                .centre = plain(from.centre()),
+                .angle_deg = from.angle_deg(),
+                .shape = take(*from.shape()),
+                .weight = from.weight(),
+                .friction = from.friction(),
+                .health = from.health()};
+    }
+
+    static Spawn take(const stored::Spawn& from) { return {plain(from.centre()), from.team()}; }
+
+    Zone take(const stored::Zone& from) { return {text(from.name()), points(from.outline())}; }
+
+    Level take(const stored::Level& from) {
+        return {.name = text(from.name()),
+                .bounds = plain(from.bounds()),
+                .tile_width = from.tile_width(),
+                .tile_height = from.tile_height(),
+                .background = maybe(from.background()),
+                .parallax_origin = plain(from.parallax_origin()),
+                .draws_leftwards = from.draws_leftwards(),
+                .draws_upwards = from.draws_upwards(),
+                .object_count = from.object_count(),
+                .pictures = take_each(from.pictures()),
+                .tile_kinds = take_each(from.tile_kinds()),
+                .layers = take_each(from.layers()),
+                .terrain = take(*from.terrain()),
+                .solid = take(*from.solid()),
+                .seesaws = take_each(from.seesaws()),
+                .props = take_each(from.props()),
+                .spawns = take_each(from.spawns()),
+                .zones = take_each(from.zones())};
+    }
+
+    template <typename Table>
+    auto take_each(const flatbuffers::Vector<flatbuffers::Offset<Table>>* list)
+        -> std::vector<decltype(take(*list->Get(0)))> {
+        std::vector<decltype(take(*list->Get(0)))> items;
+        if (list == nullptr) return items;
+        spend(list->size() * sizeof(flatbuffers::uoffset_t));
+        items.reserve(list->size());
+        for (const Table* table : *list) items.push_back(take(*table));
+        return items;
+    }
+
+    Bytes bytes_;
+    std::size_t budget_;
+};
+
+}  // namespace
+
+MatchSetup decode_setup(ByteView bytes) {
+    MatchSetup setup = SetupDecoder(bytes).setup();
+    check_setup(setup);
+    return setup;
+}
+
+Level decode_level(ByteView bytes) {
+    Level level = SetupDecoder(bytes).level();
+    check_level(level);
+    return level;
+}
+
+}  // namespace rubble
