@@ -17,7 +17,7 @@ struct Provenance {
     std::string build;
 };
 
-enum class Ending : std::uint8_t {
+enum class FileEnding : std::uint8_t {
     /// It ends with the block that a recorder writes last.
     whole,
     /// It stops early, as after a crash or while it is being written. What is there is sound.
@@ -29,7 +29,7 @@ enum class Ending : std::uint8_t {
 /// How much of a file can be used.
 struct Extent {
     Tick last_tick = 0;
-    Ending ending = Ending::whole;
+    FileEnding ending = FileEnding::whole;
     /// Where and how it is damaged, if it is.
     std::string damage;
     /// The bytes of the level and settings, of each track, and of the file up to the end of `last_tick`.

@@ -23,7 +23,7 @@ struct RecorderOptions {
 };
 
 /// Called now and then during a long replay.
-using Progress = std::function<void(Tick done, Tick total)>;
+using ReplayProgress = std::function<void(Tick done, Tick total)>;
 
 struct Resumed;
 
@@ -55,7 +55,7 @@ public:
     std::uint64_t file_bytes() const;
 
 private:
-    friend Resumed resume_recording(const std::filesystem::path&, RecorderOptions, const Progress&);
+    friend Resumed resume_recording(const std::filesystem::path&, RecorderOptions, const ReplayProgress&);
     struct State;
     explicit Recorder(std::unique_ptr<State> state);
     std::unique_ptr<State> state_;
@@ -71,6 +71,6 @@ struct Resumed {
 /// Simulates a recording again, whole or cut short, so that its match can go on. Throws InputError, and
 /// leaves the file as it was, if it does not verify or another process is writing it.
 Resumed resume_recording(const std::filesystem::path& path, RecorderOptions options = {},
-                         const Progress& progress = {});
+                         const ReplayProgress& progress = {});
 
 }  // namespace rubble

@@ -1,0 +1,40 @@
+#include "common/recording/block.h"
+
+#include <cstddef>
+
+#include "common/core/compression.h"
+#include "common/core/hash.h"
+#include "common/recording/summary.h"
+
+namespace rubble {
+namespace {
+
+template <typename Plain>
+ByteView memory_of(const Plain& value) {
+    return {reinterpret_cast<const std::uint8_t*>(&value), sizeof value};
+}
+
+}  // namespace
+
+std::uint32_t head_checksum(const BlockHead& head, std::uint64_t offset) {
+    return static_cast<std::uint32_t>(
+        hash_bytes(memory_of(head).first(offsetof(BlockHead, head_checksum)), offset));
+}
+
+Bytes seal_block(const Block& block, std::uint64_t file_bytes) {
+    Bytes sealed;
+    const auto append = [&](ByteView bytes) { sealed.insert(sealed.end(), bytes.begin(), bytes.end()); };
+    if (file_bytes == 0) {
+        append(recording_signature);
+        append(memory_of(recording_format_version));
+    }
+    const Bytes payload = compress(block.content);
+    BlockHead head{block.kind, block.last_tick, hash_bytes(payload),
+                   static_cast<std::uint32_t>(payload.size())};
+    head.head_checksum = head_checksum(head, file_bytes + sealed.size());
+    append(memory_of(head));
+    append(payload);
+    return sealed;
+}
+
+}  // namespace rubble

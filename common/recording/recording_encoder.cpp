@@ -1,0 +1,98 @@
+#include "common/recording/recording_encoder.h"
+
+#include "common/protocol/setup_codec.h"
+#include "common/protocol/view_codec.h"
+#include "common/protocol/world_codec.h"
+#include "schema/recording_generated.h"
+
+namespace rubble {
+namespace {
+
+/// A large level's terrain would dwarf the rest of a key frame. So it is written only after this many edits,
+/// and key frames list the edits since.
+constexpr std::size_t max_edits_since_ground = 512;
+
+}  // namespace
+
+Block header_block(const Provenance& provenance, const MatchSetup& setup) {
+    flat::Builder builder;
+    const Bytes setup_bytes = encode_setup(setup, Audience::recording);
+    const auto header = fb::recording::CreateHeaderDirect(builder, provenance.simulation_revision,
+                                                          provenance.physics_fingerprint,
+                                                          provenance.build.c_str(), &setup_bytes);
+    return {BlockKind::header, 0, flat::finish(builder, header)};
+}
+
+std::vector<Block> RecordingEncoder::add(const TickRecord& tick) {
+    last_tick_ = tick.view.tick;
+    for (const Edit& edit : tick.edits) {
+        if (edit.kind == EditKind::restore) edits_since_ground_.clear();
+        edits_since_ground_.push_back(edit);
+    }
+    if (!key_tick_ || last_tick_ - *key_tick_ == max_ticks_between_keys) start_key(tick.world);
+    add_frame(tick);
+    pending_.inputs.push_back({{tick.commands.begin(), tick.commands.end()}, tick.hashes});
+    pending_.events.insert(pending_.events.end(), tick.events.begin(), tick.events.end());
+
+    // Tick 0 is written at once, so that the file can be opened from the start.
+    const bool is_full = last_tick_ == 0 || pending_.frames.size() == max_segment_ticks ||
+                         last_tick_ + 1 - *key_tick_ == max_ticks_between_keys;
+    return is_full ? close_segment() : std::vector<Block>();
+}
+
+std::vector<Block> RecordingEncoder::finish() {
+    std::vector<Block> blocks = close_segment();
+    blocks.push_back({BlockKind::end, last_tick_});
+    return blocks;
+}
+
+void RecordingEncoder::start_key(const World& world) {
+    if (!key_tick_ || edits_since_ground_.size() > max_edits_since_ground) {
+        flat::Builder builder;
+        pending_.ground = flat::finish(builder, write_world(builder, world));
+        edits_since_ground_.clear();
+    }
+    pending_.is_key = true;
+    pending_.edits_since_ground = edits_since_ground_;
+    key_tick_ = last_tick_;
+    debris_ = {};
+}
+
+void RecordingEncoder::add_frame(const TickRecord& tick) {
+    View view = tick.view;
+    debris_.encode(view.bursts, pending_.motion);
+    flat::Builder builder(4096);
+    const auto stored_view = write_view(builder, view);
+    const auto frame = fb::recording::CreateFrame(builder, stored_view, write_edits(builder, tick.edits));
+    pending_.frames.push_back(flat::finish(builder, frame));
+}
+
+std::vector<Block> RecordingEncoder::close_segment() {
+    std::vector<Block> blocks;
+    if (pending_.frames.empty()) return blocks;
+    if (!pending_.ground.empty())
+        blocks.push_back({BlockKind::ground, last_tick_, std::move(pending_.ground)});
+    blocks.push_back({BlockKind::inputs, last_tick_, encode_inputs(pending_.inputs)});
+    if (!pending_.events.empty()) {
+        flat::Builder builder;
+        const auto events = fb::recording::CreateEvents(builder, write_events(builder, pending_.events));
+        blocks.push_back({BlockKind::events, last_tick_, flat::finish(builder, events)});
+    }
+    blocks.push_back({pending_.is_key ? BlockKind::key_views : BlockKind::views, last_tick_, encode_views()});
+    pending_ = {};
+    return blocks;
+}
+
+Bytes RecordingEncoder::encode_views() const {
+    flat::Builder builder(1 << 16);
+    const auto frames = flat::write_list(builder, pending_.frames, [&](const Bytes& frame) {
+        return fb::recording::CreateFrameBuffer(builder, builder.CreateVector(frame));
+    });
+    const auto hashes =
+        flat::write_list(builder, pending_.inputs, [](const InputTick& tick) { return tick.hashes.whole(); });
+    const auto motion = builder.CreateVector(pending_.motion);
+    const auto edits = write_edits(builder, pending_.edits_since_ground);
+    return flat::finish(builder, fb::recording::CreateViews(builder, frames, hashes, motion, edits));
+}
+
+}  // namespace rubble

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "common/recording/block.h"
+#include "common/recording/debris_motion.h"
+#include "common/recording/input_track.h"
+#include "common/recording/summary.h"
+#include "common/world/event.h"
+#include "common/world/match_setup.h"
+#include "common/world/world.h"
+
+namespace rubble {
+
+/// A tick, and what the step that led to it was given and did.
+struct TickRecord {
+    const View& view;
+    const World& world;
+    const TickHashes& hashes;
+    std::span<const Command> commands;
+    std::span<const Edit> edits;
+    std::span<const Event> events;
+};
+
+Block header_block(const Provenance& provenance, const MatchSetup& setup);
+
+/// Turns ticks in a row into segments. The first may be any tick, for a recording that goes on.
+class RecordingEncoder {
+public:
+    /// Returns a segment's blocks if this tick completes one.
+    std::vector<Block> add(const TickRecord& tick);
+    /// The blocks of the ticks that are still held, and the end block.
+    std::vector<Block> finish();
+
+private:
+    void start_key(const World& world);
+    void add_frame(const TickRecord& tick);
+    std::vector<Block> close_segment();
+    Bytes encode_views() const;
+
+    /// What the open segment holds.
+    struct Pending {
+        bool is_key = false;
+        Bytes ground;
+        std::vector<Edit> edits_since_ground;
+        std::vector<InputTick> inputs;
+        std::vector<Event> events;
+        std::vector<Bytes> frames;
+        Bytes motion;
+    };
+
+    Pending pending_;
+    Tick last_tick_ = 0;
+    /// Nothing before the first tick.
+    std::optional<Tick> key_tick_;
+    DebrisMotion debris_;
+    std::vector<Edit> edits_since_ground_;
+};
+
+}  // namespace rubble

@@ -1,0 +1,127 @@
+#include "common/recording/recording_file.h"
+
+#include <algorithm>
+
+#include "common/core/error.h"
+#include "common/core/text.h"
+#include "common/protocol/flat.h"
+#include "common/protocol/setup_codec.h"
+#include "common/world/limits.h"
+#include "schema/recording_generated.h"
+
+namespace rubble {
+namespace {
+
+constexpr std::size_t max_landmarks = 256;
+
+/// Takes the blocks that follow a segment, in order, and gives each further segment as it becomes whole.
+class SegmentAssembler {
+public:
+    SegmentAssembler() = default;
+    explicit SegmentAssembler(const Segment& last) { start_after(last); }
+
+    std::optional<Segment> add(const BlockPlace& block) {
+        const BlockKind kind = block.head.kind;
+        if (kind == BlockKind::ground) next_.ground = block;
+        if (kind == BlockKind::inputs) next_.inputs = block;
+        if (kind == BlockKind::events) next_.events = block;
+        if (kind != BlockKind::key_views && kind != BlockKind::views) return std::nullopt;
+        next_.views = block;
+        const Segment whole = next_;
+        if (whole.last_tick() < whole.first_tick ||
+            whole.last_tick() - whole.first_tick >= max_segment_ticks || whole.last_tick() == UINT32_MAX ||
+            whole.inputs.offset == 0 || whole.ground.offset == 0 ||
+            (whole.first_tick == 0 && !whole.is_key())) {
+            throw InputError("the block at byte {} is out of order", block.offset);
+        }
+        start_after(whole);
+        return whole;
+    }
+
+private:
+    void start_after(const Segment& last) { next_ = {last.last_tick() + 1, last.ground}; }
+
+    Segment next_;
+};
+
+}  // namespace
+
+RecordingFile::RecordingFile(const std::filesystem::path& path) try
+    : name_(printable(path.string())), blocks_(path) {
+    read_header();
+    try {
+        scan();
+    } catch (const InputError& error) {
+        if (landmarks_.empty()) throw;
+        end_in_damage(extent_.last_tick, error.what());
+    }
+    if (landmarks_.empty()) throw InputError("it is cut short before its first tick");
+} catch (const InputError& error) {
+    throw InputError("{}: {}", printable(path.string()), error.what());
+}
+
+void RecordingFile::read_header() {
+    const auto block = blocks_.block_at(recording_preamble_bytes);
+    if (!block) throw InputError("it is cut short within its level");
+    if (block->head.kind != BlockKind::header) throw InputError("it does not start with a header");
+    const Bytes content = blocks_.content(*block);
+    const auto& header = flat::verified<fb::recording::Header>(content, "its header");
+    provenance_ = {header.simulation_revision(), header.physics_fingerprint(),
+                   flat::read_text(header.build(), max_text_bytes)};
+    setup_ = decode_setup(flat::read_bytes(header.setup()));
+    extent_.header_bytes = block->end();
+}
+
+void RecordingFile::scan() {
+    extent_.ending = FileEnding::cut;
+    SegmentAssembler assembler;
+    for (auto block = blocks_.block_at(extent_.header_bytes); block; block = blocks_.block_at(block->end())) {
+        blocks_.payload(*block);
+        if (block->head.kind == BlockKind::end) {
+            if (block->end() != blocks_.size())
+                throw InputError("there is data past its end, at byte {}", block->end());
+            extent_.ending = FileEnding::whole;
+        } else if (const auto segment = assembler.add(*block)) {
+            if (segment->is_key()) remember_key(*segment);
+            extent_.last_tick = segment->last_tick();
+            extent_.sound_bytes = block->end();
+            extent_.input_bytes += segment->inputs.size();
+            extent_.view_bytes = extent_.sound_bytes - extent_.header_bytes - extent_.input_bytes;
+        }
+    }
+}
+
+void RecordingFile::remember_key(const Segment& segment) {
+    if (keys_++ % keys_per_landmark_ != 0) return;
+    if (landmarks_.size() == max_landmarks) {
+        for (std::size_t kept = 0; kept < max_landmarks / 2; ++kept) landmarks_[kept] = landmarks_[2 * kept];
+        landmarks_.resize(max_landmarks / 2);
+        keys_per_landmark_ *= 2;
+    }
+    landmarks_.push_back(segment);
+}
+
+Segment RecordingFile::key_segment_for(Tick tick) const {
+    Segment key = *std::prev(std::ranges::upper_bound(landmarks_, tick, {}, &Segment::first_tick));
+    for (auto next = segment_after(key); next && next->first_tick <= tick; next = segment_after(*next)) {
+        if (next->is_key()) key = *next;
+    }
+    return key;
+}
+
+std::optional<Segment> RecordingFile::segment_after(const Segment& segment) const {
+    if (segment.last_tick() >= extent_.last_tick) return std::nullopt;
+    SegmentAssembler assembler(segment);
+    for (auto block = blocks_.block_at(segment.views.end()); block; block = blocks_.block_at(block->end())) {
+        if (auto next = assembler.add(*block)) return next;
+    }
+    throw InputError("the file changed while it was being read");
+}
+
+void RecordingFile::end_in_damage(Tick last_sound_tick, std::string damage) {
+    extent_.last_tick = last_sound_tick;
+    extent_.ending = FileEnding::damaged;
+    extent_.damage = std::move(damage);
+}
+
+}  // namespace rubble

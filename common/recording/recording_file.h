@@ -1,0 +1,63 @@
+#pragma once
+
+#include <vector>
+
+#include "common/recording/block_file.h"
+#include "common/recording/summary.h"
+#include "common/world/match_setup.h"
+
+namespace rubble {
+
+/// Where some ticks in a row lie in the file.
+struct Segment {
+    Tick first_tick = 0;
+    /// The latest so far, which may be an earlier segment's.
+    BlockPlace ground;
+    BlockPlace inputs;
+    std::optional<BlockPlace> events;
+    BlockPlace views;
+
+    Tick last_tick() const { return views.head.last_tick; }
+    Tick tick_count() const { return last_tick() - first_tick + 1; }
+    bool is_key() const { return views.head.kind == BlockKind::key_views; }
+};
+
+/// A recording that is open for reading: its header, and the way to its segments.
+class RecordingFile {
+public:
+    /// Tries every checksum, to learn the extent. Throws an InputError that names the file if there is no
+    /// sound tick 0.
+    explicit RecordingFile(const std::filesystem::path& path);
+
+    /// Made printable, for messages.
+    const std::string& name() const { return name_; }
+    const MatchSetup& setup() const { return setup_; }
+    const Provenance& provenance() const { return provenance_; }
+    const Extent& extent() const { return extent_; }
+    const BlockFile& blocks() const { return blocks_; }
+
+    /// The last key segment that starts at or before `tick`.
+    Segment key_segment_for(Tick tick) const;
+    /// Nothing after the last.
+    std::optional<Segment> segment_after(const Segment& segment) const;
+
+    /// For blocks that pass their checksums and still make no sense.
+    void end_in_damage(Tick last_sound_tick, std::string damage);
+
+private:
+    void read_header();
+    void scan();
+    void remember_key(const Segment& segment);
+
+    std::string name_;
+    BlockFile blocks_;
+    MatchSetup setup_;
+    Provenance provenance_;
+    Extent extent_;
+    /// One key segment in every `keys_per_landmark_`, which doubles whenever the list is full.
+    std::vector<Segment> landmarks_;
+    std::uint64_t keys_per_landmark_ = 1;
+    std::uint64_t keys_ = 0;
+};
+
+}  // namespace rubble

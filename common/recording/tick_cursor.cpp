@@ -1,0 +1,110 @@
+#include "common/recording/tick_cursor.h"
+
+#include <algorithm>
+
+#include "common/protocol/view_codec.h"
+#include "common/protocol/world_codec.h"
+#include "common/recording/debris_motion.h"
+#include "schema/recording_generated.h"
+
+namespace rubble {
+
+struct TickCursor::Loaded {
+    ViewChecker checker;
+    DebrisMotion debris;
+
+    Segment segment;
+    /// `views` and `motion` point into it.
+    Bytes content;
+    const fb::recording::Views* views = nullptr;
+    NumberReader motion;
+    std::vector<Event> events;
+    std::vector<InputTick> inputs;
+    Tick ticks_read = 0;
+};
+
+TickCursor::TickCursor(const RecordingFile& file)
+    : file_(file), loaded_(std::make_unique<Loaded>(Loaded{ViewChecker(file.setup())})) {}
+
+TickCursor::~TickCursor() = default;
+
+bool TickCursor::next() {
+    if (loaded_->views == nullptr) {
+        load(file_.key_segment_for(0));
+    } else if (now_.view.tick >= file_.extent().last_tick) {
+        return false;
+    } else if (loaded_->ticks_read == loaded_->segment.tick_count()) {
+        load(*file_.segment_after(loaded_->segment));
+    }
+    decode_tick();
+    return true;
+}
+
+void TickCursor::jump(const Segment& key, World& world) {
+    load(key);
+    const Bytes ground = file_.blocks().content(key.ground);
+    const auto& state = flat::verified<fb::WorldState>(ground, "a ground block");
+    const std::vector<Edit> edits = read_edits(loaded_->views->edits_since_ground());
+    read_world(state, world);
+    for (const Edit& edit : edits) world.apply(edit);
+    decode_tick();
+}
+
+const InputTick& TickCursor::inputs() {
+    const Segment& segment = loaded_->segment;
+    if (loaded_->inputs.empty()) {
+        loaded_->inputs = decode_inputs(file_.blocks().content(segment.inputs), segment.tick_count());
+    }
+    return loaded_->inputs[now_.view.tick - segment.first_tick];
+}
+
+void TickCursor::load(const Segment& segment) {
+    Loaded& loaded = *loaded_;
+    loaded.content = file_.blocks().content(segment.views);
+    loaded.views = &flat::verified<fb::recording::Views>(loaded.content, "a views block");
+    if (loaded.views->frames()->size() != segment.tick_count() ||
+        loaded.views->hashes()->size() != segment.tick_count()) {
+        throw InputError("the views at byte {} do not fit their ticks", segment.views.offset);
+    }
+    loaded.segment = segment;
+    loaded.motion = NumberReader(flat::read_bytes(loaded.views->motion()));
+    loaded.events = events_of(file_, segment);
+    loaded.inputs.clear();
+    loaded.ticks_read = 0;
+    if (segment.is_key()) loaded.debris = {};
+}
+
+void TickCursor::decode_tick() {
+    Loaded& loaded = *loaded_;
+    const Tick index = loaded.ticks_read++;
+    const Tick tick = loaded.segment.first_tick + index;
+    // The copy is aligned as a buffer must be.
+    const ByteView stored = flat::read_bytes(loaded.views->frames()->Get(index)->bytes());
+    const Bytes buffer(stored.begin(), stored.end());
+    const auto& frame = flat::verified<fb::recording::Frame>(buffer, "a frame");
+
+    ViewTick decoded{read_unchecked_view(*frame.view())};
+    if (decoded.view.tick != tick) throw InputError("tick {} is out of order", tick);
+    loaded.debris.decode(decoded.view.bursts, loaded.motion);
+    loaded.checker.check(decoded.view);
+    std::memcpy(&decoded.hash, loaded.views->hashes()->Data() + index * sizeof decoded.hash,
+                sizeof decoded.hash);
+    decoded.edits = read_edits(frame.edits());
+    const auto events = std::ranges::equal_range(loaded.events, tick, {}, &Event::tick);
+    decoded.events.assign(events.begin(), events.end());
+    now_ = std::move(decoded);
+}
+
+std::vector<Event> events_of(const RecordingFile& file, const Segment& segment) {
+    if (!segment.events) return {};
+    const Bytes content = file.blocks().content(*segment.events);
+    auto events = read_events(flat::verified<fb::recording::Events>(content, "an events block").events());
+    if (events.empty()) return events;
+    if (!std::ranges::is_sorted(events, {}, &Event::tick) || events.front().tick < segment.first_tick ||
+        events.back().tick > segment.last_tick()) {
+        throw InputError("the events at byte {} are out of order", segment.events->offset);
+    }
+    return events;
+}
+
+}  // namespace rubble
