@@ -52,7 +52,7 @@ struct ConnectionLimits {
     double max_incoming_datagrams_per_s = 0;
     double max_incoming_bytes_per_s = 0;
     /// The congestion controller never goes above this.
-    double max_outgoing_bytes_per_s = 8e6;
+    double max_outgoing_bytes_per_s = 4e6;
 };
 
 inline constexpr ConnectionLimits server_side_limits{.max_incoming_message_bytes = 16 << 10,
@@ -60,7 +60,8 @@ inline constexpr ConnectionLimits server_side_limits{.max_incoming_message_bytes
                                                      .max_incoming_bytes_per_s = 64e3};
 inline constexpr ConnectionLimits client_side_limits{.max_incoming_message_bytes = 512 << 20,
                                                      .max_incoming_datagrams_per_s = 1e5,
-                                                     .max_incoming_bytes_per_s = 1e8};
+                                                     .max_incoming_bytes_per_s = 1e8,
+                                                     .max_outgoing_bytes_per_s = 48e3};
 
 /// Bytes include the IP and UDP headers.
 struct ConnectionStats {

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "common/net/byte_io.h"
+
 namespace rubble {
 
 /// Why a connection ended or never began. The wire holds these numbers: add to the end only.
@@ -48,6 +50,10 @@ struct Ending {
 
 /// The enumerator's own name, for metrics and JSON.
 std::string_view name_of(Reason reason);
+
+/// The wire's form. A text that is too long is cut.
+void put_ending(Bytes& bytes, const Ending& ending);
+Ending read_ending(FieldReader& reader);
 
 /// A printable phrase for people, such as "the server is full".
 std::string describe(const Ending& ending);

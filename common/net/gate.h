@@ -65,9 +65,9 @@ public:
     /// A room that cannot take the connection after all closes it with its reason, and the client sees no
     /// difference from a refusal.
     Connection accept(const Applicant& applicant, Instant now, Outbox& out);
-    void refuse(const Applicant& applicant, const Ending& why, Instant now, Outbox& out);
+    void refuse(const Applicant& applicant, const Ending& why, Outbox& out);
     /// `status` holds at most max_ending_text_bytes.
-    void answer(const StatusQuery& query, std::string status, Instant now, Outbox& out);
+    void answer(const StatusQuery& query, std::string status, Outbox& out);
 
     /// Forgets a connection that has finished.
     void release(ConnectionId id);

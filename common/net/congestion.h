@@ -1,0 +1,55 @@
+#pragma once
+
+#include "common/core/time.h"
+#include "common/net/round_trip.h"
+
+namespace rubble {
+
+/// Chooses the send rate, once a round trip. A queue shows as delay, so delay is the main signal. Radio links
+/// lose packets without being full, so loss counts only when it is heavy.
+class CongestionControl {
+public:
+    CongestionControl(double max_bytes_per_s, Instant now);
+
+    double bytes_per_s() const { return bytes_per_s_; }
+
+    void on_sent(std::size_t bytes) { round_.sent_bytes += bytes; }
+    void on_delivered(std::size_t bytes) { round_.delivered_bytes += bytes; }
+    /// Every packet's fate, in the order that they were sent.
+    void on_fate(Instant sent_at, bool lost);
+    void on_round_trip(Instant sent_at, Duration sample, const RoundTripEstimate& estimate, Instant now);
+
+    /// Forgets the path, after a silence or a change of address.
+    void restart(Instant now);
+
+private:
+    struct Round {
+        Instant began;
+        double sent_bytes = 0;
+        double delivered_bytes = 0;
+        Duration least_round_trip = Duration::max();
+    };
+
+    void end_round(Duration jitter, Instant now);
+    bool has_queue(Duration jitter, Instant now);
+    bool has_heavy_loss();
+
+    double max_bytes_per_s_;
+    double bytes_per_s_;
+    Round round_;
+    /// Until the first congestion, the rate doubles each round.
+    bool searching_ = true;
+    int clear_rounds_ = 0;
+
+    /// The least round trips of this period and the one before, which stand for the path with no queue.
+    Duration base_now_ = Duration::max();
+    Duration base_before_ = Duration::max();
+    Instant base_period_began_;
+
+    /// Packets from before the last slowdown say nothing about the present rate.
+    Instant slowed_at_;
+    int fates_ = 0;
+    int losses_ = 0;
+};
+
+}  // namespace rubble

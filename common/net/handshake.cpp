@@ -1,0 +1,141 @@
+#include "common/net/handshake.h"
+
+#include "common/net/byte_io.h"
+
+namespace rubble {
+
+namespace {
+
+constexpr std::array<char, 4> knock_magic{'R', 'B', 'B', 'L'};
+constexpr std::size_t challenge_check_bytes = 16;
+constexpr std::size_t request_header_bytes = 1 + sizeof(RequestHeader);
+constexpr std::size_t reply_header_bytes = 1 + sizeof(SealNonce);
+
+static_assert(sizeof(Knock) == 20 && sizeof(Challenge) == 92 && sizeof(RequestHeader) == 104 &&
+                  sizeof(Acceptance) == 36,
+              "these structs are the wire's layout");
+
+template <WireField Record>
+ByteView record_bytes(const Record& record) {
+    return {reinterpret_cast<const std::uint8_t*>(&record), sizeof(Record)};
+}
+
+Key request_key(const HandshakeKeys& keys) {
+    return digest({keys.lasting.to_server, keys.transcript});
+}
+
+Key reply_key(const HandshakeKeys& keys) {
+    return digest({keys.lasting.to_client, keys.transcript});
+}
+
+}  // namespace
+
+Bytes write_knock(const Knock& knock) {
+    Bytes datagram;
+    put_fields(datagram, DatagramType::knock, knock_magic, knock);
+    datagram.resize(knock_bytes);
+    return datagram;
+}
+
+std::optional<Knock> read_knock(ByteView datagram) {
+    FieldReader reader(datagram);
+    if (datagram.size() < knock_bytes || reader.field<DatagramType>() != DatagramType::knock ||
+        reader.field<std::array<char, 4>>() != knock_magic) {
+        return std::nullopt;
+    }
+    return reader.field<Knock>();
+}
+
+Bytes write_challenge(const Challenge& challenge, const Knock& knock) {
+    Bytes datagram;
+    put_fields(datagram, DatagramType::challenge, challenge);
+    put_fields(datagram, short_digest({record_bytes(knock), datagram}));
+    return datagram;
+}
+
+std::optional<Challenge> read_challenge(ByteView datagram, const Knock& knock) {
+    if (datagram.size() < 1 + sizeof(Challenge) + challenge_check_bytes) return std::nullopt;
+    const ByteView checked = datagram.first(datagram.size() - challenge_check_bytes);
+    FieldReader reader(checked);
+    if (reader.field<DatagramType>() != DatagramType::challenge ||
+        !same_secret(short_digest({record_bytes(knock), checked}), datagram.last(challenge_check_bytes))) {
+        return std::nullopt;
+    }
+    return reader.field<Challenge>();
+}
+
+Key transcript_of(const Challenge& challenge, const RequestHeader& header) {
+    return digest({bytes_of("rubble handshake"), record_bytes(challenge), record_bytes(header)});
+}
+
+Bytes write_request(const RequestHeader& header, const RequestBody& body, const HandshakeKeys& keys) {
+    Bytes plain;
+    put_fields(plain, static_cast<std::uint8_t>(body.status_only), body.password_proof);
+    put_counted<std::uint8_t>(plain, bytes_of(body.room));
+    put_counted<std::uint16_t>(plain, body.token);
+    put_counted<std::uint16_t>(plain, body.hello);
+
+    Bytes datagram;
+    put_fields(datagram, DatagramType::request, header);
+    append_sealed(datagram, plain, request_key(keys), {});
+    return datagram;
+}
+
+std::optional<RequestHeader> read_request_header(ByteView datagram) {
+    FieldReader reader(datagram);
+    if (datagram.size() <= request_header_bytes + seal_tag_bytes ||
+        reader.field<DatagramType>() != DatagramType::request) {
+        return std::nullopt;
+    }
+    return reader.field<RequestHeader>();
+}
+
+std::optional<RequestBody> read_request_body(ByteView datagram, const HandshakeKeys& keys) {
+    Bytes plain;
+    if (!open_sealed(datagram, request_header_bytes, request_key(keys), {}, plain)) return std::nullopt;
+    FieldReader reader(plain);
+    RequestBody body;
+    body.status_only = reader.field<std::uint8_t>() != 0;
+    reader.read(body.password_proof);
+    body.room = text_of(reader.counted<std::uint8_t>());
+    put_bytes(body.token, reader.counted<std::uint16_t>());
+    put_bytes(body.hello, reader.counted<std::uint16_t>());
+    if (!reader.ok()) return std::nullopt;
+    return body;
+}
+
+Bytes write_reply(const Reply& reply, const HandshakeKeys& keys) {
+    Bytes plain;
+    if (const auto* ending = std::get_if<Ending>(&reply)) {
+        put_fields(plain, std::uint8_t{0});
+        put_ending(plain, *ending);
+    } else {
+        put_fields(plain, std::uint8_t{1}, std::get<Acceptance>(reply));
+    }
+    const auto nonce = random_bytes<sizeof(SealNonce)>();
+    Bytes datagram;
+    put_fields(datagram, DatagramType::reply, nonce);
+    append_sealed(datagram, plain, reply_key(keys), nonce);
+    return datagram;
+}
+
+std::optional<Reply> read_reply(ByteView datagram, const HandshakeKeys& keys) {
+    FieldReader header(datagram);
+    Bytes plain;
+    if (header.field<DatagramType>() != DatagramType::reply ||
+        !open_sealed(datagram, reply_header_bytes, reply_key(keys), header.field<SealNonce>(), plain)) {
+        return std::nullopt;
+    }
+    FieldReader reader(plain);
+    const bool accepted = reader.field<std::uint8_t>() != 0;
+    Reply reply = accepted ? Reply(reader.field<Acceptance>()) : Reply(read_ending(reader));
+    if (!reader.ok()) return std::nullopt;
+    return reply;
+}
+
+SharedKeys session_keys(const HandshakeKeys& keys, const SharedKeys& fresh) {
+    return {digest({keys.lasting.to_server, fresh.to_server, keys.password_secret, keys.transcript}),
+            digest({keys.lasting.to_client, fresh.to_client, keys.password_secret, keys.transcript})};
+}
+
+}  // namespace rubble

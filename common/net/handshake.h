@@ -1,0 +1,95 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "common/net/connection.h"
+#include "common/net/crypto.h"
+#include "common/net/versions.h"
+
+// The handshake's four datagrams and its keys, as docs/transport.md lays them out.
+namespace rubble {
+
+/// A datagram's first byte.
+enum class DatagramType : std::uint8_t { knock = 1, challenge, request, reply, data };
+
+/// A knock is padded to this, so that the answer is the smaller.
+inline constexpr std::size_t knock_bytes = 256;
+
+/// It names one attempt to connect. Its layout is the same in every version.
+struct Knock {
+    VersionRange versions;
+    std::array<std::uint8_t, 16> nonce{};
+};
+
+struct Cookie {
+    std::uint32_t issued_s = 0;
+    std::array<std::uint8_t, 16> tag{};
+};
+
+struct Challenge {
+    /// 0 if there is none in common.
+    std::uint16_t version = 0;
+    VersionRange server_versions;
+    std::uint8_t takes_password = 0;
+    std::uint8_t takes_token = 0;
+    Key server_key{};
+    Key password_share{};
+    Cookie cookie;
+};
+
+/// The part of a request that is not encrypted.
+struct RequestHeader {
+    Knock knock;
+    Cookie cookie;
+    Key client_key{};
+    /// All zeros without a password.
+    Key password_share{};
+};
+
+struct RequestBody {
+    bool status_only = false;
+    Key password_proof{};
+    std::string room;
+    Bytes token;
+    Bytes hello;
+};
+
+struct Acceptance {
+    ConnectionId id = 0;
+    Key fresh_server_key{};
+};
+
+using Reply = std::variant<Acceptance, Ending>;
+
+/// What both sides know once the request is made.
+struct HandshakeKeys {
+    /// A hash of all that was said in the clear, so that changing any of it breaks every key.
+    Key transcript{};
+    /// From the client's key and the server's lasting one.
+    SharedKeys lasting;
+    /// All zeros without a password.
+    Key password_secret{};
+};
+
+Bytes write_knock(const Knock& knock);
+std::optional<Knock> read_knock(ByteView datagram);
+
+Bytes write_challenge(const Challenge& challenge, const Knock& knock);
+/// Nothing unless it is undamaged and answers this knock.
+std::optional<Challenge> read_challenge(ByteView datagram, const Knock& knock);
+
+Key transcript_of(const Challenge& challenge, const RequestHeader& header);
+
+Bytes write_request(const RequestHeader& header, const RequestBody& body, const HandshakeKeys& keys);
+std::optional<RequestHeader> read_request_header(ByteView datagram);
+std::optional<RequestBody> read_request_body(ByteView datagram, const HandshakeKeys& keys);
+
+Bytes write_reply(const Reply& reply, const HandshakeKeys& keys);
+std::optional<Reply> read_reply(ByteView datagram, const HandshakeKeys& keys);
+
+/// `fresh` is from a server key that is thrown away, so a later theft of the lasting key opens no match.
+SharedKeys session_keys(const HandshakeKeys& keys, const SharedKeys& fresh);
+
+}  // namespace rubble

@@ -1,0 +1,1 @@
+rubble_tests(net_tests rubble_net rubble_test_support)
