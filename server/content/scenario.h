@@ -45,8 +45,15 @@ struct LoadOptions {
     std::vector<std::string> layer_roles;
 };
 
+/// Files by their relative paths, with forward slashes.
+using MemoryFiles = std::map<std::string, Bytes>;
+
 /// Reads a scenario, a Tiled map, a PNG or an extracted level. Throws InputError.
 Scenario load_scenario(const std::filesystem::path& path, const LoadOptions& options = {});
+
+/// The same, where `path` and all the files that it names are in memory.
+Scenario load_scenario(const std::filesystem::path& path, const MemoryFiles& files,
+                       const LoadOptions& options);
 
 /// What a server plays when it is given no level.
 Scenario builtin_scenario(const LoadOptions& options = {});

@@ -1,0 +1,78 @@
+#include "server/content/assembly.h"
+
+#include <cmath>
+
+#include "common/core/text.h"
+#include "common/protocol/setup_codec.h"
+#include "common/world/setting_fields.h"
+#include "server/content/level/tile_layers.h"
+#include "server/content/tiled/map_reader.h"
+
+namespace rubble {
+namespace {
+
+LevelDraft read_bare_picture(Bytes png, const Origin& file, LayerRoles& roles) {
+    LevelDraft draft({}, file);
+    const Sprite picture = file.blame([&] { return draft.pictures.add(std::move(png)); });
+    draft.level.bounds = picture.source;
+    Layer layer{.name = "terrain", .kind = LayerKind::image};
+    layer.role = role_of(*roles.use_of(layer.name, ""));
+    Attributes none;
+    none.origin = file;
+    add_image_layer(draft, std::move(layer), picture, none);
+    return draft;
+}
+
+void warn_of_steep_seesaws(Scenario& scenario, const Origin& file) {
+    for (const SeesawDefinition& seesaw : scenario.setup.level->seesaws) {
+        const SeesawSettings settings = with_overrides(scenario.setup.settings, seesaw.overrides).seesaw;
+        if (settings.free || std::abs(seesaw.angle_deg) <= settings.max_angle) continue;
+        add_warning(
+            scenario.warnings, file,
+            fmt::format(
+                "seesaw {} is rotated by {} degrees, past its max_angle of {}; rotate it less or raise that",
+                in_quotes(seesaw.name), seesaw.angle_deg, settings.max_angle));
+    }
+}
+
+}  // namespace
+
+LevelDraft read_level(Bytes bytes, const std::filesystem::path& path, SourceFiles& files, LayerRoles& roles) {
+    const Origin file = Origin::of(path.string());
+    const std::string extension = lower_case(path.extension().string());
+    if (extension == level_file_extension) return {file.blame([&] { return decode_level(bytes); }), file};
+    if (extension == ".rubble")
+        file.fail("this is a recording; `rubble-replay extract` makes a scenario of it");
+    const bool is_map =
+        extension == ".tmx" || extension == ".tmj" || extension == ".json" || extension == ".xml";
+    if (!is_map && extension != ".png") {
+        file.fail("a level's name must end in .tmx, .tmj, .json, .png or {}, and a scenario's in .toml",
+                  level_file_extension);
+    }
+    LevelDraft draft =
+        is_map ? read_tiled_map(bytes, path, files, roles) : read_bare_picture(std::move(bytes), file, roles);
+    draft.level.name = path.stem().string();
+    return draft;
+}
+
+Settings with_options(Settings settings, const LoadOptions& options, const Origin& file) {
+    for (const std::string_view option : options.settings) {
+        const Origin place = Origin::of(fmt::format("--set {}", option));
+        const std::size_t equals = option.find('=');
+        if (equals == std::string_view::npos) place.fail("write it as KEY=VALUE, such as debris.impulse=300");
+        place.blame([&] { set_setting(settings, option.substr(0, equals), option.substr(equals + 1)); });
+    }
+    file.blame([&] { check_weapons(settings.weapons); });
+    return settings;
+}
+
+void finish_level(LevelDraft draft, const LayerRoles& roles, Scenario& scenario) {
+    roles.check_all_used();
+    scenario.setup.level = std::make_shared<const Level>(draft.finish());
+    scenario.warnings = std::move(draft.warnings);
+    if (const auto warning = footing_warning(*scenario.setup.level))
+        add_warning(scenario.warnings, draft.origin, *warning);
+    warn_of_steep_seesaws(scenario, draft.origin);
+}
+
+}  // namespace rubble

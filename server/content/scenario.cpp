@@ -1,0 +1,37 @@
+#include "server/content/scenario.h"
+
+#include "common/core/text.h"
+#include "server/content/assembly.h"
+#include "server/content/builtin_files.h"
+#include "server/content/toml/scenario_reader.h"
+
+namespace rubble {
+namespace {
+
+Scenario load_from(SourceFiles files, const std::filesystem::path& path, const LoadOptions& options) {
+    if (lower_case(path.extension().string()) == ".toml") return read_scenario_file(path, files, options);
+    Scenario scenario;
+    scenario.setup.settings = with_options({}, options, Origin::of("--set"));
+    LayerRoles roles;
+    for (const std::string& option : options.layer_roles) roles.assign(option);
+    LevelDraft draft = read_level(files.read(path, max_content_bytes), path, files, roles);
+    finish_level(std::move(draft), roles, scenario);
+    return scenario;
+}
+
+}  // namespace
+
+Scenario load_scenario(const std::filesystem::path& path, const LoadOptions& options) {
+    return load_from({}, path, options);
+}
+
+Scenario load_scenario(const std::filesystem::path& path, const MemoryFiles& files,
+                       const LoadOptions& options) {
+    return load_from(SourceFiles(files), path, options);
+}
+
+Scenario builtin_scenario(const LoadOptions& options) {
+    return load_scenario(builtin_scenario_path, builtin_files(), options);
+}
+
+}  // namespace rubble

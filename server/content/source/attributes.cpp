@@ -1,0 +1,155 @@
+#include "server/content/source/attributes.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "common/core/text.h"
+#include "common/world/limits.h"
+#include "server/content/content_limits.h"
+
+namespace rubble {
+
+std::string in_quotes(std::string_view text) {
+    constexpr std::size_t longest_shown = 80;
+    return fmt::format("\"{}{}\"", printable(text.substr(0, longest_shown)),
+                       text.size() > longest_shown ? "..." : "");
+}
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r\n";
+    const std::size_t first = text.find_first_not_of(blanks);
+    if (first == std::string_view::npos) return {};
+    return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::optional<double> parse_number(std::string_view text) {
+    text = trimmed(text);
+    if (text.starts_with('+')) text.remove_prefix(1);
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(value)) return {};
+    return value;
+}
+
+Origin Origin::of(std::string_view file_name) {
+    return {std::make_shared<const std::string>(printable(file_name))};
+}
+
+std::string Origin::text() const {
+    return fmt::format("{}{}{}{}", file ? *file : "", line > 0 ? fmt::format(":{}", line) : "",
+                       subject.empty() ? "" : ": ", subject);
+}
+
+void add_warning(std::vector<std::string>& warnings, const Origin& place, std::string_view text) {
+    constexpr std::size_t max_warnings = 30;
+    if (warnings.size() < max_warnings) warnings.push_back(fmt::format("{}: {}", place.text(), text));
+}
+
+const Attributes::Entry* Attributes::find(std::string_view key) const {
+    const auto found = std::ranges::find(entries_, key, &Entry::key);
+    return found == entries_.end() ? nullptr : &*found;
+}
+
+void Attributes::append(Entry entry) {
+    if (entries_.size() == max_keys) origin.fail("more than {} keys or properties in one place", max_keys);
+    entries_.push_back(std::move(entry));
+}
+
+void Attributes::add(std::string_view key, std::string value, int line) {
+    std::string lower = lower_case(trimmed(key));
+    if (has(lower)) {
+        origin.at_line(line).fail("{} is given twice (letter case does not count); remove one",
+                                  in_quotes(key));
+    }
+    append({std::move(lower), std::move(value), origin.file, line});
+}
+
+void Attributes::overlay(const Attributes& stronger) {
+    std::erase_if(entries_, [&](const Entry& entry) { return stronger.has(entry.key); });
+    for (const Entry& entry : stronger.entries_) append(entry);
+}
+
+Origin Attributes::origin_of(std::string_view key) const {
+    const Entry* entry = find(key);
+    return entry != nullptr ? Origin{entry->file, entry->line, origin.subject} : origin;
+}
+
+void Attributes::allow_only(std::span<const std::string_view> keys) const {
+    for (const Entry& entry : entries_) {
+        if (std::ranges::find(keys, entry.key) != keys.end()) continue;
+        origin_of(entry.key).fail("unknown key {}{}", in_quotes(entry.key), suggestion(entry.key, keys));
+    }
+}
+
+std::string_view Attributes::text(std::string_view key, std::optional<std::string_view> fallback) const {
+    if (const Entry* entry = find(key)) return entry->value;
+    if (!fallback) origin.fail("\"{}\" is missing", key);
+    return *fallback;
+}
+
+double Attributes::number(std::string_view key, double min, double max,
+                          std::optional<double> fallback) const {
+    if (fallback && !has(key)) return *fallback;
+    const std::optional<double> value = parse_number(text(key));
+    if (!value || *value < min || *value > max) {
+        origin_of(key).fail("{} must be a number from {} to {}, not {}", key, min, max, in_quotes(text(key)));
+    }
+    return *value;
+}
+
+std::int64_t Attributes::wide(std::string_view key, std::int64_t min, std::int64_t max,
+                              std::optional<std::int64_t> fallback) const {
+    if (fallback && !has(key)) return *fallback;
+    const std::optional<double> value = parse_number(text(key));
+    if (!value || *value < static_cast<double>(min) || *value > static_cast<double>(max) ||
+        *value != std::trunc(*value)) {
+        origin_of(key).fail("{} must be a whole number from {} to {}, not {}", key, min, max,
+                            in_quotes(text(key)));
+    }
+    return static_cast<std::int64_t>(*value);
+}
+
+float Attributes::coordinate(std::string_view key, std::optional<double> fallback) const {
+    return static_cast<float>(number(key, -max_coordinate_px, max_coordinate_px, fallback));
+}
+
+bool Attributes::flag(std::string_view key, bool fallback) const {
+    if (!has(key)) return fallback;
+    const std::string word = lower_case(trimmed(text(key)));
+    if (word == "true" || parse_number(word) == 1.0) return true;
+    if (word == "false" || parse_number(word) == 0.0) return false;
+    origin_of(key).fail("{} must be true or false, not {}", key, in_quotes(text(key)));
+}
+
+std::optional<Color> Attributes::color(std::string_view key) const {
+    std::string_view digits = trimmed(text(key, ""));
+    if (digits.empty()) return {};
+    if (digits.starts_with('#')) digits.remove_prefix(1);
+    std::uint32_t bits = 0;
+    const char* const end = digits.data() + digits.size();
+    if (std::from_chars(digits.data(), end, bits, 16).ptr != end ||
+        (digits.size() != 3 && digits.size() != 6 && digits.size() != 8)) {
+        origin_of(key).fail("{} must be a colour such as \"#7A5C3A\", not {}", key, in_quotes(text(key)));
+    }
+    const auto channel = [&](int place) {
+        return static_cast<std::uint8_t>(digits.size() == 3 ? (bits >> 4 * place & 15) * 17
+                                                            : bits >> 8 * place);
+    };
+    return Color{channel(2), channel(1), channel(0), digits.size() == 8 ? channel(3) : std::uint8_t{255}};
+}
+
+std::size_t Attributes::choice(std::string_view key, std::span<const std::string_view> choices,
+                               std::optional<std::size_t> fallback) const {
+    if (fallback && !has(key)) return *fallback;
+    const auto found = std::ranges::find(choices, lower_case(trimmed(text(key))));
+    if (found == choices.end()) {
+        origin_of(key).fail("{} must be one of {}, not {}{}", printable(key), fmt::join(choices, ", "),
+                            in_quotes(text(key)), suggestion(text(key), choices));
+    }
+    return static_cast<std::size_t>(found - choices.begin());
+}
+
+}  // namespace rubble

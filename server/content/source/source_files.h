@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+
+#include "common/core/bytes.h"
+#include "server/content/content_limits.h"
+#include "server/content/scenario.h"
+#include "server/content/source/attributes.h"
+
+namespace rubble {
+
+/// The files that one scenario is read from: those on disk, or a set in memory.
+class SourceFiles {
+public:
+    SourceFiles() = default;
+    explicit SourceFiles(const MemoryFiles& memory) : memory_(&memory) {}
+
+    /// The file that `key` names, relative to the `document` that holds it. As on Windows, a backslash parts
+    /// folders and letter case does not count, unless two files differ in nothing else.
+    std::filesystem::path resolve(const std::filesystem::path& document, const Attributes& attributes,
+                                  std::string_view key) const;
+
+    /// Throws an InputError that names the file if it cannot be read, or takes the total past its limit.
+    Bytes read(const std::filesystem::path& path, std::size_t max_bytes);
+
+private:
+    const MemoryFiles* memory_ = nullptr;
+    std::size_t bytes_read_ = 0;
+};
+
+/// A text file's content past any byte-order mark. Throws for UTF-16.
+std::string_view utf8_text(ByteView bytes, const Origin& origin);
+
+}  // namespace rubble

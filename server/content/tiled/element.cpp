@@ -1,0 +1,70 @@
+#include "server/content/tiled/element.h"
+
+#include <algorithm>
+
+#include "common/core/text.h"
+
+namespace rubble {
+
+const Element* Element::child(std::string_view child_tag) const {
+    const auto found = std::ranges::find(children, child_tag, &Element::tag);
+    return found == children.end() ? nullptr : &*found;
+}
+
+std::string Element::class_name() const {
+    const std::string_view name = trimmed(attributes.text("class", ""));
+    return lower_case((name.empty() ? trimmed(attributes.text("type", "")) : name).substr(0, 64));
+}
+
+void Element::describe() {
+    const bool is_layer = tag == "layer" || tag == "objectgroup" || tag == "imagelayer" || tag == "group";
+    const bool is_numbered = tag == "object" || tag == "tile";
+    if (!is_layer && !is_numbered && tag != "tileset") return;
+    std::string subject = is_layer ? "layer" : tag;
+    if (is_numbered && attributes.has("id")) subject += " " + printable(attributes.text("id").substr(0, 12));
+    if (!attributes.text("name", "").empty()) subject += " " + in_quotes(attributes.text("name"));
+    attributes.origin.subject = subject;
+    properties.origin.subject = subject;
+}
+
+void Element::add_property(const std::string& name, std::string_view value, int line) {
+    // Other programs' properties may be of any length and differ only in case. Rubble's are short, and
+    // templates copy them many times.
+    constexpr std::size_t longest_kept = 128;
+    if (name.size() > longest_kept) return;
+    value = value.substr(0, longest_kept);
+    const std::string key = lower_case(trimmed(name));
+    if (properties.has(key) && properties.text(key) == value) return;
+    properties.add(name, std::string(value), line);
+}
+
+Element read_tiled_document(ByteView bytes, const std::filesystem::path& path, std::string_view root_tag) {
+    const Origin origin = Origin::of(path.string());
+    if (bytes.size() > max_document_bytes)
+        origin.fail("the file is larger than {} MiB", max_document_bytes >> 20);
+    const std::size_t start = text_of(bytes).find_first_of("<{");
+    if (start == std::string_view::npos) origin.fail("not a Tiled {}: it is neither XML nor JSON", root_tag);
+    Element root = bytes[start] == '<' ? parse_tiled_xml(bytes, origin)
+                                       : parse_tiled_json(utf8_text(bytes, origin), origin, root_tag);
+    if (root.tag != root_tag)
+        origin.fail("not a Tiled {}: the file holds a {}", root_tag, in_quotes(root.tag));
+    return root;
+}
+
+void DocumentBudget::add_element(int depth, const Origin& origin) {
+    if (depth > max_nesting) origin.fail("nested more than {} deep; use fewer groups", max_nesting);
+    if (++elements_ > max_elements) origin.fail("the file has more than {} elements", max_elements);
+}
+
+void DocumentBudget::add_attribute(const Origin& origin) {
+    if (++attributes_ > max_attributes) origin.fail("the file has more than {} values", max_attributes);
+}
+
+int LineCounter::line_at(std::ptrdiff_t offset) {
+    offset = std::clamp(offset, counted_, std::ssize(text_));
+    line_ += static_cast<int>(std::count(text_.begin() + counted_, text_.begin() + offset, '\n'));
+    counted_ = offset;
+    return line_;
+}
+
+}  // namespace rubble

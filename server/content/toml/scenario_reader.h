@@ -1,0 +1,12 @@
+#pragma once
+
+#include "server/content/scenario.h"
+#include "server/content/source/source_files.h"
+
+namespace rubble {
+
+/// Reads the TOML scenario at `path`, with its level and its rules.
+Scenario read_scenario_file(const std::filesystem::path& path, SourceFiles& files,
+                            const LoadOptions& options);
+
+}  // namespace rubble

@@ -1,0 +1,1 @@
+rubble_tests(content_tests rubble_content rubble_protocol)
