@@ -41,23 +41,24 @@ void ViewChecker::check(const View& view) const {
     require_in_view(view.seesaws.size() == level_->seesaws.size(), "the number of seesaws");
     require_in_view(view.props.size() <= max_props, "the number of props");
     require_in_view(view.projectiles.size() <= max_projectiles, "the number of projectiles");
+    check_bodies(view);
+    check_status(view);
     std::bitset<max_characters> slots;
     for (const CharacterView& character : view.characters) {
-        check(character);
         require_in_view(!slots[character.slot], "the number of characters in a slot");
         slots[character.slot] = true;
     }
     std::size_t blocks = 0;
-    for (const BurstView& burst : view.bursts) {
-        check(burst);
-        blocks += std::max<std::size_t>(burst.blocks.size(), 1);
-    }
+    for (const BurstView& burst : view.bursts) blocks += std::max<std::size_t>(burst.blocks.size(), 1);
     require_in_view(blocks <= max_debris_blocks, "the number of blocks");
-    for (const SeesawView& seesaw : view.seesaws) check(seesaw);
+}
+
+void ViewChecker::check_bodies(const View& view) const {
+    for (const CharacterView& character : view.characters) check(character);
+    for (const SeesawView& seesaw : view.seesaws) require_in_view(is_seen_pose(seesaw.pose), "a seesaw's pose");
     for (const PropView& prop : view.props) check(prop);
     for (const ProjectileView& projectile : view.projectiles) check(projectile);
-    check(view.round);
-    check(view.values);
+    for (const BurstView& burst : view.bursts) check(burst);
 }
 
 void ViewChecker::check(const CharacterView& character) const {
@@ -71,10 +72,6 @@ void ViewChecker::check(const CharacterView& character) const {
                         lies_within(state.anchor, max_seen_subpixels),
                     "a character's position");
     require_in_view(lies_within(state.velocity, max_seen_subpixels_per_tick), "a character's velocity");
-}
-
-void ViewChecker::check(const SeesawView& seesaw) {
-    require_in_view(is_seen_pose(seesaw.pose), "a seesaw's pose");
 }
 
 void ViewChecker::check(const PropView& prop) const {
@@ -105,14 +102,11 @@ void ViewChecker::check(const BurstView& burst) const {
     }
 }
 
-void ViewChecker::check(const RoundView& round) {
-    require_in_view(round.winner.size() <= max_winner_bytes, "the length of the winner's name");
-    require_in_view(round.team_scores.size() <= max_teams, "the number of teams");
-}
-
-void ViewChecker::check(const std::map<std::string, PublishedValue>& values) {
-    require_in_view(values.size() <= max_published_values, "the number of published values");
-    for (const auto& [key, value] : values) {
+void ViewChecker::check_status(const View& view) {
+    require_in_view(view.round.winner.size() <= max_winner_bytes, "the length of the winner's name");
+    require_in_view(view.round.team_scores.size() <= max_teams, "the number of teams");
+    require_in_view(view.values.size() <= max_published_values, "the number of published values");
+    for (const auto& [key, value] : view.values) {
         const auto* text = std::get_if<std::string>(&value);
         require_in_view(key.size() <= max_key_bytes && (text == nullptr || text->size() <= max_text_bytes),
                         "the length of a published value");

@@ -16,15 +16,17 @@ public:
     /// Every part of it, the lengths of its lists, and that no slot is used twice.
     void check(const View& view) const;
 
+    /// Each character, seesaw, prop, projectile and burst of a view that may be only a part of a tick.
+    void check_bodies(const View& view) const;
+    /// The round and the published values.
+    static void check_status(const View& view);
+
+private:
     void check(const CharacterView& character) const;
     void check(const PropView& prop) const;
     void check(const ProjectileView& projectile) const;
     void check(const BurstView& burst) const;
-    static void check(const SeesawView& seesaw);
-    static void check(const RoundView& round);
-    static void check(const std::map<std::string, PublishedValue>& values);
 
-private:
     std::shared_ptr<const Level> level_;
     std::size_t weapon_count_;
     std::vector<int> parts_by_tile_kind_;

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "common/core/bytes.h"
+#include "common/protocol/encoding.h"
+#include "common/protocol/groups.h"
+#include "common/protocol/view_checker.h"
+
+namespace rubble {
+
+inline constexpr std::size_t max_baselines = 3;
+inline constexpr Tick max_baseline_age = 48;
+
+/// Earlier samples of a group that both ends hold, the newest first. Each has bodies.
+using Baselines = std::span<const Sample>;
+
+/// One group to bytes and back, for one match. The plain encoding ignores baselines.
+class GroupCodec {
+public:
+    explicit GroupCodec(const MatchSetup& setup);
+
+    Bytes encode(Encoding encoding, GroupKey key, const Sample& sample, Baselines baselines) const;
+
+    /// Returns bodies that belong to the group and fit the level. Throws InputError.
+    View decode(Encoding encoding, GroupKey key, Tick tick, Baselines baselines, ByteView bytes) const;
+
+    const ViewChecker& checker() const { return checker_; }
+
+private:
+    void check(GroupKey key, const View& bodies) const;
+
+    ViewChecker checker_;
+    std::size_t seesaw_count_;
+    /// By tile kind, in 256ths of a block step a tick a tick.
+    std::vector<int> block_gravities_;
+};
+
+}  // namespace rubble
