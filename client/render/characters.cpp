@@ -1,0 +1,101 @@
+#include "client/render/characters.h"
+
+#include <cmath>
+
+#include "client/render/palette.h"
+#include "client/render/weapon_art.h"
+
+namespace rubble {
+namespace {
+
+/// The art is drawn for a box this high, and scaled to the character's.
+constexpr float character_art_height = 20;
+constexpr float walk_cycle_px = 26;
+constexpr Color skin_color = rgb(0xFFD7AE);
+
+void draw_leg(const Pen& pen, float hip_x, Vec2 foot, float facing, Color color) {
+    pen.line({hip_x, 4}, foot, 3.6F, outline_color);
+    pen.line({hip_x, 4}, foot - Vec2{0, 0.8F}, 2.2F, color);
+    pen.line(foot, foot + Vec2{facing * 1.4F, 0}, 2.8F, outline_color);
+}
+
+void draw_legs(const Pen& pen, const CharacterView& character, float facing) {
+    // The phase follows the ground covered, so feet never skate and a paused picture is right.
+    const float phase = position_of(character).x / walk_cycle_px * 2 * static_cast<float>(pi);
+    for (const float side : {-1.0F, 1.0F}) {
+        Vec2 foot{side * 2, 8.5F};
+        if (!character.state.grounded) {
+            foot = {side * 3.2F, side == facing ? 6.2F : 8};
+        } else if (character.move != 0) {
+            foot = {side * 3.6F * std::sin(phase), 8.5F - 2 * std::max(0.0F, side * std::cos(phase))};
+        }
+        draw_leg(pen, side * 1.5F, foot, facing, darker(color_of(character), 0.45F));
+    }
+}
+
+void draw_head(const Pen& pen, Color color, float facing, float gaze) {
+    pen.disc({0, -5.6F}, 5.3F, outline_color);
+    pen.disc({0, -5.6F}, 4.5F, color);
+    pen.line({facing * -2.2F, -8}, {facing * -0.4F, -9}, 1.2F, lighter(color, 0.55F));
+    pen.box({facing * 1.2F - 3.2F, -6.8F}, {6.4F, 5}, 2.2F, skin_color);
+    for (const float eye : {0.4F, 2.9F}) {
+        pen.line({facing * eye, gaze - 5}, {facing * eye, gaze - 4.2F}, 1.2F, outline_color);
+    }
+    pen.line({facing * -2.2F, -6.9F}, {facing * 5, -6.9F}, 1.1F, darker(color, 0.55F));
+}
+
+}  // namespace
+
+Vec2 position_of(const CharacterView& character) {
+    // On the ground, a fraction of a pixel in y would only make it hover or sink.
+    const MoveState& state = character.state;
+    return to_vec(state.centre) +
+           to_vec({state.remainder.x, state.grounded ? 0 : state.remainder.y}) * (1.0F / subpixels_per_px);
+}
+
+void draw_character(const Pen& world, const CharacterView& character, const Settings& settings) {
+    const Pen pen = world.at(position_of(character), 0,
+                             static_cast<float>(settings.character.height) / character_art_height);
+    if (!character.alive || !pen.sees({}, character_art_height)) return;
+    const Color color = color_of(character);
+    const Rotation aim = Rotation::of_degrees(degrees_of(character.aim));
+    const float facing = aim.cos < 0 ? -1 : 1;
+    draw_legs(pen, character, facing);
+    pen.box({-4.6F, -2.6F}, {9.2F, 8.6F}, 3, outline_color);
+    pen.box({-3.8F, -1.8F}, {7.6F, 7}, 2.3F, color);
+    draw_head(pen, color, facing, aim.sin * 0.7F);
+    if (character.weapon >= settings.weapons.size()) return;
+    const Pen arm = pen.at({facing * 2, 2}, degrees_of(character.aim));
+    draw_held_weapon(arm.at({1.5F, 0}, 0, 0.85F), look_of(settings.weapons[character.weapon]));
+    arm.disc({3, facing}, 1.9F, outline_color);
+    arm.disc({3, facing}, 1.3F, skin_color);
+}
+
+void draw_health_bar(const Pen& pen, Vec2 corner, Vec2 size, float share) {
+    const Color color = share > 0.5F ? mixed(accent_color, rgb(0x5BDB57), share * 2 - 1)
+                                     : mixed(rgb(0xF0413A), accent_color, share * 2);
+    pen.box(corner - Vec2{1, 1}, size + Vec2{2, 2}, size.y, rgb(0x141826, 220));
+    if (share > 0) pen.box(corner, {size.x * std::min(share, 1.0F), size.y}, size.y, color);
+}
+
+void draw_character_labels(const Pen& world, const Scene& scene, Font& font, float text_scale) {
+    const CharacterSettings& settings = scene.settings.character;
+    const auto height_px = static_cast<float>(settings.height);
+    for (const CharacterView& character : scene.view.characters) {
+        const Vec2 centre = position_of(character);
+        if (!character.alive || !world.sees(centre, 100)) continue;
+        const Pen label(world.target(), world.to_surface(centre - Vec2{0, height_px * 0.6F}), text_scale);
+        draw_health_bar(label, {-13, -7}, {26, 3},
+                        static_cast<float>(character.health) / static_cast<float>(settings.health));
+        font.draw(label, {0, -16}, character.name,
+                  {11, lighter(color_of(character), 0.6F), Align::centre, 130});
+        if (character.slot != scene.slot) continue;
+        const Pen aim = world.at(centre, degrees_of(character.aim));
+        for (const float step : {0.0F, 8.0F, 16.0F}) {
+            aim.disc({height_px + 2 + step, 0}, 1.6F, panel_color);
+            aim.disc({height_px + 2 + step, 0}, 1, white);
+        }
+    }
+}
+
+}  // namespace rubble

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "client/render/font.h"
+#include "client/render/scene.h"
+
+namespace rubble {
+
+/// Its centre, to a fraction of a pixel.
+Vec2 position_of(const CharacterView& character);
+
+void draw_character(const Pen& world, const CharacterView& character, const Settings& settings);
+
+/// Names and health over the living, and the protagonist's aim. `text_scale` is the HUD's.
+void draw_character_labels(const Pen& world, const Scene& scene, Font& font, float text_scale);
+
+/// `share` runs from 0 to 1, and the colour from red to green with it.
+void draw_health_bar(const Pen& pen, Vec2 corner, Vec2 size, float share);
+
+}  // namespace rubble

@@ -1,0 +1,139 @@
+#include "client/render/effects.h"
+
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "client/render/palette.h"
+#include "client/render/weapon_art.h"
+#include "client/scene/figures.h"
+#include "common/core/hash.h"
+#include "common/core/random.h"
+
+namespace rubble {
+namespace {
+
+constexpr std::size_t max_remembered_events = 512;
+constexpr std::size_t max_puffs = 1024;
+constexpr Tick puff_ticks = 26;
+constexpr float largest_fireball_px = 120;
+
+/// The same event scatters the same way in every frame.
+class Scatter {
+public:
+    explicit Scatter(const Event& event) : random_(Hasher().add(event.tick, event.at).value()) {}
+
+    float between(float low, float high) { return static_cast<float>(random_.real(low, high)); }
+    Vec2 within(float least, float most) {
+        const float reach = between(least, most);
+        return Rotation::of_degrees(between(0, 360)).apply({reach, 0});
+    }
+
+private:
+    Random random_;
+};
+
+float eased(float progress) {
+    return 1 - (1 - progress) * (1 - progress) * (1 - progress);
+}
+
+// Each `progress` runs from 0 to 1 over the effect's life.
+void draw_sparks(const Pen& pen, Scatter& scatter, int count, float reach, Color color, float progress) {
+    for (int i = 0; i < count && progress < 1; ++i) {
+        const Vec2 way = scatter.within(reach * 0.4F, reach);
+        const auto place = [&](float when) {
+            return way * eased(when) + Vec2{0, reach * 0.5F * when * when};
+        };
+        pen.line(place(std::max(0.0F, progress - 0.07F)), place(progress), 2.2F * (1 - progress), color);
+    }
+}
+
+void draw_dust(const Pen& pen, Scatter& scatter, float radius, Color color, float progress) {
+    for (int i = 0; i < 8 && progress < 1; ++i) {
+        const Vec2 way = scatter.within(radius * 0.3F, radius * 0.9F);
+        pen.disc(way * (0.5F + 0.5F * eased(progress)) - Vec2{0, radius * 0.5F * progress},
+                 radius * scatter.between(0.2F, 0.36F) * (0.6F + progress), faded(color, 1 - progress));
+    }
+}
+
+void draw_explosion(const Pen& pen, Scatter& scatter, float radius, float age_ticks) {
+    draw_dust(pen, scatter, radius * 0.85F, rgb(0x4A4650, 150), age_ticks / 55);
+    const float fire = age_ticks / 22;
+    if (fire < 1) {
+        pen.glow({}, radius * 1.6F, faded(rgb(0xFFB347, 200), 1 - fire));
+        pen.ring({}, radius * (0.4F + 0.8F * eased(fire)), 2.5F * (1 - fire), faded(white, 0.7F - fire));
+    }
+    constexpr std::array<std::pair<Color, float>, 3> flames{
+        {{rgb(0xE8482B), 1.0F}, {rgb(0xFF9F2E), 0.76F}, {rgb(0xFFF3B8), 0.48F}}};
+    for (const auto& [color, size] : flames) {
+        for (int i = 0; i < 7; ++i) {
+            const Vec2 way = scatter.within(0.1F, 0.55F) * (radius * size);
+            const float ball = radius * size * scatter.between(0.3F, 0.45F);
+            const float left = 1 - fire / (0.4F + 0.6F * size);
+            if (left > 0) pen.disc(way * (0.5F + eased(fire) * 0.7F), ball * std::sqrt(left), color);
+        }
+    }
+    draw_sparks(pen, scatter, 12, radius * 1.5F, rgb(0xFFE08A), age_ticks / 32);
+}
+
+void draw_event(const Pen& world, const Event& event, float age_ticks, Font& font) {
+    const Pen pen = world.at(to_vec(event.at));
+    const float radius = std::clamp(static_cast<float>(event.amount), 4.0F, largest_fireball_px);
+    if (age_ticks > ticks_per_second || !pen.sees({}, 2 * radius + 50)) return;
+    Scatter scatter(event);
+    switch (event.type) {
+        case EventType::explosion: return draw_explosion(pen, scatter, radius, age_ticks);
+        case EventType::carved:
+        case EventType::filled: return draw_dust(pen, scatter, radius, rgb(0xC9B08A, 130), age_ticks / 26);
+        case EventType::fired:
+            if (age_ticks < 5) pen.glow({}, 13, faded(rgb(0xFFF0B0, 170), 1 - age_ticks / 5));
+            return;
+        case EventType::spawned:
+            if (age_ticks < 24) pen.ring({}, 30 - age_ticks, 2, faded(white, age_ticks / 24));
+            return;
+        case EventType::death:
+            draw_dust(pen, scatter, 18, rgb(0xFFFFFF, 220), age_ticks / 40);
+            return draw_sparks(pen, scatter, 14, 44, accent_color, age_ticks / 40);
+        case EventType::hit:
+            draw_sparks(pen, scatter, 6, 16, white, age_ticks / 14);
+            if (event.amount == 0) return;
+            return font.draw(pen, {14, -6 - 22 * eased(age_ticks / 60)}, fmt::format("−{}", event.amount),
+                             {10, faded(rgb(0xFF8A7A), 3 - age_ticks / 20), Align::centre});
+        default: return;
+    }
+}
+
+}  // namespace
+
+void Effects::observe(const Scene& scene, std::span<const Event> events) {
+    const Tick now = scene.view.tick;
+    if (now < tick_) *this = {};
+    events_.insert(events_.end(), events.begin(), events.end());
+    while (!events_.empty() &&
+           (events_.size() > max_remembered_events || events_.front().tick + effect_memory_ticks < now)) {
+        events_.pop_front();
+    }
+    if (now == tick_) return;
+    tick_ = now;
+    for (const ProjectileView& projectile : scene.view.projectiles) {
+        if (look_of(scene.settings.weapons[projectile.weapon]) != WeaponLook::rocket) continue;
+        puffs_.push_back({to_vec(projectile.position) * (1.0F / subpixels_per_px), now});
+    }
+    while (!puffs_.empty() && (puffs_.size() > max_puffs || puffs_.front().tick + puff_ticks < now)) {
+        puffs_.pop_front();
+    }
+}
+
+void Effects::draw(const Pen& world, const Scene& scene, Font& font) const {
+    for (const Puff& puff : puffs_) {
+        const auto progress = static_cast<float>((scene.time - puff.tick) / puff_ticks);
+        if (progress < 0.06F) continue;
+        world.disc(puff.at - Vec2{0, 5 * progress}, 2.2F + 4 * progress,
+                   faded(rgb(0xF2F2F2, 150), 1 - progress));
+    }
+    for (const Event& event : events_) {
+        draw_event(world, event, static_cast<float>(std::max(0.0, scene.time - event.tick)), font);
+    }
+}
+
+}  // namespace rubble

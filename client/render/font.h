@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string_view>
+
+#include "client/render/pen.h"
+
+struct stbtt_fontinfo;
+
+namespace rubble {
+
+enum class Align : std::uint8_t { left, centre, right };
+
+struct TextStyle {
+    float size = 14;
+    Color color = white;
+    Align align = Align::left;
+    /// Longer text is cut short with an ellipsis.
+    float max_width = 1e6F;
+};
+
+/// The font that is built into the program. Any bytes may be drawn: they pass through printable().
+class Font {
+public:
+    Font();
+    ~Font();
+
+    /// One upright line with a dark rim, so that it reads on any ground. `at` is level with its middle.
+    void draw(const Pen& pen, Vec2 at, std::string_view text, const TextStyle& style);
+    float width(std::string_view text, float size) const;
+
+private:
+    struct Glyph {
+        /// From the pen's place on the baseline.
+        Rect box;
+        std::vector<std::uint8_t> body;
+        std::vector<std::uint8_t> rim;
+    };
+
+    const Glyph& glyph(char32_t letter, int size_px);
+    float advance(char32_t letter, float size) const;
+
+    std::unique_ptr<stbtt_fontinfo> face_;
+    std::map<std::pair<char32_t, int>, Glyph> glyphs_;
+};
+
+}  // namespace rubble

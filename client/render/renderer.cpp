@@ -1,0 +1,104 @@
+#include "client/render/renderer.h"
+
+#include <fmt/core.h>
+
+#include "client/render/bodies.h"
+#include "client/render/characters.h"
+#include "client/render/colliders.h"
+#include "client/render/scoreboard.h"
+#include "client/render/sky.h"
+#include "client/render/weapon_art.h"
+#include "client/scene/figures.h"
+#include "common/world/blocks.h"
+
+namespace rubble {
+namespace {
+
+constexpr Tick round_banner_ticks = 2 * ticks_per_second;
+constexpr float tables_top = 142;
+
+std::string banner_text(const Scene& scene, const std::deque<Event>& events) {
+    const RoundView& round = scene.view.round;
+    if (round.over) return round.winner.empty() ? "A draw" : round.winner + " wins";
+    const bool just_begun = std::ranges::any_of(events, [&](const Event& event) {
+        return event.type == EventType::round_started && scene.view.tick < event.tick + round_banner_ticks;
+    });
+    return just_begun && round.number > 1 ? fmt::format("Round {}", round.number) : "";
+}
+
+}  // namespace
+
+Renderer::Renderer(const Level& level, const Settings& settings)
+    : debris_by_kind_(debris_settings_by_kind(level, settings)), atlas_(level), scenery_(level) {}
+
+void Renderer::observe(const Scene& scene, std::span<const Rect> changes, std::span<const Event> events) {
+    for (const Rect changed : changes) scenery_.repaint(changed);
+    effects_.observe(scene, events);
+}
+
+void Renderer::draw(Surface& screen, const Scene& scene, const Camera& camera, const Overlays& overlays) {
+    const Pen world(screen, camera.to_screen({}), camera.zoom);
+    const Hud hud(screen, font_);
+    draw_backdrop(screen, scene, camera);
+    draw_moving_things(world, scene);
+    effects_.draw(world, scene, font_);
+    if (overlays.colliders) draw_colliders(world, scene, camera);
+    draw_enemy_health(world, scene);
+    draw_character_labels(world, scene, font_, hud.pen.scale());
+    draw_hud(hud, scene, overlays);
+}
+
+Surface Renderer::draw_bare(const Scene& scene) {
+    const Rect bounds = scene.world.level().bounds;
+    Surface picture(bounds.width, bounds.height);
+    scenery_.draw_bare(picture, {bounds.x, bounds.y}, scene.world, atlas_);
+    draw_moving_things(Pen(picture, to_vec({-bounds.x, -bounds.y})), scene);
+    return picture;
+}
+
+void Renderer::draw_backdrop(Surface& screen, const Scene& scene, const Camera& camera) {
+    // A margin all round gives enlarge() a neighbour for each pixel that it reads.
+    const Pixel corner = pixel_at(camera.corner) - Pixel{1, 1};
+    const Pixel size = pixel_at(screen.size() * (1 / camera.zoom)) + Pixel{4, 4};
+    if (size != Pixel{backdrop_.width, backdrop_.height}) backdrop_ = Surface(size.x, size.y);
+    draw_sky(backdrop_, corner, scene.world.level(), scene.time * tick_seconds);
+    scenery_.draw(backdrop_, corner, scene.world, atlas_);
+    enlarge(screen, backdrop_, camera.corner - to_vec(corner), camera.zoom);
+}
+
+void Renderer::draw_moving_things(const Pen& world, const Scene& scene) {
+    draw_seesaws(world, scene, atlas_);
+    draw_props(world, scene, atlas_);
+    for (const BurstView& burst : scene.view.bursts) {
+        const DebrisSettings& settings = debris_by_kind_[burst.tile_kind];
+        for (const BlockView& block : burst.blocks) {
+            atlas_.draw(world,
+                        block_figure(scene.world.level(), settings, burst, block, scene.time - burst.born));
+        }
+    }
+    for (const CharacterView& character : scene.view.characters)
+        draw_character(world, character, scene.settings);
+    for (const ProjectileView& projectile : scene.view.projectiles) {
+        const Vec2 at = to_vec(projectile.position) * (1.0F / subpixels_per_px);
+        draw_projectile(world.at(at, degrees_of(projectile.heading)),
+                        look_of(scene.settings.weapons[projectile.weapon]), scene.time);
+    }
+}
+
+void Renderer::draw_hud(const Hud& hud, const Scene& scene, const Overlays& overlays) const {
+    draw_match_status(hud, scene);
+    draw_loadout(hud, scene, hud.size.y - 10 - (overlays.timeline ? timeline_height : 0));
+    draw_news(hud, scene, effects_.recent_events());
+    const std::string banner =
+        overlays.notice.empty() ? banner_text(scene, effects_.recent_events()) : overlays.notice;
+    if (!banner.empty()) draw_banner(hud, banner);
+    if (overlays.scoreboard || scene.view.round.over) {
+        draw_scoreboard(hud, scene);
+    } else {
+        draw_leaders(hud, scene);
+    }
+    draw_table(hud, overlays.help, draw_table(hud, overlays.network, tables_top));
+    if (overlays.timeline) draw_timeline(hud, *overlays.timeline, scene.time);
+}
+
+}  // namespace rubble

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "client/render/camera.h"
+#include "client/render/effects.h"
+#include "client/render/panels.h"
+#include "client/render/scenery.h"
+
+namespace rubble {
+
+/// What is drawn over a match, besides its HUD.
+struct Overlays {
+    bool scoreboard = false;
+    bool colliders = false;
+    std::optional<Timeline> timeline;
+    std::vector<TableRow> network;
+    std::vector<TableRow> help;
+    /// Shown in place of the round's banner.
+    std::string notice;
+};
+
+/// Draws the scenes of one level. The level must outlive it.
+class Renderer {
+public:
+    Renderer(const Level& level, const Settings& settings);
+
+    /// Tell it of every change to the world, and every event, before drawing the scene that they led to.
+    void observe(const Scene& scene, std::span<const Rect> changes, std::span<const Event> events);
+
+    void draw(Surface& screen, const Scene& scene, const Camera& camera, const Overlays& overlays = {});
+
+    /// The whole level at one pixel to a pixel, on a transparent ground, with no effects and no HUD.
+    Surface draw_bare(const Scene& scene);
+
+private:
+    void draw_backdrop(Surface& screen, const Scene& scene, const Camera& camera);
+    void draw_moving_things(const Pen& world, const Scene& scene);
+    void draw_hud(const Hud& hud, const Scene& scene, const Overlays& overlays) const;
+
+    std::vector<DebrisSettings> debris_by_kind_;
+    Atlas atlas_;
+    Scenery scenery_;
+    Effects effects_;
+    Font font_;
+    /// The sky and the layers, at one pixel to a pixel.
+    Surface backdrop_;
+};
+
+}  // namespace rubble

@@ -1,0 +1,1 @@
+rubble_module(rubble_scene PUBLIC rubble_world)

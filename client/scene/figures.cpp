@@ -1,0 +1,136 @@
+#include "client/scene/figures.h"
+
+#include "common/core/error.h"
+#include "common/core/hash.h"
+#include "common/core/png.h"
+#include "common/core/polygon.h"
+#include "common/world/blocks.h"
+
+namespace rubble {
+namespace {
+
+Rect figure_bounds(const Figure& figure) {
+    const Frame frame{figure.origin, Rotation::of_degrees(figure.angle_deg)};
+    Polygon corners = figure.sprite ? box_polygon(figure.box_corner, figure.box_size) : figure.outline;
+    for (Vec2& corner : corners) corner = frame.to_world(corner);
+    return bounds_of(corners);
+}
+
+/// The columns and rows of the grid points from which `reach` touches `area`.
+Rect steps_reaching(Rect area, Rect reach, Pixel step) {
+    const int left = floor_div(area.x - reach.right(), step.x) + 1;
+    const int top = floor_div(area.y - reach.bottom(), step.y) + 1;
+    return {left, top, floor_div(area.right() - 1 - reach.x, step.x) + 1 - left,
+            floor_div(area.bottom() - 1 - reach.y, step.y) + 1 - top};
+}
+
+void add_standing_tiles(const World& world, std::uint16_t index, Rect area, std::vector<Figure>& figures) {
+    const Level& level = world.level();
+    const Layer& layer = level.layers[index];
+    if (layer.cells.empty()) return;
+    Rect reach;
+    for (const TileKind& kind : level.tile_kinds) reach = enclosing(reach, kind.box);
+    const Rect cells = intersection(
+        layer.grid, steps_reaching(area, reach.moved(layer.offset), {level.tile_width, level.tile_height}));
+    const Color tint = tint_of(layer);
+    for (int row = 0; row < cells.height; ++row) {
+        for (int column = 0; column < cells.width && figures.size() < max_figures_in_area; ++column) {
+            const Pixel cell{level.draws_leftwards ? cells.right() - 1 - column : cells.x + column,
+                             level.draws_upwards ? cells.bottom() - 1 - row : cells.y + row};
+            const TileKind* tile = world.tile_at({index, cell});
+            if (tile == nullptr) continue;
+            const Rect box = tile->box.moved(level.cell_corner(layer, cell));
+            if (!overlap(box, area)) continue;
+            figures.push_back({.origin = to_vec({box.x, box.y}),
+                               .sprite = tile->sprite,
+                               .box_size = to_vec({box.width, box.height}),
+                               .color = tint});
+        }
+    }
+}
+
+void add_repeats(const Layer& layer, const Figure& figure, Rect area, std::vector<Figure>& figures) {
+    const Rect bounds = figure_bounds(figure);
+    if (bounds.empty()) return;
+    const Pixel size = rounded(figure.box_size);
+    const Pixel period = size.x > 0 && size.y > 0 ? size : Pixel{bounds.width, bounds.height};
+    const Rect all = steps_reaching(area, bounds, period);
+    const Rect steps = intersection(all, {layer.repeat_x ? all.x : 0, layer.repeat_y ? all.y : 0,
+                                          layer.repeat_x ? all.width : 1, layer.repeat_y ? all.height : 1});
+    for (int row = steps.y; row < steps.bottom(); ++row) {
+        for (int column = steps.x; column < steps.right(); ++column) {
+            if (figures.size() >= max_figures_in_area) return;
+            Figure& copy = figures.emplace_back(figure);
+            copy.origin = figure.origin + to_vec({column * period.x, row * period.y});
+            copy.color = multiplied(figure.color, tint_of(layer));
+        }
+    }
+}
+
+}  // namespace
+
+Color multiplied(Color color, Color tint) {
+    const auto product = [](int a, int b) { return static_cast<std::uint8_t>((a * b + 127) / 255); };
+    return {product(color.red, tint.red), product(color.green, tint.green), product(color.blue, tint.blue),
+            product(color.alpha, tint.alpha)};
+}
+
+Color faded(Color color, float opacity) {
+    color.alpha = static_cast<std::uint8_t>(round_to_int(color.alpha * std::clamp(opacity, 0.0F, 1.0F)));
+    return color;
+}
+
+Color tint_of(const Layer& layer) {
+    return faded(layer.tint, layer.opacity);
+}
+
+Vec2 parallax_of(const Layer& layer) {
+    return layer.role == Role::decoration ? layer.parallax : Vec2{1, 1};
+}
+
+std::vector<Figure> figures_in(const World& world, std::size_t layer, Rect area) {
+    std::vector<Figure> figures;
+    add_standing_tiles(world, static_cast<std::uint16_t>(layer), area, figures);
+    const Layer& source = world.level().layers[layer];
+    for (const Figure& figure : source.figures) add_repeats(source, figure, area, figures);
+    return figures;
+}
+
+Figure block_figure(const Level& level, const DebrisSettings& settings, const BurstView& burst,
+                    const BlockView& block, double age_ticks) {
+    const TileKind& tile = level.tile_kinds[burst.tile_kind];
+    const Rect box = part_box(tile, settings.blocks_per_side, block.part);
+    Figure figure;
+    figure.origin = to_vec({block.x, block.y}) * (1.0F / block_steps_per_px);
+    figure.angle_deg = static_cast<float>(block.angle) * (360.0F / block_angle_steps);
+    figure.box_size = to_vec({box.width, box.height});
+    figure.box_corner = figure.box_size * -0.5F;
+    if (settings.debug) {
+        const std::uint64_t bits = Hasher().add(burst.id, block.part).value();
+        figure.outline = box_polygon(figure.box_corner, figure.box_size);
+        figure.color = faded({static_cast<std::uint8_t>(bits), static_cast<std::uint8_t>(bits >> 8),
+                              static_cast<std::uint8_t>(bits >> 16), 255},
+                             0.9F);
+    } else {
+        figure.sprite = tile.sprite;
+        figure.sprite->source = part_source(tile, settings.blocks_per_side, block.part);
+        figure.color = tint_of(level.layers[burst.layer]);
+    }
+    figure.color = faded(figure.color, block_alpha(settings, age_ticks));
+    return figure;
+}
+
+Image decode_picture(const Picture& picture) {
+    Image image;
+    try {
+        image = decode_png(picture.png);
+    } catch (const InputError&) {
+        return {picture.width, picture.height, {255, 0, 255, 255}};
+    }
+    if (const std::optional<Color> key = picture.color_key) {
+        std::ranges::replace(image.pixels, Color{key->red, key->green, key->blue, 255}, Color{});
+    }
+    return image;
+}
+
+}  // namespace rubble
