@@ -47,7 +47,7 @@ bool Obstacle::overlaps(Rect box, float margin_px) const {
 }
 
 Obstacle place_obstacle(BodyId id, Pose pose, const std::vector<Polygon>& local_parts) {
-    Obstacle obstacle{.id = id, .frame = pose.frame(), .parts = local_parts};
+    Obstacle obstacle{.id = id, .pose = pose, .frame = pose.frame(), .parts = local_parts};
     for (Polygon& part : obstacle.parts) {
         for (Vec2& corner : part) corner = obstacle.frame.to_world(corner);
         obstacle.bounds = enclosing(obstacle.bounds, bounds_of(part));

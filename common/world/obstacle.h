@@ -11,6 +11,7 @@ namespace rubble {
 /// A seesaw or a prop where it stands this tick, as characters and projectiles meet it.
 struct Obstacle {
     BodyId id = 0;
+    Pose pose;
     Frame frame;
     Rect bounds;
     /// Convex, clockwise, in world coordinates.

@@ -1,0 +1,14 @@
+#pragma once
+
+namespace rubble {
+
+struct Stage;
+
+/// Moves the light blocks by a tick, and tells seesaws which lie on them. Dooms those that left the world,
+/// and returns their number.
+int step_light_blocks(Stage& stage);
+
+/// Lifts light blocks out of new ground, and dooms those that are buried too deep.
+void free_buried_light_blocks(Stage& stage);
+
+}  // namespace rubble

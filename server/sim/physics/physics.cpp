@@ -1,0 +1,179 @@
+#include "server/sim/physics/physics.h"
+
+#include <bit>
+#include <cmath>
+
+#include "common/core/polygon.h"
+#include "common/world/level.h"
+#include "server/sim/physics/portable_math.h"
+
+namespace rubble {
+namespace {
+
+/// Lets a one-way block bear another only where that one has come down on it.
+class OneWayBlocks : public b2ContactListener {
+    void PreSolve(b2Contact* contact, const b2Manifold* /*previous*/) override {
+        const std::uint16_t a = contact->GetFixtureA()->GetFilterData().categoryBits;
+        const std::uint16_t b = contact->GetFixtureB()->GetFilterData().categoryBits;
+        if (((a | b) & category::one_way) == 0 || (a & category::block) == 0 || (b & category::block) == 0)
+            return;
+        b2WorldManifold touch{};
+        contact->GetWorldManifold(&touch);
+        const b2Body* upper =
+            (touch.normal.y > 0 ? contact->GetFixtureA() : contact->GetFixtureB())->GetBody();
+        const b2Body* lower =
+            (touch.normal.y > 0 ? contact->GetFixtureB() : contact->GetFixtureA())->GetBody();
+        constexpr float rising_m_per_s = -1;
+        contact->SetEnabled(std::abs(touch.normal.y) > 0.7F &&
+                            upper->GetLinearVelocity().y > rising_m_per_s &&
+                            lower->GetLinearVelocity().y > rising_m_per_s);
+    }
+};
+
+class BodyCollector : public b2QueryCallback {
+public:
+    bool ReportFixture(b2Fixture* fixture) override {
+        b2Body* body = fixture->GetBody();
+        if (body->GetType() != b2_dynamicBody) return true;
+        const bool has_one_fixture = body->GetFixtureList()->GetNext() == nullptr;
+        if (has_one_fixture || std::find(bodies.begin(), bodies.end(), body) == bodies.end())
+            bodies.push_back(body);
+        return true;
+    }
+
+    std::vector<b2Body*> bodies;
+};
+
+/// Box2D fills a global table at its first contact, which worlds on two threads would race to do.
+bool make_first_contact() {
+    b2World physics({0, 0});
+    for (int i = 0; i < 2; ++i) make_body(physics, {.category = category::prop}, {box_polygon({}, {8, 8})});
+    step_physics(physics);
+    return true;
+}
+
+/// The part without its skin, unless too little would be left.
+Polygon drawn_in(const Polygon& part) {
+    const auto inward = [&](std::size_t from) {
+        const Vec2 edge = part[(from + 1) % part.size()] - part[from];
+        return Vec2{-edge.y, edge.x} * (1 / length(edge));
+    };
+    Polygon inner;
+    for (std::size_t i = 0; i < part.size(); ++i) {
+        const Vec2 before = inward((i + part.size() - 1) % part.size());
+        const Vec2 after = inward(i);
+        inner.push_back(part[i] + (before + after) * (skin_px / std::max(1 + dot(before, after), 0.25F)));
+    }
+    const bool inside =
+        std::all_of(inner.begin(), inner.end(), [&](Vec2 corner) { return contains(part, corner); });
+    return inside && is_usable_part(inner) ? inner : part;
+}
+
+b2PolygonShape shape_of(const Polygon& part) {
+    std::array<b2Vec2, b2_maxPolygonVertices> corners{};
+    std::transform(part.begin(), part.end(), corners.begin(), to_metres);
+    b2PolygonShape shape;
+    shape.Set(corners.data(), static_cast<int32>(part.size()));
+    return shape;
+}
+
+b2MassData mass_of(const std::vector<Polygon>& parts, float density) {
+    b2MassData total{0, {0, 0}, 0};
+    for (const Polygon& part : parts) {
+        b2MassData mass{};
+        shape_of(part).ComputeMass(&mass, density);
+        total.mass += mass.mass;
+        total.center += mass.mass * mass.center;
+        total.I += mass.I;
+    }
+    total.center *= 1 / total.mass;
+    // Box2D takes this term off again, and aborts if rounding leaves nothing.
+    total.I = std::max(total.I, 1.001F * total.mass * total.center.LengthSquared());
+    return total;
+}
+
+}  // namespace
+
+std::unique_ptr<b2World> make_physics(double gravity_px_per_s2) {
+    link_portable_math();
+    [[maybe_unused]] static const bool warmed_up = make_first_contact();
+    static OneWayBlocks one_way_blocks;
+    auto physics = std::make_unique<b2World>(to_metres({0, static_cast<float>(gravity_px_per_s2)}));
+    physics->SetContactListener(&one_way_blocks);
+    return physics;
+}
+
+void step_physics(b2World& physics) {
+    constexpr int velocity_iterations = 8;
+    constexpr int position_iterations = 3;
+    physics.Step(step_seconds, velocity_iterations, position_iterations);
+}
+
+b2Body* make_body(b2World& physics, const BodyPlan& plan, const std::vector<Polygon>& parts) {
+    b2BodyDef definition;
+    definition.type = plan.type;
+    definition.position = to_metres(plan.position);
+    definition.angle = to_radians(wrap_degrees(plan.angle_deg));
+    definition.userData.pointer = std::bit_cast<std::uint32_t>(plan.load);
+    b2Body* body = physics.CreateBody(&definition);
+    // Drawing in several parts would open cracks between them. What rests on a seesaw is drawn in itself.
+    const bool draws_in = parts.size() == 1 && plan.category != category::seesaw;
+    for (const Polygon& part : parts) {
+        const b2PolygonShape shape = shape_of(draws_in ? drawn_in(part) : part);
+        b2FixtureDef fixture;
+        fixture.shape = &shape;
+        fixture.friction = plan.friction;
+        fixture.restitution = plan.restitution;
+        fixture.filter.categoryBits = plan.category;
+        fixture.filter.maskBits = plan.collides_with;
+        body->CreateFixture(&fixture);
+    }
+    constexpr float least_density = 0.01F;
+    const b2MassData mass = mass_of(parts, std::max(plan.density, least_density));
+    body->SetMassData(&mass);
+    return body;
+}
+
+float load_of(b2Body& body) {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(body.GetUserData().pointer));
+}
+
+bool is_a(const b2Body& body, std::uint16_t categories) {
+    return (body.GetFixtureList()->GetFilterData().categoryBits & categories) != 0;
+}
+
+Pose pose_of(const b2Body& body) {
+    return Pose::of(to_px(body.GetPosition()), to_degrees(body.GetAngle()));
+}
+
+Rect bounds_of(const b2Body& body) {
+    Rect bounds;
+    for (const b2Fixture* fixture = body.GetFixtureList(); fixture != nullptr; fixture = fixture->GetNext()) {
+        b2AABB box{};
+        fixture->GetShape()->ComputeAABB(&box, body.GetTransform(), 0);
+        const Pixel low = pixel_at(to_px(box.lowerBound));
+        const Pixel high = pixel_at(to_px(box.upperBound));
+        bounds = enclosing(bounds, {low.x, low.y, high.x - low.x + 1, high.y - low.y + 1});
+    }
+    return bounds;
+}
+
+void add_velocity(b2Body& body, Vec2 px_per_s) {
+    body.SetLinearVelocity(body.GetLinearVelocity() + to_metres(px_per_s));
+}
+
+void hash_body(Hasher& hasher, const b2Body& body) {
+    const b2Vec2 position = body.GetPosition();
+    const b2Vec2 velocity = body.GetLinearVelocity();
+    hasher.add(position.x, position.y, body.GetAngle(), velocity.x, velocity.y, body.GetAngularVelocity());
+}
+
+std::vector<b2Body*> bodies_in(const b2World& physics, Rect rect) {
+    BodyCollector collector;
+    physics.QueryAABB(
+        &collector, {to_metres(to_vec({rect.x, rect.y})), to_metres(to_vec({rect.right(), rect.bottom()}))});
+    std::erase_if(collector.bodies, [&](const b2Body* body) { return !overlap(bounds_of(*body), rect); });
+    return collector.bodies;
+}
+
+}  // namespace rubble

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <box2d/box2d.h>
+
+#include "common/core/hash.h"
+#include "common/core/time.h"
+#include "common/world/pose.h"
+
+// Box2D works in metres and radians. Both sides have y downwards, so no sign changes.
+namespace rubble {
+
+inline constexpr float px_per_metre = 32;
+inline constexpr float step_seconds = static_cast<float>(tick_seconds);
+
+/// A crate of this area and weight 1 has a mass of 1, and so has a character.
+inline constexpr float unit_area_px = px_per_metre * px_per_metre;
+
+/// Box2D rests shapes this far apart, so shapes are drawn in by as much to rest where their pictures touch.
+inline constexpr float skin_px = (2 * b2_polygonRadius - b2_linearSlop) * px_per_metre;
+
+/// Box2D moves nothing faster.
+inline constexpr float top_speed_px_per_s = b2_maxTranslation * px_per_metre * ticks_per_second;
+
+/// A fixture's category bits.
+namespace category {
+inline constexpr std::uint16_t ground = 1;
+inline constexpr std::uint16_t seesaw = 2;
+inline constexpr std::uint16_t prop = 4;
+inline constexpr std::uint16_t flying_block = 8;
+inline constexpr std::uint16_t landed_block = 16;
+/// With one of the two above: solid to other blocks from above only.
+inline constexpr std::uint16_t one_way = 32;
+inline constexpr std::uint16_t block = flying_block | landed_block;
+inline constexpr std::uint16_t all = 0xFFFF;
+}  // namespace category
+
+inline b2Vec2 to_metres(Vec2 px) {
+    return {px.x / px_per_metre, px.y / px_per_metre};
+}
+
+inline Vec2 to_px(b2Vec2 metres) {
+    return {metres.x * px_per_metre, metres.y * px_per_metre};
+}
+
+inline float to_radians(double degrees) {
+    return static_cast<float>(degrees * radians_per_degree);
+}
+
+inline double to_degrees(float radians) {
+    return radians / radians_per_degree;
+}
+
+std::unique_ptr<b2World> make_physics(double gravity_px_per_s2);
+void step_physics(b2World& physics);
+
+struct BodyPlan {
+    b2BodyType type = b2_dynamicBody;
+    Vec2 position;
+    double angle_deg = 0;
+    std::uint16_t category = 0;
+    std::uint16_t collides_with = category::all;
+    float friction = 0.6F;
+    float restitution = 0;
+    /// A factor on its mass.
+    float density = 1;
+    /// Its weight as a load on a kinematic seesaw.
+    float load = 0;
+};
+
+/// The parts must pass is_usable_part().
+b2Body* make_body(b2World& physics, const BodyPlan& plan, const std::vector<Polygon>& parts);
+
+float load_of(b2Body& body);
+bool is_a(const b2Body& body, std::uint16_t categories);
+Pose pose_of(const b2Body& body);
+Rect bounds_of(const b2Body& body);
+void add_velocity(b2Body& body, Vec2 px_per_s);
+void hash_body(Hasher& hasher, const b2Body& body);
+
+/// The moving bodies whose bounds touch a rectangle, each once.
+std::vector<b2Body*> bodies_in(const b2World& physics, Rect rect);
+
+}  // namespace rubble

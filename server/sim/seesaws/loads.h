@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "server/sim/physics/physics.h"
+#include "server/sim/seesaws/seesaws.h"
+
+namespace rubble {
+
+/// The characters, props and blocks within a pixel of a seesaw.
+std::vector<Load> loads_on(const Stage& stage, const Seesaw& seesaw);
+
+/// Passes a change in a seesaw's velocities on to the props stacked on it, so that a sudden stop, start or
+/// turn neither flings them nor jerks it from under them.
+void carry_cargo(b2Body& seesaw, b2Vec2 velocity_change, float spin_change);
+
+}  // namespace rubble

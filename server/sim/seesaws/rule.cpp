@@ -1,0 +1,37 @@
+#include "server/sim/seesaws/rule.h"
+
+#include <cmath>
+
+#include "common/core/time.h"
+#include "common/core/trig.h"
+
+namespace rubble {
+namespace {
+
+constexpr double fastest_deg_per_s = 720;
+/// Below this a coasting seesaw stops, and is no longer sent.
+constexpr double slowest_deg_per_s = 1e-5;
+
+double speed_asked_by(const Load& load, const SeesawSettings& settings) {
+    const double x = load.arm.x;
+    const double y = load.arm.y;
+    if (std::abs(x) <= settings.dead_zone) return 0;
+    const double speed = load.weight * std::sqrt(x * x + y * y) * settings.sensitivity;
+    return (x > 0) == (y <= 0) ? speed : -speed;
+}
+
+}  // namespace
+
+Swing next_swing(Swing swing, std::span<const Load> loads, const SeesawSettings& settings) {
+    double speed =
+        loads.empty() ? swing.speed_deg_per_s * std::max(0.0, 1 - settings.slowdown * tick_seconds) : 0;
+    for (const Load& load : loads) speed += speed_asked_by(load, settings);
+    speed =
+        std::abs(speed) < slowest_deg_per_s ? 0 : std::clamp(speed, -fastest_deg_per_s, fastest_deg_per_s);
+    const double angle = swing.angle_deg + speed * tick_seconds;
+    if (settings.free) return {wrap_degrees(angle), speed};
+    const double allowed = std::clamp(angle, -settings.max_angle, settings.max_angle);
+    return {allowed, allowed == angle ? speed : 0};
+}
+
+}  // namespace rubble

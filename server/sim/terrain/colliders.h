@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "common/world/mask.h"
+#include "server/sim/physics/physics.h"
+
+namespace rubble {
+
+/// The static world as Box2D sees it: one body of chains for each chunk. A chunk gets its body only once
+/// something comes near, so a large level costs no more than a small one.
+class Colliders {
+public:
+    Colliders(b2World& physics, const Mask& blocked);
+
+    /// Builds the chunks that a body could touch in the next step.
+    void prepare_for(const b2Body& body);
+    /// Builds again the chunks that edits changed, and wakes only what the edits touched.
+    void refresh(std::span<const Rect> edited);
+
+private:
+    struct ChunkCollider {
+        bool built = false;
+        b2Body* body = nullptr;
+    };
+
+    void build(std::size_t chunk);
+    void demolish(std::size_t chunk);
+
+    b2World& physics_;
+    const Mask& blocked_;
+    std::vector<ChunkCollider> chunks_;
+};
+
+}  // namespace rubble

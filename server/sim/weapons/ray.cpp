@@ -1,0 +1,109 @@
+#include "server/sim/weapons/ray.h"
+
+#include <cmath>
+#include <limits>
+
+#include "common/core/polygon.h"
+#include "server/sim/stage.h"
+
+namespace rubble {
+namespace {
+
+/// Away from the solid pixels around one, or `otherwise` where they cancel out or face away from it.
+Vec2 ground_normal(const Mask& blocked, Pixel pixel, Vec2 heading, Vec2 otherwise) {
+    Pixel sum;
+    for (int dy = -2; dy <= 2; ++dy) {
+        for (int dx = -2; dx <= 2; ++dx) {
+            if (blocked.at(pixel + Pixel{dx, dy})) sum = sum - Pixel{dx, dy};
+        }
+    }
+    const Vec2 away = to_vec(sum);
+    return dot(away, heading) < 0 ? away * (1 / length(away)) : otherwise;
+}
+
+/// The shares of a line at which it crosses whole coordinates on one axis.
+struct GridCrossings {
+    GridCrossings(float from, float way) : step(way > 0 ? 1 : -1) {
+        if (way == 0) return;
+        gap = 1 / std::abs(double{way});
+        next = (floor_to_int(from) + (way > 0 ? 1 : 0) - double{from}) / way;
+    }
+
+    int step;
+    double gap = 0;
+    double next = std::numeric_limits<double>::infinity();
+};
+
+/// It steps along one axis at a time, so it cannot slip between pixels that touch at a corner.
+std::optional<RayHit> hit_ground(const Mask& blocked, Vec2 from, Vec2 way) {
+    GridCrossings across(from.x, way.x);
+    GridCrossings down(from.y, way.y);
+    Pixel pixel = pixel_at(from);
+    Vec2 entered_from{0, -1};
+    for (double share = 0; share <= 1;) {
+        if (blocked.at(pixel)) {
+            return RayHit{static_cast<float>(share), ground_normal(blocked, pixel, way, entered_from), pixel};
+        }
+        const bool sideways = across.next < down.next;
+        GridCrossings& axis = sideways ? across : down;
+        const Pixel step = sideways ? Pixel{axis.step, 0} : Pixel{0, axis.step};
+        pixel = pixel + step;
+        entered_from = to_vec(Pixel{} - step);
+        share = axis.next;
+        axis.next += axis.gap;
+    }
+    return std::nullopt;
+}
+
+std::optional<RayHit> hit_convex(std::span<const Vec2> corners, Vec2 from, Vec2 way) {
+    RayHit entry{0, {0, -1}};
+    float exit = 1;
+    Vec2 previous = corners.back();
+    for (const Vec2 corner : corners) {
+        const Vec2 outward{corner.y - previous.y, previous.x - corner.x};
+        const float outside = dot(outward, from - corner);
+        const float closing = -dot(outward, way);
+        previous = corner;
+        if (outside > 0 && closing <= 0) return std::nullopt;
+        if (closing < 0) exit = std::min(exit, outside / closing);
+        if (outside > 0 && outside / closing > entry.share)
+            entry = {outside / closing, outward * (1 / length(outward))};
+    }
+    return entry.share <= exit ? std::optional(entry) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<RayHit> cast_ray(Stage& stage, Vec2 from, Vec2 to, std::string_view ignored) {
+    const Vec2 way = to - from;
+    const Pixel first = pixel_at(from);
+    const Pixel last = pixel_at(to);
+    const Rect swept = enclosing({first.x, first.y, 1, 1}, {last.x, last.y, 1, 1}).grown(1);
+    std::optional<RayHit> nearest = hit_ground(stage.world.blocked(), from, way);
+    const auto consider = [&](std::span<const Vec2> corners, BodyId body, Character* character) {
+        const std::optional<RayHit> hit = hit_convex(corners, from, way);
+        if (hit && (!nearest || hit->share < nearest->share))
+            nearest = RayHit{hit->share, hit->normal, {}, body, character};
+    };
+    for (const Obstacle& obstacle : stage.arena->obstacles) {
+        if (!overlap(obstacle.bounds, swept)) continue;
+        for (const Polygon& part : obstacle.parts) consider(part, obstacle.id, nullptr);
+    }
+    for (Character& character : stage.characters) {
+        const Rect box = character_box(character.state.centre, stage.settings().character);
+        if (!character.alive || !overlap(box, swept) || character.name == ignored) continue;
+        consider(box_polygon(to_vec({box.x, box.y}), to_vec({box.width, box.height})), 0, &character);
+    }
+    return nearest;
+}
+
+std::optional<TileAddress> breakable_tile_at(const World& world, Pixel pixel) {
+    std::optional<TileAddress> frontmost;
+    for (const TileAddress address : world.breakable_tiles_near({pixel.x, pixel.y, 1, 1})) {
+        const Pixel corner = world.level().cell_corner(world.level().layers[address.layer], address.cell);
+        if (world.tile_at(address)->shape.at(pixel - corner)) frontmost = address;
+    }
+    return frontmost;
+}
+
+}  // namespace rubble
