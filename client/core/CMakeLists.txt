@@ -1,0 +1,1 @@
+rubble_module(rubble_client_core PUBLIC rubble_protocol rubble_net)

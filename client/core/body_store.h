@@ -1,0 +1,52 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "common/protocol/snapshot.h"
+
+namespace rubble {
+
+/// The recent samples of every group: baselines for what comes next, and the ends to interpolate between.
+class BodyStore {
+public:
+    explicit BodyStore(const MatchSetup& setup);
+
+    /// Returns false if it lacks a baseline that the server counts on. Throws InputError.
+    bool add(const Snapshot& snapshot);
+
+    /// Moves the picture on to a time in ticks, and forgets what neither it nor the server can need.
+    void show(double time);
+    /// The bodies at that time. Characters have no names, and go by slot.
+    View shown() const;
+    Pose shown_seesaw(std::size_t index) const;
+
+    /// The newest seesaws and props.
+    View newest_obstacles() const;
+    /// Null if the group is not known.
+    const Sample* newest(GroupKey key) const;
+
+    const ViewChecker& checker() const { return codec_.checker(); }
+
+private:
+    struct Track {
+        /// By rising tick.
+        std::deque<Sample> samples;
+        double shown_time = 0;
+
+        const Sample* at(Tick tick) const;
+        void forget_before(Tick tick);
+        View shown() const;
+    };
+
+    bool add(const Snapshot& snapshot, const GroupRecord& group);
+
+    GroupCodec codec_;
+    /// The seesaws as the level has them, until their groups come.
+    View at_rest_;
+    double snapshot_ticks_;
+    Tick newest_tick_ = 0;
+    std::map<GroupKey, Track> tracks_;
+};
+
+}  // namespace rubble

@@ -1,0 +1,242 @@
+#include "client/core/client.h"
+
+#include <algorithm>
+
+#include "client/core/follower.h"
+#include "client/core/predictor.h"
+#include "client/core/server_link.h"
+#include "common/core/error.h"
+#include "common/world/limits.h"
+
+namespace rubble {
+namespace {
+
+constexpr std::size_t max_kept_events = 4096;
+/// How often a client with no new input still says where it looks and how many edits it has.
+constexpr std::chrono::milliseconds report_period{50};
+/// After the final state, the server's goodbye only adds a reason.
+constexpr std::chrono::seconds goodbye_patience{2};
+
+Hello hello_from(const ClientOptions& options) {
+    if (options.name.size() > max_name_bytes) throw InputError("a name may have at most {} bytes", max_name_bytes);
+    if (options.team < 0 || options.team > max_teams) throw InputError("a team must be from 0 to {}", max_teams);
+    return {options.name, options.spectate, options.team, options.encoding};
+}
+
+}  // namespace
+
+struct Client::State {
+    ServerLink link;
+    bool spectator = false;
+    Follower follower;
+    std::optional<Pixel> focus;
+    Instant reported_at;
+    std::optional<Instant> concluded_at;
+
+    /// The follower's replica, from when that has a picture until the next one does.
+    std::shared_ptr<Replica> shown;
+    std::uint32_t generation = 0;
+    Predictor predictor;
+    PredictionCounts counts;
+    std::deque<Event> events;
+    mutable std::optional<View> view;
+
+    bool is_live() const { return shown && shown == follower.replica(); }
+
+    void read_messages(Connection& connection, Instant now) {
+        std::vector<ClientMessage> replies;
+        try {
+            for (const Lane lane : {Lane::urgent, Lane::bulk}) {
+                while (const std::optional<Bytes> bytes = connection.next_reliable(lane)) {
+                    follower.receive(decode_server_message(*bytes), replies);
+                }
+            }
+            while (const std::optional<Bytes> bytes = connection.next_unreliable()) {
+                follower.receive(decode_snapshot(*bytes), connection.stats().round_trip, now, replies);
+            }
+        } catch (const InputError& error) {
+            link.close({Reason::protocol_error, error.what()});
+        }
+        if (connection.ending()) return;
+        for (const ClientMessage& reply : replies) connection.send_reliable(Lane::urgent, encode_client_message(reply));
+        for (const Receipt receipt : connection.take_receipts()) {
+            if (receipt.delivered) follower.inputs().note_delivered(receipt.message);
+        }
+    }
+
+    void send_inputs(Connection& connection, const Replica& replica, Instant now) {
+        InputLog& inputs = follower.inputs();
+        const bool has_news = !spectator && inputs.advance(now);
+        if (!has_news && now - reported_at < report_period) return;
+        Inputs message{.epoch = replica.epoch(), .edit_count = replica.ground().edit_count(), .focus = focus};
+        inputs.add_unacknowledged(message);
+        inputs.note_sent(connection.send_unreliable(encode_inputs(message)));
+        reported_at = now;
+    }
+
+    void move_picture(const std::shared_ptr<Replica>& replica, Instant now) {
+        replica->advance(now, events);
+        while (events.size() > max_kept_events) events.pop_front();
+        if (!replica->has_picture()) return;
+        if (replica != shown) {
+            shown = replica;
+            ++generation;
+            predictor = {};
+        }
+        const std::optional<Slot> slot = spectator ? std::nullopt : shown->slot_of(follower.name());
+        if (slot && !shown->final_state()) {
+            predictor.advance(*shown, *slot, follower.inputs(), now, counts);
+        } else {
+            predictor = {};
+        }
+        view.reset();
+    }
+
+    void await_goodbye(Instant now) {
+        concluded_at = concluded_at.value_or(now);
+        const Connection* connection = link.connection();
+        const bool heard = connection != nullptr && connection->ending();
+        if (!heard && now - *concluded_at >= goodbye_patience) link.close({Reason::match_ended});
+    }
+};
+
+Client::Client(ClientOptions options, Instant now) {
+    const Hello hello = hello_from(options);
+    state_ = std::make_unique<State>(State{ServerLink(std::move(options.dial), hello, now), hello.spectate});
+}
+
+Client::Client(Client&&) noexcept = default;
+Client& Client::operator=(Client&&) noexcept = default;
+Client::~Client() = default;
+
+void Client::receive(const Endpoint& from, ByteView datagram, Instant now) {
+    state_->link.receive(from, datagram, now);
+}
+
+void Client::set_input(const Input& input) {
+    state_->follower.inputs().set(input);
+}
+
+void Client::set_focus(Pixel centre) {
+    state_->focus = centre;
+}
+
+void Client::advance(Instant now, Outbox& out) {
+    State& client = *state_;
+    if (Connection* connection = client.link.connection(); connection != nullptr && !client.link.ending()) {
+        client.read_messages(*connection, now);
+        if (const std::shared_ptr<Replica>& replica = client.follower.replica()) {
+            if (replica->final_state()) {
+                client.await_goodbye(now);
+            } else if (!connection->ending()) {
+                client.send_inputs(*connection, *replica, now);
+            }
+            client.move_picture(replica, now);
+        }
+    }
+    client.link.flush(now, out);
+    client.link.watch(client.follower.level_id(), now);
+    if (client.link.connection() == nullptr) client.follower.restart();
+}
+
+void Client::leave() {
+    state_->link.close({Reason::left});
+}
+
+ClientState Client::state() const {
+    const ServerLink& link = state_->link;
+    if (link.ending()) return ClientState::closed;
+    if (link.connection() == nullptr) return link.connections() == 0 ? ClientState::connecting : ClientState::reconnecting;
+    return state_->is_live() && download().total_bytes == 0 ? ClientState::playing : ClientState::loading;
+}
+
+const std::optional<Ending>& Client::ending() const {
+    return state_->link.ending();
+}
+
+bool Client::finished() const {
+    return state_->link.finished();
+}
+
+Progress Client::download() const {
+    const Connection* connection = state_->link.connection();
+    if (connection == nullptr) return {};
+    const Progress level = connection->progress(Lane::bulk);
+    return level.total_bytes != 0 || state_->is_live() ? level : connection->progress(Lane::urgent);
+}
+
+std::optional<Key> Client::server_key() const {
+    return state_->link.server_key();
+}
+
+ClientStats Client::stats() const {
+    const State& client = *state_;
+    ClientStats stats{.predicted_ticks = client.counts.predicted_ticks,
+                      .corrected_ticks = client.counts.corrected_ticks,
+                      .repairs = client.follower.repairs(),
+                      .reconnections = std::max<std::uint64_t>(client.link.connections(), 1) - 1};
+    if (const Connection* connection = client.link.connection()) stats.connection = connection->stats();
+    if (client.shown) {
+        stats.interpolation_delay = from_seconds(std::max(0.0, client.shown->newest_tick() - view_time()) * tick_seconds);
+    }
+    return stats;
+}
+
+bool Client::has_match() const {
+    return state_->shown != nullptr;
+}
+
+std::uint32_t Client::generation() const {
+    return state_->generation;
+}
+
+const MatchSetup& Client::setup() const {
+    return state_->shown->setup();
+}
+
+const World& Client::world() const {
+    return state_->shown->ground().shown();
+}
+
+const World& Client::latest_world() const {
+    return state_->shown->ground().latest();
+}
+
+const View& Client::view() const {
+    if (!state_->view) {
+        state_->view = state_->shown->view();
+        state_->predictor.show_in(*state_->view);
+    }
+    return *state_->view;
+}
+
+double Client::view_time() const {
+    return state_->shown->time();
+}
+
+const std::string& Client::name() const {
+    return state_->follower.name();
+}
+
+std::optional<Slot> Client::slot() const {
+    if (!has_match() || state_->spectator) return std::nullopt;
+    const auto own = std::ranges::find(view().characters, name(), &CharacterView::name);
+    return own == view().characters.end() ? std::nullopt : std::optional(own->slot);
+}
+
+std::vector<Rect> Client::take_changes() {
+    return has_match() ? state_->shown->ground().take_changes() : std::vector<Rect>();
+}
+
+std::vector<Event> Client::take_events() {
+    std::vector<Event> events(state_->events.begin(), state_->events.end());
+    state_->events.clear();
+    return events;
+}
+
+std::optional<std::uint64_t> Client::final_hash() const {
+    if (!has_match() || !state_->shown->final_state()) return std::nullopt;
+    return state_->shown->final_state()->hash;
+}
+
+}  // namespace rubble

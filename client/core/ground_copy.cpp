@@ -1,0 +1,67 @@
+#include "client/core/ground_copy.h"
+
+namespace rubble {
+namespace {
+
+constexpr std::size_t max_unshown_edits = 1 << 16;
+constexpr std::size_t max_past_checksums = 256;
+constexpr std::size_t max_changed_rects = 256;
+
+World world_from(const MatchSetup& setup, const Ground& ground) {
+    World world(setup.level, setup.settings.terrain.speck_size);
+    apply_ground(ground, world);
+    return world;
+}
+
+}  // namespace
+
+GroundCopy::GroundCopy(const MatchSetup& setup, const Ground& ground, std::uint32_t edit_count)
+    : latest_(world_from(setup, ground)), shown_(latest_), edit_count_(edit_count) {}
+
+bool GroundCopy::add(std::span<const Edit> edits, std::uint32_t last) {
+    if (last <= edit_count_) return true;
+    if (last - edit_count_ > edits.size()) return false;
+    for (const Edit& edit : edits.last(last - edit_count_)) {
+        past_checksums_.push_back(world_checksum(latest_));
+        if (past_checksums_.size() > max_past_checksums) past_checksums_.pop_front();
+        latest_.apply(edit);
+        unshown_.push_back(edit);
+        if (unshown_.size() > max_unshown_edits) show_next();
+    }
+    edit_count_ = last;
+    return true;
+}
+
+bool GroundCopy::agrees(std::uint32_t edit_count, std::uint64_t checksum) const {
+    const std::uint32_t since = edit_count_ - edit_count;
+    if (since == 0) return checksum == world_checksum(latest_);
+    return since > past_checksums_.size() || checksum == past_checksums_[past_checksums_.size() - since];
+}
+
+void GroundCopy::repair(const Ground& ground) {
+    apply_ground(ground, latest_);
+    past_checksums_.clear();
+    unshown_.clear();
+    shown_ = latest_;
+    note_change(enclosing(shown_.terrain().area(), shown_.level().bounds));
+}
+
+void GroundCopy::show_up_to(std::uint32_t edit_count) {
+    while (!unshown_.empty() && edit_count_ - unshown_.size() < edit_count) show_next();
+}
+
+void GroundCopy::show_next() {
+    note_change(shown_.apply(unshown_.front()));
+    unshown_.pop_front();
+}
+
+void GroundCopy::note_change(Rect rect) {
+    if (rect.empty()) return;
+    if (changes_.size() < max_changed_rects) {
+        changes_.push_back(rect);
+    } else {
+        changes_.back() = enclosing(changes_.back(), rect);
+    }
+}
+
+}  // namespace rubble

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <utility>
+
+#include "common/protocol/server_messages.h"
+#include "common/world/match_setup.h"
+
+namespace rubble {
+
+/// A client's terrain and tiles, twice: with every edit that has come, for prediction, and with those that
+/// the picture has reached, for drawing.
+class GroundCopy {
+public:
+    /// Throws InputError.
+    GroundCopy(const MatchSetup& setup, const Ground& ground, std::uint32_t edit_count);
+
+    /// Applies those that are new of the edits that end at number `last`. Returns false, and applies none, if
+    /// some before them have not come.
+    bool add(std::span<const Edit> edits, std::uint32_t last);
+    /// False if the world had another checksum after that many edits.
+    bool agrees(std::uint32_t edit_count, std::uint64_t checksum) const;
+    /// Throws InputError.
+    void repair(const Ground& ground);
+
+    void show_up_to(std::uint32_t edit_count);
+
+    std::uint32_t edit_count() const { return edit_count_; }
+    const World& latest() const { return latest_; }
+    const World& shown() const { return shown_; }
+    std::vector<Rect> take_changes() { return std::exchange(changes_, {}); }
+
+private:
+    void show_next();
+    void note_change(Rect rect);
+
+    World latest_;
+    World shown_;
+    std::uint32_t edit_count_;
+    std::deque<Edit> unshown_;
+    /// Before each of the newest edits, since snapshots bring edits sooner than checksums come.
+    std::deque<std::uint64_t> past_checksums_;
+    std::vector<Rect> changes_;
+};
+
+}  // namespace rubble

@@ -1,0 +1,143 @@
+#include "client/core/predictor.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/world/limits.h"
+#include "common/world/movement.h"
+
+namespace rubble {
+namespace {
+
+/// In an outage the character stops after this long, and does not run on by itself.
+constexpr std::size_t max_predicted_ticks = 90;
+constexpr int obstacle_reach_px = 400;
+
+constexpr double error_half_life_s = 0.06;
+/// A larger error is a respawn or a move by the rules, and is not smoothed.
+constexpr float max_smoothed_error_px = 100;
+
+std::vector<double> seesaw_limits(const MatchSetup& setup) {
+    std::vector<double> limits;
+    for (const SeesawDefinition& seesaw : setup.level->seesaws) {
+        const SeesawSettings settings = with_overrides(setup.settings, seesaw.overrides).seesaw;
+        limits.push_back(settings.free ? HUGE_VAL : settings.max_angle);
+    }
+    return limits;
+}
+
+/// Where it gets to if it keeps its speed.
+Pose pose_after(const SeesawView& seesaw, Tick ticks, double limit_deg) {
+    const double seconds = ticks * tick_seconds;
+    const double reach = std::max(limit_deg, std::abs(seesaw.pose.degrees()));
+    const double degrees = seesaw.pose.degrees() + seesaw.speed * seconds / angle_steps_per_degree;
+    const auto travel = [&](int speed) {
+        constexpr int fastest = max_speed_px_per_s * subpixels_per_px;
+        return round_to_int(std::clamp(speed, -fastest, fastest) * seconds);
+    };
+    return {seesaw.pose.x + travel(seesaw.velocity.x), seesaw.pose.y + travel(seesaw.velocity.y),
+            Pose::of({}, std::clamp(degrees, -reach, reach)).angle};
+}
+
+}  // namespace
+
+std::vector<Obstacle> Predictor::obstacles_at(Tick tick, const Level& level) const {
+    std::vector<Obstacle> obstacles = near_;
+    for (Obstacle& obstacle : obstacles) {
+        const std::size_t index = obstacle.id - 1;
+        if (index >= bodies_.seesaws.size()) break;
+        const Pose pose = pose_after(bodies_.seesaws[index], tick - confirmed_tick_, seesaw_limits_deg_[index]);
+        obstacle = place_obstacle(obstacle.id, pose, level.seesaws[index].shape.parts);
+    }
+    return obstacles;
+}
+
+MoveState Predictor::step(const Replica& replica, const MoveState& state, Tick from, const Input& input) const {
+    const MatchSetup& setup = replica.setup();
+    return move(state, input, {setup.settings, replica.ground().latest().blocked(), obstacles_at(from + 1, *setup.level)});
+}
+
+void Predictor::play_up_to(const Replica& replica, const InputLog& inputs) {
+    for (Tick tick = last_tick(); tick < inputs.next_tick() && states_.size() <= max_predicted_ticks; ++tick) {
+        states_.push_back(step(replica, states_.back(), tick, inputs.at(tick)));
+    }
+}
+
+void Predictor::rebase(const Replica& replica, const CharacterView& confirmed, Tick tick, PredictionCounts& counts) {
+    const Tick since = tick - confirmed_tick_;
+    if (confirmed_ && confirmed_->alive && confirmed.alive) {
+        counts.predicted_ticks += since;
+        if (since >= states_.size() || states_[since] != confirmed.state) counts.corrected_ticks += since;
+    }
+    confirmed_ = confirmed;
+    confirmed_tick_ = tick;
+    states_ = {confirmed.state};
+    if (seesaw_limits_deg_.empty()) seesaw_limits_deg_ = seesaw_limits(replica.setup());
+    bodies_ = replica.bodies().newest_obstacles();
+    near_ = obstacles_in(bodies_, *replica.setup().level);
+    const Rect reach = Rect{confirmed.state.centre.x, confirmed.state.centre.y, 1, 1}.grown(obstacle_reach_px);
+    std::erase_if(near_, [&](const Obstacle& obstacle) { return !overlap(obstacle.bounds, reach); });
+}
+
+Vec2 Predictor::seating(const Replica& replica, const MoveState& state, Tick tick) const {
+    const std::size_t index = state.support - 1;
+    if (index >= bodies_.seesaws.size()) return {};
+    const Frame predicted = pose_after(bodies_.seesaws[index], tick - confirmed_tick_, seesaw_limits_deg_[index]).frame();
+    const Vec2 centre = to_vec(state.centre);
+    return replica.bodies().shown_seesaw(index).frame().to_world(predicted.to_local(centre)) - centre;
+}
+
+void Predictor::advance(const Replica& replica, Slot slot, const InputLog& inputs, Instant now, PredictionCounts& counts) {
+    const Sample* sample = replica.bodies().newest(group_of(GroupKind::characters, slot));
+    if (sample == nullptr) return;
+    const auto own = std::ranges::find(sample->bodies->characters, slot, &CharacterView::slot);
+    if (own == sample->bodies->characters.end()) return;
+    error_ = error_ * static_cast<float>(std::exp2(-to_seconds(now - std::exchange(shown_at_, now)) / error_half_life_s));
+    input_ = inputs.upcoming();
+
+    // Whatever would make the picture jump goes into the error, which then fades.
+    const auto seated = [&] { return seating(replica, states_.back(), last_tick()); };
+    const bool continuous = confirmed_ && confirmed_->alive;
+    if (continuous) {
+        const BodyId support = states_.back().support;
+        const Vec2 before = seated();
+        play_up_to(replica, inputs);
+        if (states_.back().support != support) error_ = error_ + before - seated();
+    }
+    if (!confirmed_ || sample->tick > confirmed_tick_) {
+        const Vec2 before = continuous ? to_vec(states_.back().centre) + seated() : Vec2();
+        rebase(replica, *own, sample->tick, counts);
+        if (own->alive) play_up_to(replica, inputs);
+        error_ = error_ + before - to_vec(states_.back().centre) - seated();
+        if (!continuous || !own->alive || length(error_) > max_smoothed_error_px) error_ = {};
+    }
+    place_ = to_vec(states_.back().centre) + seated() + error_;
+    if (confirmed_->alive && last_tick() == inputs.next_tick()) {
+        place_ = place_ + coming_stride(replica) * static_cast<float>(inputs.fraction());
+    }
+}
+
+Vec2 Predictor::coming_stride(const Replica& replica) const {
+    const MoveState& state = states_.back();
+    const MoveState next = step(replica, state, last_tick(), input_);
+    const Vec2 stride = to_vec(next.centre - state.centre);
+    if (next.support != state.support) return stride;
+    return stride + seating(replica, next, last_tick() + 1) - seating(replica, state, last_tick());
+}
+
+void Predictor::show_in(View& view) const {
+    if (!confirmed_) return;
+    const auto own = std::ranges::find(view.characters, confirmed_->slot, &CharacterView::slot);
+    if (own == view.characters.end()) return;
+    std::string name = std::move(own->name);
+    *own = *confirmed_;
+    own->name = std::move(name);
+    if (!own->alive) return;
+    own->state = states_.back();
+    own->state.centre = rounded(place_);
+    if (own->state.frozen) return;
+    own->move = input_.move;
+    own->aim = input_.aim;
+}
+
+}  // namespace rubble

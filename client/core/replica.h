@@ -1,0 +1,69 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "client/core/body_store.h"
+#include "client/core/ground_copy.h"
+#include "client/core/tick_clock.h"
+
+namespace rubble {
+
+/// A client's copy of a match, from one Start on. Its picture runs far enough behind the server that there is
+/// nearly always a later snapshot to move towards. Each receive() throws InputError.
+class Replica {
+public:
+    Replica(MatchSetup setup, const Start& start, const Ground& ground);
+
+    /// Returns false if the terrain or tiles have turned out to differ from the server's.
+    bool receive(Update update);
+    /// Returns false if it could not be decoded.
+    bool receive(const Snapshot& snapshot, Instant now);
+    void receive(const Ground& repair);
+    void receive(Final last);
+
+    /// Until the repair comes, edits are taken in the server's order alone.
+    void await_repair() { awaits_repair_ = true; }
+    bool awaits_repair() const { return awaits_repair_; }
+
+    /// Moves the picture on, and adds the events that it passes to `events`.
+    void advance(Instant now, std::deque<Event>& events);
+
+    bool has_picture() const { return time_.has_value(); }
+    double time() const { return *time_; }
+    Tick newest_tick() const { return newest_tick_; }
+    View view() const;
+    /// The slot of a name, as of the picture.
+    std::optional<Slot> slot_of(const std::string& name) const;
+    const std::optional<Final>& final_state() const { return final_; }
+
+    Epoch epoch() const { return epoch_; }
+    const MatchSetup& setup() const { return setup_; }
+    GroundCopy& ground() { return ground_; }
+    const GroundCopy& ground() const { return ground_; }
+    const BodyStore& bodies() const { return bodies_; }
+
+private:
+    void check(const Update& update) const;
+    void note_tick(const SnapshotHeader& header, Instant now);
+    void move_time(Instant now);
+
+    MatchSetup setup_;
+    Epoch epoch_;
+    GroundCopy ground_;
+    BodyStore bodies_;
+    bool awaits_repair_ = false;
+
+    /// As of the picture, and what it has yet to reach.
+    View status_;
+    std::deque<Update> updates_;
+    /// The edit count of each snapshot's tick, from the one shown.
+    std::map<Tick, std::uint32_t> edit_counts_;
+
+    TickClock clock_{-0.5};
+    Tick newest_tick_ = 0;
+    std::optional<double> time_;
+    std::optional<Final> final_;
+};
+
+}  // namespace rubble

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "common/net/rates.h"
+
+namespace rubble {
+
+/// The local time, in ticks.
+constexpr double local_ticks(Instant now) {
+    return to_seconds(now.time_since_epoch()) * ticks_per_second;
+}
+
+/// Tells a match's time as the local time plus an offset. Each observation is an offset that would only just
+/// have done, and the clock keeps a margin beyond nearly all the recent ones. So it follows the delay, the
+/// jitter and the loss of a link, and it does so by running a little fast or slow.
+class TickClock {
+public:
+    /// A positive margin keeps it ahead of the observations, and a negative one behind them.
+    explicit TickClock(double margin_ticks) : margin_(margin_ticks) {}
+
+    void observe(double offset_ticks);
+
+    /// Nothing before the first observation. It jumps, even backwards, only if it is far out.
+    std::optional<double> read(Instant now);
+
+private:
+    double margin_;
+    std::deque<double> observed_;
+    double target_ = 0;
+    double offset_ = 0;
+    std::optional<double> last_read_;
+};
+
+}  // namespace rubble

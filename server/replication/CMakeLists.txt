@@ -1,0 +1,1 @@
+rubble_module(rubble_replication PUBLIC rubble_protocol rubble_net)

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "common/protocol/snapshot.h"
+
+namespace rubble {
+
+/// Every group's recent past, and this tick's encodings of it. All of a match's clients share one, so a group
+/// is encoded once for each set of baselines, however many clients hold that set.
+class GroupHistory {
+public:
+    struct Track {
+        /// Each from the tick at which it first looked so. They reach back max_baseline_age ticks.
+        std::deque<Sample> versions;
+        Pixel centre;
+        std::map<std::pair<Encoding, BaselineAges>, Bytes> encodings;
+
+        Tick changed_at() const { return versions.back().tick; }
+        Tick known_since() const { return versions.front().tick; }
+    };
+
+    explicit GroupHistory(const MatchSetup& setup) : codec_(setup) {}
+
+    void record(const View& view);
+
+    Tick tick() const { return tick_; }
+    /// The groups that have bodies now.
+    const std::map<GroupKey, Track>& tracks() const { return tracks_; }
+
+    /// The ages must lie within the track. A group that has none is encoded as gone. The bytes last until the
+    /// next record().
+    GroupRecord encode(Encoding encoding, GroupKey key, BaselineAges ages);
+
+    /// How many times the codec has run.
+    std::uint64_t encodings_made() const { return encodings_made_; }
+
+private:
+    GroupCodec codec_;
+    Tick tick_ = 0;
+    std::map<GroupKey, Track> tracks_;
+    /// Being gone is encoded alike for every group.
+    Track gone_{{Sample{0, std::make_shared<const View>()}}};
+    std::uint64_t encodings_made_ = 0;
+};
+
+}  // namespace rubble

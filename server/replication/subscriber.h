@@ -1,0 +1,65 @@
+#pragma once
+
+#include "common/net/connection.h"
+#include "common/net/rates.h"
+#include "common/protocol/client_messages.h"
+#include "server/replication/broadcast.h"
+#include "server/replication/snapshot_feed.h"
+
+namespace rubble {
+
+/// What a snapshot to one client depends on, besides the match.
+struct Viewer {
+    const std::string& name;
+    Interest interest;
+    std::optional<InputTiming> timing;
+};
+
+/// Brings one connection up to date with a match, and keeps it so: the level, then the terrain and the
+/// status, then updates and snapshots, and at last the final state.
+class Subscriber {
+public:
+    Subscriber(Encoding encoding, LevelId held_level) : encoding_(encoding), feed_(encoding), level_(held_level) {}
+
+    /// Call for the first match and for each that follows.
+    void begin_match(const NetworkSettings& settings, Instant now);
+
+    /// Throws InputError if it is out of turn.
+    void receive(const ClientMessage& message);
+    /// Says whether they belong to the present Start, and not to an earlier one.
+    bool receive(const Inputs& inputs);
+
+    /// Call after each Broadcast::publish().
+    void send(Broadcast& broadcast, const Viewer& viewer, Connection& connection, Instant now);
+
+    /// Whether the client has shown that it has the match.
+    bool watching() const { return stage_ == Stage::watching; }
+    /// Whether the final state is on its way.
+    bool concluded() const { return stage_ == Stage::concluded; }
+    std::optional<Pixel> focus() const { return focus_; }
+
+private:
+    enum class Stage : std::uint8_t { waiting, started, watching, concluded };
+
+    void start(Broadcast& broadcast, const std::string& name, Connection& connection);
+    void answer_requests(Broadcast& broadcast, Connection& connection, Instant now);
+    void send_snapshot(Broadcast& broadcast, const Viewer& viewer, Connection& connection, Instant now);
+
+    Encoding encoding_;
+    SnapshotFeed feed_;
+    Stage stage_ = Stage::waiting;
+    /// The level that it holds or, while `downloading_`, is being sent.
+    LevelId level_;
+    bool downloading_ = false;
+    Epoch epoch_ = 0;
+    std::uint32_t held_edits_ = 0;
+    std::optional<Pixel> focus_;
+
+    std::optional<Repair> repair_;
+    bool wants_resync_ = false;
+    /// Answers cost the tick's thread some time, so they are rationed.
+    RateLimit answers_{0.5, 1};
+    RateLimit bandwidth_{0, 0};
+};
+
+}  // namespace rubble

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "server/replication/subscriber.h"
+#include "server/room/input_queue.h"
+#include "server/room/match.h"
+
+namespace rubble {
+
+/// A player or a spectator. A player outlasts their connection by a while.
+struct Member {
+    struct Line {
+        Connection connection;
+        Subscriber subscriber;
+    };
+
+    std::string name;
+    bool spectator = false;
+    int team = 0;
+    /// How it is known again: by its ticket, or by its name if a token vouched for that or a recording left it.
+    std::optional<Ticket> ticket;
+    bool certified = false;
+    bool unclaimed = false;
+
+    std::optional<Line> line;
+    /// While it has no line. Unset until the room's first step, for one that a recording left.
+    std::optional<Instant> last_heard;
+
+    bool has_character = false;
+    InputQueue inputs;
+    /// What the simulation holds.
+    Input applied;
+
+    /// Reads what its connection has for it. A malformed message closes the connection.
+    void read_messages(Match& match, Journal& journal);
+    /// Gives the match its character and its input for the coming step.
+    void play(Match& match);
+    /// After each Broadcast::publish().
+    void send(Match& match, Instant now);
+};
+
+}  // namespace rubble

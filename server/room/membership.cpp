@@ -1,0 +1,157 @@
+#include "server/room/membership.h"
+
+#include <algorithm>
+
+#include "common/core/error.h"
+#include "common/world/limits.h"
+#include "server/room/names.h"
+
+namespace rubble {
+namespace {
+
+/// An outage of 30 s, and time to dial again after it.
+constexpr std::chrono::seconds character_kept_for{35};
+
+/// Past this, the oldest is dropped before it has finished saying why.
+constexpr std::size_t max_closing_connections = 1024;
+
+void retire(const Connection& connection, Journal& journal) {
+    add_traffic(connection.stats(), journal.stats);
+    journal.finished_connections.push_back(connection.id());
+}
+
+}  // namespace
+
+void Membership::adopt_characters(Match& match) {
+    for (const CharacterView& character : match.simulation().view().characters) {
+        members_.push_back({.name = character.name, .team = character.team, .unclaimed = true, .has_character = true});
+        match.submit(SetInput{character.name, {}});
+    }
+}
+
+Member* Membership::returning_member(const Hello& hello, const std::string& name, bool certified) {
+    const auto found = std::ranges::find_if(members_, [&](const Member& member) {
+        const bool by_name = member.name == name && (member.unclaimed || (member.certified && certified));
+        return member.spectator == hello.spectate && (by_name || (hello.ticket && hello.ticket == member.ticket));
+    });
+    return found == members_.end() ? nullptr : &*found;
+}
+
+std::optional<Ending> Membership::admit(Connection& connection, const Applicant& applicant, Match& match,
+                                        Journal& journal, Instant now) {
+    Hello hello;
+    try {
+        hello = decode_hello(applicant.hello);
+    } catch (const InputError& error) {
+        return Ending{Reason::protocol_error, error.what()};
+    }
+    const std::optional<std::string> name = checked_name(applicant.certified_name.value_or(hello.name));
+    if (!name) return Ending{Reason::bad_name, fmt::format("use up to {} bytes of printable UTF-8", max_name_bytes)};
+
+    Member* member = returning_member(hello, *name, applicant.certified_name.has_value());
+    if (member != nullptr) {
+        if (member->line) hang_up(*member, {Reason::replaced}, journal);
+        ++journal.stats.reconnections;
+        journal.note(fmt::format("{} is back, from {}", member->name, endpoint_text(applicant.from)));
+    } else {
+        const NetworkSettings& limits = match.network();
+        if (count(hello.spectate) >= (hello.spectate ? limits.max_spectators : limits.max_players)) {
+            return Ending{Reason::full};
+        }
+        const std::string given = unique_name(*name, [&](const std::string& candidate) {
+            return match.uses_name(candidate) || std::ranges::count(members_, candidate, &Member::name) != 0;
+        });
+        member = &members_.emplace_back(Member{given, hello.spectate, hello.team});
+        journal.note(fmt::format("{} joined from {}{}", given, endpoint_text(applicant.from),
+                                 hello.spectate ? " to watch" : ""));
+    }
+    member->ticket = hello.ticket;
+    member->certified = applicant.certified_name.has_value();
+    member->unclaimed = false;
+    member->inputs = {};
+    member->line = {std::move(connection), Subscriber(hello.encoding, hello.level_id)};
+    member->line->subscriber.begin_match(match.network(), now);
+    return std::nullopt;
+}
+
+void Membership::turn_away(Connection connection, const Ending& why, Journal& journal) {
+    if (!connection.ending()) connection.close(why);
+    closing_.push_back(std::move(connection));
+    if (closing_.size() <= max_closing_connections) return;
+    retire(closing_.front(), journal);
+    closing_.pop_front();
+}
+
+void Membership::hang_up(Member& member, const Ending& why, Journal& journal) {
+    member.last_heard = member.line->connection.last_heard();
+    turn_away(std::move(member.line->connection), why, journal);
+    member.line.reset();
+}
+
+bool Membership::expel(std::string_view name, const Ending& why, Match& match, Journal& journal) {
+    const auto member = std::ranges::find(members_, name, &Member::name);
+    if (member == members_.end()) return false;
+    if (member->line) hang_up(*member, why, journal);
+    if (member->has_character) match.submit(Leave{member->name});
+    journal.note(fmt::format("{} left: {}", member->name, name_of(why.reason)));
+    members_.erase(member);
+    return true;
+}
+
+void Membership::receive(ConnectionId id, const Endpoint& from, ByteView datagram, Instant now) {
+    for (Member& member : members_) {
+        if (member.line && member.line->connection.id() == id) return member.line->connection.receive(from, datagram, now);
+    }
+    const auto closing = std::ranges::find(closing_, id, &Connection::id);
+    if (closing != closing_.end()) closing->receive(from, datagram, now);
+}
+
+std::optional<Ending> Membership::reason_to_go(Member& member, Journal& journal, Instant now) {
+    if (!member.line) {
+        member.last_heard = member.last_heard.value_or(now);
+        if (now - *member.last_heard < character_kept_for) return std::nullopt;
+        return Ending{Reason::timed_out};
+    }
+    std::optional<Ending> ending = member.line->connection.ending();
+    if (!ending) return std::nullopt;
+    const bool cut_off = ending->reason == Reason::timed_out || ending->reason == Reason::too_slow;
+    if (!cut_off || !member.has_character || !(member.ticket || member.certified)) return ending;
+    hang_up(member, *ending, journal);
+    journal.note(fmt::format("{} is cut off: {}", member.name, name_of(ending->reason)));
+    return std::nullopt;
+}
+
+void Membership::sweep(Match& match, Journal& journal, Instant now) {
+    for (auto next = members_.begin(); next != members_.end();) {
+        Member& member = *next++;
+        if (const std::optional<Ending> why = reason_to_go(member, journal, now)) expel(member.name, *why, match, journal);
+    }
+}
+
+void Membership::flush(Journal& journal, Instant now, Outbox& out) {
+    for (Member& member : members_) {
+        if (member.line) member.line->connection.flush(now, out);
+    }
+    closing_.remove_if([&](Connection& connection) {
+        connection.flush(now, out);
+        if (connection.finished()) retire(connection, journal);
+        return connection.finished();
+    });
+}
+
+int Membership::count(bool spectators) const {
+    return static_cast<int>(std::ranges::count(members_, spectators, &Member::spectator));
+}
+
+bool Membership::has_lines() const {
+    return std::ranges::any_of(members_, [](const Member& member) { return member.line.has_value(); });
+}
+
+void Membership::add_traffic_to(RoomStats& stats) const {
+    for (const Member& member : members_) {
+        if (member.line) add_traffic(member.line->connection.stats(), stats);
+    }
+    for (const Connection& connection : closing_) add_traffic(connection.stats(), stats);
+}
+
+}  // namespace rubble

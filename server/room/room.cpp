@@ -1,0 +1,221 @@
+#include "server/room/room.h"
+
+#include "common/core/error.h"
+#include "server/room/membership.h"
+
+namespace rubble {
+namespace {
+
+constexpr std::size_t max_submitted_commands = 1024;
+constexpr std::chrono::seconds final_state_patience{10};
+
+void add_recording(const Recorder& recorder, RoomStats& stats) {
+    stats.recorded_bytes += recorder.file_bytes();
+    stats.failed_recordings += recorder.failed() ? 1 : 0;
+}
+
+}  // namespace
+
+struct Room::State {
+    RoomOptions options;
+    Journal journal;
+    std::unique_ptr<Match> match;
+    Membership membership;
+    /// Those of earlier matches, until they have reached the disk.
+    std::list<Recorder> closing_recorders;
+    std::size_t submitted = 0;
+    Instant now;
+    std::optional<Ending> ending;
+    std::optional<Instant> stopped_at;
+
+    void open_recorder(Match& next) const {
+        if (options.open_recorder) next.recorder() = options.open_recorder(next.simulation());
+    }
+
+    void finish_recording() {
+        if (!match || !match->recorder()) return;
+        match->recorder()->finish();
+        closing_recorders.push_back(*std::exchange(match->recorder(), std::nullopt));
+    }
+
+    void begin(std::unique_ptr<Match> next) {
+        finish_recording();
+        match = std::move(next);
+        ++journal.stats.matches;
+        for (Member& member : membership.members()) {
+            member.has_character = false;
+            member.inputs = {};
+            if (member.line) member.line->subscriber.begin_match(match->network(), now);
+        }
+    }
+
+    void begin_next_round() {
+        auto next = std::make_unique<Match>(match->sequel());
+        try {
+            open_recorder(*next);
+        } catch (const InputError& error) {
+            journal.note(fmt::format("this round is not recorded: {}", error.what()), true);
+        }
+        begin(std::move(next));
+    }
+
+    bool paused() const { return options.pause_when_empty && membership.members().empty() && !match->has_plans(); }
+
+    void play_tick() {
+        for (Member& member : membership.members()) member.play(*match);
+        match->step(journal);
+        submitted = 0;
+        // Whoever comes later starts from the state as it is then.
+        if (membership.has_lines()) match->broadcast().collect(match->simulation().edits(), match->simulation().events());
+    }
+
+    void publish() {
+        if (!membership.has_lines()) return;
+        match->broadcast().publish(match->simulation().view(), match->simulation().world());
+        for (Member& member : membership.members()) {
+            if (member.line) member.send(*match, now);
+        }
+    }
+
+    /// Lets each member go once it has the final state.
+    void wind_down() {
+        stopped_at = stopped_at.value_or(now);
+        std::vector<std::string> done;
+        for (const Member& member : membership.members()) {
+            if (!member.line || now - *stopped_at >= final_state_patience ||
+                (member.line->subscriber.concluded() && member.line->connection.backlog_bytes(Lane::urgent) == 0)) {
+                done.push_back(member.name);
+            }
+        }
+        for (const std::string& name : done) membership.expel(name, *ending, *match, journal);
+    }
+
+    void watch_recordings() {
+        const auto pass_on_warning = [&](Recorder& recorder) {
+            if (const std::optional<std::string> warning = recorder.take_warning()) journal.note(*warning, true);
+        };
+        if (match->recorder()) pass_on_warning(*match->recorder());
+        closing_recorders.remove_if([&](Recorder& recorder) {
+            const bool closed = recorder.closed();
+            pass_on_warning(recorder);
+            if (closed) add_recording(recorder, journal.stats);
+            return closed;
+        });
+    }
+};
+
+Room::Room(Scenario scenario, RoomOptions options) : state_(std::make_unique<State>()) {
+    state_->options = std::move(options);
+    change_level(std::move(scenario));
+}
+
+Room::Room(Resumed resumed, std::optional<Tick> ticks, RoomOptions options) : state_(std::make_unique<State>()) {
+    state_->options = std::move(options);
+    state_->begin(std::make_unique<Match>(std::move(resumed), ticks));
+    state_->membership.adopt_characters(*state_->match);
+}
+
+Room::Room(Room&&) noexcept = default;
+Room& Room::operator=(Room&&) noexcept = default;
+Room::~Room() = default;
+
+std::optional<Reason> Room::admit(Connection connection, const Applicant& applicant, Instant now) {
+    State& room = *state_;
+    const std::optional<Ending> refusal =
+        room.ending ? room.ending : room.membership.admit(connection, applicant, *room.match, room.journal, now);
+    if (!refusal) return std::nullopt;
+    room.membership.turn_away(std::move(connection), *refusal, room.journal);
+    return refusal->reason;
+}
+
+void Room::receive(ConnectionId id, const Endpoint& from, ByteView datagram, Instant now) {
+    state_->membership.receive(id, from, datagram, now);
+}
+
+void Room::step(Instant now, Outbox& out) {
+    State& room = *state_;
+    room.now = now;
+    for (Member& member : room.membership.members()) {
+        if (member.line) member.read_messages(*room.match, room.journal);
+    }
+    room.membership.sweep(*room.match, room.journal, now);
+    if (!room.ending && !room.paused() && !room.match->reached_last_tick()) room.play_tick();
+    if (room.match->reached_last_tick()) stop();
+
+    const bool next_round = !room.ending && room.options.match_per_round && room.match->began_another_round();
+    if (next_round) room.begin_next_round();
+    if (room.ending || room.match->is_snapshot_tick()) room.publish();
+    if (room.ending) room.wind_down();
+    room.membership.flush(room.journal, now, out);
+    room.watch_recordings();
+}
+
+void Room::submit(Command command) {
+    if (!stopped() && state_->submitted++ < max_submitted_commands) state_->match->submit(std::move(command));
+}
+
+bool Room::kick(std::string_view name, const Ending& why) {
+    return state_->membership.expel(name, why, *state_->match, state_->journal);
+}
+
+void Room::change_level(Scenario scenario) {
+    if (stopped()) throw InputError("the match has ended");
+    auto next = std::make_unique<Match>(std::move(scenario));
+    state_->open_recorder(*next);
+    state_->begin(std::move(next));
+}
+
+void Room::stop(const Ending& why) {
+    if (stopped()) return;
+    state_->ending = why;
+    state_->match->broadcast().conclude(simulation().view(), simulation().hashes().whole());
+    state_->finish_recording();
+}
+
+bool Room::stopped() const {
+    return state_->ending.has_value();
+}
+
+bool Room::finished() const {
+    return stopped() && !state_->membership.has_connections() && state_->closing_recorders.empty();
+}
+
+bool Room::idle() const {
+    return !stopped() && state_->paused() && !state_->membership.has_connections() && state_->closing_recorders.empty();
+}
+
+std::vector<ConnectionId> Room::take_finished_connections() {
+    return std::exchange(state_->journal.finished_connections, {});
+}
+
+std::vector<Notice> Room::take_notices() {
+    return std::exchange(state_->journal.notices, {});
+}
+
+std::vector<MemberInfo> Room::members() const {
+    std::vector<MemberInfo> list;
+    for (const Member& member : state_->membership.members()) {
+        MemberInfo& info = list.emplace_back(MemberInfo{member.name, member.spectator, member.line.has_value()});
+        if (!member.line) continue;
+        info.loading = !member.line->subscriber.watching() && !member.line->subscriber.concluded();
+        info.peer = member.line->connection.peer();
+        info.stats = member.line->connection.stats();
+    }
+    return list;
+}
+
+RoomStats Room::stats() const {
+    RoomStats stats = state_->journal.stats;
+    stats.players = state_->membership.count(false);
+    stats.spectators = state_->membership.count(true);
+    state_->membership.add_traffic_to(stats);
+    if (state_->match->recorder()) add_recording(*state_->match->recorder(), stats);
+    for (const Recorder& recorder : state_->closing_recorders) add_recording(recorder, stats);
+    return stats;
+}
+
+const Simulation& Room::simulation() const {
+    return state_->match->simulation();
+}
+
+}  // namespace rubble
