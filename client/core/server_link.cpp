@@ -5,6 +5,8 @@ namespace {
 
 /// From the last word heard. The server keeps a character for as long.
 constexpr std::chrono::seconds redial_patience{35};
+/// For a client that was itself asleep for longer.
+constexpr std::chrono::seconds least_redial{5};
 
 }  // namespace
 
@@ -33,7 +35,8 @@ void ServerLink::watch(LevelId held_level, Instant now) {
     if (ending_) return;
     if (dialer_) {
         ending_ = dialer_->ending();
-        if (ending_ && ending_->reason == Reason::no_answer && connections_ > 0) ending_ = {Reason::timed_out};
+        if (ending_ && ending_->reason == Reason::no_answer && connections_ > 0)
+            ending_ = {Reason::timed_out};
         if (ending_) dialer_.reset();
         return;
     }
@@ -42,7 +45,7 @@ void ServerLink::watch(LevelId held_level, Instant now) {
         ending_ = end;
         return;
     }
-    options_.timeout = connection_->last_heard() + redial_patience - now;
+    options_.timeout = std::max<Duration>(connection_->last_heard() + redial_patience - now, least_redial);
     hello_.level_id = held_level;
     connection_.reset();
     dial(now);
