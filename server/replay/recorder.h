@@ -1,29 +1,16 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 
+#include "server/replay/progress.h"
+#include "server/replay/recorder_options.h"
 #include "server/sim/simulation.h"
 
 namespace rubble {
-
-struct RecorderOptions {
-    /// Without it, an existing file is an error.
-    bool overwrite = false;
-    /// For runs that are not in real time: wait for a slow disk, where a live match gives up on it.
-    bool wait_for_disk = false;
-    /// The recording stops, sound but cut short, before the file outgrows this.
-    std::uint64_t max_file_bytes = UINT64_MAX;
-    /// It also stops when this much is waiting for the disk.
-    std::size_t max_backlog_bytes = std::size_t{64} << 20;
-};
-
-/// Called now and then during a long replay.
-using ReplayProgress = std::function<void(Tick done, Tick total)>;
 
 struct Resumed;
 

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "common/core/bytes.h"
+
+namespace rubble {
+
+/// A file that is only appended to, and is locked against other writers while it is open. Every failure is
+/// an InputError that names it.
+class OutputFile {
+public:
+    enum class Opening : std::uint8_t { create, replace, keep };
+
+    OutputFile(const std::filesystem::path& path, Opening opening);
+    OutputFile(OutputFile&& other) noexcept;
+    ~OutputFile();
+
+    const std::string& name() const { return name_; }
+    std::uint64_t size() const { return size_; }
+
+    void cut_to(std::uint64_t bytes);
+    void append(ByteView bytes);
+    /// Waits until the disk has it all, and unlocks it.
+    void close();
+
+private:
+    [[noreturn]] void fail(std::string_view action) const;
+
+    std::string name_;
+    int descriptor_ = -1;
+    /// Else it is a pipe or a device, which holds nothing that could be overwritten.
+    bool is_regular_ = true;
+    std::uint64_t size_ = 0;
+};
+
+}  // namespace rubble

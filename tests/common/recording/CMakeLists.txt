@@ -1,0 +1,1 @@
+rubble_tests(recording_tests rubble_recording rubble_test_support)

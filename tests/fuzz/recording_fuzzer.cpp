@@ -1,0 +1,58 @@
+#include <cstring>
+
+#include "common/core/error.h"
+#include "common/recording/playback.h"
+#include "common/world/state_json.h"
+#include "server/replay/info.h"
+#include "server/replay/recording_diff.h"
+#include "server/replay/verifier.h"
+#include "tests/support/process.h"
+
+namespace rubble {
+namespace {
+
+/// The input is a run of blocks before compression, each after its kind, last tick and length as 16-bit
+/// numbers. They get right checksums here, or no change would reach the decoders.
+Bytes sealed_from(ByteView input) {
+    Bytes file;
+    std::array<std::uint16_t, 3> head{};
+    while (input.size() >= sizeof head) {
+        std::memcpy(head.data(), input.data(), sizeof head);
+        input = input.subspan(sizeof head);
+        const ByteView content = input.first(std::min<std::size_t>(head[2], input.size()));
+        input = input.subspan(content.size());
+        const Bytes block =
+            seal_block({BlockKind{head[0]}, head[1], {content.begin(), content.end()}}, file.size());
+        file.insert(file.end(), block.begin(), block.end());
+    }
+    return file;
+}
+
+void read_every_way(const std::string& path) try {
+    Playback playback(path);
+    playback.marks(10);
+    for (const Tick tick : {playback.last_tick(), playback.last_tick() / 2}) {
+        playback.seek(tick);
+        state_text({playback.setup().settings, playback.world(), playback.view(), playback.hash(),
+                    playback.events()});
+    }
+    const RecordingFile file(path);
+    recording_info(file, true);
+    verify_recording(file);
+    diff_recordings(file, file);
+} catch (const InputError&) {
+    // Refusing is right, and anything else is a fault.
+}
+
+}  // namespace
+}  // namespace rubble
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    using namespace rubble;
+    static const TemporaryFolder folder;
+    const ByteView input(data, size);
+    const bool is_file = size > 0 && input[0] == recording_signature[0];
+    read_every_way(folder.write("input.rubble",
+                                text_of(is_file ? Bytes(input.begin(), input.end()) : sealed_from(input))));
+    return 0;
+}
