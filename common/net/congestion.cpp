@@ -13,8 +13,6 @@ constexpr Duration tolerated_queue = std::chrono::milliseconds(40);
 constexpr Duration base_period = std::chrono::seconds(15);
 constexpr int fates_to_judge = 48;
 constexpr double heavy_loss = 0.38;
-/// After a slowdown the rate stays near the link's for this many rounds, and then looks for a better link.
-constexpr int careful_rounds = 8;
 
 }  // namespace
 
@@ -45,7 +43,7 @@ void CongestionControl::on_round_trip(Instant sent_at, Duration sample, const Ro
     if (sent_at - round_.began >= least_round_length && now > round_.began) end_round(estimate.jitter(), now);
 }
 
-bool CongestionControl::has_queue(Duration jitter, Instant now) {
+Duration CongestionControl::standing_queue(Duration jitter, Instant now) {
     const Duration queue = round_.least_round_trip - std::min(base_now_, base_before_);
     const bool queued = queue > tolerated_queue + 2 * jitter;
     // Delay that stays at the least rate is a longer route, and no queue of ours.
@@ -55,7 +53,7 @@ bool CongestionControl::has_queue(Duration jitter, Instant now) {
         base_now_ = round_.least_round_trip;
         base_period_began_ = now;
     }
-    return queued;
+    return queued ? queue : Duration();
 }
 
 bool CongestionControl::has_heavy_loss() {
@@ -65,25 +63,26 @@ bool CongestionControl::has_heavy_loss() {
     return heavy;
 }
 
+double CongestionControl::gain(double delivering) const {
+    if (!capacity_bytes_per_s_) return 2;
+    if (delivering > 1.3 * *capacity_bytes_per_s_) return 1.4;  // The link has become better.
+    return bytes_per_s_ < 0.75 * *capacity_bytes_per_s_ ? 1.25 : 1.05;
+}
+
 void CongestionControl::end_round(Duration jitter, Instant now) {
     const double seconds = to_seconds(now - round_.began);
-    const double sending = round_.sent_bytes / seconds;
     const double delivering = round_.delivered_bytes / seconds;
-    const bool queued = has_queue(jitter, now);
-    if (has_heavy_loss() || queued) {
-        // Just under what got through drains the queue. One odd round may do no more than halve the rate in
-        // use.
-        const double halved = std::min(bytes_per_s_ / 2, sending);
-        bytes_per_s_ = std::min(0.9 * bytes_per_s_, std::max(0.85 * delivering, halved));
-        searching_ = false;
-        clear_rounds_ = fates_ = losses_ = 0;
+    const double queue_s = to_seconds(standing_queue(jitter, now));
+    if (has_heavy_loss() || queue_s > 0) {
+        // The longer the queue, the further under what got through, so that it drains.
+        bytes_per_s_ = std::min(0.9 * bytes_per_s_, delivering * std::clamp(1 - queue_s, 0.5, 0.85));
+        capacity_bytes_per_s_ = std::max(delivering, least_bytes_per_s);
+        fates_ = losses_ = 0;
         slowed_at_ = now;
     } else {
-        clear_rounds_ = std::min(clear_rounds_ + 1, careful_rounds);
-        const double gain = searching_ ? 2 : (clear_rounds_ < careful_rounds ? 1.06 : 1.4);
         // A rate that is not being used proves nothing, so it grows only a little past what got through.
         const double ceiling = std::max({bytes_per_s_, 3 * delivering, first_bytes_per_s});
-        bytes_per_s_ = std::min(bytes_per_s_ * gain, ceiling);
+        bytes_per_s_ = std::min(bytes_per_s_ * gain(delivering), ceiling);
     }
     bytes_per_s_ = std::min(std::max(bytes_per_s_, least_bytes_per_s), max_bytes_per_s_);
     round_ = {now};

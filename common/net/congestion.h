@@ -13,7 +13,6 @@ public:
 
     double bytes_per_s() const { return bytes_per_s_; }
 
-    void on_sent(std::size_t bytes) { round_.sent_bytes += bytes; }
     void on_delivered(std::size_t bytes) { round_.delivered_bytes += bytes; }
     /// Every packet's fate, in the order that they were sent.
     void on_fate(Instant sent_at, bool lost);
@@ -25,21 +24,21 @@ public:
 private:
     struct Round {
         Instant began;
-        double sent_bytes = 0;
         double delivered_bytes = 0;
         Duration least_round_trip = Duration::max();
     };
 
     void end_round(Duration jitter, Instant now);
-    bool has_queue(Duration jitter, Instant now);
+    /// 0 if it is within what jitter explains.
+    Duration standing_queue(Duration jitter, Instant now);
+    double gain(double delivering) const;
     bool has_heavy_loss();
 
     double max_bytes_per_s_;
     double bytes_per_s_;
     Round round_;
-    /// Until the first congestion, the rate doubles each round.
-    bool searching_ = true;
-    int clear_rounds_ = 0;
+    /// What got through at the last slowdown. The rate creeps while it is near this.
+    std::optional<double> capacity_bytes_per_s_;
 
     /// The least round trips of this period and the one before, which stand for the path with no queue.
     Duration base_now_ = Duration::max();

@@ -128,7 +128,6 @@ std::optional<Datagram> Sender::seal(ByteView payload, const Endpoint& to, Insta
     filling_.sent_at = now;
     filling_.bytes = wire_bytes(to, datagram.bytes.size());
     budget_.spend(static_cast<double>(filling_.bytes), now);
-    congestion_.on_sent(filling_.bytes);
     sent_.push_back(std::exchange(filling_, {}));
     return datagram;
 }
