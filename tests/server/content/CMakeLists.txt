@@ -1,1 +1,1 @@
-rubble_tests(content_tests rubble_content rubble_protocol)
+rubble_tests(content_tests rubble_content rubble_protocol rubble_sim rubble_test_support nlohmann_json::nlohmann_json)

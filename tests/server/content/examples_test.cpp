@@ -1,0 +1,99 @@
+#include <fstream>
+
+#include <nlohmann/json.hpp>
+
+#include "common/core/text.h"
+#include "common/world/movement.h"
+#include "server/content/level/object_layer.h"
+#include "server/sim/simulation.h"
+#include "tests/server/content/fixtures.h"
+
+namespace rubble {
+namespace {
+
+std::filesystem::path example(const std::string& name) {
+    return RUBBLE_SOURCE_DIR "/examples/" + name;
+}
+
+TEST(Examples, TheBuiltInLevelIsTheDemoAndHasEveryMechanic) {
+    const MatchSetup builtin = builtin_scenario().setup;
+    EXPECT_TRUE(*builtin.level == *load_scenario(example("demo/demo.toml")).setup.level);
+    const World world(builtin.level, 0);
+    EXPECT_GT(world.terrain_pixels(), 0);
+    EXPECT_GT(world.breakable_tiles(), 0);
+    EXPECT_FALSE(builtin.level->seesaws.empty());
+    EXPECT_TRUE(Folder().with("s.toml", "[server]\nlisten = ':1'").level("s.toml") == *builtin.level);
+}
+
+TEST(Examples, LoadWithoutWarningsAndNothingStartsInAWallOrFallsOut) {
+    for (const char* name : {"demo", "hills", "castle", "seesaws"}) {
+        SCOPED_TRACE(name);
+        const Scenario scenario = load_scenario(example(fmt::format("{0}/{0}.toml", name)));
+        EXPECT_THAT(scenario.warnings, IsEmpty());
+        const Level& level = *scenario.setup.level;
+        Simulation simulation(scenario.setup);
+        const std::vector<Obstacle> bodies = obstacles_in(simulation.view(), level);
+        std::vector<Command> joins;
+        for (const Spawn& spawn : level.spawns) {
+            EXPECT_TRUE(
+                is_free(spawn.centre, {scenario.setup.settings, simulation.world().blocked(), bodies}))
+                << joins.size();
+            joins.emplace_back(Join{std::to_string(joins.size()), spawn.centre});
+        }
+        EXPECT_GE(joins.size(), 8U);
+        simulation.step(joins);
+        while (simulation.tick() < 300) {
+            simulation.step();
+            for (const Event& event : simulation.events()) EXPECT_NE(event.type, EventType::out_of_bounds);
+        }
+    }
+}
+
+/// Tiled must offer each property that a class reads, with the value that it has when it is left out.
+void expect_types_match_loader(const nlohmann::json& types, const char* members_key) {
+    for (std::size_t index = 0; index < object_class_names.size(); ++index) {
+        const std::string name(object_class_names[index]);
+        SCOPED_TRACE(name);
+        const auto type = std::find_if(types.begin(), types.end(),
+                                       [&](const auto& other) { return other["name"] == name; });
+        ASSERT_NE(type, types.end());
+        std::vector<std::string> offered;
+        std::string defaults;
+        for (const nlohmann::json& member : type->at(members_key)) {
+            const nlohmann::json& value = member.at("value");
+            offered.push_back(member.at("name"));
+            defaults +=
+                properties({{offered.back(), value.is_string() ? value.get<std::string>() : value.dump()}});
+        }
+        std::vector<std::string> read;
+        for (const std::string_view key : properties_of(static_cast<ObjectClass>(index)))
+            read.emplace_back(key.substr(key.find('.') + 1));
+        EXPECT_THAT(offered, testing::UnorderedElementsAreArray(read));
+
+        const auto level_with = [&](const std::string& content) {
+            Level level = Folder()
+                              .with_objects(fmt::format(
+                                  R"(<object class="{}" width="8" height="8">{}</object>)", name, content))
+                              .level();
+            for (auto& tile : level.tile_kinds)
+                EXPECT_TRUE(with_overrides({}, std::exchange(tile.overrides, {})) == Settings());
+            for (auto& seesaw : level.seesaws)
+                EXPECT_TRUE(with_overrides({}, std::exchange(seesaw.overrides, {})) == Settings());
+            return level;
+        };
+        EXPECT_TRUE(level_with(defaults) == level_with(""));
+    }
+}
+
+TEST(TiledTypes, TheProjectsClassesAgreeWithTheLoader) {
+    expect_types_match_loader(
+        nlohmann::json::parse(std::ifstream(example("rubble.tiled-project")))["propertyTypes"], "members");
+}
+
+TEST(TiledTypes, TheObjectTypesForTiled18AgreeWithTheLoader) {
+    expect_types_match_loader(nlohmann::json::parse(std::ifstream(example("tiled-object-types.json"))),
+                              "properties");
+}
+
+}  // namespace
+}  // namespace rubble
