@@ -14,9 +14,8 @@ constexpr double aim_error_deg = 2.5;
 }  // namespace
 
 Input Bot::play(const World& world, const Settings& settings, const View& view, Slot slot) {
-    const bool rewound = view.tick < thought_at_;
-    if (!rewound && view.tick < next_thought_) return held_;
-    if (rewound) next_shot_ = errand_.expires = 0;
+    if (!thinks_at(view.tick)) return held_;
+    if (view.tick < thought_at_) next_shot_ = errand_.expires = 0;
     thought_at_ = view.tick;
     next_thought_ = view.tick + random_.integer(stride_ticks - 4, stride_ticks);
 

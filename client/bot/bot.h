@@ -15,6 +15,9 @@ public:
     /// dead.
     Input play(const World& world, const Settings& settings, const View& view, Slot slot);
 
+    /// Whether play() would look at a view of this tick. If not, the controls stay as they are.
+    bool thinks_at(Tick tick) const { return tick < thought_at_ || tick >= next_thought_; }
+
 private:
     void think(const Situation& situation);
     void travel(const Situation& situation, Vec2 destination);

@@ -45,8 +45,7 @@ void draw_plank(const Pen& pen, const std::vector<Polygon>& parts) {
     }
 }
 
-/// A pivot that stays put stands on the ground under it, if that is near. One that travels hangs on a rail.
-void draw_seesaw_mount(const Pen& world, const SeesawDefinition& seesaw, const Mask& blocked) {
+void draw_rail(const Pen& world, const SeesawDefinition& seesaw) {
     Vec2 from = seesaw.pivot;
     for (std::size_t i = 0; i < seesaw.path.size() + (seesaw.path_loops ? 1 : 0); ++i) {
         const Vec2 to = i < seesaw.path.size() ? seesaw.path[i] : seesaw.pivot;
@@ -54,13 +53,16 @@ void draw_seesaw_mount(const Pen& world, const SeesawDefinition& seesaw, const M
         for (const Vec2 end : {from, to}) world.disc(end, 3, darker(iron_color));
         from = to;
     }
-    if (!seesaw.path.empty()) return;
-    const Pixel pivot = rounded(seesaw.pivot);
+}
+
+/// It reaches down to the ground, if that is near.
+void draw_trestle(const Pen& world, Vec2 top, const Mask& blocked) {
+    const Pixel pivot = rounded(top);
     int drop_px = 0;
     while (drop_px <= tallest_trestle_px && !blocked.at(pivot + Pixel{0, drop_px})) ++drop_px;
     const float height = drop_px > tallest_trestle_px ? 18 : static_cast<float>(drop_px);
     const float spread = 6 + height / 4;
-    const Pen pen = world.at(seesaw.pivot);
+    const Pen pen = world.at(top);
     for (const auto& [width, color] : {std::pair{5.0F, outline_color}, {3.2F, iron_color}}) {
         pen.outline({{0, 0}, {spread, height - 1}, {-spread, height - 1}}, width, color);
     }
@@ -104,8 +106,11 @@ void draw_seesaws(const Pen& world, const Scene& scene, Atlas& atlas) {
         const BodyShape& shape = seesaws[i].shape;
         const Pose pose = scene.view.seesaws[i].pose;
         const Pen pen = world.at(pose.position(), pose.degrees());
-        draw_seesaw_mount(world, seesaws[i], scene.world.blocked());
-        if (shape.figures.empty()) draw_plank(pen, shape.parts);
+        draw_rail(world, seesaws[i]);
+        if (shape.figures.empty()) {
+            if (seesaws[i].path.empty()) draw_trestle(world, seesaws[i].pivot, scene.world.blocked());
+            draw_plank(pen, shape.parts);
+        }
         for (const Figure& figure : shape.figures) atlas.draw(pen, figure);
         pen.disc({}, 4.4F, outline_color);
         pen.disc({}, 3.4F, lighter(iron_color));

@@ -4,8 +4,6 @@ namespace rubble {
 namespace {
 
 constexpr float close_view_height_px = 480;
-/// A character may stand this near the screen's edge before the camera leaves the level to follow it.
-constexpr float follow_margin_px = 24;
 
 }  // namespace
 

@@ -6,6 +6,8 @@ namespace rubble {
 
 inline constexpr float least_zoom = 0.5F;
 inline constexpr float greatest_zoom = 8;
+/// The focus may come this near the level's top before the camera rises above it.
+inline constexpr float follow_margin_px = 40;
 
 struct Camera {
     /// The point of the world at the screen's top left corner.

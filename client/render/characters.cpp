@@ -4,6 +4,7 @@
 
 #include "client/render/palette.h"
 #include "client/render/weapon_art.h"
+#include "client/scene/positions.h"
 
 namespace rubble {
 namespace {
@@ -45,13 +46,6 @@ void draw_head(const Pen& pen, Color color, float facing, float gaze) {
 }
 
 }  // namespace
-
-Vec2 position_of(const CharacterView& character) {
-    // On the ground, a fraction of a pixel in y would only make it hover or sink.
-    const MoveState& state = character.state;
-    return to_vec(state.centre) +
-           to_vec({state.remainder.x, state.grounded ? 0 : state.remainder.y}) * (1.0F / subpixels_per_px);
-}
 
 void draw_character(const Pen& world, const CharacterView& character, const Settings& settings) {
     const Pen pen = world.at(position_of(character), 0,

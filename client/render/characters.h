@@ -5,9 +5,6 @@
 
 namespace rubble {
 
-/// Its centre, to a fraction of a pixel.
-Vec2 position_of(const CharacterView& character);
-
 void draw_character(const Pen& world, const CharacterView& character, const Settings& settings);
 
 /// Names and health over the living, and the protagonist's aim. `text_scale` is the HUD's.

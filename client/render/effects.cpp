@@ -7,6 +7,7 @@
 #include "client/render/palette.h"
 #include "client/render/weapon_art.h"
 #include "client/scene/figures.h"
+#include "client/scene/positions.h"
 #include "common/core/hash.h"
 #include "common/core/random.h"
 
@@ -117,7 +118,7 @@ void Effects::observe(const Scene& scene, std::span<const Event> events) {
     tick_ = now;
     for (const ProjectileView& projectile : scene.view.projectiles) {
         if (look_of(scene.settings.weapons[projectile.weapon]) != WeaponLook::rocket) continue;
-        puffs_.push_back({to_vec(projectile.position) * (1.0F / subpixels_per_px), now});
+        puffs_.push_back({position_of(projectile), now});
     }
     while (!puffs_.empty() && (puffs_.size() > max_puffs || puffs_.front().tick + puff_ticks < now)) {
         puffs_.pop_front();

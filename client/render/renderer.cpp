@@ -9,6 +9,7 @@
 #include "client/render/sky.h"
 #include "client/render/weapon_art.h"
 #include "client/scene/figures.h"
+#include "client/scene/positions.h"
 #include "common/world/blocks.h"
 
 namespace rubble {
@@ -79,7 +80,7 @@ void Renderer::draw_moving_things(const Pen& world, const Scene& scene) {
     for (const CharacterView& character : scene.view.characters)
         draw_character(world, character, scene.settings);
     for (const ProjectileView& projectile : scene.view.projectiles) {
-        const Vec2 at = to_vec(projectile.position) * (1.0F / subpixels_per_px);
+        const Vec2 at = position_of(projectile);
         draw_projectile(world.at(at, degrees_of(projectile.heading)),
                         look_of(scene.settings.weapons[projectile.weapon]), scene.time);
     }

@@ -31,6 +31,9 @@ public:
     /// The whole level at one pixel to a pixel, on a transparent ground, with no effects and no HUD.
     Surface draw_bare(const Scene& scene);
 
+    /// Those of the last few seconds, oldest first.
+    const std::deque<Event>& recent_events() const { return effects_.recent_events(); }
+
 private:
     void draw_backdrop(Surface& screen, const Scene& scene, const Camera& camera);
     void draw_moving_things(const Pen& world, const Scene& scene);

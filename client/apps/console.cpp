@@ -1,0 +1,46 @@
+#include "client/apps/console.h"
+
+#include <csignal>
+#include <thread>
+
+#include <fmt/core.h>
+
+#include "common/world/state_json.h"
+
+namespace rubble {
+namespace {
+
+volatile std::sig_atomic_t stop_signalled = 0;
+
+}  // namespace
+
+void log_line(std::string_view line) {
+    std::fputs(fmt::format("rubble-client: {}\n", line).c_str(), stderr);
+}
+
+void print_state(const Source& source, std::span<const Event> events) {
+    fmt::print("{}\n",
+               state_text({source.setup().settings, source.world(), source.view(), source.hash(), events}));
+    std::fflush(stdout);
+}
+
+void catch_stop_signals() {
+    struct sigaction action {};
+    action.sa_handler = [](int) { stop_signalled = 1; };
+    action.sa_flags = SA_RESETHAND | SA_RESTART;
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+}
+
+bool stop_requested() {
+    return stop_signalled != 0;
+}
+
+Instant Pacer::wait() {
+    std::this_thread::sleep_until(due_);
+    const Instant now = Instant::clock::now();
+    due_ = std::max(due_ + period_, now);
+    return now;
+}
+
+}  // namespace rubble

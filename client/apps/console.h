@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "client/io/source.h"
+
+// The process's dealings with whoever started it.
+namespace rubble {
+
+/// One line on stderr.
+void log_line(std::string_view line);
+
+/// The state as one line of JSON on stdout.
+void print_state(const Source& source, std::span<const Event> events = {});
+
+/// From then on, SIGINT and SIGTERM only make stop_requested() true. A second one ends the process.
+void catch_stop_signals();
+bool stop_requested();
+
+/// Keeps a loop to a steady rate, and does not hurry to make up for a late turn.
+class Pacer {
+public:
+    explicit Pacer(int turns_per_s) : period_(Duration(std::chrono::seconds(1)) / turns_per_s) {}
+
+    /// Sleeps until the next turn is due, and returns the time.
+    Instant wait();
+
+private:
+    Duration period_;
+    Instant due_;
+};
+
+}  // namespace rubble

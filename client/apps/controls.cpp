@@ -1,0 +1,124 @@
+#include "client/apps/controls.h"
+
+#include <cmath>
+
+#include "client/scene/positions.h"
+
+namespace rubble {
+namespace {
+
+constexpr float pan_px_per_frame = 12;
+constexpr float zoom_step = 1.25F;
+constexpr std::int64_t skip_ticks = 5 * ticks_per_second;
+
+std::vector<TableRow> help_rows(Seat seat) {
+    std::vector<TableRow> rows{{"Follow a player", "F"}, {"Move the camera", "W A S D"}};
+    if (seat == Seat::player) {
+        rows = {{"Walk", "A D, ← →"},
+                {"Jump", "Space, W, ↑"},
+                {"Shoot", "left button"},
+                {"Carve", "right button"},
+                {"Weapon", "1 to 9, Q E, wheel"}};
+    }
+    if (seat == Seat::viewer) {
+        rows.insert(rows.end(), {{"Pause", "Space"},
+                                 {"Step a tick", ", ."},
+                                 {"Skip 5 s", "← →"},
+                                 {"Start, end", "Home, End"},
+                                 {"Speed", "↑ ↓"}});
+    } else {
+        rows.emplace_back("Network", "F2");
+    }
+    rows.insert(rows.end(), {{"Zoom", "+ −"}, {"Scores", "Tab"}, {"Colliders", "F3"}, {"Quit", "Esc"}});
+    return rows;
+}
+
+int axis(bool negative, bool positive) {
+    return (positive ? 1 : 0) - (negative ? 1 : 0);
+}
+
+WeaponIndex chosen_weapon(const Gestures& gestures, WeaponIndex held, const std::vector<Weapon>& weapons) {
+    std::vector<WeaponIndex> choices;
+    for (std::size_t index = 0; index < weapons.size(); ++index) {
+        if (weapons[index].selectable) choices.push_back(static_cast<WeaponIndex>(index));
+    }
+    const int count = static_cast<int>(choices.size());
+    if (count == 0) return held;
+    for (int digit = 0; digit < std::min(count, 9); ++digit) {
+        if (gestures.pressed({GLFW_KEY_1 + digit})) return choices[digit];
+    }
+    const int place = static_cast<int>(std::ranges::find(choices, held) - choices.begin());
+    const int turn =
+        axis(gestures.pressed({GLFW_KEY_Q}), gestures.pressed({GLFW_KEY_E})) - gestures.wheel_clicks;
+    return choices[((place + turn) % count + count) % count];
+}
+
+}  // namespace
+
+void control_view(const Gestures& gestures, Seat seat, Presenter& presenter) {
+    Overlays& overlays = presenter.overlays;
+    overlays.scoreboard = gestures.held({GLFW_KEY_TAB});
+    if (gestures.pressed({GLFW_KEY_F1}))
+        overlays.help = overlays.help.empty() ? help_rows(seat) : std::vector<TableRow>{};
+    if (gestures.pressed({GLFW_KEY_F3})) overlays.colliders = !overlays.colliders;
+    const int zoom = axis(gestures.pressed({GLFW_KEY_MINUS, GLFW_KEY_KP_SUBTRACT}),
+                          gestures.pressed({GLFW_KEY_EQUAL, GLFW_KEY_KP_ADD})) +
+                     (seat == Seat::player ? 0 : gestures.wheel_clicks);
+    if (zoom != 0) presenter.magnify(zoom > 0 ? zoom_step : 1 / zoom_step);
+    if (seat == Seat::player) return;
+    if (gestures.pressed({GLFW_KEY_F})) presenter.follow_next();
+    const Pixel way{axis(gestures.held({GLFW_KEY_A}), gestures.held({GLFW_KEY_D})),
+                    axis(gestures.held({GLFW_KEY_W}), gestures.held({GLFW_KEY_S}))};
+    if (way != Pixel{}) presenter.pan(to_vec(way) * pan_px_per_frame);
+}
+
+Input control_character(const Gestures& gestures, Input held, const Source& source, const Camera& camera) {
+    held.move = static_cast<std::int8_t>(
+        axis(gestures.held({GLFW_KEY_A, GLFW_KEY_LEFT}), gestures.held({GLFW_KEY_D, GLFW_KEY_RIGHT})));
+    held.jump = gestures.held({GLFW_KEY_SPACE, GLFW_KEY_W, GLFW_KEY_UP});
+    held.fire = gestures.held({GLFW_MOUSE_BUTTON_LEFT});
+    held.carve = gestures.held({GLFW_MOUSE_BUTTON_RIGHT});
+    held.weapon = chosen_weapon(gestures, held.weapon, source.setup().settings.weapons);
+
+    const Vec2 pointer = camera.to_world(gestures.pointer);
+    // Every change is sent and recorded, so the target moves only when it counts.
+    if (held.carve) held.target = pixel_at(pointer);
+    const std::vector<CharacterView>& characters = source.view().characters;
+    const auto self = std::ranges::find(characters, source.slot(), &CharacterView::slot);
+    if (self != characters.end()) {
+        const Vec2 way = pointer - position_of(*self);
+        const double degrees = atan2_degrees(way.y, way.x);
+        held.aim = aim_of_degrees(held.fire ? degrees : round_to_int(degrees));
+    }
+    return held;
+}
+
+void TransportControls::apply(const Gestures& gestures, Vec2 screen, Projector& projector) {
+    const std::int64_t tick = projector.playback().tick();
+    const Tick last = projector.playback().last_tick();
+    if (gestures.pressed({GLFW_KEY_SPACE})) {
+        const bool again = projector.at_end();
+        if (again) projector.seek(0);
+        projector.set_paused(!again && !projector.paused());
+    }
+    if (gestures.pressed({GLFW_KEY_COMMA, GLFW_KEY_PERIOD})) projector.set_paused(true);
+    if (gestures.pressed({GLFW_KEY_PERIOD})) projector.play(1);
+    if (gestures.pressed({GLFW_KEY_COMMA})) projector.seek(tick - 1);
+    if (gestures.pressed({GLFW_KEY_LEFT})) projector.seek(tick - skip_ticks);
+    if (gestures.pressed({GLFW_KEY_RIGHT})) projector.seek(tick + skip_ticks);
+    if (gestures.pressed({GLFW_KEY_HOME})) projector.seek(0);
+    if (gestures.pressed({GLFW_KEY_END})) projector.seek(last);
+    if (gestures.pressed({GLFW_KEY_UP})) projector.set_speed(projector.speed() * 2);
+    if (gestures.pressed({GLFW_KEY_DOWN})) projector.set_speed(projector.speed() / 2);
+
+    const TimelineSpot spot = timeline_spot(gestures.pointer, screen);
+    scrubbing_ = gestures.pressed({GLFW_MOUSE_BUTTON_LEFT})
+                     ? spot.touches
+                     : scrubbing_ && gestures.held({GLFW_MOUSE_BUTTON_LEFT});
+    if (!scrubbing_) return;
+    projector.set_paused(true);
+    const auto wanted = static_cast<std::int64_t>(std::lround(spot.share * last));
+    if (wanted != tick) projector.seek(wanted);
+}
+
+}  // namespace rubble

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "client/apps/presenter.h"
+#include "client/apps/window.h"
+#include "client/io/projector.h"
+
+// What the keys and the mouse do, and the help that says so.
+namespace rubble {
+
+enum class Seat : std::uint8_t { player, spectator, viewer };
+
+/// Overlays, zoom and, for those who do not play, where the camera goes.
+void control_view(const Gestures& gestures, Seat seat, Presenter& presenter);
+
+/// The controls that follow `held`.
+Input control_character(const Gestures& gestures, Input held, const Source& source, const Camera& camera);
+
+/// Pause, step, speed and scrubbing.
+class TransportControls {
+public:
+    void apply(const Gestures& gestures, Vec2 screen, Projector& projector);
+
+private:
+    bool scrubbing_ = false;
+};
+
+}  // namespace rubble

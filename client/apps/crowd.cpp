@@ -1,0 +1,114 @@
+#include <deque>
+#include <list>
+
+#include <fmt/core.h>
+
+#include "client/apps/console.h"
+#include "client/apps/modes.h"
+#include "client/apps/visit.h"
+
+namespace rubble {
+namespace {
+
+/// Bots dial one after another, as a server limits how fast one address may knock.
+constexpr auto dial_interval = std::chrono::milliseconds(50);
+
+class Crowd {
+public:
+    explicit Crowd(const ClientCommand& command) : command_(command), random_(bot_seed(command)) {
+        for (int number = 1; number <= command.bots; ++number) waiting_.push_back(number);
+    }
+
+    bool active() const { return !members_.empty() || !waiting_.empty(); }
+
+    void advance(Instant now) {
+        if (!waiting_.empty() && now >= next_dial_) admit(now);
+        std::erase_if(members_, [&](Member& member) { return !advance(member, now); });
+    }
+
+    /// Returns false if any connection failed.
+    bool disperse() {
+        std::vector<LiveMatch*> matches;
+        for (Member& member : members_) {
+            if (!member.leaving) report(member.visit);
+            matches.push_back(&member.visit.live());
+        }
+        hang_up(matches);
+        return succeeded_;
+    }
+
+private:
+    struct Member {
+        int number;
+        std::optional<double> stay_s;
+        Visit visit;
+        bool leaving = false;
+
+        Member(int bot_number, const LiveOptions& options, Bot bot, Instant now)
+            : number(bot_number), visit(options, bot, now) {}
+    };
+
+    void admit(Instant now) {
+        LiveOptions options = command_.live;
+        const std::string stem = options.client.name.empty() ? "bot" : options.client.name;
+        options.client.name = fmt::format("{}-{}", stem, waiting_.front());
+        options.client.dial.identity = random_key();
+        if (options.link) options.link->seed += waiting_.front();
+        Member& member = members_.emplace_back(waiting_.front(), options, Bot(random_.next()), now);
+        if (command_.rejoin_s) member.stay_s = *command_.rejoin_s * random_.real(0.5, 1.5);
+        waiting_.pop_front();
+        next_dial_ = now + dial_interval;
+    }
+
+    /// Returns false once the member is gone.
+    bool advance(Member& member, Instant now) {
+        LiveMatch& live = member.visit.live();
+        member.visit.advance(now);
+        if (!member.visit.closed() && member.stay_s && member.visit.seconds_played(now) >= member.stay_s) {
+            live.client().leave();
+            member.leaving = true;
+        }
+        if (!live.finished()) return true;
+        if (member.leaving && !match_over_) {
+            succeeded_ = member.visit.sum_up() && succeeded_;
+            waiting_.push_back(member.number);
+            return false;
+        }
+        report(member.visit);
+        if (live.hash()) {
+            match_over_ = true;
+            waiting_.clear();
+        }
+        return false;
+    }
+
+    void report(Visit& visit) {
+        const bool succeeded = visit.sum_up();
+        if (succeeded && command_.json && visit.live().generation() != 0) print_state(visit.live());
+        // One that was still dialling as the match ended has not failed.
+        succeeded_ = succeeded_ && (succeeded || (match_over_ && visit.live().generation() == 0));
+    }
+
+    const ClientCommand& command_;
+    Random random_;
+    std::list<Member> members_;
+    std::deque<int> waiting_;
+    Instant next_dial_;
+    bool match_over_ = false;
+    bool succeeded_ = true;
+};
+
+}  // namespace
+
+int run_crowd(const ClientCommand& command) {
+    Crowd crowd(command);
+    Pacer pacer(ticks_per_second);
+    const Instant start = pacer.wait();
+    for (Instant now = start; crowd.active() && !stop_requested(); now = pacer.wait()) {
+        crowd.advance(now);
+        if (command.seconds && std::chrono::duration<double>(now - start).count() >= *command.seconds) break;
+    }
+    return crowd.disperse() ? 0 : 1;
+}
+
+}  // namespace rubble

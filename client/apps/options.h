@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+
+#include "client/io/live_match.h"
+
+namespace rubble {
+
+/// What rubble-client's command line asks for, checked.
+struct ClientCommand {
+    /// Empty when the target is a server.
+    std::filesystem::path recording;
+    LiveOptions live;
+    bool status = false;
+
+    /// 0 leaves the controls to the player.
+    int bots = 0;
+    std::optional<std::uint64_t> seed;
+    std::optional<double> rejoin_s;
+
+    std::optional<Tick> tick;
+    double speed = 1;
+    std::filesystem::path export_path;
+    int frames_per_s = 30;
+
+    bool headless = false;
+    std::optional<double> seconds;
+    Pixel size{1280, 720};
+    std::optional<float> zoom;
+    std::string follow;
+    bool colliders = false;
+    bool bare = false;
+    std::filesystem::path screenshot;
+    bool json = false;
+};
+
+/// Nothing once --help or --version has been answered. Throws InputError.
+std::optional<ClientCommand> parse_client_command(int argc, const char* const* argv);
+
+}  // namespace rubble

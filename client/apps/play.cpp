@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include "client/apps/console.h"
+#include "client/apps/controls.h"
+#include "client/apps/modes.h"
+#include "client/apps/visit.h"
+#include "common/core/text.h"
+
+namespace rubble {
+namespace {
+
+std::vector<TableRow> network_rows(const ClientStats& stats) {
+    const ConnectionStats& link = stats.connection;
+    const auto ms = [](Duration duration) { return duration / std::chrono::milliseconds(1); };
+    return {
+        {"Round trip", fmt::format("{} ms ± {}", ms(link.round_trip), ms(link.jitter))},
+        {"Loss in, out", fmt::format("{:.0f}%, {:.0f}%", link.incoming_loss * 100, link.outgoing_loss * 100)},
+        {"Bandwidth in, out",
+         fmt::format("{:.0f}, {:.0f} kbit/s", link.received_bytes_per_s / 125, link.sent_bytes_per_s / 125)},
+        {"Interpolation", fmt::format("{} ms", ms(stats.interpolation_delay))},
+        {"Corrected ticks", fmt::format("{} of {}", stats.corrected_ticks, stats.predicted_ticks)},
+    };
+}
+
+/// The window's side of a live match.
+class Cockpit {
+public:
+    Cockpit(const ClientCommand& command, Presenter& presenter, LiveMatch& live)
+        : command_(command), presenter_(presenter), live_(live), window_(command.size) {}
+
+    bool closed() const { return window_.closed(); }
+
+    /// Comes before the match's advance, so that a key shows in the very next picture.
+    void read_controls() {
+        const Gestures gestures = window_.poll();
+        if (gestures.pressed({GLFW_KEY_F2})) shows_network_ = !shows_network_;
+        if (live_.generation() == 0) return;
+        const bool plays = command_.bots == 0 && !command_.live.client.spectate;
+        control_view(gestures, plays ? Seat::player : Seat::spectator, presenter_);
+        live_.client().set_focus(
+            pixel_at(presenter_.camera().to_world(to_vec(window_.picture_size()) * 0.5F)));
+        if (!plays) return;
+        input_ = control_character(gestures, input_, live_, presenter_.camera());
+        live_.client().set_input(input_);
+    }
+
+    void show() {
+        const Client& client = live_.client();
+        if (client.state() == ClientState::loading) return show_download(client.download());
+        if (!client.has_match()) {
+            return window_.show(presenter_.draw_waiting(
+                window_.picture_size(), "Connecting to " + command_.live.address, std::nullopt));
+        }
+        presenter_.overlays.network = shows_network_ ? network_rows(client.stats()) : std::vector<TableRow>{};
+        presenter_.overlays.notice = client.state() == ClientState::reconnecting ? "Reconnecting…" : "";
+        window_.show(presenter_.draw(window_.picture_size()));
+    }
+
+private:
+    void show_download(Progress progress) {
+        const std::string words = fmt::format("Loading the level: {} of {} kB",
+                                              progress.received_bytes / 1000, progress.total_bytes / 1000);
+        const double share = static_cast<double>(progress.received_bytes) /
+                             std::max(static_cast<double>(progress.total_bytes), 1.0);
+        window_.show(presenter_.draw_waiting(window_.picture_size(), words, share));
+    }
+
+    const ClientCommand& command_;
+    Presenter& presenter_;
+    LiveMatch& live_;
+    Window window_;
+    Input input_;
+    bool shows_network_ = command_.live.link.has_value();
+};
+
+}  // namespace
+
+int play_match(const ClientCommand& command) {
+    Visit visit(command.live, command.bots > 0 ? std::optional(Bot(bot_seed(command))) : std::nullopt,
+                Instant::clock::now());
+    Presenter presenter(visit.live(), command);
+    std::optional<Cockpit> cockpit;
+    if (!command.headless) cockpit.emplace(command, presenter, visit.live());
+
+    Pacer pacer(ticks_per_second);
+    while (!visit.closed() && !stop_requested() && !(cockpit && cockpit->closed())) {
+        const Instant now = pacer.wait();
+        if (cockpit) cockpit->read_controls();
+        visit.advance(now);
+        presenter.observe();
+        if (cockpit) cockpit->show();
+        if (command.seconds && visit.seconds_played(now) >= command.seconds) break;
+    }
+    const bool succeeded = visit.sum_up();
+    if (succeeded) presenter.report();
+    hang_up(std::array{&visit.live()});
+    return succeeded ? 0 : 1;
+}
+
+}  // namespace rubble

@@ -1,0 +1,61 @@
+#include "client/apps/visit.h"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "client/apps/console.h"
+#include "common/core/hash.h"
+#include "common/core/text.h"
+
+namespace rubble {
+
+std::optional<double> Visit::seconds_played(Instant now) const {
+    if (!joined_at_) return std::nullopt;
+    return std::chrono::duration<double>(now - *joined_at_).count();
+}
+
+void Visit::advance(Instant now) {
+    live_.advance(now);
+    Client& client = live_.client();
+    if (client.has_match() && !joined_at_) joined_at_ = now;
+    if (std::exchange(state_, client.state()) != client.state()) log_state();
+    if (!bot_ || state_ != ClientState::playing || !bot_->thinks_at(static_cast<Tick>(client.view_time())))
+        return;
+    if (const std::optional<Slot> slot = client.slot()) {
+        client.set_input(bot_->play(client.latest_world(), client.setup().settings, client.view(), *slot));
+    }
+}
+
+void Visit::log_state() const {
+    const Client& client = live_.client();
+    if (state_ == ClientState::playing) {
+        log_line(fmt::format("joined {} as {}, on {}; server key {}", printable(address_),
+                             printable(client.name()), printable(client.setup().level->name),
+                             key_text(client.server_key().value_or(Key{}))));
+    } else if (state_ == ClientState::reconnecting) {
+        log_line(fmt::format("{} was cut off, and is dialling again", printable(client.name())));
+    }
+}
+
+bool Visit::sum_up() const {
+    const Client& client = live_.client();
+    const std::optional<std::string> failure = live_.failure();
+    if (failure) {
+        log_line(fmt::format("{}: {}", printable(address_), *failure));
+    } else if (client.has_match()) {
+        const ClientStats stats = client.stats();
+        log_line(
+            fmt::format("{} is done ({}): round trip {} ms, {} of {} predicted ticks corrected, {} repairs",
+                        printable(client.name()), client.ending() ? name_of(client.ending()->reason) : "left",
+                        stats.connection.round_trip / std::chrono::milliseconds(1), stats.corrected_ticks,
+                        stats.predicted_ticks, stats.repairs));
+    }
+    return !failure;
+}
+
+std::uint64_t bot_seed(const ClientCommand& command) {
+    return command.seed ? *command.seed : hash_bytes(random_key());
+}
+
+}  // namespace rubble

@@ -1,0 +1,1 @@
+rubble_module(rubble_client_io PUBLIC rubble_client_core rubble_recording rubble_net)

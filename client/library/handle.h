@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstring>
+#include <exception>
+#include <functional>
+#include <iterator>
+
+#include "client/io/live_match.h"
+#include "client/io/projector.h"
+#include "client/library/rubble_client.h"
+#include "common/core/error.h"
+
+/// A source, and all that the pointers given to the caller point into.
+struct RubbleClient {
+    std::unique_ptr<rubble::Source> source;
+    /// One of these is the source.
+    rubble::LiveMatch* live = nullptr;
+    rubble::Projector* projector = nullptr;
+
+    std::uint32_t generation = 0;
+    std::vector<rubble::DebrisSettings> debris_by_kind;
+    std::vector<rubble::Rect> changes;
+    std::vector<rubble::Event> events;
+    std::string failure;
+    std::string json;
+    rubble::Image picture;
+    std::vector<rubble::Figure> figures;
+};
+
+// The conventions of rubble_client.h, each in one place.
+namespace rubble {
+
+void set_last_error(const char* message) noexcept;
+
+/// Runs a function's body so that no exception leaves it.
+template <typename Result, typename Body>
+Result guarded(Result on_failure, Body body) noexcept {
+    try {
+        return body();
+    } catch (const std::exception& error) {
+        set_last_error(error.what());
+    } catch (...) {
+        set_last_error("an unknown error");
+    }
+    return on_failure;
+}
+
+template <typename Value>
+Value& required(Value* pointer, std::string_view name) {
+    if (pointer == nullptr) throw InputError("{} is NULL", name);
+    return *pointer;
+}
+
+/// For a body that returns a count, or 0.
+template <typename Body>
+std::int32_t with_client(RubbleClient* client, Body body) noexcept {
+    return guarded<std::int32_t>(-1, [&] { return body(required(client, "the client")); });
+}
+
+const Source& match_of(const RubbleClient& client);
+
+template <typename Struct>
+Struct copy_in(const Struct* from, std::size_t size, std::string_view name) {
+    Struct value{};
+    std::memcpy(&value, &required(from, name), std::min(size, sizeof value));
+    return value;
+}
+
+template <typename Struct>
+void copy_out(const Struct& value, void* out, std::size_t size) {
+    if (out == nullptr) throw InputError("the output is NULL");
+    std::memset(out, 0, size);
+    std::memcpy(out, &value, std::min(size, sizeof value));
+}
+
+/// The caller's array.
+struct ListOut {
+    void* first;
+    std::size_t capacity;
+    std::size_t item_size;
+};
+
+/// Converts and copies what `items_of` gives for the client, once it has a match.
+template <typename Items, typename Convert>
+std::int32_t copy_list(RubbleClient* client, ListOut out, Items items_of, Convert convert) noexcept {
+    return with_client(client, [&](RubbleClient& self) {
+        if (out.first == nullptr && out.capacity > 0) throw InputError("the output is NULL");
+        if (self.generation == 0) return 0;
+        const auto& items = items_of(self);
+        std::size_t index = 0;
+        for (auto item = items.begin(); item != items.end() && index < out.capacity; ++item) {
+            copy_out(convert(*item), static_cast<char*>(out.first) + index++ * out.item_size, out.item_size);
+        }
+        return static_cast<std::int32_t>(std::size(items));
+    });
+}
+
+inline RubblePoint c_point(Vec2 point) {
+    return {point.x, point.y};
+}
+
+inline RubbleRect c_rect(Rect rect) {
+    return {rect.x, rect.y, rect.width, rect.height};
+}
+
+inline RubbleColor c_color(Color color) {
+    return {color.red, color.green, color.blue, color.alpha};
+}
+
+}  // namespace rubble

@@ -1,0 +1,200 @@
+#include <array>
+#include <cmath>
+#include <cstdio>
+
+#include "client/library/handle.h"
+#include "common/world/blocks.h"
+#include "common/world/limits.h"
+
+namespace rubble {
+namespace {
+
+thread_local std::array<char, 1024> last_error{};
+
+LiveOptions live_options(const RubbleOptions& given) {
+    const auto text = [](const char* pointer) { return std::string(pointer != nullptr ? pointer : ""); };
+    if (given.team < 0 || given.team > max_teams) throw InputError("a team is from 0 to {}", max_teams);
+    LiveOptions options;
+    options.address = &required(given.address, "the address");
+    options.client.name = text(given.name);
+    options.client.spectate = given.spectate != 0;
+    options.client.team = given.team;
+    DialOptions& dial = options.client.dial;
+    dial.room = text(given.room);
+    if (!text(given.password).empty()) dial.password = given.password;
+    if (!text(given.token).empty()) dial.token = given.token;
+    if (given.server_key != nullptr) dial.pinned_key = parse_key(given.server_key);
+    if (!text(given.link).empty()) options.link = parse_link_conditions(given.link);
+    return options;
+}
+
+void take_news(RubbleClient& client) {
+    Source& source = *client.source;
+    if (client.live != nullptr) client.failure = client.live->failure().value_or("");
+    if (source.generation() == 0) return;
+    client.changes = source.take_changes();
+    client.events = source.take_events();
+    if (client.generation == source.generation()) return;
+    client.debris_by_kind = debris_settings_by_kind(source.world().level(), source.setup().settings);
+    client.changes = {source.world().terrain().area()};
+    client.generation = source.generation();
+}
+
+RubbleState state_of(const RubbleClient& client) {
+    if (client.projector != nullptr) return client.projector->at_end() ? RUBBLE_ENDED : RUBBLE_PLAYING;
+    switch (client.live->client().state()) {
+        case ClientState::connecting: return RUBBLE_CONNECTING;
+        case ClientState::loading: return RUBBLE_LOADING;
+        case ClientState::playing: return RUBBLE_PLAYING;
+        case ClientState::reconnecting: return RUBBLE_RECONNECTING;
+        case ClientState::closed: break;
+    }
+    return client.failure.empty() ? RUBBLE_ENDED : RUBBLE_FAILED;
+}
+
+void describe_connection(const Client& core, RubbleStatus& status) {
+    const ConnectionStats link = core.stats().connection;
+    const Progress download = core.download();
+    status.name = core.name().c_str();
+    status.progress = static_cast<float>(download.received_bytes) /
+                      std::max(static_cast<float>(download.total_bytes), 1.0F);
+    status.round_trip_s = std::chrono::duration<float>(link.round_trip).count();
+    status.loss = static_cast<float>(link.incoming_loss);
+    status.received_bytes_per_s = static_cast<float>(link.received_bytes_per_s);
+}
+
+Client& live_core(RubbleClient& client) {
+    if (client.live == nullptr) throw InputError("this needs a live match, not a recording");
+    return client.live->client();
+}
+
+Projector& projector_of(RubbleClient& client) {
+    if (client.projector == nullptr) throw InputError("this needs a recording, not a live match");
+    return *client.projector;
+}
+
+Pixel checked_pixel(RubblePoint point) {
+    if (!std::isfinite(point.x) || !std::isfinite(point.y)) throw InputError("a point is not finite");
+    constexpr auto most = static_cast<float>(max_coordinate_px);
+    return pixel_at({std::clamp(point.x, -most, most), std::clamp(point.y, -most, most)});
+}
+
+}  // namespace
+
+void set_last_error(const char* message) noexcept {
+    std::snprintf(last_error.data(), last_error.size(), "%s", message);
+}
+
+const Source& match_of(const RubbleClient& client) {
+    if (client.generation == 0) throw InputError("there is no match yet");
+    return *client.source;
+}
+
+}  // namespace rubble
+
+using namespace rubble;
+
+const char* rubble_version() {
+    return RUBBLE_VERSION;
+}
+
+const char* rubble_last_error() {
+    return last_error.data();
+}
+
+RubbleClient* rubble_connect(const RubbleOptions* options, size_t size) {
+    return guarded<RubbleClient*>(nullptr, [&] {
+        auto live = std::make_unique<LiveMatch>(live_options(copy_in(options, size, "the options")),
+                                                Instant::clock::now());
+        auto client = std::make_unique<RubbleClient>();
+        client->live = live.get();
+        client->source = std::move(live);
+        return client.release();
+    });
+}
+
+RubbleClient* rubble_open_recording(const char* path) {
+    return guarded<RubbleClient*>(nullptr, [&] {
+        auto projector = std::make_unique<Projector>(&required(path, "the path"));
+        auto client = std::make_unique<RubbleClient>();
+        client->projector = projector.get();
+        client->source = std::move(projector);
+        return client.release();
+    });
+}
+
+void rubble_close(RubbleClient* client) {
+    const std::unique_ptr<RubbleClient> owned(client);
+    guarded(0, [&] {
+        if (owned && owned->live != nullptr) hang_up({&owned->live, 1});
+        return 0;
+    });
+}
+
+int32_t rubble_poll(RubbleClient* client) {
+    return with_client(client, [](RubbleClient& self) {
+        self.source->advance(Instant::clock::now());
+        take_news(self);
+        return static_cast<int32_t>(state_of(self));
+    });
+}
+
+int32_t rubble_get_status(RubbleClient* client, RubbleStatus* out, size_t size) {
+    return with_client(client, [&](const RubbleClient& self) {
+        RubbleStatus status{.message = self.failure.c_str(),
+                            .name = "",
+                            .generation = self.generation,
+                            .state = state_of(self),
+                            .slot = -1};
+        if (self.live != nullptr) describe_connection(self.live->client(), status);
+        if (self.projector != nullptr) status.last_tick = self.projector->playback().last_tick();
+        if (self.generation != 0) {
+            status.time_ticks = self.source->time();
+            if (const std::optional<Slot> slot = self.source->slot()) status.slot = *slot;
+        }
+        copy_out(status, out, size);
+        return 0;
+    });
+}
+
+int32_t rubble_set_input(RubbleClient* client, const RubbleInput* input, size_t size) {
+    return with_client(client, [&](RubbleClient& self) {
+        const RubbleInput given = copy_in(input, size, "the input");
+        if (!std::isfinite(given.aim_degrees)) throw InputError("the aim is not finite");
+        if (static_cast<std::size_t>(given.weapon) >= max_weapons)
+            throw InputError("there is no weapon {}", given.weapon);
+        live_core(self).set_input({.move = static_cast<std::int8_t>(std::clamp(given.move, -1, 1)),
+                                   .jump = given.jump != 0,
+                                   .fire = given.fire != 0,
+                                   .carve = given.carve != 0,
+                                   .aim = aim_of_degrees(std::fmod(given.aim_degrees, 360)),
+                                   .weapon = static_cast<WeaponIndex>(given.weapon),
+                                   .target = checked_pixel(given.target)});
+        return 0;
+    });
+}
+
+int32_t rubble_set_focus(RubbleClient* client, float x, float y) {
+    return with_client(client, [&](RubbleClient& self) {
+        live_core(self).set_focus(checked_pixel({x, y}));
+        return 0;
+    });
+}
+
+int32_t rubble_set_speed(RubbleClient* client, double speed) {
+    return with_client(client, [&](RubbleClient& self) {
+        const bool in_range = speed >= least_playback_speed && speed <= greatest_playback_speed;
+        if (speed != 0 && !in_range) throw InputError("a speed is 0, or from 1/16 to 64");
+        projector_of(self).set_paused(speed == 0);
+        projector_of(self).set_speed(speed);
+        return 0;
+    });
+}
+
+int32_t rubble_seek(RubbleClient* client, uint32_t tick) {
+    return with_client(client, [&](RubbleClient& self) {
+        projector_of(self).seek(tick);
+        take_news(self);
+        return 0;
+    });
+}

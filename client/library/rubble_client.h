@@ -1,0 +1,269 @@
+/* librubble_client: join a Rubble match or play a recording, from any language that can call C.
+ *
+ * Units are pixels, seconds and degrees. x grows to the right, y downwards, and a positive angle turns
+ * clockwise. Text is UTF-8, and may come from other players.
+ *
+ * Errors. A function that fails returns NULL or -1, and rubble_last_error() says why.
+ *
+ * Growth. Later versions add fields only at the end of a struct, and values only at the end of an enum. Every
+ * struct is passed with the caller's sizeof, so old callers and new libraries work together, and the reverse:
+ * fields that one side does not know are zero.
+ *
+ * Lists. A function that takes (out, capacity, size) copies up to `capacity` items of `size` bytes each, and
+ * returns how many there are in all. With a capacity of 0 it only counts. Lists are empty until there is a
+ * match.
+ *
+ * Lifetime. Pointers that the library gives are never NULL unless a comment says so, and last until the next
+ * rubble_poll(), rubble_seek() or rubble_close().
+ *
+ * Threads. The library starts none. Use each client from one thread at a time. */
+#ifndef RUBBLE_CLIENT_H
+#define RUBBLE_CLIENT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define RUBBLE_API __attribute__((visibility("default")))
+#else
+#define RUBBLE_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct RubbleClient RubbleClient;
+
+/* These three never grow. A colour is not premultiplied. */
+typedef struct RubblePoint {
+    float x, y;
+} RubblePoint;
+typedef struct RubbleRect {
+    int32_t x, y, width, height;
+} RubbleRect;
+typedef struct RubbleColor {
+    uint8_t red, green, blue, alpha;
+} RubbleColor;
+
+/* Such as "1.0.0". */
+RUBBLE_API const char* rubble_version(void);
+/* Why this thread's last failed call failed. It lasts until the next failure. */
+RUBBLE_API const char* rubble_last_error(void);
+
+/* ---- Opening and polling ---- */
+
+/* All but the address may be NULL or 0. */
+typedef struct RubbleOptions {
+    const char* address; /* HOST:PORT */
+    const char* name;
+    const char* room;
+    const char* password;
+    const char* token;
+    const char* server_key; /* 64 hexadecimal digits, to pin the server */
+    const char* link;       /* a simulated network, such as "rtt=150,loss=5" */
+    int32_t spectate;
+    int32_t team;
+} RubbleOptions;
+
+/* Waits only to look the host up. rubble_poll() does the rest. */
+RUBBLE_API RubbleClient* rubble_connect(const RubbleOptions* options, size_t size);
+/* It starts playing at tick 0. */
+RUBBLE_API RubbleClient* rubble_open_recording(const char* path);
+/* Says goodbye, which may take up to a second on a bad link, and frees the client. NULL is ignored. */
+RUBBLE_API void rubble_close(RubbleClient* client);
+
+enum RubbleState {
+    RUBBLE_CONNECTING,
+    RUBBLE_LOADING,
+    RUBBLE_PLAYING,
+    RUBBLE_RECONNECTING,
+    RUBBLE_ENDED, /* the match or the recording is over, and its last tick can still be read */
+    RUBBLE_FAILED /* refused, kicked or cut off: see RubbleStatus.message */
+};
+
+/* Receives, moves the match on to the present, sends, and returns a RubbleState. It never waits. Call it once
+ * a frame, about 60 times a second or more. */
+RUBBLE_API int32_t rubble_poll(RubbleClient* client);
+
+typedef struct RubbleStatus {
+    const char* message; /* why it failed, or "" */
+    const char* name;    /* the one that the server gave */
+    double time_ticks;   /* the moment that the lists show; a second is 60 ticks */
+    uint32_t last_tick;  /* of a recording */
+    uint32_t generation; /* 0 until there is a match; rises with each new level */
+    int32_t state;
+    int32_t slot;   /* of one's own character, or -1 */
+    float progress; /* of a download, from 0 to 1 */
+    float round_trip_s;
+    float loss; /* of incoming datagrams, from 0 to 1 */
+    float received_bytes_per_s;
+} RubbleStatus;
+RUBBLE_API int32_t rubble_get_status(RubbleClient* client, RubbleStatus* out, size_t size);
+
+typedef struct RubbleInput {
+    int32_t move; /* negative walks left, positive right */
+    int32_t jump;
+    int32_t fire;
+    int32_t carve; /* at the target */
+    int32_t weapon;
+    float aim_degrees;
+    RubblePoint target;
+} RubbleInput;
+/* It holds until the next call. For a live match only. */
+RUBBLE_API int32_t rubble_set_input(RubbleClient* client, const RubbleInput* input, size_t size);
+/* The middle of the screen: on a thin link, what is near it comes first. For a live match only. */
+RUBBLE_API int32_t rubble_set_focus(RubbleClient* client, float x, float y);
+
+/* For a recording only. A speed is 0 to pause, or from 1/16 to 64. A tick past the end is the last. */
+RUBBLE_API int32_t rubble_set_speed(RubbleClient* client, double speed);
+RUBBLE_API int32_t rubble_seek(RubbleClient* client, uint32_t tick);
+
+/* ---- The match: one's own character predicted, and all else interpolated ---- */
+
+typedef struct RubbleMatch {
+    const char* level_name;
+    const char* winner; /* "" until the round is over, and for a draw */
+    RubbleRect bounds;
+    RubblePoint parallax_origin;
+    RubblePoint character_size;
+    RubbleColor background; /* transparent if the level has none */
+    int32_t picture_count;
+    int32_t full_health;
+    float gravity, wind; /* px/s^2 */
+    uint32_t round;
+    int32_t round_over;
+    uint32_t round_ends_at_tick; /* or 0 */
+} RubbleMatch;
+/* Fails until there is a match. */
+RUBBLE_API int32_t rubble_get_match(RubbleClient* client, RubbleMatch* out, size_t size);
+/* Team 1 first. */
+RUBBLE_API int32_t rubble_get_team_scores(RubbleClient* client, int32_t* out, size_t capacity, size_t size);
+
+typedef struct RubbleCharacter {
+    const char* name;
+    RubblePoint centre;
+    float aim_degrees;
+    int32_t slot, team, score, deaths;
+    int32_t alive, health, grounded, move, weapon;
+} RubbleCharacter;
+RUBBLE_API int32_t rubble_get_characters(RubbleClient* client, RubbleCharacter* out, size_t capacity,
+                                         size_t size);
+
+enum RubbleBodyKind { RUBBLE_SEESAW, RUBBLE_CRATE, RUBBLE_ENEMY };
+typedef struct RubbleBody {
+    const char* name;
+    uint32_t id;
+    int32_t kind;
+    RubblePoint origin; /* its centre, or a seesaw's pivot */
+    float angle_degrees;
+    int32_t health;
+} RubbleBody;
+RUBBLE_API int32_t rubble_get_bodies(RubbleClient* client, RubbleBody* out, size_t capacity, size_t size);
+
+typedef struct RubbleProjectile {
+    uint32_t id;
+    int32_t weapon;
+    RubblePoint centre;
+    float heading_degrees;
+} RubbleProjectile;
+RUBBLE_API int32_t rubble_get_projectiles(RubbleClient* client, RubbleProjectile* out, size_t capacity,
+                                          size_t size);
+
+/* Inputs, characters and projectiles name a weapon by its place in this list. */
+typedef struct RubbleWeapon {
+    const char* name;
+    int32_t selectable;
+    float speed;
+    float gravity, wind; /* factors on the match's */
+    float reload_s;
+    int32_t blast_radius;
+} RubbleWeapon;
+RUBBLE_API int32_t rubble_get_weapons(RubbleClient* client, RubbleWeapon* out, size_t capacity, size_t size);
+
+typedef struct RubbleEvent {
+    const char* type; /* such as "carved", "hit" or "message"; ignore those that you do not know */
+    const char* player;
+    const char* by;
+    const char* text;
+    uint32_t tick;
+    int32_t x, y, amount;
+} RubbleEvent;
+/* Those that the last poll or seek reached. */
+RUBBLE_API int32_t rubble_get_events(RubbleClient* client, RubbleEvent* out, size_t capacity, size_t size);
+
+enum RubbleValueKind { RUBBLE_BOOLEAN, RUBBLE_NUMBER, RUBBLE_TEXT };
+typedef struct RubbleValue {
+    const char* key;
+    const char* text;
+    double number; /* 0 or 1 for a boolean */
+    int32_t kind;
+} RubbleValue;
+/* What the rules have published, by key. */
+RUBBLE_API int32_t rubble_get_values(RubbleClient* client, RubbleValue* out, size_t capacity, size_t size);
+
+/* What `rubble-client --json` prints. NULL until there is a match. It lasts until the next call. */
+RUBBLE_API const char* rubble_state_json(RubbleClient* client);
+
+/* ---- Drawing ---- */
+
+typedef struct RubblePicture {
+    const RubbleColor* pixels; /* in reading order; they last until the next call */
+    int32_t width, height;
+} RubblePicture;
+/* Decodes one of the level's pictures. They stay the same while the generation does. */
+RUBBLE_API int32_t rubble_get_picture(RubbleClient* client, int32_t index, RubblePicture* out, size_t size);
+
+/* The diagonal flip swaps x and y, and comes first. */
+enum RubbleFlip { RUBBLE_FLIP_HORIZONTAL = 1, RUBBLE_FLIP_VERTICAL = 2, RUBBLE_FLIP_DIAGONAL = 4 };
+
+/* Part of a picture stretched over a box, or else a filled outline. Both are in a frame that is turned by the
+ * angle and then moved to the origin. */
+typedef struct RubbleFigure {
+    const RubblePoint* outline; /* NULL with a picture; it lasts until the next call that lists figures */
+    int32_t outline_count;
+    int32_t picture; /* or -1 */
+    RubbleRect source;
+    int32_t flips;
+    RubblePoint origin;
+    float angle_degrees;
+    RubblePoint box_corner, box_size;
+    RubbleColor color; /* the outline's fill, or a tint for the picture */
+} RubbleFigure;
+
+enum RubbleRole { RUBBLE_DECORATION, RUBBLE_TERRAIN, RUBBLE_BREAKABLE, RUBBLE_SOLID };
+typedef struct RubbleLayer {
+    const char* name;
+    int32_t role; /* draw a terrain layer only where terrain remains */
+    int32_t visible;
+    RubblePoint parallax;
+} RubbleLayer;
+/* Back to front. */
+RUBBLE_API int32_t rubble_get_layers(RubbleClient* client, RubbleLayer* out, size_t capacity, size_t size);
+
+/* A layer's standing tiles and objects that touch an area, in drawing order. */
+RUBBLE_API int32_t rubble_get_layer_figures(RubbleClient* client, int32_t layer, const RubbleRect* area,
+                                            RubbleFigure* out, size_t capacity, size_t size);
+/* A body's look, in its own frame. One without art gives its shape, as white outlines. */
+RUBBLE_API int32_t rubble_get_body_figures(RubbleClient* client, uint32_t id, RubbleFigure* out,
+                                           size_t capacity, size_t size);
+/* Every block of debris, with its fading in its colour. */
+RUBBLE_API int32_t rubble_get_debris(RubbleClient* client, RubbleFigure* out, size_t capacity, size_t size);
+
+/* Rectangles that hold all the terrain and tiles that the last poll or seek changed. A new level is one. */
+RUBBLE_API int32_t rubble_get_changes(RubbleClient* client, RubbleRect* out, size_t capacity, size_t size);
+
+enum RubbleGround {
+    RUBBLE_GROUND_TERRAIN = 1,  /* carvable terrain is here now */
+    RUBBLE_GROUND_ORIGINAL = 2, /* the level had terrain here; without it, a player built it */
+    RUBBLE_GROUND_BLOCKED = 4   /* terrain, a solid or a standing tile */
+};
+/* Writes a byte of RubbleGround bits for each pixel of an area, in reading order. `out` holds `capacity`. */
+RUBBLE_API int32_t rubble_read_ground(RubbleClient* client, const RubbleRect* area, uint8_t* out,
+                                      size_t capacity);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

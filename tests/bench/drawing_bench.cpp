@@ -1,0 +1,42 @@
+#include "client/render/renderer.h"
+#include "server/sim/simulation.h"
+#include "tests/bench/measure.h"
+#include "tests/support/scenes.h"
+
+namespace rubble {
+namespace {
+
+constexpr int storm_rows_drawn = 5;
+constexpr int frames_drawn = 300;
+
+/// Whole frames, with the sky and the HUD, while 5,040 blocks fly and settle.
+TickTimes storm_frame_times(float zoom) {
+    TestLevel arena = storm_level(storm_rows_drawn);
+    arena.settings.debris.rigid_budget = 0;
+    Simulation simulation(arena.setup());
+    simulation.step(std::vector{storm_command(storm_rows_drawn), Command{Join{"a", Pixel{640, 600}}}});
+    Renderer renderer(simulation.world().level(), arena.settings);
+    Surface screen(1280, 720);
+    const Camera camera = camera_on({640, 500}, zoom, arena.level.bounds, screen.size());
+    TickTimes times;
+    for (int frame = 0; frame < frames_drawn; ++frame) {
+        const Scene scene{arena.settings, simulation.world(), simulation.view(),
+                          static_cast<double>(simulation.tick()), Slot{0}};
+        times.time([&] { renderer.draw(screen, scene, camera); });
+        simulation.step();
+    }
+    return times;
+}
+
+const Measure drawing("drawing", [] {
+    const TickTimes whole = storm_frame_times(1);
+    const TickTimes close = storm_frame_times(1.5F);
+    return std::vector<Result>{
+        {"5,040 blocks at 1280×720, the whole arena", 1000 / whole.mean_ms(), "frames/s", 60},
+        {"the same, 99th-percentile frame", whole.percentile_ms(0.99), "ms"},
+        {"5,040 blocks at 1280×720, at a player's zoom", 1000 / close.mean_ms(), "frames/s", 60},
+    };
+});
+
+}  // namespace
+}  // namespace rubble
