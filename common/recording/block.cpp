@@ -22,13 +22,14 @@ std::uint32_t head_checksum(const BlockHead& head, std::uint64_t offset) {
 }
 
 Bytes seal_block(const Block& block, std::uint64_t file_bytes) {
+    const Bytes payload = compress(block.content);
     Bytes sealed;
+    sealed.reserve(recording_preamble_bytes + sizeof(BlockHead) + payload.size());
     const auto append = [&](ByteView bytes) { sealed.insert(sealed.end(), bytes.begin(), bytes.end()); };
     if (file_bytes == 0) {
         append(recording_signature);
         append(memory_of(recording_format_version));
     }
-    const Bytes payload = compress(block.content);
     BlockHead head{block.kind, block.last_tick, hash_bytes(payload),
                    static_cast<std::uint32_t>(payload.size())};
     head.head_checksum = head_checksum(head, file_bytes + sealed.size());

@@ -34,8 +34,8 @@ BlockFile::BlockFile(const std::filesystem::path& path) {
     }
 }
 
-std::optional<BlockPlace> BlockFile::block_at(std::uint64_t offset) const {
-    BlockPlace block{offset};
+std::optional<StoredBlock> BlockFile::block_at(std::uint64_t offset) const {
+    StoredBlock block{offset};
     if (block.end() > size_) return std::nullopt;
     std::memcpy(&block.head, read(offset, sizeof block.head).data(), sizeof block.head);
     if (block.head.head_checksum != head_checksum(block.head, offset) || block.size() > max_block_bytes) {
@@ -46,7 +46,7 @@ std::optional<BlockPlace> BlockFile::block_at(std::uint64_t offset) const {
     return block;
 }
 
-Bytes BlockFile::payload(const BlockPlace& block) const {
+Bytes BlockFile::payload(const StoredBlock& block) const {
     Bytes bytes = read(block.offset + sizeof block.head, block.head.payload_bytes);
     if (hash_bytes(bytes) != block.head.payload_checksum) {
         throw InputError("the block at byte {} fails its checksum", block.offset);
@@ -54,7 +54,7 @@ Bytes BlockFile::payload(const BlockPlace& block) const {
     return bytes;
 }
 
-Bytes BlockFile::content(const BlockPlace& block) const {
+Bytes BlockFile::content(const StoredBlock& block) const {
     return decompress(payload(block), max_block_bytes);
 }
 

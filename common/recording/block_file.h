@@ -8,7 +8,7 @@
 
 namespace rubble {
 
-struct BlockPlace {
+struct StoredBlock {
     std::uint64_t offset = 0;
     BlockHead head;
 
@@ -26,10 +26,10 @@ public:
     std::uint32_t format_version() const { return format_version_; }
 
     /// Nothing if the file is cut before that block's end.
-    std::optional<BlockPlace> block_at(std::uint64_t offset) const;
+    std::optional<StoredBlock> block_at(std::uint64_t offset) const;
     /// As stored, once it has passed its checksum.
-    Bytes payload(const BlockPlace& block) const;
-    Bytes content(const BlockPlace& block) const;
+    Bytes payload(const StoredBlock& block) const;
+    Bytes content(const StoredBlock& block) const;
 
 private:
     Bytes read(std::uint64_t offset, std::size_t count) const;

@@ -8,9 +8,11 @@
 namespace rubble {
 namespace {
 
-/// A large level's terrain would dwarf the rest of a key frame. So it is written only after this many edits,
-/// and key frames list the edits since.
-constexpr std::size_t max_edits_since_ground = 512;
+/// A large level's terrain would dwarf the rest of a key frame. So it is written only after many edits, the
+/// more the larger it was, and key frames list the edits since. They cost a seek about what the ground does.
+std::size_t max_edits_since_ground(std::size_t ground_bytes) {
+    return 512 + ground_bytes / 2048;
+}
 
 }  // namespace
 
@@ -47,9 +49,10 @@ std::vector<Block> RecordingEncoder::finish() {
 }
 
 void RecordingEncoder::start_key(const World& world) {
-    if (!key_tick_ || edits_since_ground_.size() > max_edits_since_ground) {
+    if (!key_tick_ || edits_since_ground_.size() > max_edits_since_ground(ground_bytes_)) {
         flat::Builder builder;
         pending_.ground = flat::finish(builder, write_world(builder, world));
+        ground_bytes_ = pending_.ground.size();
         edits_since_ground_.clear();
     }
     pending_.is_key = true;

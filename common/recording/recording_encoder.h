@@ -55,6 +55,7 @@ private:
     /// Nothing before the first tick.
     std::optional<Tick> key_tick_;
     DebrisMotion debris_;
+    std::size_t ground_bytes_ = 0;
     std::vector<Edit> edits_since_ground_;
 };
 

@@ -20,7 +20,7 @@ public:
     SegmentAssembler() = default;
     explicit SegmentAssembler(const Segment& last) { start_after(last); }
 
-    std::optional<Segment> add(const BlockPlace& block) {
+    std::optional<Segment> add(const StoredBlock& block) {
         const BlockKind kind = block.head.kind;
         if (kind == BlockKind::ground) next_.ground = block;
         if (kind == BlockKind::inputs) next_.inputs = block;

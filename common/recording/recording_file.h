@@ -12,10 +12,10 @@ namespace rubble {
 struct Segment {
     Tick first_tick = 0;
     /// The latest so far, which may be an earlier segment's.
-    BlockPlace ground;
-    BlockPlace inputs;
-    std::optional<BlockPlace> events;
-    BlockPlace views;
+    StoredBlock ground;
+    StoredBlock inputs;
+    std::optional<StoredBlock> events;
+    StoredBlock views;
 
     Tick last_tick() const { return views.head.last_tick; }
     Tick tick_count() const { return last_tick() - first_tick + 1; }

@@ -4,11 +4,11 @@
 # The legs are gcc-release, gcc-debug, clang-release, clang-debug and arm64; without any, it runs them all.
 # Each x86-64 leg verifies twice, the second time with glibc's FMA and AVX2 code masked.
 # arm64 needs g++-aarch64-linux-gnu, qemu-user and dpkg-dev. It fetches Debian's arm64 libraries and Box2D's
-# source into the work folder, and installs nothing.
+# source into the work folder (MATRIX_DIR, or else build-matrix), and installs nothing.
 set -euo pipefail
 
 root=$(realpath "$(dirname "$0")/../..")
-work=$(realpath -m "${RUBBLE_MATRIX_DIR:-$root/build-matrix}")
+work=$(realpath -m "${MATRIX_DIR:-$root/build-matrix}")
 goldens=("$root"/tests/golden/*.rubble)
 arm_packages=(libstdc++-12-dev libasio-dev libcli11-dev libcpp-httplib-dev libflatbuffers-dev libfmt-dev
     liblua5.4-dev libpugixml-dev libsodium-dev libspdlog-dev libspng-dev libtomlplusplus-dev libxxhash-dev
@@ -19,7 +19,7 @@ build() {
     local folder=$work/$1
     shift
     cmake -S "$root" -B "$folder" -G Ninja -DRUBBLE_BUILD_CLIENT=OFF -DRUBBLE_BUILD_TESTS=OFF "$@" >/dev/null
-    cmake --build "$folder" --target rubble-replay -j "${RUBBLE_JOBS:-$(nproc)}" -- --quiet
+    cmake --build "$folder" --target rubble-replay -- --quiet
 }
 
 # usage: verify TITLE COMMAND...

@@ -15,7 +15,7 @@ fi
 bin=$(realpath "${1:-$root/build/bin}")
 cd "$root/tests/golden"
 fresh=$(mktemp -d)
-trap 'jobs -p | xargs -r kill; rm -r "$fresh"' EXIT
+trap 'rm -r "$fresh"' EXIT
 
 refuse_silent_changes() {
     local verdicts
@@ -25,22 +25,6 @@ refuse_silent_changes() {
         exit 1
     fi
     for released in schemas/*.fbs; do flatc --conform "$released" "$root/schema/${released##*/}"; done
-}
-
-record_networked_match() {
-    "$bin/rubble-server" sources/networked.toml --listen 127.0.0.1:0 --record "$fresh/networked.rubble" \
-        2>"$fresh/server.log" &
-    local server=$! address
-    until address=$(grep -soEm1 '127\.0\.0\.1:[1-9][0-9]*' "$fresh/server.log"); do
-        kill -0 "$server" || { cat "$fresh/server.log" >&2 && exit 1; }
-        sleep 0.05
-    done
-    local bots=()
-    for name in ann bob cy; do
-        "$bin/rubble-client" "$address" --name "$name" --headless --bot &
-        bots+=($!)
-    done
-    for process in "${bots[@]}" "$server"; do wait "$process"; done
 }
 
 add_format_sample() {
@@ -58,7 +42,7 @@ for source in sources/*.toml; do
     name=$(basename "$source" .toml)
     [ "$name" = networked ] || "$bin/rubble-replay" run "$source" --record "$fresh/$name.rubble"
 done
-record_networked_match
+"$root/tests/scripts/play-one-match.sh" "$bin" "$fresh/networked.rubble" sources/networked.toml
 "$bin/rubble-replay" verify "$fresh"/*.rubble
 add_format_sample
 cp "$fresh"/*.rubble .

@@ -1,0 +1,42 @@
+# From the repository's root:
+#   docker build -f docker/Dockerfile -t rubble-server .
+#   docker build -f docker/Dockerfile -t rubble-bots --target bots .
+
+FROM debian:bookworm-slim AS server-build
+WORKDIR /src
+COPY run .
+RUN ./run deps server && apt-get install --yes --no-install-recommends dpkg-dev file
+COPY . .
+RUN cmake -B build -G Ninja -DRUBBLE_BUILD_CLIENT=OFF -DRUBBLE_BUILD_TESTS=OFF \
+    && cmake --build build --target package
+
+FROM debian:bookworm-slim AS client-build
+WORKDIR /src
+COPY run .
+RUN ./run deps client && apt-get install --yes --no-install-recommends dpkg-dev file
+COPY . .
+RUN cmake -B build -G Ninja -DRUBBLE_BUILD_SERVER=OFF -DRUBBLE_BUILD_TESTS=OFF \
+    && cmake --build build --target package
+
+FROM debian:bookworm-slim AS bots
+COPY --from=client-build /src/build/rubble-client_*.deb /tmp/
+RUN apt-get update && apt-get install --yes --no-install-recommends /tmp/rubble-client_*.deb \
+    && rm -rf /tmp/*.deb /var/lib/apt/lists/*
+USER 10001:10001
+ENTRYPOINT ["rubble-client", "--headless", "--bot"]
+
+FROM debian:bookworm-slim AS server
+COPY --from=server-build /src/build/rubble-server_*.deb /tmp/
+RUN apt-get update && apt-get install --yes --no-install-recommends /tmp/rubble-server_*.deb \
+    && rm -rf /tmp/*.deb /var/lib/apt/lists/* \
+    && groupadd --gid 10001 rubble \
+    && useradd --uid 10001 --gid 10001 --home-dir /var/lib/rubble --shell /usr/sbin/nologin rubble \
+    && install --directory --owner rubble --group rubble /var/lib/rubble
+# A number, so that Kubernetes can tell that it is not root.
+USER 10001:10001
+WORKDIR /var/lib/rubble
+# On loopback, for the health check. Set RUBBLE_HTTP=0.0.0.0:8080 to reach it from outside.
+ENV RUBBLE_HTTP=:8080
+EXPOSE 7777/udp
+HEALTHCHECK --interval=10s --timeout=5s --start-period=10s CMD ["rubble-server", "--probe"]
+ENTRYPOINT ["rubble-server"]
