@@ -96,8 +96,4 @@ inline Folder scenario_with(std::string_view content) {
                                      content));
 }
 
-inline std::filesystem::path shared_folder() {
-    return RUBBLE_SOURCE_DIR "/../shared";
-}
-
 }  // namespace rubble

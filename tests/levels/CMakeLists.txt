@@ -1,0 +1,2 @@
+rubble_tests(levels_tests rubble_content rubble_test_support nlohmann_json::nlohmann_json)
+add_dependencies(levels_tests rubble-replay rubble-client)
