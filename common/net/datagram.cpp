@@ -46,9 +46,12 @@ std::string address_text(const Address& address) {
 }
 
 std::string endpoint_text(const Endpoint& endpoint) {
-    const std::string host = address_text(endpoint.address);
-    return is_ipv4(endpoint.address) ? fmt::format("{}:{}", host, endpoint.port)
-                                     : fmt::format("[{}]:{}", host, endpoint.port);
+    return host_port_text({address_text(endpoint.address), endpoint.port});
+}
+
+std::string host_port_text(const HostPort& address) {
+    const std::string host = printable(address.host);
+    return fmt::format("{}:{}", host.find(':') == std::string::npos ? host : "[" + host + "]", address.port);
 }
 
 HostPort split_host_port(std::string_view text, std::uint16_t port_if_absent) {

@@ -22,6 +22,8 @@ struct Endpoint {
     std::uint16_t port = 0;
     /// The interface of a link-local IPv6 address.
     std::uint32_t scope = 0;
+    /// Which of a server's own addresses this peer writes to. A firewall would drop answers from another.
+    Address local{};
 
     auto operator<=>(const Endpoint&) const = default;
 };
@@ -55,6 +57,9 @@ struct HostPort {
     std::string host;
     std::uint16_t port = 0;
 };
+
+/// Printable, and with brackets around an IPv6 address.
+std::string host_port_text(const HostPort& address);
 
 /// Splits HOST:PORT, [IPV6]:PORT, :PORT, or a host alone. It resolves nothing. Throws InputError.
 HostPort split_host_port(std::string_view text, std::uint16_t port_if_absent = default_port);

@@ -29,4 +29,7 @@ std::string read_secret_file(const std::filesystem::path& path);
 /// A file that holds key_text(). Throws InputError.
 Key read_key_file(const std::filesystem::path& path);
 
+/// Makes a new file that only its owner can read. Throws InputError, also if it exists.
+void write_key_file(const std::filesystem::path& path, const Key& key);
+
 }  // namespace rubble

@@ -7,5 +7,7 @@ function(rubble_server_program name)
     install(TARGETS rubble-${name} COMPONENT server)
 endfunction()
 
+rubble_server_program(server rubble_host nlohmann_json::nlohmann_json)
+rubble_server_program(token rubble_net)
 rubble_server_program(replay rubble_replay)
 add_executable(Rubble::replay ALIAS rubble-replay)

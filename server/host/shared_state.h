@@ -1,0 +1,50 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+
+#include "server/host/bans.h"
+#include "server/host/room_directory.h"
+
+namespace rubble {
+
+enum class ServerPhase : std::uint8_t { starting, ready, draining, stopping };
+
+struct ServerReport {
+    ServerPhase phase = ServerPhase::starting;
+    Duration uptime{};
+    Key public_key{};
+    bool takes_password = false;
+    bool takes_token = false;
+    GateStats gate;
+    std::vector<RoomReport> rooms;
+};
+
+/// What the socket's thread shares with the HTTP and Agones threads.
+class SharedState {
+public:
+    SharedState(const ServerConfig& server_config, RoomServices services, RoomDirectory::Starter start);
+
+    const ServerConfig& config;
+    RoomDirectory rooms;
+    BanList bans;
+    std::atomic<ServerPhase> phase = ServerPhase::starting;
+
+    /// The socket's thread calls this several times a second, which also shows that it is alive.
+    void publish(const GateStats& gate, Instant now);
+
+    /// False if the socket's thread or any room has been stuck for five seconds.
+    bool healthy() const;
+    int players() const;
+    /// With every room, or with one.
+    ServerReport report(const RoomDirectory::Rooms& of) const;
+
+private:
+    Instant started_ = std::chrono::steady_clock::now();
+    Key public_key_;
+    mutable std::mutex mutex_;
+    GateStats gate_;
+    Instant published_at_;
+};
+
+}  // namespace rubble
