@@ -1,0 +1,2 @@
+rubble_tests(library_tests Rubble::client rubble_test_support)
+add_dependencies(library_tests rubble-replay)
