@@ -45,6 +45,7 @@ Stage::Stage(MatchSetup match_setup)
 
 Simulation::Simulation(MatchSetup setup) : stage_(std::make_unique<Stage>(std::move(setup))) {
     begin_round(*stage_, 1);
+    if (stage_->setup.rules) stage_->rules = std::make_unique<Rules>(*stage_);
     hash_stage(*stage_);
 }
 
@@ -60,13 +61,16 @@ void Simulation::step(std::span<const Command> commands) {
     stage.view_is_current = false;
 
     for (const Command& command : commands) apply_command(stage, command);
+    if (stage.rules) stage.rules->after_commands();
     use_controls(stage);
     drive_seesaws(stage);
     move_bodies(stage);
     step_projectiles(stage);
     step_characters(stage);
     apply_pending(stage);
+    if (stage.rules) stage.rules->after_moves();
     step_round(stage);
+    if (stage.rules) stage.rules->after_round();
     settle_ground(stage);
     hash_stage(stage);
 }

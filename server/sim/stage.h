@@ -14,6 +14,7 @@
 #include "server/sim/debris/debris.h"
 #include "server/sim/match/round.h"
 #include "server/sim/props/props.h"
+#include "server/sim/rules/rules.h"
 #include "server/sim/seesaws/seesaws.h"
 #include "server/sim/terrain/colliders.h"
 #include "server/sim/terrain/distance_field.h"
@@ -49,8 +50,10 @@ struct Stage {
     const Settings& settings() const { return setup.settings; }
     Surroundings surroundings() const { return {settings(), world.blocked(), arena->obstacles}; }
 
-    void report(Event event) {
+    /// `prop` is the one that the event is about, which only the rules are told.
+    void report(Event event, BodyId prop = 0) {
         event.tick = tick;
+        if (rules) rules->note(event, prop);
         events.push_back(std::move(event));
     }
 
@@ -65,6 +68,8 @@ struct Stage {
     std::vector<Character> characters;
     RoundView round;
     std::map<std::string, PublishedValue> values;
+    /// Null in a match without any.
+    std::unique_ptr<Rules> rules;
 
     BodyId next_prop_id;
     std::uint32_t next_burst_id = 1;

@@ -101,11 +101,11 @@ void hurt_prop(Stage& stage, BodyId id, int hit_points, const std::string& by) {
                 .at = rounded(prop->pose.position()),
                 .amount = hit_points,
                 .text = name_of_prop(stage, *prop)};
-    stage.report(event);
+    stage.report(event, id);
     if (prop->health > 0) return;
     event.type = EventType::death;
     event.amount = 0;
-    stage.report(event);
+    stage.report(event, id);
     remove_prop(stage, id);
 }
 
@@ -116,7 +116,8 @@ void follow_props(Stage& stage) {
         if (!is_out_of_bounds(stage.world, prop.pose.position())) continue;
         stage.report({.type = EventType::out_of_bounds,
                       .at = rounded(prop.pose.position()),
-                      .text = name_of_prop(stage, prop)});
+                      .text = name_of_prop(stage, prop)},
+                     prop.id);
         fallen.push_back(prop.id);
     }
     for (const BodyId id : fallen) remove_prop(stage, id);

@@ -1,0 +1,12 @@
+#pragma once
+
+struct lua_State;
+
+// `pairs` and `next` in one order, whatever the table's history: numbers rising, strings by their bytes,
+// false, true, then tables, functions and coroutines from the oldest.
+namespace rubble {
+
+int ordered_pairs(lua_State* lua);
+int ordered_next(lua_State* lua);
+
+}  // namespace rubble

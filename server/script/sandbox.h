@@ -1,0 +1,73 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <stdexcept>
+
+#include "common/core/random.h"
+#include "server/script/script_call.h"
+#include "server/script/script_value.h"
+
+namespace rubble {
+
+struct Machine;
+
+/// A script has failed while running. The message begins with its name and line.
+class ScriptError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+struct ScriptFunction {
+    std::string_view name;
+    /// An InputError that it throws becomes an error in the script.
+    std::function<ScriptValue(ScriptCall&)> body;
+};
+
+/// What a host offers. The script sees one global table, calls its functions and defines hooks in it.
+struct ScriptApi {
+    std::string_view table;
+    std::vector<ScriptFunction> functions;
+    std::span<const std::string_view> hooks;
+    /// Gets what `print` writes.
+    std::function<void(ScriptCall&, std::string_view)> print;
+};
+
+/// A Lua state that reaches nothing but its API, stays within script_limits.h, and does the same on every
+/// machine. After a ScriptError it is good only for destroying.
+class Sandbox {
+public:
+    /// Compiles the source and runs none of it. Throws InputError. `random` must outlive the sandbox.
+    Sandbox(std::string_view name, std::string_view source, ScriptApi api, Random& random);
+    Sandbox(const Sandbox&) = delete;
+    Sandbox& operator=(const Sandbox&) = delete;
+    ~Sandbox();
+
+    /// Renews the steps that all calls share until the next tick.
+    void begin_tick();
+    std::int64_t steps_left() const;
+
+    /// These throw ScriptError. A hook is named by its place in the API, and one that is not defined is
+    /// skipped.
+    void run_main_chunk();
+    void call(std::size_t hook, const ScriptList& arguments);
+    /// For work that the host does so as to call a hook.
+    void spend(std::int64_t steps);
+
+    bool defines(std::size_t hook) const;
+
+private:
+    void run(const std::function<void(lua_State*)>& work);
+    std::string error_text(int status) const;
+    int push_hook(std::size_t hook) const;
+
+    std::string name_;
+    ScriptApi api_;
+    std::unique_ptr<Machine> machine_;
+    std::unique_ptr<lua_State, void (*)(lua_State*)> lua_;
+    /// All work is done in this coroutine, whose calls can still be read after any kind of error.
+    lua_State* runner_ = nullptr;
+};
+
+}  // namespace rubble

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "server/script/sandbox.h"
+#include "server/sim/stage.h"
+
+// The functions that a script can call. Their names and arguments are public: add, and never change or
+// remove. Those that cause work pay for it in the script's steps; docs/rules.md lists the prices.
+namespace rubble {
+
+struct RulesFunction {
+    std::string_view name;
+    ScriptValue (*body)(Stage&, ScriptCall&);
+};
+
+std::span<const RulesFunction> world_functions();
+std::span<const RulesFunction> actor_functions();
+std::span<const RulesFunction> reading_functions();
+std::span<const RulesFunction> match_functions();
+
+/// To one player, or to all if the name is empty.
+void send_message(Stage& stage, ScriptCall& call, std::string_view text, std::string player);
+
+Vec2 read_point(ScriptCall& call, std::string_view x = "x", std::string_view y = "y");
+Vec2 read_velocity(ScriptCall& call);
+BodyId read_body_id(ScriptCall& call);
+/// Null if they are not in the match. A player can leave at any time, so that is no error.
+Character* read_character(Stage& stage, ScriptCall& call);
+/// An optional player, as a name that is empty without one.
+std::string read_credit(ScriptCall& call, std::string_view name);
+
+/// Text as clients may be shown it: printable, and cut to max_text_bytes.
+std::string public_text(std::string_view text);
+
+}  // namespace rubble

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+
+#include "common/world/event.h"
+#include "common/world/input.h"
+#include "server/script/sandbox.h"
+#include "server/sim/rules/hooks.h"
+#include "server/sim/rules/zones.h"
+
+namespace rubble {
+
+struct Stage;
+
+/// Tells a match's script what happens. Hooks are called only between the phases of a step, one at a time, so
+/// whatever a script changes is in a state to be changed.
+class Rules {
+public:
+    /// Throws InputError if the stage's script does not compile. None of it runs until the first step.
+    explicit Rules(Stage& stage);
+
+    /// Keeps an event for the next of the calls below. `prop` is the one that it is about, or 0.
+    void note(const Event& event, BodyId prop);
+
+    /// Each step calls all three. An error in the script ends the round, and the next loads it afresh.
+    void after_commands();
+    void after_moves();
+    void after_round();
+
+    /// Whether the script has been told that this player joined, and not yet that they left.
+    bool knows(const std::string& player) const { return known_inputs_.contains(player); }
+
+private:
+    template <typename Phase>
+    void run_phase(Phase phase);
+    void load();
+    void start_round();
+    void fail(std::string_view message);
+
+    void tell_events();
+    void tell(const Event& event, BodyId prop);
+    void tell_joined(const std::string& player);
+    void tell_left(const std::string& player);
+    void tell_inputs();
+    void tell_visits(std::set<ZoneVisit> visits);
+
+    bool defines(Hook hook) const { return script_->defines(static_cast<std::size_t>(hook)); }
+    void call(Hook hook, const ScriptList& values) { script_->call(static_cast<std::size_t>(hook), values); }
+
+    Stage& stage_;
+    /// Null from an error until the next round.
+    std::unique_ptr<Sandbox> script_;
+    bool has_run_ = false;
+    std::uint32_t round_number_ = 0;
+    /// What the script's own calls add to this is bounded by its steps.
+    std::deque<std::pair<Event, BodyId>> untold_;
+    std::map<std::string, Input> known_inputs_;
+    std::set<ZoneVisit> visits_;
+};
+
+}  // namespace rubble
