@@ -5,23 +5,24 @@
 namespace rubble {
 namespace {
 
-/// Whether a box can go in a straight line without touching the static world.
-bool clear_path(Pixel from, Pixel to, const Surroundings& surroundings) {
+/// Whether a box can go in a straight line without touching a wall.
+bool clear_path(Pixel from, Pixel to, const Mask& walls, const CharacterSettings& build) {
     const Pixel way = to - from;
     const int steps = std::max(std::abs(way.x), std::abs(way.y));
     for (int step = 1; step < steps; ++step) {
         const Pixel centre =
             from + rounded(to_vec(way) * (static_cast<float>(step) / static_cast<float>(steps)));
-        if (surroundings.blocked.any(character_box(centre, surroundings.settings.character))) return false;
+        if (walls.any(character_box(centre, build))) return false;
     }
     return true;
 }
 
-std::optional<Pixel> search_rows(Pixel centre, int reach_px, bool needs_path,
-                                 const Surroundings& surroundings) {
+std::optional<Pixel> search_rows(Pixel centre, int reach_px, const Surroundings& surroundings,
+                                 const Mask& walls) {
+    const CharacterSettings& build = surroundings.settings.character;
     std::optional<Pixel> best;
     std::int64_t best_squared = std::int64_t{reach_px} * reach_px;
-    const int stride_in_solid = std::max(1, surroundings.settings.character.width / 2);
+    const int stride_in_solid = std::max(1, build.width / 2);
     const auto search_row = [&](int dy, int side) {
         for (int dx = 0; std::int64_t{dx} * dx + std::int64_t{dy} * dy <= best_squared;) {
             const Pixel place = centre + Pixel{side * dx, dy};
@@ -31,7 +32,7 @@ std::optional<Pixel> search_rows(Pixel centre, int reach_px, bool needs_path,
             }
             const std::int64_t squared = std::int64_t{dx} * dx + std::int64_t{dy} * dy;
             const bool better = !best || squared < best_squared || place.y < best->y;
-            if (better && (!needs_path || clear_path(centre, place, surroundings))) {
+            if (better && clear_path(centre, place, walls, build)) {
                 best = place;
                 best_squared = squared;
             }
@@ -60,15 +61,12 @@ bool is_free(Pixel centre, const Surroundings& surroundings) {
                         [&](const Obstacle& obstacle) { return obstacle.overlaps(box); });
 }
 
-std::optional<Pixel> nearest_free_place(Pixel centre, int reach_px, const Surroundings& surroundings) {
-    // Someone whom only a body has run into must not be squeezed out through a thin floor.
-    const bool in_the_open =
-        !surroundings.blocked.any(character_box(centre, surroundings.settings.character));
-    constexpr int longest_path_px = 256;
+std::optional<Pixel> nearest_free_place(Pixel centre, int reach_px, const Surroundings& surroundings,
+                                        const Mask& walls) {
+    if (walls.any(character_box(centre, surroundings.settings.character))) return std::nullopt;
     // The place is nearly always close by, and a short reach keeps the first rows short.
     for (int reach = 2;; reach *= 8) {
-        const bool needs_path = in_the_open && reach <= longest_path_px;
-        if (const auto place = search_rows(centre, std::min(reach, reach_px), needs_path, surroundings))
+        if (const auto place = search_rows(centre, std::min(reach, reach_px), surroundings, walls))
             return place;
         if (reach >= reach_px) return std::nullopt;
     }

@@ -4,7 +4,6 @@
 #include <cstdlib>
 
 #include "common/core/time.h"
-#include "common/world/limits.h"
 
 namespace rubble {
 namespace {
@@ -36,7 +35,7 @@ public:
     MoveState run(int direction, bool jump) {
         const bool rode = ride();
         const Pixel carried_to = state_.centre;
-        get_clear();
+        if (!get_clear()) return state_;
         const bool could_jump = state_.velocity.y >= 0 && supported(state_.centre);
         if (could_jump && jump) state_.velocity.y = -subpixels_a_tick(body().jump_speed);
         state_.grounded = could_jump && state_.velocity.y >= 0;
@@ -44,6 +43,12 @@ public:
         fall();
         // Keeping the old anchor, when nothing but the support moved it, stops roundings from adding up.
         take_hold(rode && state_.centre == carried_to);
+        return state_;
+    }
+
+    MoveState stand() {
+        state_.grounded = supported(state_.centre);
+        take_hold(false);
         return state_;
     }
 
@@ -96,9 +101,13 @@ private:
         return state_.centre == seat;
     }
 
-    void get_clear() {
-        if (fits(state_.centre)) return;
-        state_.centre = nearest_free_place(state_.centre, max_coordinate_px, around_).value_or(state_.centre);
+    bool get_clear() {
+        if (fits(state_.centre)) return true;
+        constexpr int longest_nudge_px = 16;
+        const std::optional<Pixel> place =
+            nearest_free_place(state_.centre, longest_nudge_px, around_, around_.blocked);
+        state_.centre = place.value_or(state_.centre);
+        return place.has_value();
     }
 
     /// One pixel sideways, up a step or down a slope if the character is on its feet.
@@ -169,6 +178,10 @@ private:
 };
 
 }  // namespace
+
+MoveState standing_at(Pixel centre, const Surroundings& surroundings) {
+    return Mover({.centre = centre}, surroundings).stand();
+}
 
 MoveState move(MoveState state, const Input& input, const Surroundings& surroundings) {
     if (state.frozen) return Mover(state, surroundings).run(0, false);

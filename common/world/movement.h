@@ -22,10 +22,16 @@ Rect character_box(Pixel centre, const CharacterSettings& settings);
 
 bool is_free(Pixel centre, const Surroundings& surroundings);
 
-/// The nearest centre within `reach_px` at which a character fits. Of equally near ones, the highest.
-std::optional<Pixel> nearest_free_place(Pixel centre, int reach_px, const Surroundings& surroundings);
+/// The nearest centre within `reach_px` at which a character fits, and to which it can go in a straight line
+/// without touching `walls`. Of equally near ones, the highest.
+std::optional<Pixel> nearest_free_place(Pixel centre, int reach_px, const Surroundings& surroundings,
+                                        const Mask& walls = {});
 
-/// One tick of one character. The server and a client's prediction both call it, and nothing else moves one.
+/// A character at rest in a free place, riding whatever is under it.
+MoveState standing_at(Pixel centre, const Surroundings& surroundings);
+
+/// One tick of one character, for both the server and a client's prediction. One that is stuck too deep for a
+/// small nudge stays where it is, and the server then finds it a place.
 MoveState move(MoveState state, const Input& input, const Surroundings& surroundings);
 
 }  // namespace rubble

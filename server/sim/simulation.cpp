@@ -11,12 +11,9 @@ namespace rubble {
 namespace {
 
 void move_bodies(Stage& stage) {
-    Arena& arena = *stage.arena;
-    for (const Prop& prop : arena.props) {
-        if (prop.body->IsAwake()) arena.colliders.prepare_for(*prop.body);
-    }
+    prepare_props(stage);
     prepare_rigid_blocks(stage);
-    step_physics(*arena.physics);
+    step_physics(*stage.arena->physics);
     follow_seesaws(stage);
     follow_props(stage);
     step_debris(stage);

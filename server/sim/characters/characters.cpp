@@ -92,8 +92,14 @@ void spawn(Stage& stage, Character& character, std::optional<Pixel> at) {
 }
 
 void place(Stage& stage, Character& character, Pixel at) {
-    character.state = {.centre = nearest_free_place(at, max_coordinate_px, stage.surroundings()).value_or(at),
-                       .frozen = character.state.frozen};
+    // It goes through ground only if it must, and through what nothing can break only as a last resort.
+    const Surroundings around = stage.surroundings();
+    std::optional<Pixel> centre = nearest_free_place(at, 128, around, stage.world.blocked());
+    if (!centre) centre = nearest_free_place(at, 256, around, stage.level().solid);
+    if (!centre) centre = nearest_free_place(at, max_coordinate_px, around);
+    const bool frozen = character.state.frozen;
+    character.state = standing_at(centre.value_or(at), around);
+    character.state.frozen = frozen;
 }
 
 void hurt(Stage& stage, Character& character, int hit_points, const std::string& by) {
@@ -135,6 +141,7 @@ void step_characters(Stage& stage) {
         weigh_on_support(stage, character, before);
         if (is_out_of_bounds(stage.world, to_vec(character.state.centre))) fall_out(stage, character);
     }
+    free_characters(stage);
 }
 
 void free_characters(Stage& stage) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "common/core/random.h"
 #include "common/core/trig.h"
 #include "common/world/view.h"
 
@@ -11,6 +12,9 @@ namespace rubble {
 inline constexpr float block_friction = 0.6F;
 inline constexpr float block_restitution = 0.25F;
 
+/// A block that is buried deeper than this is removed.
+inline constexpr int deepest_rescue_px = 64;
+
 /// A new block, of either tier.
 struct BlockPlan {
     std::uint8_t part = 0;
@@ -19,6 +23,10 @@ struct BlockPlan {
     Vec2 velocity_px_per_s;
     float spin_rad_per_s = 0;
 };
+
+/// The blocks of a tile whose cell has its top left at `corner`.
+std::vector<BlockPlan> plan_blocks(const TileKind& tile, Pixel corner, const DebrisSettings& settings,
+                                   Random& random);
 
 /// The nearest of the block_angle_steps in a turn.
 inline std::uint16_t angle_step_of(float radians) {

@@ -9,25 +9,6 @@
 namespace rubble {
 namespace {
 
-std::vector<BlockPlan> plan_blocks(const TileKind& tile, Pixel corner, const DebrisSettings& settings,
-                                   Random& random) {
-    std::vector<BlockPlan> plans;
-    for (int part = 0; part < settings.blocks_per_side * settings.blocks_per_side; ++part) {
-        const Rect box = part_box(tile, settings.blocks_per_side, part);
-        if (!tile.opaque.any(box)) continue;
-        const Vec2 size = to_vec({box.width, box.height});
-        const auto sideways = static_cast<float>(random.real(-settings.impulse, settings.impulse));
-        // Up to two turns a second at the default impulse, and none for a tile that only crumbles.
-        const auto spin = static_cast<float>(random.real(-settings.impulse, settings.impulse) / 48);
-        plans.push_back({static_cast<std::uint8_t>(part),
-                         to_vec(corner + Pixel{box.x, box.y}) + size * 0.5F,
-                         size,
-                         {sideways, static_cast<float>(-settings.impulse)},
-                         spin});
-    }
-    return plans;
-}
-
 /// Destroys the rigid blocks of a burst for which `goes` is true.
 template <typename Goes>
 void remove_rigid_blocks(Arena& arena, Burst& burst, Goes goes) {
@@ -111,8 +92,9 @@ void throw_debris(Stage& stage, const Blast& blast) {
 }
 
 void prepare_rigid_blocks(Stage& stage) {
-    for (const Burst& burst : stage.arena->debris.bursts) {
-        for (const RigidBlock& block : burst.rigid) {
+    for (Burst& burst : stage.arena->debris.bursts) {
+        for (RigidBlock& block : burst.rigid) {
+            block.footing = Footing::of(*block.body);
             if (block.body->IsAwake()) stage.arena->colliders.prepare_for(*block.body);
         }
     }
@@ -130,9 +112,10 @@ void step_debris(Stage& stage) {
         remove_rigid_blocks(arena, burst, [&](const RigidBlock& block) {
             if (expired) return true;
             note_landing(block);
+            undo_tunnelling(*block.body, block.footing, stage.world.blocked());
             const bool lost = is_out_of_bounds(stage.world, to_px(block.body->GetPosition()));
             stage.blocks_lost += lost ? 1 : 0;
-            return lost || !free_if_buried(block, stage.world.blocked());
+            return lost || !free_if_buried(block, stage.world);
         });
     }
     sweep_up(debris);
@@ -141,9 +124,8 @@ void step_debris(Stage& stage) {
 void settle_debris(Stage& stage) {
     Arena& arena = *stage.arena;
     for (Burst& burst : arena.debris.bursts) {
-        remove_rigid_blocks(arena, burst, [&](const RigidBlock& block) {
-            return !free_if_buried(block, stage.world.blocked());
-        });
+        remove_rigid_blocks(arena, burst,
+                            [&](const RigidBlock& block) { return !free_if_buried(block, stage.world); });
     }
     free_buried_light_blocks(stage);
     sweep_up(arena.debris);

@@ -99,7 +99,10 @@ float resolve_contact(LooseBox& box, const Face& surface, Vec2 surface_velocity)
         }
     }
     box.velocity = surface_velocity + normal * slide.outward + tangent * slide.along;
-    box.spin = slide.spin;
+    // A box that spins this fast turns corners into the ground between ticks, where they would cost it
+    // nothing, and it would roll on like a wheel.
+    constexpr float tumbling_rad_per_s = 10;
+    box.spin = std::abs(slide.spin) > tumbling_rad_per_s ? slide.spin * 0.8F : slide.spin;
     return gap;
 }
 

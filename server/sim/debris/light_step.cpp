@@ -215,7 +215,7 @@ void free_buried_light_blocks(Stage& stage) {
         const Pixel centre = pixel_at(blocks.centre(i));
         if (blocks.awake[i] == 0 || !stage.world.blocked().at(centre)) continue;
         const Rect bounds = Rect{centre.x, centre.y, 1, 1}.grown(static_cast<int>(blocks.radius[i]));
-        if (const std::optional<Pixel> move = way_out(stage.world.blocked(), bounds)) {
+        if (const std::optional<Pixel> move = way_out(stage.world, bounds, deepest_rescue_px)) {
             blocks.x[i] += static_cast<float>(move->x);
             blocks.y[i] += static_cast<float>(move->y);
         } else {

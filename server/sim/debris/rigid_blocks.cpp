@@ -35,9 +35,9 @@ void note_landing(const RigidBlock& block) {
     }
 }
 
-bool free_if_buried(const RigidBlock& block, const Mask& blocked) {
-    if (!block.body->IsAwake() || !is_buried(*block.body, blocked)) return true;
-    const std::optional<Pixel> move = way_out(blocked, bounds_of(*block.body));
+bool free_if_buried(const RigidBlock& block, const World& world) {
+    if (!block.body->IsAwake() || !is_buried(*block.body, world.blocked())) return true;
+    const std::optional<Pixel> move = way_out(world, bounds_of(*block.body), deepest_rescue_px);
     if (move) set_down(*block.body, *move);
     return move.has_value();
 }

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "common/world/mask.h"
 #include "common/world/settings.h"
 #include "server/sim/debris/block_plan.h"
-#include "server/sim/physics/physics.h"
+#include "server/sim/terrain/rescue.h"
 
 namespace rubble {
 
@@ -13,6 +12,7 @@ namespace rubble {
 struct RigidBlock {
     b2Body* body = nullptr;
     std::uint8_t part = 0;
+    Footing footing;
 };
 
 RigidBlock make_rigid_block(b2World& physics, const BlockPlan& plan, const DebrisSettings& settings);
@@ -21,6 +21,6 @@ RigidBlock make_rigid_block(b2World& physics, const BlockPlan& plan, const Debri
 void note_landing(const RigidBlock& block);
 
 /// False if it is buried too deep to free.
-bool free_if_buried(const RigidBlock& block, const Mask& blocked);
+bool free_if_buried(const RigidBlock& block, const World& world);
 
 }  // namespace rubble

@@ -45,6 +45,8 @@ void begin_round(Stage& stage, std::uint32_t number) {
     stage.arena = std::make_unique<Arena>(settings, stage.world.blocked());
     make_seesaws(stage);
     make_level_props(stage);
+    // A step of no time finds the contacts, so that what starts on a seesaw is a load from the first tick.
+    stage.arena->physics->Step(0, 0, 0);
 
     const Tick length = ticks_in(settings.match.round_time);
     stage.round = {.number = number,

@@ -39,12 +39,12 @@ BodyId add_prop(Stage& stage, const PropDefinition& definition, int index, Pixel
     return prop.id;
 }
 
-void lift_out(b2Body& body, const Mask& blocked) {
+void lift_out(b2Body& body, const World& world) {
     const Rect bounds = bounds_of(body);
-    std::optional<Pixel> move = way_out(blocked, bounds);
+    std::optional<Pixel> move = way_out(world, bounds, 256);
     // The world is open at the top, so this ends.
     for (Pixel up; !move; --up.y) {
-        if (!blocked.any(bounds.moved(up))) move = up;
+        if (!world.blocked().any(bounds.moved(up))) move = up;
     }
     set_down(body, *move);
 }
@@ -109,7 +109,16 @@ void hurt_prop(Stage& stage, BodyId id, int hit_points, const std::string& by) {
     remove_prop(stage, id);
 }
 
+void prepare_props(Stage& stage) {
+    for (Prop& prop : stage.arena->props) {
+        prop.footing = Footing::of(*prop.body);
+        if (prop.body->IsAwake()) stage.arena->colliders.prepare_for(*prop.body);
+    }
+}
+
 void follow_props(Stage& stage) {
+    for (const Prop& prop : stage.arena->props)
+        undo_tunnelling(*prop.body, prop.footing, stage.world.blocked());
     rescue_props(stage);
     std::vector<BodyId> fallen;
     for (const Prop& prop : stage.arena->props) {
@@ -128,7 +137,7 @@ void rescue_props(Stage& stage) {
     for (std::size_t i = 0; i < arena.props.size(); ++i) {
         Prop& prop = arena.props[i];
         if (prop.body->IsAwake() && is_buried(*prop.body, stage.world.blocked()))
-            lift_out(*prop.body, stage.world.blocked());
+            lift_out(*prop.body, stage.world);
         const Pose pose = pose_of(*prop.body);
         if (std::exchange(prop.pose, pose) != pose)
             arena.obstacles[arena.seesaws.size() + i] = placed(stage, prop);

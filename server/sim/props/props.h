@@ -5,8 +5,7 @@
 
 #include "common/world/obstacle.h"
 #include "common/world/view.h"
-
-class b2Body;
+#include "server/sim/terrain/rescue.h"
 
 namespace rubble {
 
@@ -15,6 +14,7 @@ struct Stage;
 /// A crate or an enemy.
 struct Prop : PropView {
     b2Body* body = nullptr;
+    Footing footing;
 };
 
 void make_level_props(Stage& stage);
@@ -32,7 +32,9 @@ const Obstacle& obstacle_of(const Stage& stage, const Prop& prop);
 /// Takes hit points from an enemy, which goes when it has none left. Does nothing to any other body.
 void hurt_prop(Stage& stage, BodyId id, int hit_points, const std::string& by);
 
-/// Reads where Box2D has put the props, and removes those that left the world.
+/// Before Box2D's step.
+void prepare_props(Stage& stage);
+/// After it: reads where the props are, and removes those that left the world.
 void follow_props(Stage& stage);
 /// Lifts out those that are inside the ground.
 void rescue_props(Stage& stage);

@@ -9,8 +9,8 @@ namespace {
 
 constexpr float load_reach_px = 1;
 
-bool is_within_load_reach(b2Contact& contact) {
-    if (contact.IsTouching()) return true;
+/// Box2D's own test is stricter, and would drop a load that bounces by a hair.
+b2DistanceOutput gap_of(b2Contact& contact) {
     b2DistanceInput input;
     input.proxyA.Set(contact.GetFixtureA()->GetShape(), 0);
     input.proxyB.Set(contact.GetFixtureB()->GetShape(), 0);
@@ -20,16 +20,25 @@ bool is_within_load_reach(b2Contact& contact) {
     b2SimplexCache cache{};
     b2DistanceOutput output{};
     b2Distance(&output, &cache, &input);
-    return output.distance * px_per_metre <= load_reach_px + skin_px;
+    return output;
 }
 
+bool is_within_load_reach(b2Contact& contact) {
+    return contact.IsTouching() || gap_of(contact).distance * px_per_metre <= load_reach_px + skin_px;
+}
+
+/// For a contact between two polygons.
 bool rests_on(const b2Body& bearer, b2Contact& contact) {
-    if (!contact.IsTouching()) return false;
+    if (!is_within_load_reach(contact)) return false;
     b2WorldManifold touch{};
-    contact.GetWorldManifold(&touch);
-    const float away_from_bearer =
-        contact.GetFixtureA()->GetBody() == &bearer ? touch.normal.y : -touch.normal.y;
-    return away_from_bearer < -0.5F;
+    if (contact.IsTouching()) {
+        contact.GetWorldManifold(&touch);
+    } else {
+        const b2DistanceOutput gap = gap_of(contact);
+        touch.normal = gap.pointB - gap.pointA;
+        touch.normal.Normalize();
+    }
+    return (contact.GetFixtureA()->GetBody() == &bearer ? touch.normal.y : -touch.normal.y) < -0.5F;
 }
 
 /// Adds a body to a list that does not have it yet, and says whether it did.

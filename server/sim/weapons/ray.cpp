@@ -1,10 +1,8 @@
 #include "server/sim/weapons/ray.h"
 
-#include <cmath>
-#include <limits>
-
 #include "common/core/polygon.h"
 #include "server/sim/stage.h"
+#include "server/sim/terrain/ground_ray.h"
 
 namespace rubble {
 namespace {
@@ -21,38 +19,10 @@ Vec2 ground_normal(const Mask& blocked, Pixel pixel, Vec2 heading, Vec2 otherwis
     return dot(away, heading) < 0 ? away * (1 / length(away)) : otherwise;
 }
 
-/// The shares of a line at which it crosses whole coordinates on one axis.
-struct GridCrossings {
-    GridCrossings(float from, float way) : step(way > 0 ? 1 : -1) {
-        if (way == 0) return;
-        gap = 1 / std::abs(double{way});
-        next = (floor_to_int(from) + (way > 0 ? 1 : 0) - double{from}) / way;
-    }
-
-    int step;
-    double gap = 0;
-    double next = std::numeric_limits<double>::infinity();
-};
-
-/// It steps along one axis at a time, so it cannot slip between pixels that touch at a corner.
-std::optional<RayHit> hit_ground(const Mask& blocked, Vec2 from, Vec2 way) {
-    GridCrossings across(from.x, way.x);
-    GridCrossings down(from.y, way.y);
-    Pixel pixel = pixel_at(from);
-    Vec2 entered_from{0, -1};
-    for (double share = 0; share <= 1;) {
-        if (blocked.at(pixel)) {
-            return RayHit{static_cast<float>(share), ground_normal(blocked, pixel, way, entered_from), pixel};
-        }
-        const bool sideways = across.next < down.next;
-        GridCrossings& axis = sideways ? across : down;
-        const Pixel step = sideways ? Pixel{axis.step, 0} : Pixel{0, axis.step};
-        pixel = pixel + step;
-        entered_from = to_vec(Pixel{} - step);
-        share = axis.next;
-        axis.next += axis.gap;
-    }
-    return std::nullopt;
+std::optional<RayHit> hit_ground(const Mask& blocked, Vec2 from, Vec2 to) {
+    const std::optional<GroundHit> hit = first_solid_between(blocked, from, to);
+    if (!hit) return std::nullopt;
+    return RayHit{hit->share, ground_normal(blocked, hit->pixel, to - from, hit->side), hit->pixel};
 }
 
 std::optional<RayHit> hit_convex(std::span<const Vec2> corners, Vec2 from, Vec2 way) {
@@ -79,7 +49,7 @@ std::optional<RayHit> cast_ray(Stage& stage, Vec2 from, Vec2 to, std::string_vie
     const Pixel first = pixel_at(from);
     const Pixel last = pixel_at(to);
     const Rect swept = enclosing({first.x, first.y, 1, 1}, {last.x, last.y, 1, 1}).grown(1);
-    std::optional<RayHit> nearest = hit_ground(stage.world.blocked(), from, way);
+    std::optional<RayHit> nearest = hit_ground(stage.world.blocked(), from, to);
     const auto consider = [&](std::span<const Vec2> corners, BodyId body, Character* character) {
         const std::optional<RayHit> hit = hit_convex(corners, from, way);
         if (hit && (!nearest || hit->share < nearest->share))

@@ -1,0 +1,123 @@
+#include "tests/bench/storm_baselines.h"
+
+#include <box2d/box2d.h>
+#include <chipmunk/chipmunk.h>
+
+#include "common/core/random.h"
+#include "server/sim/debris/block_plan.h"
+#include "server/sim/physics/physics.h"
+#include "tests/support/scenes.h"
+
+namespace rubble {
+namespace {
+
+constexpr std::array<Rect, 4> storm_walls{
+    {{0, 0, 1280, 32}, {0, 0, 32, 736}, {1248, 0, 32, 736}, {32, 640, 1216, 96}}};
+
+std::vector<BlockPlan> storm_blocks(int rows) {
+    const TestLevel storm = storm_level(rows);
+    const Rect cells = std::get<Shatter>(storm_command(rows)).cells;
+    Random random(storm.seed);
+    std::vector<BlockPlan> blocks;
+    for (int i = 0; i < cells.width * cells.height; ++i) {
+        const Pixel corner{32 * (cells.x + i % cells.width), 32 * (cells.y + i / cells.width)};
+        const auto plans = plan_blocks(storm.level.tile_kinds[0], corner, storm.settings.debris, random);
+        blocks.insert(blocks.end(), plans.begin(), plans.end());
+    }
+    return blocks;
+}
+
+b2Body* add_box2d_block(b2World& world, const BlockPlan& block, bool blocks_collide) {
+    b2BodyDef definition;
+    definition.type = b2_dynamicBody;
+    definition.position = to_metres(block.centre);
+    definition.linearVelocity = to_metres(block.velocity_px_per_s);
+    definition.angularVelocity = block.spin_rad_per_s;
+    b2PolygonShape box;
+    box.SetAsBox(to_metres(block.size).x / 2, to_metres(block.size).y / 2);
+    b2FixtureDef fixture;
+    fixture.shape = &box;
+    fixture.density = 1;
+    fixture.friction = block_friction;
+    fixture.restitution = block_restitution;
+    fixture.filter.groupIndex = blocks_collide ? 0 : -1;
+    b2Body* body = world.CreateBody(&definition);
+    body->CreateFixture(&fixture);
+    return body;
+}
+
+cpShape* add_chipmunk_block(cpSpace* space, const BlockPlan& block) {
+    cpBody* body = cpSpaceAddBody(space, cpBodyNew(1, cpMomentForBox(1, block.size.x, block.size.y)));
+    cpBodySetPosition(body, {block.centre.x, block.centre.y});
+    cpBodySetVelocity(body, {block.velocity_px_per_s.x, block.velocity_px_per_s.y});
+    cpBodySetAngularVelocity(body, block.spin_rad_per_s);
+    cpShape* shape = cpBoxShapeNew(body, block.size.x, block.size.y, 0);
+    cpShapeSetFriction(shape, block_friction);
+    cpShapeSetElasticity(shape, block_restitution);
+    cpShapeSetFilter(shape, cpShapeFilterNew(1, CP_ALL_CATEGORIES, CP_ALL_CATEGORIES));
+    return cpSpaceAddShape(space, shape);
+}
+
+}  // namespace
+
+bool is_inside_storm_arena(double x_px, double y_px) {
+    return x_px >= 32 && x_px <= 1248 && y_px >= 32 && y_px <= 640;
+}
+
+StormRun storm_in_box2d(int rows, bool blocks_collide) {
+    const std::vector<BlockPlan> blocks = storm_blocks(rows);
+    const std::int64_t heap_before = heap_bytes();
+    const auto world = std::make_unique<b2World>(to_metres({0, 980}));
+    for (const Rect wall : storm_walls) {
+        const b2Vec2 half = to_metres(to_vec({wall.width, wall.height}) * 0.5F);
+        b2BodyDef definition;
+        definition.position = to_metres(to_vec({wall.x, wall.y})) + half;
+        b2PolygonShape box;
+        box.SetAsBox(half.x, half.y);
+        world->CreateBody(&definition)->CreateFixture(&box, 0)->SetFriction(block_friction);
+    }
+    std::vector<b2Body*> bodies;
+    StormRun run;
+    run.play(heap_before, [&](int tick) {
+        if (tick > 0) return step_physics(*world);
+        for (const BlockPlan& block : blocks)
+            bodies.push_back(add_box2d_block(*world, block, blocks_collide));
+    });
+    for (const b2Body* body : bodies) {
+        run.lost += is_inside_storm_arena(to_px(body->GetPosition()).x, to_px(body->GetPosition()).y) ? 0 : 1;
+    }
+    return run;
+}
+
+StormRun storm_in_chipmunk(int rows) {
+    const std::vector<BlockPlan> blocks = storm_blocks(rows);
+    const std::int64_t heap_before = heap_bytes();
+    cpSpace* space = cpSpaceNew();
+    cpSpaceSetGravity(space, {0, 980});
+    cpSpaceSetSleepTimeThreshold(space, 0.5);
+    std::vector<cpShape*> walls;
+    for (const Rect wall : storm_walls) {
+        const cpBB box = cpBBNew(wall.x, wall.y, wall.right(), wall.bottom());
+        walls.push_back(cpSpaceAddShape(space, cpBoxShapeNew2(cpSpaceGetStaticBody(space), box, 0)));
+        // Chipmunk multiplies the two shapes' values.
+        cpShapeSetFriction(walls.back(), 1);
+        cpShapeSetElasticity(walls.back(), 1);
+    }
+    std::vector<cpShape*> shapes;
+    StormRun run;
+    run.play(heap_before, [&](int tick) {
+        if (tick > 0) return cpSpaceStep(space, tick_seconds);
+        for (const BlockPlan& block : blocks) shapes.push_back(add_chipmunk_block(space, block));
+    });
+    cpSpaceFree(space);
+    for (cpShape* shape : shapes) {
+        cpBody* body = cpShapeGetBody(shape);
+        run.lost += is_inside_storm_arena(cpBodyGetPosition(body).x, cpBodyGetPosition(body).y) ? 0 : 1;
+        cpShapeFree(shape);
+        cpBodyFree(body);
+    }
+    for (cpShape* wall : walls) cpShapeFree(wall);
+    return run;
+}
+
+}  // namespace rubble

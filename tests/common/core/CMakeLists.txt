@@ -1,0 +1,1 @@
+rubble_tests(core_tests rubble_core rubble_test_support)

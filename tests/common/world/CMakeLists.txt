@@ -1,0 +1,1 @@
+rubble_tests(world_tests rubble_world rubble_test_support)
