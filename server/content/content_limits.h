@@ -13,14 +13,16 @@ inline constexpr std::size_t max_content_bytes = std::size_t{240} << 20;
 
 inline constexpr int max_nesting = 32;
 /// In one Tiled document. A layer's cells count as neither.
-inline constexpr std::size_t max_elements = 400'000;
-inline constexpr std::size_t max_attributes = 2'000'000;
+inline constexpr std::size_t max_elements = 250'000;
+inline constexpr std::size_t max_attributes = 1'000'000;
 /// Every tag of one XML document, which has one for each cell in the oldest layer format.
-inline constexpr std::size_t max_xml_tags = 2'000'000;
+inline constexpr std::size_t max_xml_tags = 1'500'000;
 /// Of one element, object or table.
 inline constexpr std::size_t max_keys = 256;
 
-inline constexpr std::size_t max_scenario_values = 3'000'000;
+inline constexpr std::size_t max_timeline_entries = 1'000'000;
+/// In the rest of a scenario, counted by the punctuation that comes with each.
+inline constexpr std::size_t max_scenario_values = 200'000;
 inline constexpr std::size_t max_tilesets = 1'024;
 inline constexpr std::size_t max_templates = 1'024;
 inline constexpr int max_objects = 100'000;

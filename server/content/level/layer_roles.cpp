@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "common/core/text.h"
+#include "common/protocol/level_check.h"
 
 namespace rubble {
 
@@ -25,7 +26,7 @@ void LayerRoles::assign(std::string_view option) {
 }
 
 std::optional<LayerUse> LayerRoles::use_of(std::string_view name, std::string_view class_name) {
-    layer_names_.emplace_back(name);
+    if (layer_names_.size() < max_layers) layer_names_.emplace_back(name);
     const std::string key = lower_case(trimmed(name));
     std::optional<LayerUse> use;
     for (const std::string_view word : {std::string_view(key), class_name}) {

@@ -151,6 +151,7 @@ void ObjectLayer::add_breakable(const MapObject& object) {
     const std::uint32_t kind = breakable_kind(object);
     const int width = draft_.level.tile_width;
     const int height = draft_.level.tile_height;
+    draft_.spend_raster_steps(4 * std::int64_t{rect.width / width} * (rect.height / height), object.origin());
     layer_for(Role::breakable).offset = {};
     for (int row = floor_div(rect.y, height); row * height < rect.bottom(); ++row) {
         for (int column = floor_div(rect.x, width); column * width < rect.right(); ++column) {

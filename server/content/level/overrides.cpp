@@ -33,10 +33,10 @@ std::vector<Override> read_overrides(const Attributes& properties, std::string_v
     }
     std::vector<Override> overrides;
     for (const std::string_view key : keys) {
-        const std::string_view written = properties.has(key) ? key : key.substr(section.size() + 1);
+        const std::string_view written = properties.has(key) ? key : short_key(key);
         if (!properties.has(written)) continue;
         const Field<Settings>& field = setting_field(key);
-        Settings scratch;
+        thread_local Settings scratch;
         properties.origin_of(written).blame([&] { field.set(scratch, trimmed(properties.text(written))); });
         overrides.push_back({std::string(key), field.get(scratch)});
     }

@@ -8,6 +8,11 @@ namespace rubble {
 /// The settings of a section ("debris" or "seesaw") that a single tile or seesaw may override.
 std::vector<std::string_view> overridable_keys(std::string_view section);
 
+/// "impulse" for "debris.impulse".
+constexpr std::string_view short_key(std::string_view key) {
+    return key.substr(key.find('.') + 1);
+}
+
 /// Those that `properties` give, as `debris.impulse` or just `impulse`. Any other property that starts with
 /// the section's name and a dot is an error.
 std::vector<Override> read_overrides(const Attributes& properties, std::string_view section);

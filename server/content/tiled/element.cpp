@@ -1,10 +1,30 @@
 #include "server/content/tiled/element.h"
 
 #include <algorithm>
+#include <set>
 
 #include "common/core/text.h"
+#include "server/content/level/object_layer.h"
+#include "server/content/level/overrides.h"
 
 namespace rubble {
+namespace {
+
+/// A mistyped setting counts too, so that it can be reported.
+bool is_rubble_property(std::string_view key) {
+    static const std::set<std::string_view> known = [] {
+        std::set<std::string_view> keys;
+        for (std::size_t kind = 0; kind < object_class_names.size(); ++kind) {
+            for (const std::string_view full : properties_of(static_cast<ObjectClass>(kind)))
+                keys.insert(short_key(full));
+        }
+        return keys;
+    }();
+    return known.contains(key) ||
+           (key.size() < max_keys && (key.starts_with("debris.") || key.starts_with("seesaw.")));
+}
+
+}  // namespace
 
 const Element* Element::child(std::string_view child_tag) const {
     const auto found = std::ranges::find(children, child_tag, &Element::tag);
@@ -28,14 +48,10 @@ void Element::describe() {
 }
 
 void Element::add_property(const std::string& name, std::string_view value, int line) {
-    // Other programs' properties may be of any length and differ only in case. Rubble's are short, and
-    // templates copy them many times.
-    constexpr std::size_t longest_kept = 128;
-    if (name.size() > longest_kept) return;
-    value = value.substr(0, longest_kept);
-    const std::string key = lower_case(trimmed(name));
-    if (properties.has(key) && properties.text(key) == value) return;
-    properties.add(name, std::string(value), line);
+    // Other programs' properties may be many and long, and templates would copy them to each object.
+    constexpr std::size_t longest_value = 256;
+    if (is_rubble_property(lower_case(trimmed(name))))
+        properties.add(name, std::string(value.substr(0, longest_value)), line);
 }
 
 Element read_tiled_document(ByteView bytes, const std::filesystem::path& path, std::string_view root_tag) {

@@ -13,7 +13,8 @@ namespace rubble {
 struct Element {
     std::string tag;
     Attributes attributes;
-    /// Its custom properties. The member `b` of a class property `a` has the key "a.b".
+    /// Those of its custom properties that Rubble reads. The member `b` of a class property `a` has the key
+    /// "a.b".
     Attributes properties;
     std::string text;
     std::vector<Element> children;

@@ -24,10 +24,10 @@ MapObject with_element(MapObject object, const Element& element, const TilesetLi
 }  // namespace
 
 const MapObject& ObjectReader::template_of(const Attributes& instance) {
-    const std::filesystem::path path = files_.resolve(map_path_, instance, "template");
-    const std::filesystem::path key = path.lexically_normal();
+    const std::string key(instance.text("template"));
     if (const auto known = templates_.find(key); known != templates_.end()) return known->second;
     require_room(templates_.size(), max_templates, "templates", instance.origin);
+    const std::filesystem::path path = files_.resolve(map_path_, instance, "template");
     const Bytes bytes = instance.origin.blame([&] { return files_.read(path, max_document_bytes); });
     const Element root = read_tiled_document(bytes, path, "template");
     const Element* element = root.child("object");

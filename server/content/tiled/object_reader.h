@@ -19,7 +19,7 @@ private:
     SourceFiles& files_;
     LevelDraft& draft_;
     TilesetCache& cache_;
-    std::map<std::filesystem::path, MapObject> templates_;
+    std::map<std::string, MapObject> templates_;
 };
 
 }  // namespace rubble

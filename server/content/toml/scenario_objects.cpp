@@ -1,6 +1,7 @@
 #include "server/content/toml/scenario_objects.h"
 
 #include "server/content/level/object_layer.h"
+#include "server/content/level/overrides.h"
 
 namespace rubble {
 namespace {
@@ -11,7 +12,7 @@ void check_object_keys(const Attributes& entry, std::optional<ObjectClass> kind)
                                        "polygon", "polyline", "image"};
     if (kind) {
         for (const std::string_view key : properties_of(*kind))
-            keys.insert(keys.end(), {key, key.substr(key.find('.') + 1)});
+            keys.insert(keys.end(), {key, short_key(key)});
     }
     entry.allow_only(keys);
     if (entry.has("polygon") + entry.has("polyline") + entry.has("image") + entry.flag("ellipse", false) >

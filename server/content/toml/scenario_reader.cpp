@@ -119,10 +119,11 @@ LevelDraft read_base_level(const ScenarioOutline& outline, const std::filesystem
         Bytes bytes = values.origin_of("level").blame([&] { return files.read(level, max_content_bytes); });
         return read_level(std::move(bytes), level, files, roles);
     }
-    if (values.has("object") || values.has("at") || values.entries().empty()) {
+    if (!values.has("server")) {
         values.origin.fail(
             "it names no level; add level = \"FILE\" at the top, or a [world] with width and height");
     }
+    // A file that only configures a server may leave the level to it.
     const MemoryFiles builtin = builtin_files();
     SourceFiles memory(builtin);
     return read_level(memory.read(builtin_map_path, max_document_bytes), builtin_map_path, memory, roles);
@@ -133,7 +134,9 @@ LevelDraft read_base_level(const ScenarioOutline& outline, const std::filesystem
 Scenario read_scenario_file(const std::filesystem::path& path, SourceFiles& files,
                             const LoadOptions& options) {
     const Origin file = Origin::of(path.string());
-    const toml::table root = parse_toml(utf8_text(files.read(path, max_document_bytes), file), file);
+    const Bytes bytes = files.read(path, max_document_bytes);
+    const SplitScenario text = split_scenario(utf8_text(bytes, file), file);
+    const toml::table root = parse_toml({text.rest}, file);
     const ScenarioOutline outline(root, file);
     const Attributes& values = outline.values;
 
@@ -152,7 +155,7 @@ Scenario read_scenario_file(const std::filesystem::path& path, SourceFiles& file
     LevelDraft draft = read_base_level(outline, path, files, roles);
     add_scenario_objects(outline.entries("object"), path, files, draft);
     finish_level(std::move(draft), roles, scenario);
-    read_timeline(outline.entries("at"), file, scenario);
+    read_timeline(text.timeline, outline.entries("at"), file, scenario);
     return scenario;
 }
 

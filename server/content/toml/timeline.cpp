@@ -1,6 +1,7 @@
 #include "server/content/toml/timeline.h"
 
 #include <algorithm>
+#include <bitset>
 
 #include "common/core/text.h"
 #include "common/world/limits.h"
@@ -30,8 +31,8 @@ Pixel read_pixel(const Attributes& entry) {
 }
 
 /// By name or by its place in the list. A client may ask for a place that holds none, and so may its replay.
-WeaponIndex read_weapon(const Attributes& entry, const Settings& settings, WeaponIndex fallback) {
-    if (!entry.has("weapon")) return fallback;
+WeaponIndex read_weapon(const Attributes& entry, const Settings& settings) {
+    if (!entry.has("weapon")) return 0;
     const std::string_view name = trimmed(entry.text("weapon"));
     if (!find_weapon(settings.weapons, name) && parse_number(name)) {
         return static_cast<WeaponIndex>(entry.whole("weapon", 0, UINT8_MAX));
@@ -46,20 +47,35 @@ Join read_join(const Attributes& entry) {
     return join;
 }
 
-SetInput read_input(const Attributes& entry, const Settings& settings, const HeldInputs& held) {
-    allow_entry_keys(entry,
-                     {"player", "move", "jump", "fire", "aim", "weapon", "carve", "target_x", "target_y"});
-    std::string player = read_player(entry);
-    Input input = held.of(player);
-    input.move = static_cast<std::int8_t>(entry.whole("move", -1, 1, input.move));
-    input.jump = entry.flag("jump", input.jump);
-    input.fire = entry.flag("fire", input.fire);
-    input.carve = entry.flag("carve", input.carve);
-    if (entry.has("aim")) input.aim = aim_of_degrees(entry.number("aim", -1e6, 1e6));
-    input.weapon = read_weapon(entry, settings, input.weapon);
-    input.target = {entry.whole("target_x", INT32_MIN, INT32_MAX, input.target.x),
-                    entry.whole("target_y", INT32_MIN, INT32_MAX, input.target.y)};
-    return {std::move(player), input};
+constexpr std::array<std::string_view, 9> input_keys{"move",   "jump",     "fire",     "carve", "aim",
+                                                     "weapon", "target_x", "target_y", "player"};
+using GivenKeys = std::bitset<input_keys.size()>;
+
+SetInput read_input(const Attributes& entry, const Settings& settings) {
+    allow_entry_keys(entry, {input_keys.begin(), input_keys.end()});
+    return {read_player(entry),
+            {.move = static_cast<std::int8_t>(entry.whole("move", -1, 1, 0)),
+             .jump = entry.flag("jump", false),
+             .fire = entry.flag("fire", false),
+             .carve = entry.flag("carve", false),
+             .aim = aim_of_degrees(entry.number("aim", -1e6, 1e6, 0)),
+             .weapon = read_weapon(entry, settings),
+             .target = {entry.whole("target_x", INT32_MIN, INT32_MAX, 0),
+                        entry.whole("target_y", INT32_MIN, INT32_MAX, 0)}}};
+}
+
+/// The controls that an entry gives, and the others as they were held.
+Input changed_input(const Input& held, const Input& entry, GivenKeys given) {
+    const auto from = [&](std::string_view key) -> const Input& {
+        return given[std::ranges::find(input_keys, key) - input_keys.begin()] ? entry : held;
+    };
+    return {from("move").move,
+            from("jump").jump,
+            from("fire").fire,
+            from("carve").carve,
+            from("aim").aim,
+            from("weapon").weapon,
+            {from("target_x").target.x, from("target_y").target.y}};
 }
 
 template <typename Disc>
@@ -82,16 +98,15 @@ Shoot read_shoot(const Attributes& entry, const Settings& settings) {
     };
     const Shoot shoot{{entry.coordinate("x"), entry.coordinate("y")},
                       {speed("vx"), speed("vy")},
-                      read_weapon(entry, settings, 0)};
+                      read_weapon(entry, settings)};
     if (shoot.weapon >= settings.weapons.size())
         entry.origin_of("weapon").fail("there is no weapon number {}", shoot.weapon);
     return shoot;
 }
 
-Command read_command(std::string_view action, const Attributes& entry, const Settings& settings,
-                     const HeldInputs& held) {
+Command read_command(std::string_view action, const Attributes& entry, const Settings& settings) {
     if (action == "join") return read_join(entry);
-    if (action == "input") return read_input(entry, settings, held);
+    if (action == "input") return read_input(entry, settings);
     if (action == "carve") return read_disc<Carve>(entry);
     if (action == "fill") return read_disc<Fill>(entry);
     if (action == "shatter") return read_shatter(entry);
@@ -137,35 +152,58 @@ std::optional<std::string> futility_of(const TimedCommand& timed, const Scenario
                        in_quotes(*player), timed.tick);
 }
 
+/// A command as its entry gives it. Inputs are completed once all are in order of tick.
+struct WrittenCommand {
+    TimedCommand timed;
+    GivenKeys given;
+    int line = 0;
+};
+
+void read_entry(const toml::node& table, int lines_before, const Origin& file,
+                std::vector<WrittenCommand>& commands, Scenario& scenario) {
+    const Attributes entry =
+        attributes_of(table, file.at_line(lines_before + origin_of(table, file).line), lines_before);
+    const auto tick = static_cast<Tick>(entry.wide("tick", 0, UINT32_MAX));
+    const std::size_t action = entry.choice("do", action_names);
+    if (action != expect_action) {
+        GivenKeys given;
+        for (std::size_t i = 0; i < input_keys.size(); ++i) given[i] = entry.has(input_keys[i]);
+        commands.push_back({{tick, read_command(action_names[action], entry, scenario.setup.settings)},
+                            given,
+                            entry.origin.line});
+    } else if (scenario.ticks && tick > *scenario.ticks) {
+        entry.origin.fail("the match ends at tick {}, so this would never be checked; raise `ticks`",
+                          *scenario.ticks);
+    } else {
+        scenario.expectations.push_back(read_expectation(tick, entry, table));
+    }
+}
+
 }  // namespace
 
-void read_timeline(const toml::array& entries, const Origin& file, Scenario& scenario) {
-    const auto attributes_at = [&](const toml::node& table) {
-        return attributes_of(table, origin_of(table, file));
-    };
-    std::vector<std::pair<Tick, const toml::node*>> order;
-    for (const toml::node& table : entries) {
-        order.emplace_back(static_cast<Tick>(attributes_at(table).wide("tick", 0, UINT32_MAX)), &table);
+void read_timeline(std::span<const TomlPiece> pieces, const toml::array& inline_entries, const Origin& file,
+                   Scenario& scenario) {
+    std::vector<WrittenCommand> commands;
+    for (const toml::node& table : inline_entries) read_entry(table, 0, file, commands, scenario);
+    for (const TomlPiece& piece : pieces) {
+        const toml::table root = parse_toml(piece, file);
+        const toml::array* entry = root.size() == 1 ? root.cbegin()->second.as_array() : nullptr;
+        if (entry == nullptr || entry->size() != 1)
+            file.at_line(piece.lines_before + 1).fail("the entry's heading must be [[at]]");
+        read_entry(entry->front(), piece.lines_before, file, commands, scenario);
     }
-    std::ranges::stable_sort(order, {}, [](const auto& entry) { return entry.first; });
+    std::ranges::stable_sort(scenario.expectations, {}, &Expectation::tick);
+    std::ranges::stable_sort(commands, {}, [](const WrittenCommand& command) { return command.timed.tick; });
 
     HeldInputs held;
-    for (const auto& [tick, table] : order) {
-        const Attributes entry = attributes_at(*table);
-        const std::size_t action = entry.choice("do", action_names);
-        if (action == expect_action) {
-            if (scenario.ticks && tick > *scenario.ticks) {
-                entry.origin.fail("the match ends at tick {}, so this would never be checked; raise `ticks`",
-                                  *scenario.ticks);
-            }
-            scenario.expectations.push_back(read_expectation(tick, entry, *table));
-            continue;
-        }
-        const TimedCommand& timed = scenario.commands.emplace_back(
-            TimedCommand{tick, read_command(action_names[action], entry, scenario.setup.settings, held)});
+    scenario.commands.reserve(commands.size());
+    for (auto& [timed, given, line] : commands) {
+        if (auto* set = std::get_if<SetInput>(&timed.command))
+            set->input = changed_input(held.of(set->player), set->input, given);
         if (const auto cause = futility_of(timed, scenario, held))
-            add_warning(scenario.warnings, entry.origin, *cause);
+            add_warning(scenario.warnings, file.at_line(line), *cause);
         held.follow(timed.command);
+        scenario.commands.push_back(std::move(timed));
     }
 }
 

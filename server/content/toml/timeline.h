@@ -5,7 +5,9 @@
 
 namespace rubble {
 
-/// Reads the `[[at]]` entries into a scenario that has its settings, level and ticks.
-void read_timeline(const toml::array& entries, const Origin& file, Scenario& scenario);
+/// Reads the `[[at]]` entries, and those of an array `at = [...]`, into a scenario that has its settings and
+/// ticks.
+void read_timeline(std::span<const TomlPiece> pieces, const toml::array& inline_entries, const Origin& file,
+                   Scenario& scenario);
 
 }  // namespace rubble

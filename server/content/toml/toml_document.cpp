@@ -10,54 +10,14 @@
 namespace rubble {
 namespace {
 
-/// The place just past the string that starts at `at`.
-std::size_t past_toml_string(std::string_view text, std::size_t at) {
-    const char quote = text[at];
-    const bool is_long = text.substr(at, 3) == std::string(3, quote);
-    const std::string_view closing = text.substr(at, is_long ? 3 : 1);
-    for (at += closing.size(); at < text.size(); ++at) {
-        if (quote == '"' && text[at] == '\\') {
-            ++at;
-        } else if (text.substr(at).starts_with(closing)) {
-            return is_long ? text.find_first_not_of(quote, at) : at + 1;
-        }
-    }
-    return at;
-}
-
-/// The parser takes a few hundred bytes a value and recurses for each part of a dotted key, without limit.
-void check_toml_size(std::string_view text, const Origin& file) {
-    std::size_t values = 0;
-    int brackets = 0;
-    int dots = 0;
-    for (std::size_t at = 0; (at = text.find_first_of("\"'#[]{}.,=\n", at)) != std::string_view::npos;) {
-        const char mark = text[at];
-        if (mark == '"' || mark == '\'') {
-            at = past_toml_string(text, at);
-            continue;
-        }
-        if (mark == '[' || mark == '{') ++brackets;
-        if (mark == ']' || mark == '}') --brackets;
-        dots = mark == '.' ? dots + 1 : 0;
-        // A table costs the parser far more than a value, and one dot is most often a decimal point.
-        if (mark == ',' || mark == '=' || mark == '{' || (mark == '[' && text.substr(at, 2) != "[[") ||
-            dots > 1)
-            ++values;
-        if (brackets > max_nesting || dots > max_nesting) {
-            file.at_line(1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n')))
-                .fail("nested more than {} deep", max_nesting);
-        }
-        if (values > max_scenario_values) file.fail("the file has more than {} values", max_scenario_values);
-        at = mark == '#' ? text.find('\n', at) : at + 1;
-    }
-}
-
-void add_toml_members(Attributes& attributes, const toml::node& table, const std::string& prefix) {
+void add_toml_members(Attributes& attributes, const toml::node& table, const std::string& prefix,
+                      int lines_before) {
     for (const auto& [key, node] : members_of(table, attributes.origin)) {
         const std::string name = prefix + std::string(key);
-        const Origin place = origin_of(*node, attributes.origin, attributes.origin.subject);
+        const Origin place =
+            attributes.origin.at_line(lines_before + static_cast<int>(node->source().begin.line));
         if (node->is_table()) {
-            add_toml_members(attributes, *node, name + ".");
+            add_toml_members(attributes, *node, name + ".", lines_before);
         } else {
             attributes.add(name, value_text(*node, place), place.line);
         }
@@ -66,14 +26,13 @@ void add_toml_members(Attributes& attributes, const toml::node& table, const std
 
 }  // namespace
 
-toml::table parse_toml(std::string_view text, const Origin& file) {
-    check_toml_size(text, file);
+toml::table parse_toml(TomlPiece piece, const Origin& file) {
     try {
-        return toml::parse(text);
+        return toml::parse(piece.text);
     } catch (const toml::parse_error& error) {
         const bool is_escape = error.description().find("escape sequence") != std::string_view::npos ||
                                error.description().find("unicode scalar") != std::string_view::npos;
-        file.at_line(static_cast<int>(error.source().begin.line))
+        file.at_line(piece.lines_before + static_cast<int>(error.source().begin.line))
             .fail("not valid TOML: {}{}", printable(error.description()),
                   is_escape ? "; part a path's folders with /, or put it in 'single quotes'" : "");
     }
@@ -95,10 +54,10 @@ std::vector<TomlMember> members_of(const toml::node& table, const Origin& place)
     return members;
 }
 
-Attributes attributes_of(const toml::node& table, const Origin& place) {
+Attributes attributes_of(const toml::node& table, const Origin& place, int lines_before) {
     Attributes attributes;
     attributes.origin = place;
-    add_toml_members(attributes, table, "");
+    add_toml_members(attributes, table, "", lines_before);
     return attributes;
 }
 

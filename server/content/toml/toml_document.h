@@ -2,12 +2,12 @@
 
 #include <toml++/toml.h>
 
-#include "server/content/source/attributes.h"
+#include "server/content/toml/split_scenario.h"
 
 namespace rubble {
 
-/// Throws an InputError with the line for text that is no TOML, or is past the limits on size and nesting.
-toml::table parse_toml(std::string_view text, const Origin& file);
+/// Throws an InputError with the line if the piece is no TOML.
+toml::table parse_toml(TomlPiece piece, const Origin& file);
 
 Origin origin_of(const toml::node& node, const Origin& file, std::string subject = {});
 
@@ -21,7 +21,7 @@ std::vector<TomlMember> members_of(const toml::node& table, const Origin& place)
 
 /// A table's values as text. Those of a table within it have keys such as "debris.impulse", and a list of
 /// points reads "x,y x,y".
-Attributes attributes_of(const toml::node& table, const Origin& place);
+Attributes attributes_of(const toml::node& table, const Origin& place, int lines_before = 0);
 
 /// A string, a number, a flag or a list of points as text.
 std::string value_text(const toml::node& value, const Origin& place);

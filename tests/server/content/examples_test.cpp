@@ -5,6 +5,7 @@
 #include "common/core/text.h"
 #include "common/world/movement.h"
 #include "server/content/level/object_layer.h"
+#include "server/content/level/overrides.h"
 #include "server/sim/simulation.h"
 #include "tests/server/content/fixtures.h"
 
@@ -67,7 +68,7 @@ void expect_types_match_loader(const nlohmann::json& types, const char* members_
         }
         std::vector<std::string> read;
         for (const std::string_view key : properties_of(static_cast<ObjectClass>(index)))
-            read.emplace_back(key.substr(key.find('.') + 1));
+            read.emplace_back(short_key(key));
         EXPECT_THAT(offered, testing::UnorderedElementsAreArray(read));
 
         const auto level_with = [&](const std::string& content) {

@@ -78,7 +78,7 @@ TEST(MapRefusal, WhatIsPastALimitIsRefusedBeforeItIsBuilt) {
         {R"(<layer><data><chunk x="-9999" y="-9999" width="1" height="1"/><chunk x="9999" width="1" height="1"/></data></layer>)",
          "more than 16777216"},
         {repeated("<objectgroup/>", 1'025), "more than 1024 layers"},
-        {repeated("<a/>", 2'000'001), "more than 2000000 tags"},
+        {repeated("<a/>", 1'500'001), "more than 1500000 tags"},
         {"<objectgroup>" + repeated(R"(<object class="crate" width="5" height="5"/>)", 2'049) +
              "</objectgroup>",
          "more than 2048 crates"},

@@ -51,6 +51,16 @@ TEST(Scenario, CommandsGoByTickAndAnInputHoldsUntilChanged) {
                     TimedCommand{10, SetInput{"a", {.jump = true}}}));
 }
 
+TEST(Scenario, AHeadingInATextOrACommentStartsNoEntry) {
+    const Scenario scenario =
+        scenario_with(
+            "[[ at ]] # it's \"[[at]]\ntick = 1\ndo = 'join'\n# [[at]]\nplayer = '''\n[[at]]''''\n"
+            "[settings]\nphysics.wind = 3\n  [[at]]\ntick = 0\ndo = \"restart\"")
+            .load("s.toml");
+    EXPECT_THAT(scenario.commands, ElementsAre(TimedCommand{0, Restart{}}, TimedCommand{1, Join{"[[at]]'"}}));
+    EXPECT_EQ(scenario.setup.settings.physics.wind, 3);
+}
+
 TEST(Scenario, AnExpectationKeepsItsValuesTypeAndItsLine) {
     const auto expectations = scenario_with(R"(at = [
         {tick = 1, do = "expect", path = "a", value = 5, tolerance = 0.5},
@@ -147,7 +157,9 @@ TEST(Scenario, MistakesAreNamedWithTheirLineAndARemedy) {
         {"a = " + std::string(100'000, '['), "s.toml:3: nested more than 32 deep"},
         {fmt::format("{} = 1", fmt::join(std::vector<std::string>(100'000, "'=,'"), ".")),
          "nested more than 32 deep"},
-        {"a = [" + std::string(3'000'001, ','), "more than 3000000 values"}};
+        {"a = [" + std::string(200'001, ','), "more than 200000 values"},
+        {"[[at]]\ntick = 1\ndo = 'restart'\n[[at]]\n\ntick = = 1", "s.toml:8: not valid TOML"},
+        {"[[at]]\ntick = 1\ndo = 'restart'\n[[object]]\nx = = 1", "s.toml:7: not valid TOML"}};
     for (const auto& [content, message] : cases) EXPECT_THAT(scenario_error(content), HasSubstr(message));
     EXPECT_THAT(Folder().with("s.toml", std::string_view("\xFF\xFEs\0e\0", 6)).error("s.toml"),
                 HasSubstr("save it as UTF-8"));
