@@ -1,5 +1,7 @@
 #include "common/recording/recording_encoder.h"
 
+#include <algorithm>
+
 #include "common/protocol/setup_codec.h"
 #include "common/protocol/view_codec.h"
 #include "common/protocol/world_codec.h"
@@ -34,7 +36,7 @@ std::vector<Block> RecordingEncoder::add(const TickRecord& tick) {
     if (!key_tick_ || last_tick_ - *key_tick_ == max_ticks_between_keys) start_key(tick.world);
     add_frame(tick);
     pending_.inputs.push_back({{tick.commands.begin(), tick.commands.end()}, tick.hashes});
-    pending_.events.insert(pending_.events.end(), tick.events.begin(), tick.events.end());
+    std::ranges::copy(recorded_events(tick.events), std::back_inserter(pending_.events));
 
     // Tick 0 is written at once, so that the file can be opened from the start.
     const bool is_full = last_tick_ == 0 || pending_.frames.size() == max_segment_ticks ||

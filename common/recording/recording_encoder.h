@@ -23,6 +23,11 @@ struct TickRecord {
     std::span<const Event> events;
 };
 
+/// The first of a tick's events, as many as a recording keeps. Only a mass shatter has more.
+inline std::span<const Event> recorded_events(std::span<const Event> events) {
+    return events.first(std::min<std::size_t>(events.size(), 4096));
+}
+
 Block header_block(const Provenance& provenance, const MatchSetup& setup);
 
 /// Turns ticks in a row into segments. The first may be any tick, for a recording that goes on.

@@ -4,6 +4,7 @@
 
 #include "common/core/error.h"
 #include "common/core/text.h"
+#include "common/recording/recording_encoder.h"
 #include "common/recording/tick_cursor.h"
 #include "server/replay/difference.h"
 
@@ -40,9 +41,9 @@ public:
     bool diverges(Verdict& verdict) {
         const ViewTick& recorded = cursor_.now();
         const bool hashes_agree = recorded.hash == simulation_.hashes().whole() && subsystems().empty();
-        const auto difference =
-            first_difference(simulation_.setup(), {recorded.view, recorded.edits, recorded.events},
-                             {simulation_.view(), simulation_.edits(), simulation_.events()});
+        const auto difference = first_difference(
+            simulation_.setup(), {recorded.view, recorded.edits, recorded.events},
+            {simulation_.view(), simulation_.edits(), recorded_events(simulation_.events())});
         if (hashes_agree && !difference) return false;
 
         verdict.answer = Answer::diverged;

@@ -16,27 +16,26 @@
 namespace rubble {
 namespace {
 
-constexpr Tick recorded_minute = 60 * ticks_per_second;
-constexpr Tick recorded_match_ticks = 10 * recorded_minute;
+constexpr Tick recorded_match_ticks = 600 * ticks_per_second;
 
-/// The most that the heap grew by in the first two minutes of a match, and in all ten.
+/// The most that was added to the heap in each half of the match.
 class HeapWatch {
 public:
     void sample(Tick tick) {
         if (tick % ticks_per_second != 0) return;
-        most_ = std::max(most_, heap_bytes() - start_);
-        if (tick <= 2 * recorded_minute) early_ = most_;
+        std::int64_t& most = tick <= recorded_match_ticks / 2 ? early_ : late_;
+        most = std::max(most, heap_bytes() - start_);
     }
 
     void report(std::string_view activity, std::vector<Result>& results) const {
-        results.push_back({fmt::format("heap while {}, first 2 minutes", activity), early_ / 1e6, "MB"});
-        results.push_back({fmt::format("heap while {}, all 10 minutes", activity), most_ / 1e6, "MB"});
+        results.push_back({fmt::format("heap while {}, minutes 1 to 5", activity), early_ / 1e6, "MB"});
+        results.push_back({fmt::format("heap while {}, minutes 6 to 10", activity), late_ / 1e6, "MB"});
     }
 
 private:
     std::int64_t start_ = heap_bytes();
     std::int64_t early_ = 0;
-    std::int64_t most_ = 0;
+    std::int64_t late_ = 0;
 };
 
 /// Eight bots on the built-in level. As in a room, an input becomes a command only when it changes.

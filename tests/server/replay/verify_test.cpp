@@ -20,6 +20,17 @@ TEST_F(Verify, ARecordingMatchesAndEndsInTheStateThatTheRunDid) {
         EXPECT_EQ(state[key], ran[key]);
 }
 
+TEST_F(Verify, ATickWithMoreEventsThanARecordingKeepsStillMatches) {
+    const std::string wall = folder.write("wall.toml", R"(
+        world = {width = 640, height = 640, tile_size = 8}
+        settings.debris = {blocks_per_side = 2, max_blocks = 40}
+        object = [{class = "breakable", x = 0, y = 0, width = 640, height = 640}]
+        at = [{tick = 0, do = "shatter", column = 0, row = 0, columns = 80, rows = 80},
+              {tick = 1, do = "expect", path = "events[type=tile_broken].length", value = 6400}])");
+    ASSERT_EQ(rubble_replay({"run", wall, "--record", folder / "a.rubble"}).status, 0);
+    EXPECT_EQ(verify_recording(RecordingFile(folder / "a.rubble")).answer, Answer::matched);
+}
+
 TEST_F(Verify, ADivergenceNamesItsTickSubsystemAndField) {
     const auto file = forge("a.rubble", [](Draft& draft) {
         if (draft.view.tick == 81) std::get<SetInput>(draft.commands[0]).input.move = -1;
