@@ -1,4 +1,7 @@
+#include <cmath>
 #include <thread>
+
+#include <dlfcn.h>
 
 #include "tests/server/sim/play.h"
 
@@ -108,6 +111,17 @@ TEST(Simulations, OnTwoThreadsGiveTheSameHashes) {
     const TickHashes on_this_thread = storm();
     other.join();
     EXPECT_EQ(on_this_thread, on_another_thread);
+}
+
+TEST(PortableMath, ReplacesTheCLibrarysSineForBox2DAndIsAsAccurate) {
+    Dl_info library{};
+    ASSERT_NE(dladdr(dlsym(RTLD_DEFAULT, "sincosf"), &library), 0);
+    EXPECT_THAT(library.dli_fname, testing::Not(testing::HasSubstr("libm.")));
+    for (int step = -5000; step < 5000; ++step) {
+        const float radians = static_cast<float>(step) * 0.0137F;
+        ASSERT_NEAR(sinf(radians), std::sin(double{radians}), 4e-8);
+        ASSERT_NEAR(cosf(radians), std::cos(double{radians}), 4e-8);
+    }
 }
 
 TEST(Hashes, ChangeOnlyForTheSubsystemThatChanged) {
