@@ -89,7 +89,8 @@ def choose_input(client: Client, slot: int, frame: int) -> Input:
     prey += [(body.x, body.y) for body in client.get("bodies", Body) if body.kind == ENEMY]
     if not prey:
         return Input()
-    x, y = min(prey, key=lambda place: math.dist(place, (me.x, me.y)))
+    here = (me.x, me.y)
+    x, y = min(prey, key=lambda place: math.dist(place, here))
     far = abs(x - me.x) > SHOOTING_DISTANCE_PX
     return Input(move=int(math.copysign(far, x - me.x)), jump=far and frame % 45 == 0, fire=True,
                  aim_degrees=round(math.degrees(math.atan2(y - me.y, x - me.x))))

@@ -1,0 +1,150 @@
+#include <csignal>
+
+#include <gmock/gmock.h>
+
+#include "common/core/files.h"
+#include "common/core/png.h"
+#include "tests/end_to_end/relay.h"
+#include "tests/end_to_end/venue.h"
+
+namespace rubble {
+namespace {
+
+using testing::HasSubstr;
+
+const Words three_names{"ann", "bo", "cy"};
+
+Words bot_named(const std::string& name) {
+    return {"--bot", "--name", name, "--seed", std::to_string(name[0])};
+}
+
+bool all_three_fired(const Onlooker& onlooker) {
+    return std::ranges::all_of(
+        three_names, [&](const std::string& name) { return onlooker.seen(EventType::fired, name) > 0; });
+}
+
+Finished visit_briefly(const std::string& address, const Words& arguments = {}) {
+    return run_program(joined({client_program, address, "--headless", "--seconds", "0"}, arguments));
+}
+
+TEST(RealMatch, ThreeClientsCarveShootAndRideAndEndWithTheServersWorld) {
+    Venue venue;
+    Onlooker onlooker(venue.address);
+    for (const std::string& name : three_names) venue.join(bot_named(name));
+    bool ridden = false;
+    ASSERT_TRUE(onlooker.watch_until([&] {
+        const View& view = onlooker.view();
+        for (const CharacterView& character : view.characters) {
+            ridden = ridden || (character.state.support == 1 && std::abs(view.seesaws[0].pose.degrees()) > 1);
+        }
+        return ridden && all_three_fired(onlooker) && onlooker.seen(EventType::tile_broken) > 0 &&
+               onlooker.world().terrain_pixels() < 640 * 90;
+    }));
+    const nlohmann::json state = venue.end_and_compare(SIGINT);
+    EXPECT_LT(state["tiles"]["breakable"], 8);
+    EXPECT_EQ(state["characters"].size(), 3U);
+}
+
+TEST(RealMatch, TheSameOnTiledsDesertMap) {
+    const std::string map = RUBBLE_SOURCE_DIR "/../shared/tiled/desert/desert.tmx";
+    if (!std::filesystem::exists(map)) GTEST_SKIP() << "Tiled's example map is not at " << map;
+    Venue venue({map, "--layer", "Ground=breakable"});
+    Onlooker onlooker(venue.address);
+    for (const std::string& name : three_names) venue.join(bot_named(name));
+    ASSERT_TRUE(onlooker.watch_until(
+        [&] { return all_three_fired(onlooker) && onlooker.seen(EventType::tile_broken) >= 5; }));
+    EXPECT_LE(venue.end_and_compare(SIGTERM)["tiles"]["breakable"], 1595);
+}
+
+TEST(RealMatch, ConvergesThroughALossyRelayThatChangesItsPort) {
+    Venue venue;
+    Onlooker onlooker(venue.address);
+    std::list<LossyRelay> relays;
+    for (const std::string& name : three_names) {
+        LinkConditions conditions = parse_link_conditions("rtt=200,jitter=50,loss=20,duplicate=5,mtu=1280");
+        conditions.seed = relays.size();
+        const std::string through = relays.emplace_back(venue.port, conditions).address();
+        venue.clients.emplace_back(
+            joined({client_program, through, "--headless", "--json"}, bot_named(name)));
+    }
+    ASSERT_TRUE(
+        onlooker.watch_until([&] { return all_three_fired(onlooker) && onlooker.view().edit_count >= 3; }));
+    relays.front().change_port();
+    const int shots = onlooker.seen(EventType::fired, "ann");
+    const Tick changed_at = onlooker.view().tick;
+    ASSERT_TRUE(onlooker.watch_until([&] {
+        return onlooker.seen(EventType::fired, "ann") > shots + 1 && onlooker.view().tick > changed_at + 120;
+    }));
+    EXPECT_EQ(onlooker.seen(EventType::left), 0);
+    venue.end_and_compare(SIGINT);
+}
+
+TEST(RealMatch, WorksOverIPv6AndByName) {
+    Venue venue({}, "[::1]");
+    venue.join({"--bot"});
+    venue.join({"--spectate"}, ":" + std::to_string(venue.port));
+    EXPECT_EQ(venue.end_and_compare(SIGTERM)["characters"].size(), 1U);
+
+    const Venue on_ipv4;
+    EXPECT_EQ(visit_briefly("localhost:" + std::to_string(on_ipv4.port)).status, 0);
+}
+
+TEST(RealMatch, ASignalledClientLeavesAtOnceWithItsStateAndItsPicture) {
+    Venue venue;
+    Onlooker onlooker(venue.address);
+    for (const int signal : {SIGINT, SIGTERM}) {
+        const std::string name = "signal " + std::to_string(signal);
+        Process& client =
+            venue.join({"--name", name, "--screenshot", venue.folder / (name + ".png"), "--size", "320x200"});
+        client.signal(signal);
+        EXPECT_EQ(client.wait(), 0) << client.log();
+        EXPECT_EQ(nlohmann::json::parse(client.output())["terrain"]["solid_pixels"], 640 * 90);
+        EXPECT_EQ(decode_png(read_file(venue.folder / (name + ".png"), 1 << 20)).width, 320);
+        const Tick ended_at = onlooker.view().tick;
+        ASSERT_TRUE(onlooker.watch_until([&] { return onlooker.seen(EventType::left, name) == 1; }));
+        EXPECT_LT(onlooker.view().tick, ended_at + 9 * ticks_per_second) << "it only timed out";
+    }
+}
+
+TEST(RealMatch, ManyBotsShareAProcessAndCanComeAndGo) {
+    Venue venue;
+    Onlooker onlooker(venue.address);
+    venue.join({"--bots", "5"}).wait_for("as bot-5");
+    Process churn({client_program, venue.address, "--bots", "2", "--name", "guest", "--rejoin", "0.3"});
+    ASSERT_TRUE(onlooker.watch_until([&] { return onlooker.seen(EventType::joined, "guest-2") >= 2; }));
+    churn.signal(SIGTERM);
+    EXPECT_EQ(churn.wait(), 0) << churn.log();
+    ASSERT_TRUE(onlooker.watch_until([&] { return onlooker.view().characters.size() == 5; }));
+    venue.end_and_compare(SIGINT);
+    EXPECT_EQ(std::ranges::count(venue.clients.front().output(), '\n'), 5);
+}
+
+TEST(RealMatch, APasswordAPinnedKeyAndARoomAreCheckedAndRefusalsSayWhy) {
+    const TemporaryFolder secrets;
+    const std::string right = secrets.write("right", "open sesame\r\n");
+    Venue venue({"--password-file", right});
+    const std::string key = venue.server.wait_for("server key ([0-9a-f]{64})");
+    EXPECT_EQ(visit_briefly(venue.address, {"--password-file", right, "--server-key", key}).status, 0);
+    const std::vector<std::pair<Words, std::string>> refusals{
+        {{}, "password"},
+        {{"--password-file", secrets.write("wrong", "open barley")}, "password"},
+        {{"--password-file", right, "--server-key", std::string(64, '1')}, "key"},
+        {{"--password-file", right, "--room", "attic"}, "room"}};
+    for (const auto& [arguments, cause] : refusals) {
+        const Finished refused = visit_briefly(venue.address, arguments);
+        EXPECT_EQ(refused.status, 1);
+        EXPECT_THAT(refused.log, HasSubstr(cause));
+    }
+}
+
+TEST(RealMatch, StatusAnswersWithoutJoiningAndTheLinkFlagAddsItsDelay) {
+    Venue venue;
+    const Finished status = run_program({client_program, venue.address, "--status"});
+    EXPECT_EQ(status.status, 0) << status.log;
+    EXPECT_TRUE(nlohmann::json::parse(status.output).is_object());
+    Process& client = venue.join({"--link", "rtt=150", "--seconds", "0.5"});
+    EXPECT_GE(std::stoi(client.wait_for(R"(round trip (\d+) ms)")), 140);
+}
+
+}  // namespace
+}  // namespace rubble

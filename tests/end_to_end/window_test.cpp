@@ -1,0 +1,121 @@
+#include <csignal>
+
+#include <gtest/gtest.h>
+
+#include "common/core/files.h"
+#include "tests/end_to_end/venue.h"
+
+namespace rubble {
+namespace {
+
+constexpr int screen_width = 640;
+constexpr int screen_height = 400;
+constexpr std::uint32_t ground_green = 0x00FF00;
+constexpr std::uint32_t first_player_blue = 0x2462FF;
+constexpr std::chrono::milliseconds glance_interval(100);
+
+/// An X server of the yard's size, so that a pixel of the screen is a pixel of the level.
+struct Desktop : testing::Test {
+    void TearDown() override {
+        // Killed outright, it would leave its socket behind.
+        xvfb.signal(SIGTERM);
+        xvfb.wait();
+    }
+
+    void xdotool(const Words& arguments) const {
+        const Finished done = run_program(joined({"xdotool"}, arguments), variables);
+        EXPECT_EQ(done.status, 0) << done.log;
+    }
+
+    std::unique_ptr<Process> open(const Words& arguments) const {
+        auto client = std::make_unique<Process>(
+            joined({client_program, "--size", "640x400", "--json"}, arguments), variables);
+        xdotool({"search", "--sync", "--onlyvisible", "--name", "^Rubble$", "mousemove", "320", "100"});
+        return client;
+    }
+
+    nlohmann::json quit(Process& client) const {
+        xdotool({"key", "Escape"});
+        EXPECT_EQ(client.wait(), 0) << client.log();
+        return nlohmann::json::parse(client.output());
+    }
+
+    /// Where the screen shows a colour within an area. The file ends in its pixels, as blue, green, red,
+    /// unused.
+    std::vector<Pixel> find(std::uint32_t color, Rect area) const {
+        const Bytes file = read_file(folder / "Xvfb_screen0", 1 << 24);
+        const std::uint8_t* const pixels =
+            &file.at(file.size() - std::size_t{4} * screen_width * screen_height);
+        std::vector<Pixel> places;
+        for (int y = area.y; y < area.bottom(); ++y) {
+            for (int x = area.x; x < area.right(); ++x) {
+                const std::uint8_t* const p = pixels + 4 * (y * screen_width + x);
+                if (static_cast<std::uint32_t>(p[2] << 16 | p[1] << 8 | p[0]) == color)
+                    places.push_back({x, y});
+            }
+        }
+        return places;
+    }
+
+    bool comes_to_show(std::uint32_t color, Rect area, bool shown = true) const {
+        return eventually([&] { return find(color, area).empty() != shown; }, glance_interval);
+    }
+
+    TemporaryFolder folder;
+    Process xvfb{{"Xvfb", "-displayfd", "1", "-screen", "0", "640x400x24", "-nolisten", "tcp", "-noreset",
+                  "-fbdir", folder.path().string()}};
+    // Mesa keeps memory until the process ends, which a leak checker takes for a fault.
+    Words variables{"DISPLAY=:" + xvfb.wait_for(R"(^(\d+)$)"), "LP_NUM_THREADS=0",
+                    "LSAN_OPTIONS=detect_leaks=0"};
+};
+
+TEST_F(Desktop, KeysMoveTheCharacterAndTheMouseCarvesAndShoots) {
+    Venue venue({folder.write("field.toml", R"(
+        world = {width = 640, height = 400}
+        object = [{class = "terrain", color = "#00FF00", x = 0, y = 280, width = 640, height = 120},
+                  {class = "solid", x = 400, y = 260, width = 20, height = 20},
+                  {class = "breakable", x = 384, y = 96, width = 32, height = 32},
+                  {class = "spawn", x = 300, y = 260}])")});
+    Onlooker onlooker(venue.address);
+    const std::unique_ptr<Process> client = open({venue.address});
+    ASSERT_TRUE(comes_to_show(first_player_blue, {290, 260, 20, 20}));
+
+    xdotool({"keydown", "d"});
+    ASSERT_TRUE(comes_to_show(first_player_blue, {390, 260, 10, 20}));
+    ASSERT_TRUE(onlooker.watch_until([&] {
+        return onlooker.view().characters.size() == 1 && onlooker.view().characters[0].state.centre.x == 395;
+    }));
+    xdotool({"keyup", "d"});
+    EXPECT_TRUE(find(first_player_blue, {290, 260, 20, 20}).empty());
+
+    const Rect crater{190, 290, 20, 20};
+    EXPECT_GT(find(ground_green, crater).size(), 300U);
+    xdotool({"mousemove", "200", "290", "click", "3"});
+    EXPECT_TRUE(comes_to_show(ground_green, crater, false));
+
+    xdotool({"mousemove", "400", "112", "click", "1"});
+    ASSERT_TRUE(onlooker.watch_until([&] { return onlooker.seen(EventType::tile_broken) == 1; }));
+    xdotool({"key", "3", "keydown", "space"});
+    ASSERT_TRUE(onlooker.watch_until([&] {
+        const CharacterView& player = onlooker.view().characters.at(0);
+        return player.weapon == 2 && !player.state.grounded;
+    }));
+    xdotool({"keyup", "space"});
+    EXPECT_LT(quit(*client)["terrain"]["solid_pixels"], 640 * 120 - 1500);
+}
+
+TEST_F(Desktop, TheViewerStepsSkipsAndScrubs) {
+    const std::string recording = record_yard(folder);
+    const auto tick_after = [&](const Words& gesture) {
+        const std::unique_ptr<Process> viewer = open({recording, "--tick", "100"});
+        xdotool(gesture);
+        return quit(*viewer)["tick"].get<int>();
+    };
+    EXPECT_EQ(tick_after({"key", "period"}), 101);
+    EXPECT_EQ(tick_after({"key", "comma"}), 99);
+    EXPECT_EQ(tick_after({"key", "Right"}), 400);
+    EXPECT_NEAR(tick_after({"mousemove", "357", "388", "click", "1"}), 300, 2);
+}
+
+}  // namespace
+}  // namespace rubble
