@@ -37,6 +37,14 @@ std::string hash_expectation_text(Tick tick, std::uint64_t hash) {
         tick, hash_text(hash));
 }
 
+/// Relative to the scenario. Rules can read their own name in errors, so they keep it, in a folder of their
+/// own, unless it is not a plain file name: the recording may be a stranger's.
+std::filesystem::path rules_file_for(const std::filesystem::path& scenario, const std::string& name) {
+    const bool is_plain = lower_case(name).ends_with(".lua") && !name.starts_with('.') &&
+                          name.find_first_of("/\\") == std::string::npos && printable(name) == name;
+    return std::filesystem::path(scenario.stem().string() + "-rules") / (is_plain ? name : "rules.lua");
+}
+
 }  // namespace
 
 std::vector<std::filesystem::path> extract_scenario(const RecordingFile& recording,
@@ -50,7 +58,8 @@ std::vector<std::filesystem::path> extract_scenario(const RecordingFile& recordi
     }
     const MatchSetup& setup = recording.setup();
     const auto level_path = std::filesystem::path(scenario).replace_extension(level_file_extension);
-    const auto rules_path = std::filesystem::path(scenario).replace_extension(".lua");
+    const auto rules_file = rules_file_for(scenario, setup.rules ? setup.rules->name : "");
+    const auto rules_path = scenario.parent_path() / rules_file;
     std::vector files{scenario, level_path};
     if (setup.rules) files.push_back(rules_path);
     for (const auto& file : files) {
@@ -65,10 +74,14 @@ std::vector<std::filesystem::path> extract_scenario(const RecordingFile& recordi
     const ExtractedCourse course = course_up_to(recording, ticks);
     ScenarioDraft draft{
         level_path.filename().string(), std::nullopt, setup.settings, setup.seed, ticks, course.commands};
-    if (setup.rules) draft.rules_file = rules_path.filename().string();
+    if (setup.rules) draft.rules_file = rules_file.string();
     const std::string text = scenario_text(draft) + hash_expectation_text(ticks, course.last_hash);
     write_file(level_path, encode_level(*setup.level));
-    if (setup.rules) write_file(rules_path, bytes_of(setup.rules->source));
+    if (setup.rules) {
+        std::error_code left_for_write_file_to_report;
+        std::filesystem::create_directory(rules_path.parent_path(), left_for_write_file_to_report);
+        write_file(rules_path, bytes_of(setup.rules->source));
+    }
     write_file(scenario, bytes_of(text));
     return files;
 }

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "server/replay/scenario_runner.h"
 #include "tests/server/replay/yard.h"
 
 namespace rubble {
@@ -52,6 +53,14 @@ TEST_F(Extract, WritesNothingOverAFileOrPastTheEnd) {
     EXPECT_EQ(rubble_replay({"extract", recording, "-o", recording, "--overwrite"}).status, 2);
     EXPECT_EQ(text_of(bytes_in(folder / "yard.toml")), yard_scenario);
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
+}
+
+TEST_F(Extract, AStrangersNameForTheRulesCannotLeadOutOfTheFolder) {
+    Scenario yard = scenario();
+    yard.setup.rules = Script{"../../outside.lua", "-- nothing"};
+    run_scenario(yard, {.ticks = 1, .record = folder / "a.rubble"});
+    EXPECT_THAT(rubble_replay({"extract", folder / "a.rubble"}).output,
+                HasSubstr(folder / "a-rules/rules.lua\n"));
 }
 
 TEST_F(Info, DescribesARecording) {
