@@ -75,8 +75,10 @@ void spend(lua_State* lua, std::int64_t steps) {
     machine.steps_left -= steps;
     if (machine.steps_left >= 0) return;
     if (machine.step_fault.empty()) {
-        machine.step_fault = fmt::format("{}the script took more than {} steps in one tick", line_prefix(lua),
-                                         max_script_steps_per_tick);
+        // Close to the memory limit, it is collecting that uses the steps up.
+        machine.step_fault = fmt::format("{}the script took more than {} steps in one tick{}",
+                                         line_prefix(lua), max_script_steps_per_tick,
+                                         machine.memory_fault.empty() ? "" : ", and was short of memory");
     }
     // Whatever catches this error meets it again at its next instruction.
     lua_sethook(lua, count_instructions, LUA_MASKCOUNT, 1);

@@ -20,7 +20,7 @@ struct Machine {
     ObjectHeap objects;
     std::size_t used_bytes = 0;
     std::int64_t steps_left = max_script_steps_per_tick;
-    /// Which limit the last refused allocation met.
+    /// Which limit the last refused allocation of this tick met.
     std::string memory_fault;
     /// Set once the steps have run out, with the line. From then on no instruction runs.
     std::string step_fault;

@@ -96,6 +96,7 @@ Sandbox::~Sandbox() = default;
 
 void Sandbox::begin_tick() {
     machine_->steps_left = max_script_steps_per_tick;
+    machine_->memory_fault.clear();
 }
 
 std::int64_t Sandbox::steps_left() const {

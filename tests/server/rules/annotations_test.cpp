@@ -1,0 +1,68 @@
+#include <fstream>
+#include <set>
+
+#include "server/sim/rules/hooks.h"
+#include "tests/server/rules/ruled_match.h"
+
+namespace rubble {
+namespace {
+
+using Names = std::set<std::string>;
+
+/// The word after `prefix` on each line that begins with it. A section runs from its line to an empty one.
+Names names_after(const char* file, const std::string& prefix, const std::string& section = {}) {
+    std::ifstream lines(std::string(RUBBLE_SOURCE_DIR "/") + file);
+    Names names;
+    bool inside = section.empty();
+    for (std::string line; std::getline(lines, line);) {
+        if (!section.empty()) inside = line == section || (inside && !line.empty());
+        if (!inside || !line.starts_with(prefix)) continue;
+        names.insert(line.substr(prefix.size(), line.find_first_of("( ", prefix.size()) - prefix.size()));
+    }
+    return names;
+}
+
+Names real_api_names() {
+    const std::vector<std::string> functions =
+        RuledMatch("for name in pairs(rubble) do print(name) end").play();
+    Names names(functions.begin(), functions.end());
+    for (const std::string_view hook : hook_names) names.emplace(hook);
+    return names;
+}
+
+TEST(RulesAnnotations, NameExactlyTheFunctionsAndHooksThatExist) {
+    EXPECT_EQ(names_after("examples/rubble.lua", "function rubble."), real_api_names());
+}
+
+TEST(RulesManual, NamesExactlyTheFunctionsAndHooksThatExist) {
+    EXPECT_EQ(names_after("docs/rules.md", "| `rubble."), real_api_names());
+}
+
+TEST(RulesAnnotations, NameExactlyTheFieldsOfEachTable) {
+    RuledMatch match(R"(
+        local function describe(class, record) for field in pairs(record) do print(class .. " " .. field) end end
+        function rubble.on_input(_, input) describe("Input", input) end
+        function rubble.on_hit(hit) describe("Harm", hit) end
+        function rubble.on_enter(visit) describe("Visit", visit) end
+        function rubble.on_tick(tick)
+            if tick < 5 then return rubble.spawn("crate", 240, 295, 10, 10) end
+            rubble.hurt("ann", 1, "bob") rubble.hurt(3, 1) rubble.shoot("bullet", 0, 0, 1, 1, "ann")
+            for class, record in pairs{Player = rubble.player("bob"), Prop = rubble.prop(3), Level = rubble.level(),
+                Seesaw = rubble.seesaws()[1], Projectile = rubble.projectiles()[1], Zone = rubble.zones()[1],
+                Round = rubble.round()} do describe(class, record) end
+            for _, x in ipairs{40, 310, 350, 510} do describe("RayHit", rubble.cast_ray(x, 0, x, 390)) end
+        end)");
+    std::map<std::string, Names> fields;
+    for (const std::string& line : match.play(
+             {Join{"ann", Pixel{205, 290}}, Join{"bob", Pixel{350, 140}}, SetInput{"ann", {.aim = 1}}}, 5)) {
+        fields[line.substr(0, line.find(' '))].insert(line.substr(line.find(' ') + 1));
+    }
+    const Names classes = names_after("examples/rubble.lua", "---@class rubble.");
+    EXPECT_EQ(classes.size(), fields.size());
+    for (const std::string& name : classes)
+        EXPECT_EQ(names_after("examples/rubble.lua", "---@field ", "---@class rubble." + name), fields[name])
+            << name;
+}
+
+}  // namespace
+}  // namespace rubble

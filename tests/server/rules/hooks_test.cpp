@@ -1,0 +1,179 @@
+#include "common/core/error.h"
+#include "tests/server/rules/ruled_match.h"
+
+namespace rubble {
+namespace {
+
+/// Rules that show each call of some hooks, and then do whatever else is given.
+std::string showing(std::initializer_list<std::string_view> hooks, std::string rest = {}) {
+    for (const std::string_view hook : hooks)
+        rest += fmt::format(" function rubble.on_{0}(...) show('{0}', ...) end", hook);
+    return rest;
+}
+
+TEST(RulesHooks, AMatchBeginsWithTheScriptThenItsRoundThenItsPlayers) {
+    RuledMatch match(showing({"start", "join", "spawn", "tick", "leave"}, "print('loaded')"));
+    EXPECT_THAT(match.play({ann_joins}), ElementsAre("loaded", "start 1", "join ann", "spawn ann", "tick 1"));
+    EXPECT_THAT(match.play({bob_joins, Leave{"ann"}}),
+                ElementsAre("join bob", "spawn bob", "leave ann", "tick 2"));
+}
+
+TEST(RulesHooks, TheListOfPlayersHoldsOnlyThoseWhoWereAnnounced) {
+    RuledMatch match(
+        "function rubble.on_start() print(#rubble.players()) end "
+        "function rubble.on_join(name) print(name, #rubble.players()) end");
+    EXPECT_THAT(match.play({ann_joins, bob_joins}), ElementsAre("0", "ann 1", "bob 2"));
+}
+
+TEST(RulesHooks, SomeoneWhoComesAndGoesWithinATickIsNeverAnnounced) {
+    RuledMatch match(showing({"join", "spawn", "leave"}));
+    match.play({bob_joins});
+    EXPECT_THAT(match.play({ann_joins, Leave{"ann"}}), IsEmpty());
+    EXPECT_THAT(match.play({Leave{"bob"}, bob_joins}), ElementsAre("leave bob", "join bob", "spawn bob"));
+}
+
+TEST(RulesHooks, TheScriptKeepsItsStateFromRoundToRound) {
+    TestLevel yard = rules_yard();
+    yard.settings.match.round_time = yard.settings.match.intermission = 0.1;
+    RuledMatch match(showing({"end", "spawn"},
+                             "local starts = 0 function rubble.on_start(round) "
+                             "starts = starts + 1 print('start', round, starts) end"),
+                     yard);
+    EXPECT_THAT(match.play({ann_joins}, 12),
+                ElementsAre("start 1 1", "spawn ann", "end ann", "start 2 2", "spawn ann"));
+    EXPECT_THAT(match.play({Restart{}}), ElementsAre("start 3 3", "spawn ann"));
+}
+
+TEST(RulesHooks, InputIsToldWhenItChangesAndBeforeItActs) {
+    RuledMatch match(showing({"fire"}, R"(function rubble.on_input(name, input, previous)
+        show(name, input, previous.fire)
+        rubble.freeze(name, input.move ~= 0)
+    end)"));
+    const Input input{.move = 1, .fire = true, .aim = aim_of_degrees(-90), .weapon = 1, .target = {3, 4}};
+    EXPECT_THAT(match.play({ann_joins, SetInput{"ann", input}}, 5),
+                ElementsAre("ann {aim=-90 carve=false fire=true jump=false move=1 target_x=3 target_y=4 "
+                            "weapon=bazooka} false"));
+    EXPECT_EQ(match.view().characters[0].state.centre.x, 100);
+    EXPECT_THAT(match.play({SetInput{"ann", input}}), IsEmpty());
+    EXPECT_THAT(match.play({SetInput{"ann", {.fire = true, .weapon = 200}}}),
+                ElementsAre(testing::EndsWith("target_y=0} true"), "fire ann bullet"));
+}
+
+TEST(RulesHooks, HitsAndDeathsSayWhoOrWhatAndByWhom) {
+    TestLevel yard = rules_yard();
+    yard.settings.character.health = 10;
+    yard.level.props[1].health = 10;
+    RuledMatch match(showing({"hit", "death"}), yard);
+    EXPECT_THAT(match.play({ann_joins, bob_joins, SetInput{"ann", {.fire = true}}}, 6),
+                ElementsAre("hit {by=ann hit_points=10 player=bob x=150 y=290}",
+                            "death {by=ann player=bob x=150 y=290}"));
+    EXPECT_THAT(
+        match.play({Leave{"ann"}, Shoot{{560, 200}, {0, 6000}}}),
+        ElementsAre(StartsWith("hit {hit_points=10 prop=3 x=560"), StartsWith("death {prop=3 x=560")));
+}
+
+TEST(RulesHooks, FallingOutIsOneDeathForAPlayerAndForAProp) {
+    RuledMatch match("function rubble.on_death(death) print(death.player, death.prop) end");
+    EXPECT_THAT(match.play({ann_joins, Carve{{100, 350}, 70}}, 60), ElementsAre("ann nil"));
+    EXPECT_THAT(
+        match.play({Leave{"ann"}, Carve{{470, 350}, 80}, Carve{{505, 300}, 30}, Carve{{510, 400}, 60}}, 90),
+        ElementsAre("nil 2"));
+}
+
+TEST(RulesHooks, WhatAHookCausesIsToldAfterItReturnsAndInTheSameTick) {
+    RuledMatch match(R"(function rubble.on_tile_broken(column, row, layer)
+        rubble.shatter(column + 1, row)
+        print(column, row, layer)
+    end)");
+    EXPECT_THAT(match.play({Shatter{{1, 1, 1, 1}}}), ElementsAre("1 1 tiles", "2 1 tiles", "3 1 tiles"));
+}
+
+TEST(RulesHooks, APlayerEntersAndExitsAZoneOnce) {
+    RuledMatch match(showing({"enter", "exit"}));
+    EXPECT_THAT(match.play({bob_joins, SetInput{"bob", {.move = 1}}}, 100),
+                ElementsAre("enter {player=bob zone=goal}", "exit {player=bob zone=goal}"));
+}
+
+TEST(RulesHooks, LeavingDyingAndBeingRemovedAllExitAZone) {
+    RuledMatch match(showing({"enter", "exit", "leave"}, R"(function rubble.on_tick(tick)
+        if tick == 1 then rubble.spawn("crate", 240, 295, 10, 10) end
+        if tick == 4 then rubble.remove(4) rubble.hurt("bob", 1000) end
+    end)"));
+    EXPECT_THAT(match.play({Join{"ann", Pixel{205, 290}}, Join{"bob", Pixel{220, 290}}}, 2),
+                ElementsAre("enter {player=ann zone=goal}", "enter {player=bob zone=goal}",
+                            "enter {prop=4 zone=goal}"));
+    EXPECT_THAT(match.play({Leave{"ann"}}, 3),
+                ElementsAre("exit {player=ann zone=goal}", "leave ann", "exit {player=bob zone=goal}",
+                            "exit {prop=4 zone=goal}"));
+}
+
+TEST(RulesHooks, AZoneIsItsOutlineAndNotTheBoxAroundIt) {
+    TestLevel yard = rules_yard();
+    yard.level.zones[0].outline = {{90, 280}, {160, 280}, {160, 300}};
+    EXPECT_THAT(RuledMatch(showing({"enter"}), yard).play({ann_joins, bob_joins}),
+                ElementsAre("enter {player=bob zone=goal}"));
+}
+
+TEST(RulesErrors, AScriptThatDoesNotCompileIsBadInput) {
+    EXPECT_THAT([] { RuledMatch("\nif then"); },
+                testing::ThrowsMessage<InputError>(StartsWith("game.lua:2: unexpected symbol")));
+}
+
+TEST(RulesErrors, OneEndsTheRoundAndTheNextLoadsTheScriptAfresh) {
+    TestLevel yard = rules_yard();
+    yard.settings.match.intermission = 0.1;
+    RuledMatch match(showing({"start", "join", "spawn", "end"}, R"(print("loaded", seen) seen = true
+        function rubble.on_tick(tick) rubble.publish("tick", tick) assert(tick ~= 2, "oops") end
+    )"),
+                     yard);
+    match.play({ann_joins});
+    EXPECT_THAT(match.play(), ElementsAre("game.lua:2: oops"));
+    EXPECT_EQ(match.simulation.events().front().type, EventType::script_error);
+    EXPECT_TRUE(match.view().round.over);
+    EXPECT_THAT(match.view().values, IsEmpty());
+
+    EXPECT_THAT(match.play({bob_joins}, 5), IsEmpty());
+    EXPECT_THAT(match.play(),
+                ElementsAre("loaded nil", "start 2", "join ann", "join bob", "spawn ann", "spawn bob"));
+    EXPECT_FALSE(match.view().round.over);
+}
+
+TEST(RulesErrors, OneReplaysTheSameAndLeavesOtherMatchesAlone) {
+    const std::string source = R"(local dug = 0
+        function rubble.on_tick()
+            while #rubble.players() > 0 do dug = dug + 1 rubble.carve(math.random(640), 300 + dug % 99, 2) end
+        end)";
+    RuledMatch first(source);
+    RuledMatch second(source);
+    RuledMatch empty(source);
+    const std::vector<std::string> error = first.play({ann_joins}, 3);
+    EXPECT_THAT(error, ElementsAre("game.lua:3: the script took more than 1000000 steps in one tick"));
+    EXPECT_THAT(empty.play({}, 3), IsEmpty());
+    EXPECT_FALSE(empty.view().round.over);
+    EXPECT_EQ(second.play({ann_joins}, 3), error);
+    EXPECT_EQ(second.simulation.hashes(), first.simulation.hashes());
+}
+
+TEST(RulesErrors, HooksThatKeepCausingEachOtherRunOutOfSteps) {
+    RuledMatch match(R"(function rubble.on_join(name) rubble.hurt(name, 1) end
+        function rubble.on_hit(hit) rubble.set_health(hit.player, 9) rubble.hurt(hit.player, 1) end)");
+    EXPECT_THAT(match.play({ann_joins}), ElementsAre(HasSubstr("steps in one tick")));
+}
+
+TEST(RulesErrors, ALongOrUnprintableMessageIsMadeFitToSend) {
+    EXPECT_THAT(RuledMatch("error('\\27' .. ('x'):rep(999))").play(),
+                ElementsAre("game.lua:1: \\x1b" + std::string(184, 'x')));
+}
+
+TEST(Rules, ThatDoNothingChangeNothing) {
+    RuledMatch ruled("function rubble.on_tick() rubble.players() end");
+    Simulation plain(rules_yard().setup());
+    const std::vector<Command> commands{ann_joins, SetInput{"ann", {.move = 1, .fire = true, .weapon = 1}},
+                                        Shatter{{1, 1, 3, 1}}};
+    ruled.play(commands, 120);
+    for (plain.step(commands); plain.tick() < 120;) plain.step();
+    EXPECT_EQ(ruled.simulation.hashes(), plain.hashes());
+}
+
+}  // namespace
+}  // namespace rubble

@@ -1,0 +1,1 @@
+rubble_tests(script_tests rubble_script rubble_lua)
