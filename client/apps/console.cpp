@@ -36,6 +36,12 @@ bool stop_requested() {
     return stop_signalled != 0;
 }
 
+bool Pacer::nap(Duration length) const {
+    if (Instant::clock::now() + length >= due_) return false;
+    std::this_thread::sleep_for(length);
+    return true;
+}
+
 Instant Pacer::wait() {
     std::this_thread::sleep_until(due_);
     const Instant now = Instant::clock::now();

@@ -25,6 +25,8 @@ public:
 
     /// Sleeps until the next turn is due, and returns the time.
     Instant wait();
+    /// Sleeps for `length` if the next turn is further off than that, and returns whether it did.
+    bool nap(Duration length) const;
 
 private:
     Duration period_;

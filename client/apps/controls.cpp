@@ -11,28 +11,6 @@ constexpr float pan_px_per_frame = 12;
 constexpr float zoom_step = 1.25F;
 constexpr std::int64_t skip_ticks = 5 * ticks_per_second;
 
-std::vector<TableRow> help_rows(Seat seat) {
-    std::vector<TableRow> rows{{"Follow a player", "F"}, {"Move the camera", "W A S D"}};
-    if (seat == Seat::player) {
-        rows = {{"Walk", "A D, ← →"},
-                {"Jump", "Space, W, ↑"},
-                {"Shoot", "left button"},
-                {"Carve", "right button"},
-                {"Weapon", "1 to 9, Q E, wheel"}};
-    }
-    if (seat == Seat::viewer) {
-        rows.insert(rows.end(), {{"Pause", "Space"},
-                                 {"Step a tick", ", ."},
-                                 {"Skip 5 s", "← →"},
-                                 {"Start, end", "Home, End"},
-                                 {"Speed", "↑ ↓"}});
-    } else {
-        rows.emplace_back("Network", "F2");
-    }
-    rows.insert(rows.end(), {{"Zoom", "+ −"}, {"Scores", "Tab"}, {"Colliders", "F3"}, {"Quit", "Esc"}});
-    return rows;
-}
-
 int axis(bool negative, bool positive) {
     return (positive ? 1 : 0) - (negative ? 1 : 0);
 }
@@ -54,6 +32,30 @@ WeaponIndex chosen_weapon(const Gestures& gestures, WeaponIndex held, const std:
 }
 
 }  // namespace
+
+std::vector<TableRow> help_rows(Seat seat) {
+    std::vector<TableRow> rows{{"Follow a player", "F"}, {"Move the camera", "W A S D"}};
+    if (seat == Seat::player) {
+        rows = {{"Walk", "A D, ← →"},
+                {"Jump", "Space, W, ↑"},
+                {"Shoot", "left button"},
+                {"Carve", "right button"},
+                {"Weapon", "1 to 9, Q E, wheel"}};
+    }
+    if (seat == Seat::viewer) {
+        rows.insert(rows.end(), {{"Pause", "Space"},
+                                 {"Step a tick", ", ."},
+                                 {"Skip 5 s", "← →"},
+                                 {"Start, end", "Home, End"},
+                                 {"Speed", "↑ ↓"}});
+    } else {
+        rows.emplace_back("Network", "F2");
+    }
+    rows.insert(
+        rows.end(),
+        {{"Zoom", "+ −"}, {"Scores", "Tab"}, {"Colliders", "F3"}, {"This list", "F1"}, {"Quit", "Esc"}});
+    return rows;
+}
 
 void control_view(const Gestures& gestures, Seat seat, Presenter& presenter) {
     Overlays& overlays = presenter.overlays;

@@ -9,6 +9,8 @@ namespace rubble {
 
 enum class Seat : std::uint8_t { player, spectator, viewer };
 
+std::vector<TableRow> help_rows(Seat seat);
+
 /// Overlays, zoom and, for those who do not play, where the camera goes.
 void control_view(const Gestures& gestures, Seat seat, Presenter& presenter);
 

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "client/apps/console.h"
@@ -8,6 +10,8 @@
 
 namespace rubble {
 namespace {
+
+constexpr auto listening_interval = std::chrono::milliseconds(3);
 
 std::vector<TableRow> network_rows(const ClientStats& stats) {
     const ConnectionStats& link = stats.connection;
@@ -26,7 +30,9 @@ std::vector<TableRow> network_rows(const ClientStats& stats) {
 class Cockpit {
 public:
     Cockpit(const ClientCommand& command, Presenter& presenter, LiveMatch& live)
-        : command_(command), presenter_(presenter), live_(live), window_(command.size) {}
+        : command_(command), presenter_(presenter), live_(live), window_(command.size) {
+        if (plays_) presenter.overlays.help = help_rows(Seat::player);
+    }
 
     bool closed() const { return window_.closed(); }
 
@@ -35,13 +41,14 @@ public:
         const Gestures gestures = window_.poll();
         if (gestures.pressed({GLFW_KEY_F2})) shows_network_ = !shows_network_;
         if (live_.generation() == 0) return;
-        const bool plays = command_.bots == 0 && !command_.live.client.spectate;
-        control_view(gestures, plays ? Seat::player : Seat::spectator, presenter_);
+        control_view(gestures, plays_ ? Seat::player : Seat::spectator, presenter_);
         live_.client().set_focus(
             pixel_at(presenter_.camera().to_world(to_vec(window_.picture_size()) * 0.5F)));
-        if (!plays) return;
+        if (!plays_) return;
         input_ = control_character(gestures, input_, live_, presenter_.camera());
         live_.client().set_input(input_);
+        // The keys are listed until the first step is taken.
+        if (input_.move != 0 && !std::exchange(has_walked_, true)) presenter_.overlays.help.clear();
     }
 
     void show() {
@@ -70,6 +77,8 @@ private:
     LiveMatch& live_;
     Window window_;
     Input input_;
+    bool plays_ = command_.bots == 0 && !command_.live.client.spectate;
+    bool has_walked_ = false;
     bool shows_network_ = command_.live.link.has_value();
 };
 
@@ -84,6 +93,8 @@ int play_match(const ClientCommand& command) {
 
     Pacer pacer(ticks_per_second);
     while (!visit.closed() && !stop_requested() && !(cockpit && cockpit->closed())) {
+        // A datagram that waited for the next frame would add to the round trip and the jitter.
+        while (cockpit && pacer.nap(listening_interval)) visit.advance(Instant::clock::now());
         const Instant now = pacer.wait();
         if (cockpit) cockpit->read_controls();
         visit.advance(now);

@@ -19,8 +19,10 @@ void Visit::advance(Instant now) {
     live_.advance(now);
     Client& client = live_.client();
     if (client.has_match() && !joined_at_) joined_at_ = now;
-    if (std::exchange(state_, client.state()) != client.state()) log_state();
-    if (!bot_ || state_ != ClientState::playing || !bot_->thinks_at(static_cast<Tick>(client.view_time())))
+    const std::pair phase(client.state(), client.generation());
+    if (std::exchange(phase_, phase) != phase) log_state();
+    if (!bot_ || client.state() != ClientState::playing ||
+        !bot_->thinks_at(static_cast<Tick>(client.view_time())))
         return;
     if (const std::optional<Slot> slot = client.slot()) {
         client.set_input(bot_->play(client.latest_world(), client.setup().settings, client.view(), *slot));
@@ -29,11 +31,11 @@ void Visit::advance(Instant now) {
 
 void Visit::log_state() const {
     const Client& client = live_.client();
-    if (state_ == ClientState::playing) {
+    if (client.state() == ClientState::playing) {
         log_line(fmt::format("joined {} as {}, on {}; server key {}", printable(address_),
                              printable(client.name()), printable(client.setup().level->name),
                              key_text(client.server_key().value_or(Key{}))));
-    } else if (state_ == ClientState::reconnecting) {
+    } else if (client.state() == ClientState::reconnecting) {
         log_line(fmt::format("{} was cut off, and is dialling again", printable(client.name())));
     }
 }

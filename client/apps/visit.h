@@ -27,7 +27,8 @@ private:
     LiveMatch live_;
     std::string address_;
     std::optional<Bot> bot_;
-    ClientState state_ = ClientState::connecting;
+    /// The state and the generation that were last logged.
+    std::pair<ClientState, std::uint32_t> phase_{ClientState::connecting, 0};
     std::optional<Instant> joined_at_;
 };
 

@@ -10,6 +10,8 @@ namespace {
 
 constexpr int setbacks_before_giving_up = 7;
 constexpr double aim_error_deg = 2.5;
+/// Nearer to a rival than this, no explosive could be used.
+constexpr float elbow_room_px = 45;
 
 }  // namespace
 
@@ -40,9 +42,15 @@ void Bot::think(const Situation& situation) {
     const Vec2 destination = place.value_or(situation.position());
     const bool aims_at_it = errand_.kind != ErrandKind::ride && errand_.kind != ErrandKind::wander;
     const bool in_range = aims_at_it && length(destination - situation.position()) < errand_.distance_px;
-    travel(situation, in_range ? situation.position() : destination);
+    const std::optional<Vec2> rival = nearest_rival(situation);
+    if (rival && length(*rival - situation.position()) < elbow_room_px && random_.chance(0.7)) {
+        const float away_px = rival->x < situation.position().x ? 2 * elbow_room_px : -2 * elbow_room_px;
+        travel(situation, situation.position() + Vec2{away_px, 0});
+    } else {
+        travel(situation, in_range ? situation.position() : destination);
+    }
     if (held_.fire || situation.view.tick < next_shot_) return;
-    attack(situation, aims_at_it ? place : nearest_rival(situation));
+    attack(situation, aims_at_it ? place : rival);
 }
 
 void Bot::travel(const Situation& situation, Vec2 destination) {

@@ -59,11 +59,13 @@ std::vector<Vec2> firing_solutions(Vec2 offset, double speed_px_per_s, Vec2 acce
 std::optional<Shot> choose_shot(const Situation& situation, Vec2 mark, Random& random) {
     const std::vector<Weapon>& weapons = situation.settings.weapons;
     const std::size_t first = random.next() % weapons.size();
-    const bool feels_like_building = random.chance(0.25);
+    // These two would otherwise be chosen too often, since almost any flight suits them.
+    const bool feels_like_earthworks = random.chance(0.3);
     for (std::size_t i = 0; i < std::min(weapons.size(), max_weapons_tried); ++i) {
         const std::size_t index = (first + i) % weapons.size();
         const Weapon& weapon = weapons[index];
-        if (!weapon.selectable || (weapon.fill_radius > 0 && !feels_like_building)) continue;
+        if (!weapon.selectable || ((weapon.fill_radius > 0 || weapon.drill > 0) && !feels_like_earthworks))
+            continue;
         const Vec2 acceleration{static_cast<float>(situation.view.round.wind * weapon.wind),
                                 static_cast<float>(situation.settings.physics.gravity * weapon.gravity)};
         for (const Vec2 velocity :

@@ -8,7 +8,8 @@ namespace rubble {
 namespace {
 
 constexpr int texel_fraction_bits = 24;
-constexpr float smallest_sprite_px = 0.01F;
+/// A thinner sprite would overflow the fixed point, and could hardly be seen.
+constexpr float smallest_sprite_px = 0.1F;
 
 /// One coordinate of the picture as a linear function of the surface's, in fixed point.
 struct TexelAxis {

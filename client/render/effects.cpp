@@ -108,7 +108,10 @@ void draw_event(const Pen& world, const Event& event, float age_ticks, Font& fon
 
 void Effects::observe(const Scene& scene, std::span<const Event> events) {
     const Tick now = scene.view.tick;
-    if (now < tick_) *this = {};
+    if (now < tick_) {
+        std::erase_if(events_, [&](const Event& event) { return event.tick >= now; });
+        std::erase_if(puffs_, [&](const Puff& puff) { return puff.tick >= now; });
+    }
     events_.insert(events_.end(), events.begin(), events.end());
     while (!events_.empty() &&
            (events_.size() > max_remembered_events || events_.front().tick + effect_memory_ticks < now)) {

@@ -47,7 +47,8 @@ void draw_timeline(const Hud& hud, const Timeline& timeline, double time_ticks) 
     }
     hud.text({44, y - 8}, clock_text(time_ticks) + " / " + clock_text(timeline.last_tick), {13});
     hud.text({44, y + 10}, fmt::format("tick {}", static_cast<Tick>(time_ticks)), {11, muted_color});
-    hud.text({hud.size.x - 16, y}, fmt::format("×{:g}", timeline.speed), {14, white, Align::right});
+    hud.text({hud.size.x - 16, y - 8}, fmt::format("×{:g}", timeline.speed), {13, white, Align::right});
+    hud.text({hud.size.x - 16, y + 10}, "F1: keys", {11, muted_color, Align::right});
     for (const TimelineMark& mark : timeline.marks) {
         const MarkStyle style = mark_style(mark.type);
         if (style.height > 0)

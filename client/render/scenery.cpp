@@ -7,12 +7,13 @@ namespace rubble {
 namespace {
 
 constexpr int patch_side_px = 128;
+constexpr int bare_sheet_side_px = 512;
 /// At most 128 MB.
 constexpr std::size_t max_patches = 2048;
 constexpr float max_scroll_px = 1e6F;
 constexpr Vec2 no_parallax{1, 1};
 
-enum class Finish : std::uint8_t { bare, weathered };
+using Finish = Scenery::Finish;
 
 void paint_figures(Surface& target, Pixel corner, const std::vector<Figure>& figures, Atlas& atlas,
                    bool textured) {
@@ -75,16 +76,20 @@ void Scenery::repaint(Rect changed) {
     });
 }
 
+void Scenery::paint_plane(Surface& target, Pixel corner, std::size_t plane, const World& world, Atlas& atlas,
+                          Finish finish) const {
+    for (const std::size_t layer : planes_[plane].layers)
+        paint_layer(target, corner, world, layer, atlas, finish);
+    if (plane == ground_plane_) draw_added_terrain(target, corner, world);
+}
+
 const Surface& Scenery::patch(std::size_t plane, Pixel cell, const World& world, Atlas& atlas) {
     if (patches_.size() >= max_patches) patches_.clear();
     const auto [entry, is_new] = patches_.try_emplace({plane, cell.x, cell.y}, patch_side_px, patch_side_px);
     Surface& surface = entry->second;
     if (!is_new) return surface;
-    const Pixel corner{cell.x * patch_side_px, cell.y * patch_side_px};
-    for (const std::size_t layer : planes_[plane].layers) {
-        paint_layer(surface, corner, world, layer, atlas, Finish::weathered);
-    }
-    if (plane == ground_plane_) draw_added_terrain(surface, corner, world);
+    paint_plane(surface, {cell.x * patch_side_px, cell.y * patch_side_px}, plane, world, atlas,
+                Finish::weathered);
     if (std::ranges::all_of(surface.pixels, [](Ink ink) { return ink == 0; })) surface = {};
     return surface;
 }
@@ -106,11 +111,15 @@ void Scenery::draw(Surface& target, Pixel corner, const World& world, Atlas& atl
 }
 
 void Scenery::draw_bare(Surface& target, Pixel corner, const World& world, Atlas& atlas) const {
-    for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
-        for (const std::size_t layer : planes_[plane].layers) {
-            paint_layer(target, corner, world, layer, atlas, Finish::bare);
+    // A sheet at a time, since a whole level may hold more figures than are listed at once.
+    for (int y = 0; y < target.height; y += bare_sheet_side_px) {
+        for (int x = 0; x < target.width; x += bare_sheet_side_px) {
+            Surface sheet(bare_sheet_side_px, bare_sheet_side_px);
+            for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
+                paint_plane(sheet, corner + Pixel{x, y}, plane, world, atlas, Finish::bare);
+            }
+            overlay(target, sheet, {x, y});
         }
-        if (plane == ground_plane_) draw_added_terrain(target, corner, world);
     }
 }
 

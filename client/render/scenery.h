@@ -11,6 +11,8 @@ namespace rubble {
 /// The level's layers. They are painted in square patches, which are kept until the world changes under them.
 class Scenery {
 public:
+    enum class Finish : std::uint8_t { bare, weathered };
+
     explicit Scenery(const Level& level);
 
     void repaint(Rect changed);
@@ -29,6 +31,8 @@ private:
         std::vector<std::size_t> layers;
     };
 
+    void paint_plane(Surface& target, Pixel corner, std::size_t plane, const World& world, Atlas& atlas,
+                     Finish finish) const;
     const Surface& patch(std::size_t plane, Pixel cell, const World& world, Atlas& atlas);
 
     std::vector<Plane> planes_;

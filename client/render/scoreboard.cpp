@@ -32,6 +32,9 @@ void draw_score_row(const Hud& hud, const Scene& scene, const CharacterView& pla
 void draw_leaders(const Hud& hud, const Scene& scene) {
     if (scene.view.characters.size() < 2) return;
     std::vector<const CharacterView*> players = ranked(scene.view);
+    const auto own = std::ranges::find(players, scene.protagonist());
+    if (own != players.end() && own - players.begin() >= std::ptrdiff_t{max_leaders})
+        players[max_leaders - 1] = *own;
     players.resize(std::min(players.size(), max_leaders));
     Vec2 at{hud.size.x - 170, 26};
     hud.panel(at - Vec2{10, 16}, {170, score_row_height * static_cast<float>(players.size()) + 10});

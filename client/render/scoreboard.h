@@ -4,7 +4,7 @@
 
 namespace rubble {
 
-/// The first few players, small, in a corner.
+/// The first few players and the protagonist, small, in a corner.
 void draw_leaders(const Hud& hud, const Scene& scene);
 
 /// As many players as fit, best first, in the middle of the screen.

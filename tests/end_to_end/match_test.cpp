@@ -29,7 +29,7 @@ Finished visit_briefly(const std::string& address, const Words& arguments = {}) 
 
 TEST(RealMatch, ThreeClientsCarveShootAndRideAndEndWithTheServersWorld) {
     Venue venue;
-    Onlooker onlooker(venue.address);
+    Onlooker& onlooker = venue.watch();
     for (const std::string& name : three_names) venue.join(bot_named(name));
     bool ridden = false;
     ASSERT_TRUE(onlooker.watch_until([&] {
@@ -49,7 +49,7 @@ TEST(RealMatch, TheSameOnTiledsDesertMap) {
     const std::string map = RUBBLE_SOURCE_DIR "/../shared/tiled/desert/desert.tmx";
     if (!std::filesystem::exists(map)) GTEST_SKIP() << "Tiled's example map is not at " << map;
     Venue venue({map, "--layer", "Ground=breakable"});
-    Onlooker onlooker(venue.address);
+    Onlooker& onlooker = venue.watch();
     for (const std::string& name : three_names) venue.join(bot_named(name));
     ASSERT_TRUE(onlooker.watch_until(
         [&] { return all_three_fired(onlooker) && onlooker.seen(EventType::tile_broken) >= 5; }));
@@ -58,7 +58,7 @@ TEST(RealMatch, TheSameOnTiledsDesertMap) {
 
 TEST(RealMatch, ConvergesThroughALossyRelayThatChangesItsPort) {
     Venue venue;
-    Onlooker onlooker(venue.address);
+    Onlooker& onlooker = venue.watch();
     std::list<LossyRelay> relays;
     for (const std::string& name : three_names) {
         LinkConditions conditions = parse_link_conditions("rtt=200,jitter=50,loss=20,duplicate=5,mtu=1280");
@@ -91,7 +91,7 @@ TEST(RealMatch, WorksOverIPv6AndByName) {
 
 TEST(RealMatch, ASignalledClientLeavesAtOnceWithItsStateAndItsPicture) {
     Venue venue;
-    Onlooker onlooker(venue.address);
+    Onlooker& onlooker = venue.watch();
     for (const int signal : {SIGINT, SIGTERM}) {
         const std::string name = "signal " + std::to_string(signal);
         Process& client =
@@ -108,7 +108,7 @@ TEST(RealMatch, ASignalledClientLeavesAtOnceWithItsStateAndItsPicture) {
 
 TEST(RealMatch, ManyBotsShareAProcessAndCanComeAndGo) {
     Venue venue;
-    Onlooker onlooker(venue.address);
+    Onlooker& onlooker = venue.watch();
     venue.join({"--bots", "5"}).wait_for("as bot-5");
     Process churn({client_program, venue.address, "--bots", "2", "--name", "guest", "--rejoin", "0.3"});
     ASSERT_TRUE(onlooker.watch_until([&] { return onlooker.seen(EventType::joined, "guest-2") >= 2; }));
@@ -135,6 +135,40 @@ TEST(RealMatch, APasswordAPinnedKeyAndARoomAreCheckedAndRefusalsSayWhy) {
         EXPECT_EQ(refused.status, 1);
         EXPECT_THAT(refused.log, HasSubstr(cause));
     }
+}
+
+TEST(RealMatch, ATokenLetsOneClientIn) {
+    const TemporaryFolder secrets;
+    const std::string minter = RUBBLE_BIN_DIR "/rubble-token";
+    const Venue venue({"--token-key", Process({minter, "keygen", secrets / "key"}).wait_for("[0-9a-f]{64}")});
+    const Words with_token{
+        "--token-file",
+        secrets.write("token", run_program({minter, "mint", secrets / "key", "--name", "vip"}).output)};
+    EXPECT_THAT(visit_briefly(venue.address, with_token).log, HasSubstr("as vip"));
+    EXPECT_EQ(visit_briefly(venue.address, with_token).status, 1);
+    EXPECT_THAT(visit_briefly(venue.address).log, HasSubstr("token"));
+}
+
+TEST(RealMatch, AClientDrawsTheNewLevelAfterAChange) {
+    const TemporaryFolder levels;
+    levels.write("next.toml",
+                 "world = {width = 200, height = 100}\n"
+                 "object = [{class = 'solid', x = 0, y = 80, width = 200, height = 20}]");
+    Venue venue({"--http", "127.0.0.1:0", "--level-dir", levels.path(), "--admin-token-file",
+                 levels.write("token", "0123456789abcdef0123456789abcdef")});
+    Process& client = venue.join({"--bot", "--bare", "--screenshot", levels / "last.png"});
+    const Finished changed = run_program({"/usr/bin/python3", "-c", R"(
+import http.client, sys
+server = http.client.HTTPConnection("127.0.0.1", int(sys.argv[1]))
+server.request("POST", "/admin/rooms/main/level", '{"level": "next.toml"}',
+               {"Authorization": "Bearer " + "0123456789abcdef" * 2})
+print(server.getresponse().status))",
+                                          venue.server.wait_for(R"(HTTP on \S+:(\d+))")});
+    ASSERT_EQ(changed.output, "200\n") << changed.log;
+    client.wait_for(", on next;");
+    client.signal(SIGINT);
+    EXPECT_EQ(client.wait(), 0) << client.log();
+    EXPECT_EQ(decode_png(read_file(levels / "last.png", 1 << 20)).width, 200);
 }
 
 TEST(RealMatch, StatusAnswersWithoutJoiningAndTheLinkFlagAddsItsDelay) {

@@ -58,6 +58,7 @@ Process& Venue::join(const Words& arguments, const std::string& through) {
 }
 
 nlohmann::json Venue::end_and_compare(int signal) {
+    onlooker_.reset();
     server.signal(signal);
     EXPECT_EQ(server.wait(), 0) << server.log();
     nlohmann::json state = nlohmann::json::parse(server.output());

@@ -19,30 +19,11 @@ Words joined(Words first, const Words& second);
 /// Records 600 ticks of the yard, with a crater at (100, 300) from tick 31 on. Returns the file's path.
 std::string record_yard(const TemporaryFolder& folder);
 
-/// A real server that records its match, and the clients that were started for it.
-class Venue {
-public:
-    /// With no level among the arguments it plays the yard, 640 by 400: green ground from y = 300 down, a
-    /// wall of tiles, an enemy, and a spawn over a seesaw.
-    explicit Venue(const Words& arguments = {}, const std::string& host = "127.0.0.1");
-
-    /// Starts a headless client that prints its state, and waits until it has joined.
-    Process& join(const Words& arguments, const std::string& through = "");
-
-    /// Stops the server. Each client must end well with the server's last state, and the recording verify.
-    nlohmann::json end_and_compare(int signal);
-
-    TemporaryFolder folder;
-    Process server;
-    std::uint16_t port;
-    std::string address;
-    std::list<Process> clients;
-};
-
 /// A spectator within the test, to wait for things to happen in a match.
 class Onlooker {
 public:
     explicit Onlooker(const std::string& address);
+    ~Onlooker() { hang_up(std::array{&match_}); }
 
     /// False if it has not come true within `test_patience`.
     bool watch_until(const std::function<bool()>& condition);
@@ -55,6 +36,32 @@ public:
 private:
     LiveMatch match_;
     std::vector<Event> events_;
+};
+
+/// A real server that records its match, and the clients that were started for it.
+class Venue {
+public:
+    /// With no level among the arguments it plays the yard, 640 by 400: green ground from y = 300 down, a
+    /// wall of tiles, an enemy, and a spawn over a seesaw.
+    explicit Venue(const Words& arguments = {}, const std::string& host = "127.0.0.1");
+
+    /// Starts a headless client that prints its state, and waits until it has joined.
+    Process& join(const Words& arguments, const std::string& through = "");
+
+    /// A spectator that stays until the end.
+    Onlooker& watch() { return onlooker_.emplace(address); }
+
+    /// Stops the server. Each client must end well with the server's last state, and the recording verify.
+    nlohmann::json end_and_compare(int signal);
+
+    TemporaryFolder folder;
+    Process server;
+    std::uint16_t port;
+    std::string address;
+    std::list<Process> clients;
+
+private:
+    std::optional<Onlooker> onlooker_;
 };
 
 }  // namespace rubble

@@ -76,7 +76,7 @@ TEST_F(Desktop, KeysMoveTheCharacterAndTheMouseCarvesAndShoots) {
                   {class = "solid", x = 400, y = 260, width = 20, height = 20},
                   {class = "breakable", x = 384, y = 96, width = 32, height = 32},
                   {class = "spawn", x = 300, y = 260}])")});
-    Onlooker onlooker(venue.address);
+    Onlooker& onlooker = venue.watch();
     const std::unique_ptr<Process> client = open({venue.address});
     ASSERT_TRUE(comes_to_show(first_player_blue, {290, 260, 20, 20}));
 

@@ -23,7 +23,7 @@ static void steer(RubbleClient* client, int own_slot, int frame) {
         input.aim_degrees = input.move > 0 ? 0 : 180;
         input.carve = characters[i].grounded && frame % 60 < 10;
         input.target.x = characters[i].centre.x + 45.0F * (float)input.move;
-        input.target.y = characters[i].centre.y - 10;
+        input.target.y = characters[i].centre.y + 20;
         rubble_set_input(client, &input, sizeof input);
     }
 }

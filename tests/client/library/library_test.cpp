@@ -15,6 +15,7 @@ using testing::HasSubstr;
 
 constexpr std::string_view library_scenario = R"(
 ticks = 120
+rules = "rules.lua"
 world = {width = 320, height = 256}
 settings.match.teams = 2
 object = [{class = "terrain", color = "#00FF00", x = 0, y = 200, width = 320, height = 56},
@@ -29,6 +30,9 @@ at = [{tick = 0, do = "join", player = "ann", x = 280, y = 180},
 
 struct OpenRecording : testing::Test {
     void SetUp() override {
+        folder.write("rules.lua",
+                     "function rubble.on_start() rubble.publish('a', true) rubble.publish('b', 2.5) "
+                     "rubble.publish('c', 'text') end");
         const Finished run =
             run_program({RUBBLE_BIN_DIR "/rubble-replay", "run", folder.write("a.toml", library_scenario),
                          "--record", folder / "a.rubble"});
@@ -75,6 +79,15 @@ TEST_F(OpenRecording, GivesTheMatchAsPlainArrays) {
     ASSERT_EQ(plank.outline_count, 4);
     EXPECT_EQ(std::abs(plank.outline[0].x), 40);
     EXPECT_THAT(rubble_state_json(client), HasSubstr(R"("tick":30)"));
+}
+
+TEST_F(OpenRecording, GivesWhatTheRulesPublished) {
+    const auto values = list<RubbleValue>(rubble_get_values);
+    ASSERT_EQ(values.size(), 3U);
+    EXPECT_EQ(std::pair(values[0].kind, values[0].number), std::pair(int32_t{RUBBLE_BOOLEAN}, 1.0));
+    EXPECT_EQ(std::pair(values[1].kind, values[1].number), std::pair(int32_t{RUBBLE_NUMBER}, 2.5));
+    EXPECT_STREQ(values[2].key, "c");
+    EXPECT_STREQ(values[2].text, "text");
 }
 
 TEST_F(OpenRecording, TellsWhatChangedAndWhatToDrawThere) {

@@ -112,6 +112,21 @@ TEST(Renderer, EachOverlayShows) {
     }
 }
 
+TEST(Renderer, AMessageForOnePlayerShowsToThatPlayerAlone) {
+    const auto picture_with = [](const std::vector<Event>& events) {
+        Studio studio(green_field());
+        studio.step({Join{"a"}, Join{"b"}});
+        studio.renderer.observe(studio.scene(), {}, events);
+        return studio.framed();
+    };
+    const auto message = [](const char* player) {
+        return Event{.tick = 1, .type = EventType::message, .player = player, .text = "Your turn"};
+    };
+    EXPECT_GT(count_differences(picture_with({message("")}), picture_with({})), 200);
+    EXPECT_GT(count_differences(picture_with({message("a")}), picture_with({})), 200);
+    EXPECT_EQ(count_differences(picture_with({message("b")}), picture_with({})), 0);
+}
+
 TEST(Renderer, EveryPixelIsOpaqueAtAnySizeZoomAndPlace) {
     Studio studio(builtin_scenario().setup);
     studio.step({Join{"a"}, Shoot{{300, 300}, {0, 900}, 1}}, 25);
