@@ -16,11 +16,10 @@ void SharedState::publish(const GateStats& gate, Instant now) {
     published_at_ = now;
 }
 
-bool SharedState::healthy() const {
+bool SharedState::healthy(Instant now) const {
     constexpr Duration stuck_after = std::chrono::seconds(5);
     // Resuming a long match takes a while, and no loop runs until then.
     if (phase == ServerPhase::starting) return true;
-    const Instant now = std::chrono::steady_clock::now();
     const bool rooms_tick =
         std::ranges::all_of(rooms.all(), [&](const auto& room) { return room->lateness(now) < stuck_after; });
     const std::lock_guard lock(mutex_);

@@ -34,7 +34,7 @@ public:
     void publish(const GateStats& gate, Instant now);
 
     /// False if the socket's thread or any room has been stuck for five seconds.
-    bool healthy() const;
+    bool healthy(Instant now = std::chrono::steady_clock::now()) const;
     int players() const;
     /// With every room, or with one.
     ServerReport report(const RoomDirectory::Rooms& of) const;

@@ -1,0 +1,126 @@
+#include "server/host/config.h"
+
+#include "common/core/error.h"
+#include "server/host/tick_schedule.h"
+#include "tests/server/host/running_server.h"
+
+namespace rubble {
+
+using testing::HasSubstr;
+using testing::Not;
+
+struct Config : testing::Test {
+    ServerConfig load(Flags flags, const Environment& environment = {}, const std::string& tables = "") {
+        flags["level"] = {folder.write("flat.toml", flat_scenario() + tables)};
+        OptionValues values(flags, environment);
+        ServerConfig config = load_config(values, environment);
+        text = config_text(config, values);
+        return config;
+    }
+
+    std::string error_of(const Flags& flags, const Environment& environment = {},
+                         const std::string& tables = "") {
+        try {
+            load(flags, environment, tables);
+        } catch (const InputError& error) {
+            return error.what();
+        }
+        return "";
+    }
+
+    TemporaryFolder folder;
+    std::string text;
+};
+
+TEST_F(Config, FlagsWinOverVariablesAndVariablesOverTheScenario) {
+    const std::string tables = "[server]\nlisten = ':1'\n";
+    EXPECT_EQ(load({}).listen.port, 7777);
+    EXPECT_EQ(load({}, {}, tables).listen.port, 1);
+    EXPECT_EQ(load({}, {{"RUBBLE_LISTEN", ":2"}}, tables).listen.port, 2);
+    EXPECT_EQ(load({{"listen", {"3"}}}, {{"RUBBLE_LISTEN", ":2"}}, tables).listen.port, 3);
+}
+
+TEST_F(Config, SettingsAreLaidOverEachOtherKeyByKey) {
+    const DebrisSettings debris =
+        load({{"set", {"debris.lifetime=3"}}},
+             {{"RUBBLE_SET", "debris.lifetime=2, debris.impulse=20"}, {"RUBBLE_DEBRIS_BLOCKS_PER_SIDE", "4"}},
+             "[settings.debris]\nlifetime = 1\nimpulse = 10\nblocks_per_side = 2\nrigid_budget = 7\n")
+            .rooms[0]
+            .scenario.setup.settings.debris;
+    EXPECT_EQ(std::tuple(debris.lifetime, debris.impulse, debris.blocks_per_side, debris.rigid_budget),
+              std::tuple(3, 20, 4, 7));
+}
+
+TEST_F(Config, AScenariosPathsAreRelativeToItAndItsSecretsAreNeverPrinted) {
+    folder.write("secret", "\xEF\xBB\xBFsesame \r\n");
+    folder.write("wide.toml", flat_scenario(640));
+    const ServerConfig config =
+        load({}, {}, "[server]\nPassword_File = 'secret'\nroom = 'a, b=wide.toml'\ndrain = 30.0\n");
+    EXPECT_EQ(config.gate.password, "sesame ");
+    EXPECT_EQ(config.rooms.at(1).scenario.setup.level->bounds.width, 640);
+    EXPECT_EQ(config.drain, std::chrono::seconds(30));
+    EXPECT_THAT(text, HasSubstr("server.password_file"));
+    EXPECT_THAT(text, Not(HasSubstr("sesame")));
+}
+
+TEST_F(Config, HttpIsOnLoopbackUnlessAHostIsGiven) {
+    EXPECT_EQ(load({{"http", {":9"}}}).http->host, "127.0.0.1");
+    EXPECT_EQ(load({{"http", {"[::]:9"}}}).http->host, "::");
+}
+
+TEST_F(Config, EachMistakeIsNamedWithItsOrigin) {
+    EXPECT_THAT(error_of({{"ticks", {"-1"}}}), HasSubstr("--ticks: \"-1\" is not a whole number"));
+    EXPECT_THAT(error_of({}, {{"RUBBLE_LISTEN", "host:70000"}}), HasSubstr("RUBBLE_LISTEN: "));
+    EXPECT_THAT(error_of({}, {}, "[server]\nthreads = 1000\n"), HasSubstr("flat.toml: server.threads: "));
+    EXPECT_THAT(error_of({}, {}, "[server]\nlisen = ':1'\n"), HasSubstr("did you mean \"listen\""));
+    EXPECT_THAT(error_of({}, {}, "[server]\noverwrite = true\n"), HasSubstr("no key \"overwrite\""));
+    EXPECT_THAT(error_of({{"room", {"a", "A"}}}), HasSubstr("two rooms"));
+    EXPECT_THAT(error_of({{"room", {"../a"}}}), HasSubstr("a room's name"));
+    EXPECT_THAT(error_of({{"record-quota", {"5"}}}), HasSubstr("needs --record-dir"));
+    EXPECT_THAT(error_of({{"password-file", {folder.write("empty", "\n")}}}),
+                HasSubstr("empty: the file is empty"));
+    EXPECT_THAT(error_of({{"key-file", {folder.write("key", "abc")}}}), HasSubstr("64 hexadecimal digits"));
+    EXPECT_THAT(error_of({}, {{"AGONES_SDK_HTTP_PORT", "x"}}), HasSubstr("AGONES_SDK_HTTP_PORT"));
+    EXPECT_THAT(load({}, {{"RUBBLE_LISEN", ":1"}}).warnings,
+                testing::ElementsAre(HasSubstr("RUBBLE_LISTEN")));
+}
+
+TEST(TickSchedule, KeepsSixtyTicksASecondWithoutDrift) {
+    TickSchedule schedule;
+    schedule.restart({});
+    for (int tick = 0; tick < 60 * 3600; ++tick)
+        schedule.note_tick(schedule.due(), schedule.due() + std::chrono::milliseconds(3));
+    EXPECT_EQ(schedule.due(), Instant(std::chrono::hours(1)));
+    EXPECT_EQ(schedule.stats().overruns, 0U);
+    EXPECT_EQ(schedule.stats().counts[5], 60U * 3600);
+}
+
+TEST(TickSchedule, CatchesUpABoundedNumberOfTicksAfterAStall) {
+    TickSchedule schedule;
+    schedule.restart({});
+    const Instant now(std::chrono::seconds(10));
+    EXPECT_EQ(schedule.note_tick({}, now), 599 - TickSchedule::max_catch_up_ticks);
+    int ticks = 0;
+    for (; schedule.due() + std::chrono::microseconds(1) < now; ++ticks) schedule.note_tick(now, now);
+    EXPECT_EQ(ticks, TickSchedule::max_catch_up_ticks);
+    EXPECT_GT(schedule.stats().overruns, 0U);
+}
+
+TEST(Quota, DeletesTheOldestOfItsOwnAndSparesWhatIsBeingWritten) {
+    const TemporaryFolder folder;
+    const Simulation simulation(builtin_scenario().setup);
+    const Recorder open(folder / "a-20300101T000000Z-9.rubble", simulation);
+    ASSERT_TRUE(eventually([&] { return open.file_bytes() > 0; }));
+    const auto later = std::filesystem::file_time_type::clock::now() + std::chrono::hours(1);
+    for (const int number : {3, 1, 2}) {
+        const std::string name = "b-20300101T000000Z-" + std::to_string(number) + ".rubble";
+        std::filesystem::last_write_time(folder.write(name, std::string(1000, 'x')),
+                                         later + std::chrono::seconds(number));
+    }
+    folder.write("keepsake.rubble", std::string(5000, 'x'));
+    enforce_quota(folder.path(), open.file_bytes() + 1500);
+    EXPECT_THAT(recordings_in(folder.path()),
+                testing::UnorderedElementsAre(HasSubstr("Z-9."), HasSubstr("Z-3."), HasSubstr("keepsake")));
+}
+
+}  // namespace rubble
