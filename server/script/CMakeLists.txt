@@ -5,7 +5,7 @@ find_library(LUA_ARCHIVE liblua5.4-c++.a REQUIRED)
 
 # Its calls into the C library are renamed in a copy of the archive, which leaves all other code alone.
 set(renames --redefine-sym __snprintf_chk=rubble_lua_snprintf_chk)
-foreach(name acos asin atan2 clock cos exp log log10 log2 memcmp pow sin snprintf strcoll tan time)
+foreach(name acos asin atan2 clock cos exp fmod log log10 log2 memcmp pow sin snprintf strcoll tan time)
     list(APPEND renames --redefine-sym ${name}=rubble_lua_${name})
 endforeach()
 set(redirected ${CMAKE_CURRENT_BINARY_DIR}/liblua-redirected.a)

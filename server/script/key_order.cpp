@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 #include <optional>
 #include <tuple>
 
@@ -10,14 +11,17 @@
 namespace rubble {
 namespace {
 
-/// The kind of key, its number and its text. A long double holds every integer and every float exactly.
+/// The kind of key, its number and its text. A long double holds every integer and every float exactly,
+/// though it is wider on Arm than on x86.
 using KeyRank = std::tuple<int, long double, std::string_view>;
+static_assert(std::numeric_limits<long double>::digits >= 64);
 
 /// The text lives as long as the key does.
 KeyRank rank_of_key(lua_State* lua, int index) {
     switch (lua_type(lua, index)) {
         case LUA_TNUMBER:
-            if (lua_isinteger(lua, index) != 0) return {0, lua_tointeger(lua, index), {}};
+            if (lua_isinteger(lua, index) != 0)
+                return {0, static_cast<long double>(lua_tointeger(lua, index)), {}};
             return {0, lua_tonumber(lua, index), {}};
         case LUA_TSTRING: return {1, 0, check_text(lua, index)};
         case LUA_TBOOLEAN: return {2, lua_toboolean(lua, index), {}};

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <cstdarg>
 #include <cstdio>
@@ -84,6 +85,13 @@ int rubble_lua_snprintf_chk(char* out, std::size_t size, int /*flag*/, std::size
     return written;
 }
 
+/// It is exact, but takes a turn of a loop for each bit of the quotient.
+double rubble_lua_fmod(double x, double y) {
+    if (std::isnormal(x) && y != 0 && std::isfinite(y))
+        owe_steps(std::max(std::ilogb(x) - std::ilogb(y), 0) / 8);
+    return std::fmod(x, y);
+}
+
 int rubble_lua_memcmp(const void* a, const void* b, std::size_t size) {
     owe_steps(size / compared_bytes_per_step);
     return std::memcmp(a, b, size);
@@ -113,7 +121,10 @@ unsigned fixed_hash_seed(const char* /*entropy*/, std::size_t /*size*/, unsigned
 /// No table is weak, even if `__mode` was put in its metatable after setmetatable had looked.
 const void* find_metamethod(void* table, int event, void* name) {
     constexpr int mode_event = 3;
-    return event == mode_event ? nullptr : stock_find_metamethod(table, event, name);
+    if (event == mode_event) return nullptr;
+    // One instruction can follow a chain of 2,000 `__index` tables.
+    owe_steps(1);
+    return stock_find_metamethod(table, event, name);
 }
 
 /// Every loop in the table library reads an element each time round, and a script chooses how often that is.

@@ -1,4 +1,4 @@
-rubble_tests(rules_tests rubble_sim rubble_test_support)
+rubble_tests(rules_tests rubble_sim rubble_protocol rubble_test_support)
 
 include(${PROJECT_SOURCE_DIR}/docker/RubbleReplayTest.cmake)
 foreach(game artillery king)

@@ -87,6 +87,14 @@ TEST(ScriptSteps, WorkOnLongStringsCostsByTheirLength) {
     }
 }
 
+TEST(ScriptSteps, SlowInstructionsCostMore) {
+    expect_each_runs_out_of_steps({
+        "local t = {} for _ = 1, 1000 do t = setmetatable({}, {__index = t}) end for _ = 1, 2000 do local _ "
+        "= t.x end",
+        "local vast = 1e300 for _ = 1, 10000 do local _ = vast % 1e-300 end",
+    });
+}
+
 TEST(ScriptMemory, AHoardIsStoppedAtSixteenMebibytes) {
     ScriptRun run(R"(local hoard = {}
         function host.on_tick(tick)

@@ -124,7 +124,7 @@ TEST(ScriptCollector, MemoryRunsOutAtTheSameAllocation) {
                 hoard, count = t, count + 1
             end
         end
-        function host.on_tick() print(count) grow() end)",
+        function host.on_tick() print(count, #ballast) grow() end)",
                                  40),
                 testing::EndsWith("steps in one tick, and was short of memory"));
 }
