@@ -28,6 +28,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # A fused multiply-add rounds once where the source rounds twice, so replays would depend on the CPU.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow
                     -Wno-missing-field-initializers)
+# GCC takes a source file in a unity batch for a header, and warns of its private types.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${RUBBLE_WARNINGS_AS_ERRORS})
 if(RUBBLE_SANITIZE)
     add_compile_options(-fsanitize=${RUBBLE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

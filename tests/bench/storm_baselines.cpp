@@ -1,5 +1,8 @@
 #include "tests/bench/storm_baselines.h"
 
+#include <cstdio>
+#include <utility>
+
 #include <box2d/box2d.h>
 #include <chipmunk/chipmunk.h>
 
@@ -46,6 +49,14 @@ b2Body* add_box2d_block(b2World& world, const BlockPlan& block, bool blocks_coll
     return body;
 }
 
+/// Debian's Chipmunk greets on stdout, where the results go.
+cpSpace* quiet_chipmunk_space() {
+    std::FILE* results = std::exchange(stdout, stderr);
+    cpSpace* space = cpSpaceNew();
+    stdout = results;
+    return space;
+}
+
 cpShape* add_chipmunk_block(cpSpace* space, const BlockPlan& block) {
     cpBody* body = cpSpaceAddBody(space, cpBodyNew(1, cpMomentForBox(1, block.size.x, block.size.y)));
     cpBodySetPosition(body, {block.centre.x, block.centre.y});
@@ -89,10 +100,11 @@ StormRun storm_in_box2d(int rows, bool blocks_collide) {
     return run;
 }
 
-StormRun storm_in_chipmunk(int rows) {
+StormRun storm_in_chipmunk(int rows, bool spatial_hash) {
     const std::vector<BlockPlan> blocks = storm_blocks(rows);
     const std::int64_t heap_before = heap_bytes();
-    cpSpace* space = cpSpaceNew();
+    cpSpace* space = quiet_chipmunk_space();
+    if (spatial_hash) cpSpaceUseSpatialHash(space, 8, 10 * static_cast<int>(blocks.size()));
     cpSpaceSetGravity(space, {0, 980});
     cpSpaceSetSleepTimeThreshold(space, 0.5);
     std::vector<cpShape*> walls;

@@ -32,6 +32,7 @@ bool is_inside_storm_arena(double x_px, double y_px);
 /// With continuous collision, which is Box2D's default.
 StormRun storm_in_box2d(int rows, bool blocks_collide);
 /// The blocks ignore each other. Chipmunk has no continuous collision.
-StormRun storm_in_chipmunk(int rows);
+/// Its default broad phase is a tree; a spatial hash suits many small, equal shapes better.
+StormRun storm_in_chipmunk(int rows, bool spatial_hash);
 
 }  // namespace rubble

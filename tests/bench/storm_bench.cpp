@@ -63,7 +63,7 @@ std::vector<Result> measure_storms() {
     for (const int rows : {1, 5, 10}) {
         light[rows] = table.add("Rubble, all light", rows, storm_in_rubble(rows, true), true);
         standard[rows] = table.add("Rubble, defaults", rows, storm_in_rubble(rows, false), true);
-        chipmunk[rows] = table.add("Chipmunk", rows, storm_in_chipmunk(rows));
+        chipmunk[rows] = table.add("Chipmunk", rows, storm_in_chipmunk(rows, true));
         // Box2D takes many minutes over the largest storm.
         if (rows < 10) box2d[rows] = table.add("Box2D", rows, storm_in_box2d(rows, false));
     }
@@ -84,14 +84,15 @@ std::vector<Result> measure_storms() {
     return table.results;
 }
 
-std::vector<Result> measure_colliding_storms() {
+std::vector<Result> measure_slow_baselines() {
     StormTable table;
     for (const int rows : {1, 5}) table.add("Box2D, blocks collide", rows, storm_in_box2d(rows, true));
+    table.add("Chipmunk, default tree", 5, storm_in_chipmunk(5, false));
     return table.results;
 }
 
 const Measure storm_measure("storm", measure_storms);
-const Measure colliding_storm_measure("storm-colliding", measure_colliding_storms);
+const Measure slow_baselines_measure("storm-slow-baselines", measure_slow_baselines);
 
 }  // namespace
 }  // namespace rubble

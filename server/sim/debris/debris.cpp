@@ -93,10 +93,7 @@ void throw_debris(Stage& stage, const Blast& blast) {
 
 void prepare_rigid_blocks(Stage& stage) {
     for (Burst& burst : stage.arena->debris.bursts) {
-        for (RigidBlock& block : burst.rigid) {
-            block.footing = Footing::of(*block.body);
-            if (block.body->IsAwake()) stage.arena->colliders.prepare_for(*block.body);
-        }
+        for (RigidBlock& block : burst.rigid) prepare_block(block, stage.arena->colliders);
     }
 }
 
@@ -109,10 +106,9 @@ void step_debris(Stage& stage) {
         const bool expired = stage.tick >= burst.gone_at;
         if (expired) debris.light.doom(first_light, burst.light_count);
         first_light += burst.light_count;
-        remove_rigid_blocks(arena, burst, [&](const RigidBlock& block) {
+        remove_rigid_blocks(arena, burst, [&](RigidBlock& block) {
             if (expired) return true;
-            note_landing(block);
-            undo_tunnelling(*block.body, block.footing, stage.world.blocked());
+            follow_block(block, stage.world.blocked());
             const bool lost = is_out_of_bounds(stage.world, to_px(block.body->GetPosition()));
             stage.blocks_lost += lost ? 1 : 0;
             return lost || !free_if_buried(block, stage.world);

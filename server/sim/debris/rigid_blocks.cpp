@@ -1,9 +1,30 @@
 #include "server/sim/debris/rigid_blocks.h"
 
+#include <cmath>
+
 #include "common/core/polygon.h"
 #include "server/sim/terrain/rescue.h"
 
 namespace rubble {
+namespace {
+
+constexpr int calm_ticks_to_sleep = 10;
+
+bool touches_anything(const b2Body& body) {
+    for (const b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
+        if (edge->contact->IsTouching() && edge->contact->IsEnabled()) return true;
+    }
+    return false;
+}
+
+void mark_landed(b2Fixture& fixture) {
+    b2Filter filter = fixture.GetFilterData();
+    filter.categoryBits ^= category::flying_block | category::landed_block;
+    filter.maskBits = category::all;
+    fixture.SetFilterData(filter);
+}
+
+}  // namespace
 
 RigidBlock make_rigid_block(b2World& physics, const BlockPlan& plan, const DebrisSettings& settings) {
     b2Body* body = make_body(
@@ -22,17 +43,24 @@ RigidBlock make_rigid_block(b2World& physics, const BlockPlan& plan, const Debri
     return {body, plan.part};
 }
 
-void note_landing(const RigidBlock& block) {
-    if (!is_a(*block.body, category::flying_block)) return;
-    for (const b2ContactEdge* edge = block.body->GetContactList(); edge != nullptr; edge = edge->next) {
-        if (!edge->contact->IsTouching() || !edge->contact->IsEnabled()) continue;
-        b2Fixture& fixture = *block.body->GetFixtureList();
-        b2Filter filter = fixture.GetFilterData();
-        filter.categoryBits ^= category::flying_block | category::landed_block;
-        filter.maskBits = category::all;
-        fixture.SetFilterData(filter);
-        return;
-    }
+void prepare_block(RigidBlock& block, Colliders& colliders) {
+    block.footing = Footing::of(*block.body);
+    if (!block.body->IsAwake()) return;
+    if (block.calm_ticks >= calm_ticks_to_sleep) block.calm_ticks = 0;
+    colliders.prepare_for(*block.body);
+}
+
+void follow_block(RigidBlock& block, const Mask& blocked) {
+    b2Body& body = *block.body;
+    if (!body.IsAwake()) return;
+    undo_tunnelling(body, block.footing, blocked);
+    const bool touches = touches_anything(body);
+    if (touches && is_a(body, category::flying_block)) mark_landed(*body.GetFixtureList());
+    // Box2D's own thresholds are made for bodies a metre wide, and a pile of small ones trembles above them.
+    const bool calm =
+        touches && length(to_px(body.GetLinearVelocity())) < 4 && std::abs(body.GetAngularVelocity()) < 1;
+    block.calm_ticks = calm ? std::min(block.calm_ticks + 1, calm_ticks_to_sleep) : 0;
+    if (block.calm_ticks == calm_ticks_to_sleep && !is_buried(body, blocked)) body.SetAwake(false);
 }
 
 bool free_if_buried(const RigidBlock& block, const World& world) {
