@@ -16,16 +16,19 @@ namespace {
 using KeyRank = std::tuple<int, long double, std::string_view>;
 static_assert(std::numeric_limits<long double>::digits >= 64);
 
+KeyRank numbered_rank(int kind, long double number) {
+    return {kind, number, {}};
+}
+
 /// The text lives as long as the key does.
 KeyRank rank_of_key(lua_State* lua, int index) {
     switch (lua_type(lua, index)) {
         case LUA_TNUMBER:
-            if (lua_isinteger(lua, index) != 0)
-                return {0, static_cast<long double>(lua_tointeger(lua, index)), {}};
-            return {0, lua_tonumber(lua, index), {}};
-        case LUA_TSTRING: return {1, 0, check_text(lua, index)};
-        case LUA_TBOOLEAN: return {2, lua_toboolean(lua, index), {}};
-        default: return {3, machine_of(lua).objects.serial_of(lua_topointer(lua, index)), {}};
+            if (lua_isinteger(lua, index) != 0) return numbered_rank(0, lua_tointeger(lua, index));
+            return numbered_rank(0, lua_tonumber(lua, index));
+        case LUA_TSTRING: return {1, 0.0L, check_text(lua, index)};
+        case LUA_TBOOLEAN: return numbered_rank(2, lua_toboolean(lua, index));
+        default: return numbered_rank(3, machine_of(lua).objects.serial_of(lua_topointer(lua, index)));
     }
 }
 
