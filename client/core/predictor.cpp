@@ -64,11 +64,6 @@ void Predictor::play_up_to(const Replica& replica, const InputLog& inputs) {
 }
 
 void Predictor::rebase(const Replica& replica, const CharacterView& confirmed, Tick tick, PredictionCounts& counts) {
-    const Tick since = tick - confirmed_tick_;
-    if (confirmed_ && confirmed_->alive && confirmed.alive) {
-        counts.predicted_ticks += since;
-        if (since >= states_.size() || states_[since] != confirmed.state) counts.corrected_ticks += since;
-    }
     confirmed_ = confirmed;
     confirmed_tick_ = tick;
     states_ = {confirmed.state};
@@ -106,8 +101,16 @@ void Predictor::advance(const Replica& replica, Slot slot, const InputLog& input
     }
     if (!confirmed_ || sample->tick > confirmed_tick_) {
         const Vec2 before = continuous ? to_vec(states_.back().centre) + seated() : Vec2();
-        rebase(replica, *own, sample->tick, counts);
+        const Tick since = sample->tick - confirmed_tick_;
+        const std::deque<MoveState> foreseen = std::move(states_);
+        rebase(replica, *own, sample->tick);
         if (own->alive) play_up_to(replica, inputs);
+        if (continuous && own->alive) {
+            const bool held = since < foreseen.size() &&
+                              std::mismatch(foreseen.begin() + since, foreseen.end(), states_.begin(), states_.end()).first == foreseen.end();
+            counts.predicted_ticks += since;
+            counts.corrected_ticks += held ? 0 : since;
+        }
         error_ = error_ + before - to_vec(states_.back().centre) - seated();
         if (!continuous || !own->alive || length(error_) > max_smoothed_error_px) error_ = {};
     }

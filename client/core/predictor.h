@@ -23,7 +23,7 @@ public:
     void show_in(View& view) const;
 
 private:
-    void rebase(const Replica& replica, const CharacterView& confirmed, Tick tick, PredictionCounts& counts);
+    void rebase(const Replica& replica, const CharacterView& confirmed, Tick tick);
     std::vector<Obstacle> obstacles_at(Tick tick, const Level& level) const;
     MoveState step(const Replica& replica, const MoveState& state, Tick from, const Input& input) const;
     void play_up_to(const Replica& replica, const InputLog& inputs);

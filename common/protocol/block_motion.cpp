@@ -1,50 +1,75 @@
 #include "common/protocol/block_motion.h"
 
+#include <algorithm>
+#include <cmath>
+
+#include "common/world/blocks.h"
+
 namespace rubble {
 namespace {
 
-BlockGuess travel_between(const BlockPlace& from, const BlockPlace& to) {
-    return {steps_between(from[0], to[0], 0), steps_between(from[1], to[1], 1),
-            steps_between(from[2], to[2], angle_axis)};
-}
+/// Half a step, and a little for the simulation's own rounding.
+constexpr std::int64_t rounding_slack = fine_step * 51 / 100;
 
-bool passes_through(const BlockGuess& guess, const BlockPlace& place) {
-    for (std::size_t axis = 0; axis < place.size(); ++axis) {
-        if (std::abs(steps_between(nearest_step(guess[axis]), place[axis], axis)) > 1) return false;
-    }
-    return true;
-}
+/// It keeps the arithmetic within 64 bits, whatever the baselines hold.
+constexpr std::int64_t longest_flight_steps = 1 << 20;
 
 }  // namespace
 
-BlockForecast::BlockForecast(Tick tick, Baselines baselines, int gravity) {
-    const auto since = [&](std::size_t i) -> std::int64_t { return baselines[0].tick - baselines[i].tick; };
-    if (baselines.size() > 1) short_ = {since(1), tick - baselines[0].tick, gravity};
-    if (baselines.size() > 2) {
-        long_ = {since(2), tick - baselines[0].tick, gravity};
-        between_ = {since(2), -since(1), gravity};
+std::vector<std::int64_t> block_gravities(const MatchSetup& setup) {
+    std::vector<std::int64_t> gravities;
+    for (const DebrisSettings& debris : debris_settings_by_kind(*setup.level, setup.settings)) {
+        const double px_per_s2 = setup.settings.physics.gravity * debris.gravity_scale;
+        gravities.push_back(std::llround(px_per_s2 * (block_steps_per_px * fine_step) / (ticks_per_second * ticks_per_second)));
+    }
+    return gravities;
+}
+
+FlightForecast::FlightForecast(Tick tick, Baselines baselines, std::int64_t gravity) {
+    const auto age = [&](std::size_t n) -> std::int64_t { return tick - baselines[n].tick; };
+    for (std::size_t older = 0; older < baselines.size(); ++older) {
+        drop_[older] = gravity * age(older) * age(older) / 2;
+        if (older > 1) stretch_[older] = (age(older) - age(0)) * fine_step / (age(older - 1) - age(0));
+        for (std::size_t newer = 0; newer < older; ++newer) {
+            reach_[newer][older] = age(newer) * fine_step / (age(older) - age(newer));
+        }
     }
 }
 
-BlockOutlook BlockForecast::outlook(std::span<const BlockPlace> past) const {
-    const BlockPlace& last = past[0];
-    if (past.size() == 1) return {Habit::seen_once, last, Extrapolation().line(last, {})};
+std::int32_t FlightForecast::pace(const BlockPast& past) const {
+    const std::int64_t steps = std::abs(past.travel(0, y_axis)) + std::abs(past.travel(0, x_axis)) + std::abs(past.travel(0, angle_axis));
+    return nearest_step(steps * reach_[0][1]);
+}
 
-    const BlockGuess travel = travel_between(past[1], last);
-    const std::int64_t speed = std::abs(travel[0]) + std::abs(travel[1]) + std::abs(travel[2]);
-    BlockOutlook outlook{Habit::moving, last, short_.line(last, travel), short_.drop(), travel};
-    if (speed <= 8) outlook.habit = speed == 0 ? Habit::resting : Habit::creeping;
-    if (speed == 0 || past.size() == 2) return outlook;
-
-    // Over a longer path, the rounding of the baselines counts for less.
-    BlockGuess whole = travel_between(past[2], past[1]);
-    for (std::size_t axis = 0; axis < whole.size(); ++axis) whole[axis] += travel[axis];
-    BlockGuess middle = between_.line(last, whole);
-    const bool slid = speed > 8 && passes_through(middle, past[1]);
-    middle[0] += between_.drop();
-    const bool flew = passes_through(middle, past[1]);
-    if (!slid && !flew) return outlook;
-    return {flew ? Habit::flying : Habit::sliding, last, long_.line(last, whole), long_.drop(), travel};
+FreeFlight FlightForecast::flight(const BlockPast& past) const {
+    constexpr std::int64_t far = longest_flight_steps * fine_step;
+    FreeFlight flight{{-far, -far, -far}, {far, far, far}, 1};
+    // Each baseline's fine offset from the newest. With the drop taken out, a flight is a straight line.
+    std::array<std::array<std::int64_t, 3>, max_baselines> line{{{-drop_[0], 0, 0}}};
+    for (std::size_t older = 1; older < past.count; ++older) {
+        BlockSteps offset;
+        for (std::size_t axis = 0; axis < 3; ++axis) offset[axis] = past.places[older][axis] - past.places[0][axis];
+        // A block may have turned several times since an old baseline.
+        const std::int32_t turned = nearest_step(line[older - 1][angle_axis] * stretch_[older] >> fine_bits);
+        line[older] = {offset[y_axis] * fine_step - drop_[older], offset[x_axis] * fine_step,
+                       (turned + shortest(offset[angle_axis] - turned, angle_axis)) * fine_step};
+        FreeFlight narrower = flight;
+        for (std::size_t newer = 0; newer < older; ++newer) {
+            const std::int64_t reach = reach_[newer][older];
+            const std::int64_t slack = rounding_slack + (2 * rounding_slack * reach >> fine_bits);
+            for (std::size_t axis = 0; axis < 3; ++axis) {
+                const std::int64_t now = line[newer][axis] + ((line[newer][axis] - line[older][axis]) * reach >> fine_bits);
+                narrower.least[axis] = std::max(narrower.least[axis], now - slack);
+                narrower.most[axis] = std::min(narrower.most[axis], now + slack);
+            }
+        }
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            if (narrower.least[axis] > narrower.most[axis]) return flight;
+        }
+        flight = narrower;
+        ++flight.witnesses;
+    }
+    return flight;
 }
 
 }  // namespace rubble

@@ -2,81 +2,74 @@
 
 #include <array>
 #include <cstdint>
-#include <cstdlib>
 
 #include "common/protocol/group_codec.h"
 
-// Guesses at where a block is now, from where it was. It is all whole numbers, so both ends guess alike.
+// Where a block should be now, from where it was. It is all whole numbers, so both ends guess alike.
 namespace rubble {
 
-/// y, x and angle, which is the order that they are sent in.
-using BlockPlace = std::array<std::int32_t, 3>;
+/// Steps along y, x and the angle, which is the order that they are sent in.
+using BlockSteps = std::array<std::int32_t, 3>;
+inline constexpr std::size_t y_axis = 0;
+inline constexpr std::size_t x_axis = 1;
 inline constexpr std::size_t angle_axis = 2;
 
-/// Guesses are in 256ths of a step.
-inline constexpr int guess_shift = 8;
-using BlockGuess = std::array<std::int64_t, 3>;
+/// Fine values are in 65,536ths of a step.
+inline constexpr int fine_bits = 16;
+inline constexpr std::int64_t fine_step = 1 << fine_bits;
 
-/// The short way round, for an angle.
-constexpr std::int64_t steps_between(std::int64_t from, std::int64_t to, std::size_t axis) {
+constexpr std::int32_t nearest_step(std::int64_t fine) {
+    return static_cast<std::int32_t>((fine + fine_step / 2) >> fine_bits);
+}
+
+/// For an angle, the same turn the short way round.
+constexpr std::int32_t shortest(std::int32_t steps, std::size_t axis) {
     constexpr int half_turn = block_angle_steps / 2;
-    return axis == angle_axis ? ((to - from + half_turn) & (block_angle_steps - 1)) - half_turn : to - from;
+    return axis == angle_axis ? ((steps + half_turn) & (block_angle_steps - 1)) - half_turn : steps;
 }
 
-constexpr std::int64_t nearest_step(std::int64_t guess) {
-    return (guess + (1 << (guess_shift - 1))) >> guess_shift;
-}
+/// By tile kind, in fine steps a tick a tick.
+std::vector<std::int64_t> block_gravities(const MatchSetup& setup);
 
-/// Extends the path through two ticks by `ahead` more.
-class Extrapolation {
-public:
-    constexpr Extrapolation() = default;
-    constexpr Extrapolation(std::int64_t gap, std::int64_t ahead, std::int64_t gravity)
-        : scale_((ahead << 16) / gap), drop_(gravity * ahead * (ahead + gap) / 2) {}
+/// A block's places in the baselines that have it, the newest first.
+struct BlockPast {
+    std::array<BlockSteps, max_baselines> places{};
+    std::size_t count = 0;
 
-    /// A straight line through `last`, which lies `travel` from the place before it.
-    constexpr BlockGuess line(const BlockPlace& last, const BlockGuess& travel) const {
-        BlockGuess guess{};
-        for (std::size_t axis = 0; axis < guess.size(); ++axis) {
-            guess[axis] = (std::int64_t{last[axis]} << guess_shift) + (travel[axis] * scale_ >> (16 - guess_shift));
-        }
-        return guess;
+    /// From baseline `n + 1` to baseline `n`, or 0 if there is no such pair.
+    std::int32_t travel(std::size_t n, std::size_t axis) const {
+        return n + 1 < count ? shortest(places[n][axis] - places[n + 1][axis], axis) : 0;
     }
-
-    /// How far below that line free fall takes it.
-    constexpr std::int64_t drop() const { return drop_; }
-
-private:
-    std::int64_t scale_ = 0;
-    std::int64_t drop_ = 0;
 };
 
-/// What the baselines show a block to have been doing.
-enum class Habit : std::uint8_t { unseen, seen_once, resting, creeping, moving, flying, sliding };
-inline constexpr std::size_t habit_count = 7;
+/// How far a block has moved from its newest baseline, if nothing has touched it.
+struct FreeFlight {
+    /// Fine bounds.
+    std::array<std::int64_t, 3> least{};
+    std::array<std::int64_t, 3> most{};
+    /// How many baselines, from the newest, lie on one flight.
+    std::size_t witnesses = 0;
 
-struct BlockOutlook {
-    Habit habit = Habit::unseen;
-    BlockPlace last{};
-    BlockGuess line{};
-    std::int64_t drop = 0;
-    /// The steps from the second baseline to the first.
-    BlockGuess travel{};
+    std::int64_t middle(std::size_t axis) const { return (least[axis] + most[axis]) >> 1; }
 };
 
-/// The part of guessing that all the blocks of a group share.
-class BlockForecast {
+/// Each baseline is a true place rounded to a step, so each pair of them bounds the place now. Together they
+/// often leave only one step that it can be.
+class FlightForecast {
 public:
-    BlockForecast(Tick tick, Baselines baselines, int gravity);
+    FlightForecast(Tick tick, Baselines baselines, std::int64_t gravity);
 
-    /// From a block's places in the baselines, the newest first. There must be one at least.
-    BlockOutlook outlook(std::span<const BlockPlace> past) const;
+    /// Both need two baselines.
+    FreeFlight flight(const BlockPast& past) const;
+    /// The steps along all axes together that it would go at the pace between the newest two.
+    std::int32_t pace(const BlockPast& past) const;
 
 private:
-    Extrapolation short_;
-    Extrapolation long_;
-    /// From the third and first baselines back to the second, to see whether one path joins all three.
-    Extrapolation between_;
+    std::array<std::int64_t, max_baselines> drop_{};
+    /// For a newer and an older baseline: the age of the newer, over the ticks between them. It is fine.
+    std::array<std::array<std::int64_t, max_baselines>, max_baselines> reach_{};
+    /// The ticks from each baseline to the newest, over the same for the one before. It is fine.
+    std::array<std::int64_t, max_baselines> stretch_{};
 };
 
 }  // namespace rubble

@@ -10,7 +10,7 @@
 
 namespace rubble {
 
-inline constexpr std::size_t max_baselines = 3;
+inline constexpr std::size_t max_baselines = 5;
 inline constexpr Tick max_baseline_age = 48;
 
 /// Earlier samples of a group that both ends hold, the newest first. Each has bodies.
@@ -33,8 +33,7 @@ private:
 
     ViewChecker checker_;
     std::size_t seesaw_count_;
-    /// By tile kind, in 256ths of a block step a tick a tick.
-    std::vector<int> block_gravities_;
+    std::vector<std::int64_t> block_gravities_;
 };
 
 }  // namespace rubble

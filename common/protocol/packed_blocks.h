@@ -1,35 +1,75 @@
 #pragma once
 
-#include "common/protocol/block_motion.h"
+#include "common/protocol/block_coder.h"
 #include "common/protocol/packed_members.h"
 
-// The packed encoding of a burst. Each block picks one of a few guesses, and sends how far off it is.
+// The packed encoding of a burst: which blocks it has, what it is, and then each block.
 namespace rubble {
-
-/// By tile kind, in 256ths of a block step a tick a tick.
-std::vector<int> block_gravities(const MatchSetup& setup);
-
-/// All the chances that coding a burst learns, in one row so that a table can start them off.
-struct BlockChances {
-    static constexpr std::size_t per_choice = 3;
-    static constexpr std::size_t choices = habit_count * per_choice;
-    static constexpr std::size_t per_miss = 12;
-    static constexpr std::size_t miss_contexts = 128;
-
-    std::array<Chance, choices + 3 * miss_contexts * per_miss> all;
-};
-
-extern const BlockChances block_priors;
 
 struct BurstContext {
     GroupKey key;
     Tick tick = 0;
     Baselines baselines;
-    std::span<const int> gravities;
+    /// From block_gravities().
+    std::span<const std::int64_t> gravities;
 };
 
-/// Returns the bodies that were written or read. For a RangeEncoder or a RangeDecoder.
+inline Members parts_of(const BurstView& burst, GroupKey key) {
+    Members members = 0;
+    for (const BlockView block : burst.blocks) members |= Members{1} << (block.part - first_member(key));
+    return members;
+}
+
+/// It has no blocks yet. Only a burst with no baseline has to say what it is.
 template <typename Coder>
-View code_blocks(Coder& coder, BlockChances& chances, const BurstContext& context, const View& bodies);
+BurstView code_burst_header(Coder& coder, const BurstContext& context, const BurstView& burst) {
+    if (!context.baselines.empty()) {
+        const BurstView& known = context.baselines[0].bodies->bursts[0];
+        return {known.id, known.layer, known.tile_kind, known.born};
+    }
+    const auto code_number = [&](std::uint32_t number) {
+        std::array<Chance, 3> chances{even_chance, 4032, 1365};
+        return static_cast<std::uint32_t>(code_signed(coder, chances, static_cast<std::int32_t>(number)));
+    };
+    BurstView header{.id = context.key.index};
+    header.layer = static_cast<std::uint16_t>(code_number(burst.layer));
+    header.tile_kind = code_number(burst.tile_kind);
+    header.born = context.tick - code_number(context.tick - burst.born);
+    return header;
+}
+
+/// Returns the bodies that were written or read.
+template <typename Coder>
+View code_blocks(Coder& coder, BlockChances& chances, const BurstContext& context, const View& bodies) {
+    const auto& [key, tick, baselines, gravities] = context;
+    const auto steps_of = [](BlockView block) { return BlockSteps{block.y, block.x, block.angle}; };
+    const BurstView none;
+    const BurstView& now = bodies.bursts.empty() ? none : bodies.bursts[0];
+    std::array<Members, max_baselines> parts_before{};
+    for (std::size_t n = 0; n < baselines.size(); ++n) parts_before[n] = parts_of(baselines[n].bodies->bursts[0], key);
+    const Members parts = code_members(coder, group_span(key.kind), parts_before[0], parts_of(now, key));
+    if (parts == 0) return {};
+
+    View result;
+    BurstView& burst = result.bursts.emplace_back(code_burst_header(coder, context, now));
+    burst.blocks.reserve(std::popcount(parts));
+    const std::int64_t gravity = burst.tile_kind < gravities.size() ? gravities[burst.tile_kind] : 0;
+    BlockCoder<Coder> block_coder(coder, chances, tick, baselines, burst.born, gravity);
+    for (Members left = parts; left != 0; left &= left - 1) {
+        const auto part = static_cast<std::uint32_t>(std::countr_zero(left));
+        const std::size_t index = burst.blocks.size();
+        BlockPast past;
+        for (; past.count < baselines.size(); ++past.count) {
+            const Members before = parts_before[past.count];
+            const std::optional<std::size_t> place = before == parts ? index : place_among(before, part);
+            if (!place) break;
+            past.places[past.count] = steps_of(baselines[past.count].bodies->bursts[0].blocks[*place]);
+        }
+        const BlockSteps steps = block_coder.code(past, Coder::knows_values ? steps_of(now.blocks[index]) : BlockSteps());
+        burst.blocks.push_back({steps[x_axis], steps[y_axis], static_cast<std::uint16_t>(steps[angle_axis]),
+                                static_cast<std::uint8_t>(first_member(key) + part)});
+    }
+    return result;
+}
 
 }  // namespace rubble

@@ -17,7 +17,7 @@ inline constexpr int chance_bits = 12;
 inline constexpr Chance even_chance = 1 << (chance_bits - 1);
 
 constexpr void learn(Chance& chance, bool bit) {
-    constexpr int rate_shift = 4;
+    constexpr int rate_shift = 5;
     chance = bit ? chance - (chance >> rate_shift) : chance + (((1 << chance_bits) - chance) >> rate_shift);
 }
 
@@ -25,6 +25,8 @@ inline constexpr std::uint32_t least_coder_range = 1 << 24;
 
 class RangeEncoder {
 public:
+    static constexpr bool knows_values = true;
+
     bool bit(Chance& chance, bool value) {
         const std::uint32_t bound = (range_ >> chance_bits) * chance;
         low_ += value ? bound : 0;
@@ -64,6 +66,8 @@ private:
 /// Any bytes decode to something.
 class RangeDecoder {
 public:
+    static constexpr bool knows_values = false;
+
     explicit RangeDecoder(ByteView bytes) : bytes_(bytes) {
         for (int i = 0; i < 4; ++i) shift_in();
     }

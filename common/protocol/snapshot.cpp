@@ -34,7 +34,7 @@ void put_record_head(const GroupRecord& before, const GroupRecord& group, auto p
     put(static_cast<std::uint8_t>((next_key ? 0 : key_follows) | (same_ages ? 0 : ages_follow) |
                                   std::min<std::size_t>(length, length_follows)));
     if (!next_key) put_varint(std::uint64_t{step} << kind_bits | static_cast<std::uint8_t>(group.key.kind), put);
-    if (!same_ages) std::for_each(group.ages.begin(), group.ages.end(), put);
+    for (std::size_t n = 0; !same_ages && n < max_baselines && (n == 0 || group.ages[n - 1] != 0); ++n) put(group.ages[n]);
     if (length >= length_follows) put_varint(length - length_follows, put);
 }
 
@@ -66,11 +66,16 @@ std::uint64_t take_varint(ByteView& rest) {
     throw InputError("a packed group has too long a number");
 }
 
-void check_ages(const BaselineAges& ages) {
-    for (std::size_t i = 0; i < ages.size(); ++i) {
-        const bool in_order = i == 0 || ages[i] == 0 || (ages[i - 1] != 0 && ages[i] > ages[i - 1]);
-        if (!in_order || ages[i] > max_baseline_age) throw InputError("a packed group's baselines are amiss");
+BaselineAges take_ages(ByteView& rest) {
+    BaselineAges ages{};
+    for (std::size_t n = 0; n < max_baselines; ++n) {
+        ages[n] = take_record_bytes(rest, 1)[0];
+        if (ages[n] == 0) break;
+        if (ages[n] > max_baseline_age || (n > 0 && ages[n] <= ages[n - 1])) {
+            throw InputError("a packed group's baselines are out of order or too old");
+        }
     }
+    return ages;
 }
 
 std::vector<GroupRecord> unpack_records(ByteView rest) {
@@ -82,10 +87,7 @@ std::vector<GroupRecord> unpack_records(ByteView rest) {
             (head & key_follows) != 0 ? take_varint(rest) : 1 << kind_bits | static_cast<int>(group.key.kind);
         const auto kind = static_cast<GroupKind>(step % (1 << kind_bits));
         group.key = {kind, static_cast<std::uint32_t>((step >> kind_bits) + (kind == group.key.kind ? group.key.index : 0))};
-        if ((head & ages_follow) != 0) {
-            std::ranges::copy(take_record_bytes(rest, max_baselines), group.ages.begin());
-            check_ages(group.ages);
-        }
+        if ((head & ages_follow) != 0) group.ages = take_ages(rest);
         const std::uint64_t length = head & length_follows;
         group.bytes = take_record_bytes(rest, length + (length == length_follows ? take_varint(rest) : 0));
         groups.push_back(group);

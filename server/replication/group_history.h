@@ -3,7 +3,7 @@
 #include <deque>
 #include <map>
 
-#include "common/protocol/snapshot.h"
+#include "server/replication/held_ticks.h"
 
 namespace rubble {
 
@@ -29,20 +29,23 @@ public:
     /// The groups that have bodies now.
     const std::map<GroupKey, Track>& tracks() const { return tracks_; }
 
-    /// The ages must lie within the track. A group that has none is encoded as gone. The bytes last until the
-    /// next record().
-    GroupRecord encode(Encoding encoding, GroupKey key, BaselineAges ages);
+    /// Against baselines that the client holds. A group that has no track is encoded as gone. The bytes last
+    /// until the next record().
+    GroupRecord encode(Encoding encoding, GroupKey key, const HeldTicks& held);
 
     /// How many times the codec has run.
     std::uint64_t encodings_made() const { return encodings_made_; }
 
 private:
+    BaselineAges choose_baselines(GroupKey key, const Track& track, const HeldTicks& held) const;
+
     GroupCodec codec_;
     Tick tick_ = 0;
     std::map<GroupKey, Track> tracks_;
     /// Being gone is encoded alike for every group.
     Track gone_{{Sample{0, std::make_shared<const View>()}}};
     std::uint64_t encodings_made_ = 0;
+    std::size_t blocks_encoded_ = 0;
 };
 
 }  // namespace rubble

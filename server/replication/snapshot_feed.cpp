@@ -1,7 +1,6 @@
 #include "server/replication/snapshot_feed.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace rubble {
 namespace {
@@ -12,10 +11,6 @@ constexpr std::size_t max_flights = 2048;
 
 /// A client that has yet to learn of this many groups' ends is told of no new ones.
 constexpr std::size_t max_unconfirmed_ends = 4096;
-
-/// The least ticks from one baseline to the next: near enough to follow a bounce, then far enough to average
-/// out the rounding.
-constexpr std::array<Tick, max_baselines> baseline_gaps{0, 4, 10};
 
 /// Far above any priority that waiting can earn.
 constexpr double characters_first = 1e12;
@@ -33,33 +28,12 @@ constexpr std::size_t message_overhead_bytes = usual_overhead_bytes + snapshot_h
 
 }  // namespace
 
-void SnapshotFeed::Holding::add(Tick tick) {
-    if (tick > newest) {
-        held = tick - newest < 64 ? held << (tick - newest) : 0;
-        newest = tick;
-    }
-    if (newest - tick < 64) held |= std::uint64_t{1} << (newest - tick);
-}
-
-BaselineAges SnapshotFeed::Holding::baselines(Tick now, Tick known_since) const {
-    BaselineAges ages{};
-    std::size_t chosen = 0;
-    for (std::uint64_t left = held; left != 0 && chosen < max_baselines; left &= left - 1) {
-        const Tick age = now - newest + std::countr_zero(left);
-        if (age > max_baseline_age || age > now - known_since) break;
-        // If none is old enough, the oldest stays.
-        ages[chosen] = static_cast<std::uint8_t>(age);
-        if (chosen == 0 || age >= ages[chosen - 1] + baseline_gaps[chosen]) ++chosen;
-    }
-    return ages;
-}
-
 std::vector<SnapshotFeed::Candidate> SnapshotFeed::gone_groups(const GroupHistory& history) {
     std::vector<Candidate> gone;
     std::erase_if(holdings_, [&](const auto& entry) {
         const auto& [key, holding] = entry;
         if (history.tracks().contains(key)) return false;
-        if (holding.has_since(holding.sent_at + 1)) return true;
+        if (holding.held.has_since(holding.sent_at + 1)) return true;
         gone.push_back({key, ends_next, {}, true});
         return false;
     });
@@ -76,13 +50,13 @@ std::vector<SnapshotFeed::Candidate> SnapshotFeed::candidates(const GroupHistory
         const bool known = found != holdings_.end();
         const Holding holding = known ? found->second : Holding{.sent_at = track.known_since()};
         // Characters go even when they stand still, since that confirms a prediction.
-        const bool wanted = known ? !holding.has_since(track.changed_at()) : takes_new;
+        const bool wanted = known ? !holding.held.has_since(track.changed_at()) : takes_new;
         if (!wanted && key.kind != GroupKind::characters) continue;
         // Something new counts as having waited a while, as its absence shows more than a late move does.
         const Tick waited = now - holding.sent_at + (known ? 0 : 8);
         const bool own = interest.own_slot && key == group_of(GroupKind::characters, *interest.own_slot);
         due.push_back({key, own ? 2 * characters_first : priority_of(key.kind, waited, track.centre - interest.focus),
-                       encoding_ == Encoding::packed ? holding.baselines(now, track.known_since()) : BaselineAges()});
+                       holding.held});
     }
     std::ranges::sort(due, [](const Candidate& a, const Candidate& b) {
         return std::tie(b.priority, a.key) < std::tie(a.priority, b.key);
@@ -95,7 +69,7 @@ std::vector<GroupRecord> SnapshotFeed::choose(GroupHistory& history, const Inter
     std::vector<GroupRecord> chosen;
     const Snapshot alone{.encoding = encoding_};
     for (const Candidate& candidate : candidates(history, interest)) {
-        const GroupRecord group = history.encode(encoding_, candidate.key, candidate.ages);
+        const GroupRecord group = history.encode(encoding_, candidate.key, candidate.held);
         const std::size_t bytes = added_bytes(alone, group);
         room -= bytes + bytes * message_overhead_bytes / max_unreliable_bytes;
         // Stopping here, and not looking for a smaller group, lets the budget build up for a large one.
@@ -138,7 +112,7 @@ void SnapshotFeed::note_delivered(MessageId message) {
     if (flight == flights_.end() || flight->message != message) return;
     for (const GroupKey key : flight->groups) {
         const auto holding = holdings_.find(key);
-        if (holding != holdings_.end()) holding->second.add(flight->tick);
+        if (holding != holdings_.end()) holding->second.held.add(flight->tick);
     }
     flights_.erase(flight);
 }

@@ -31,20 +31,14 @@ public:
 
 private:
     struct Holding {
-        /// The newest tick that it has of the group. Bit n of `held` stands for n ticks before that.
-        Tick newest = 0;
-        std::uint64_t held = 0;
+        HeldTicks held;
         /// When it was last sent with bodies.
         Tick sent_at = 0;
-
-        void add(Tick tick);
-        bool has_since(Tick tick) const { return held != 0 && newest >= tick; }
-        BaselineAges baselines(Tick now, Tick known_since) const;
     };
     struct Candidate {
         GroupKey key;
         double priority = 0;
-        BaselineAges ages{};
+        HeldTicks held;
         bool gone = false;
     };
     struct Flight {

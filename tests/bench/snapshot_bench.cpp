@@ -1,0 +1,114 @@
+#include "server/replication/snapshot_feed.h"
+#include "tests/bench/measure.h"
+#include "tests/support/virtual_match.h"
+
+namespace rubble {
+namespace {
+
+struct StormBits {
+    /// Of the groups with their headers, and of whole Snapshot messages.
+    double groups = 0;
+    double messages = 0;
+};
+
+/// Bits a block a snapshot over the 300 ticks of a storm of 1,008 blocks, at 30 Hz, for a client whose newest
+/// acknowledged snapshot is 100 ms old.
+StormBits storm_bits(int rigid_budget, Encoding encoding) {
+    TestLevel level = storm_level(1);
+    level.settings.debris.rigid_budget = rigid_budget;
+    Simulation simulation(level.setup());
+    GroupHistory history(simulation.setup());
+    SnapshotFeed feed(encoding);
+    std::vector<Tick> sent_at;
+    MessageId acknowledged = 0;
+    StormBits bits;
+    double blocks = 0;
+    for (simulation.step(std::array{storm_command(1)}); simulation.tick() <= 300; simulation.step()) {
+        if (simulation.tick() % 2 != 0) continue;
+        history.record(simulation.view());
+        for (const BurstView& burst : simulation.view().bursts) blocks += static_cast<double>(burst.blocks.size());
+        while (acknowledged < sent_at.size() && sent_at[acknowledged] + 6 <= simulation.tick()) feed.note_delivered(acknowledged++);
+        feed.send(history, {.tick = simulation.tick()}, {}, 1 << 20, [&](ByteView message) {
+            Snapshot so_far{.encoding = encoding};
+            for (const GroupRecord& group : decode_snapshot(message).groups) {
+                bits.groups += 8.0 * static_cast<double>(added_bytes(so_far, group));
+                so_far.groups.push_back(group);
+            }
+            bits.messages += 8.0 * static_cast<double>(message.size());
+            sent_at.push_back(simulation.tick());
+            return sent_at.size() - 1;
+        });
+    }
+    return {bits.groups / blocks, bits.messages / blocks};
+}
+
+const Measure snapshot_size("snapshots", [] {
+    const StormBits rigid = storm_bits(1008, Encoding::packed);
+    const StormBits light = storm_bits(0, Encoding::packed);
+    return std::vector<Result>{
+        {.name = "packed, all rigid", .value = rigid.groups, .unit = "bits a block", .at_most = 7.5},
+        {.name = "packed, all light", .value = light.groups, .unit = "bits a block", .at_most = 2.5},
+        {"packed, all rigid, with message headers", rigid.messages, "bits a block"},
+        {"packed, all light, with message headers", light.messages, "bits a block"},
+        {"plain, all rigid, with message headers", storm_bits(1008, Encoding::plain).messages, "bits a block"}};
+});
+
+/// What each of 8 players is sent while all walk, jump and turn their aim, IPv4 and UDP headers included.
+double walking_kilobits_per_s(Encoding encoding) {
+    constexpr int seconds = 30;
+    VirtualMatch match(classic_level());
+    std::vector<Fidget> players;
+    for (int i = 0; i < 8; ++i) {
+        match.join({.encoding = encoding}, "rtt=100");
+        players.emplace_back(i);
+    }
+    const std::uint64_t before = match.room.stats().bytes_sent;
+    match.run(seconds, [&] {
+        for (int i = 0; i < 8; ++i) match.clients[i].set_input(players[i].walk(match.clients[i], 50, 500));
+    });
+    return static_cast<double>(match.room.stats().bytes_sent - before) * 8 / 1000 / seconds / 8;
+}
+
+const Measure walking_traffic("walking", [] {
+    return std::vector<Result>{
+        {.name = "8 players, to each, packed", .value = walking_kilobits_per_s(Encoding::packed), .unit = "kbit/s", .at_most = 48},
+        {"8 players, to each, plain", walking_kilobits_per_s(Encoding::plain), "kbit/s"}};
+});
+
+/// The server's side of each tick: the simulation, encoding and encryption, but no system call.
+TickTimes crowded_storm(int clients, int loss_percent) {
+    TestLevel level = storm_level(5);
+    for (int x = 100; x < 1200; x += 17) level.level.spawns.push_back({{x, 630}});
+    VirtualMatch match(level);
+    std::vector<Fidget> players;
+    for (int i = 0; i < clients; ++i) {
+        match.dial({}, "rtt=" + std::to_string(20 + 3 * i) + ",jitter=10,loss=" + std::to_string(loss_percent));
+        players.emplace_back(i);
+    }
+    match.run(4);
+    match.room.submit(storm_command(5));
+    TickTimes times;
+    for (int tick = 0; tick < 300; ++tick) {
+        for (int i = 0; i < clients; ++i) match.clients[i].set_input(players[i].walk(match.clients[i], 100, 1100));
+        match.network.advance(duration_of(1));
+        times.time([&] { match.step_server(); });
+        match.step_clients();
+    }
+    return times;
+}
+
+const Measure crowd_cost("crowd", [] {
+    const TickTimes one = crowded_storm(1, 0);
+    const TickTimes clean = crowded_storm(64, 0);
+    const TickTimes lossy = crowded_storm(64, 5);
+    constexpr double tick_ms = 1000 * tick_seconds;
+    return std::vector<Result>{
+        {"5,040 blocks, 1 simulated client, mean tick", one.mean_ms(), "ms"},
+        {"64 clients at 20 to 210 ms, mean tick", clean.mean_ms(), "ms"},
+        {.name = "the same, 99th percentile", .value = clean.percentile_ms(0.99), .unit = "ms", .at_most = tick_ms},
+        {"with 5% loss, mean tick", lossy.mean_ms(), "ms"},
+        {.name = "with 5% loss, 99th percentile", .value = lossy.percentile_ms(0.99), .unit = "ms", .at_most = tick_ms}};
+});
+
+}  // namespace
+}  // namespace rubble

@@ -1,0 +1,152 @@
+#include "server/replay/verifier.h"
+#include "server/room/names.h"
+#include "tests/server/room/arenas.h"
+#include "tests/support/process.h"
+
+namespace rubble {
+namespace {
+
+using testing::ElementsAre;
+
+TEST(Names, AreTrimmedAndMadeUnique) {
+    Scenario scenario = scenario_of(quarry_level());
+    scenario.commands = {{10'000, Join{"host"}}};
+    VirtualMatch match{Room(scenario)};
+    for (const char* name : {"ann", " ann ", "", "host", "Zoë"}) match.join({.name = name});
+    match.run(0.2);
+    EXPECT_THAT(names_in(match.clients[0].view()), ElementsAre("ann", "ann 2", "player", "host 2", "Zoë"));
+    EXPECT_EQ(match.clients[1].name(), "ann 2");
+}
+
+TEST(Names, ThatDoNotPrintAreRefused) {
+    VirtualMatch match(quarry_level());
+    for (const char* name : {"a\nb", "\x1b[31m", "\xff\xfe"}) {
+        EXPECT_EQ(match.join({.name = name}).ending()->reason, Reason::bad_name);
+    }
+    EXPECT_FALSE(checked_name(std::string(65, 'a')));
+}
+
+TEST(Names, MakeRoomForTheirNumberBetweenCharacters) {
+    const std::string name = std::string(61, 'a') + "€";
+    EXPECT_EQ(unique_name(name, [&](const std::string& other) { return other == name; }), std::string(61, 'a') + " 2");
+}
+
+TEST(Spectators, SeeTheMatchHaveNoCharacterAndAreCountedApart) {
+    TestLevel level = quarry_level();
+    level.settings.network.max_players = 1;
+    level.settings.network.max_spectators = 1;
+    VirtualMatch match(level);
+    match.join({.name = "a"});
+    Client& spectator = match.join({.name = "s", .spectate = true});
+    spectator.set_input({.carve = true, .target = {300, 200}});
+    match.run(0.5);
+    EXPECT_THAT(names_in(spectator.view()), ElementsAre("a"));
+    EXPECT_EQ(match.simulation().view().edit_count, 0U);
+    EXPECT_EQ(match.join({.spectate = true}).ending()->reason, Reason::full);
+}
+
+TEST(Leaving, FreesTheSlotAtOnceAndAKickSaysSo) {
+    VirtualMatch match(quarry_level());
+    Client& stays = match.join({.name = "a"});
+    match.join({.name = "b"}).leave();
+    Client& kicked = match.join({.name = "c"});
+    EXPECT_TRUE(match.room.kick("c"));
+    EXPECT_FALSE(match.room.kick("nobody"));
+    match.run(0.5);
+    EXPECT_THAT(names_in(stays.view()), ElementsAre("a"));
+    EXPECT_EQ(kicked.ending()->reason, Reason::kicked);
+    EXPECT_TRUE(match.clients[1].finished());
+    EXPECT_EQ(match.room.stats().players, 1);
+}
+
+TEST(ChangeOfLevel, DropsNobodyEvenWhenItComesInMidDownload) {
+    for (int seed = 1; seed <= 12; ++seed) {
+        VirtualMatch match(quarry_level(), seed);
+        Client& client = match.join({.name = "a"}, terrible_link);
+        match.room.change_level(scenario_of(storm_level(1)));
+        match.run(0.05 * seed);
+        match.room.change_level(scenario_of(seed % 2 == 0 ? quarry_level() : classic_level()));
+        match.room.submit(Carve{{100, 220}, 30});
+        match.run(5);
+        EXPECT_EQ(client.state(), ClientState::playing);
+        EXPECT_TRUE(match.has_servers_ground(client));
+        EXPECT_THAT(names_in(client.view()), ElementsAre("a"));
+        EXPECT_GT(client.generation(), 1U);
+        EXPECT_EQ(client.stats().reconnections, 0U);
+    }
+}
+
+TEST(Rounds, RestoreTheLevelForEveryClient) {
+    VirtualMatch match(quarry_level());
+    Client& client = match.join({}, distant_link);
+    match.room.submit(Carve{{100, 220}, 30});
+    match.room.submit(Shatter{{2, 2, 5, 1}});
+    match.run(1);
+    match.room.submit(Restart{});
+    match.run(1);
+    EXPECT_EQ(client.view().round.number, 2U);
+    EXPECT_TRUE(client.world().terrain() == client.setup().level->terrain);
+    EXPECT_EQ(client.world().breakable_tiles(), 28);
+    EXPECT_TRUE(client.view().bursts.empty());
+    EXPECT_EQ(client.generation(), 1U);
+}
+
+TEST(Rounds, CanEachHaveARecordingThatVerifies) {
+    const TemporaryFolder folder;
+    int files = 0;
+    const auto record = [&](const Simulation& simulation) { return Recorder(folder / std::to_string(++files), simulation); };
+    {
+        VirtualMatch match(Room(scenario_of(quarry_level()), {.open_recorder = record, .match_per_round = true}));
+        Client& client = match.join({.name = "a"});
+        match.room.submit(Restart{});
+        match.run(1);
+        EXPECT_THAT(names_in(client.view()), ElementsAre("a"));
+    }
+    ASSERT_EQ(files, 2);
+    for (const char* name : {"1", "2"}) EXPECT_EQ(verify_recording(RecordingFile(folder / name)).answer, Answer::matched);
+}
+
+TEST(Resume, GivesACharacterBackToThePlayerOfItsNameAndLetsTheRestGo) {
+    const TemporaryFolder folder;
+    Pixel left_at;
+    {
+        const auto record = [&](const Simulation& simulation) { return Recorder(folder / "match", simulation); };
+        VirtualMatch match(Room(scenario_of(quarry_level()), {record}));
+        match.join({.name = "b"});
+        match.join({.name = "a"}).set_input({.move = 1});
+        match.room.submit(Carve{{100, 220}, 30});
+        match.run(0.5);
+        left_at = place_of(match.simulation().view(), "a");
+    }
+    VirtualMatch match(Room(resume_recording(folder / "match"), std::nullopt));
+    Client& client = match.join({.name = "a"});
+    EXPECT_EQ(place_of(client.view(), client.name()), left_at);
+    EXPECT_TRUE(match.has_servers_ground(client));
+    match.run(36);
+    EXPECT_THAT(names_in(client.view()), ElementsAre("a"));
+}
+
+TEST(EmptyRoom, CanStandStillUntilSomeoneComes) {
+    VirtualMatch match(Room(scenario_of(quarry_level()), {.pause_when_empty = true}));
+    match.run(1);
+    EXPECT_EQ(match.simulation().tick(), 0U);
+    EXPECT_TRUE(match.room.idle());
+    match.join({}).leave();
+    EXPECT_TRUE(match.run_until([&] { return match.room.idle(); }, 2));
+    EXPECT_TRUE(match.simulation().view().characters.empty());
+}
+
+TEST(Stop, DoesNotWaitForEverForAClientThatIsGone) {
+    VirtualMatch match(quarry_level());
+    Client& present = match.join({});
+    match.join({});
+    match.set_link(1, "loss=100");
+    match.room.stop({Reason::shutting_down});
+    match.run(0.5);
+    EXPECT_EQ(present.ending()->reason, Reason::shutting_down);
+    EXPECT_EQ(match.join({}).ending()->reason, Reason::shutting_down);
+    EXPECT_TRUE(match.run_until([&] { return match.room.finished(); }, 11));
+}
+
+}  // namespace
+}  // namespace rubble
