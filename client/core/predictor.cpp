@@ -63,7 +63,7 @@ void Predictor::play_up_to(const Replica& replica, const InputLog& inputs) {
     }
 }
 
-void Predictor::rebase(const Replica& replica, const CharacterView& confirmed, Tick tick, PredictionCounts& counts) {
+void Predictor::rebase(const Replica& replica, const CharacterView& confirmed, Tick tick) {
     confirmed_ = confirmed;
     confirmed_tick_ = tick;
     states_ = {confirmed.state};
