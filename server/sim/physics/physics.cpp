@@ -53,7 +53,7 @@ bool make_first_contact() {
 }
 
 /// The part without its skin, unless too little would be left.
-Polygon drawn_in(const Polygon& part) {
+Polygon drawn_in(const Polygon& part, float by_px) {
     const auto inward = [&](std::size_t from) {
         const Vec2 edge = part[(from + 1) % part.size()] - part[from];
         return Vec2{-edge.y, edge.x} * (1 / length(edge));
@@ -62,7 +62,7 @@ Polygon drawn_in(const Polygon& part) {
     for (std::size_t i = 0; i < part.size(); ++i) {
         const Vec2 before = inward((i + part.size() - 1) % part.size());
         const Vec2 after = inward(i);
-        inner.push_back(part[i] + (before + after) * (skin_px / std::max(1 + dot(before, after), 0.25F)));
+        inner.push_back(part[i] + (before + after) * (by_px / std::max(1 + dot(before, after), 0.25F)));
     }
     const bool inside =
         std::all_of(inner.begin(), inner.end(), [&](Vec2 corner) { return contains(part, corner); });
@@ -118,8 +118,10 @@ b2Body* make_body(b2World& physics, const BodyPlan& plan, const std::vector<Poly
     b2Body* body = physics.CreateBody(&definition);
     // Drawing in several parts would open cracks between them. What rests on a seesaw is drawn in itself.
     const bool draws_in = parts.size() == 1 && plan.category != category::seesaw;
+    // Blocks mostly rest on each other, and then each gives half.
+    const float inset_px = (plan.category & category::block) != 0 ? skin_px / 2 : skin_px;
     for (const Polygon& part : parts) {
-        const b2PolygonShape shape = shape_of(draws_in ? drawn_in(part) : part);
+        const b2PolygonShape shape = shape_of(draws_in ? drawn_in(part, inset_px) : part);
         b2FixtureDef fixture;
         fixture.shape = &shape;
         fixture.friction = plan.friction;
