@@ -24,10 +24,11 @@ Scenario ready_to_play(Scenario scenario, std::string_view room) {
 RoomDirectory::RoomDirectory(const ServerConfig& config, RoomServices services, Starter start)
     : config_(config), services_(std::move(services)), start_(std::move(start)) {}
 
-RoomOptions RoomDirectory::options_for(const std::string& name, bool owns_file) const {
-    RoomOptions options = recording_options(config_.recording, name, owns_file,
+RoomOptions RoomDirectory::options_for(const std::string& name, bool is_first) const {
+    RoomOptions options = recording_options(config_.recording, name, is_first && !config_.resume,
                                             [this] { return std::max(all().size(), config_.rooms.size()); });
-    options.pause_when_empty = true;
+    // A lone room keeps time, as one expects of a match. Its empty rounds would only fill a folder, though.
+    options.pause_when_empty = !is_first || config_.rooms.size() > 1 || config_.recording.folder;
     return options;
 }
 
@@ -40,7 +41,7 @@ Room RoomDirectory::resume(const RoomPlan& plan) const {
     log_line(LogLevel::info,
              fmt::format("resuming {} at tick {}", config_.resume->string(), resumed.simulation.tick()),
              plan.name);
-    return {std::move(resumed), plan.scenario.ticks, options_for(plan.name, false)};
+    return {std::move(resumed), plan.scenario.ticks, options_for(plan.name, true)};
 }
 
 void RoomDirectory::open_planned() {

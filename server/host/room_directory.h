@@ -34,7 +34,7 @@ public:
     void stop_all(const Ending& why);
 
 private:
-    RoomOptions options_for(const std::string& name, bool owns_file) const;
+    RoomOptions options_for(const std::string& name, bool is_first) const;
     Room resume(const RoomPlan& plan) const;
     std::shared_ptr<HostedRoom> add(const std::string& name, Room room);
 

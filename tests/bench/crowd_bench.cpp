@@ -38,17 +38,21 @@ const Measure crowd_measure("crowd", [] {
 
     // Counting the server's own ticks starts the measure just before the storm, however far behind clients
     // are.
-    std::size_t ticks_played = 0;
-    players.play_until([&] { return (ticks_played += server.take_ticks().count) >= crowd_storm_tick - 5; });
-    if (!players.all_playing() || ticks_played >= crowd_storm_tick) {
+    players.play_until([&] { return server.ticks_played() >= crowd_storm_tick - 15; });
+    server.take_ticks();
+    if (!players.all_playing() || server.ticks_played() >= crowd_storm_tick) {
         throw std::runtime_error("the clients were not ready for the storm; the machine is too busy");
     }
     const double bytes_before = witness.stats().connection.bytes_received;
-    players.play_until([&] { return witness.view_time() >= crowd_storm_tick + crowd_storm_length; });
+    double blocks = 0;
+    players.play_until([&] {
+        double seen = 0;
+        for (const BurstView& burst : witness.view().bursts) seen += burst.blocks.size();
+        blocks = std::max(blocks, seen);
+        return server.ticks_played() >= crowd_storm_tick + crowd_storm_length;
+    });
     const LoopbackServer::Ticks ticks = server.take_ticks();
     const double bytes = witness.stats().connection.bytes_received - bytes_before;
-    double blocks = 0;
-    for (const BurstView& burst : witness.view().bursts) blocks += burst.blocks.size();
 
     return std::vector<Result>{
         {"64 clients and a storm: 99th-percentile tick, by the clock",

@@ -27,6 +27,7 @@ LoopbackServer::LoopbackServer(const Scenario& scenario, int rooms) {
         const std::lock_guard lock(mutex_);
         const double before_ms = std::exchange(cpu_ms_, TickTimes::thread_cpu_ms());
         ++ticks_.count;
+        ++ticks_played_;
         ticks_.wall.add(to_seconds(length) * 1e3);
         ticks_.cpu.add(cpu_ms_ - before_ms);
     };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <list>
 #include <mutex>
 #include <thread>
@@ -36,10 +37,12 @@ public:
     };
     /// Those since the last call.
     Ticks take_ticks();
+    Tick ticks_played() const { return ticks_played_; }
 
 private:
     std::mutex mutex_;
     Ticks ticks_;
+    std::atomic<Tick> ticks_played_ = 0;
     double cpu_ms_ = 0;
     std::optional<Host> host_;
     Endpoint endpoint_;

@@ -188,6 +188,11 @@ TEST(Rooms, EachHasItsOwnPlayersAndRecordingAndAnEmptyOneSleeps) {
     EXPECT_EQ(run_program(program("replay", {"verify"}, recordings_in(folder.path()))).status, 0);
 }
 
+TEST(Rooms, ALoneRoomKeepsTimeWithNobodyInIt) {
+    const RunningServer server;
+    EXPECT_TRUE(eventually([&] { return server.status()["rooms"][0]["tick"] > 10; }));
+}
+
 TEST(Rooms, EachRoundIsARecordingThatVerifiesAlone) {
     const TemporaryFolder folder;
     RunningServer server({"--record-dir", folder / "rounds", "--set", "match.round_time=0.3", "--set",
