@@ -10,8 +10,6 @@ namespace {
 using OutsideMaps = WithOutsideFiles;
 using OutsideScenarios = WithOutsideFiles;
 
-constexpr const char* replay_program = RUBBLE_BIN_DIR "/rubble-replay";
-
 nlohmann::json final_state(const std::string& scenario) {
     return nlohmann::json::parse(
         output_of({replay_program, "run", outside_files + "scenarios/" + scenario, "--json"}));

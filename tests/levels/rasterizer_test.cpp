@@ -29,10 +29,9 @@ void expect_same_picture(const std::string& map, const std::string& reference_ma
                          Pixel margin = {}) {
     const TemporaryFolder folder;
     output_of({"tmxrasterizer", "--no-smoothing", reference_map, folder / "tiled.png"});
+    output_of({replay_program, "run", map, "--ticks", "1", "--record", folder / "map.rubble"});
     output_of(
-        {RUBBLE_BIN_DIR "/rubble-replay", "run", map, "--ticks", "1", "--record", folder / "map.rubble"});
-    output_of({RUBBLE_BIN_DIR "/rubble-client", folder / "map.rubble", "--headless", "--bare", "--screenshot",
-               folder / "ours.png"});
+        {client_program, folder / "map.rubble", "--headless", "--bare", "--screenshot", folder / "ours.png"});
     const Image tiled = decode_png(read_file(folder / "tiled.png", any_size));
     const Image ours = decode_png(read_file(folder / "ours.png", any_size));
     if (margin == Pixel{}) {

@@ -6,6 +6,9 @@
 
 namespace rubble {
 
+inline constexpr const char* replay_program = RUBBLE_BIN_DIR "/rubble-replay";
+inline constexpr const char* client_program = RUBBLE_BIN_DIR "/rubble-client";
+
 /// Other people's maps and scenarios, which are kept beside the checkout for their licences' sake.
 inline const std::string outside_files = RUBBLE_SOURCE_DIR "/../shared/";
 

@@ -63,11 +63,12 @@ std::optional<std::string> footing_warning(const Level& level) {
     if (names.empty()) {
         return "there is nothing to stand on; add an [[object]] of class terrain, solid or breakable";
     }
+    const auto tiles = std::ranges::find(level.layers, LayerKind::tiles, &Layer::kind);
     return fmt::format(
         "there is nothing to stand on. The layers are {0}. Make one terrain, breakable or solid: with "
         "--layer {1}=solid, with {1} = \"solid\" under [layers] in a scenario, or by its class or name in "
         "Tiled",
-        fmt::join(names, ", "), names.front());
+        fmt::join(names, ", "), tiles != level.layers.end() ? in_quotes(tiles->name) : names.front());
 }
 
 }  // namespace rubble

@@ -113,11 +113,7 @@ Polygon MapObject::outline() const {
 
 std::vector<Polygon> MapObject::collision() const {
     if (tile) return tile->outlines(figure(white));
-    Polygon edge = outline();
-    if (edge.empty()) {
-        origin().fail("a {} needs an area: give it a width and a height, or make it a polygon", class_name);
-    }
-    return {std::move(edge)};
+    return {outline()};
 }
 
 Figure MapObject::figure(Color fill) const {

@@ -21,14 +21,32 @@ constexpr Color default_solid_color{92, 98, 112, 255};
 std::shared_ptr<const SourceTile> brick_tile(LevelDraft& draft, Color color, const Origin& place) {
     auto& tile = draft.bricks[{color.red, color.green, color.blue, color.alpha}];
     if (!tile) {
-        const int width = draft.level.tile_width;
-        const int height = draft.level.tile_height;
+        // Larger cells stretch it, since encoding their full size would take seconds.
+        constexpr int largest_side_px = 256;
+        const int width = std::min(draft.level.tile_width, largest_side_px);
+        const int height = std::min(draft.level.tile_height, largest_side_px);
         constexpr int steps_per_encoded_pixel = 32;
         draft.spend_raster_steps(std::int64_t{width} * height * steps_per_encoded_pixel, place);
         tile = std::make_shared<SourceTile>(SourceTile{place.blame(
             [&] { return draft.pictures.add(encode_png(brick_picture(width, height, color))); })});
     }
     return tile;
+}
+
+/// Maps made for other games mark crates and enemies with points, and draw solids as bare lines.
+bool ensure_area(LevelDraft& draft, ObjectClass kind, MapObject& object) {
+    if (!object.outline().empty()) return true;
+    if ((kind == ObjectClass::crate || kind == ObjectClass::enemy) && object.points.empty()) {
+        object.shape = ObjectShape::rectangle;
+        object.size = to_vec({draft.level.tile_width, draft.level.tile_height});
+        object.position = object.frame().to_world(object.size * -0.5F);
+        return true;
+    }
+    add_warning(
+        draft.warnings, object.origin(),
+        fmt::format("this {} is left out, as it has no area; draw it as a rectangle or a closed polygon",
+                    object.class_name));
+    return false;
 }
 
 }  // namespace
@@ -75,7 +93,9 @@ void ObjectLayer::add(MapObject object) {
         }
         return;
     }
-    switch (const auto kind = static_cast<ObjectClass>(name - object_class_names.begin())) {
+    const auto kind = static_cast<ObjectClass>(name - object_class_names.begin());
+    if (kind != ObjectClass::spawn && !ensure_area(draft_, kind, object)) return;
+    switch (kind) {
         case ObjectClass::terrain: return add_ground(Role::terrain, object);
         case ObjectClass::solid: return add_ground(Role::solid, object);
         case ObjectClass::breakable: return add_breakable(object);
@@ -141,8 +161,7 @@ std::uint32_t ObjectLayer::breakable_kind(const MapObject& object) {
 }
 
 void ObjectLayer::add_breakable(const MapObject& object) {
-    const Polygon outline =
-        to_world(object.frame(), object.tile ? object.outline() : object.collision().front());
+    const Polygon outline = to_world(object.frame(), object.outline());
     const Rect rect = LevelDraft::checked_bounds(outline, object.origin());
     draft_.extend(rect, object.origin());
     draft_.spend_raster_steps(2 * polygon_steps(outline, rect), object.origin());
@@ -167,9 +186,7 @@ void ObjectLayer::add_marker(ObjectClass kind, const MapObject& object) {
     Level& level = draft_.level;
     if (kind == ObjectClass::zone) {
         require_room(level.zones.size(), max_zones, "zones", object.origin());
-        level.zones.push_back(
-            {object.name,
-             to_world(object.frame(), object.tile ? object.outline() : object.collision().front())});
+        level.zones.push_back({object.name, to_world(object.frame(), object.outline())});
         LevelDraft::checked_bounds(level.zones.back().outline, object.origin());
     } else {
         require_room(level.spawns.size(), max_spawns, "spawns", object.origin());

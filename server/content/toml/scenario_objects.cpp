@@ -45,6 +45,10 @@ MapObject read_scenario_object(const Attributes& entry, const std::filesystem::p
         const Sprite sprite = entry.origin_of("image").blame([&] { return pictures.add_file(files, file); });
         object.tile = std::make_shared<SourceTile>(SourceTile{.sprite = sprite, .anchor = {0, 0}});
     }
+    if (kind && kind != ObjectClass::spawn && object.outline().empty()) {
+        entry.origin.fail("this {} needs an area: give it a width and a height, or a polygon",
+                          object.class_name);
+    }
     return object;
 }
 

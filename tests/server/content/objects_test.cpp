@@ -79,6 +79,16 @@ TEST(Object, WithoutAClassTakesItsLayersRole) {
               25);
 }
 
+TEST(Object, APointIsAnEnemyOfOneCellButNoSolid) {
+    const Scenario scenario = Folder()
+                                  .with_objects(R"(<object class="enemy" x="20" y="30"><point/></object>
+        <object id="2" class="solid"><polyline points="0,0 9,0"/></object><object class="solid" width="1" height="1"/>)")
+                                  .load();
+    EXPECT_EQ(scenario.setup.level->props.at(0).centre, (Vec2{20, 30}));
+    EXPECT_EQ(area_of(scenario.setup.level->props[0].shape.parts), 64);
+    EXPECT_THAT(scenario.warnings, ElementsAre(HasSubstr("map.tmx:3: object 2: this solid is left out")));
+}
+
 TEST(Object, SpawnsAndZonesMoveWithTheirLayer) {
     const Level level =
         Folder()

@@ -52,7 +52,6 @@ TEST(MapRefusal, AnObjectsFaultIsNamedWithItsIdAndItsName) {
          R"(map.tmx:2: object 4 "x": its polygon crosses itself)"},
         {seesaw + R"(<polygon points="0,0 9,0 4,0.01"/>)", "too thin"},
         {seesaw + R"(<polygon points="0,0 9,0 4"/>)", "point 3 must be two numbers"},
-        {seesaw + "<point/>", "a seesaw needs an area"},
         {seesaw + properties({{"path", "rail"}}), R"(its path "rail" is not)"},
         {seesaw + properties({{"path", "1"}, {"mode", "rigid"}}), "a rigid seesaw cannot travel"},
         {seesaw + properties({{"max_angle", "400"}}), "seesaw.max_angle must be"}};
@@ -102,7 +101,7 @@ TEST(MapRefusal, APictureCutShortIsRefused) {
 
 TEST(FilesOnDisk, AreFoundInAnyLetterCaseUnlessThatIsAmbiguous) {
     const TemporaryFolder temporary;
-    const std::filesystem::path folder = temporary.path();
+    const std::filesystem::path& folder = temporary.path();
     std::filesystem::create_directory(folder / "Maps");
     write_file(folder / "Maps/hill.png", encode_png(Image(4, 4, red)));
     write_file(folder / "s.toml", bytes_of(R"(level = 'maps\HILL.png')"));

@@ -151,7 +151,7 @@ TEST(Scenario, MistakesAreNamedWithTheirLineAndARemedy) {
         {"[[at]]\ntick = 1\ndo = 'input'\nplayer = 'a'\nweapon = 'bazoka'", R"(did you mean "bazooka"?)"},
         {"[[object]]\nclass = 'crat'", R"(did you mean "crate"?)"},
         {"[[object]]\nclass = 'crate'\nhealth = 3", R"(s.toml:5: [[object]]: unknown key "health")"},
-        {"[[object]]\nclass = 'crate'", "a crate needs an area"},
+        {"[[object]]\nclass = 'crate'", "this crate needs an area"},
         {"[[object]]\nclass = 'solid'\nwidth = 1\nheight = 1\ncolor = 'red'", "must be a colour such as"},
         {"[[object]]\nclass = 'solid'\nwidth = 90000\nheight = 1", "the level would be 90000 x 200 px"},
         {"a = " + std::string(100'000, '['), "s.toml:3: nested more than 32 deep"},
