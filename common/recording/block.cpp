@@ -1,5 +1,6 @@
 #include "common/recording/block.h"
 
+#include <algorithm>
 #include <cstddef>
 
 #include "common/core/compression.h"
@@ -23,16 +24,18 @@ std::uint32_t head_checksum(const BlockHead& head, std::uint64_t offset) {
 
 Bytes seal_block(const Block& block, std::uint64_t file_bytes) {
     const Bytes payload = compress(block.content);
-    Bytes sealed;
-    sealed.reserve(recording_preamble_bytes + sizeof(BlockHead) + payload.size());
-    const auto append = [&](ByteView bytes) { sealed.insert(sealed.end(), bytes.begin(), bytes.end()); };
+    const std::size_t preamble_bytes = file_bytes == 0 ? recording_preamble_bytes : 0;
+    BlockHead head{block.kind, block.last_tick, hash_bytes(payload),
+                   static_cast<std::uint32_t>(payload.size())};
+    head.head_checksum = head_checksum(head, file_bytes + preamble_bytes);
+
+    Bytes sealed(preamble_bytes + sizeof head + payload.size());
+    auto next = sealed.begin();
+    const auto append = [&](ByteView bytes) { next = std::ranges::copy(bytes, next).out; };
     if (file_bytes == 0) {
         append(recording_signature);
         append(memory_of(recording_format_version));
     }
-    BlockHead head{block.kind, block.last_tick, hash_bytes(payload),
-                   static_cast<std::uint32_t>(payload.size())};
-    head.head_checksum = head_checksum(head, file_bytes + sealed.size());
     append(memory_of(head));
     append(payload);
     return sealed;

@@ -37,8 +37,8 @@ public:
 
     /// Goes to the next tick. Returns false, and stays, at the end.
     bool step();
-    /// Goes to any tick, or to the last if `tick` is past it, and decodes at most 5 s to get there.
-    void seek(Tick tick);
+    /// Goes to any tick, or to the last if `target` is past it, and decodes at most 5 s to get there.
+    void seek(Tick target);
 
     /// The present tick. The references last as long as the Playback; the span, until the next move.
     Tick tick() const { return view().tick; }

@@ -21,6 +21,10 @@ int replay_main(int argc, char** argv) {
     CLI::App app("Plays scenarios, and checks, compares and takes apart recordings.", "rubble-replay");
     app.set_version_flag("--version", RUBBLE_VERSION);
     app.require_subcommand(1);
+    app.failure_message([](const CLI::App* program, const CLI::Error& error) {
+        if (program->get_subcommands().empty()) return program->help();
+        return "rubble-replay: " + std::string(error.what()) + "; see --help\n";
+    });
     ReplayArguments arguments;
     int status = 0;
     const auto subcommand = [&](const char* name, const char* help, const char* files, int count,
