@@ -17,7 +17,7 @@ void Follower::receive(ServerMessage message, std::vector<ClientMessage>& replie
         setup_ = decode_setup(offer->setup);
         level_id_ = offer->level_id;
         replies.emplace_back(Ready());
-    } else if (auto* start = std::get_if<Start>(&message)) {
+    } else if (auto* start = std::get_if<MatchStart>(&message)) {
         restart();
         // The next level travels on another lane, and may overtake this.
         if (setup_ && start->level_id == level_id_) start_ = std::move(*start);

@@ -30,7 +30,7 @@ private:
     std::optional<MatchSetup> setup_;
     LevelId level_id_ = 0;
     /// Until its Ground comes.
-    std::optional<Start> start_;
+    std::optional<MatchStart> start_;
     std::shared_ptr<Replica> replica_;
     InputLog inputs_;
     std::string name_;

@@ -16,7 +16,7 @@ constexpr double max_covered_gap_ticks = 12;
 
 }  // namespace
 
-Replica::Replica(MatchSetup setup, const Start& start, const Ground& ground)
+Replica::Replica(MatchSetup setup, const MatchStart& start, const Ground& ground)
     : setup_(std::move(setup)),
       epoch_(start.epoch),
       ground_(setup_, ground, start.status.changes.edit_count),

@@ -9,11 +9,11 @@
 
 namespace rubble {
 
-/// A client's copy of a match, from one Start on. Its picture runs far enough behind the server that there is
+/// A client's copy of a match, from one MatchStart on. Its picture runs far enough behind the server that there is
 /// nearly always a later snapshot to move towards. Each receive() throws InputError.
 class Replica {
 public:
-    Replica(MatchSetup setup, const Start& start, const Ground& ground);
+    Replica(MatchSetup setup, const MatchStart& start, const Ground& ground);
 
     /// Returns false if the terrain or tiles have turned out to differ from the server's.
     bool receive(Update update);

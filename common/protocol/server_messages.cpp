@@ -33,9 +33,9 @@ auto write_body(flat::Builder& builder, const LevelOffer& offer) {
     return fb::CreateLevelOfferDirect(builder, offer.level_id, &offer.setup);
 }
 
-auto write_body(flat::Builder& builder, const Start& start) {
+auto write_body(flat::Builder& builder, const MatchStart& start) {
     const auto name = flat::write_text(builder, start.name);
-    return fb::CreateStart(builder, start.epoch, start.level_id, name, write_body(builder, start.status));
+    return fb::CreateMatchStart(builder, start.epoch, start.level_id, name, write_body(builder, start.status));
 }
 
 auto write_body(flat::Builder& builder, const Ground& ground) {
@@ -72,8 +72,8 @@ ServerMessage read_server_body(const fb::ServerMessage& message) {
     if (const auto* offer = message.body_as_LevelOffer()) {
         return LevelOffer{offer->level_id(), copy_of(offer->setup())};
     }
-    if (const auto* start = message.body_as_Start()) {
-        return Start{start->epoch(), start->level_id(), flat::read_text(start->name(), max_name_bytes),
+    if (const auto* start = message.body_as_MatchStart()) {
+        return MatchStart{start->epoch(), start->level_id(), flat::read_text(start->name(), max_name_bytes),
                      read_update(*start->status())};
     }
     if (const auto* ground = message.body_as_Ground()) return Ground{ground->whole(), copy_of(ground->state())};

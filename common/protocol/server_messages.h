@@ -18,12 +18,12 @@ struct LevelOffer {
     bool operator==(const LevelOffer&) const = default;
 };
 
-struct Start {
+struct MatchStart {
     Epoch epoch = 0;
     LevelId level_id = 0;
     std::string name;
     Update status;
-    bool operator==(const Start&) const = default;
+    bool operator==(const MatchStart&) const = default;
 };
 
 struct Ground {
@@ -39,7 +39,7 @@ struct Final {
 };
 
 /// The first stands for a message that only a later version knows.
-using ServerMessage = std::variant<std::monostate, LevelOffer, Start, Ground, Update, Final>;
+using ServerMessage = std::variant<std::monostate, LevelOffer, MatchStart, Ground, Update, Final>;
 
 Bytes encode_server_message(const ServerMessage& message, Encoding encoding);
 

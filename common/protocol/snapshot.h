@@ -9,7 +9,7 @@
 // The unreliable message from the server. A tick may take several, each of which decodes by itself.
 namespace rubble {
 
-/// Numbers the Start messages of a connection, and wraps.
+/// Numbers the MatchStart messages of a connection, and wraps.
 using Epoch = std::uint8_t;
 
 /// An input for tick `meant` came while the server was at tick `came`.

@@ -6,12 +6,11 @@ namespace rubble {
 namespace {
 
 /// Past this many blocks encoded in a tick, clients make do with the encodings that there are.
-constexpr std::size_t block_encoding_budget = 20'000;
+constexpr std::size_t block_encoding_budget = 12'000;
+constexpr std::size_t enough_for_a_line = 2;
 
 Sample sample_in_track(const GroupHistory::Track& track, Tick tick) {
-    const auto later = std::partition_point(track.versions.begin(), track.versions.end(),
-                                            [&](const Sample& version) { return version.tick <= tick; });
-    return {tick, std::prev(later)->bodies};
+    return {tick, std::prev(std::ranges::upper_bound(track.versions, tick, {}, &Sample::tick))->bodies};
 }
 
 }  // namespace
@@ -19,53 +18,62 @@ Sample sample_in_track(const GroupHistory::Track& track, Tick tick) {
 void GroupHistory::record(const View& view) {
     tick_ = view.tick;
     blocks_encoded_ = 0;
-    std::map<GroupKey, View> groups = split_into_groups(view);
-    std::erase_if(tracks_, [&](const auto& entry) { return !groups.contains(entry.first); });
-    for (auto& [key, bodies] : groups) {
-        Track& track = tracks_[key];
+    std::vector<Track> old_tracks = std::move(tracks_);
+    tracks_.clear();
+    auto old = old_tracks.begin();
+    for (auto& [key, bodies] : split_into_groups(view)) {
+        while (old != old_tracks.end() && old->key < key) ++old;
+        Track& track = tracks_.emplace_back(old != old_tracks.end() && old->key == key ? std::move(*old) : Track{key});
         track.encodings.clear();
         if (track.versions.empty() || *track.versions.back().bodies != bodies) {
             track.centre = centre_of_bodies(bodies);
             track.versions.push_back({tick_, std::make_shared<const View>(std::move(bodies))});
         }
         while (track.versions.size() > 1 && track.versions[1].tick + max_baseline_age <= tick_) {
-            track.versions.pop_front();
+            track.versions.erase(track.versions.begin());
         }
     }
 }
 
-BaselineAges GroupHistory::choose_baselines(GroupKey key, const Track& track, const HeldTicks& held) const {
-    constexpr std::size_t enough_for_a_line = 2;
-    const BaselineAges best = held.baselines(tick_, track.known_since(), is_debris(key.kind) ? max_baselines : enough_for_a_line);
-    if (!is_debris(key.kind) || best[0] == 0) return best;
+BaselineAges GroupHistory::choose_baselines(const Track& track, const HeldTicks& held) const {
+    const BaselineAges few = held.baselines(tick_, track.known_since(), enough_for_a_line);
+    if (!is_debris(track.key.kind) || few[0] == 0) return few;
     const bool thrifty = blocks_encoded_ > block_encoding_budget;
-    for (const auto& [how, bytes] : track.encodings) {
-        const BaselineAges& ages = how.second;
-        const auto is_held = [&](Tick age) { return age == 0 || held.has(tick_ - age); };
+    const auto is_held = [&](Tick age) { return age == 0 || held.has(tick_ - age); };
+    const Encoded* best = nullptr;
+    for (const Encoded& other : track.encodings) {
         // Older baselines matter far less than the newest does.
-        const bool will_do = thrifty ? ages[1] != 0 : ages[0] == best[0] && ages[enough_for_a_line] != 0;
-        if (will_do && std::ranges::all_of(ages, is_held)) return ages;
+        const bool will_do = thrifty ? other.ages[1] != 0 : other.ages[0] == few[0] && other.ages[2] != 0;
+        const bool is_smaller = best == nullptr || other.bytes.size() < best->bytes.size();
+        if (will_do && is_smaller && std::ranges::all_of(other.ages, is_held)) best = &other;
     }
+    if (best != nullptr) return best->ages;
     // Fewer baselines are more likely to serve the next client too.
-    return thrifty ? held.baselines(tick_, track.known_since(), enough_for_a_line) : best;
+    return thrifty ? few : held.baselines(tick_, track.known_since());
 }
 
-GroupRecord GroupHistory::encode(Encoding encoding, GroupKey key, const HeldTicks& held) {
-    const auto found = tracks_.find(key);
-    Track& track = found == tracks_.end() ? gone_ : found->second;
-    const bool has_baselines = encoding == Encoding::packed && found != tracks_.end();
-    const BaselineAges ages = has_baselines ? choose_baselines(key, track, held) : BaselineAges();
-    const auto [entry, fresh] = track.encodings.try_emplace({encoding, ages});
-    if (fresh) {
-        std::vector<Sample> baselines;
-        for (const Tick age : ages) {
-            if (age != 0) baselines.push_back(sample_in_track(track, tick_ - age));
-        }
-        entry->second = codec_.encode(encoding, key, sample_in_track(track, tick_), baselines);
-        ++encodings_made_;
-        for (const BurstView& burst : track.versions.back().bodies->bursts) blocks_encoded_ += burst.blocks.size();
+ByteView GroupHistory::encoded(Encoding encoding, Track& track, BaselineAges ages) {
+    for (const Encoded& made : track.encodings) {
+        if (made.encoding == encoding && made.ages == ages) return made.bytes;
     }
-    return {key, ages, entry->second};
+    std::vector<Sample> baselines;
+    for (const Tick age : ages) {
+        if (age != 0) baselines.push_back(sample_in_track(track, tick_ - age));
+    }
+    const Sample now = sample_in_track(track, tick_);
+    track.encodings.push_back({encoding, ages, codec_.encode(encoding, track.key, now, baselines)});
+    ++encodings_made_;
+    for (const BurstView& burst : now.bodies->bursts) blocks_encoded_ += burst.blocks.size();
+    return track.encodings.back().bytes;
+}
+
+GroupRecord GroupHistory::encode(Encoding encoding, Track& track, const HeldTicks& held) {
+    const BaselineAges ages = encoding == Encoding::packed ? choose_baselines(track, held) : BaselineAges();
+    return {track.key, ages, encoded(encoding, track, ages)};
+}
+
+GroupRecord GroupHistory::encode_gone(Encoding encoding, GroupKey key) {
+    return {key, {}, encoded(encoding, gone_, {})};
 }
 
 }  // namespace rubble

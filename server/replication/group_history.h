@@ -1,7 +1,7 @@
 #pragma once
 
-#include <deque>
-#include <map>
+#include <span>
+#include <vector>
 
 #include "server/replication/held_ticks.h"
 
@@ -11,11 +11,17 @@ namespace rubble {
 /// is encoded once for each set of baselines, however many clients hold that set.
 class GroupHistory {
 public:
+    struct Encoded {
+        Encoding encoding = Encoding::plain;
+        BaselineAges ages{};
+        Bytes bytes;
+    };
     struct Track {
-        /// Each from the tick at which it first looked so. They reach back max_baseline_age ticks.
-        std::deque<Sample> versions;
+        GroupKey key;
         Pixel centre;
-        std::map<std::pair<Encoding, BaselineAges>, Bytes> encodings;
+        /// Each from the tick at which it first looked so. They reach back max_baseline_age ticks.
+        std::vector<Sample> versions;
+        std::vector<Encoded> encodings;
 
         Tick changed_at() const { return versions.back().tick; }
         Tick known_since() const { return versions.front().tick; }
@@ -26,24 +32,25 @@ public:
     void record(const View& view);
 
     Tick tick() const { return tick_; }
-    /// The groups that have bodies now.
-    const std::map<GroupKey, Track>& tracks() const { return tracks_; }
+    /// The groups that have bodies now, by key.
+    std::span<Track> tracks() { return tracks_; }
 
-    /// Against baselines that the client holds. A group that has no track is encoded as gone. The bytes last
-    /// until the next record().
-    GroupRecord encode(Encoding encoding, GroupKey key, const HeldTicks& held);
+    /// Against baselines that the client holds. The bytes last until the next record().
+    GroupRecord encode(Encoding encoding, Track& track, const HeldTicks& held);
+    GroupRecord encode_gone(Encoding encoding, GroupKey key);
 
     /// How many times the codec has run.
     std::uint64_t encodings_made() const { return encodings_made_; }
 
 private:
-    BaselineAges choose_baselines(GroupKey key, const Track& track, const HeldTicks& held) const;
+    BaselineAges choose_baselines(const Track& track, const HeldTicks& held) const;
+    ByteView encoded(Encoding encoding, Track& track, BaselineAges ages);
 
     GroupCodec codec_;
     Tick tick_ = 0;
-    std::map<GroupKey, Track> tracks_;
+    std::vector<Track> tracks_;
     /// Being gone is encoded alike for every group.
-    Track gone_{{Sample{0, std::make_shared<const View>()}}};
+    Track gone_{.versions = {Sample{0, std::make_shared<const View>()}}};
     std::uint64_t encodings_made_ = 0;
     std::size_t blocks_encoded_ = 0;
 };

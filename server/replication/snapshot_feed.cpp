@@ -16,68 +16,90 @@ constexpr std::size_t max_unconfirmed_ends = 4096;
 constexpr double characters_first = 1e12;
 constexpr double ends_next = 1e9;
 
-/// It grows with the wait, so that nothing is left out for good.
-double priority_of(GroupKind kind, Tick waited, Pixel from_focus) {
-    constexpr double near_px = 200;
-    const double weight = is_debris(kind) ? 1 : 16;
-    const double urge = weight * waited / (near_px + length(to_vec(from_focus)));
-    return kind == GroupKind::characters ? characters_first + urge : urge;
-}
-
 constexpr std::size_t message_overhead_bytes = usual_overhead_bytes + snapshot_header_bytes;
+
+/// For the budget, which pays back any error later.
+constexpr std::size_t usual_group_head_bytes(Encoding encoding) {
+    return encoding == Encoding::plain ? 24 : 3;
+}
 
 }  // namespace
 
-std::vector<SnapshotFeed::Candidate> SnapshotFeed::gone_groups(const GroupHistory& history) {
-    std::vector<Candidate> gone;
-    std::erase_if(holdings_, [&](const auto& entry) {
-        const auto& [key, holding] = entry;
-        if (history.tracks().contains(key)) return false;
-        if (holding.held.has_since(holding.sent_at + 1)) return true;
-        gone.push_back({key, ends_next, {}, true});
-        return false;
-    });
-    return gone;
+double SnapshotFeed::Holding::priority(const Interest& interest, Tick now) const {
+    if (track == nullptr) return ends_next;
+    if (interest.own_slot && key == group_of(GroupKind::characters, *interest.own_slot)) return 2 * characters_first;
+    // It grows with the wait, so that nothing is left out for good. It grows faster for what the client has never
+    // had, since an absence shows more than a late move does.
+    constexpr double near_px = 200;
+    const Tick waited = sent_at ? now - *sent_at : now - track->known_since() + 8;
+    const double weight = (is_debris(key.kind) ? 1 : 16) * (held.has_since(0) ? 1 : 4);
+    const double urge = weight * waited / (near_px + length(to_vec(track->centre - interest.focus)));
+    return key.kind == GroupKind::characters ? characters_first + urge : urge;
 }
 
-std::vector<SnapshotFeed::Candidate> SnapshotFeed::candidates(const GroupHistory& history,
-                                                              const Interest& interest) {
-    std::vector<Candidate> due = gone_groups(history);
-    const bool takes_new = due.size() < max_unconfirmed_ends;
-    const Tick now = history.tick();
-    for (const auto& [key, track] : history.tracks()) {
-        const auto found = holdings_.find(key);
-        const bool known = found != holdings_.end();
-        const Holding holding = known ? found->second : Holding{.sent_at = track.known_since()};
-        // Characters go even when they stand still, since that confirms a prediction.
-        const bool wanted = known ? !holding.held.has_since(track.changed_at()) : takes_new;
-        if (!wanted && key.kind != GroupKind::characters) continue;
-        // Something new counts as having waited a while, as its absence shows more than a late move does.
-        const Tick waited = now - holding.sent_at + (known ? 0 : 8);
-        const bool own = interest.own_slot && key == group_of(GroupKind::characters, *interest.own_slot);
-        due.push_back({key, own ? 2 * characters_first : priority_of(key.kind, waited, track.centre - interest.focus),
-                       holding.held});
+std::vector<SnapshotFeed::Holding*> SnapshotFeed::due_groups(GroupHistory& history) {
+    std::vector<Holding> merged;
+    merged.reserve(history.tracks().size());
+    std::size_t unconfirmed_ends = 0;
+    auto old = holdings_.begin();
+    const auto note_gone = [&](const Holding& holding) {
+        if (!holding.sent_at || holding.held.has_since(*holding.sent_at + 1)) return;
+        merged.emplace_back(holding).track = nullptr;
+        ++unconfirmed_ends;
+    };
+    for (GroupHistory::Track& track : history.tracks()) {
+        while (old != holdings_.end() && old->key < track.key) note_gone(*old++);
+        merged.push_back(old != holdings_.end() && old->key == track.key ? *old++ : Holding{track.key});
+        merged.back().track = &track;
     }
-    std::ranges::sort(due, [](const Candidate& a, const Candidate& b) {
-        return std::tie(b.priority, a.key) < std::tie(a.priority, b.key);
-    });
+    std::for_each(old, holdings_.end(), note_gone);
+    holdings_ = std::move(merged);
+
+    std::vector<Holding*> due;
+    due.reserve(holdings_.size());
+    for (Holding& holding : holdings_) {
+        // Characters go even when they stand still, since that confirms a prediction.
+        const bool always = holding.track == nullptr || holding.key.kind == GroupKind::characters;
+        if (always || (holding.sent_at ? !holding.held.has_since(holding.track->changed_at()) : unconfirmed_ends < max_unconfirmed_ends)) {
+            due.push_back(&holding);
+        }
+    }
     return due;
 }
 
-std::vector<GroupRecord> SnapshotFeed::choose(GroupHistory& history, const Interest& interest,
-                                              std::int64_t room) {
-    std::vector<GroupRecord> chosen;
-    const Snapshot alone{.encoding = encoding_};
-    for (const Candidate& candidate : candidates(history, interest)) {
-        const GroupRecord group = history.encode(encoding_, candidate.key, candidate.held);
-        const std::size_t bytes = added_bytes(alone, group);
+std::vector<GroupRecord> SnapshotFeed::take(GroupHistory& history, std::span<Holding* const> groups, std::int64_t room) const {
+    std::vector<GroupRecord> taken;
+    taken.reserve(groups.size());
+    for (const Holding* holding : groups) {
+        const GroupRecord group = holding->track == nullptr ? history.encode_gone(encoding_, holding->key)
+                                                            : history.encode(encoding_, *holding->track, holding->held);
+        const std::size_t bytes = group.bytes.size() + usual_group_head_bytes(encoding_);
         room -= bytes + bytes * message_overhead_bytes / max_unreliable_bytes;
         // Stopping here, and not looking for a smaller group, lets the budget build up for a large one.
-        if (room < 0 && !(chosen.empty() && group.key.kind == GroupKind::characters)) break;
-        chosen.push_back(group);
-        if (!candidate.gone) holdings_[group.key].sent_at = history.tick();
+        if (room < 0 && !(taken.empty() && group.key.kind == GroupKind::characters)) break;
+        taken.push_back(group);
     }
-    std::ranges::sort(chosen, {}, &GroupRecord::key);
+    return taken;
+}
+
+std::vector<GroupRecord> SnapshotFeed::choose(GroupHistory& history, const Interest& interest, std::int64_t room) {
+    std::vector<Holding*> due = due_groups(history);
+    std::vector<GroupRecord> chosen;
+    // As a rule everything fits, and then there is nothing to rank.
+    if (!was_short_of_room_) chosen = take(history, due, room);
+    if (chosen.size() < due.size()) {
+        std::vector<std::pair<double, Holding*>> ranked;
+        ranked.reserve(due.size());
+        for (Holding* holding : due) ranked.emplace_back(-holding->priority(interest, history.tick()), holding);
+        std::ranges::sort(ranked);
+        std::ranges::transform(ranked, due.begin(), [](const auto& entry) { return entry.second; });
+        chosen = take(history, due, room);
+        std::ranges::sort(chosen, {}, &GroupRecord::key);
+    }
+    was_short_of_room_ = chosen.size() < due.size();
+    for (Holding* holding : std::span(due).first(chosen.size())) {
+        if (holding->track != nullptr) holding->sent_at = history.tick();
+    }
     return chosen;
 }
 
@@ -89,6 +111,7 @@ std::size_t SnapshotFeed::send(GroupHistory& history, SnapshotHeader header, con
     const auto send_snapshot = [&] {
         const Bytes message = encode_snapshot(snapshot);
         Flight& flight = flights_.emplace_back(Flight{send(message), history.tick()});
+        flight.groups.reserve(snapshot.groups.size());
         for (const GroupRecord& group : snapshot.groups) flight.groups.push_back(group.key);
         sent_bytes += message.size() + usual_overhead_bytes;
         snapshot = {{snapshot.header.epoch, snapshot.header.tick, snapshot.header.edit_count}, encoding_};
@@ -110,9 +133,10 @@ std::size_t SnapshotFeed::send(GroupHistory& history, SnapshotHeader header, con
 void SnapshotFeed::note_delivered(MessageId message) {
     const auto flight = std::ranges::lower_bound(flights_, message, {}, &Flight::message);
     if (flight == flights_.end() || flight->message != message) return;
+    auto holding = holdings_.begin();
     for (const GroupKey key : flight->groups) {
-        const auto holding = holdings_.find(key);
-        if (holding != holdings_.end()) holding->second.held.add(flight->tick);
+        while (holding != holdings_.end() && holding->key < key) ++holding;
+        if (holding != holdings_.end() && holding->key == key) holding->held.add(flight->tick);
     }
     flights_.erase(flight);
 }

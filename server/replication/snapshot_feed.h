@@ -2,7 +2,6 @@
 
 #include <deque>
 #include <functional>
-#include <map>
 #include <optional>
 
 #include "common/net/connection.h"
@@ -31,15 +30,14 @@ public:
 
 private:
     struct Holding {
+        GroupKey key;
+        /// As of the present tick. Null for a group that is gone.
+        GroupHistory::Track* track = nullptr;
         HeldTicks held;
         /// When it was last sent with bodies.
-        Tick sent_at = 0;
-    };
-    struct Candidate {
-        GroupKey key;
-        double priority = 0;
-        HeldTicks held;
-        bool gone = false;
+        std::optional<Tick> sent_at;
+
+        double priority(const Interest& interest, Tick now) const;
     };
     struct Flight {
         MessageId message = 0;
@@ -47,12 +45,16 @@ private:
         std::vector<GroupKey> groups;
     };
 
-    std::vector<Candidate> gone_groups(const GroupHistory& history);
-    std::vector<Candidate> candidates(const GroupHistory& history, const Interest& interest);
+    /// Brings the holdings up to the history's tick, and returns those that are due, by key.
+    std::vector<Holding*> due_groups(GroupHistory& history);
+    /// Encodes groups in the order given, for as long as they fit.
+    std::vector<GroupRecord> take(GroupHistory& history, std::span<Holding* const> groups, std::int64_t room) const;
     std::vector<GroupRecord> choose(GroupHistory& history, const Interest& interest, std::int64_t room);
 
     Encoding encoding_;
-    std::map<GroupKey, Holding> holdings_;
+    /// By key.
+    std::vector<Holding> holdings_;
+    bool was_short_of_room_ = false;
     std::deque<Flight> flights_;
 };
 

@@ -55,7 +55,7 @@ void Subscriber::send(Broadcast& broadcast, const Viewer& viewer, Connection& co
 }
 
 void Subscriber::start(Broadcast& broadcast, const std::string& name, Connection& connection) {
-    const Start message{++epoch_, level_, name, status_update({}, broadcast.status())};
+    const MatchStart message{++epoch_, level_, name, status_update({}, broadcast.status())};
     connection.send_reliable(Lane::urgent, encode_server_message(message, encoding_));
     connection.send_reliable(Lane::urgent, broadcast.ground());
     stage_ = Stage::started;

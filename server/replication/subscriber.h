@@ -26,7 +26,7 @@ public:
 
     /// Throws InputError if it is out of turn.
     void receive(const ClientMessage& message);
-    /// Says whether they belong to the present Start, and not to an earlier one.
+    /// Says whether they belong to the present MatchStart, and not to an earlier one.
     bool receive(const Inputs& inputs);
 
     /// Call after each Broadcast::publish().

@@ -97,7 +97,7 @@ TickTimes crowded_storm(int clients, int loss_percent) {
     return times;
 }
 
-const Measure crowd_cost("crowd", [] {
+const Measure sharing_cost("sharing", [] {
     const TickTimes one = crowded_storm(1, 0);
     const TickTimes clean = crowded_storm(64, 0);
     const TickTimes lossy = crowded_storm(64, 5);

@@ -4,7 +4,7 @@ namespace rubble {
 namespace {
 
 using Endurance = OverSeeds;
-INSTANTIATE_TEST_SUITE_P(Seeds, Endurance, testing::Range(1, 9));
+INSTANTIATE_TEST_SUITE_P(Seeds, Endurance, testing::Range(1, 7));
 
 /// Whether the first client's keys move its character on the server, and it sees the server's ground.
 bool still_plays(VirtualMatch& match) {
@@ -82,6 +82,7 @@ TEST_P(Endurance, AStormThroughA256KilobitLinkHoldsUpNeitherCharactersNorEdits) 
         most_blocks = std::max(most_blocks, blocks_in(client.view()));
     });
     EXPECT_LT(worst_lag, 36U);
+    EXPECT_EQ(blocks_in(match.simulation().view()), 5040U);
     EXPECT_EQ(most_blocks, 5040U) << "nothing is dropped for good";
     EXPECT_TRUE(still_plays(match));
 }

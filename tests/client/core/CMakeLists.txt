@@ -1,0 +1,1 @@
+rubble_tests(client_core_tests rubble_client_core)

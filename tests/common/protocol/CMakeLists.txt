@@ -1,0 +1,1 @@
+rubble_tests(protocol_tests rubble_protocol rubble_test_support)

@@ -1,0 +1,2 @@
+rubble_tests(python_spectator_tests rubble_test_support nlohmann_json::nlohmann_json)
+add_dependencies(python_spectator_tests rubble-server)

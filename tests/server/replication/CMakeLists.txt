@@ -1,0 +1,1 @@
+rubble_tests(replication_tests rubble_replication rubble_client_core rubble_test_support)

@@ -1,0 +1,143 @@
+#include "server/replication/snapshot_feed.h"
+
+#include <gmock/gmock.h>
+
+#include "client/core/body_store.h"
+#include "tests/support/restless_view.h"
+
+namespace rubble {
+namespace {
+
+using Sent = std::pair<MessageId, Bytes>;
+
+/// A feed and the store that it fills, with messages carried by hand.
+struct FedStore {
+    explicit FedStore(Encoding encoding = Encoding::packed) : feed(encoding) {}
+
+    std::vector<Sent> send(GroupHistory& history, std::size_t budget = 1 << 20, Pixel focus = {}) {
+        std::vector<Sent> messages;
+        feed.send(history, {.tick = history.tick()}, {focus}, budget, [&](ByteView message) {
+            EXPECT_LE(message.size(), max_unreliable_bytes);
+            return messages.emplace_back(next_id++, Bytes(message.begin(), message.end())).first;
+        });
+        return messages;
+    }
+
+    void deliver(const Sent& message) {
+        EXPECT_TRUE(store.add(decode_snapshot(message.second)));
+        feed.note_delivered(message.first);
+    }
+
+    View newest(Tick tick) {
+        store.show(tick + 100);
+        View view = store.shown();
+        view.tick = tick;
+        return view;
+    }
+
+    SnapshotFeed feed;
+    BodyStore store{codec_setup()};
+    MessageId next_id = 0;
+};
+
+/// Bursts that all move each tick, 1,000 px apart.
+View bursts_in_a_row(Tick tick, std::uint32_t count) {
+    View view{.tick = tick, .characters = {{.state = {.centre = {static_cast<int>(tick), 0}}}}};
+    Random random(tick);
+    for (std::uint32_t id = 0; id < count; ++id) {
+        BurstView& burst = view.bursts.emplace_back(BurstView{id});
+        for (std::uint8_t part = 0; part < 36; ++part) {
+            burst.blocks.push_back({static_cast<int>(id) * 8000 + random.integer(0, 99), 0, 0, part});
+        }
+    }
+    return view;
+}
+
+TEST(SnapshotFeed, EachDatagramDecodesAloneAndAllArrivesThroughLossReorderingAndATightBudget) {
+    for (int seed = 0; seed < 8; ++seed) {
+        GroupHistory history(codec_setup());
+        FedStore client(seed % 2 == 0 ? Encoding::packed : Encoding::plain);
+        RestlessView views(seed, 0.02);
+        Random random(seed);
+        std::vector<Sent> under_way;
+        View view;
+        for (int i = 0; i < 180; ++i) {
+            // The bodies rest for the second half.
+            if (i < 90) view = views.next();
+            view.tick = std::max(view.tick, history.tick() + 1);
+            history.record(view);
+            std::ranges::copy(client.send(history, i < 90 ? 2500 : 20'000), std::back_inserter(under_way));
+            std::erase_if(under_way, [&](const Sent& message) {
+                if (!random.chance(0.2)) return false;
+                if (random.chance(0.7)) client.deliver(message);
+                return true;
+            });
+        }
+        EXPECT_TRUE(client.newest(view.tick) == view) << "seed " << seed;
+    }
+}
+
+TEST(SnapshotFeed, ClientsThatHoldTheSameBaselinesShareOneEncoding) {
+    const auto encodings_for = [](int count) {
+        GroupHistory history(codec_setup());
+        std::deque<FedStore> clients(count);
+        for (Tick tick = 2; tick < 40; tick += 2) {
+            history.record(bursts_in_a_row(tick, 5));
+            for (FedStore& client : clients) {
+                for (const Sent& message : client.send(history)) client.deliver(message);
+            }
+        }
+        return history.encodings_made();
+    };
+    EXPECT_EQ(encodings_for(16), encodings_for(1));
+}
+
+TEST(SnapshotFeed, OnAThinLinkCharactersAlwaysGoAndNearDebrisGoesMoreOftenThanFar) {
+    GroupHistory history(codec_setup());
+    FedStore client;
+    std::map<GroupKey, int> times_sent;
+    for (Tick tick = 1; tick <= 200; ++tick) {
+        history.record(bursts_in_a_row(tick, 8));
+        for (const Sent& message : client.send(history, 350, {7000, 0})) {
+            for (const GroupRecord& group : decode_snapshot(message.second).groups) ++times_sent[group.key];
+            client.deliver(message);
+        }
+    }
+    const int nearest = times_sent[{GroupKind::burst, 7}];
+    const int furthest = times_sent[{GroupKind::burst, 0}];
+    EXPECT_EQ(times_sent[GroupKey()], 200);
+    EXPECT_GT(furthest, 3);
+    EXPECT_GT(nearest, 4 * furthest);
+}
+
+TEST(SnapshotFeed, WhatRestsOrIsGoneCostsNothingOnceItIsAcknowledged) {
+    GroupHistory history(codec_setup());
+    FedStore client;
+    View view = bursts_in_a_row(1, 3);
+    std::vector<std::size_t> groups_sent;
+    for (; view.tick <= 4; ++view.tick) {
+        if (view.tick == 3) view.bursts.pop_back();
+        history.record(view);
+        const Sent message = client.send(history).at(0);
+        groups_sent.push_back(decode_snapshot(message.second).groups.size());
+        client.deliver(message);
+    }
+    EXPECT_THAT(groups_sent, testing::ElementsAre(4, 1, 2, 1));
+}
+
+TEST(SnapshotFeed, StopsGrowingForAClientThatAcknowledgesNothing) {
+    GroupHistory history(codec_setup());
+    FedStore client;
+    std::size_t groups = 0;
+    for (Tick tick = 1; tick <= 40; ++tick) {
+        View view{.tick = tick};
+        for (std::uint32_t i = 0; i < 200; ++i) view.bursts.push_back({.id = tick * 200 + i, .blocks = {{}}});
+        history.record(view);
+        groups = 0;
+        for (const Sent& message : client.send(history)) groups += decode_snapshot(message.second).groups.size();
+    }
+    EXPECT_LT(groups, 4096U + 400);
+}
+
+}  // namespace
+}  // namespace rubble
