@@ -13,7 +13,7 @@ int run_command(const ClientCommand& command) {
     }
     catch_stop_signals();
     if (!command.recording.empty()) return watch_recording(command);
-    return command.bots > 1 || command.rejoin_s ? run_crowd(command) : play_match(command);
+    return command.crowd ? run_crowd(command) : play_match(command);
 }
 
 }  // namespace

@@ -181,7 +181,8 @@ std::optional<ClientCommand> parse_client_command(int argc, const char* const* a
     if (names_a_file(target)) command.recording = target;
     command.live.address = target;
     check_combination(app, command);
-    command.headless = command.headless || app.count("--bots") > 0 || !command.export_path.empty() ||
+    command.crowd = app.count("--bots") > 0;
+    command.headless = command.headless || command.crowd || !command.export_path.empty() ||
                        (command.bare && !command.recording.empty());
     return command;
 }

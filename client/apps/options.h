@@ -15,6 +15,8 @@ struct ClientCommand {
 
     /// 0 leaves the controls to the player.
     int bots = 0;
+    /// They were asked for with --bots.
+    bool crowd = false;
     std::optional<std::uint64_t> seed;
     std::optional<double> rejoin_s;
 

@@ -47,7 +47,7 @@ void show_in_window(const ClientCommand& command, Tick end, Projector& projector
 
     TransportControls transport;
     Pacer pacer(ticks_per_second);
-    while (!window.closed() && !stop_requested() && !(command.seconds && projector.time() >= end)) {
+    while (!window.closed() && !stop_requested() && (!command.seconds || projector.time() < end)) {
         const Instant now = pacer.wait();
         const Gestures gestures = window.poll();
         control_view(gestures, Seat::viewer, presenter);

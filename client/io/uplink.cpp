@@ -33,6 +33,10 @@ AddressList resolve_server(std::string_view address) {
     const int error = getaddrinfo(server.host.empty() ? nullptr : server.host.c_str(),
                                   std::to_string(server.port).c_str(), &hints, &list);
     if (error != 0) {
+        // Without a port it may as well be a mistyped file's name.
+        if (address.find(':') == std::string_view::npos) {
+            throw InputError("{} is neither a recording nor a known host", printable(address));
+        }
         throw ConnectionError(
             fmt::format("cannot find the host {}: {}", printable(server.host), gai_strerror(error)));
     }

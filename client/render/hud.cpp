@@ -1,6 +1,7 @@
 #include "client/render/hud.h"
 
 #include <cmath>
+#include <ranges>
 
 #include <fmt/core.h>
 
@@ -131,17 +132,17 @@ void draw_news(const Hud& hud, const Scene& scene, const std::deque<Event>& even
     const CharacterView* self = scene.protagonist();
     int news_lines = 0;
     int message_lines = 0;
-    for (auto event = events.rbegin(); event != events.rend(); ++event) {
-        const auto age_s = static_cast<float>((scene.time - event->tick) * tick_seconds);
-        const bool is_error = event->type == EventType::script_error;
-        const bool is_for_us = event->player.empty() || (self != nullptr && self->name == event->player);
-        if ((is_error || (event->type == EventType::message && is_for_us)) &&
+    for (const Event& event : std::views::reverse(events)) {
+        const auto age_s = static_cast<float>((scene.time - event.tick) * tick_seconds);
+        const bool is_error = event.type == EventType::script_error;
+        const bool is_for_us = event.player.empty() || (self != nullptr && self->name == event.player);
+        if ((is_error || (event.type == EventType::message && is_for_us)) &&
             message_lines < max_message_lines) {
             hud.text(
-                {hud.size.x / 2, hud.size.y - 110 - 26 * static_cast<float>(message_lines++)}, event->text,
+                {hud.size.x / 2, hud.size.y - 110 - 26 * static_cast<float>(message_lines++)}, event.text,
                 {18, faded(is_error ? rgb(0xFF8A7A) : white, 5 - age_s), Align::centre, hud.size.x - 40});
         }
-        const std::string words = news_text(*event);
+        const std::string words = news_text(event);
         if (words.empty() || news_lines == max_news_lines) continue;
         hud.text({14, hud.size.y - 130 - 19 * static_cast<float>(news_lines++)}, words,
                  {12, faded(white, 4 - age_s), Align::left, 320});

@@ -1,4 +1,5 @@
 #include "client/render/renderer.h"
+#include "server/content/scenario.h"
 #include "server/sim/simulation.h"
 #include "tests/bench/measure.h"
 #include "tests/support/scenes.h"
@@ -28,6 +29,27 @@ TickTimes storm_frame_times(float zoom) {
     return times;
 }
 
+/// The camera pans over the built-in level's parallax layers while a crater appears every few frames.
+TickTimes art_frame_times() {
+    const MatchSetup setup = builtin_scenario().setup;
+    const Simulation simulation(setup);
+    World world = simulation.world();
+    Renderer renderer(*setup.level, setup.settings);
+    Surface screen(1280, 720);
+    TickTimes times;
+    for (int frame = 0; frame < frames_drawn; ++frame) {
+        const Pixel focus{400 + frame * 3 / 2, 570};
+        const Scene scene{setup.settings, world, simulation.view()};
+        std::vector<Rect> changes;
+        if (frame % 10 == 0) changes.push_back(world.apply({EditKind::carve, focus, 30}));
+        times.time([&] {
+            renderer.observe(scene, changes, {});
+            renderer.draw(screen, scene, camera_on(to_vec(focus), 1.5F, setup.level->bounds, screen.size()));
+        });
+    }
+    return times;
+}
+
 const Measure drawing("drawing", [] {
     const TickTimes whole = storm_frame_times(1);
     const TickTimes close = storm_frame_times(1.5F);
@@ -35,6 +57,7 @@ const Measure drawing("drawing", [] {
         {"5,040 blocks at 1280×720, the whole arena", 1000 / whole.mean_ms(), "frames/s", 60},
         {"the same, 99th-percentile frame", whole.percentile_ms(0.99), "ms"},
         {"5,040 blocks at 1280×720, at a player's zoom", 1000 / close.mean_ms(), "frames/s", 60},
+        {"the built-in level's art, panning and carving", 1000 / art_frame_times().mean_ms(), "frames/s", 60},
     };
 });
 

@@ -16,8 +16,8 @@ constexpr bool is_sanitized = sizeof RUBBLE_SANITIZE > 1;
 
 struct InstalledLibrary : testing::Test {
     void SetUp() override {
-        succeed(
-            {RUBBLE_CMAKE, "--install", RUBBLE_BIN_DIR "/..", "--component", "client", "--prefix", prefix});
+        succeed({RUBBLE_CMAKE, "--install", std::string(RUBBLE_BIN_DIR) + "/..", "--component", "client",
+                 "--prefix", prefix});
     }
 
     static std::string succeed(const Words& command, const Words& variables = {}) {

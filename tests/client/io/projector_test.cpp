@@ -15,7 +15,8 @@ std::string record_a_bullet(const TemporaryFolder& folder) {
         ticks = 100
         world = {width = 640, height = 64}
         at = [{tick = 0, do = "shoot", x = 0, y = 10, vx = 120, vy = 0}])");
-    run_program({RUBBLE_BIN_DIR "/rubble-replay", "run", scenario, "--record", folder / "a.rubble"});
+    run_program(
+        {std::string(RUBBLE_BIN_DIR) + "/rubble-replay", "run", scenario, "--record", folder / "a.rubble"});
     return folder / "a.rubble";
 }
 

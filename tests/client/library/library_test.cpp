@@ -34,8 +34,8 @@ struct OpenRecording : testing::Test {
                      "function rubble.on_start() rubble.publish('a', true) rubble.publish('b', 2.5) "
                      "rubble.publish('c', 'text') end");
         const Finished run =
-            run_program({RUBBLE_BIN_DIR "/rubble-replay", "run", folder.write("a.toml", library_scenario),
-                         "--record", folder / "a.rubble"});
+            run_program({std::string(RUBBLE_BIN_DIR) + "/rubble-replay", "run",
+                         folder.write("a.toml", library_scenario), "--record", folder / "a.rubble"});
         ASSERT_EQ(run.status, 0) << run.log;
         client = rubble_open_recording((folder / "a.rubble").c_str());
         ASSERT_NE(client, nullptr) << rubble_last_error();
