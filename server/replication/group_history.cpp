@@ -6,7 +6,10 @@ namespace rubble {
 namespace {
 
 /// Past this many blocks encoded in a tick, clients make do with the encodings that there are.
-constexpr std::size_t block_encoding_budget = 12'000;
+constexpr std::size_t block_encoding_budget = 5'000;
+constexpr Tick thrifty_age_step = 8;
+/// Past this many, a client that none of them suits is sent the one without baselines, which suits all.
+constexpr std::size_t block_encoding_limit = 8'000;
 constexpr std::size_t enough_for_a_line = 2;
 
 Sample sample_in_track(const GroupHistory::Track& track, Tick tick) {
@@ -23,7 +26,8 @@ void GroupHistory::record(const View& view) {
     auto old = old_tracks.begin();
     for (auto& [key, bodies] : split_into_groups(view)) {
         while (old != old_tracks.end() && old->key < key) ++old;
-        Track& track = tracks_.emplace_back(old != old_tracks.end() && old->key == key ? std::move(*old) : Track{key});
+        Track& track =
+            tracks_.emplace_back(old != old_tracks.end() && old->key == key ? std::move(*old) : Track{key});
         track.encodings.clear();
         if (track.versions.empty() || *track.versions.back().bodies != bodies) {
             track.centre = centre_of_bodies(bodies);
@@ -43,13 +47,19 @@ BaselineAges GroupHistory::choose_baselines(const Track& track, const HeldTicks&
     const Encoded* best = nullptr;
     for (const Encoded& other : track.encodings) {
         // Older baselines matter far less than the newest does.
-        const bool will_do = thrifty ? other.ages[1] != 0 : other.ages[0] == few[0] && other.ages[2] != 0;
+        const bool will_do = thrifty || (other.ages[0] == few[0] && other.ages[2] != 0);
         const bool is_smaller = best == nullptr || other.bytes.size() < best->bytes.size();
-        if (will_do && is_smaller && std::ranges::all_of(other.ages, is_held)) best = &other;
+        if (will_do && is_smaller && other.encoding == Encoding::packed &&
+            std::ranges::all_of(other.ages, is_held)) {
+            best = &other;
+        }
     }
     if (best != nullptr) return best->ages;
-    // Fewer baselines are more likely to serve the next client too.
-    return thrifty ? few : held.baselines(tick_, track.known_since());
+    if (blocks_encoded_ > block_encoding_limit) return {};
+    if (!thrifty) return held.baselines(tick_, track.known_since());
+    // Fewer and older baselines are likely to serve the next clients too.
+    const Tick age = (few[0] + thrifty_age_step - 1) / thrifty_age_step * thrifty_age_step;
+    return held.up_to(tick_ - std::min(tick_, age)).baselines(tick_, track.known_since(), enough_for_a_line);
 }
 
 ByteView GroupHistory::encoded(Encoding encoding, Track& track, BaselineAges ages) {

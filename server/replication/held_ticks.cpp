@@ -19,6 +19,14 @@ void HeldTicks::add(Tick tick) {
     if (newest_ - tick < 64) bits_ |= std::uint64_t{1} << (newest_ - tick);
 }
 
+HeldTicks HeldTicks::up_to(Tick tick) const {
+    if (tick >= newest_) return *this;
+    HeldTicks earlier;
+    earlier.newest_ = tick;
+    earlier.bits_ = newest_ - tick < 64 ? bits_ >> (newest_ - tick) : 0;
+    return earlier;
+}
+
 BaselineAges HeldTicks::baselines(Tick now, Tick known_since, std::size_t most) const {
     BaselineAges ages{};
     std::size_t chosen = 0;

@@ -1,5 +1,7 @@
 #include "server/room/room.h"
 
+#include <algorithm>
+
 #include "common/core/error.h"
 #include "server/room/membership.h"
 
@@ -24,6 +26,7 @@ struct Room::State {
     /// Those of earlier matches, until they have reached the disk.
     std::list<Recorder> closing_recorders;
     std::size_t submitted = 0;
+    std::size_t publications = 0;
     Instant now;
     std::optional<Ending> ending;
     std::optional<Instant> stopped_at;
@@ -59,22 +62,30 @@ struct Room::State {
         begin(std::move(next));
     }
 
-    bool paused() const { return options.pause_when_empty && membership.members().empty() && !match->has_plans(); }
+    bool paused() const {
+        return options.pause_when_empty && membership.members().empty() && !match->has_plans();
+    }
 
     void play_tick() {
         for (Member& member : membership.members()) member.play(*match);
         match->step(journal);
         submitted = 0;
         // Whoever comes later starts from the state as it is then.
-        if (membership.has_lines()) match->broadcast().collect(match->simulation().edits(), match->simulation().events());
+        if (membership.has_lines())
+            match->broadcast().collect(match->simulation().edits(), match->simulation().events());
     }
 
     void publish() {
         if (!membership.has_lines()) return;
         match->broadcast().publish(match->simulation().view(), match->simulation().world());
+        std::vector<Member*> turns;
         for (Member& member : membership.members()) {
-            if (member.line) member.send(*match, now);
+            if (member.line) turns.push_back(&member);
         }
+        // In a storm the first to be served get the tightest encodings, so each is first in turn.
+        std::ranges::rotate(turns,
+                            turns.begin() + static_cast<std::ptrdiff_t>(publications++ % turns.size()));
+        for (Member* member : turns) member->send(*match, now);
     }
 
     /// Lets each member go once it has the final state.
@@ -83,7 +94,8 @@ struct Room::State {
         std::vector<std::string> done;
         for (const Member& member : membership.members()) {
             if (!member.line || now - *stopped_at >= final_state_patience ||
-                (member.line->subscriber.concluded() && member.line->connection.backlog_bytes(Lane::urgent) == 0)) {
+                (member.line->subscriber.concluded() &&
+                 member.line->connection.backlog_bytes(Lane::urgent) == 0)) {
                 done.push_back(member.name);
             }
         }
@@ -92,7 +104,8 @@ struct Room::State {
 
     void watch_recordings() {
         const auto pass_on_warning = [&](Recorder& recorder) {
-            if (const std::optional<std::string> warning = recorder.take_warning()) journal.note(*warning, true);
+            if (const std::optional<std::string> warning = recorder.take_warning())
+                journal.note(*warning, true);
         };
         if (match->recorder()) pass_on_warning(*match->recorder());
         closing_recorders.remove_if([&](Recorder& recorder) {
@@ -109,7 +122,8 @@ Room::Room(Scenario scenario, RoomOptions options) : state_(std::make_unique<Sta
     change_level(std::move(scenario));
 }
 
-Room::Room(Resumed resumed, std::optional<Tick> ticks, RoomOptions options) : state_(std::make_unique<State>()) {
+Room::Room(Resumed resumed, std::optional<Tick> ticks, RoomOptions options)
+    : state_(std::make_unique<State>()) {
     state_->options = std::move(options);
     state_->begin(std::make_unique<Match>(std::move(resumed), ticks));
     state_->membership.adopt_characters(*state_->match);
@@ -122,7 +136,8 @@ Room::~Room() = default;
 std::optional<Reason> Room::admit(Connection connection, const Applicant& applicant, Instant now) {
     State& room = *state_;
     const std::optional<Ending> refusal =
-        room.ending ? room.ending : room.membership.admit(connection, applicant, *room.match, room.journal, now);
+        room.ending ? room.ending
+                    : room.membership.admit(connection, applicant, *room.match, room.journal, now);
     if (!refusal) return std::nullopt;
     room.membership.turn_away(std::move(connection), *refusal, room.journal);
     return refusal->reason;
@@ -181,7 +196,8 @@ bool Room::finished() const {
 }
 
 bool Room::idle() const {
-    return !stopped() && state_->paused() && !state_->membership.has_connections() && state_->closing_recorders.empty();
+    return !stopped() && state_->paused() && !state_->membership.has_connections() &&
+           state_->closing_recorders.empty();
 }
 
 std::vector<ConnectionId> Room::take_finished_connections() {
@@ -195,7 +211,8 @@ std::vector<Notice> Room::take_notices() {
 std::vector<MemberInfo> Room::members() const {
     std::vector<MemberInfo> list;
     for (const Member& member : state_->membership.members()) {
-        MemberInfo& info = list.emplace_back(MemberInfo{member.name, member.spectator, member.line.has_value()});
+        MemberInfo& info =
+            list.emplace_back(MemberInfo{member.name, member.spectator, member.line.has_value()});
         if (!member.line) continue;
         info.loading = !member.line->subscriber.watching() && !member.line->subscriber.concluded();
         info.peer = member.line->connection.peer();

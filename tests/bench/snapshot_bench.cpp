@@ -26,8 +26,10 @@ StormBits storm_bits(int rigid_budget, Encoding encoding) {
     for (simulation.step(std::array{storm_command(1)}); simulation.tick() <= 300; simulation.step()) {
         if (simulation.tick() % 2 != 0) continue;
         history.record(simulation.view());
-        for (const BurstView& burst : simulation.view().bursts) blocks += static_cast<double>(burst.blocks.size());
-        while (acknowledged < sent_at.size() && sent_at[acknowledged] + 6 <= simulation.tick()) feed.note_delivered(acknowledged++);
+        for (const BurstView& burst : simulation.view().bursts)
+            blocks += static_cast<double>(burst.blocks.size());
+        while (acknowledged < sent_at.size() && sent_at[acknowledged] + 6 <= simulation.tick())
+            feed.note_delivered(acknowledged++);
         feed.send(history, {.tick = simulation.tick()}, {}, 1 << 20, [&](ByteView message) {
             Snapshot so_far{.encoding = encoding};
             for (const GroupRecord& group : decode_snapshot(message).groups) {
@@ -50,7 +52,8 @@ const Measure snapshot_size("snapshots", [] {
         {.name = "packed, all light", .value = light.groups, .unit = "bits a block", .at_most = 2.5},
         {"packed, all rigid, with message headers", rigid.messages, "bits a block"},
         {"packed, all light, with message headers", light.messages, "bits a block"},
-        {"plain, all rigid, with message headers", storm_bits(1008, Encoding::plain).messages, "bits a block"}};
+        {"plain, all rigid, with message headers", storm_bits(1008, Encoding::plain).messages,
+         "bits a block"}};
 });
 
 /// What each of 8 players is sent while all walk, jump and turn their aim, IPv4 and UDP headers included.
@@ -71,7 +74,10 @@ double walking_kilobits_per_s(Encoding encoding) {
 
 const Measure walking_traffic("walking", [] {
     return std::vector<Result>{
-        {.name = "8 players, to each, packed", .value = walking_kilobits_per_s(Encoding::packed), .unit = "kbit/s", .at_most = 48},
+        {.name = "8 players, to each, packed",
+         .value = walking_kilobits_per_s(Encoding::packed),
+         .unit = "kbit/s",
+         .at_most = 48},
         {"8 players, to each, plain", walking_kilobits_per_s(Encoding::plain), "kbit/s"}};
 });
 
@@ -80,16 +86,19 @@ TickTimes crowded_storm(int clients, int loss_percent) {
     TestLevel level = storm_level(5);
     for (int x = 100; x < 1200; x += 17) level.level.spawns.push_back({{x, 630}});
     VirtualMatch match(level);
-    std::vector<Fidget> players;
     for (int i = 0; i < clients; ++i) {
-        match.dial({}, "rtt=" + std::to_string(20 + 3 * i) + ",jitter=10,loss=" + std::to_string(loss_percent));
-        players.emplace_back(i);
+        match.dial({},
+                   "rtt=" + std::to_string(20 + 3 * i) + ",jitter=10,loss=" + std::to_string(loss_percent));
     }
     match.run(4);
     match.room.submit(storm_command(5));
+    const auto pacing = [](int tick) {
+        return Input{.move = static_cast<std::int8_t>(tick % 80 < 40 ? 1 : -1),
+                     .aim = static_cast<Aim>(tick * 99)};
+    };
     TickTimes times;
     for (int tick = 0; tick < 300; ++tick) {
-        for (int i = 0; i < clients; ++i) match.clients[i].set_input(players[i].walk(match.clients[i], 100, 1100));
+        for (int i = 0; i < clients; ++i) match.clients[i].set_input(pacing(i + tick));
         match.network.advance(duration_of(1));
         times.time([&] { match.step_server(); });
         match.step_clients();
@@ -102,12 +111,17 @@ const Measure sharing_cost("sharing", [] {
     const TickTimes clean = crowded_storm(64, 0);
     const TickTimes lossy = crowded_storm(64, 5);
     constexpr double tick_ms = 1000 * tick_seconds;
-    return std::vector<Result>{
-        {"5,040 blocks, 1 simulated client, mean tick", one.mean_ms(), "ms"},
-        {"64 clients at 20 to 210 ms, mean tick", clean.mean_ms(), "ms"},
-        {.name = "the same, 99th percentile", .value = clean.percentile_ms(0.99), .unit = "ms", .at_most = tick_ms},
-        {"with 5% loss, mean tick", lossy.mean_ms(), "ms"},
-        {.name = "with 5% loss, 99th percentile", .value = lossy.percentile_ms(0.99), .unit = "ms", .at_most = tick_ms}};
+    return std::vector<Result>{{"5,040 blocks, 1 simulated client, mean tick", one.mean_ms(), "ms"},
+                               {"64 clients at 20 to 210 ms, mean tick", clean.mean_ms(), "ms"},
+                               {.name = "the same, 99th percentile",
+                                .value = clean.percentile_ms(0.99),
+                                .unit = "ms",
+                                .at_most = tick_ms},
+                               {"with 5% loss, mean tick", lossy.mean_ms(), "ms"},
+                               {.name = "with 5% loss, 99th percentile",
+                                .value = lossy.percentile_ms(0.99),
+                                .unit = "ms",
+                                .at_most = tick_ms}};
 });
 
 }  // namespace

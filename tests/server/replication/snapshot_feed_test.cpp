@@ -92,6 +92,24 @@ TEST(SnapshotFeed, ClientsThatHoldTheSameBaselinesShareOneEncoding) {
     EXPECT_EQ(encodings_for(16), encodings_for(1));
 }
 
+TEST(SnapshotFeed, InAStormClientsAtManyDistancesMakeDoWithAFewEncodings) {
+    constexpr std::uint32_t bursts = 140;
+    GroupHistory history(codec_setup());
+    std::deque<FedStore> clients(8);
+    std::vector<std::deque<std::vector<Sent>>> under_way(clients.size());
+    for (Tick tick = 2; tick <= 30; tick += 2) {
+        history.record(bursts_in_a_row(tick, bursts));
+        const std::uint64_t before = history.encodings_made();
+        for (std::size_t i = 0; i < clients.size(); ++i) {
+            under_way[i].push_back(clients[i].send(history));
+            if (under_way[i].size() <= i) continue;
+            for (const Sent& message : under_way[i].front()) clients[i].deliver(message);
+            under_way[i].pop_front();
+        }
+        EXPECT_LE(history.encodings_made() - before, 3 * bursts + clients.size());
+    }
+}
+
 TEST(SnapshotFeed, OnAThinLinkCharactersAlwaysGoAndNearDebrisGoesMoreOftenThanFar) {
     GroupHistory history(codec_setup());
     FedStore client;
@@ -134,7 +152,8 @@ TEST(SnapshotFeed, StopsGrowingForAClientThatAcknowledgesNothing) {
         for (std::uint32_t i = 0; i < 200; ++i) view.bursts.push_back({.id = tick * 200 + i, .blocks = {{}}});
         history.record(view);
         groups = 0;
-        for (const Sent& message : client.send(history)) groups += decode_snapshot(message.second).groups.size();
+        for (const Sent& message : client.send(history))
+            groups += decode_snapshot(message.second).groups.size();
     }
     EXPECT_LT(groups, 4096U + 400);
 }
