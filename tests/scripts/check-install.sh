@@ -2,8 +2,8 @@
 # Installs the committed tree outside the checkout in both ways, and with each plays a match and verifies it.
 # usage: tests/scripts/check-install.sh [CMAKE_ARGUMENT...]
 # 1. A clone of the checkout's file:// URL is built, and installed with `cmake --install`.
-# 2. Its Debian packages are installed by dpkg into a root of their own, once apt has agreed that it could
-#    meet their dependencies.
+# 2. Its Debian packages are unpacked by dpkg into a root of their own, once apt has agreed that it could
+#    meet their dependencies. check-image.sh has apt install them in full.
 # The clone is deleted before anything is run. It needs `./run deps test`, and changes nothing on the machine.
 set -euo pipefail
 
@@ -27,8 +27,8 @@ if dpkg-deb --field packages/rubble-client_*.deb Depends | grep -iE 'box2d|sdl';
     echo "the client's package depends on Box2D or SDL" >&2 && exit 1
 fi
 mkdir -p from-packages/var/lib/dpkg
-PATH=$PATH:/usr/sbin:/sbin dpkg --root="$work/from-packages" --log=/dev/null --force-not-root --force-depends \
-    --install packages/*.deb >dpkg.log 2>&1 || { cat dpkg.log >&2 && exit 1; }
+PATH=$PATH:/usr/sbin:/sbin dpkg --root="$work/from-packages" --log=/dev/null --force-not-root \
+    --unpack packages/*.deb >dpkg.log 2>&1 || { cat dpkg.log >&2 && exit 1; }
 
 # usage: try PREFIX
 try() {
