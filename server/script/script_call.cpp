@@ -9,7 +9,7 @@ namespace rubble {
 
 double ScriptCall::number(std::string_view name, double min, double max) {
     const double value = lua_tonumber(lua_, next_);
-    if (!next_is_number() || !(value >= min && value <= max))
+    if (!next_is_number() || std::isnan(value) || value < min || value > max)
         refuse_next(name, fmt::format("a number from {} to {}", min, max));
     ++next_;
     return value;
@@ -17,7 +17,7 @@ double ScriptCall::number(std::string_view name, double min, double max) {
 
 int ScriptCall::whole(std::string_view name, int min, int max) {
     const double value = lua_tonumber(lua_, next_);
-    if (!next_is_number() || !(value >= min && value <= max) || value != std::floor(value))
+    if (!next_is_number() || std::isnan(value) || value < min || value > max || value != std::floor(value))
         refuse_next(name, fmt::format("a whole number from {} to {}", min, max));
     ++next_;
     return static_cast<int>(value);

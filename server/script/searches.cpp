@@ -182,13 +182,13 @@ int bounded_gsub(lua_State* lua) {
     const bool is_template = lua_isstring(lua, 3) != 0;
     luaL_argexpected(lua, is_template || lua_istable(lua, 3) || lua_isfunction(lua, 3), 3,
                      "string/function/table");
-    const lua_Integer most = luaL_optinteger(lua, 4, LUA_MAXINTEGER);
     const bool anchored = remove_anchor(pattern);
+    const lua_Integer most = std::min(luaL_optinteger(lua, 4, LUA_MAXINTEGER), anchored ? 1 : LUA_MAXINTEGER);
     MatchWalk walk(lua, subject, pattern, anchored);
     std::string out;
     std::size_t done = 0;
     lua_Integer count = 0;
-    for (; count < most && !(anchored && count > 0) && walk.find_from(done); ++count) {
+    for (; count < most && walk.find_from(done); ++count) {
         append_replacement(lua, out, subject.substr(done, walk.start - done));
         is_template ? append_template(walk, out) : append_looked_up(walk, out);
         done = *walk.end;
