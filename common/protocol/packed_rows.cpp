@@ -14,7 +14,8 @@ void for_columns(CharacterView& body, auto visit) {
     visit(Column::moving, state.centre.x, state.centre.y);
     visit(Column::restless, state.remainder.x, state.remainder.y, state.velocity.y, body.aim);
     visit(Column::steady, state.velocity.x, state.grounded, state.frozen, state.support, state.anchor.x,
-          state.anchor.y, body.move, body.weapon, body.alive, body.health, body.team, body.score, body.deaths);
+          state.anchor.y, body.move, body.weapon, body.alive, body.health, body.team, body.score,
+          body.deaths);
 }
 
 void for_columns(SeesawView& body, auto visit) {
@@ -37,11 +38,15 @@ void for_columns(PropView& body, auto visit) {
 constexpr std::size_t max_columns = 19;
 using Row = std::array<std::int32_t, max_columns>;
 
+std::int32_t column_value(auto value) {
+    return static_cast<std::int32_t>(value);
+}
+
 template <typename Body>
 Row row_of(Body body) {
     Row row{};
     std::size_t next = 0;
-    for_columns(body, [&](Column, auto&... values) { ((row[next++] = static_cast<std::int32_t>(values)), ...); });
+    for_columns(body, [&](Column, auto&... values) { ((row[next++] = column_value(values)), ...); });
     return row;
 }
 
@@ -168,7 +173,8 @@ View code_rows(Coder& coder, GroupKey key, Tick tick, const View& bodies, Baseli
     switch (key.kind) {
         case GroupKind::characters: return code_list(coder, &View::characters, key, tick, bodies, baselines);
         case GroupKind::seesaws: return code_list(coder, &View::seesaws, key, tick, bodies, baselines);
-        case GroupKind::projectiles: return code_list(coder, &View::projectiles, key, tick, bodies, baselines);
+        case GroupKind::projectiles:
+            return code_list(coder, &View::projectiles, key, tick, bodies, baselines);
         default: return code_list(coder, &View::props, key, tick, bodies, baselines);
     }
 }

@@ -27,9 +27,10 @@ constexpr std::size_t usual_group_head_bytes(Encoding encoding) {
 
 double SnapshotFeed::Holding::priority(const Interest& interest, Tick now) const {
     if (track == nullptr) return ends_next;
-    if (interest.own_slot && key == group_of(GroupKind::characters, *interest.own_slot)) return 2 * characters_first;
-    // It grows with the wait, so that nothing is left out for good. It grows faster for what the client has never
-    // had, since an absence shows more than a late move does.
+    if (interest.own_slot && key == group_of(GroupKind::characters, *interest.own_slot))
+        return 2 * characters_first;
+    // It grows with the wait, so that nothing is left out for good. It grows faster for what the client has
+    // never had, since an absence shows more than a late move does.
     constexpr double near_px = 200;
     const Tick waited = sent_at ? now - *sent_at : now - track->known_since() + 8;
     const double weight = (is_debris(key.kind) ? 1 : 16) * (held.has_since(0) ? 1 : 4);
@@ -60,29 +61,34 @@ std::vector<SnapshotFeed::Holding*> SnapshotFeed::due_groups(GroupHistory& histo
     for (Holding& holding : holdings_) {
         // Characters go even when they stand still, since that confirms a prediction.
         const bool always = holding.track == nullptr || holding.key.kind == GroupKind::characters;
-        if (always || (holding.sent_at ? !holding.held.has_since(holding.track->changed_at()) : unconfirmed_ends < max_unconfirmed_ends)) {
+        if (always || (holding.sent_at ? !holding.held.has_since(holding.track->changed_at())
+                                       : unconfirmed_ends < max_unconfirmed_ends)) {
             due.push_back(&holding);
         }
     }
     return due;
 }
 
-std::vector<GroupRecord> SnapshotFeed::take(GroupHistory& history, std::span<Holding* const> groups, std::int64_t room) const {
+std::vector<GroupRecord> SnapshotFeed::take(GroupHistory& history, std::span<Holding* const> groups,
+                                            std::int64_t room) const {
     std::vector<GroupRecord> taken;
     taken.reserve(groups.size());
     for (const Holding* holding : groups) {
-        const GroupRecord group = holding->track == nullptr ? history.encode_gone(encoding_, holding->key)
-                                                            : history.encode(encoding_, *holding->track, holding->held);
+        const GroupRecord group = holding->track == nullptr
+                                      ? history.encode_gone(encoding_, holding->key)
+                                      : history.encode(encoding_, *holding->track, holding->held);
         const std::size_t bytes = group.bytes.size() + usual_group_head_bytes(encoding_);
         room -= bytes + bytes * message_overhead_bytes / max_unreliable_bytes;
+        const bool goes_anyway = taken.empty() && group.key.kind == GroupKind::characters;
         // Stopping here, and not looking for a smaller group, lets the budget build up for a large one.
-        if (room < 0 && !(taken.empty() && group.key.kind == GroupKind::characters)) break;
+        if (room < 0 && !goes_anyway) break;
         taken.push_back(group);
     }
     return taken;
 }
 
-std::vector<GroupRecord> SnapshotFeed::choose(GroupHistory& history, const Interest& interest, std::int64_t room) {
+std::vector<GroupRecord> SnapshotFeed::choose(GroupHistory& history, const Interest& interest,
+                                              std::int64_t room) {
     std::vector<Holding*> due = due_groups(history);
     std::vector<GroupRecord> chosen;
     // As a rule everything fits, and then there is nothing to rank.
@@ -90,7 +96,8 @@ std::vector<GroupRecord> SnapshotFeed::choose(GroupHistory& history, const Inter
     if (chosen.size() < due.size()) {
         std::vector<std::pair<double, Holding*>> ranked;
         ranked.reserve(due.size());
-        for (Holding* holding : due) ranked.emplace_back(-holding->priority(interest, history.tick()), holding);
+        for (Holding* holding : due)
+            ranked.emplace_back(-holding->priority(interest, history.tick()), holding);
         std::ranges::sort(ranked);
         std::ranges::transform(ranked, due.begin(), [](const auto& entry) { return entry.second; });
         chosen = take(history, due, room);

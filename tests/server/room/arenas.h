@@ -31,6 +31,7 @@ inline std::vector<Event> events_of_type(std::vector<Event> events, EventType ty
 
 inline std::vector<std::string> names_in(const View& view) {
     std::vector<std::string> names;
+    names.reserve(view.characters.size());
     for (const CharacterView& character : view.characters) names.push_back(character.name);
     return names;
 }
