@@ -66,6 +66,18 @@ TEST(Text, EscapesWhatCouldForgeALogLine) {
     EXPECT_EQ(printable("a\xff"), "a\\xff");
 }
 
+TEST(Text, AnyBytesBecomePrintableAndStaySo) {
+    EXPECT_EQ(printable("\xf7\xff\xff\xff|\xc0\x80|\xed\xa0\x80|\xe2\x82"),
+              R"(\xf7\xff\xff\xff|\xc0\x80|\xed\xa0\x80|\xe2\x82)");
+    EXPECT_EQ(printable("\xc2\x9b\xe2\x80\xa8 \xf0\x9f\x92\xa5"), "\\x9b\\u2028 \xf0\x9f\x92\xa5");
+    Random random(1);
+    for (int i = 0; i < 5000; ++i) {
+        std::string text(random.integer(0, 6), ' ');
+        for (char& byte : text) byte = static_cast<char>(random.next());
+        ASSERT_EQ(printable(printable(text)), printable(text));
+    }
+}
+
 TEST(Compression, RoundTripsAndRefusesDamageAndExcess) {
     const Bytes plain(5000, 7);
     Bytes frame = compress(plain);
