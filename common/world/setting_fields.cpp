@@ -36,6 +36,8 @@ std::span<const Field<Settings>> setting_fields() {
         {SETTING(debris.blocks_per_side), 6, 2, max_blocks_per_side, "", "A tile shatters into this many blocks a side.", true},
         {SETTING(debris.impulse), 600, 0, 3'000, "px/s", "Blocks start upwards at this speed, and sideways at up to it."},
         {SETTING(debris.gravity_scale), 1, -10, 10, "", "A factor on gravity, for blocks."},
+        {SETTING(debris.spin), 1.2, 0, 10, "°/px", "Blocks start with a random spin of up to this times the impulse."},
+        {SETTING(debris.bounce), 0.25, 0, 0.9, "", "The share of its speed that a block keeps in a bounce."},
         {SETTING(debris.lifetime), 5, 0, 3'600, "s", "How long blocks live before the hold."},
         {SETTING(debris.hold), 0.5, 0, 60, "s", "How much longer they stay opaque."},
         {SETTING(debris.fade), 0.5, 0, 60, "s", "How long they then take to fade."},

@@ -38,6 +38,8 @@ struct DebrisSettings {
     int blocks_per_side;
     double impulse;
     double gravity_scale;
+    double spin;
+    double bounce;
     double lifetime;
     double hold;
     double fade;

@@ -13,8 +13,9 @@ struct StormBits {
 
 /// Bits a block a snapshot over the 300 ticks of a storm of 1,008 blocks, at 30 Hz, for a client whose newest
 /// acknowledged snapshot is 100 ms old.
-StormBits storm_bits(int rigid_budget, Encoding encoding) {
+StormBits storm_bits(int rigid_budget, Encoding encoding, const std::vector<Override>& overrides = {}) {
     TestLevel level = storm_level(1);
+    level.settings = with_overrides(level.settings, overrides);
     level.settings.debris.rigid_budget = rigid_budget;
     Simulation simulation(level.setup());
     GroupHistory history(simulation.setup());
@@ -50,6 +51,8 @@ const Measure snapshot_size("snapshots", [] {
     return std::vector<Result>{
         {.name = "packed, all rigid", .value = rigid.groups, .unit = "bits a block", .at_most = 7.5},
         {.name = "packed, all light", .value = light.groups, .unit = "bits a block", .at_most = 2.5},
+        {"packed, all light, with no spin or bounce",
+         storm_bits(0, Encoding::packed, {{"debris.spin", 0}, {"debris.bounce", 0}}).groups, "bits a block"},
         {"packed, all rigid, with message headers", rigid.messages, "bits a block"},
         {"packed, all light, with message headers", light.messages, "bits a block"},
         {"plain, all rigid, with message headers", storm_bits(1008, Encoding::plain).messages,

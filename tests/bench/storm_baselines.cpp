@@ -42,7 +42,7 @@ b2Body* add_box2d_block(b2World& world, const BlockPlan& block, bool blocks_coll
     fixture.shape = &box;
     fixture.density = 1;
     fixture.friction = block_friction;
-    fixture.restitution = block_restitution;
+    fixture.restitution = block.bounce;
     fixture.filter.groupIndex = blocks_collide ? 0 : -1;
     b2Body* body = world.CreateBody(&definition);
     body->CreateFixture(&fixture);
@@ -64,7 +64,7 @@ cpShape* add_chipmunk_block(cpSpace* space, const BlockPlan& block) {
     cpBodySetAngularVelocity(body, block.spin_rad_per_s);
     cpShape* shape = cpBoxShapeNew(body, block.size.x, block.size.y, 0);
     cpShapeSetFriction(shape, block_friction);
-    cpShapeSetElasticity(shape, block_restitution);
+    cpShapeSetElasticity(shape, block.bounce);
     cpShapeSetFilter(shape, cpShapeFilterNew(1, CP_ALL_CATEGORIES, CP_ALL_CATEGORIES));
     return cpSpaceAddShape(space, shape);
 }

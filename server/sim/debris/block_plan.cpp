@@ -12,13 +12,14 @@ std::vector<BlockPlan> plan_blocks(const TileKind& tile, Pixel corner, const Deb
         if (!tile.opaque.any(box)) continue;
         const Vec2 size = to_vec({box.width, box.height});
         const auto sideways = static_cast<float>(random.real(-settings.impulse, settings.impulse));
-        // Up to two turns a second at the default impulse, and none for a tile that only crumbles.
-        const auto spin = static_cast<float>(random.real(-settings.impulse, settings.impulse) / 48);
+        const auto spin = static_cast<float>(random.real(-settings.impulse, settings.impulse) *
+                                             settings.spin * radians_per_degree);
         plans.push_back({static_cast<std::uint8_t>(part),
                          to_vec(corner + Pixel{box.x, box.y}) + size * 0.5F,
                          size,
                          {sideways, static_cast<float>(-settings.impulse)},
-                         spin});
+                         spin,
+                         static_cast<float>(settings.bounce)});
     }
     return plans;
 }

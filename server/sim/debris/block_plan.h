@@ -8,9 +8,8 @@
 
 namespace rubble {
 
-/// What both tiers of debris are made of.
+/// In both tiers.
 inline constexpr float block_friction = 0.6F;
-inline constexpr float block_restitution = 0.25F;
 
 /// A block that is buried deeper than this is removed.
 inline constexpr int deepest_rescue_px = 64;
@@ -22,6 +21,7 @@ struct BlockPlan {
     Vec2 size;
     Vec2 velocity_px_per_s;
     float spin_rad_per_s = 0;
+    float bounce = 0;
 };
 
 /// The blocks of a tile whose cell has its top left at `corner`.

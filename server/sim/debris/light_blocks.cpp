@@ -6,8 +6,8 @@ namespace rubble {
 
 template <typename Visit>
 void LightBlocks::for_each_array(Visit visit) {
-    for (auto* array : {&x, &y, &angle, &vx, &vy, &spin, &half_width, &half_height, &radius, &gravity, &awake,
-                        &resting_x, &resting_y, &headroom}) {
+    for (auto* array : {&x, &y, &angle, &vx, &vy, &spin, &half_width, &half_height, &radius, &gravity,
+                        &bounce, &awake, &resting_x, &resting_y, &headroom}) {
         visit(*array);
     }
     for (auto* array : {&resting_ticks, &part, &doomed_}) visit(*array);
@@ -25,6 +25,7 @@ void LightBlocks::add(const BlockPlan& plan, float gravity_px_per_s2) {
     half_height.back() = std::max(plan.size.y / 2, 1.0F);
     radius.back() = length({half_width.back(), half_height.back()});
     gravity.back() = gravity_px_per_s2;
+    bounce.back() = plan.bounce;
     awake.back() = 1;
     part.back() = plan.part;
 }

@@ -17,7 +17,7 @@ public:
     /// In pixels and radians a second.
     std::vector<float> vx, vy, spin;
     std::vector<float> half_width, half_height, radius;
-    std::vector<float> gravity;
+    std::vector<float> gravity, bounce;
     /// 1, or 0 for a sleeper, whose velocities are 0.
     std::vector<float> awake;
     /// Where it has been for the last `resting_ticks`.

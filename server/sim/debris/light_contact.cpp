@@ -11,8 +11,8 @@ namespace {
 
 /// A corner this near counts as touching, and may close the gap but go no further.
 constexpr float touching_px = 0.5F;
-/// Anything slower does not bounce, as in Box2D.
-constexpr float least_bounce_px_per_s = 32;
+/// A slower rebound would rise less than a pixel. Nobody would see it, and snapshots would pay for it.
+constexpr float least_rebound_px_per_s = 40;
 
 const std::array<Rotation, block_angle_steps> block_rotations = [] {
     std::array<Rotation, block_angle_steps> table{};
@@ -27,6 +27,7 @@ struct Slide {
     float along = 0;
     float spin = 0;
     float inverse_inertia = 0;
+    float bounce = 0;
 };
 
 class TouchingCorner {
@@ -38,8 +39,8 @@ public:
           along_mass_(1 / (1 + along_lever_ * along_lever_ * slide.inverse_inertia)) {
         const float closing = -(slide.outward + slide.spin * outward_lever_);
         const float allowed = gap_px * ticks_per_second;
-        least_outward_ =
-            closing > std::max(least_bounce_px_per_s, allowed) ? closing * block_restitution : -allowed;
+        const float rebound = closing * slide.bounce;
+        least_outward_ = closing > allowed && rebound > least_rebound_px_per_s ? rebound : -allowed;
     }
 
     /// One round of sequential impulses.
@@ -86,7 +87,8 @@ float resolve_contact(LooseBox& box, const Face& surface, Vec2 surface_velocity)
     box.centre = box.centre + normal * depth;
     const Vec2 tangent{-normal.y, normal.x};
     const Vec2 relative = box.velocity - surface_velocity;
-    Slide slide{dot(relative, normal), dot(relative, tangent), box.spin, 3 / dot(box.half, box.half)};
+    Slide slide{dot(relative, normal), dot(relative, tangent), box.spin, 3 / dot(box.half, box.half),
+                box.bounce};
     TouchingCorner lowest(steep + flat, normal, gap + depth, slide);
     const float next_gap = gap + depth - 2 * dot(flat, normal);
     if (next_gap > 2 * touching_px) {
@@ -102,7 +104,7 @@ float resolve_contact(LooseBox& box, const Face& surface, Vec2 surface_velocity)
     // A box that spins this fast turns corners into the ground between ticks, where they would cost it
     // nothing, and it would roll on like a wheel.
     constexpr float tumbling_rad_per_s = 10;
-    box.spin = std::abs(slide.spin) > tumbling_rad_per_s ? slide.spin * 0.8F : slide.spin;
+    box.spin = std::abs(slide.spin) > tumbling_rad_per_s ? slide.spin * 0.5F : slide.spin;
     return gap;
 }
 

@@ -12,6 +12,7 @@ struct LooseBox {
     Vec2 velocity;
     float spin = 0;
     Vec2 half;
+    float bounce = 0;
 };
 
 /// Bounces, slides or rests a box on a surface that moves at `surface_velocity`, for the rest of a tick. It

@@ -43,7 +43,8 @@ public:
                blocks_.angle[index],
                {blocks_.vx[index], blocks_.vy[index]},
                blocks_.spin[index],
-               {blocks_.half_width[index], blocks_.half_height[index]}} {}
+               {blocks_.half_width[index], blocks_.half_height[index]},
+               blocks_.bounce[index]} {}
 
     void run() {
         constexpr int most_moves = 24;

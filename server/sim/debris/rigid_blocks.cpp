@@ -34,7 +34,7 @@ RigidBlock make_rigid_block(b2World& physics, const BlockPlan& plan, const Debri
              static_cast<std::uint16_t>(category::flying_block | (settings.one_way ? category::one_way : 0)),
          .collides_with = category::ground | category::seesaw | category::prop | category::landed_block,
          .friction = block_friction,
-         .restitution = block_restitution,
+         .restitution = plan.bounce,
          .load = plan.size.x * plan.size.y / unit_area_px},
         {box_polygon(plan.size * -0.5F, plan.size)});
     body->SetGravityScale(static_cast<float>(settings.gravity_scale));

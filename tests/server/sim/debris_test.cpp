@@ -65,6 +65,23 @@ TEST_P(Tier, SleepingBlocksFallWhenTheGroundIsCarved) {
     for (const Vec2 block : play.blocks()) EXPECT_GT(block.y, 320);
 }
 
+TEST_P(Tier, SpinAndBounceCanBeTurnedOff) {
+    const auto rises_after_landing = [](TestLevel level) {
+        level.settings.debris.impulse = 0;
+        level.settings.debris.blocks_per_side = 2;
+        level.level.tile_kinds[0].opaque.fill({0, 0, 32, 16}, false);
+        Play play(level);
+        return play.run(38, {the_tile}).blocks().at(0).y < 288;
+    };
+    TestLevel level = room();
+    EXPECT_TRUE(rises_after_landing(level));
+    EXPECT_NE(Play(level).run(10, {the_tile}).view().bursts[0].blocks[0].angle, 0);
+    level.settings.debris.bounce = 0;
+    level.settings.debris.spin = 0;
+    EXPECT_FALSE(rises_after_landing(level));
+    EXPECT_EQ(Play(level).run(10, {the_tile}).view().bursts[0].blocks[0].angle, 0);
+}
+
 TEST_P(Tier, BlocksDoNotRollOnLikeWheels) {
     TestLevel level =
         TestLevel(Rect{-3200, 0, 6720, 400}).tiles(the_tile.cells).terrain({-3200, 300, 6720, 100});
