@@ -18,7 +18,8 @@ constexpr std::size_t max_groups = 1 << 17;
 constexpr Tick longest_glide_ticks = 60;
 
 auto first_after(const std::deque<Sample>& samples, double time) {
-    return std::partition_point(samples.begin(), samples.end(), [&](const Sample& sample) { return sample.tick <= time; });
+    return std::partition_point(samples.begin(), samples.end(),
+                                [&](const Sample& sample) { return sample.tick <= time; });
 }
 
 }  // namespace
@@ -78,16 +79,20 @@ bool BodyStore::add(const Snapshot& snapshot, const GroupRecord& group) {
     bodies.tick = tick;
     if (tracks_.size() >= max_groups) throw InputError("there are more groups than a match can have");
     Track& track = tracks_[group.key];
-    track.samples.insert(first_after(track.samples, tick), {tick, std::make_shared<const View>(std::move(bodies))});
+    track.samples.insert(first_after(track.samples, tick),
+                         {tick, std::make_shared<const View>(std::move(bodies))});
     track.forget_before(track.samples.back().tick - std::min(track.samples.back().tick, samples_kept_ticks));
     return true;
 }
 
 void BodyStore::show(double time) {
     for (auto& [key, track] : tracks_) {
-        // Debris that bandwidth lets through only now and then is shown that much later, so that it still glides.
+        // Debris that bandwidth lets through only now and then is shown that much later, so that it still
+        // glides.
         const std::size_t count = track.samples.size();
-        const Tick gap = count > 1 && is_debris(key.kind) ? track.samples[count - 1].tick - track.samples[count - 2].tick : 0;
+        const Tick gap = count > 1 && is_debris(key.kind)
+                             ? track.samples[count - 1].tick - track.samples[count - 2].tick
+                             : 0;
         const double lag = std::max(0.0, std::min(gap, longest_glide_ticks) - 2 * snapshot_ticks_);
         track.shown_time = std::max(track.shown_time, time - lag);
         track.forget_before(newest_tick_ - std::min(newest_tick_, ends_kept_ticks));
@@ -115,7 +120,8 @@ View BodyStore::newest_obstacles() const {
     View view = at_rest_;
     for (const auto& [key, track] : tracks_) {
         if (is_debris(key.kind)) break;
-        if (key.kind == GroupKind::seesaws || key.kind == GroupKind::props) merge_group(key, *track.samples.back().bodies, view);
+        if (key.kind == GroupKind::seesaws || key.kind == GroupKind::props)
+            merge_group(key, *track.samples.back().bodies, view);
     }
     return view;
 }

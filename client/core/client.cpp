@@ -18,8 +18,10 @@ constexpr std::chrono::milliseconds report_period{50};
 constexpr std::chrono::seconds goodbye_patience{2};
 
 Hello hello_from(const ClientOptions& options) {
-    if (options.name.size() > max_name_bytes) throw InputError("a name may have at most {} bytes", max_name_bytes);
-    if (options.team < 0 || options.team > max_teams) throw InputError("a team must be from 0 to {}", max_teams);
+    if (options.name.size() > max_name_bytes)
+        throw InputError("a name may have at most {} bytes", max_name_bytes);
+    if (options.team < 0 || options.team > max_teams)
+        throw InputError("a team must be from 0 to {}", max_teams);
     return {options.name, options.spectate, options.team, options.encoding};
 }
 
@@ -58,7 +60,8 @@ struct Client::State {
             link.close({Reason::protocol_error, error.what()});
         }
         if (connection.ending()) return;
-        for (const ClientMessage& reply : replies) connection.send_reliable(Lane::urgent, encode_client_message(reply));
+        for (const ClientMessage& reply : replies)
+            connection.send_reliable(Lane::urgent, encode_client_message(reply));
         for (const Receipt receipt : connection.take_receipts()) {
             if (receipt.delivered) follower.inputs().note_delivered(receipt.message);
         }
@@ -146,7 +149,8 @@ void Client::leave() {
 ClientState Client::state() const {
     const ServerLink& link = state_->link;
     if (link.ending()) return ClientState::closed;
-    if (link.connection() == nullptr) return link.connections() == 0 ? ClientState::connecting : ClientState::reconnecting;
+    if (link.connection() == nullptr)
+        return link.connections() == 0 ? ClientState::connecting : ClientState::reconnecting;
     return state_->is_live() && download().total_bytes == 0 ? ClientState::playing : ClientState::loading;
 }
 
@@ -177,7 +181,8 @@ ClientStats Client::stats() const {
                       .reconnections = std::max<std::uint64_t>(client.link.connections(), 1) - 1};
     if (const Connection* connection = client.link.connection()) stats.connection = connection->stats();
     if (client.shown) {
-        stats.interpolation_delay = from_seconds(std::max(0.0, client.shown->newest_tick() - view_time()) * tick_seconds);
+        stats.interpolation_delay =
+            from_seconds(std::max(0.0, client.shown->newest_tick() - view_time()) * tick_seconds);
     }
     return stats;
 }

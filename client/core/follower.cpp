@@ -43,10 +43,12 @@ void Follower::receive_ground(const Ground& ground) {
     }
 }
 
-void Follower::receive(const Snapshot& snapshot, Duration round_trip, Instant now, std::vector<ClientMessage>& replies) {
+void Follower::receive(const Snapshot& snapshot, Duration round_trip, Instant now,
+                       std::vector<ClientMessage>& replies) {
     if (!replica_ || snapshot.header.epoch != replica_->epoch()) return;
     inputs_.receive(snapshot.header, round_trip, now);
-    if (!replica_->receive(snapshot, now) && !std::exchange(asked_to_resync_, true)) replies.emplace_back(Resync());
+    if (!replica_->receive(snapshot, now) && !std::exchange(asked_to_resync_, true))
+        replies.emplace_back(Resync());
 }
 
 }  // namespace rubble

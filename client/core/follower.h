@@ -15,7 +15,8 @@ public:
 
     /// Each throws InputError. `replies` are for the urgent lane.
     void receive(ServerMessage message, std::vector<ClientMessage>& replies);
-    void receive(const Snapshot& snapshot, Duration round_trip, Instant now, std::vector<ClientMessage>& replies);
+    void receive(const Snapshot& snapshot, Duration round_trip, Instant now,
+                 std::vector<ClientMessage>& replies);
 
     /// The match that the server is now sending, or null between matches.
     const std::shared_ptr<Replica>& replica() const { return replica_; }

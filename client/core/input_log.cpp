@@ -58,8 +58,11 @@ bool InputLog::advance(Instant now) {
 
 void InputLog::add_unacknowledged(Inputs& message) const {
     std::size_t first = entries_.size();
-    const auto acknowledged = [&](const Entry& entry) { return entry.first_message && entry.first_message <= newest_delivered_; };
-    while (first > 0 && entries_.size() - first < max_input_ticks && !acknowledged(entries_[first - 1])) --first;
+    const auto acknowledged = [&](const Entry& entry) {
+        return entry.first_message && entry.first_message <= newest_delivered_;
+    };
+    while (first > 0 && entries_.size() - first < max_input_ticks && !acknowledged(entries_[first - 1]))
+        --first;
     message.first_tick = first_tick_ + static_cast<Tick>(first);
     for (; first < entries_.size(); ++first) message.inputs.push_back(entries_[first].input);
 }

@@ -66,15 +66,17 @@ View interpolate(const View& from, const View& to, double fraction) {
     }
     for_pairs(view.props, to.props, &PropView::id,
               [&](auto& prop, const auto& later) { prop.pose = blend(prop.pose, later.pose, fraction); });
-    for_pairs(view.projectiles, to.projectiles, &ProjectileView::id, [&](auto& projectile, const auto& later) {
-        projectile.position = blend(projectile.position, later.position, fraction);
-        projectile.heading = blend_aim(projectile.heading, later.heading, fraction);
-    });
+    for_pairs(view.projectiles, to.projectiles, &ProjectileView::id,
+              [&](auto& projectile, const auto& later) {
+                  projectile.position = blend(projectile.position, later.position, fraction);
+                  projectile.heading = blend_aim(projectile.heading, later.heading, fraction);
+              });
     for_pairs(view.bursts, to.bursts, &BurstView::id, [&](BurstView& burst, const BurstView& later_burst) {
         for_pairs(burst.blocks, later_burst.blocks, &BlockView::part, [&](BlockView& block, BlockView later) {
             block.x = blend(block.x, later.x, fraction);
             block.y = blend(block.y, later.y, fraction);
-            block.angle = blend_angle(block.angle, later.angle, block_angle_steps, fraction) & (block_angle_steps - 1);
+            block.angle =
+                blend_angle(block.angle, later.angle, block_angle_steps, fraction) & (block_angle_steps - 1);
         });
     });
     return view;

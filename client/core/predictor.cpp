@@ -46,19 +46,23 @@ std::vector<Obstacle> Predictor::obstacles_at(Tick tick, const Level& level) con
     for (Obstacle& obstacle : obstacles) {
         const std::size_t index = obstacle.id - 1;
         if (index >= bodies_.seesaws.size()) break;
-        const Pose pose = pose_after(bodies_.seesaws[index], tick - confirmed_tick_, seesaw_limits_deg_[index]);
+        const Pose pose =
+            pose_after(bodies_.seesaws[index], tick - confirmed_tick_, seesaw_limits_deg_[index]);
         obstacle = place_obstacle(obstacle.id, pose, level.seesaws[index].shape.parts);
     }
     return obstacles;
 }
 
-MoveState Predictor::step(const Replica& replica, const MoveState& state, Tick from, const Input& input) const {
+MoveState Predictor::step(const Replica& replica, const MoveState& state, Tick from,
+                          const Input& input) const {
     const MatchSetup& setup = replica.setup();
-    return move(state, input, {setup.settings, replica.ground().latest().blocked(), obstacles_at(from + 1, *setup.level)});
+    return move(state, input,
+                {setup.settings, replica.ground().latest().blocked(), obstacles_at(from + 1, *setup.level)});
 }
 
 void Predictor::play_up_to(const Replica& replica, const InputLog& inputs) {
-    for (Tick tick = last_tick(); tick < inputs.next_tick() && states_.size() <= max_predicted_ticks; ++tick) {
+    for (Tick tick = last_tick(); tick < inputs.next_tick() && states_.size() <= max_predicted_ticks;
+         ++tick) {
         states_.push_back(step(replica, states_.back(), tick, inputs.at(tick)));
     }
 }
@@ -70,24 +74,28 @@ void Predictor::rebase(const Replica& replica, const CharacterView& confirmed, T
     if (seesaw_limits_deg_.empty()) seesaw_limits_deg_ = seesaw_limits(replica.setup());
     bodies_ = replica.bodies().newest_obstacles();
     near_ = obstacles_in(bodies_, *replica.setup().level);
-    const Rect reach = Rect{confirmed.state.centre.x, confirmed.state.centre.y, 1, 1}.grown(obstacle_reach_px);
+    const Rect reach =
+        Rect{confirmed.state.centre.x, confirmed.state.centre.y, 1, 1}.grown(obstacle_reach_px);
     std::erase_if(near_, [&](const Obstacle& obstacle) { return !overlap(obstacle.bounds, reach); });
 }
 
 Vec2 Predictor::seating(const Replica& replica, const MoveState& state, Tick tick) const {
     const std::size_t index = state.support - 1;
     if (index >= bodies_.seesaws.size()) return {};
-    const Frame predicted = pose_after(bodies_.seesaws[index], tick - confirmed_tick_, seesaw_limits_deg_[index]).frame();
+    const Frame predicted =
+        pose_after(bodies_.seesaws[index], tick - confirmed_tick_, seesaw_limits_deg_[index]).frame();
     const Vec2 centre = to_vec(state.centre);
     return replica.bodies().shown_seesaw(index).frame().to_world(predicted.to_local(centre)) - centre;
 }
 
-void Predictor::advance(const Replica& replica, Slot slot, const InputLog& inputs, Instant now, PredictionCounts& counts) {
+void Predictor::advance(const Replica& replica, Slot slot, const InputLog& inputs, Instant now,
+                        PredictionCounts& counts) {
     const Sample* sample = replica.bodies().newest(group_of(GroupKind::characters, slot));
     if (sample == nullptr) return;
     const auto own = std::ranges::find(sample->bodies->characters, slot, &CharacterView::slot);
     if (own == sample->bodies->characters.end()) return;
-    error_ = error_ * static_cast<float>(std::exp2(-to_seconds(now - std::exchange(shown_at_, now)) / error_half_life_s));
+    error_ = error_ * static_cast<float>(
+                          std::exp2(-to_seconds(now - std::exchange(shown_at_, now)) / error_half_life_s));
     input_ = inputs.upcoming();
 
     // Whatever would make the picture jump goes into the error, which then fades.
@@ -106,8 +114,10 @@ void Predictor::advance(const Replica& replica, Slot slot, const InputLog& input
         rebase(replica, *own, sample->tick);
         if (own->alive) play_up_to(replica, inputs);
         if (continuous && own->alive) {
-            const bool held = since < foreseen.size() &&
-                              std::mismatch(foreseen.begin() + since, foreseen.end(), states_.begin(), states_.end()).first == foreseen.end();
+            const bool held =
+                since < foreseen.size() &&
+                std::mismatch(foreseen.begin() + since, foreseen.end(), states_.begin(), states_.end())
+                        .first == foreseen.end();
             counts.predicted_ticks += since;
             counts.corrected_ticks += held ? 0 : since;
         }

@@ -16,7 +16,8 @@ struct PredictionCounts {
 /// One's own character, played on from the server's newest word with the inputs that it has not yet seen.
 class Predictor {
 public:
-    void advance(const Replica& replica, Slot slot, const InputLog& inputs, Instant now, PredictionCounts& counts);
+    void advance(const Replica& replica, Slot slot, const InputLog& inputs, Instant now,
+                 PredictionCounts& counts);
 
     /// Puts the character in a view of the replica. A correction is spread over some frames, and a rider is
     /// seated on its support as the view has that, which is a little in the past.

@@ -87,7 +87,8 @@ void Replica::advance(Instant now, std::deque<Event>& events) {
     } else {
         move_time(now);
     }
-    while (!updates_.empty() && (updates_.front().changes.tick <= time_ || updates_.size() > max_waiting_updates)) {
+    while (!updates_.empty() &&
+           (updates_.front().changes.tick <= time_ || updates_.size() > max_waiting_updates)) {
         Update& update = updates_.front();
         apply_status(update, status_);
         std::ranges::move(update.events, std::back_inserter(events));
@@ -105,7 +106,8 @@ View Replica::view() const {
     const std::vector<CharacterView> by_slot = std::exchange(view.characters, {});
     for (const CharacterView& listed : status_.characters) {
         const auto body = std::ranges::lower_bound(by_slot, listed.slot, {}, &CharacterView::slot);
-        if (body != by_slot.end() && body->slot == listed.slot) view.characters.emplace_back(*body).name = listed.name;
+        if (body != by_slot.end() && body->slot == listed.slot)
+            view.characters.emplace_back(*body).name = listed.name;
     }
     return view;
 }

@@ -9,8 +9,8 @@
 
 namespace rubble {
 
-/// A client's copy of a match, from one MatchStart on. Its picture runs far enough behind the server that there is
-/// nearly always a later snapshot to move towards. Each receive() throws InputError.
+/// A client's copy of a match, from one MatchStart on. Its picture runs far enough behind the server that
+/// there is nearly always a later snapshot to move towards. Each receive() throws InputError.
 class Replica {
 public:
     Replica(MatchSetup setup, const MatchStart& start, const Ground& ground);

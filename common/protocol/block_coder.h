@@ -25,9 +25,12 @@ std::int32_t code_miss(Coder& coder, MissChances& chances, int expected_size, st
     int size = expected_size;
     if (size > 0 && coder.bit(chances.is_smaller, true_size < size)) {
         --size;
-        for (int n = 0; size > 0 && coder.bit(chances.smaller_still[std::min(n, 3)], true_size < size); ++n) --size;
+        for (int n = 0; size > 0 && coder.bit(chances.smaller_still[std::min(n, 3)], true_size < size); ++n)
+            --size;
     } else {
-        for (int n = 0; size < max_miss_size && coder.bit(chances.larger[std::min(n, 4)], true_size > size); ++n) ++size;
+        for (int n = 0; size < max_miss_size && coder.bit(chances.larger[std::min(n, 4)], true_size > size);
+             ++n)
+            ++size;
     }
     if (size == 0) return 0;
     const bool negative = coder.bit(chances.negative, miss < 0);
@@ -46,7 +49,8 @@ template <typename Coder>
 class BlockCoder {
 public:
     /// `born` is the burst's first tick.
-    BlockCoder(Coder& coder, BlockChances& chances, Tick tick, Baselines baselines, Tick born, std::int64_t gravity)
+    BlockCoder(Coder& coder, BlockChances& chances, Tick tick, Baselines baselines, Tick born,
+               std::int64_t gravity)
         : coder_(coder), chances_(chances), forecast_(tick, baselines, gravity) {
         if (baselines.empty() || baselines[0].tick <= born) return;
         spin_reach_ = (tick - baselines[0].tick) * fine_step / (baselines[0].tick - born);
@@ -57,12 +61,14 @@ public:
         const BlockSteps origin = past.count == 0 ? neighbour_ : past.places[0];
         BlockSteps move{};
         if constexpr (Coder::knows_values) {
-            for (std::size_t axis = 0; axis < 3; ++axis) move[axis] = shortest(place[axis] - origin[axis], axis);
+            for (std::size_t axis = 0; axis < 3; ++axis)
+                move[axis] = shortest(place[axis] - origin[axis], axis);
         }
         move = past.count < 2 ? code_newcomer(past, origin, move) : code_move(past, move);
         // The limit only keeps hostile bytes from adding up to an overflow.
         constexpr std::int32_t limit = 1 << 22;
-        neighbour_ = {std::clamp(origin[y_axis] + move[y_axis], -limit, limit), std::clamp(origin[x_axis] + move[x_axis], -limit, limit),
+        neighbour_ = {std::clamp(origin[y_axis] + move[y_axis], -limit, limit),
+                      std::clamp(origin[x_axis] + move[x_axis], -limit, limit),
                       (origin[angle_axis] + move[angle_axis]) & (block_angle_steps - 1)};
         return neighbour_;
     }
@@ -71,19 +77,26 @@ private:
     enum Outcome : std::uint8_t { unmoved, flew, strayed };
 
     /// Codes `move` against `guess`. With `mirrored`, the miss has its sign turned.
-    std::int32_t code_axis(MissChances& chances, int expected_size, std::size_t axis, std::int32_t guess, bool mirrored, std::int32_t move) {
+    std::int32_t code_axis(MissChances& chances, int expected_size, std::size_t axis, std::int32_t guess,
+                           bool mirrored, std::int32_t move) {
         const int side = mirrored ? -1 : 1;
-        return shortest(guess + side * code_miss(coder_, chances, expected_size, side * shortest(move - guess, axis)), axis);
+        return shortest(
+            guess + side * code_miss(coder_, chances, expected_size, side * shortest(move - guess, axis)),
+            axis);
     }
 
     /// Blocks start unturned, and all with the same upward speed.
     BlockSteps code_newcomer(const BlockPast& past, const BlockSteps& origin, BlockSteps move) {
         const std::int32_t turned = shortest(origin[angle_axis], angle_axis);
-        const BlockSteps guess = past.count == 0 ? BlockSteps{0, 0, -turned} : BlockSteps{newcomer_fall_, 0, nearest_step(turned * spin_reach_)};
+        const BlockSteps guess = past.count == 0
+                                     ? BlockSteps{0, 0, -turned}
+                                     : BlockSteps{newcomer_fall_, 0, nearest_step(turned * spin_reach_)};
         for (std::size_t axis = 0; axis < 3; ++axis) {
             int& expected = newcomer_sizes_[axis];
-            move[axis] = code_axis(chances_.newcomer[past.count][axis], expected, axis, guess[axis], false, move[axis]);
-            if (axis != y_axis) expected = (expected + size_of(shortest(move[axis] - guess[axis], axis)) + 1) / 2;
+            move[axis] = code_axis(chances_.newcomer[past.count][axis], expected, axis, guess[axis], false,
+                                   move[axis]);
+            if (axis != y_axis)
+                expected = (expected + size_of(shortest(move[axis] - guess[axis], axis)) + 1) / 2;
         }
         newcomer_fall_ = std::clamp(move[y_axis], -(1 << 20), 1 << 20);
         return move;
@@ -104,19 +117,22 @@ private:
         const std::int32_t fall = nearest_step(flight.middle(y_axis));
         const int descent = fall < 0 ? 0 : fall < 48 ? 1 : fall < 96 ? 2 : fall < 256 ? 3 : 4;
         const int floor = !floor_ ? 0 : past.places[0][y_axis] + fall > *floor_ + 24 ? 2 : 1;
-        Chance& chance = chances_.strayed[std::clamp<std::size_t>(flight.witnesses, 2, 4) - 2][descent][before == strayed][floor];
+        Chance& chance = chances_.strayed[std::clamp<std::size_t>(flight.witnesses, 2, 4) - 2][descent]
+                                         [before == strayed][floor];
         if (flight.witnesses >= 2 && !coder_.bit(chance, Coder::knows_values && !is_within(flight, move))) {
             outcome_ = flew;
             return code_flight(flight, move);
         }
-        return gait < 4 ? code_creep(past, pace, move) : code_hit(past.places[0], flight, descent, floor, move);
+        return gait < 4 ? code_creep(past, pace, move)
+                        : code_hit(past.places[0], flight, descent, floor, move);
     }
 
     static bool is_within(const FreeFlight& flight, const BlockSteps& move) {
         for (std::size_t axis = 0; axis < 3; ++axis) {
             const std::int32_t guess = nearest_step(flight.middle(axis));
             const std::int32_t steps = guess + shortest(move[axis] - guess, axis);
-            if (steps < nearest_step(flight.least[axis]) || steps > nearest_step(flight.most[axis])) return false;
+            if (steps < nearest_step(flight.least[axis]) || steps > nearest_step(flight.most[axis]))
+                return false;
         }
         return true;
     }
@@ -124,18 +140,22 @@ private:
     BlockSteps code_flight(const FreeFlight& flight, BlockSteps move) {
         const auto fall_bounds = std::pair(flight.least[y_axis], flight.most[y_axis]);
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            const std::int32_t choices = nearest_step(flight.most[axis]) - nearest_step(flight.least[axis]) + 1;
+            const std::int32_t choices =
+                nearest_step(flight.most[axis]) - nearest_step(flight.least[axis]) + 1;
             const std::int64_t width = flight.most[axis] - flight.least[axis];
             std::int32_t guess = nearest_step(flight.middle(axis));
             const std::int64_t off_centre = flight.middle(axis) - guess * fine_step;
             // How far the middle is from rounding the other way, against how unsure it is.
-            std::int64_t context = std::min<std::int64_t>((fine_step / 2 - std::abs(off_centre)) * 16 / (width + 1), 7);
-            if (width > fine_step * 9 / 4) context = 8 + (width > fine_step * 13 / 4) + (width > fine_step * 5);
+            std::int64_t context =
+                std::min<std::int64_t>((fine_step / 2 - std::abs(off_centre)) * 16 / (width + 1), 7);
+            if (width > fine_step * 9 / 4)
+                context = 8 + (width > fine_step * 13 / 4) + (width > fine_step * 5);
             const bool twin = axis == y_axis && fall_bounds == twin_bounds_;
             if (twin) guess = twin_fall_;
             const int side = off_centre < 0 ? -1 : 1;
             const std::int32_t miss = side * shortest(move[axis] - guess, axis);
-            move[axis] = guess + side * code_near_miss(chances_.in_flight[twin ? 11 : context], twin ? choices * 2 - 1 : choices, miss);
+            move[axis] = guess + side * code_near_miss(chances_.in_flight[twin ? 11 : context],
+                                                       twin ? choices * 2 - 1 : choices, miss);
         }
         twin_bounds_ = fall_bounds;
         twin_fall_ = move[y_axis];
@@ -148,7 +168,8 @@ private:
         if (choices == 2) return 1;
         const bool negative = coder_.bit(chances[1], miss < 0);
         std::int32_t size = 1;
-        while (size < choices / 2 && coder_.bit(chances[std::min(size + 1, 4)], std::abs(miss) > size)) ++size;
+        while (size < choices / 2 && coder_.bit(chances[std::min(size + 1, 4)], std::abs(miss) > size))
+            ++size;
         return negative ? -size : size;
     }
 
@@ -157,7 +178,8 @@ private:
         for (std::size_t axis = 0; axis < 3; ++axis) {
             const std::int32_t recent = past.travel(0, axis);
             const std::int32_t earlier = past.travel(1, axis);
-            const int unrest = std::min(size_of(2 * std::abs(recent) + std::abs(earlier) + (axis == angle_axis ? 0 : pace / 8)), 4);
+            const int unrest = std::min(
+                size_of(2 * std::abs(recent) + std::abs(earlier) + (axis == angle_axis ? 0 : pace / 8)), 4);
             int expected = axis == y_axis ? unrest / 2 : std::max(unrest / 2, stirred - 1);
             std::int32_t heading = recent != 0 ? recent : earlier;
             if (axis == angle_axis) {
@@ -165,14 +187,16 @@ private:
                 if (move[x_axis] != 0) heading = move[x_axis];
             }
             const std::int32_t guess = std::int64_t{recent} * earlier > 0 ? recent : 0;
-            move[axis] = code_axis(chances_.creep[axis][unrest][std::min(stirred, 3)], expected, axis, guess, heading < 0, move[axis]);
+            move[axis] = code_axis(chances_.creep[axis][unrest][std::min(stirred, 3)], expected, axis, guess,
+                                   heading < 0, move[axis]);
             stirred = std::max(stirred, std::min(size_of(move[axis]), 12));
         }
         return move;
     }
 
     /// The height is told from where it was, where it was flying to, or where a neighbour landed.
-    std::int32_t code_height(std::int32_t last, std::int32_t fall, bool flew_long, int descent, int floor, std::int32_t move) {
+    std::int32_t code_height(std::int32_t last, std::int32_t fall, bool flew_long, int descent, int floor,
+                             std::int32_t move) {
         const bool may_land = floor_ && descent >= 2;
         const std::array<std::int32_t, 3> bases{0, fall, may_land ? *floor_ - last : 0};
         int base = 0;
@@ -187,27 +211,40 @@ private:
     }
 
     /// The height says how much of the way it flew. After a hit it is slower, and usually rolls.
-    BlockSteps code_hit(const BlockSteps& last, const FreeFlight& flight, int descent, int floor, BlockSteps move) {
+    BlockSteps code_hit(const BlockSteps& last, const FreeFlight& flight, int descent, int floor,
+                        BlockSteps move) {
         const bool flew_long = flight.witnesses > 2;
-        const BlockSteps free{nearest_step(flight.middle(y_axis)), nearest_step(flight.middle(x_axis)), nearest_step(flight.middle(angle_axis))};
+        const BlockSteps free{nearest_step(flight.middle(y_axis)), nearest_step(flight.middle(x_axis)),
+                              nearest_step(flight.middle(angle_axis))};
         move[y_axis] = code_height(last[y_axis], free[y_axis], flew_long, descent, floor, move[y_axis]);
         const bool landed = free[y_axis] > 0 && move[y_axis] < free[y_axis] - 3;
-        const std::int64_t flown_64ths = landed ? std::clamp<std::int64_t>(13 + std::int64_t{51} * move[y_axis] / free[y_axis], 0, 64) : 0;
-        const auto flown = [&](std::size_t axis) { return static_cast<std::int32_t>(free[axis] * flown_64ths / 64); };
+        const std::int64_t flown_64ths =
+            landed ? std::clamp<std::int64_t>(13 + std::int64_t{51} * move[y_axis] / free[y_axis], 0, 64) : 0;
+        const auto flown = [&](std::size_t axis) {
+            return static_cast<std::int32_t>(free[axis] * flown_64ths / 64);
+        };
 
         int shock = std::min(size_of(move[y_axis] - free[y_axis]), 9);
         const int speed = std::min(size_of(free[x_axis]), 12);
-        const std::int32_t x_guess = landed ? flown(x_axis) + (free[x_axis] - flown(x_axis)) * 3 / 5 : free[x_axis];
-        move[x_axis] = code_axis(chances_.sideways[flew_long][shock / 2][speed < 5 ? 0 : speed < 7 ? 1 : 2],
-                                 std::min(speed, shock + 1) / 2 + 1, x_axis, x_guess, free[x_axis] < 0, move[x_axis]);
+        const std::int32_t x_guess =
+            landed ? flown(x_axis) + (free[x_axis] - flown(x_axis)) * 3 / 5 : free[x_axis];
+        move[x_axis] =
+            code_axis(chances_.sideways[flew_long][shock / 2][speed < 5   ? 0
+                                                              : speed < 7 ? 1
+                                                                          : 2],
+                      std::min(speed, shock + 1) / 2 + 1, x_axis, x_guess, free[x_axis] < 0, move[x_axis]);
 
         constexpr int roll_per_step = 6;
         shock = std::clamp(size_of(move[x_axis] - free[x_axis]) + 1, shock, 9);
         const std::int32_t rolled = flown(angle_axis) + roll_per_step * (move[x_axis] - flown(x_axis));
-        const auto size_from = [&](std::int32_t guess) { return size_of(shortest(move[angle_axis] - guess, angle_axis)); };
-        const bool rolls = coder_.bit(chances_.rolls[flew_long][landed][shock / 2], size_from(rolled) < size_from(free[angle_axis]));
-        move[angle_axis] = code_axis(chances_.turn[flew_long][rolls][shock / 2][size_of(move[x_axis]) > 4], 5, angle_axis,
-                                     rolls ? rolled : free[angle_axis], move[x_axis] < (rolls ? 0 : free[x_axis]), move[angle_axis]);
+        const auto size_from = [&](std::int32_t guess) {
+            return size_of(shortest(move[angle_axis] - guess, angle_axis));
+        };
+        const bool rolls = coder_.bit(chances_.rolls[flew_long][landed][shock / 2],
+                                      size_from(rolled) < size_from(free[angle_axis]));
+        move[angle_axis] = code_axis(chances_.turn[flew_long][rolls][shock / 2][size_of(move[x_axis]) > 4], 5,
+                                     angle_axis, rolls ? rolled : free[angle_axis],
+                                     move[x_axis] < (rolls ? 0 : free[x_axis]), move[angle_axis]);
         return move;
     }
 

@@ -20,7 +20,8 @@ std::vector<std::int64_t> block_gravities(const MatchSetup& setup) {
     std::vector<std::int64_t> gravities;
     for (const DebrisSettings& debris : debris_settings_by_kind(*setup.level, setup.settings)) {
         const double px_per_s2 = setup.settings.physics.gravity * debris.gravity_scale;
-        gravities.push_back(std::llround(px_per_s2 * (block_steps_per_px * fine_step) / (ticks_per_second * ticks_per_second)));
+        gravities.push_back(std::llround(px_per_s2 * (block_steps_per_px * fine_step) /
+                                         (ticks_per_second * ticks_per_second)));
     }
     return gravities;
 }
@@ -37,7 +38,8 @@ FlightForecast::FlightForecast(Tick tick, Baselines baselines, std::int64_t grav
 }
 
 std::int32_t FlightForecast::pace(const BlockPast& past) const {
-    const std::int64_t steps = std::abs(past.travel(0, y_axis)) + std::abs(past.travel(0, x_axis)) + std::abs(past.travel(0, angle_axis));
+    const std::int64_t steps = std::abs(past.travel(0, y_axis)) + std::abs(past.travel(0, x_axis)) +
+                               std::abs(past.travel(0, angle_axis));
     return nearest_step(steps * reach_[0][1]);
 }
 
@@ -48,7 +50,8 @@ FreeFlight FlightForecast::flight(const BlockPast& past) const {
     std::array<std::array<std::int64_t, 3>, max_baselines> line{{{-drop_[0], 0, 0}}};
     for (std::size_t older = 1; older < past.count; ++older) {
         BlockSteps offset;
-        for (std::size_t axis = 0; axis < 3; ++axis) offset[axis] = past.places[older][axis] - past.places[0][axis];
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            offset[axis] = past.places[older][axis] - past.places[0][axis];
         // A block may have turned several times since an old baseline.
         const std::int32_t turned = nearest_step(line[older - 1][angle_axis] * stretch_[older] >> fine_bits);
         line[older] = {offset[y_axis] * fine_step - drop_[older], offset[x_axis] * fine_step,
@@ -58,7 +61,8 @@ FreeFlight FlightForecast::flight(const BlockPast& past) const {
             const std::int64_t reach = reach_[newer][older];
             const std::int64_t slack = rounding_slack + (2 * rounding_slack * reach >> fine_bits);
             for (std::size_t axis = 0; axis < 3; ++axis) {
-                const std::int64_t now = line[newer][axis] + ((line[newer][axis] - line[older][axis]) * reach >> fine_bits);
+                const std::int64_t now =
+                    line[newer][axis] + ((line[newer][axis] - line[older][axis]) * reach >> fine_bits);
                 narrower.least[axis] = std::max(narrower.least[axis], now - slack);
                 narrower.most[axis] = std::min(narrower.most[axis], now + slack);
             }

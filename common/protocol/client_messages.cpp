@@ -17,8 +17,10 @@ Pixel within_world(Pixel point) {
 }
 
 fb::InputRun write_run(const Input& input, std::size_t ticks) {
-    const int buttons = (input.jump ? jump_button : 0) | (input.fire ? fire_button : 0) | (input.carve ? carve_button : 0);
-    return {input.aim, static_cast<std::uint8_t>(ticks), input.move, static_cast<std::uint8_t>(buttons), input.weapon};
+    const int buttons =
+        (input.jump ? jump_button : 0) | (input.fire ? fire_button : 0) | (input.carve ? carve_button : 0);
+    return {input.aim, static_cast<std::uint8_t>(ticks), input.move, static_cast<std::uint8_t>(buttons),
+            input.weapon};
 }
 
 Input read_run(const fb::InputRun& run) {
@@ -37,8 +39,9 @@ Bytes encode_hello(const Hello& hello) {
     const auto name = flat::write_text(builder, hello.name);
     flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>> ticket;
     if (hello.ticket) ticket = builder.CreateVector(hello.ticket->data(), hello.ticket->size());
-    return flat::finish(builder, fb::CreateHello(builder, name, hello.spectate, static_cast<std::uint8_t>(hello.team),
-                                                 static_cast<fb::Encoding>(hello.encoding), ticket, hello.level_id));
+    return flat::finish(builder,
+                        fb::CreateHello(builder, name, hello.spectate, static_cast<std::uint8_t>(hello.team),
+                                        static_cast<fb::Encoding>(hello.encoding), ticket, hello.level_id));
 }
 
 Hello decode_hello(ByteView bytes) {
@@ -62,7 +65,8 @@ Bytes encode_client_message(const ClientMessage& message) {
         body = fb::CreateRepairDirect(builder, &repair->band_checksums).Union();
     }
     // The variant is in the union's order.
-    return flat::finish(builder, fb::CreateClientMessage(builder, static_cast<fb::ClientBody>(message.index()), body));
+    return flat::finish(builder,
+                        fb::CreateClientMessage(builder, static_cast<fb::ClientBody>(message.index()), body));
 }
 
 ClientMessage decode_client_message(ByteView bytes) {
@@ -87,7 +91,8 @@ Bytes encode_inputs(const Inputs& inputs) {
     std::vector<fb::InputRun> runs;
     std::vector<fb::WirePoint> targets;
     for (auto first = inputs.inputs.begin(); first != inputs.inputs.end();) {
-        const auto last = std::find_if(first, inputs.inputs.end(), [&](const Input& next) { return next != *first; });
+        const auto last =
+            std::find_if(first, inputs.inputs.end(), [&](const Input& next) { return next != *first; });
         runs.push_back(write_run(*first, last - first));
         if (first->carve) targets.emplace_back(first->target.x, first->target.y);
         first = last;
@@ -95,10 +100,10 @@ Bytes encode_inputs(const Inputs& inputs) {
     flat::Builder builder;
     const Pixel middle = inputs.focus.value_or(Pixel());
     const fb::WirePoint focus(middle.x, middle.y);
-    return flat::finish(builder, fb::CreateInputsDirect(builder, inputs.epoch, inputs.edit_count, inputs.first_tick,
-                                                        runs.empty() ? nullptr : &runs,
-                                                        targets.empty() ? nullptr : &targets,
-                                                        inputs.focus ? &focus : nullptr));
+    return flat::finish(
+        builder, fb::CreateInputsDirect(builder, inputs.epoch, inputs.edit_count, inputs.first_tick,
+                                        runs.empty() ? nullptr : &runs, targets.empty() ? nullptr : &targets,
+                                        inputs.focus ? &focus : nullptr));
 }
 
 Inputs decode_inputs(ByteView bytes) {
@@ -113,7 +118,8 @@ Inputs decode_inputs(ByteView bytes) {
         Input input = read_run(*run);
         if (input.carve && target == targets.end()) throw InputError("an input carves and has no target");
         if (input.carve) input.target = *target++;
-        if (inputs.inputs.size() + run->ticks() > max_input_ticks) throw InputError("inputs cover too many ticks");
+        if (inputs.inputs.size() + run->ticks() > max_input_ticks)
+            throw InputError("inputs cover too many ticks");
         inputs.inputs.insert(inputs.inputs.end(), run->ticks(), normalised(input));
     }
     return inputs;

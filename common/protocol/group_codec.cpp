@@ -31,7 +31,8 @@ bool is_whole_group(GroupKey key, const View& bodies, std::size_t seesaw_count) 
         return false;
     }
     const std::map<GroupKey, View> groups = split_into_groups(bodies);
-    return groups.empty() ? bodies == View() : groups.begin()->first == key && groups.begin()->second == bodies;
+    return groups.empty() ? bodies == View()
+                          : groups.begin()->first == key && groups.begin()->second == bodies;
 }
 
 }  // namespace

@@ -11,7 +11,8 @@ void split_burst(const BurstView& burst, std::map<GroupKey, View>& groups) {
     });
     const auto add = [&](GroupKind kind, auto first, auto last) {
         if (first == last) return;
-        groups[{kind, burst.id}].bursts = {{burst.id, burst.layer, burst.tile_kind, burst.born, {first, last}}};
+        groups[{kind, burst.id}].bursts = {
+            {burst.id, burst.layer, burst.tile_kind, burst.born, {first, last}}};
     };
     add(GroupKind::burst, burst.blocks.begin(), rest);
     add(GroupKind::burst_rest, rest, burst.blocks.end());

@@ -46,7 +46,8 @@ View code_blocks(Coder& coder, BlockChances& chances, const BurstContext& contex
     const BurstView none;
     const BurstView& now = bodies.bursts.empty() ? none : bodies.bursts[0];
     std::array<Members, max_baselines> parts_before{};
-    for (std::size_t n = 0; n < baselines.size(); ++n) parts_before[n] = parts_of(baselines[n].bodies->bursts[0], key);
+    for (std::size_t n = 0; n < baselines.size(); ++n)
+        parts_before[n] = parts_of(baselines[n].bodies->bursts[0], key);
     const Members parts = code_members(coder, group_span(key.kind), parts_before[0], parts_of(now, key));
     if (parts == 0) return {};
 
@@ -65,7 +66,8 @@ View code_blocks(Coder& coder, BlockChances& chances, const BurstContext& contex
             if (!place) break;
             past.places[past.count] = steps_of(baselines[past.count].bodies->bursts[0].blocks[*place]);
         }
-        const BlockSteps steps = block_coder.code(past, Coder::knows_values ? steps_of(now.blocks[index]) : BlockSteps());
+        const BlockSteps steps =
+            block_coder.code(past, Coder::knows_values ? steps_of(now.blocks[index]) : BlockSteps());
         burst.blocks.push_back({steps[x_axis], steps[y_axis], static_cast<std::uint16_t>(steps[angle_axis]),
                                 static_cast<std::uint8_t>(first_member(key) + part)});
     }

@@ -16,7 +16,8 @@ constexpr int message_compression_level = 1;
 
 template <typename Body>
 Bytes finish_server_message(flat::Builder& builder, flatbuffers::Offset<Body> body) {
-    return flat::finish(builder, fb::CreateServerMessage(builder, fb::ServerBodyTraits<Body>::enum_value, body.Union()));
+    return flat::finish(
+        builder, fb::CreateServerMessage(builder, fb::ServerBodyTraits<Body>::enum_value, body.Union()));
 }
 
 auto write_body(flat::Builder& builder, const Update& update) {
@@ -35,7 +36,8 @@ auto write_body(flat::Builder& builder, const LevelOffer& offer) {
 
 auto write_body(flat::Builder& builder, const MatchStart& start) {
     const auto name = flat::write_text(builder, start.name);
-    return fb::CreateMatchStart(builder, start.epoch, start.level_id, name, write_body(builder, start.status));
+    return fb::CreateMatchStart(builder, start.epoch, start.level_id, name,
+                                write_body(builder, start.status));
 }
 
 auto write_body(flat::Builder& builder, const Ground& ground) {
@@ -74,11 +76,13 @@ ServerMessage read_server_body(const fb::ServerMessage& message) {
     }
     if (const auto* start = message.body_as_MatchStart()) {
         return MatchStart{start->epoch(), start->level_id(), flat::read_text(start->name(), max_name_bytes),
-                     read_update(*start->status())};
+                          read_update(*start->status())};
     }
-    if (const auto* ground = message.body_as_Ground()) return Ground{ground->whole(), copy_of(ground->state())};
+    if (const auto* ground = message.body_as_Ground())
+        return Ground{ground->whole(), copy_of(ground->state())};
     if (const auto* update = message.body_as_Update()) return read_update(*update);
-    if (const auto* last = message.body_as_Final()) return Final{read_unchecked_view(*last->view()), last->hash()};
+    if (const auto* last = message.body_as_Final())
+        return Final{read_unchecked_view(*last->view()), last->hash()};
     return {};
 }
 
@@ -88,7 +92,8 @@ Bytes encode_server_message(const ServerMessage& message, Encoding encoding) {
     flat::Builder builder;
     Bytes plain = std::visit(
         [&](const auto& body) { return finish_server_message(builder, write_body(builder, body)); }, message);
-    const bool has_frame = std::holds_alternative<LevelOffer>(message) || std::holds_alternative<Ground>(message);
+    const bool has_frame =
+        std::holds_alternative<LevelOffer>(message) || std::holds_alternative<Ground>(message);
     if (encoding == Encoding::plain || has_frame || plain.size() < least_compressed_bytes) return plain;
     const Bytes frame = compress(plain, message_compression_level);
     builder.Clear();
@@ -111,7 +116,8 @@ Ground whole_ground(const World& world) {
 
 Ground partial_ground(const World& world, const std::vector<std::uint32_t>& chunks) {
     flat::Builder builder;
-    return {false, compress(flat::finish(builder, write_chunks(builder, world, chunks)), message_compression_level)};
+    return {false,
+            compress(flat::finish(builder, write_chunks(builder, world, chunks)), message_compression_level)};
 }
 
 void apply_ground(const Ground& ground, World& world) {

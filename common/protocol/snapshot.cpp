@@ -33,8 +33,10 @@ void put_record_head(const GroupRecord& before, const GroupRecord& group, auto p
     const std::size_t length = group.bytes.size();
     put(static_cast<std::uint8_t>((next_key ? 0 : key_follows) | (same_ages ? 0 : ages_follow) |
                                   std::min<std::size_t>(length, length_follows)));
-    if (!next_key) put_varint(std::uint64_t{step} << kind_bits | static_cast<std::uint8_t>(group.key.kind), put);
-    for (std::size_t n = 0; !same_ages && n < max_baselines && (n == 0 || group.ages[n - 1] != 0); ++n) put(group.ages[n]);
+    if (!next_key)
+        put_varint(std::uint64_t{step} << kind_bits | static_cast<std::uint8_t>(group.key.kind), put);
+    for (std::size_t n = 0; !same_ages && n < max_baselines && (n == 0 || group.ages[n - 1] != 0); ++n)
+        put(group.ages[n]);
     if (length >= length_follows) put_varint(length - length_follows, put);
 }
 
@@ -86,7 +88,8 @@ std::vector<GroupRecord> unpack_records(ByteView rest) {
         const std::uint64_t step =
             (head & key_follows) != 0 ? take_varint(rest) : 1 << kind_bits | static_cast<int>(group.key.kind);
         const auto kind = static_cast<GroupKind>(step % (1 << kind_bits));
-        group.key = {kind, static_cast<std::uint32_t>((step >> kind_bits) + (kind == group.key.kind ? group.key.index : 0))};
+        group.key = {kind, static_cast<std::uint32_t>((step >> kind_bits) +
+                                                      (kind == group.key.kind ? group.key.index : 0))};
         if ((head & ages_follow) != 0) group.ages = take_ages(rest);
         const std::uint64_t length = head & length_follows;
         group.bytes = take_record_bytes(rest, length + (length == length_follows ? take_varint(rest) : 0));
@@ -96,7 +99,8 @@ std::vector<GroupRecord> unpack_records(ByteView rest) {
 }
 
 std::int16_t ticks_after(Tick tick, Tick origin) {
-    return static_cast<std::int16_t>(std::clamp<std::int64_t>(std::int64_t{tick} - origin, INT16_MIN, INT16_MAX));
+    return static_cast<std::int16_t>(
+        std::clamp<std::int64_t>(std::int64_t{tick} - origin, INT16_MIN, INT16_MAX));
 }
 
 }  // namespace
@@ -124,9 +128,11 @@ Bytes encode_snapshot(const Snapshot& snapshot) {
     }
     const auto edits = write_edits(builder, header.edits);
     const InputTiming timing = header.timing.value_or(InputTiming());
-    const fb::InputTiming offsets(ticks_after(timing.meant, header.tick), ticks_after(timing.came, header.tick));
-    return flat::finish(builder, fb::CreateSnapshot(builder, header.tick, header.edit_count, header.epoch, packed,
-                                                    header.timing ? &offsets : nullptr, edits, plain));
+    const fb::InputTiming offsets(ticks_after(timing.meant, header.tick),
+                                  ticks_after(timing.came, header.tick));
+    return flat::finish(builder,
+                        fb::CreateSnapshot(builder, header.tick, header.edit_count, header.epoch, packed,
+                                           header.timing ? &offsets : nullptr, edits, plain));
 }
 
 Snapshot decode_snapshot(ByteView bytes) {
@@ -140,7 +146,8 @@ Snapshot decode_snapshot(ByteView bytes) {
         snapshot.groups = unpack_records(flat::read_bytes(from.packed()));
     } else {
         snapshot.groups = flat::read_list(from.groups(), bytes.size(), [](const fb::PlainGroup& group) {
-            return GroupRecord{{static_cast<GroupKind>(group.kind()), group.index()}, {}, flat::read_bytes(group.bodies())};
+            return GroupRecord{
+                {static_cast<GroupKind>(group.kind()), group.index()}, {}, flat::read_bytes(group.bodies())};
         });
     }
     // A later version may have more kinds.

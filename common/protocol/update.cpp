@@ -29,7 +29,8 @@ Update status_update(const View& status, const View& view) {
         if (!is_listed(character, after)) update.left_slots.push_back(character.slot);
     }
     for (const CharacterView& character : view.characters) {
-        if (!is_listed(character, before)) update.changes.characters.push_back({character.slot, character.name});
+        if (!is_listed(character, before))
+            update.changes.characters.push_back({character.slot, character.name});
     }
     for (const auto& [key, value] : status.values) {
         if (!view.values.contains(key)) update.removed_keys.push_back(key);
@@ -46,7 +47,8 @@ void apply_status(const Update& update, View& status) {
     status.edit_count = update.changes.edit_count;
     status.round = update.changes.round;
     const auto vacate = [&](Slot slot) {
-        std::erase_if(status.characters, [&](const CharacterView& character) { return character.slot == slot; });
+        std::erase_if(status.characters,
+                      [&](const CharacterView& character) { return character.slot == slot; });
     };
     std::for_each(update.left_slots.begin(), update.left_slots.end(), vacate);
     for (const CharacterView& character : update.changes.characters) {
@@ -55,7 +57,8 @@ void apply_status(const Update& update, View& status) {
     }
     for (const std::string& key : update.removed_keys) status.values.erase(key);
     for (const auto& [key, value] : update.changes.values) {
-        if (status.values.size() < max_published_values || status.values.contains(key)) status.values[key] = value;
+        if (status.values.size() < max_published_values || status.values.contains(key))
+            status.values[key] = value;
     }
 }
 
@@ -67,12 +70,14 @@ std::vector<std::uint32_t> band_checksums(const World& world, std::size_t bands)
     const std::size_t chunks = world.terrain().chunks().size();
     std::vector<std::uint32_t> checksums(std::min(bands, chunks));
     for (std::size_t chunk = 0; chunk < chunks && bands > 0; ++chunk) {
-        checksums[chunk * checksums.size() / chunks] ^= static_cast<std::uint32_t>(world.chunk_checksum(chunk));
+        checksums[chunk * checksums.size() / chunks] ^=
+            static_cast<std::uint32_t>(world.chunk_checksum(chunk));
     }
     return checksums;
 }
 
-std::vector<std::uint32_t> differing_chunks(const World& world, const std::vector<std::uint32_t>& other_bands) {
+std::vector<std::uint32_t> differing_chunks(const World& world,
+                                            const std::vector<std::uint32_t>& other_bands) {
     const std::vector<std::uint32_t> bands = band_checksums(world, other_bands.size());
     const std::size_t chunks = world.terrain().chunks().size();
     std::vector<std::uint32_t> differing;

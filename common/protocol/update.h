@@ -40,6 +40,7 @@ inline constexpr std::size_t max_bands = 1024;
 std::vector<std::uint32_t> band_checksums(const World& world, std::size_t bands = max_bands);
 
 /// The chunks in the bands where another copy of the world has other checksums.
-std::vector<std::uint32_t> differing_chunks(const World& world, const std::vector<std::uint32_t>& other_bands);
+std::vector<std::uint32_t> differing_chunks(const World& world,
+                                            const std::vector<std::uint32_t>& other_bands);
 
 }  // namespace rubble

@@ -55,7 +55,8 @@ void ViewChecker::check(const View& view) const {
 
 void ViewChecker::check_bodies(const View& view) const {
     for (const CharacterView& character : view.characters) check(character);
-    for (const SeesawView& seesaw : view.seesaws) require_in_view(is_seen_pose(seesaw.pose), "a seesaw's pose");
+    for (const SeesawView& seesaw : view.seesaws)
+        require_in_view(is_seen_pose(seesaw.pose), "a seesaw's pose");
     for (const PropView& prop : view.props) check(prop);
     for (const ProjectileView& projectile : view.projectiles) check(projectile);
     for (const BurstView& burst : view.bursts) check(burst);

@@ -59,10 +59,13 @@ const SharedBytes& Broadcast::ground() {
 
 SharedBytes Broadcast::update_for(const std::string& player, Encoding encoding) {
     if (!update_) return nullptr;
-    const auto is_for_player = [&](const Event& event) { return is_private(event) && event.player == player; };
+    const auto is_for_player = [&](const Event& event) {
+        return is_private(event) && event.player == player;
+    };
     const auto encode = [&] {
         Update update = *update_;
-        std::erase_if(update.events, [&](const Event& event) { return is_private(event) && !is_for_player(event); });
+        std::erase_if(update.events,
+                      [&](const Event& event) { return is_private(event) && !is_for_player(event); });
         return share(std::move(update), encoding);
     };
     if (std::ranges::any_of(update_->events, is_for_player)) return encode();

@@ -48,7 +48,8 @@ private:
     /// Brings the holdings up to the history's tick, and returns those that are due, by key.
     std::vector<Holding*> due_groups(GroupHistory& history);
     /// Encodes groups in the order given, for as long as they fit.
-    std::vector<GroupRecord> take(GroupHistory& history, std::span<Holding* const> groups, std::int64_t room) const;
+    std::vector<GroupRecord> take(GroupHistory& history, std::span<Holding* const> groups,
+                                  std::int64_t room) const;
     std::vector<GroupRecord> choose(GroupHistory& history, const Interest& interest, std::int64_t room);
 
     Encoding encoding_;

@@ -73,11 +73,13 @@ void Subscriber::answer_requests(Broadcast& broadcast, Connection& connection, I
     }
     std::vector<std::uint32_t> chunks = differing_chunks(broadcast.world(), repair_->band_checksums);
     chunks.resize(std::min(chunks.size(), max_repaired_chunks));
-    connection.send_reliable(Lane::urgent, encode_server_message(partial_ground(broadcast.world(), chunks), encoding_));
+    connection.send_reliable(Lane::urgent,
+                             encode_server_message(partial_ground(broadcast.world(), chunks), encoding_));
     repair_.reset();
 }
 
-void Subscriber::send_snapshot(Broadcast& broadcast, const Viewer& viewer, Connection& connection, Instant now) {
+void Subscriber::send_snapshot(Broadcast& broadcast, const Viewer& viewer, Connection& connection,
+                               Instant now) {
     for (const Receipt receipt : connection.take_receipts()) {
         if (receipt.delivered) feed_.note_delivered(receipt.message);
     }
@@ -86,8 +88,9 @@ void Subscriber::send_snapshot(Broadcast& broadcast, const Viewer& viewer, Conne
     const View& status = broadcast.status();
     const std::size_t sent = feed_.send(
         broadcast.history(),
-        {epoch_, status.tick, status.edit_count, viewer.timing, broadcast.edits_after(held_edits_)}, viewer.interest,
-        static_cast<std::size_t>(budget), [&](ByteView message) { return connection.send_unreliable(message); });
+        {epoch_, status.tick, status.edit_count, viewer.timing, broadcast.edits_after(held_edits_)},
+        viewer.interest, static_cast<std::size_t>(budget),
+        [&](ByteView message) { return connection.send_unreliable(message); });
     bandwidth_.spend(static_cast<double>(sent), now);
 }
 

@@ -19,7 +19,8 @@ struct Viewer {
 /// status, then updates and snapshots, and at last the final state.
 class Subscriber {
 public:
-    Subscriber(Encoding encoding, LevelId held_level) : encoding_(encoding), feed_(encoding), level_(held_level) {}
+    Subscriber(Encoding encoding, LevelId held_level)
+        : encoding_(encoding), feed_(encoding), level_(held_level) {}
 
     /// Call for the first match and for each that follows.
     void begin_match(const NetworkSettings& settings, Instant now);

@@ -16,7 +16,8 @@ struct Member {
     std::string name;
     bool spectator = false;
     int team = 0;
-    /// How it is known again: by its ticket, or by its name if a token vouched for that or a recording left it.
+    /// How it is known again: by its ticket, or by its name if a token vouched for that or a recording left
+    /// it.
     std::optional<Ticket> ticket;
     bool certified = false;
     bool unclaimed = false;

@@ -24,7 +24,8 @@ void retire(const Connection& connection, Journal& journal) {
 
 void Membership::adopt_characters(Match& match) {
     for (const CharacterView& character : match.simulation().view().characters) {
-        members_.push_back({.name = character.name, .team = character.team, .unclaimed = true, .has_character = true});
+        members_.push_back(
+            {.name = character.name, .team = character.team, .unclaimed = true, .has_character = true});
         match.submit(SetInput{character.name, {}});
     }
 }
@@ -32,7 +33,8 @@ void Membership::adopt_characters(Match& match) {
 Member* Membership::returning_member(const Hello& hello, const std::string& name, bool certified) {
     const auto found = std::ranges::find_if(members_, [&](const Member& member) {
         const bool by_name = member.name == name && (member.unclaimed || (member.certified && certified));
-        return member.spectator == hello.spectate && (by_name || (hello.ticket && hello.ticket == member.ticket));
+        return member.spectator == hello.spectate &&
+               (by_name || (hello.ticket && hello.ticket == member.ticket));
     });
     return found == members_.end() ? nullptr : &*found;
 }
@@ -46,7 +48,8 @@ std::optional<Ending> Membership::admit(Connection& connection, const Applicant&
         return Ending{Reason::protocol_error, error.what()};
     }
     const std::optional<std::string> name = checked_name(applicant.certified_name.value_or(hello.name));
-    if (!name) return Ending{Reason::bad_name, fmt::format("use up to {} bytes of printable UTF-8", max_name_bytes)};
+    if (!name)
+        return Ending{Reason::bad_name, fmt::format("use up to {} bytes of printable UTF-8", max_name_bytes)};
 
     Member* member = returning_member(hello, *name, applicant.certified_name.has_value());
     if (member != nullptr) {
@@ -100,7 +103,8 @@ bool Membership::expel(std::string_view name, const Ending& why, Match& match, J
 
 void Membership::receive(ConnectionId id, const Endpoint& from, ByteView datagram, Instant now) {
     for (Member& member : members_) {
-        if (member.line && member.line->connection.id() == id) return member.line->connection.receive(from, datagram, now);
+        if (member.line && member.line->connection.id() == id)
+            return member.line->connection.receive(from, datagram, now);
     }
     const auto closing = std::ranges::find(closing_, id, &Connection::id);
     if (closing != closing_.end()) closing->receive(from, datagram, now);
@@ -124,7 +128,8 @@ std::optional<Ending> Membership::reason_to_go(Member& member, Journal& journal,
 void Membership::sweep(Match& match, Journal& journal, Instant now) {
     for (auto next = members_.begin(); next != members_.end();) {
         Member& member = *next++;
-        if (const std::optional<Ending> why = reason_to_go(member, journal, now)) expel(member.name, *why, match, journal);
+        if (const std::optional<Ending> why = reason_to_go(member, journal, now))
+            expel(member.name, *why, match, journal);
     }
 }
 

@@ -13,7 +13,8 @@ public:
     void adopt_characters(Match& match);
 
     /// Returns why, if it refuses.
-    std::optional<Ending> admit(Connection& connection, const Applicant& applicant, Match& match, Journal& journal, Instant now);
+    std::optional<Ending> admit(Connection& connection, const Applicant& applicant, Match& match,
+                                Journal& journal, Instant now);
     /// Closes a connection, and keeps it until it has said so.
     void turn_away(Connection connection, const Ending& why, Journal& journal);
     bool expel(std::string_view name, const Ending& why, Match& match, Journal& journal);

@@ -21,7 +21,9 @@ void fuzz_member(ByteView script) {
         } else if (kind % 3 == 1) {
             const ClientMessage request = decode_client_message(message);
             const auto* repair = std::get_if<Repair>(&request);
-            if (repair != nullptr) partial_ground(simulation.world(), differing_chunks(simulation.world(), repair->band_checksums));
+            if (repair != nullptr)
+                partial_ground(simulation.world(),
+                               differing_chunks(simulation.world(), repair->band_checksums));
         } else {
             queue.receive(decode_inputs(message), simulation.tick());
         }

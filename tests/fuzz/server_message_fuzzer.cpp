@@ -15,7 +15,8 @@ void fuzz_follower(ByteView script) {
     static const Ground ground = whole_ground(World(setup.level, 0));
     Follower follower;
     std::vector<ClientMessage> replies;
-    for (ServerMessage& opening : std::vector<ServerMessage>{offer, MatchStart{1, 1, "a", {{.characters = {{0, "a"}}}}}, ground}) {
+    for (ServerMessage& opening :
+         std::vector<ServerMessage>{offer, MatchStart{1, 1, "a", {{.characters = {{0, "a"}}}}}, ground}) {
         follower.receive(std::move(opening), replies);
     }
     Instant now;

@@ -20,7 +20,8 @@ SamplesByGroup honest_samples() {
     RestlessView views(3, 0.02);
     for (int i = 0; i < 45; ++i) {
         for (auto& [key, bodies] : split_into_groups(views.next())) {
-            samples[key].push_front({first_fuzzed_tick - 90 + 2 * i, std::make_shared<const View>(std::move(bodies))});
+            samples[key].push_front(
+                {first_fuzzed_tick - 90 + 2 * i, std::make_shared<const View>(std::move(bodies))});
         }
     }
     return samples;
@@ -33,14 +34,17 @@ void fuzz_groups(ByteView rest) {
     for (Tick tick = first_fuzzed_tick; rest.size() >= 3; ++tick) {
         auto& [key, past] = *std::next(samples.begin(), rest[0] % std::ssize(samples));
         std::vector<Sample> baselines;
-        for (std::size_t n = 0; n < std::min<std::size_t>(8, past.size()) && baselines.size() < max_baselines; ++n) {
-            if ((rest[1] >> n & 1) != 0 && tick - past[n].tick <= max_baseline_age) baselines.push_back(past[n]);
+        for (std::size_t n = 0; n < std::min<std::size_t>(8, past.size()) && baselines.size() < max_baselines;
+             ++n) {
+            if ((rest[1] >> n & 1) != 0 && tick - past[n].tick <= max_baseline_age)
+                baselines.push_back(past[n]);
         }
         const ByteView bytes = rest.subspan(3, std::min<std::size_t>(rest[2], rest.size() - 3));
         rest = rest.subspan(3 + bytes.size());
         Sample sample{tick};
         try {
-            sample.bodies = std::make_shared<const View>(codec.decode(Encoding::packed, key, tick, baselines, bytes));
+            sample.bodies =
+                std::make_shared<const View>(codec.decode(Encoding::packed, key, tick, baselines, bytes));
         } catch (const InputError&) {
             continue;
         }

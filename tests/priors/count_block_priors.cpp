@@ -13,7 +13,8 @@ struct BitCounter {
     static constexpr bool knows_values = true;
 
     bool bit(const Chance& chance, bool value) {
-        const auto offset = reinterpret_cast<std::uintptr_t>(&chance) - reinterpret_cast<std::uintptr_t>(&chances);
+        const auto offset =
+            reinterpret_cast<std::uintptr_t>(&chance) - reinterpret_cast<std::uintptr_t>(&chances);
         if (offset < sizeof chances) ++counts[offset / sizeof chance][value ? 1 : 0];
         return value;
     }
@@ -31,7 +32,8 @@ void count_storm(const TestLevel& level, BitCounter& counter) {
     for (; simulation.tick() < 300; simulation.step()) {
         const Tick now = simulation.tick();
         if (now % 2 != 0) continue;
-        for (auto& [key, bodies] : split_into_groups(simulation.view())) groups[now][key] = std::make_shared<View>(std::move(bodies));
+        for (auto& [key, bodies] : split_into_groups(simulation.view()))
+            groups[now][key] = std::make_shared<View>(std::move(bodies));
         for (const Tick delay : {4, 6, 6, 6, 10}) {
             HeldTicks held;
             for (Tick tick = 2; tick + delay <= now; tick += 2) held.add(tick);
@@ -68,7 +70,8 @@ int main() {
     for (int seed = 0; seed < 7; ++seed) rubble::count_storm(rubble::sample_level(seed), counter);
     int column = 0;
     for (const auto& [zeros, ones] : counter.counts) {
-        fmt::print("{},{}", static_cast<int>(256 * (zeros + 2) / (zeros + ones + 4)), ++column % 24 == 0 ? "\n" : "");
+        fmt::print("{},{}", static_cast<int>(256 * (zeros + 2) / (zeros + ones + 4)),
+                   ++column % 24 == 0 ? "\n" : "");
     }
     fmt::print("\n");
 }

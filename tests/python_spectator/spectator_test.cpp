@@ -32,12 +32,17 @@ end
 TEST(PythonSpectator, FollowsARealServerToItsLastTick) {
     const TemporaryFolder folder;
     const std::string source = RUBBLE_SOURCE_DIR;
-    ASSERT_EQ(run_program({"flatc", "--python", "-o", folder / "generated", source + "/schema/view.fbs", source + "/schema/wire.fbs"}).status, 0);
+    ASSERT_EQ(run_program({"flatc", "--python", "-o", folder / "generated", source + "/schema/view.fbs",
+                           source + "/schema/wire.fbs"})
+                  .status,
+              0);
     folder.write("rules.lua", chatty_rules);
-    Process server({RUBBLE_BIN_DIR "/rubble-server", folder.write("match.toml", watched_scenario), "--listen", "127.0.0.1:0", "--json"});
+    Process server({RUBBLE_BIN_DIR "/rubble-server", folder.write("match.toml", watched_scenario), "--listen",
+                    "127.0.0.1:0", "--json"});
     const std::string address = server.wait_for(R"(listening on (\S+:\d+))");
-    Process spectator({"/usr/bin/python3", "-B", source + "/examples/clients/spectator/spectator.py", address},
-                      {"PYTHONPATH=" + folder / "generated"});
+    Process spectator(
+        {"/usr/bin/python3", "-B", source + "/examples/clients/spectator/spectator.py", address},
+        {"PYTHONPATH=" + folder / "generated"});
     spectator.wait_for(R"("characters": \{"ann": \[60, 190\]\}, "blocks": 36)");
     spectator.wait_for(R"("event": "Message".*"text": "hello")");
 

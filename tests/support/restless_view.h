@@ -21,7 +21,9 @@ inline MatchSetup codec_setup() {
 class RestlessView {
 public:
     /// `wildness` is the chance that a value leaps.
-    RestlessView(std::uint64_t seed, double wildness) : random_(seed), wildness_(wildness) { view_.seesaws.resize(18); }
+    RestlessView(std::uint64_t seed, double wildness) : random_(seed), wildness_(wildness) {
+        view_.seesaws.resize(18);
+    }
 
     const View& next() {
         view_.tick += random_.integer(1, 3);
@@ -47,7 +49,8 @@ private:
     template <typename... Values>
     void stir(int limit, Values&... values) {
         const auto next = [&](int value) {
-            if (random_.chance(wildness_)) return random_.chance(0.5) ? random_.integer(-limit, limit) : limit * random_.integer(-1, 1);
+            if (random_.chance(wildness_))
+                return random_.chance(0.5) ? random_.integer(-limit, limit) : limit * random_.integer(-1, 1);
             return random_.chance(0.5) ? value : std::clamp(value + random_.integer(-9, 9), -limit, limit);
         };
         ((values = next(values)), ...);
@@ -60,7 +63,8 @@ private:
 
     void stir(CharacterView& character) {
         MoveState& state = character.state;
-        stir(200'000, state.centre.x, state.centre.y, state.velocity.x, state.velocity.y, state.anchor.x, state.anchor.y);
+        stir(200'000, state.centre.x, state.centre.y, state.velocity.x, state.velocity.y, state.anchor.x,
+             state.anchor.y);
         stir(255, state.remainder.x, state.remainder.y);
         stir(INT32_MAX / 2, character.score, character.deaths, character.health);
         for (bool* flag : {&character.alive, &state.grounded, &state.frozen}) *flag = random_.chance(0.5);
@@ -92,7 +96,8 @@ private:
         std::erase_if(view_.characters, sometimes);
         std::erase_if(view_.props, sometimes);
         std::erase_if(view_.projectiles, sometimes);
-        std::erase_if(view_.bursts, [&](const BurstView& burst) { return burst.blocks.empty() || sometimes(burst); });
+        std::erase_if(view_.bursts,
+                      [&](const BurstView& burst) { return burst.blocks.empty() || sometimes(burst); });
         if (next_slot_ < 128) view_.characters.push_back({.slot = next_slot_++});
         view_.props.push_back({++next_id_, PropClass::enemy, random_.integer(-1, 0), {8, 9}});
         for (int i = random_.integer(0, 3); i > 0; --i) view_.projectiles.push_back({++next_id_, 2});

@@ -33,12 +33,17 @@ public:
     /// Dials, and runs until the client plays or is refused.
     Client& join(const ClientOptions& options, std::string_view link = "") {
         Client& client = dial(options, link);
-        const auto is_in = [&] { return client.state() == ClientState::playing && (options.spectate || client.slot()); };
-        if (!run_until([&] { return is_in() || client.ending(); }, 60)) throw std::runtime_error("a client never got in");
+        const auto is_in = [&] {
+            return client.state() == ClientState::playing && (options.spectate || client.slot());
+        };
+        if (!run_until([&] { return is_in() || client.ending(); }, 60))
+            throw std::runtime_error("a client never got in");
         return client;
     }
 
-    void set_link(std::size_t client, std::string_view link) { network.set_conditions(client, parse_link_conditions(link)); }
+    void set_link(std::size_t client, std::string_view link) {
+        network.set_conditions(client, parse_link_conditions(link));
+    }
 
     void tick() {
         network.advance(duration_of(1));
@@ -71,7 +76,8 @@ public:
     void deliver(const Datagram& datagram, Outbox& out) {
         const Instant now = network.now();
         const Arrival arrival = gate.receive(datagram.peer, datagram.bytes, now, out);
-        if (const auto* id = std::get_if<ConnectionId>(&arrival)) room.receive(*id, datagram.peer, datagram.bytes, now);
+        if (const auto* id = std::get_if<ConnectionId>(&arrival))
+            room.receive(*id, datagram.peer, datagram.bytes, now);
         if (const auto* applicant = std::get_if<Applicant>(&arrival)) {
             room.admit(gate.accept(*applicant, now, out), *applicant, now);
         }
@@ -96,7 +102,8 @@ public:
     bool has_servers_ground(const Client& client) const {
         const World& world = simulation().world();
         return client.has_match() && client.world().terrain_checksum() == world.terrain_checksum() &&
-               client.world().terrain() == world.terrain() && client.world().broken_cells() == world.broken_cells();
+               client.world().terrain() == world.terrain() &&
+               client.world().broken_cells() == world.broken_cells();
     }
 
     VirtualNetwork network;
@@ -122,7 +129,8 @@ public:
         if (random_.chance(0.04)) input_.move = random_.chance(0.5) ? 1 : -1;
         input_.jump = random_.chance(0.01);
         input_.aim += random_.integer(-300, 300);
-        const CharacterView* own = client.has_match() ? character_named(client.view(), client.name()) : nullptr;
+        const CharacterView* own =
+            client.has_match() ? character_named(client.view(), client.name()) : nullptr;
         if (own == nullptr) return {};
         place_ = own->state.centre;
         if (place_.x < left) input_.move = 1;

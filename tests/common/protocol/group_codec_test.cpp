@@ -22,7 +22,8 @@ void for_random_groups(int seed, const auto& check) {
         for (auto& [key, bodies] : split_into_groups(view)) {
             std::vector<Sample> baselines;
             for (const Sample& old : past[key]) {
-                const bool usable = baselines.size() < max_baselines && view.tick - old.tick <= max_baseline_age;
+                const bool usable =
+                    baselines.size() < max_baselines && view.tick - old.tick <= max_baseline_age;
                 if (usable && random.chance(0.4)) baselines.push_back(old);
             }
             past[key].push_front({view.tick, std::make_shared<const View>(std::move(bodies))});
@@ -33,7 +34,8 @@ void for_random_groups(int seed, const auto& check) {
 
 TEST(PackedCodec, DecodesToExactlyWhatThePlainOneDoesAndEveryGroupFitsADatagram) {
     for (int seed = 0; seed < 9; ++seed) {
-        for_random_groups(seed, [&](const GroupCodec& codec, GroupKey key, const Sample& sample, Baselines baselines) {
+        for_random_groups(seed, [&](const GroupCodec& codec, GroupKey key, const Sample& sample,
+                                    Baselines baselines) {
             for (const Encoding encoding : {Encoding::plain, Encoding::packed}) {
                 const Bytes bytes = codec.encode(encoding, key, sample, baselines);
                 ASSERT_TRUE(codec.decode(encoding, key, sample.tick, baselines, bytes) == *sample.bodies)
@@ -47,9 +49,10 @@ TEST(PackedCodec, DecodesToExactlyWhatThePlainOneDoesAndEveryGroupFitsADatagram)
 TEST(PackedCodec, KeepsTheBytesOfProtocolVersionOne) {
     Hasher hasher;
     for (int seed = 0; seed < 3; ++seed) {
-        for_random_groups(seed, [&](const GroupCodec& codec, GroupKey key, const Sample& sample, Baselines baselines) {
-            hasher.add(text_of(codec.encode(Encoding::packed, key, sample, baselines)));
-        });
+        for_random_groups(
+            seed, [&](const GroupCodec& codec, GroupKey key, const Sample& sample, Baselines baselines) {
+                hasher.add(text_of(codec.encode(Encoding::packed, key, sample, baselines)));
+            });
     }
     EXPECT_EQ(hash_text(hasher.value()), "379077f2b2164e9c");
 }
@@ -57,18 +60,19 @@ TEST(PackedCodec, KeepsTheBytesOfProtocolVersionOne) {
 TEST(PackedCodec, TurnsDamagedBytesIntoBodiesInRangeOrAnError) {
     Random random(1);
     int refused = 0;
-    for_random_groups(1, [&](const GroupCodec& codec, GroupKey key, const Sample& sample, Baselines baselines) {
-        Bytes bytes = codec.encode(Encoding::packed, key, sample, baselines);
-        bytes.push_back(0);
-        bytes[random.next() % bytes.size()] ^= 0xA5;
-        View bodies;
-        try {
-            bodies = codec.decode(Encoding::packed, key, sample.tick, baselines, bytes);
-        } catch (const InputError&) {
-            ++refused;
-        }
-        EXPECT_NO_THROW(codec.checker().check_bodies(bodies));
-    });
+    for_random_groups(1,
+                      [&](const GroupCodec& codec, GroupKey key, const Sample& sample, Baselines baselines) {
+                          Bytes bytes = codec.encode(Encoding::packed, key, sample, baselines);
+                          bytes.push_back(0);
+                          bytes[random.next() % bytes.size()] ^= 0xA5;
+                          View bodies;
+                          try {
+                              bodies = codec.decode(Encoding::packed, key, sample.tick, baselines, bytes);
+                          } catch (const InputError&) {
+                              ++refused;
+                          }
+                          EXPECT_NO_THROW(codec.checker().check_bodies(bodies));
+                      });
     EXPECT_GT(refused, 0);
 }
 
@@ -102,7 +106,8 @@ TEST(RangeCoder, ReadsBackAnyNumbersAndSpendsLittleOnLikelyOnes) {
     Random random(1);
     for (int round = 0; round < 500; ++round) {
         std::vector<std::int32_t> numbers{INT32_MIN, INT32_MAX};
-        for (int i = round % 40; i > 0; --i) numbers.push_back(static_cast<std::int32_t>(random.next()) >> (round % 32));
+        for (int i = round % 40; i > 0; --i)
+            numbers.push_back(static_cast<std::int32_t>(random.next()) >> (round % 32));
         std::array<Chance, 4> writing{100, 4000, even_chance, even_chance};
         std::array<Chance, 4> reading = writing;
         RangeEncoder encoder;

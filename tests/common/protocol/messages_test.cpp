@@ -16,17 +16,24 @@ View status_view() {
 }
 
 TEST(ServerMessages, ReadBackAsTheyWereWrittenInBothEncodings) {
-    const Update update{status_view(), {3}, {"old"}, {{EditKind::fill, {-5, 6}, 7}, {EditKind::break_tile, {1, 2}, 0, 3}},
-                        std::vector<Event>(30, {7, EventType::hit, "ann", "bob", {1, -2}, 3, "text"}), 0};
+    const Update update{status_view(),
+                        {3},
+                        {"old"},
+                        {{EditKind::fill, {-5, 6}, 7}, {EditKind::break_tile, {1, 2}, 0, 3}},
+                        std::vector<Event>(30, {7, EventType::hit, "ann", "bob", {1, -2}, 3, "text"}),
+                        0};
     RestlessView views(1, 0.1);
     for (int i = 0; i < 50; ++i) views.next();
-    for (const ServerMessage& message : std::vector<ServerMessage>{
-             LevelOffer{9, {1, 2}}, MatchStart{200, 9, "ann", update}, Ground{true, {3}}, update, Final{views.next(), 5}}) {
+    for (const ServerMessage& message :
+         std::vector<ServerMessage>{LevelOffer{9, {1, 2}}, MatchStart{200, 9, "ann", update},
+                                    Ground{true, {3}}, update, Final{views.next(), 5}}) {
         for (const Encoding encoding : {Encoding::plain, Encoding::packed}) {
-            EXPECT_TRUE(decode_server_message(encode_server_message(message, encoding)) == message) << message.index();
+            EXPECT_TRUE(decode_server_message(encode_server_message(message, encoding)) == message)
+                << message.index();
         }
     }
-    EXPECT_LT(encode_server_message(update, Encoding::packed).size() * 2, encode_server_message(update, Encoding::plain).size());
+    EXPECT_LT(encode_server_message(update, Encoding::packed).size() * 2,
+              encode_server_message(update, Encoding::plain).size());
 }
 
 TEST(StatusUpdate, HoldsOnlyWhatChangedAndBringsAStatusUpToDate) {
@@ -55,9 +62,11 @@ TEST(ClientMessages, ReadBackAsTheyWereWritten) {
 
 TEST(ClientMessages, AreHeldToTheirRanges) {
     const Inputs wild{.inputs = {{.move = 100, .carve = true, .target = {INT32_MAX, INT32_MIN}}}};
-    EXPECT_EQ(decode_inputs(encode_inputs(wild)).inputs[0], (Input{.move = 1, .carve = true, .target = {100'000, -100'000}}));
+    EXPECT_EQ(decode_inputs(encode_inputs(wild)).inputs[0],
+              (Input{.move = 1, .carve = true, .target = {100'000, -100'000}}));
     EXPECT_THROW(decode_inputs(encode_inputs({.inputs = std::vector<Input>(65)})), InputError);
-    EXPECT_THROW(decode_client_message(encode_client_message(Repair{std::vector<std::uint32_t>(1025)})), InputError);
+    EXPECT_THROW(decode_client_message(encode_client_message(Repair{std::vector<std::uint32_t>(1025)})),
+                 InputError);
     EXPECT_THROW(decode_hello({}), InputError);
 }
 
@@ -72,7 +81,9 @@ TEST(Snapshot, KeepsItsGroupsAndIsNoLargerThanWasReckoned) {
         for (int i = round % 7; i > 0; --i) {
             if (random.chance(0.3)) group.key.kind = static_cast<GroupKind>(random.integer(0, 5));
             group.key.index += random.chance(0.5) ? 1 : static_cast<std::uint32_t>(random.next());
-            if (encoding == Encoding::packed) group.ages = std::array<BaselineAges, 3>{{{}, {6, 8}, {1, 2, 3, 4, 48}}}[random.integer(0, 2)];
+            if (encoding == Encoding::packed)
+                group.ages =
+                    std::array<BaselineAges, 3>{{{}, {6, 8}, {1, 2, 3, 4, 48}}}[random.integer(0, 2)];
             group.bytes = ByteView(payload).first(random.integer(0, 300));
             reckoned += added_bytes(snapshot, group);
             snapshot.groups.push_back(group);

@@ -78,7 +78,8 @@ TEST_P(Convergence, EventsArriveOnceAndInOrder) {
 TEST_P(Convergence, BodiesAreOnlyEverDrawnOnTheGroundOfTheirOwnTick) {
     VirtualMatch match(quarry_level(), GetParam());
     Client& client = match.join({.spectate = true}, terrible_link);
-    std::map<std::uint32_t, std::uint64_t> ground_by_edits{{0, match.simulation().world().terrain_checksum()}};
+    std::map<std::uint32_t, std::uint64_t> ground_by_edits{
+        {0, match.simulation().world().terrain_checksum()}};
     std::map<Tick, std::uint32_t> edits_by_tick;
     Random random(GetParam());
     for (int i = 0; i < 200; ++i) {
@@ -102,7 +103,9 @@ TEST_P(Convergence, EveryClientEndsWithExactlyTheLastTick) {
     match.dial({.encoding = Encoding::plain}, terrible_link);
     match.dial({.spectate = true}, terrible_link);
     let_all_fight(match, 7, GetParam());
-    const auto all_over = [&] { return match.room.finished() && std::ranges::all_of(match.clients, &Client::finished); };
+    const auto all_over = [&] {
+        return match.room.finished() && std::ranges::all_of(match.clients, &Client::finished);
+    };
     ASSERT_TRUE(match.run_until(all_over, 8));
     EXPECT_EQ(match.simulation().tick(), 421U);
     for (const Client& client : match.clients) {

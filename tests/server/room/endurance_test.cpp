@@ -102,7 +102,8 @@ TEST_P(Endurance, JunkAndReplayedDatagramsChangeNothingButCounters) {
                 const int harm = random.integer(0, 3);
                 if (harm == 0) bytes.resize(random.integer(0, static_cast<int>(bytes.size()) - 1));
                 if (harm == 1) bytes[random.next() % bytes.size()] ^= 0x10;
-                if (harm == 2) std::ranges::generate(bytes, [&] { return static_cast<std::uint8_t>(random.next()); });
+                if (harm == 2)
+                    std::ranges::generate(bytes, [&] { return static_cast<std::uint8_t>(random.next()); });
                 Outbox answers;
                 match.deliver({match.network.endpoint_of(0), bytes}, answers);
                 client.receive(VirtualNetwork::server(), bytes, match.network.now());
@@ -156,7 +157,8 @@ TEST(Bandwidth, SnapshotsKeepToTheSettingAndEveryBlockStillArrives) {
         const std::uint64_t before = match.network.traffic_to(0).bytes;
         match.run(3);
         EXPECT_LE((match.network.traffic_to(0).bytes - before) * 8 / 3, 64'000 * 1.1);
-        EXPECT_TRUE(match.run_until([&] { return client.view().bursts == match.simulation().view().bursts; }, 15));
+        EXPECT_TRUE(
+            match.run_until([&] { return client.view().bursts == match.simulation().view().bursts; }, 15));
     }
 }
 

@@ -128,7 +128,8 @@ TEST(ClockSync, FollowsARoundTripThatChanges) {
         const std::uint64_t corrected = client.stats().corrected_ticks;
         client.set_input({.move = 1});
         ASSERT_TRUE(match.run_until([&] { return place_of(match.simulation().view(), "a") != before; }, 1));
-        EXPECT_LE(match.simulation().tick() - pressed_at, ticks_in(round_trip_ms / 2000.0) + 5) << "not too early";
+        EXPECT_LE(match.simulation().tick() - pressed_at, ticks_in(round_trip_ms / 2000.0) + 5)
+            << "not too early";
         client.set_input({});
         match.run(1);
         EXPECT_EQ(client.stats().corrected_ticks, corrected) << "and not late";

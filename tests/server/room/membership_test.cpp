@@ -28,7 +28,8 @@ TEST(Names, ThatDoNotPrintAreRefused) {
 
 TEST(Names, MakeRoomForTheirNumberBetweenCharacters) {
     const std::string name = std::string(61, 'a') + "€";
-    EXPECT_EQ(unique_name(name, [&](const std::string& other) { return other == name; }), std::string(61, 'a') + " 2");
+    EXPECT_EQ(unique_name(name, [&](const std::string& other) { return other == name; }),
+              std::string(61, 'a') + " 2");
 }
 
 TEST(Spectators, SeeTheMatchHaveNoCharacterAndAreCountedApart) {
@@ -94,23 +95,29 @@ TEST(Rounds, RestoreTheLevelForEveryClient) {
 TEST(Rounds, CanEachHaveARecordingThatVerifies) {
     const TemporaryFolder folder;
     int files = 0;
-    const auto record = [&](const Simulation& simulation) { return Recorder(folder / std::to_string(++files), simulation); };
+    const auto record = [&](const Simulation& simulation) {
+        return Recorder(folder / std::to_string(++files), simulation);
+    };
     {
-        VirtualMatch match(Room(scenario_of(quarry_level()), {.open_recorder = record, .match_per_round = true}));
+        VirtualMatch match(
+            Room(scenario_of(quarry_level()), {.open_recorder = record, .match_per_round = true}));
         Client& client = match.join({.name = "a"});
         match.room.submit(Restart{});
         match.run(1);
         EXPECT_THAT(names_in(client.view()), ElementsAre("a"));
     }
     ASSERT_EQ(files, 2);
-    for (const char* name : {"1", "2"}) EXPECT_EQ(verify_recording(RecordingFile(folder / name)).answer, Answer::matched);
+    for (const char* name : {"1", "2"})
+        EXPECT_EQ(verify_recording(RecordingFile(folder / name)).answer, Answer::matched);
 }
 
 TEST(Resume, GivesACharacterBackToThePlayerOfItsNameAndLetsTheRestGo) {
     const TemporaryFolder folder;
     Pixel left_at;
     {
-        const auto record = [&](const Simulation& simulation) { return Recorder(folder / "match", simulation); };
+        const auto record = [&](const Simulation& simulation) {
+            return Recorder(folder / "match", simulation);
+        };
         VirtualMatch match(Room(scenario_of(quarry_level()), {record}));
         match.join({.name = "b"});
         match.join({.name = "a"}).set_input({.move = 1});

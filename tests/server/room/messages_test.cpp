@@ -8,12 +8,14 @@ namespace {
 class RawPeer {
 public:
     RawPeer(VirtualMatch& match, Bytes hello)
-        : match_(match), dialer_({.server = VirtualNetwork::server(), .hello = std::move(hello)}, match.network.now()),
+        : match_(match),
+          dialer_({.server = VirtualNetwork::server(), .hello = std::move(hello)}, match.network.now()),
           index_(match.network.add_client()) {
         run(0.5);
     }
 
-    void run(double seconds, const std::function<void()>& each_tick = [] {}) {
+    void run(
+        double seconds, const std::function<void()>& each_tick = [] {}) {
         match_.run(seconds, [&] {
             const Instant now = match_.network.now();
             for (const Datagram& datagram : match_.network.arrivals_at_client(index_)) {
@@ -31,7 +33,9 @@ public:
         });
     }
 
-    void say(const ClientMessage& message) { connection->send_reliable(Lane::urgent, encode_client_message(message)); }
+    void say(const ClientMessage& message) {
+        connection->send_reliable(Lane::urgent, encode_client_message(message));
+    }
     Reason ending() const { return connection->ending().value_or(Ending()).reason; }
 
     std::optional<Connection> connection;
@@ -76,12 +80,15 @@ TEST(Guards, AFloodOfInputsMovesACharacterNoFaster) {
     peer.say(Ready());
     const auto flood = [&] {
         const std::vector<Input> inputs(64, {.move = 127, .weapon = 200});
-        for (Tick i = 0; i < 3; ++i) peer.connection->send_unreliable(encode_inputs({1, 0, match.simulation().tick() + 64 * i, inputs}));
+        for (Tick i = 0; i < 3; ++i)
+            peer.connection->send_unreliable(
+                encode_inputs({1, 0, match.simulation().tick() + 64 * i, inputs}));
     };
     peer.run(0.5, flood);
     const int before = place_of(match.simulation().view(), "a").x;
     peer.run(1, flood);
-    EXPECT_NEAR(place_of(match.simulation().view(), "a").x - before, match.simulation().setup().settings.character.walk_speed, 1);
+    EXPECT_NEAR(place_of(match.simulation().view(), "a").x - before,
+                match.simulation().setup().settings.character.walk_speed, 1);
 }
 
 TEST(Rules, ValuesReachEveryoneAndAMessageForOnePlayerReachesThatPlayerAlone) {
@@ -105,7 +112,8 @@ TEST(Rules, ValuesReachEveryoneAndAMessageForOnePlayerReachesThatPlayerAlone) {
     match.run_until([&] { return match.simulation().tick() == 520; }, 10);
     const auto texts = [](Client& client) {
         std::vector<std::string> result;
-        for (const Event& event : events_of_type(client.take_events(), EventType::message)) result.push_back(event.text);
+        for (const Event& event : events_of_type(client.take_events(), EventType::message))
+            result.push_back(event.text);
         return result;
     };
     EXPECT_THAT(texts(a), testing::ElementsAre("for a", "for all"));
