@@ -15,6 +15,7 @@ DistanceField::DistanceField(const Mask& blocked)
 
 void DistanceField::forget(Rect edited) {
     const Rect stale = intersection(edited.grown(reach_px + 1), area_).moved({-area_.x, -area_.y});
+    if (stale.empty()) return;
     for (int row = stale.y / chunk_side_px; row * chunk_side_px < stale.bottom(); ++row) {
         for (int column = stale.x / chunk_side_px; column * chunk_side_px < stale.right(); ++column) {
             const std::size_t index = row * columns_ + column;

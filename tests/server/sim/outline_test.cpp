@@ -103,6 +103,16 @@ TEST(Outlines, TurnStairsIntoASlope) {
     EXPECT_THAT(trace_outlines(mask, 1), testing::Each(testing::Field(&Outline::points, testing::SizeIs(2))));
 }
 
+TEST(DistanceField, IgnoresAnEditBeyondItsArea) {
+    Mask mask({0, 0, 10, 10});
+    mask.set({5, 5}, true);
+    DistanceField field(mask);
+    const float before = field.clearance_px({5, 8});
+    mask.set({5, 5}, false);
+    for (const Pixel at : {Pixel{5, 100}, Pixel{100, 5}, Pixel{5, 9000}}) field.forget({at.x, at.y, 1, 1});
+    EXPECT_EQ(field.clearance_px({5, 8}), before);
+}
+
 TEST(DistanceField, NeverOverstatesClearanceAndFollowsEdits) {
     Mask mask = scribbled_mask(3);
     DistanceField field(mask);
