@@ -33,7 +33,8 @@ bool Subscriber::receive(const Inputs& inputs) {
     return true;
 }
 
-void Subscriber::send(Broadcast& broadcast, const Viewer& viewer, Connection& connection, Instant now) {
+void Subscriber::send_reliable(Broadcast& broadcast, const std::string& name, Connection& connection,
+                               Instant now) {
     if (stage_ == Stage::concluded || downloading_) return;
     if (level_ != broadcast.level_id()) {
         connection.send_reliable(Lane::bulk, broadcast.level_offer());
@@ -42,8 +43,8 @@ void Subscriber::send(Broadcast& broadcast, const Viewer& viewer, Connection& co
         return;
     }
     if (stage_ == Stage::waiting) {
-        start(broadcast, viewer.name, connection);
-    } else if (SharedBytes update = broadcast.update_for(viewer.name, encoding_)) {
+        start(broadcast, name, connection);
+    } else if (SharedBytes update = broadcast.update_for(name, encoding_)) {
         connection.send_reliable(Lane::urgent, std::move(update));
     }
     answer_requests(broadcast, connection, now);
@@ -51,7 +52,6 @@ void Subscriber::send(Broadcast& broadcast, const Viewer& viewer, Connection& co
         connection.send_reliable(Lane::urgent, std::move(last));
         stage_ = Stage::concluded;
     }
-    if (stage_ == Stage::watching) send_snapshot(broadcast, viewer, connection, now);
 }
 
 void Subscriber::start(Broadcast& broadcast, const std::string& name, Connection& connection) {
@@ -78,13 +78,14 @@ void Subscriber::answer_requests(Broadcast& broadcast, Connection& connection, I
     repair_.reset();
 }
 
-void Subscriber::send_snapshot(Broadcast& broadcast, const Viewer& viewer, Connection& connection,
-                               Instant now) {
+std::size_t Subscriber::send_snapshot(Broadcast& broadcast, const Viewer& viewer, Connection& connection,
+                                      Instant now) {
+    if (stage_ != Stage::watching) return 0;
     for (const Receipt receipt : connection.take_receipts()) {
         if (receipt.delivered) feed_.note_delivered(receipt.message);
     }
     const double budget = std::min(bandwidth_.available(now), static_cast<double>(connection.allowance(now)));
-    if (budget < 1) return;
+    if (budget < 1) return 0;
     const View& status = broadcast.status();
     const std::size_t sent = feed_.send(
         broadcast.history(),
@@ -92,6 +93,7 @@ void Subscriber::send_snapshot(Broadcast& broadcast, const Viewer& viewer, Conne
         viewer.interest, static_cast<std::size_t>(budget),
         [&](ByteView message) { return connection.send_unreliable(message); });
     bandwidth_.spend(static_cast<double>(sent), now);
+    return sent;
 }
 
 }  // namespace rubble

@@ -10,7 +10,6 @@ namespace rubble {
 
 /// What a snapshot to one client depends on, besides the match.
 struct Viewer {
-    const std::string& name;
     Interest interest;
     std::optional<InputTiming> timing;
 };
@@ -30,8 +29,11 @@ public:
     /// Says whether they belong to the present MatchStart, and not to an earlier one.
     bool receive(const Inputs& inputs);
 
-    /// Call after each Broadcast::publish().
-    void send(Broadcast& broadcast, const Viewer& viewer, Connection& connection, Instant now);
+    /// Call after each Broadcast::publish(), before the simulation steps again.
+    void send_reliable(Broadcast& broadcast, const std::string& name, Connection& connection, Instant now);
+    /// Call at any time from then until the next publish(). Returns the bytes sent.
+    std::size_t send_snapshot(Broadcast& broadcast, const Viewer& viewer, Connection& connection,
+                              Instant now);
 
     /// Whether the client has shown that it has the match.
     bool watching() const { return stage_ == Stage::watching; }
@@ -44,7 +46,6 @@ private:
 
     void start(Broadcast& broadcast, const std::string& name, Connection& connection);
     void answer_requests(Broadcast& broadcast, Connection& connection, Instant now);
-    void send_snapshot(Broadcast& broadcast, const Viewer& viewer, Connection& connection, Instant now);
 
     Encoding encoding_;
     SnapshotFeed feed_;

@@ -48,9 +48,9 @@ void Match::step(Journal& journal) {
     for (const Event& event : simulation_.events()) note_event(event, simulation_.setup().settings, journal);
 }
 
-bool Match::is_snapshot_tick() const {
+bool Match::is_snapshot_tick(Tick ticks_ahead) const {
     const auto rate = static_cast<Tick>(network().snapshot_rate);
-    return simulation_.tick() % ticks_per_second * rate % ticks_per_second < rate;
+    return (simulation_.tick() + ticks_ahead) % ticks_per_second * rate % ticks_per_second < rate;
 }
 
 bool Match::began_another_round() const {

@@ -25,7 +25,7 @@ public:
     bool reached_last_tick() const { return last_tick_ && simulation_.tick() >= *last_tick_; }
     /// Whether anything is due to happen even with nobody there.
     bool has_plans() const { return last_tick_ || next_timed_ < timed_.size() || !commands_.empty(); }
-    bool is_snapshot_tick() const;
+    bool is_snapshot_tick(Tick ticks_ahead = 0) const;
     /// Whether the last step began a round other than the first.
     bool began_another_round() const;
     /// Whether a character has the name, or the scenario will bring one in.

@@ -1,13 +1,15 @@
 #include "server/room/member.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/core/error.h"
 
 namespace rubble {
 
 void Member::read_messages(Match& match, Journal& journal) {
-    auto& [connection, subscriber] = *line;
+    Connection& connection = line->connection;
+    Subscriber& subscriber = line->subscriber;
     try {
         for (const Lane lane : {Lane::urgent, Lane::bulk}) {
             while (const std::optional<Bytes> bytes = connection.next_reliable(lane)) {
@@ -39,14 +41,16 @@ void Member::play(Match& match) {
     applied = input;
 }
 
-void Member::send(Match& match, Instant now) {
+std::size_t Member::send_snapshot(Match& match, Instant now) {
+    if (!line || !std::exchange(line->is_owed_a_snapshot, false)) return 0;
     const Rect bounds = match.simulation().setup().level->bounds;
     Interest interest{{bounds.x + bounds.width / 2, bounds.y + bounds.height / 2}};
     const std::vector<CharacterView>& characters = match.simulation().view().characters;
     const auto own = std::ranges::find(characters, name, &CharacterView::name);
     if (own != characters.end()) interest = {own->state.centre, own->slot};
     interest.focus = line->subscriber.focus().value_or(interest.focus);
-    line->subscriber.send(match.broadcast(), {name, interest, inputs.take_timing()}, line->connection, now);
+    return line->subscriber.send_snapshot(match.broadcast(), {interest, inputs.take_timing()},
+                                          line->connection, now);
 }
 
 }  // namespace rubble

@@ -11,6 +11,7 @@ struct Member {
     struct Line {
         Connection connection;
         Subscriber subscriber;
+        bool is_owed_a_snapshot = false;
     };
 
     std::string name;
@@ -35,8 +36,8 @@ struct Member {
     void read_messages(Match& match, Journal& journal);
     /// Gives the match its character and its input for the coming step.
     void play(Match& match);
-    /// After each Broadcast::publish().
-    void send(Match& match, Instant now);
+    /// Sends the snapshot that it is owed, if any, and returns its size in bytes.
+    std::size_t send_snapshot(Match& match, Instant now);
 };
 
 }  // namespace rubble

@@ -85,7 +85,18 @@ struct Room::State {
         // In a storm the first to be served get the tightest encodings, so each is first in turn.
         std::ranges::rotate(turns,
                             turns.begin() + static_cast<std::ptrdiff_t>(publications++ % turns.size()));
-        for (Member* member : turns) member->send(*match, now);
+        // A crowd in a storm is more than one tick has time for. If the next tick is free, it serves the
+        // rest.
+        constexpr std::size_t bytes_before_waiting = 80'000;
+        const bool may_wait = !match->is_snapshot_tick(1);
+        std::size_t sent_bytes = 0;
+        for (Member* member : turns) {
+            member->line->subscriber.send_reliable(match->broadcast(), member->name, member->line->connection,
+                                                   now);
+            member->line->is_owed_a_snapshot = true;
+            if (!may_wait || sent_bytes < bytes_before_waiting)
+                sent_bytes += member->send_snapshot(*match, now);
+        }
     }
 
     /// Lets each member go once it has the final state.
@@ -159,7 +170,11 @@ void Room::step(Instant now, Outbox& out) {
 
     const bool next_round = !room.ending && room.options.match_per_round && room.match->began_another_round();
     if (next_round) room.begin_next_round();
-    if (room.ending || room.match->is_snapshot_tick()) room.publish();
+    if (room.ending || room.match->is_snapshot_tick()) {
+        room.publish();
+    } else {
+        for (Member& member : room.membership.members()) member.send_snapshot(*room.match, now);
+    }
     if (room.ending) room.wind_down();
     room.membership.flush(room.journal, now, out);
     room.watch_recordings();

@@ -11,6 +11,9 @@ namespace rubble {
 /// In both tiers.
 inline constexpr float block_friction = 0.6F;
 
+/// A slower rebound would rise less than a pixel. Nobody would see it, and snapshots would pay for it.
+inline constexpr float least_rebound_px_per_s = 40;
+
 /// A block that is buried deeper than this is removed.
 inline constexpr int deepest_rescue_px = 64;
 

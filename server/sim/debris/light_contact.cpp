@@ -11,8 +11,6 @@ namespace {
 
 /// A corner this near counts as touching, and may close the gap but go no further.
 constexpr float touching_px = 0.5F;
-/// A slower rebound would rise less than a pixel. Nobody would see it, and snapshots would pay for it.
-constexpr float least_rebound_px_per_s = 40;
 
 const std::array<Rotation, block_angle_steps> block_rotations = [] {
     std::array<Rotation, block_angle_steps> table{};

@@ -37,6 +37,9 @@ RigidBlock make_rigid_block(b2World& physics, const BlockPlan& plan, const Debri
          .restitution = plan.bounce,
          .load = plan.size.x * plan.size.y / unit_area_px},
         {box_polygon(plan.size * -0.5F, plan.size)});
+    // Of two fixtures, Box2D takes the lower threshold, so all but blocks have theirs at the top.
+    body->GetFixtureList()->SetRestitutionThreshold(least_rebound_px_per_s / px_per_metre /
+                                                    std::max(plan.bounce, 0.01F));
     body->SetGravityScale(static_cast<float>(settings.gravity_scale));
     body->SetLinearVelocity(to_metres(plan.velocity_px_per_s));
     body->SetAngularVelocity(plan.spin_rad_per_s);

@@ -126,6 +126,7 @@ b2Body* make_body(b2World& physics, const BodyPlan& plan, const std::vector<Poly
         fixture.shape = &shape;
         fixture.friction = plan.friction;
         fixture.restitution = plan.restitution;
+        fixture.restitutionThreshold = b2_maxFloat;
         fixture.filter.categoryBits = plan.category;
         fixture.filter.maskBits = plan.collides_with;
         body->CreateFixture(&fixture);

@@ -52,6 +52,7 @@ void Colliders::build(std::size_t chunk) {
         b2FixtureDef fixture;
         fixture.shape = &chain;
         fixture.friction = 0.6F;
+        fixture.restitutionThreshold = b2_maxFloat;
         fixture.filter.categoryBits = category::ground;
         collider.body->CreateFixture(&fixture);
     }
