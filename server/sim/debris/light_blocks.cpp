@@ -10,7 +10,7 @@ void LightBlocks::for_each_array(Visit visit) {
                         &bounce, &awake, &resting_x, &resting_y, &headroom}) {
         visit(*array);
     }
-    for (auto* array : {&resting_ticks, &part, &doomed_}) visit(*array);
+    for (auto* array : {&resting_ticks, &contact_ticks, &part, &doomed_}) visit(*array);
 }
 
 void LightBlocks::add(const BlockPlan& plan, float gravity_px_per_s2) {
@@ -33,6 +33,7 @@ void LightBlocks::add(const BlockPlan& plan, float gravity_px_per_s2) {
 void LightBlocks::wake(std::size_t i) {
     awake[i] = 1;
     resting_ticks[i] = 0;
+    contact_ticks[i] = 0;
 }
 
 void LightBlocks::wake(Rect rect) {

@@ -23,6 +23,8 @@ public:
     /// Where it has been for the last `resting_ticks`.
     std::vector<float> resting_x, resting_y;
     std::vector<std::uint8_t> resting_ticks;
+    /// Ticks spent near a surface since it woke, up to 255.
+    std::vector<std::uint8_t> contact_ticks;
     std::vector<std::uint8_t> part;
     /// Scratch space of the step: how far it can fly without touching anything.
     std::vector<float> headroom;

@@ -116,7 +116,10 @@ private:
     }
 
     void store() {
-        constexpr float resting_range_px = 0.5F;
+        // In a corner a block feels only the nearer surface, and can rattle between the two for ever.
+        std::uint8_t& contact_ticks = blocks_.contact_ticks[i_];
+        if (contact_ticks < 255) ++contact_ticks;
+        const float resting_range_px = contact_ticks < 2 * ticks_per_second ? 0.5F : radius_;
         constexpr int ticks_to_sleep = 12;
         const Vec2 drift = box_.centre - Vec2{blocks_.resting_x[i_], blocks_.resting_y[i_]};
         if (on_a_seesaw_ || dot(drift, drift) > resting_range_px * resting_range_px) {

@@ -60,9 +60,10 @@ void follow_block(RigidBlock& block, const Mask& blocked) {
     const bool touches = touches_anything(body);
     if (touches && is_a(body, category::flying_block)) mark_landed(*body.GetFixtureList());
     // Box2D's own thresholds are made for bodies a metre wide, and a pile of small ones trembles above them.
-    // Blocks that are being eased apart move with no velocity, so it is the move that counts.
-    const float moved_px = length(to_px(body.GetPosition() - block.footing.position));
-    const bool calm = touches && moved_px < 0.04F && std::abs(body.GetAngularVelocity()) < 1;
+    // Blocks that landed inside each other may sleep before they are quite apart. Easing out the last of it
+    // takes seconds, and would cost a sixth of the storm's bytes.
+    const bool calm =
+        touches && length(to_px(body.GetLinearVelocity())) < 4 && std::abs(body.GetAngularVelocity()) < 1;
     block.calm_ticks = calm ? std::min(block.calm_ticks + 1, calm_ticks_to_sleep) : 0;
     if (block.calm_ticks == calm_ticks_to_sleep && !is_buried(body, blocked)) body.SetAwake(false);
 }

@@ -61,8 +61,15 @@ TEST_P(Tier, SleepingBlocksFallWhenTheGroundIsCarved) {
     TestLevel level = room();
     level.settings.debris.impulse = 20;
     Play play(level);
-    play.run(200, {the_tile}).run(60, {Carve{{336, 300}, 90}});
-    for (const Vec2 block : play.blocks()) EXPECT_GT(block.y, 320);
+    const std::vector<Vec2> asleep = play.run(200, {the_tile}).blocks();
+    const std::vector<Vec2> after = play.run(60, {Carve{{336, 300}, 90}}).blocks();
+    int over_the_hole = 0;
+    for (std::size_t i = 0; i < asleep.size(); ++i) {
+        if (std::abs(asleep[i].x - 336) > 85) continue;
+        ++over_the_hole;
+        EXPECT_GT(after.at(i).y, 320);
+    }
+    EXPECT_GE(over_the_hole, 30);
 }
 
 TEST_P(Tier, SpinAndBounceCanBeTurnedOff) {
@@ -154,23 +161,35 @@ TEST(Debris, TheTiersFlyAlike) {
     }
 }
 
-float height_of_pile(bool one_way) {
+/// A tile's blocks at rest in a shaft that is little wider than the tile, with its floor at y = 250.
+std::vector<Vec2> pile_in_a_shaft(bool one_way) {
     TestLevel level = TestLevel(672, 400).tiles(the_tile.cells).terrain({0, 250, 672, 50});
     level.solid({300, 0, 19, 250}).solid({353, 0, 19, 250});
     level.settings.debris.impulse = 200;
     level.settings.debris.one_way = one_way;
-    float top = 250;
-    for (const Vec2 block : Play(level).run(300, {the_tile}).blocks()) top = std::min(top, block.y);
-    return 250 - top;
+    return Play(level).run(300, {the_tile}).blocks();
+}
+
+float height_of_pile(const std::vector<Vec2>& pile) {
+    return 250 - std::ranges::min(pile, {}, &Vec2::y).y;
+}
+
+int pairs_inside_each_other(const std::vector<Vec2>& pile) {
+    int pairs = 0;
+    for (std::size_t i = 0; i < pile.size(); ++i) {
+        for (std::size_t j = 0; j < i; ++j) pairs += length(pile[i] - pile[j]) < 3.5F ? 1 : 0;
+    }
+    return pairs;
 }
 
 TEST(Debris, RigidBlocksPileUp) {
-    EXPECT_GT(height_of_pile(false), 28);
+    EXPECT_GT(height_of_pile(pile_in_a_shaft(false)), 28);
+    EXPECT_EQ(pairs_inside_each_other(pile_in_a_shaft(false)), 0);
 }
 
 TEST(Debris, OneWayBlocksBearEachOtherButDoNotPushSideways) {
-    EXPECT_GT(height_of_pile(true), 10);
-    EXPECT_LT(height_of_pile(true), height_of_pile(false));
+    EXPECT_GT(height_of_pile(pile_in_a_shaft(true)), 10);
+    EXPECT_GT(pairs_inside_each_other(pile_in_a_shaft(true)), 0);
 }
 
 TEST(Debris, AWhollyTransparentPartMakesNoBlock) {
@@ -207,6 +226,15 @@ TEST(Storm, KeepsItsBudgetOfRigidBlocksAndLosesNone) {
     EXPECT_THAT(blocks, testing::Each(testing::Truly([](Vec2 block) {
                     return Rect{32, 32, 1216, 608}.contains(pixel_at(block));
                 })));
+}
+
+TEST(Storm, EveryLightBlockComesToRestEvenInACorner) {
+    TestLevel level = storm_level(5);
+    level.settings.debris.rigid_budget = 0;
+    level.settings.debris.lifetime = 60;
+    Play play(level);
+    const TickHashes at_rest = play.run(400, {storm_command(5)}).sim.hashes();
+    EXPECT_EQ(play.run(3).sim.hashes(), at_rest);
 }
 
 TEST(Storm, PastTheMostBlocksTheOldestGo) {

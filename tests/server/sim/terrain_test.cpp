@@ -105,7 +105,8 @@ TEST(Crates, SlideOverTileSeamsAndChunkBordersWithoutSnaggingOrHopping) {
         level.prop({40 + start, 172, 20, 20}).friction = 0;
         Play play(level);
         play.run(30).run(10, {Shoot{{10, 182}, {900, 0}}});
-        const float stride = -play.prop().x + play.run(1).prop().x;
+        const float first_x = play.prop().x;
+        const float stride = play.run(1).prop().x - first_x;
         while (play.prop().x < 1200 && play.sim.tick() < 400) {
             const float x = play.prop().x;
             ASSERT_NEAR(play.run(1).prop().x - x, stride, 0.05) << "at x = " << x;
