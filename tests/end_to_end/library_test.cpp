@@ -13,6 +13,13 @@ namespace {
 
 const std::string example_clients = RUBBLE_SOURCE_DIR "/examples/clients";
 constexpr bool is_sanitized = sizeof RUBBLE_SANITIZE > 1;
+#ifdef __clang__
+// Clang puts the sanitizers' runtime in the program, and leaves its C++ half out of a C one.
+constexpr const char* sanitizer_flags =
+    " -fsanitize=" RUBBLE_SANITIZE " -fsanitize-link-c++-runtime -lstdc++ -Qunused-arguments";
+#else
+constexpr const char* sanitizer_flags = " -fsanitize=" RUBBLE_SANITIZE;
+#endif
 
 struct InstalledLibrary : testing::Test {
     void SetUp() override {
@@ -38,7 +45,7 @@ struct InstalledLibrary : testing::Test {
     TemporaryFolder folder;
     std::string prefix = folder / "prefix";
     std::string libraries = prefix + "/" RUBBLE_LIBDIR;
-    std::string c_flags = std::string("-Werror") + (is_sanitized ? " -fsanitize=" RUBBLE_SANITIZE : "");
+    std::string c_flags = std::string("-Werror") + (is_sanitized ? sanitizer_flags : "");
 };
 
 TEST_F(InstalledLibrary, ExportsExactlyWhatItsHeaderDeclaresAndNeedsNoGraphicsOrPhysics) {

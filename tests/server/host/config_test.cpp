@@ -112,13 +112,15 @@ TEST(Quota, DeletesTheOldestOfItsOwnAndSparesWhatIsBeingWritten) {
     const Recorder open(folder / "a-20300101T000000Z-9.rubble", simulation);
     ASSERT_TRUE(eventually([&] { return open.file_bytes() > 0; }));
     const auto later = std::filesystem::file_time_type::clock::now() + std::chrono::hours(1);
+    // The files dwarf the open recording, which may still be growing.
+    constexpr std::uintmax_t unit_bytes = 10'000'000;
     for (const int number : {3, 1, 2}) {
-        const std::string name = "b-20300101T000000Z-" + std::to_string(number) + ".rubble";
-        std::filesystem::last_write_time(folder.write(name, std::string(1000, 'x')),
-                                         later + std::chrono::seconds(number));
+        const std::string path = folder.write("b-20300101T000000Z-" + std::to_string(number) + ".rubble", "");
+        std::filesystem::resize_file(path, unit_bytes);
+        std::filesystem::last_write_time(path, later + std::chrono::seconds(number));
     }
-    folder.write("keepsake.rubble", std::string(5000, 'x'));
-    enforce_quota(folder.path(), open.file_bytes() + 1500);
+    std::filesystem::resize_file(folder.write("keepsake.rubble", ""), 5 * unit_bytes);
+    enforce_quota(folder.path(), unit_bytes * 3 / 2);
     EXPECT_THAT(recordings_in(folder.path()),
                 testing::UnorderedElementsAre(HasSubstr("Z-9."), HasSubstr("Z-3."), HasSubstr("keepsake")));
 }
