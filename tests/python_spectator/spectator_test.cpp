@@ -37,8 +37,8 @@ TEST(PythonSpectator, FollowsARealServerToItsLastTick) {
                   .status,
               0);
     folder.write("rules.lua", chatty_rules);
-    Process server({RUBBLE_BIN_DIR "/rubble-server", folder.write("match.toml", watched_scenario), "--listen",
-                    "127.0.0.1:0", "--json"});
+    Process server({std::string(RUBBLE_BIN_DIR) + "/rubble-server",
+                    folder.write("match.toml", watched_scenario), "--listen", "127.0.0.1:0", "--json"});
     const std::string address = server.wait_for(R"(listening on (\S+:\d+))");
     Process spectator(
         {"/usr/bin/python3", "-B", source + "/examples/clients/spectator/spectator.py", address},

@@ -144,6 +144,24 @@ TEST(Bandwidth, EightWalkingPlayersTakeAtMost48KilobitsASecondEach) {
     EXPECT_LE((match.network.traffic_to(0).bytes - before) * 8 / 5, 48'000U);
 }
 
+TEST(Bandwidth, ACrowdedStormIsSpreadOverBothTicksAndReachesEveryone) {
+    TestLevel level = storm_level(1);
+    level.settings.debris.rigid_budget = 0;
+    level.settings.network.bandwidth = 10'000;
+    VirtualMatch match(level);
+    for (int i = 0; i < 8; ++i) match.join({.encoding = Encoding::plain});
+    match.room.submit(storm_command(1));
+    match.run(1);
+    std::array<std::uint64_t, 2> bytes{};
+    for (int tick = 0; tick < 20; ++tick) {
+        const std::uint64_t before = match.room.stats().bytes_sent;
+        match.tick();
+        bytes[match.simulation().tick() % 2] += match.room.stats().bytes_sent - before;
+    }
+    EXPECT_GT(bytes[1], bytes[0] / 4);
+    for (const Client& client : match.clients) EXPECT_EQ(client.view().bursts.size(), 28U);
+}
+
 TEST(Bandwidth, SnapshotsKeepToTheSettingAndEveryBlockStillArrives) {
     for (const Encoding encoding : {Encoding::packed, Encoding::plain}) {
         TestLevel level = storm_level(1);
