@@ -17,6 +17,8 @@ enum class LogFormat : std::uint8_t { text, json };
 
 struct ServerLog {
     ServerLog() { set_format(LogFormat::text); }
+    /// The writer finishes the lines that still wait before the logger goes.
+    ~ServerLog() { writer.reset(); }
 
     void set_format(LogFormat wanted) {
         format = wanted;
@@ -26,7 +28,7 @@ struct ServerLog {
     }
 
     LogFormat format = LogFormat::text;
-    /// Its destructor writes the lines that still wait.
+
     std::shared_ptr<spdlog::details::thread_pool> writer =
         std::make_shared<spdlog::details::thread_pool>(max_waiting_log_lines, 1);
     std::shared_ptr<spdlog::logger> logger =

@@ -65,7 +65,7 @@ TestLevel sample_level(int seed) {
 }  // namespace
 }  // namespace rubble
 
-int main() {
+int main() try {
     rubble::BitCounter counter;
     for (int seed = 0; seed < 7; ++seed) rubble::count_storm(rubble::sample_level(seed), counter);
     int column = 0;
@@ -74,4 +74,7 @@ int main() {
                    ++column % 24 == 0 ? "\n" : "");
     }
     fmt::print("\n");
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
 }
