@@ -6,9 +6,7 @@
 #include "common/world/limits.h"
 
 // Spells a member once, as both its key and its place.
-#define RUBBLE_FIELD(Owner, member) #member, [](Owner& owner) -> Field<Owner>::Place { return &owner.member; }
-#define SETTING(member) RUBBLE_FIELD(Settings, member)
-#define WEAPON(member) RUBBLE_FIELD(Weapon, member)
+#define FIELD(member) #member, [](auto& owner) -> Field<Settings>::Place { return &owner.member; }
 
 namespace rubble {
 
@@ -16,75 +14,75 @@ namespace rubble {
 // clang-format off
 std::span<const Field<Settings>> setting_fields() {
     static constexpr auto fields = std::to_array<Field<Settings>>({
-        {SETTING(physics.gravity), 980, 0, 10'000, "px/s²", "The pull on everything, downwards."},
-        {SETTING(physics.wind), 0, -10'000, 10'000, "px/s²", "The push to the right on projectiles that feel wind."},
+        {FIELD(physics.gravity), 980, 0, 10'000, "px/s²", "The pull on everything, downwards."},
+        {FIELD(physics.wind), 0, -10'000, 10'000, "px/s²", "The push to the right on projectiles that feel wind."},
 
-        {SETTING(terrain.click_radius), 30, 0, 500, "px", "The radius that a player's click carves; 0 turns it off."},
-        {SETTING(terrain.click_reach), 400, 0, max_coordinate_px, "px", "How far from a character a click can carve."},
-        {SETTING(terrain.click_reload), 0.25, 0, 600, "s", "The least time between a player's carves."},
-        {SETTING(terrain.speck_size), 4, 0, 64, "px", "Pieces up to this size that a carve cuts loose go with it."},
+        {FIELD(terrain.click_radius), 30, 0, 500, "px", "The radius that a player's click carves; 0 turns it off."},
+        {FIELD(terrain.click_reach), 400, 0, max_coordinate_px, "px", "How far from a character a click can carve."},
+        {FIELD(terrain.click_reload), 0.25, 0, 600, "s", "The least time between a player's carves."},
+        {FIELD(terrain.speck_size), 4, 0, 64, "px", "Pieces up to this size that a carve cuts loose go with it."},
 
-        {SETTING(character.width), 10, 2, 256, "px", "The width of a character's box."},
-        {SETTING(character.height), 20, 2, 256, "px", "The height of a character's box."},
-        {SETTING(character.max_step), 4, 0, 64, "px", "The highest rise that a character walks up."},
-        {SETTING(character.walk_speed), 120, 0, 1'200, "px/s", "The speed of walking."},
-        {SETTING(character.jump_speed), 340, 0, 2'400, "px/s", "The speed at which a jump starts."},
-        {SETTING(character.weight), 1, 0, 1'000, "crates", "A character's load on a seesaw."},
-        {SETTING(character.health), 100, 1, 1'000'000, "hit points", "Health after spawning."},
-        {SETTING(character.respawn_delay), 1, 0, 3'600, "s", "The wait between dying and spawning again."},
+        {FIELD(character.width), 10, 2, 256, "px", "The width of a character's box."},
+        {FIELD(character.height), 20, 2, 256, "px", "The height of a character's box."},
+        {FIELD(character.max_step), 4, 0, 64, "px", "The highest rise that a character walks up."},
+        {FIELD(character.walk_speed), 120, 0, 1'200, "px/s", "The speed of walking."},
+        {FIELD(character.jump_speed), 340, 0, 2'400, "px/s", "The speed at which a jump starts."},
+        {FIELD(character.weight), 1, 0, 1'000, "crates", "A character's load on a seesaw."},
+        {FIELD(character.health), 100, 1, 1'000'000, "hit points", "Health after spawning."},
+        {FIELD(character.respawn_delay), 1, 0, 3'600, "s", "The wait between dying and spawning again."},
 
-        {SETTING(debris.blocks_per_side), 6, 2, max_blocks_per_side, "", "A tile shatters into this many blocks a side.", true},
-        {SETTING(debris.impulse), 600, 0, 3'000, "px/s", "Blocks start upwards at this speed, and sideways at up to it."},
-        {SETTING(debris.gravity_scale), 1, -10, 10, "", "A factor on gravity, for blocks."},
-        {SETTING(debris.spin), 1.2, 0, 10, "°/px", "Blocks start with a random spin of up to this times the impulse."},
-        {SETTING(debris.bounce), 0.25, 0, 0.9, "", "The share of its speed that a block keeps in a bounce."},
-        {SETTING(debris.lifetime), 5, 0, 3'600, "s", "How long blocks live before the hold."},
-        {SETTING(debris.hold), 0.5, 0, 60, "s", "How much longer they stay opaque."},
-        {SETTING(debris.fade), 0.5, 0, 60, "s", "How long they then take to fade."},
-        {SETTING(debris.one_way), 0, 0, 1, "", "Rigid blocks are solid to each other from above only."},
-        {SETTING(debris.debug), 0, 0, 1, "", "Draws blocks in random colours, and logs each break."},
-        {SETTING(debris.rigid_budget), 288, 0, max_debris_blocks, "blocks", "The most blocks that pile up; the rest are light."},
-        {SETTING(debris.max_blocks), 20'000, 0, max_debris_blocks, "blocks", "Past this many blocks, the oldest go."},
+        {FIELD(debris.blocks_per_side), 6, 2, max_blocks_per_side, "", "A tile shatters into this many blocks a side.", true},
+        {FIELD(debris.impulse), 600, 0, 3'000, "px/s", "Blocks start upwards at this speed, and sideways at up to it."},
+        {FIELD(debris.gravity_scale), 1, -10, 10, "", "A factor on gravity, for blocks."},
+        {FIELD(debris.spin), 1.2, 0, 10, "°/px", "Blocks start with a random spin of up to this times the impulse."},
+        {FIELD(debris.bounce), 0.25, 0, 0.9, "", "The share of its speed that a block keeps in a bounce."},
+        {FIELD(debris.lifetime), 5, 0, 3'600, "s", "How long blocks live before the hold."},
+        {FIELD(debris.hold), 0.5, 0, 60, "s", "How much longer they stay opaque."},
+        {FIELD(debris.fade), 0.5, 0, 60, "s", "How long they then take to fade."},
+        {FIELD(debris.one_way), 0, 0, 1, "", "Rigid blocks are solid to each other from above only."},
+        {FIELD(debris.debug), 0, 0, 1, "", "Draws blocks in random colours, and logs each break."},
+        {FIELD(debris.rigid_budget), 288, 0, max_debris_blocks, "blocks", "The most blocks that pile up; the rest are light."},
+        {FIELD(debris.max_blocks), 20'000, 0, max_debris_blocks, "blocks", "Past this many blocks, the oldest go."},
 
-        {SETTING(seesaw.sensitivity), 0.1, 0, 100, "°/s a px", "The speed that a load asks for, by its distance from the pivot."},
-        {SETTING(seesaw.dead_zone), 2, 0, 10'000, "px", "A load this near the pivot's axis asks for nothing."},
-        {SETTING(seesaw.slowdown), 1, 0, 1'000, "1/s", "How fast an unloaded seesaw loses its speed."},
-        {SETTING(seesaw.max_angle), 35, 0, 180, "°", "How far a seesaw tilts either way."},
-        {SETTING(seesaw.free), 0, 0, 1, "", "Seesaws turn all the way round."},
+        {FIELD(seesaw.sensitivity), 0.1, 0, 100, "°/s a px", "The speed that a load asks for, by its distance from the pivot."},
+        {FIELD(seesaw.dead_zone), 2, 0, 10'000, "px", "A load this near the pivot's axis asks for nothing."},
+        {FIELD(seesaw.slowdown), 1, 0, 1'000, "1/s", "How fast an unloaded seesaw loses its speed."},
+        {FIELD(seesaw.max_angle), 35, 0, 180, "°", "How far a seesaw tilts either way."},
+        {FIELD(seesaw.free), 0, 0, 1, "", "Seesaws turn all the way round."},
 
-        {SETTING(match.teams), 0, 0, max_teams, "", "The number of teams; with 0, each plays alone."},
-        {SETTING(match.friendly_fire), 0, 0, 1, "", "Players can hurt their team mates."},
-        {SETTING(match.score_limit), 0, 0, 1'000'000, "points", "The score that wins a round; 0 is none."},
-        {SETTING(match.round_time), 0, 0, 86'400, "s", "The length of a round; 0 is endless."},
-        {SETTING(match.intermission), 4, 0, 600, "s", "The pause between rounds."},
+        {FIELD(match.teams), 0, 0, max_teams, "", "The number of teams; with 0, each plays alone."},
+        {FIELD(match.friendly_fire), 0, 0, 1, "", "Players can hurt their team mates."},
+        {FIELD(match.score_limit), 0, 0, 1'000'000, "points", "The score that wins a round; 0 is none."},
+        {FIELD(match.round_time), 0, 0, 86'400, "s", "The length of a round; 0 is endless."},
+        {FIELD(match.intermission), 4, 0, 600, "s", "The pause between rounds."},
 
-        {SETTING(network.max_players), 64, 0, max_characters, "", "The most players in a room."},
-        {SETTING(network.max_spectators), 16, 0, 256, "", "The most spectators in a room."},
-        {SETTING(network.snapshot_rate), 30, 1, ticks_per_second, "Hz", "How often clients are sent the moving things."},
-        {SETTING(network.bandwidth), 1'024, 32, 1'000'000, "kbit/s", "The most that snapshots to one client may take."},
+        {FIELD(network.max_players), 64, 0, max_characters, "", "The most players in a room."},
+        {FIELD(network.max_spectators), 16, 0, 256, "", "The most spectators in a room."},
+        {FIELD(network.snapshot_rate), 30, 1, ticks_per_second, "Hz", "How often clients are sent the moving things."},
+        {FIELD(network.bandwidth), 1'024, 32, 1'000'000, "kbit/s", "The most that snapshots to one client may take."},
     });
     return fields;
 }
 
 std::span<const Field<Weapon>> weapon_fields() {
     static constexpr auto fields = std::to_array<Field<Weapon>>({
-        {WEAPON(speed), 900, 0, max_speed_px_per_s, "px/s", "The speed at which it leaves."},
-        {WEAPON(gravity), 0, -10, 10, "", "A factor on gravity; 0 flies straight."},
-        {WEAPON(wind), 0, -10, 10, "", "A factor on the wind."},
-        {WEAPON(bounce), 0, 0, 1, "", "The share of its speed that a bounce keeps; with 0 it goes off on contact."},
-        {WEAPON(fuse), 0, 0, 60, "s", "It goes off after this long; 0 is no fuse."},
-        {WEAPON(spread), 0, 0, 360, "°", "The width of the fan that shots scatter in."},
-        {WEAPON(count), 1, 1, 64, "", "Projectiles a shot."},
-        {WEAPON(carve_radius), 0, 0, 500, "px", "The terrain that it removes."},
-        {WEAPON(fill_radius), 0, 0, 500, "px", "The terrain that it adds."},
-        {WEAPON(shatter_radius), 0, 0, 500, "px", "Tiles this near break, besides the one that it hits."},
-        {WEAPON(blast_radius), 0, 0, 1'000, "px", "How far its harm and knockback reach, fading with distance."},
-        {WEAPON(drill), 0, 0, 2'000, "px", "How far it bores through terrain, carving as it goes."},
-        {WEAPON(hit_points), 10, 0, 1'000'000, "hit points", "The harm of a direct hit."},
-        {WEAPON(knockback), 0, 0, 3'000, "px/s", "The speed that it gives to what it hits."},
-        {WEAPON(reload), 0.25, 0, 600, "s", "The wait before its owner fires again."},
-        {WEAPON(fragments), 0, 0, 64, "", "How many of the weapon `fragment` it bursts into."},
-        {WEAPON(selectable), 1, 0, 1, "", "Players may fire it."},
+        {FIELD(speed), 900, 0, max_speed_px_per_s, "px/s", "The speed at which it leaves."},
+        {FIELD(gravity), 0, -10, 10, "", "A factor on gravity; 0 flies straight."},
+        {FIELD(wind), 0, -10, 10, "", "A factor on the wind."},
+        {FIELD(bounce), 0, 0, 1, "", "The share of its speed that a bounce keeps; with 0 it goes off on contact."},
+        {FIELD(fuse), 0, 0, 60, "s", "It goes off after this long; 0 is no fuse."},
+        {FIELD(spread), 0, 0, 360, "°", "The width of the fan that shots scatter in."},
+        {FIELD(count), 1, 1, 64, "", "Projectiles a shot."},
+        {FIELD(carve_radius), 0, 0, 500, "px", "The terrain that it removes."},
+        {FIELD(fill_radius), 0, 0, 500, "px", "The terrain that it adds."},
+        {FIELD(shatter_radius), 0, 0, 500, "px", "Tiles this near break, besides the one that it hits."},
+        {FIELD(blast_radius), 0, 0, 1'000, "px", "How far its harm and knockback reach, fading with distance."},
+        {FIELD(drill), 0, 0, 2'000, "px", "How far it bores through terrain, carving as it goes."},
+        {FIELD(hit_points), 10, 0, 1'000'000, "hit points", "The harm of a direct hit."},
+        {FIELD(knockback), 0, 0, 3'000, "px/s", "The speed that it gives to what it hits."},
+        {FIELD(reload), 0.25, 0, 600, "s", "The wait before its owner fires again."},
+        {FIELD(fragments), 0, 0, 64, "", "How many of the weapon `fragment` it bursts into."},
+        {FIELD(selectable), 1, 0, 1, "", "Players may fire it."},
     });
     return fields;
 }
@@ -92,6 +90,4 @@ std::span<const Field<Weapon>> weapon_fields() {
 
 }  // namespace rubble
 
-#undef WEAPON
-#undef SETTING
-#undef RUBBLE_FIELD
+#undef FIELD

@@ -86,7 +86,8 @@ std::vector<Result> measure_storms() {
 
 std::vector<Result> measure_slow_baselines() {
     StormTable table;
-    for (const int rows : {1, 5}) table.add("Box2D, blocks collide", rows, storm_in_box2d(rows, true));
+    // Five rows of colliding blocks would take many minutes.
+    for (const int rows : {1, 2}) table.add("Box2D, blocks collide", rows, storm_in_box2d(rows, true));
     table.add("Chipmunk, default tree", 5, storm_in_chipmunk(5, false));
     return table.results;
 }

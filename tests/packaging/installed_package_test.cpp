@@ -7,8 +7,8 @@ namespace {
 
 TEST(InstalledPackage, MakesCTestTestsOfScenariosAndRecordingsAfterItIsMoved) {
     const TemporaryFolder game;
-    const Finished installed = run_program({RUBBLE_CMAKE, "--install", RUBBLE_BIN_DIR "/..", "--component",
-                                            "server", "--prefix", game / "first"});
+    const Finished installed = run_program({RUBBLE_CMAKE, "--install", std::string(RUBBLE_BIN_DIR) + "/..",
+                                            "--component", "server", "--prefix", game / "first"});
     ASSERT_EQ(installed.status, 0) << installed.log;
     std::filesystem::rename(game / "first", game / "moved here");
 
