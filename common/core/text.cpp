@@ -64,6 +64,20 @@ std::string lower_case(std::string_view text) {
     return lower;
 }
 
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r\n";
+    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+    return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::string_view cut_to(std::string_view text, std::size_t max_bytes) {
+    if (text.size() <= max_bytes) return text;
+    for (std::size_t back = 1; back < 4 && back <= max_bytes; ++back) {
+        if (first_letter(text.substr(max_bytes - back)).bytes > back) return text.substr(0, max_bytes - back);
+    }
+    return text.substr(0, max_bytes);
+}
+
 // fmt's "{:?}" does much the same, but version 9 aborts on some broken UTF-8.
 std::string printable(std::string_view text) {
     std::string result;

@@ -49,8 +49,7 @@ std::string_view name_of(Reason reason) {
 
 void put_ending(Bytes& bytes, const Ending& ending) {
     put_fields(bytes, ending.reason);
-    put_counted<std::uint16_t>(bytes,
-                               bytes_of(std::string_view(ending.text).substr(0, max_ending_text_bytes)));
+    put_counted<std::uint16_t>(bytes, bytes_of(cut_to(ending.text, max_ending_text_bytes)));
 }
 
 Ending read_ending(FieldReader& reader) {

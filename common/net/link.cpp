@@ -40,11 +40,6 @@ constexpr std::array<LinkKey, 13> link_keys{{
      [](LinkConditions& link, double seed) { link.seed = static_cast<std::uint64_t>(seed); }},
 }};
 
-std::string_view without_spaces_around(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-    return text.substr(0, text.find_last_not_of(' ') + 1);
-}
-
 const LinkKey& find_link_key(std::string_view typed) {
     std::vector<std::string_view> names;
     for (const LinkKey& key : link_keys) {
@@ -56,8 +51,8 @@ const LinkKey& find_link_key(std::string_view typed) {
 
 void set_link_condition(LinkConditions& conditions, std::string_view entry) {
     const std::size_t equals = std::min(entry.find('='), entry.size());
-    const LinkKey& key = find_link_key(without_spaces_around(entry.substr(0, equals)));
-    const std::string_view text = without_spaces_around(entry.substr(std::min(equals + 1, entry.size())));
+    const LinkKey& key = find_link_key(trimmed(entry.substr(0, equals)));
+    const std::string_view text = trimmed(entry.substr(std::min(equals + 1, entry.size())));
     double value = 0;
     const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     const bool in_range = value >= key.low && value <= key.high;

@@ -112,7 +112,7 @@ private:
     static std::string label(const Item& item, std::size_t index) {
         if constexpr (requires { item.name; }) {
             if (!item.name.empty())
-                return fmt::format("\"{}\"", printable(item.name.substr(0, max_name_bytes)));
+                return fmt::format("\"{}\"", printable(cut_to(item.name, max_name_bytes)));
         }
         return std::to_string(index);
     }

@@ -1,5 +1,6 @@
 #include "common/protocol/world_codec.h"
 
+#include "common/core/text.h"
 #include "common/world/limits.h"
 
 namespace rubble {
@@ -55,7 +56,7 @@ std::vector<Edit> read_edits(const FlatEdits* edits) {
 
 flatbuffers::Offset<FlatEvents> write_events(flat::Builder& builder, std::span<const Event> events) {
     const auto write_cut = [&](std::string_view text) {
-        return flat::write_text(builder, text.substr(0, max_event_text_bytes));
+        return flat::write_text(builder, cut_to(text, max_event_text_bytes));
     };
     return flat::write_list(builder, events, [&](const Event& event) {
         const auto player = write_cut(event.player);

@@ -41,11 +41,6 @@ Weapon& specimen<Weapon>() {
     return weapon;
 }
 
-std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-    return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-}
-
 void set_weapon_setting(std::vector<Weapon>& weapons, std::string_view name_and_key, std::string_view text) {
     const std::size_t dot = name_and_key.rfind('.');
     if (dot == std::string_view::npos || dot == 0 || dot > max_key_bytes) {

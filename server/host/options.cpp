@@ -63,7 +63,7 @@ std::vector<std::string> option_texts(const ServerOption& option, std::string_vi
     while (!text.empty()) {
         text.remove_prefix(std::min(text.find_first_not_of(", "), text.size()));
         const std::string_view item = text.substr(0, text.find(','));
-        if (!item.empty()) items.emplace_back(item.substr(0, item.find_last_not_of(' ') + 1));
+        if (!item.empty()) items.emplace_back(trimmed(item));
         text.remove_prefix(item.size());
     }
     return items;

@@ -18,7 +18,7 @@ public:
     template <typename Value>
     FieldLister& add(std::string name, const Value& value) {
         if constexpr (std::is_same_v<Value, std::string>) {
-            const std::string kept = printable(value.substr(0, max_event_text_bytes));
+            const std::string kept = printable(cut_to(value, max_event_text_bytes));
             fields_.push_back({std::move(name), fmt::format("\"{}\"", kept)});
         } else {
             fields_.push_back({std::move(name), fmt::format("{}", value)});

@@ -36,7 +36,7 @@ StatePath path_of(const Expectation& expectation) try {
 std::string shown_value(const nlohmann::ordered_json& value) {
     if (value.is_number()) return fmt::format("{}", value.get<double>());
     const std::string text = value.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
-    return printable(text.substr(0, max_shown_value_bytes)) +
+    return printable(cut_to(text, max_shown_value_bytes)) +
            (text.size() > max_shown_value_bytes ? "..." : "");
 }
 

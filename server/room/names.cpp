@@ -19,10 +19,7 @@ std::string unique_name(const std::string& name, const std::function<bool(const 
     std::string candidate = name;
     for (int number = 2; is_taken(candidate); ++number) {
         const std::string suffix = fmt::format(" {}", number);
-        std::size_t kept = std::min(name.size(), max_name_bytes - suffix.size());
-        // Never cut inside a UTF-8 character.
-        while ((name[kept] & 0xC0) == 0x80) --kept;
-        candidate = name.substr(0, kept) + suffix;
+        candidate = std::string(cut_to(name, max_name_bytes - suffix.size())) + suffix;
     }
     return candidate;
 }

@@ -71,7 +71,7 @@ std::vector<Polygon> SourceTile::outlines(const Figure& figure) const {
 }
 
 void MapObject::read_placement(const Attributes& attributes) {
-    name = std::string(attributes.text("name", name).substr(0, max_label_bytes));
+    name = std::string(cut_to(attributes.text("name", name), max_label_bytes));
     position = {attributes.coordinate("x", position.x), attributes.coordinate("y", position.y)};
     size.x = static_cast<float>(attributes.number("width", 0, max_coordinate_px, size.x));
     size.y = static_cast<float>(attributes.number("height", 0, max_coordinate_px, size.y));

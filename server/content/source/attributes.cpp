@@ -14,15 +14,8 @@ namespace rubble {
 
 std::string in_quotes(std::string_view text) {
     constexpr std::size_t longest_shown = 80;
-    return fmt::format("\"{}{}\"", printable(text.substr(0, longest_shown)),
+    return fmt::format("\"{}{}\"", printable(cut_to(text, longest_shown)),
                        text.size() > longest_shown ? "..." : "");
-}
-
-std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view blanks = " \t\r\n";
-    const std::size_t first = text.find_first_not_of(blanks);
-    if (first == std::string_view::npos) return {};
-    return text.substr(first, text.find_last_not_of(blanks) - first + 1);
 }
 
 std::optional<double> parse_number(std::string_view text) {

@@ -11,13 +11,12 @@
 
 #include "common/core/error.h"
 #include "common/core/image.h"
+#include "common/core/text.h"
 
 namespace rubble {
 
 /// Users' text as a message shows it: in quotes, printable, and cut short if it is long.
 std::string in_quotes(std::string_view text);
-
-std::string_view trimmed(std::string_view text);
 
 /// A finite number as people type it: "30", "+30.0", "3e1".
 std::optional<double> parse_number(std::string_view text);

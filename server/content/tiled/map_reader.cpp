@@ -57,7 +57,7 @@ Color multiplied(Color a, Color b) {
 LayerStyle style_within(LayerStyle style, const Element& element, LayerRoles& roles) {
     const Attributes& attributes = element.attributes;
     Layer& layer = style.layer;
-    layer.name = attributes.text("name", "").substr(0, max_label_bytes);
+    layer.name = cut_to(attributes.text("name", ""), max_label_bytes);
     style.use = roles.use_of(layer.name, element.class_name()).value_or(style.use);
     layer.role = role_of(style.use);
     layer.visible = layer.visible && attributes.flag("visible", true);

@@ -80,9 +80,8 @@ Settings read_settings(const ScenarioOutline& outline) {
     apply_settings(outline.table("settings"), "", settings);
     for (const auto& [name, node] : outline.members("weapons")) {
         const std::string prefix = fmt::format("weapons.{}.", name);
-        const Origin place =
-            origin_of(*node, outline.values.origin,
-                      fmt::format("[weapons.{}]", printable(name.substr(0, max_name_bytes))));
+        const Origin place = origin_of(*node, outline.values.origin,
+                                       fmt::format("[weapons.{}]", printable(cut_to(name, max_name_bytes))));
         // A heading with no keys below it still makes a weapon.
         if (!find_weapon(settings.weapons, name))
             place.blame([&] { set_setting(settings, prefix + "fragment", Weapon("").fragment); });

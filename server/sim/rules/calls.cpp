@@ -41,13 +41,7 @@ std::string read_credit(ScriptCall& call, std::string_view name) {
 }
 
 std::string public_text(std::string_view text) {
-    // A few bytes more, so that a character which is cut here is cut off below.
-    std::string shown = printable(text.substr(0, max_text_bytes + 4));
-    std::size_t size = std::min(shown.size(), max_text_bytes);
-    const auto continues_a_character = [](char byte) { return (byte & 0xC0) == 0x80; };
-    while (size > 0 && size < shown.size() && continues_a_character(shown[size])) --size;
-    shown.resize(size);
-    return shown;
+    return std::string(cut_to(printable(cut_to(text, max_text_bytes)), max_text_bytes));
 }
 
 }  // namespace rubble

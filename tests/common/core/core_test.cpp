@@ -78,6 +78,20 @@ TEST(Text, AnyBytesBecomePrintableAndStaySo) {
     }
 }
 
+TEST(Text, IsTrimmedAtBothEnds) {
+    EXPECT_EQ(trimmed(" \t a b\r\n"), "a b");
+    EXPECT_EQ(trimmed(" \n"), "");
+    EXPECT_EQ(trimmed(""), "");
+}
+
+TEST(Text, IsCutBetweenCharacters) {
+    const std::string_view text = "aé€💥";
+    const std::array<std::size_t, 12> kept{0, 1, 1, 3, 3, 3, 6, 6, 6, 6, 10, 10};
+    for (std::size_t limit = 0; limit < kept.size(); ++limit)
+        EXPECT_EQ(cut_to(text, limit), text.substr(0, kept[limit])) << limit;
+    EXPECT_EQ(cut_to("\x80\x80\x80\x80\x80\x80", 5).size(), 5U);
+}
+
 TEST(Compression, RoundTripsAndRefusesDamageAndExcess) {
     const Bytes plain(5000, 7);
     Bytes frame = compress(plain);
