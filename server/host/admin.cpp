@@ -105,7 +105,11 @@ AdminJson remove_player(const AdminCall& call, Reason reason) {
         const std::vector<MemberInfo> members = room.members();
         const auto member = std::ranges::find(members, name, &MemberInfo::name);
         if (member == members.end()) throw AdminFailure(404, "nobody here is named " + printable(name));
-        if (reason == Reason::banned) call.server.bans.add(member->peer.address, name);
+        if (reason == Reason::banned) {
+            if (!member->peer)
+                throw AdminFailure(409, "that player has not connected, so there is no address to ban");
+            call.server.bans.add(member->peer->address, name);
+        }
         room.kick(name, call.ending(reason));
     });
     return AdminJson::object();
@@ -124,7 +128,7 @@ AdminJson ban_address(const AdminCall& call) {
     for (const auto& hosted : call.server.rooms.all()) {
         hosted->modify([&](Room& room) {
             for (const MemberInfo& member : room.members()) {
-                if (subscriber_of(member.peer.address) == banned)
+                if (member.peer && subscriber_of(member.peer->address) == banned)
                     room.kick(member.name, call.ending(Reason::banned));
             }
         });

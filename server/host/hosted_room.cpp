@@ -59,6 +59,9 @@ std::optional<Instant> HostedRoom::tick() {
     } catch (const std::exception& error) {
         log_line(LogLevel::error, fmt::format("the room has failed: {}", error.what()), name_);
         failed_ = true;
+        room_.abandon({Reason::other, "the room has failed on the server"}, std::chrono::steady_clock::now(),
+                      out_);
+        services_.send(out_);
     }
     if (failed_ || room_.finished()) {
         due_ = Instant::max();
@@ -99,6 +102,7 @@ void HostedRoom::read_inbox(Instant now) {
         const std::lock_guard lock(inbox_mutex_);
         std::swap(inbox, inbox_);
     }
+    if (draining_) room_.drain();
     for (auto& [connection, applicant] : inbox.admissions) {
         if (const auto refusal = room_.admit(std::move(connection), applicant, now))
             services_.count_refusal(*refusal);

@@ -21,7 +21,7 @@ nlohmann::ordered_json member_json(const MemberInfo& member, const RoomReport& r
         json["team"] = character->team;
         json["score"] = character->score;
     }
-    if (reader == StatusReader::admin) json["address"] = endpoint_text(member.peer);
+    if (reader == StatusReader::admin && member.peer) json["address"] = endpoint_text(*member.peer);
     return json;
 }
 

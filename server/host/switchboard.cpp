@@ -36,7 +36,6 @@ void Switchboard::receive(const Endpoint& from, ByteView datagram, Instant now, 
 
 std::optional<Ending> Switchboard::objection_to(const Applicant& applicant, const HostedRoom* room) const {
     if (shared_.bans.covers(applicant)) return Ending{Reason::banned};
-    if (shared_.phase == ServerPhase::draining) return Ending{Reason::draining};
     if (shared_.phase == ServerPhase::stopping) return Ending{Reason::shutting_down};
     if (room == nullptr) return Ending{Reason::no_such_room, applicant.room};
     if (routes_.size() >= max_server_connections) return Ending{Reason::full};
@@ -49,6 +48,8 @@ void Switchboard::take_applicant(Applicant applicant, Instant now, Outbox& out) 
         gate_.refuse(applicant, *objection, out);
         return;
     }
+    // Only the room can tell a newcomer from a player who is coming back.
+    if (shared_.phase == ServerPhase::draining) room->drain();
     Connection connection = gate_.accept(applicant, now, out);
     routes_[connection.id()] = room;
     room->admit(std::move(connection), std::move(applicant));

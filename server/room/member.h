@@ -26,6 +26,7 @@ struct Member {
     std::optional<Line> line;
     /// While it has no line. Unset until the room's first step, for one that a recording left.
     std::optional<Instant> last_heard;
+    std::optional<Endpoint> last_peer;
 
     bool has_character = false;
     InputQueue inputs;

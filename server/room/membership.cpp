@@ -57,6 +57,7 @@ std::optional<Ending> Membership::admit(Connection& connection, const Applicant&
         ++journal.stats.reconnections;
         journal.note(fmt::format("{} is back, from {}", member->name, endpoint_text(applicant.from)));
     } else {
+        if (draining_) return Ending{Reason::draining};
         const NetworkSettings& limits = match.network();
         if (count(hello.spectate) >= (hello.spectate ? limits.max_spectators : limits.max_players)) {
             return Ending{Reason::full};
@@ -87,6 +88,7 @@ void Membership::turn_away(Connection connection, const Ending& why, Journal& jo
 
 void Membership::hang_up(Member& member, const Ending& why, Journal& journal) {
     member.last_heard = member.line->connection.last_heard();
+    member.last_peer = member.line->connection.peer();
     turn_away(std::move(member.line->connection), why, journal);
     member.line.reset();
 }

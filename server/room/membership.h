@@ -15,8 +15,11 @@ public:
     /// Returns why, if it refuses.
     std::optional<Ending> admit(Connection& connection, const Applicant& applicant, Match& match,
                                 Journal& journal, Instant now);
+    /// From now on, only someone who is a member already is admitted.
+    void drain() { draining_ = true; }
     /// Closes a connection, and keeps it until it has said so.
     void turn_away(Connection connection, const Ending& why, Journal& journal);
+    void hang_up(Member& member, const Ending& why, Journal& journal);
     bool expel(std::string_view name, const Ending& why, Match& match, Journal& journal);
 
     void receive(ConnectionId id, const Endpoint& from, ByteView datagram, Instant now);
@@ -33,11 +36,11 @@ public:
 
 private:
     Member* returning_member(const Hello& hello, const std::string& name, bool certified);
-    void hang_up(Member& member, const Ending& why, Journal& journal);
     std::optional<Ending> reason_to_go(Member& member, Journal& journal, Instant now);
 
     std::list<Member> members_;
     std::list<Connection> closing_;
+    bool draining_ = false;
 };
 
 }  // namespace rubble

@@ -195,6 +195,17 @@ void Room::change_level(Scenario scenario) {
     state_->begin(std::move(next));
 }
 
+void Room::drain() {
+    state_->membership.drain();
+}
+
+void Room::abandon(const Ending& why, Instant now, Outbox& out) {
+    for (Member& member : state_->membership.members()) {
+        if (member.line) state_->membership.hang_up(member, why, state_->journal);
+    }
+    state_->membership.flush(state_->journal, now, out);
+}
+
 void Room::stop(const Ending& why) {
     if (stopped()) return;
     state_->ending = why;
@@ -226,8 +237,10 @@ std::vector<Notice> Room::take_notices() {
 std::vector<MemberInfo> Room::members() const {
     std::vector<MemberInfo> list;
     for (const Member& member : state_->membership.members()) {
-        MemberInfo& info =
-            list.emplace_back(MemberInfo{member.name, member.spectator, member.line.has_value()});
+        MemberInfo& info = list.emplace_back(MemberInfo{.name = member.name,
+                                                        .spectator = member.spectator,
+                                                        .connected = member.line.has_value(),
+                                                        .peer = member.last_peer});
         if (!member.line) continue;
         info.loading = !member.line->subscriber.watching() && !member.line->subscriber.concluded();
         info.peer = member.line->connection.peer();

@@ -30,7 +30,8 @@ struct MemberInfo {
     bool connected = false;
     /// True until it has the level and the terrain.
     bool loading = false;
-    Endpoint peer;
+    /// Where it is, or last was. None for a character that a resumed recording left and nobody has claimed.
+    std::optional<Endpoint> peer;
     ConnectionStats stats;
 };
 
@@ -90,6 +91,12 @@ public:
 
     /// Starts another match with the same people. If it throws InputError, the old match goes on.
     void change_level(Scenario scenario);
+
+    /// Refuses newcomers from now on. A player who was cut off may still come back.
+    void drain();
+
+    /// For when step() has thrown: tells each client `why`, once, and leaves the match untouched.
+    void abandon(const Ending& why, Instant now, Outbox& out);
 
     /// Ends the match at this tick, as the scenario's `ticks` does. The recording is finished, and each
     /// client is sent the final state and then `why`. One that has not taken it within 10 s is closed

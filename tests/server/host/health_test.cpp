@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "common/protocol/client_messages.h"
 #include "server/host/shared_state.h"
 
 namespace rubble {
@@ -18,6 +19,25 @@ TEST(Health, IsLostWhileARoomThatHasWorkIsNotTicked) {
     EXPECT_FALSE(server.healthy(later));
     room->tick();
     EXPECT_TRUE(server.healthy(later));
+}
+
+TEST(Health, ARoomThatThrowsEndsAndTellsItsClients) {
+    const Instant now = std::chrono::steady_clock::now();
+    Connection client({.side = Side::client, .id = 1}, client_side_limits, now);
+    const RoomServices services{.send =
+                                    [&](const Outbox& out) {
+                                        for (const Datagram& sent : out) client.receive({}, sent.bytes, now);
+                                        return std::size_t{0};
+                                    },
+                                .measure_tick = [](Duration) { throw std::bad_alloc(); }};
+    HostedRoom room("main", Room(builtin_scenario()), services);
+    room.set_alarm([] {});
+    room.admit(Connection({.side = Side::server, .id = 1}, server_side_limits, now),
+               {.hello = encode_hello({})});
+    EXPECT_FALSE(room.tick());
+    EXPECT_TRUE(room.failed());
+    ASSERT_TRUE(client.ending());
+    EXPECT_THAT(describe(*client.ending()), testing::HasSubstr("the room has failed"));
 }
 
 }  // namespace rubble

@@ -126,6 +126,7 @@ TEST(Resume, GivesACharacterBackToThePlayerOfItsNameAndLetsTheRestGo) {
         left_at = place_of(match.simulation().view(), "a");
     }
     VirtualMatch match(Room(resume_recording(folder / "match"), std::nullopt));
+    EXPECT_FALSE(match.room.members().at(0).peer);
     Client& client = match.join({.name = "a"});
     EXPECT_EQ(place_of(client.view(), client.name()), left_at);
     EXPECT_TRUE(match.has_servers_ground(client));
@@ -141,6 +142,30 @@ TEST(EmptyRoom, CanStandStillUntilSomeoneComes) {
     match.join({}).leave();
     EXPECT_TRUE(match.run_until([&] { return match.room.idle(); }, 2));
     EXPECT_TRUE(match.simulation().view().characters.empty());
+}
+
+TEST(Members, KeepTheirAddressWhileTheyAreCutOffSoThatABanFindsIt) {
+    VirtualMatch match(quarry_level());
+    match.join({.name = "a"});
+    const Endpoint address = match.room.members().at(0).peer.value();
+    match.set_link(0, "loss=100");
+    match.run(15);
+    EXPECT_FALSE(match.room.members().at(0).connected);
+    EXPECT_EQ(match.room.members().at(0).peer, address);
+}
+
+TEST(Drain, RefusesNewcomersAndLetsAPlayerWhoWasCutOffComeBack) {
+    VirtualMatch match(quarry_level());
+    Client& client = match.join({.name = "a"});
+    match.room.drain();
+    match.set_link(0, "loss=100");
+    match.run(15);
+    EXPECT_EQ(match.join({.name = "a"}).ending()->reason, Reason::draining);
+    EXPECT_EQ(match.join({.spectate = true}).ending()->reason, Reason::draining);
+    match.set_link(0, "");
+    EXPECT_TRUE(match.run_until([&] { return client.state() == ClientState::playing; }, 5));
+    EXPECT_EQ(client.stats().reconnections, 1U);
+    EXPECT_THAT(names_in(match.simulation().view()), ElementsAre("a"));
 }
 
 TEST(Stop, DoesNotWaitForEverForAClientThatIsGone) {
