@@ -2,9 +2,11 @@
 
 #include <cstdint>
 
+#include "common/core/error.h"
 #include "common/core/png.h"
 #include "server/content/scenario.h"
-#include "server/sim/simulation.h"
+#include "server/host/options.h"
+#include "server/replay/scenario_runner.h"
 
 namespace rubble {
 
@@ -23,9 +25,22 @@ inline void play_briefly(const Scenario& scenario) {
     if (std::int64_t{area.width} * area.height > 1 << 20) return;
     std::vector<Command> commands{Join{"fuzzer"}, Shatter{{0, 0, 2, 2}}};
     for (const TimedCommand& timed : scenario.commands) commands.push_back(timed.command);
-    Simulation simulation(scenario.setup);
-    simulation.step(commands);
-    simulation.step();
+    Scenario brief{.setup = scenario.setup, .expectations = scenario.expectations};
+    for (Command& command : commands) brief.commands.push_back({0, std::move(command)});
+    for (Expectation& expectation : brief.expectations) expectation.tick = 1;
+    run_scenario(brief, {.ticks = 2});
+}
+
+/// Reads each option in each way, and opens none of the files that they name.
+inline void read_every_option(const OptionValues& values) {
+    for (const ServerOption& option : server_options()) {
+        try {
+            option.kind == OptionKind::flag ? values.flag(option.name)
+                                            : values.number(option.name, 0, 1000).has_value();
+        } catch (const InputError&) {
+            continue;
+        }
+    }
 }
 
 }  // namespace rubble

@@ -3,6 +3,8 @@
 #include "common/core/error.h"
 #include "common/recording/playback.h"
 #include "common/world/state_json.h"
+#include "server/content/scenario.h"
+#include "server/replay/extractor.h"
 #include "server/replay/info.h"
 #include "server/replay/recording_diff.h"
 #include "server/replay/verifier.h"
@@ -40,6 +42,7 @@ void read_every_way(const std::string& path) try {
     recording_info(file, true);
     verify_recording(file);
     diff_recordings(file, file);
+    load_scenario(extract_scenario(file, path + ".toml", std::nullopt, true).front());
 } catch (const InputError&) {
     // Refusing is right, and anything else is a fault.
 }

@@ -16,6 +16,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     try {
         scenario = load({data, size});
         play_briefly(scenario);
+        OptionValues values({}, {});
+        values.add_scenario(scenario.server, "s.toml");
+        read_every_option(values);
     } catch (const InputError&) {
         return 0;
     }
