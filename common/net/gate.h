@@ -34,6 +34,8 @@ struct Applicant {
     /// The name that its token binds it to. It overrides any name in `hello`.
     std::optional<std::string> certified_name;
     std::shared_ptr<const Handshake> handshake;
+    /// Set by the host. Its room then takes it only as a member who is coming back.
+    bool during_drain = false;
 };
 
 /// A client that has proven its address and only asks how the server is.

@@ -102,7 +102,6 @@ void HostedRoom::read_inbox(Instant now) {
         const std::lock_guard lock(inbox_mutex_);
         std::swap(inbox, inbox_);
     }
-    if (draining_) room_.drain();
     for (auto& [connection, applicant] : inbox.admissions) {
         if (const auto refusal = room_.admit(std::move(connection), applicant, now))
             services_.count_refusal(*refusal);

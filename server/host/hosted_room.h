@@ -54,7 +54,6 @@ public:
     void admit(Connection connection, Applicant applicant);
     /// False if too much from this connection is waiting already.
     bool receive(ConnectionId id, const Endpoint& from, ByteView datagram, Instant now);
-    void drain() { draining_ = true; }
     void stop(const Ending& why);
 
     /// Returns when the next tick is due, or nothing if the room has finished or fallen asleep.
@@ -118,7 +117,6 @@ private:
 
     std::atomic<Instant> due_{Instant::max()};
     std::atomic<int> players_ = 0;
-    std::atomic<bool> draining_ = false;
     std::atomic<bool> closing_ = false;
     std::atomic<bool> told_to_stop_ = false;
     std::atomic<bool> finished_ = false;

@@ -49,7 +49,7 @@ void Switchboard::take_applicant(Applicant applicant, Instant now, Outbox& out) 
         return;
     }
     // Only the room can tell a newcomer from a player who is coming back.
-    if (shared_.phase == ServerPhase::draining) room->drain();
+    applicant.during_drain = shared_.phase == ServerPhase::draining;
     Connection connection = gate_.accept(applicant, now, out);
     routes_[connection.id()] = room;
     room->admit(std::move(connection), std::move(applicant));

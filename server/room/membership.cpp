@@ -57,7 +57,7 @@ std::optional<Ending> Membership::admit(Connection& connection, const Applicant&
         ++journal.stats.reconnections;
         journal.note(fmt::format("{} is back, from {}", member->name, endpoint_text(applicant.from)));
     } else {
-        if (draining_) return Ending{Reason::draining};
+        if (applicant.during_drain) return Ending{Reason::draining};
         const NetworkSettings& limits = match.network();
         if (count(hello.spectate) >= (hello.spectate ? limits.max_spectators : limits.max_players)) {
             return Ending{Reason::full};

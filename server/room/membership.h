@@ -15,8 +15,6 @@ public:
     /// Returns why, if it refuses.
     std::optional<Ending> admit(Connection& connection, const Applicant& applicant, Match& match,
                                 Journal& journal, Instant now);
-    /// From now on, only someone who is a member already is admitted.
-    void drain() { draining_ = true; }
     /// Closes a connection, and keeps it until it has said so.
     void turn_away(Connection connection, const Ending& why, Journal& journal);
     void hang_up(Member& member, const Ending& why, Journal& journal);
@@ -40,7 +38,6 @@ private:
 
     std::list<Member> members_;
     std::list<Connection> closing_;
-    bool draining_ = false;
 };
 
 }  // namespace rubble

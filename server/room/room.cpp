@@ -195,10 +195,6 @@ void Room::change_level(Scenario scenario) {
     state_->begin(std::move(next));
 }
 
-void Room::drain() {
-    state_->membership.drain();
-}
-
 void Room::abandon(const Ending& why, Instant now, Outbox& out) {
     for (Member& member : state_->membership.members()) {
         if (member.line) state_->membership.hang_up(member, why, state_->journal);

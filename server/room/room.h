@@ -92,9 +92,6 @@ public:
     /// Starts another match with the same people. If it throws InputError, the old match goes on.
     void change_level(Scenario scenario);
 
-    /// Refuses newcomers from now on. A player who was cut off may still come back.
-    void drain();
-
     /// For when step() has thrown: tells each client `why`, once, and leaves the match untouched.
     void abandon(const Ending& why, Instant now, Outbox& out);
 

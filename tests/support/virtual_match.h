@@ -75,10 +75,11 @@ public:
     /// As if the datagram had come to the server from its `peer`.
     void deliver(const Datagram& datagram, Outbox& out) {
         const Instant now = network.now();
-        const Arrival arrival = gate.receive(datagram.peer, datagram.bytes, now, out);
+        Arrival arrival = gate.receive(datagram.peer, datagram.bytes, now, out);
         if (const auto* id = std::get_if<ConnectionId>(&arrival))
             room.receive(*id, datagram.peer, datagram.bytes, now);
-        if (const auto* applicant = std::get_if<Applicant>(&arrival)) {
+        if (auto* applicant = std::get_if<Applicant>(&arrival)) {
+            applicant->during_drain = draining;
             room.admit(gate.accept(*applicant, now, out), *applicant, now);
         }
     }
@@ -110,6 +111,7 @@ public:
     Gate gate;
     Room room;
     std::deque<Client> clients;
+    bool draining = false;
     /// Sees each datagram as it is sent, with its destination as `peer`.
     std::function<void(const Datagram&)> tap;
 };

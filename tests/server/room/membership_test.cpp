@@ -157,7 +157,7 @@ TEST(Members, KeepTheirAddressWhileTheyAreCutOffSoThatABanFindsIt) {
 TEST(Drain, RefusesNewcomersAndLetsAPlayerWhoWasCutOffComeBack) {
     VirtualMatch match(quarry_level());
     Client& client = match.join({.name = "a"});
-    match.room.drain();
+    match.draining = true;
     match.set_link(0, "loss=100");
     match.run(15);
     EXPECT_EQ(match.join({.name = "a"}).ending()->reason, Reason::draining);
