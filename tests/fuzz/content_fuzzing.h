@@ -23,15 +23,15 @@ inline MemoryFiles fuzzing_files() {
 inline void play_briefly(const Scenario& scenario) {
     const Rect area = scenario.setup.level->terrain.area();
     if (std::int64_t{area.width} * area.height > 1 << 20) return;
-    std::vector<Command> commands{Join{"fuzzer"}, Shatter{{0, 0, 2, 2}}};
-    for (const TimedCommand& timed : scenario.commands) commands.push_back(timed.command);
-    Scenario brief{.setup = scenario.setup, .expectations = scenario.expectations};
-    for (Command& command : commands) brief.commands.push_back({0, std::move(command)});
+    Scenario brief{.setup = scenario.setup,
+                   .commands = {{0, Join{"fuzzer"}}, {0, Shatter{{0, 0, 2, 2}}}},
+                   .expectations = scenario.expectations};
+    for (const TimedCommand& timed : scenario.commands) brief.commands.push_back({0, timed.command});
     for (Expectation& expectation : brief.expectations) expectation.tick = 1;
     run_scenario(brief, {.ticks = 2});
 }
 
-/// Reads each option in each way, and opens none of the files that they name.
+/// Reads each option as a flag or a number, and opens none of the files that they name.
 inline void read_every_option(const OptionValues& values) {
     for (const ServerOption& option : server_options()) {
         try {

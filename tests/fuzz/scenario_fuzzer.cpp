@@ -16,9 +16,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     try {
         scenario = load({data, size});
         play_briefly(scenario);
-        OptionValues values({}, {});
-        values.add_scenario(scenario.server, "s.toml");
-        read_every_option(values);
     } catch (const InputError&) {
         return 0;
     }
@@ -28,5 +25,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (copy.commands != scenario.commands || copy.setup.settings != setup.settings ||
         copy.setup.seed != setup.seed)
         std::abort();
+    try {
+        OptionValues values({}, {});
+        values.add_scenario(scenario.server, "s.toml");
+        read_every_option(values);
+    } catch (const InputError&) {
+        // Only the server refuses a key of its table.
+    }
     return 0;
 }
