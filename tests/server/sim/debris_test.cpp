@@ -183,13 +183,15 @@ int pairs_inside_each_other(const std::vector<Vec2>& pile) {
 }
 
 TEST(Debris, RigidBlocksPileUp) {
-    EXPECT_GT(height_of_pile(pile_in_a_shaft(false)), 28);
-    EXPECT_EQ(pairs_inside_each_other(pile_in_a_shaft(false)), 0);
+    const std::vector<Vec2> pile = pile_in_a_shaft(false);
+    EXPECT_GT(height_of_pile(pile), 28);
+    EXPECT_EQ(pairs_inside_each_other(pile), 0);
 }
 
 TEST(Debris, OneWayBlocksBearEachOtherButDoNotPushSideways) {
-    EXPECT_GT(height_of_pile(pile_in_a_shaft(true)), 10);
-    EXPECT_GT(pairs_inside_each_other(pile_in_a_shaft(true)), 0);
+    const std::vector<Vec2> pile = pile_in_a_shaft(true);
+    EXPECT_GT(height_of_pile(pile), 10);
+    EXPECT_GT(pairs_inside_each_other(pile), 0);
 }
 
 TEST(Debris, AWhollyTransparentPartMakesNoBlock) {
