@@ -74,8 +74,8 @@ endfunction()
 
 rubble_add_folders(schema common/core common/world common/net common/protocol common/recording)
 if(RUBBLE_BUILD_SERVER)
-    rubble_add_folders(server/content server/script server/sim server/replication server/replay server/room
-                       server/host server/apps)
+    rubble_add_folders(server/content server/script server/sim server/replication server/recorder server/room
+                       server/tools server/host server/apps)
 endif()
 if(RUBBLE_BUILD_CLIENT)
     rubble_add_folders(client/core client/scene client/bot client/io client/render client/library client/apps)
@@ -84,4 +84,4 @@ if(RUBBLE_BUILD_TESTS AND RUBBLE_BUILD_SERVER AND RUBBLE_BUILD_CLIENT)
     enable_testing()
     add_subdirectory(tests)
 endif()
-add_subdirectory(docker)
+add_subdirectory(docker/packages)

@@ -68,7 +68,7 @@ void control_view(const Gestures& gestures, Seat seat, Presenter& presenter) {
                      (seat == Seat::player ? 0 : gestures.wheel_clicks);
     if (zoom != 0) presenter.magnify(zoom > 0 ? zoom_step : 1 / zoom_step);
     if (seat == Seat::player) return;
-    if (gestures.pressed({GLFW_KEY_F})) presenter.follow_next();
+    if (gestures.pressed({GLFW_KEY_F})) presenter.focus_next();
     const Pixel way{axis(gestures.held({GLFW_KEY_A}), gestures.held({GLFW_KEY_D})),
                     axis(gestures.held({GLFW_KEY_W}), gestures.held({GLFW_KEY_S}))};
     if (way != Pixel{}) presenter.pan(to_vec(way) * pan_px_per_frame);
@@ -95,32 +95,32 @@ Input control_character(const Gestures& gestures, Input held, const Source& sour
     return held;
 }
 
-void TransportControls::apply(const Gestures& gestures, Vec2 screen, Projector& projector) {
-    const std::int64_t tick = projector.playback().tick();
-    const Tick last = projector.playback().last_tick();
+void TransportControls::apply(const Gestures& gestures, Vec2 screen, ReplayPlayer& replay) {
+    const std::int64_t tick = replay.playback().tick();
+    const Tick last = replay.playback().last_tick();
     if (gestures.pressed({GLFW_KEY_SPACE})) {
-        const bool again = projector.at_end();
-        if (again) projector.seek(0);
-        projector.set_paused(!again && !projector.paused());
+        const bool again = replay.at_end();
+        if (again) replay.seek(0);
+        replay.set_paused(!again && !replay.paused());
     }
-    if (gestures.pressed({GLFW_KEY_COMMA, GLFW_KEY_PERIOD})) projector.set_paused(true);
-    if (gestures.pressed({GLFW_KEY_PERIOD})) projector.play(1);
-    if (gestures.pressed({GLFW_KEY_COMMA})) projector.seek(tick - 1);
-    if (gestures.pressed({GLFW_KEY_LEFT})) projector.seek(tick - skip_ticks);
-    if (gestures.pressed({GLFW_KEY_RIGHT})) projector.seek(tick + skip_ticks);
-    if (gestures.pressed({GLFW_KEY_HOME})) projector.seek(0);
-    if (gestures.pressed({GLFW_KEY_END})) projector.seek(last);
-    if (gestures.pressed({GLFW_KEY_UP})) projector.set_speed(projector.speed() * 2);
-    if (gestures.pressed({GLFW_KEY_DOWN})) projector.set_speed(projector.speed() / 2);
+    if (gestures.pressed({GLFW_KEY_COMMA, GLFW_KEY_PERIOD})) replay.set_paused(true);
+    if (gestures.pressed({GLFW_KEY_PERIOD})) replay.play(1);
+    if (gestures.pressed({GLFW_KEY_COMMA})) replay.seek(tick - 1);
+    if (gestures.pressed({GLFW_KEY_LEFT})) replay.seek(tick - skip_ticks);
+    if (gestures.pressed({GLFW_KEY_RIGHT})) replay.seek(tick + skip_ticks);
+    if (gestures.pressed({GLFW_KEY_HOME})) replay.seek(0);
+    if (gestures.pressed({GLFW_KEY_END})) replay.seek(last);
+    if (gestures.pressed({GLFW_KEY_UP})) replay.set_speed(replay.speed() * 2);
+    if (gestures.pressed({GLFW_KEY_DOWN})) replay.set_speed(replay.speed() / 2);
 
     const TimelineSpot spot = timeline_spot(gestures.pointer, screen);
     scrubbing_ = gestures.pressed({GLFW_MOUSE_BUTTON_LEFT})
                      ? spot.touches
                      : scrubbing_ && gestures.held({GLFW_MOUSE_BUTTON_LEFT});
     if (!scrubbing_) return;
-    projector.set_paused(true);
+    replay.set_paused(true);
     const auto wanted = static_cast<std::int64_t>(std::lround(spot.share * last));
-    if (wanted != tick) projector.seek(wanted);
+    if (wanted != tick) replay.seek(wanted);
 }
 
 }  // namespace rubble

@@ -2,7 +2,7 @@
 
 #include "client/apps/presenter.h"
 #include "client/apps/window.h"
-#include "client/io/projector.h"
+#include "client/io/replay_player.h"
 
 // What the keys and the mouse do, and the help that says so.
 namespace rubble {
@@ -20,7 +20,7 @@ Input control_character(const Gestures& gestures, Input held, const Source& sour
 /// Pause, step, speed and scrubbing.
 class TransportControls {
 public:
-    void apply(const Gestures& gestures, Vec2 screen, Projector& projector);
+    void apply(const Gestures& gestures, Vec2 screen, ReplayPlayer& replay);
 
 private:
     bool scrubbing_ = false;

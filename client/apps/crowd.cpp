@@ -10,8 +10,8 @@
 namespace rubble {
 namespace {
 
-/// Bots dial one after another, as a server limits how fast one address may knock.
-constexpr auto dial_interval = std::chrono::milliseconds(50);
+/// Bots connect one after another, as a server limits how fast one address may connect request.
+constexpr auto connect_interval = std::chrono::milliseconds(50);
 
 class Crowd {
 public:
@@ -22,7 +22,7 @@ public:
     bool active() const { return !members_.empty() || !waiting_.empty(); }
 
     void advance(Instant now) {
-        if (!waiting_.empty() && now >= next_dial_) admit(now);
+        if (!waiting_.empty() && now >= next_connect_) admit(now);
         std::erase_if(members_, [&](Member& member) { return !advance(member, now); });
     }
 
@@ -52,12 +52,12 @@ private:
         LiveOptions options = command_.live;
         const std::string stem = options.client.name.empty() ? "bot" : options.client.name;
         options.client.name = fmt::format("{}-{}", stem, waiting_.front());
-        options.client.dial.identity = random_key();
+        options.client.connect.identity = random_key();
         if (options.link) options.link->seed += waiting_.front();
         Member& member = members_.emplace_back(waiting_.front(), options, Bot(random_.next()), now);
         if (command_.rejoin_s) member.stay_s = *command_.rejoin_s * random_.real(0.5, 1.5);
         waiting_.pop_front();
-        next_dial_ = now + dial_interval;
+        next_connect_ = now + connect_interval;
     }
 
     /// Returns false once the member is gone.
@@ -85,7 +85,7 @@ private:
     void report(Visit& visit) {
         const bool succeeded = visit.sum_up();
         if (succeeded && command_.json && visit.live().generation() != 0) print_state(visit.live());
-        // One that was still dialling as the match ended has not failed.
+        // One that was still connecting as the match ended has not failed.
         succeeded_ = succeeded_ && (succeeded || (match_over_ && visit.live().generation() == 0));
     }
 
@@ -93,7 +93,7 @@ private:
     Random random_;
     std::list<Member> members_;
     std::deque<int> waiting_;
-    Instant next_dial_;
+    Instant next_connect_;
     bool match_over_ = false;
     bool succeeded_ = true;
 };

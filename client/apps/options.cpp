@@ -5,7 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "client/io/projector.h"
+#include "client/io/replay_player.h"
 #include "client/render/camera.h"
 #include "common/core/error.h"
 #include "common/core/text.h"
@@ -83,7 +83,7 @@ void add_server_options(CLI::App& app, ClientCommand& command) {
     app.add_option("--team", client.team, "The team to join, in place of the smallest")
         ->type_name("N")
         ->check(between(1, max_teams));
-    app.add_option("--room", client.dial.room, "The room to join")->type_name("NAME");
+    app.add_option("--room", client.connect.room, "The room to join")->type_name("NAME");
     CLI::Option* spectate = app.add_flag("--spectate", client.spectate, "Watch without playing");
     app.add_flag_callback(
            "--bot", [&] { command.bots = 1; }, "Let a bot play")
@@ -98,13 +98,14 @@ void add_server_options(CLI::App& app, ClientCommand& command) {
         ->needs(bots);
     app.add_option("--seed", command.seed, "Fixes the bots' choices")->type_name("N");
     add_parsed(app, "--password-file", "FILE", "Holds the server's password",
-               [&](const std::string& path) { client.dial.password = read_secret_file(path); });
+               [&](const std::string& path) { client.connect.password = read_secret_file(path); });
     add_parsed(app, "--token-file", "FILE", "Holds a join token",
-               [&](const std::string& path) { client.dial.token = read_secret_file(path); });
+               [&](const std::string& path) { client.connect.token = read_secret_file(path); });
     add_parsed(app, "--server-key", "HEX", "Speak only to the server that has this public key",
-               [&](const std::string& text) { client.dial.pinned_key = parse_key(text); });
-    add_parsed(app, "--link", "CONDITIONS", fmt::format("Simulate a bad network: {}", link_conditions_help),
-               [&](const std::string& text) { command.live.link = parse_link_conditions(text); });
+               [&](const std::string& text) { client.connect.pinned_key = parse_key(text); });
+    add_parsed(app, "--link", "CONDITIONS",
+               fmt::format("Simulate a bad network: {}", network_conditions_help),
+               [&](const std::string& text) { command.live.link = parse_network_conditions(text); });
     app.add_flag("--status", command.status, "Print the server's status as JSON, without joining");
 }
 
@@ -114,13 +115,13 @@ void add_recording_options(CLI::App& app, ClientCommand& command) {
     app.add_option("--speed", command.speed, "Play this many times as fast")
         ->type_name("FACTOR")
         ->check(between(least_playback_speed, greatest_playback_speed));
-    CLI::Option* film = app.add_option("--export", command.export_path,
-                                       "Write a video or GIF through ffmpeg, or PNGs into a folder")
-                            ->type_name("FILE.mp4|FILE.gif|FOLDER");
+    CLI::Option* video = app.add_option("--export", command.export_path,
+                                        "Write a video or GIF through ffmpeg, or PNGs into a folder")
+                             ->type_name("FILE.mp4|FILE.gif|FOLDER");
     app.add_option("--fps", command.frames_per_s, "Frames a second for --export (30)")
         ->type_name("N")
         ->check(between(1, 240))
-        ->needs(film);
+        ->needs(video);
 }
 
 bool names_a_file(const std::string& target) {

@@ -53,7 +53,7 @@ public:
 
     void show() {
         const Client& client = live_.client();
-        if (client.state() == ClientState::loading) return show_download(client.download());
+        if (client.state() == ClientState::loading) return draw_download(client.download());
         if (!client.has_match()) {
             return window_.show(presenter_.draw_waiting(
                 window_.picture_size(), "Connecting to " + command_.live.address, std::nullopt));
@@ -64,7 +64,7 @@ public:
     }
 
 private:
-    void show_download(Progress progress) {
+    void draw_download(Progress progress) {
         const std::string words = fmt::format("Loading the level: {} of {} kB",
                                               progress.received_bytes / 1000, progress.total_bytes / 1000);
         const double share = static_cast<double>(progress.received_bytes) /

@@ -16,14 +16,14 @@ constexpr double camera_lag_ticks = 9;
 }  // namespace
 
 Presenter::Presenter(Source& source, const ClientCommand& command)
-    : source_(source), command_(command), followed_(command.follow), zoom_(command.zoom) {
+    : source_(source), command_(command), tracked_(command.follow), zoom_(command.zoom) {
     overlays.colliders = command.colliders;
     resize(command.size);
 }
 
 Scene Presenter::scene() const {
     const View& view = source_.view();
-    const auto followed = std::ranges::find(view.characters, followed_, &CharacterView::name);
+    const auto followed = std::ranges::find(view.characters, tracked_, &CharacterView::name);
     return {source_.setup().settings, source_.world(), view, source_.time(),
             followed != view.characters.end() ? followed->slot : source_.slot()};
 }
@@ -82,11 +82,11 @@ const Surface& Presenter::draw_waiting(Pixel size, std::string_view words, std::
     return picture_;
 }
 
-void Presenter::follow_next() {
+void Presenter::focus_next() {
     const std::vector<CharacterView>& characters = source_.view().characters;
-    auto next = std::ranges::find(characters, followed_, &CharacterView::name);
+    auto next = std::ranges::find(characters, tracked_, &CharacterView::name);
     next = next == characters.end() ? characters.begin() : next + 1;
-    followed_ = next == characters.end() ? "" : next->name;
+    tracked_ = next == characters.end() ? "" : next->name;
     panned_ = false;
 }
 

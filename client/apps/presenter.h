@@ -20,7 +20,7 @@ public:
     const Camera& camera() const { return camera_; }
 
     /// Goes on to the next player, and after the last to the whole level.
-    void follow_next();
+    void focus_next();
     /// Stops following, and moves by screen pixels.
     void pan(Vec2 by);
     void magnify(float factor);
@@ -41,7 +41,7 @@ private:
     std::optional<Renderer> renderer_;
     Surface picture_;
     Camera camera_;
-    std::string followed_;
+    std::string tracked_;
     std::optional<float> zoom_;
     std::optional<Vec2> focus_;
     bool panned_ = false;

@@ -49,7 +49,7 @@ bool Visit::sum_up() const {
         const ClientStats stats = client.stats();
         log_line(
             fmt::format("{} is done ({}): round trip {} ms, {} of {} predicted ticks corrected, {} repairs",
-                        printable(client.name()), client.ending() ? name_of(client.ending()->reason) : "left",
+                        printable(client.name()), client.reason() ? name_of(client.reason()->code) : "left",
                         stats.connection.round_trip / std::chrono::milliseconds(1), stats.corrected_ticks,
                         stats.predicted_ticks, stats.repairs));
     }

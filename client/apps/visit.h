@@ -5,7 +5,7 @@
 
 namespace rubble {
 
-/// One stay on a server, from dialling to its end, with its log lines and its bot if it has one.
+/// One stay on a server, from connecting to its end, with its log lines and its bot if it has one.
 class Visit {
 public:
     Visit(const LiveOptions& options, std::optional<Bot> bot, Instant now)

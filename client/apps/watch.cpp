@@ -1,7 +1,7 @@
 #include "client/apps/console.h"
 #include "client/apps/controls.h"
-#include "client/apps/film.h"
 #include "client/apps/modes.h"
+#include "client/apps/video_writer.h"
 #include "common/core/error.h"
 #include "common/core/text.h"
 
@@ -11,55 +11,55 @@ namespace {
 constexpr int timeline_divisions = 400;
 
 /// Plays the moments before a tick too, so that its picture has their smoke and its state their events.
-void wind_to(Tick tick, Projector& projector, Presenter& presenter) {
-    projector.seek(std::int64_t{tick} - effect_memory_ticks);
+void wind_to(Tick tick, ReplayPlayer& replay, Presenter& presenter) {
+    replay.seek(std::int64_t{tick} - effect_memory_ticks);
     presenter.observe();
-    while (projector.time() < tick && !projector.at_end()) {
-        projector.play(1);
+    while (replay.time() < tick && !replay.at_end()) {
+        replay.play(1);
         presenter.observe();
     }
 }
 
-void export_film(const ClientCommand& command, Tick end, Projector& projector, Presenter& presenter) {
-    const std::unique_ptr<Film> film = start_film(command.export_path, command.frames_per_s);
-    const double start = projector.time();
+void export_video(const ClientCommand& command, Tick end, ReplayPlayer& replay, Presenter& presenter) {
+    const std::unique_ptr<VideoWriter> video = start_video(command.export_path, command.frames_per_s);
+    const double start = replay.time();
     const double ticks_a_frame = command.speed * ticks_per_second / command.frames_per_s;
     int frames = 0;
     do {
         const double due = std::min<double>(start + frames * ticks_a_frame, end);
-        while (projector.time() < due && !projector.at_end()) {
-            projector.play(std::min(1.0, due - projector.time()));
+        while (replay.time() < due && !replay.at_end()) {
+            replay.play(std::min(1.0, due - replay.time()));
             presenter.observe();
         }
-        film->add(image_of(presenter.draw(command.size)));
+        video->add(image_of(presenter.draw(command.size)));
     } while (start + ++frames * ticks_a_frame < end && !stop_requested());
-    film->finish();
+    video->finish();
     log_line(fmt::format("wrote {} frames to {}", frames, printable(command.export_path.string())));
 }
 
-void show_in_window(const ClientCommand& command, Tick end, Projector& projector, Presenter& presenter) {
+void play_in_window(const ClientCommand& command, Tick end, ReplayPlayer& replay, Presenter& presenter) {
     Window window(command.size);
     std::vector<TimelineMark> marks;
-    for (const Mark mark : projector.playback().marks(timeline_divisions))
+    for (const Mark mark : replay.playback().marks(timeline_divisions))
         marks.push_back({mark.tick, mark.type});
-    projector.set_speed(command.speed);
-    projector.set_paused(command.tick && !command.seconds);
+    replay.set_speed(command.speed);
+    replay.set_paused(command.tick && !command.seconds);
 
     TransportControls transport;
     Pacer pacer(ticks_per_second);
-    while (!window.closed() && !stop_requested() && (!command.seconds || projector.time() < end)) {
+    while (!window.closed() && !stop_requested() && (!command.seconds || replay.time() < end)) {
         const Instant now = pacer.wait();
         const Gestures gestures = window.poll();
         control_view(gestures, Seat::viewer, presenter);
-        transport.apply(gestures, to_vec(window.picture_size()), projector);
-        projector.advance(now);
+        transport.apply(gestures, to_vec(window.picture_size()), replay);
+        replay.advance(now);
         presenter.observe();
-        presenter.overlays.timeline = {projector.playback().last_tick(), projector.speed(),
-                                       projector.paused() || projector.at_end(), marks};
+        presenter.overlays.timeline = {replay.playback().last_tick(), replay.speed(),
+                                       replay.paused() || replay.at_end(), marks};
         window.show(presenter.draw(window.picture_size()));
     }
     presenter.overlays.timeline.reset();
-    projector.set_paused(true);
+    replay.set_paused(true);
 }
 
 /// Returns false if the recording is damaged.
@@ -75,24 +75,24 @@ bool report_extent(const ClientCommand& command, const Extent& extent) {
 }  // namespace
 
 int watch_recording(const ClientCommand& command) {
-    Projector projector(command.recording);
-    const Tick last = projector.playback().last_tick();
+    ReplayPlayer replay(command.recording);
+    const Tick last = replay.playback().last_tick();
     const Tick start = command.tick.value_or(0);
     if (start > last) {
-        report_extent(command, projector.playback().extent());
+        report_extent(command, replay.playback().extent());
         throw InputError("--tick {}: {} ends at tick {}", start, printable(command.recording.string()), last);
     }
     const Tick end = command.seconds ? start + std::min(ticks_in(*command.seconds), last - start) : last;
 
-    Presenter presenter(projector, command);
+    Presenter presenter(replay, command);
     if (command.headless && command.export_path.empty()) {
-        wind_to(command.tick && !command.seconds ? start : end, projector, presenter);
+        wind_to(command.tick && !command.seconds ? start : end, replay, presenter);
     } else {
-        wind_to(start, projector, presenter);
-        (command.headless ? export_film : show_in_window)(command, end, projector, presenter);
+        wind_to(start, replay, presenter);
+        (command.headless ? export_video : play_in_window)(command, end, replay, presenter);
     }
     presenter.report();
-    return report_extent(command, projector.playback().extent()) ? 0 : 1;
+    return report_extent(command, replay.playback().extent()) ? 0 : 1;
 }
 
 }  // namespace rubble

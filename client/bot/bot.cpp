@@ -17,7 +17,7 @@ constexpr float elbow_room_px = 45;
 
 Input Bot::play(const World& world, const Settings& settings, const View& view, Slot slot) {
     if (!thinks_at(view.tick)) return held_;
-    if (view.tick < thought_at_) next_shot_ = errand_.expires = 0;
+    if (view.tick < thought_at_) next_shot_ = goal_.expires = 0;
     thought_at_ = view.tick;
     next_thought_ = view.tick + random_.integer(stride_ticks - 4, stride_ticks);
 
@@ -27,21 +27,21 @@ Input Bot::play(const World& world, const Settings& settings, const View& view, 
     if (self != view.characters.end() && self->alive && !view.round.over) {
         think({world, settings, view, *self});
     } else {
-        errand_.expires = 0;
+        goal_.expires = 0;
     }
     return held_;
 }
 
 void Bot::think(const Situation& situation) {
-    std::optional<Vec2> place = place_of(errand_, situation);
-    if (!place || situation.view.tick >= errand_.expires || setbacks_ > setbacks_before_giving_up) {
-        errand_ = choose_errand(situation, random_);
-        place = place_of(errand_, situation);
+    std::optional<Vec2> place = place_of(goal_, situation);
+    if (!place || situation.view.tick >= goal_.expires || setbacks_ > setbacks_before_giving_up) {
+        goal_ = choose_goal(situation, random_);
+        place = place_of(goal_, situation);
         setbacks_ = 0;
     }
     const Vec2 destination = place.value_or(situation.position());
-    const bool aims_at_it = errand_.kind != ErrandKind::ride && errand_.kind != ErrandKind::wander;
-    const bool in_range = aims_at_it && length(destination - situation.position()) < errand_.distance_px;
+    const bool aims_at_it = goal_.kind != GoalKind::ride && goal_.kind != GoalKind::wander;
+    const bool in_range = aims_at_it && length(destination - situation.position()) < goal_.distance_px;
     const std::optional<Vec2> rival = nearest_rival(situation);
     if (rival && length(*rival - situation.position()) < elbow_room_px && random_.chance(0.7)) {
         const float away_px = rival->x < situation.position().x ? 2 * elbow_room_px : -2 * elbow_room_px;
@@ -84,16 +84,16 @@ void Bot::dig(const Situation& situation, Vec2 destination) {
 
 void Bot::attack(const Situation& situation, std::optional<Vec2> mark) {
     if (!mark) return;
-    if (errand_.kind == ErrandKind::quarry) {
-        if (length(*mark - situation.position()) > errand_.distance_px) return;
+    if (goal_.kind == GoalKind::quarry) {
+        if (length(*mark - situation.position()) > goal_.distance_px) return;
         held_.target = rounded(*mark);
         held_.carve = is_safe_to_carve(situation, held_.target);
-        errand_.expires = 0;
+        goal_.expires = 0;
         return;
     }
     const std::optional<Shot> shot = choose_shot(situation, *mark, random_);
     if (!shot) {
-        errand_.distance_px = std::max(errand_.distance_px * 0.8F, 40.0F);
+        goal_.distance_px = std::max(goal_.distance_px * 0.8F, 40.0F);
         return;
     }
     held_.fire = true;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/bot/errand.h"
+#include "client/bot/goal.h"
 #include "common/core/random.h"
 
 namespace rubble {
@@ -26,11 +26,11 @@ private:
 
     Random random_;
     Input held_;
-    Errand errand_;
+    Goal goal_;
     Tick thought_at_ = 0;
     Tick next_thought_ = 0;
     Tick next_shot_ = 0;
-    /// Thoughts in a row that found no step towards the errand.
+    /// Thoughts in a row that found no step towards the goal.
     int setbacks_ = 0;
 };
 

@@ -10,7 +10,7 @@ namespace {
 
 /// A snapshot that is late by more than a baseline's greatest age is never a baseline itself.
 constexpr Tick samples_kept_ticks = 2 * max_baseline_age;
-/// Longer than the server waits for a receipt, so that a straggler cannot bring a group back.
+/// Longer than the server waits for a ack, so that a straggler cannot bring a group back.
 constexpr Tick ends_kept_ticks = 600;
 constexpr std::size_t max_groups = 1 << 17;
 

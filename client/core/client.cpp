@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "client/core/follower.h"
+#include "client/core/message_handler.h"
 #include "client/core/predictor.h"
 #include "client/core/server_link.h"
 #include "common/core/error.h"
@@ -30,7 +30,7 @@ Hello hello_from(const ClientOptions& options) {
 struct Client::State {
     ServerLink link;
     bool spectator = false;
-    Follower follower;
+    MessageHandler handler;
     std::optional<Pixel> focus;
     Instant reported_at;
     std::optional<Instant> concluded_at;
@@ -43,32 +43,32 @@ struct Client::State {
     std::deque<Event> events;
     mutable std::optional<View> view;
 
-    bool is_live() const { return shown && shown == follower.replica(); }
+    bool is_live() const { return shown && shown == handler.replica(); }
 
     void read_messages(Connection& connection, Instant now) {
         std::vector<ClientMessage> replies;
         try {
-            for (const Lane lane : {Lane::urgent, Lane::bulk}) {
-                while (const std::optional<Bytes> bytes = connection.next_reliable(lane)) {
-                    follower.receive(decode_server_message(*bytes), replies);
+            for (const Channel channel : {Channel::urgent, Channel::bulk}) {
+                while (const std::optional<Bytes> bytes = connection.next_reliable(channel)) {
+                    handler.receive(decode_server_message(*bytes), replies);
                 }
             }
             while (const std::optional<Bytes> bytes = connection.next_unreliable()) {
-                follower.receive(decode_snapshot(*bytes), connection.stats().round_trip, now, replies);
+                handler.receive(decode_snapshot(*bytes), connection.stats().round_trip, now, replies);
             }
         } catch (const InputError& error) {
-            link.close({Reason::protocol_error, error.what()});
+            link.close({DisconnectCode::protocol_error, error.what()});
         }
-        if (connection.ending()) return;
+        if (connection.reason()) return;
         for (const ClientMessage& reply : replies)
-            connection.send_reliable(Lane::urgent, encode_client_message(reply));
-        for (const Receipt receipt : connection.take_receipts()) {
-            if (receipt.delivered) follower.inputs().note_delivered(receipt.message);
+            connection.send_reliable(Channel::urgent, encode_client_message(reply));
+        for (const Ack ack : connection.take_acks()) {
+            if (ack.delivered) handler.inputs().note_delivered(ack.message);
         }
     }
 
     void send_inputs(Connection& connection, const Replica& replica, Instant now) {
-        InputLog& inputs = follower.inputs();
+        InputLog& inputs = handler.inputs();
         const bool has_news = !spectator && inputs.advance(now);
         if (!has_news && now - reported_at < report_period) return;
         Inputs message{.epoch = replica.epoch(), .edit_count = replica.ground().edit_count(), .focus = focus};
@@ -86,9 +86,9 @@ struct Client::State {
             ++generation;
             predictor = {};
         }
-        const std::optional<Slot> slot = spectator ? std::nullopt : shown->slot_of(follower.name());
+        const std::optional<Slot> slot = spectator ? std::nullopt : shown->slot_of(handler.name());
         if (slot && !shown->final_state()) {
-            predictor.advance(*shown, *slot, follower.inputs(), now, counts);
+            predictor.advance(*shown, *slot, handler.inputs(), now, counts);
         } else {
             predictor = {};
         }
@@ -98,14 +98,15 @@ struct Client::State {
     void await_goodbye(Instant now) {
         concluded_at = concluded_at.value_or(now);
         const Connection* connection = link.connection();
-        const bool heard = connection != nullptr && connection->ending();
-        if (!heard && now - *concluded_at >= goodbye_patience) link.close({Reason::match_ended});
+        const bool heard = connection != nullptr && connection->reason();
+        if (!heard && now - *concluded_at >= goodbye_patience) link.close({DisconnectCode::match_ended});
     }
 };
 
 Client::Client(ClientOptions options, Instant now) {
     const Hello hello = hello_from(options);
-    state_ = std::make_unique<State>(State{ServerLink(std::move(options.dial), hello, now), hello.spectate});
+    state_ =
+        std::make_unique<State>(State{ServerLink(std::move(options.connect), hello, now), hello.spectate});
 }
 
 Client::Client(Client&&) noexcept = default;
@@ -117,7 +118,7 @@ void Client::receive(const Endpoint& from, ByteView datagram, Instant now) {
 }
 
 void Client::set_input(const Input& input) {
-    state_->follower.inputs().set(input);
+    state_->handler.inputs().set(input);
 }
 
 void Client::set_focus(Pixel centre) {
@@ -126,36 +127,36 @@ void Client::set_focus(Pixel centre) {
 
 void Client::advance(Instant now, Outbox& out) {
     State& client = *state_;
-    if (Connection* connection = client.link.connection(); connection != nullptr && !client.link.ending()) {
+    if (Connection* connection = client.link.connection(); connection != nullptr && !client.link.reason()) {
         client.read_messages(*connection, now);
-        if (const std::shared_ptr<Replica>& replica = client.follower.replica()) {
+        if (const std::shared_ptr<Replica>& replica = client.handler.replica()) {
             if (replica->final_state()) {
                 client.await_goodbye(now);
-            } else if (!connection->ending()) {
+            } else if (!connection->reason()) {
                 client.send_inputs(*connection, *replica, now);
             }
             client.move_picture(replica, now);
         }
     }
     client.link.flush(now, out);
-    client.link.watch(client.follower.level_id(), now);
-    if (client.link.connection() == nullptr) client.follower.restart();
+    client.link.watch(client.handler.level_id(), now);
+    if (client.link.connection() == nullptr) client.handler.restart();
 }
 
 void Client::leave() {
-    state_->link.close({Reason::left});
+    state_->link.close({DisconnectCode::left});
 }
 
 ClientState Client::state() const {
     const ServerLink& link = state_->link;
-    if (link.ending()) return ClientState::closed;
+    if (link.reason()) return ClientState::closed;
     if (link.connection() == nullptr)
         return link.connections() == 0 ? ClientState::connecting : ClientState::reconnecting;
     return state_->is_live() && download().total_bytes == 0 ? ClientState::playing : ClientState::loading;
 }
 
-const std::optional<Ending>& Client::ending() const {
-    return state_->link.ending();
+const std::optional<DisconnectReason>& Client::reason() const {
+    return state_->link.reason();
 }
 
 bool Client::finished() const {
@@ -165,8 +166,8 @@ bool Client::finished() const {
 Progress Client::download() const {
     const Connection* connection = state_->link.connection();
     if (connection == nullptr) return {};
-    const Progress level = connection->progress(Lane::bulk);
-    return level.total_bytes != 0 || state_->is_live() ? level : connection->progress(Lane::urgent);
+    const Progress level = connection->progress(Channel::bulk);
+    return level.total_bytes != 0 || state_->is_live() ? level : connection->progress(Channel::urgent);
 }
 
 std::optional<Key> Client::server_key() const {
@@ -177,7 +178,7 @@ ClientStats Client::stats() const {
     const State& client = *state_;
     ClientStats stats{.predicted_ticks = client.counts.predicted_ticks,
                       .corrected_ticks = client.counts.corrected_ticks,
-                      .repairs = client.follower.repairs(),
+                      .repairs = client.handler.repairs(),
                       .reconnections = std::max<std::uint64_t>(client.link.connections(), 1) - 1};
     if (const Connection* connection = client.link.connection()) stats.connection = connection->stats();
     if (client.shown) {
@@ -210,7 +211,7 @@ const World& Client::latest_world() const {
 const View& Client::view() const {
     if (!state_->view) {
         state_->view = state_->shown->view();
-        state_->predictor.show_in(*state_->view);
+        state_->predictor.apply_to(*state_->view);
     }
     return *state_->view;
 }
@@ -220,7 +221,7 @@ double Client::view_time() const {
 }
 
 const std::string& Client::name() const {
-    return state_->follower.name();
+    return state_->handler.name();
 }
 
 std::optional<Slot> Client::slot() const {

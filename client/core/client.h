@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "common/net/dialer.h"
+#include "common/net/connector.h"
 #include "common/protocol/encoding.h"
 #include "common/world/event.h"
 #include "common/world/match_setup.h"
@@ -16,7 +16,7 @@ namespace rubble {
 
 struct ClientOptions {
     /// The client fills in `hello`.
-    DialOptions dial;
+    ConnectOptions connect;
     /// The server makes it unique, and names a player who gives none.
     std::string name;
     bool spectate = false;
@@ -30,7 +30,7 @@ enum class ClientState : std::uint8_t {
     /// Downloading a level or its terrain, at first or after a change of level.
     loading,
     playing,
-    /// Cut off, and dialling again. The match stays as it was last seen.
+    /// Cut off, and connecting again. The match stays as it was last seen.
     reconnecting,
     /// For good: see Client::ending().
     closed,
@@ -76,7 +76,7 @@ public:
 
     ClientState state() const;
     /// Why it closed. Reason::match_ended, shutting_down and left are the orderly ones.
-    const std::optional<Ending>& ending() const;
+    const std::optional<DisconnectReason>& reason() const;
     /// Closed, with nothing more to send.
     bool finished() const;
     /// While loading: first of the level, then of its terrain.

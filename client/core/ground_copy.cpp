@@ -3,7 +3,7 @@
 namespace rubble {
 namespace {
 
-constexpr std::size_t max_unshown_edits = 1 << 16;
+constexpr std::size_t max_unapplied_edits = 1 << 16;
 constexpr std::size_t max_past_checksums = 256;
 constexpr std::size_t max_changed_rects = 256;
 
@@ -25,8 +25,8 @@ bool GroundCopy::add(std::span<const Edit> edits, std::uint32_t last) {
         past_checksums_.push_back(world_checksum(latest_));
         if (past_checksums_.size() > max_past_checksums) past_checksums_.pop_front();
         latest_.apply(edit);
-        unshown_.push_back(edit);
-        if (unshown_.size() > max_unshown_edits) show_next();
+        unapplied_.push_back(edit);
+        if (unapplied_.size() > max_unapplied_edits) apply_next();
     }
     edit_count_ = last;
     return true;
@@ -41,18 +41,18 @@ bool GroundCopy::agrees(std::uint32_t edit_count, std::uint64_t checksum) const 
 void GroundCopy::repair(const Ground& ground) {
     apply_ground(ground, latest_);
     past_checksums_.clear();
-    unshown_.clear();
+    unapplied_.clear();
     shown_ = latest_;
     note_change(enclosing(shown_.terrain().area(), shown_.level().bounds));
 }
 
-void GroundCopy::show_up_to(std::uint32_t edit_count) {
-    while (!unshown_.empty() && edit_count_ - unshown_.size() < edit_count) show_next();
+void GroundCopy::apply_up_to(std::uint32_t edit_count) {
+    while (!unapplied_.empty() && edit_count_ - unapplied_.size() < edit_count) apply_next();
 }
 
-void GroundCopy::show_next() {
-    note_change(shown_.apply(unshown_.front()));
-    unshown_.pop_front();
+void GroundCopy::apply_next() {
+    note_change(shown_.apply(unapplied_.front()));
+    unapplied_.pop_front();
 }
 
 void GroundCopy::note_change(Rect rect) {

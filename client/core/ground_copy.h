@@ -24,7 +24,7 @@ public:
     /// Throws InputError.
     void repair(const Ground& ground);
 
-    void show_up_to(std::uint32_t edit_count);
+    void apply_up_to(std::uint32_t edit_count);
 
     std::uint32_t edit_count() const { return edit_count_; }
     const World& latest() const { return latest_; }
@@ -32,13 +32,13 @@ public:
     std::vector<Rect> take_changes() { return std::exchange(changes_, {}); }
 
 private:
-    void show_next();
+    void apply_next();
     void note_change(Rect rect);
 
     World latest_;
     World shown_;
     std::uint32_t edit_count_;
-    std::deque<Edit> unshown_;
+    std::deque<Edit> unapplied_;
     /// Before each of the newest edits, since snapshots bring edits sooner than checksums come.
     std::deque<std::uint64_t> past_checksums_;
     std::vector<Rect> changes_;

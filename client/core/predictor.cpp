@@ -138,7 +138,7 @@ Vec2 Predictor::coming_stride(const Replica& replica) const {
     return stride + seating(replica, next, last_tick() + 1) - seating(replica, state, last_tick());
 }
 
-void Predictor::show_in(View& view) const {
+void Predictor::apply_to(View& view) const {
     if (!confirmed_) return;
     const auto own = std::ranges::find(view.characters, confirmed_->slot, &CharacterView::slot);
     if (own == view.characters.end()) return;

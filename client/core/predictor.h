@@ -21,7 +21,7 @@ public:
 
     /// Puts the character in a view of the replica. A correction is spread over some frames, and a rider is
     /// seated on its support as the view has that, which is a little in the past.
-    void show_in(View& view) const;
+    void apply_to(View& view) const;
 
 private:
     void rebase(const Replica& replica, const CharacterView& confirmed, Tick tick);

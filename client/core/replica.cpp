@@ -76,14 +76,14 @@ void Replica::move_time(Instant now) {
     const double earliest = std::max<double>(time_.value_or(0), edit_counts_.begin()->first);
     time_ = std::max(earliest, std::min<double>(*clock_.read(now), ready->first));
     edit_counts_.erase(edit_counts_.begin(), std::prev(edit_counts_.upper_bound(static_cast<Tick>(*time_))));
-    ground_.show_up_to(edit_counts_.begin()->second);
+    ground_.apply_up_to(edit_counts_.begin()->second);
     bodies_.show(*time_);
 }
 
 void Replica::advance(Instant now, std::deque<Event>& events) {
     if (final_) {
         time_ = final_->view.tick;
-        ground_.show_up_to(ground_.edit_count());
+        ground_.apply_up_to(ground_.edit_count());
     } else {
         move_time(now);
     }

@@ -9,28 +9,29 @@ constexpr auto longest_goodbye = std::chrono::seconds(1);
 constexpr auto waiting_step = std::chrono::milliseconds(5);
 
 ClientOptions aimed_at(ClientOptions options, const Endpoint& server) {
-    options.dial.server = server;
+    options.connect.server = server;
     return options;
 }
 
 }  // namespace
 
 LiveMatch::LiveMatch(const LiveOptions& options, Instant now)
-    : uplink_(options.address, options.link, now), client_(aimed_at(options.client, uplink_.server()), now) {}
+    : socket_(options.address, options.link, now), client_(aimed_at(options.client, socket_.server()), now) {}
 
 std::optional<std::string> LiveMatch::failure() const {
-    const std::optional<Ending>& ending = client_.ending();
-    if (!ending || ending->reason == Reason::left) return std::nullopt;
-    const bool orderly = ending->reason == Reason::match_ended || ending->reason == Reason::shutting_down;
+    const std::optional<DisconnectReason>& reason = client_.reason();
+    if (!reason || reason->code == DisconnectCode::left) return std::nullopt;
+    const bool orderly =
+        reason->code == DisconnectCode::match_ended || reason->code == DisconnectCode::shutting_down;
     if (orderly && client_.has_match()) return std::nullopt;
-    return describe(*ending);
+    return describe(*reason);
 }
 
 void LiveMatch::advance(Instant now) {
-    for (const Bytes& datagram : uplink_.receive(now)) client_.receive(uplink_.server(), datagram, now);
+    for (const Bytes& datagram : socket_.receive(now)) client_.receive(socket_.server(), datagram, now);
     Outbox outbox;
     client_.advance(now, outbox);
-    uplink_.send(std::move(outbox), now);
+    socket_.send(std::move(outbox), now);
 }
 
 void hang_up(std::span<LiveMatch* const> matches) {
@@ -44,20 +45,21 @@ void hang_up(std::span<LiveMatch* const> matches) {
 }
 
 std::string query_status(const LiveOptions& options) {
-    Uplink uplink(options.address, options.link, Instant::clock::now());
-    DialOptions dial = aimed_at(options.client, uplink.server()).dial;
-    dial.status_only = true;
-    Dialer dialer(std::move(dial), Instant::clock::now());
-    while (!dialer.ending()) {
+    UdpSocket socket(options.address, options.link, Instant::clock::now());
+    ConnectOptions connect = aimed_at(options.client, socket.server()).connect;
+    connect.status_only = true;
+    Connector connector(std::move(connect), Instant::clock::now());
+    while (!connector.reason()) {
         const Instant now = Instant::clock::now();
-        for (const Bytes& datagram : uplink.receive(now)) dialer.receive(datagram, now);
+        for (const Bytes& datagram : socket.receive(now)) connector.receive(datagram, now);
         Outbox outbox;
-        dialer.flush(now, outbox);
-        uplink.send(std::move(outbox), now);
+        connector.flush(now, outbox);
+        socket.send(std::move(outbox), now);
         std::this_thread::sleep_for(waiting_step);
     }
-    if (dialer.ending()->reason != Reason::answered) throw ConnectionError(describe(*dialer.ending()));
-    return dialer.ending()->text;
+    if (connector.reason()->code != DisconnectCode::answered)
+        throw ConnectionError(describe(*connector.reason()));
+    return connector.reason()->text;
 }
 
 }  // namespace rubble

@@ -2,7 +2,7 @@
 
 #include "client/core/client.h"
 #include "client/io/source.h"
-#include "client/io/uplink.h"
+#include "client/io/udp_socket.h"
 
 namespace rubble {
 
@@ -10,7 +10,7 @@ struct LiveOptions {
     /// HOST:PORT. It stands in for the endpoint in `client`.
     std::string address;
     ClientOptions client;
-    std::optional<LinkConditions> link;
+    std::optional<NetworkConditions> link;
 };
 
 /// A live match: the client's core on a real socket.
@@ -23,7 +23,7 @@ public:
     const Client& client() const { return client_; }
 
     /// Closed, with nothing more to send.
-    bool finished() const { return client_.finished() && uplink_.idle(); }
+    bool finished() const { return client_.finished() && socket_.idle(); }
     /// Why it closed, if that was neither our own wish nor the match's end.
     std::optional<std::string> failure() const;
 
@@ -39,7 +39,7 @@ public:
     std::vector<Event> take_events() override { return client_.take_events(); }
 
 private:
-    Uplink uplink_;
+    UdpSocket socket_;
     Client client_;
 };
 

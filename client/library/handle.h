@@ -6,7 +6,7 @@
 #include <iterator>
 
 #include "client/io/live_match.h"
-#include "client/io/projector.h"
+#include "client/io/replay_player.h"
 #include "client/library/rubble_client.h"
 #include "common/core/error.h"
 
@@ -15,7 +15,7 @@ struct RubbleClient {
     std::unique_ptr<rubble::Source> source;
     /// One of these is the source.
     rubble::LiveMatch* live = nullptr;
-    rubble::Projector* projector = nullptr;
+    rubble::ReplayPlayer* replay = nullptr;
 
     std::uint32_t generation = 0;
     std::vector<rubble::DebrisSettings> debris_by_kind;

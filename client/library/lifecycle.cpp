@@ -19,12 +19,12 @@ LiveOptions live_options(const RubbleOptions& given) {
     options.client.name = text(given.name);
     options.client.spectate = given.spectate != 0;
     options.client.team = given.team;
-    DialOptions& dial = options.client.dial;
-    dial.room = text(given.room);
-    if (!text(given.password).empty()) dial.password = given.password;
-    if (!text(given.token).empty()) dial.token = given.token;
-    if (given.server_key != nullptr) dial.pinned_key = parse_key(given.server_key);
-    if (!text(given.link).empty()) options.link = parse_link_conditions(given.link);
+    ConnectOptions& connect = options.client.connect;
+    connect.room = text(given.room);
+    if (!text(given.password).empty()) connect.password = given.password;
+    if (!text(given.token).empty()) connect.token = given.token;
+    if (given.server_key != nullptr) connect.pinned_key = parse_key(given.server_key);
+    if (!text(given.link).empty()) options.link = parse_network_conditions(given.link);
     return options;
 }
 
@@ -41,7 +41,7 @@ void take_news(RubbleClient& client) {
 }
 
 RubbleState state_of(const RubbleClient& client) {
-    if (client.projector != nullptr) return client.projector->at_end() ? RUBBLE_ENDED : RUBBLE_PLAYING;
+    if (client.replay != nullptr) return client.replay->at_end() ? RUBBLE_ENDED : RUBBLE_PLAYING;
     switch (client.live->client().state()) {
         case ClientState::connecting: return RUBBLE_CONNECTING;
         case ClientState::loading: return RUBBLE_LOADING;
@@ -68,9 +68,9 @@ Client& live_core(RubbleClient& client) {
     return client.live->client();
 }
 
-Projector& projector_of(RubbleClient& client) {
-    if (client.projector == nullptr) throw InputError("this needs a recording, not a live match");
-    return *client.projector;
+ReplayPlayer& replay_of(RubbleClient& client) {
+    if (client.replay == nullptr) throw InputError("this needs a recording, not a live match");
+    return *client.replay;
 }
 
 Pixel checked_pixel(RubblePoint point) {
@@ -115,10 +115,10 @@ RubbleClient* rubble_connect(const RubbleOptions* options, size_t size) {
 
 RubbleClient* rubble_open_recording(const char* path) {
     return guarded<RubbleClient*>(nullptr, [&] {
-        auto projector = std::make_unique<Projector>(&required(path, "the path"));
+        auto replay = std::make_unique<ReplayPlayer>(&required(path, "the path"));
         auto client = std::make_unique<RubbleClient>();
-        client->projector = projector.get();
-        client->source = std::move(projector);
+        client->replay = replay.get();
+        client->source = std::move(replay);
         return client.release();
     });
 }
@@ -147,7 +147,7 @@ int32_t rubble_get_status(RubbleClient* client, RubbleStatus* out, size_t size) 
                             .state = state_of(self),
                             .slot = -1};
         if (self.live != nullptr) describe_connection(self.live->client(), status);
-        if (self.projector != nullptr) status.last_tick = self.projector->playback().last_tick();
+        if (self.replay != nullptr) status.last_tick = self.replay->playback().last_tick();
         if (self.generation != 0) {
             status.time_ticks = self.source->time();
             if (const std::optional<Slot> slot = self.source->slot()) status.slot = *slot;
@@ -185,15 +185,15 @@ int32_t rubble_set_speed(RubbleClient* client, double speed) {
     return with_client(client, [&](RubbleClient& self) {
         const bool in_range = speed >= least_playback_speed && speed <= greatest_playback_speed;
         if (speed != 0 && !in_range) throw InputError("a speed is 0, or from 1/16 to 64");
-        projector_of(self).set_paused(speed == 0);
-        projector_of(self).set_speed(speed);
+        replay_of(self).set_paused(speed == 0);
+        replay_of(self).set_speed(speed);
         return 0;
     });
 }
 
 int32_t rubble_seek(RubbleClient* client, uint32_t tick) {
     return with_client(client, [&](RubbleClient& self) {
-        projector_of(self).seek(tick);
+        replay_of(self).seek(tick);
         take_news(self);
         return 0;
     });

@@ -19,10 +19,10 @@ Tap tap_for(int target, float corner, float zoom, int source_size) {
 }
 
 Ink between(Ink from, Ink to, std::uint32_t share) {
-    constexpr std::uint32_t lanes = 0x00FF00FF;
-    const std::uint32_t even = (from & lanes) * (256 - share) + (to & lanes) * share;
-    const std::uint32_t odd = ((from >> 8) & lanes) * (256 - share) + ((to >> 8) & lanes) * share;
-    return ((even >> 8) & lanes) | (odd & ~lanes);
+    constexpr std::uint32_t channels = 0x00FF00FF;
+    const std::uint32_t even = (from & channels) * (256 - share) + (to & channels) * share;
+    const std::uint32_t odd = ((from >> 8) & channels) * (256 - share) + ((to >> 8) & channels) * share;
+    return ((even >> 8) & channels) | (odd & ~channels);
 }
 
 }  // namespace

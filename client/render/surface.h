@@ -13,10 +13,11 @@ using Ink = std::uint32_t;
 
 /// Every channel times `amount` / 255, rounded. Two channels share each multiplication.
 constexpr Ink scaled(Ink ink, std::uint32_t amount) {
-    constexpr std::uint32_t lanes = 0x00FF00FF;
-    const std::uint32_t even = (ink & lanes) * amount + 0x00800080;
-    const std::uint32_t odd = ((ink >> 8) & lanes) * amount + 0x00800080;
-    return (((even + ((even >> 8) & lanes)) >> 8) & lanes) | ((odd + ((odd >> 8) & lanes)) & ~lanes);
+    constexpr std::uint32_t channels = 0x00FF00FF;
+    const std::uint32_t even = (ink & channels) * amount + 0x00800080;
+    const std::uint32_t odd = ((ink >> 8) & channels) * amount + 0x00800080;
+    return (((even + ((even >> 8) & channels)) >> 8) & channels) |
+           ((odd + ((odd >> 8) & channels)) & ~channels);
 }
 
 constexpr Ink ink_of(Color color) {

@@ -44,21 +44,21 @@ std::optional<Bytes> pop_message(std::deque<Bytes>& messages) {
 }  // namespace
 
 struct Connection::State {
-    Session session;
+    ConnectionParameters parameters;
     ConnectionLimits limits;
     Instant last_heard;
-    Sender sender{session, limits, last_heard};
+    Sender sender{parameters, limits, last_heard};
 
     Arrivals arrivals;
     RateLimit incoming_datagrams{limits.max_incoming_datagrams_per_s,
                                  2 * limits.max_incoming_datagrams_per_s};
     RateLimit incoming_bytes{limits.max_incoming_bytes_per_s, 2 * limits.max_incoming_bytes_per_s};
     std::deque<Bytes> unreliable;
-    std::array<LaneReceiver, 2> lanes{new_lane(), new_lane()};
+    std::array<ChannelReceiver, 2> channels{new_channel(), new_channel()};
 
     std::optional<NewAddress> new_address;
     std::optional<EchoFrame> echo;
-    std::optional<Ending> ending;
+    std::optional<DisconnectReason> reason;
     std::optional<Farewell> farewell;
     bool owes_last_ack = false;
 
@@ -67,29 +67,29 @@ struct Connection::State {
     Instant second_began = last_heard;
     Bytes payload;
 
-    LaneReceiver new_lane() const {
-        return {lane_window_bytes(session.side == Side::client ? Side::server : Side::client),
+    ChannelReceiver new_channel() const {
+        return {channel_window_bytes(parameters.side == Side::client ? Side::server : Side::client),
                 limits.max_incoming_message_bytes};
     }
-    LaneReceiver& lane(Lane which) { return lanes[static_cast<std::size_t>(which)]; }
+    ChannelReceiver& channel(Channel which) { return channels[static_cast<std::size_t>(which)]; }
 
-    void close(Ending why) {
-        if (ending) return;
-        ending = std::move(why);
+    void close(DisconnectReason why) {
+        if (reason) return;
+        reason = std::move(why);
         farewell = {sender.next_number()};
     }
 
     /// Opens a packet into `payload`, or says why it is dropped.
     std::optional<Drop> admit(ByteView datagram, const std::optional<PacketHeader>& header, Instant now) {
         if (!header) return Drop::malformed;
-        if (header->connection != session.id) return Drop::unknown_connection;
+        if (header->connection != parameters.id) return Drop::unknown_connection;
         if (!arrivals.is_fresh(header->number)) return Drop::replayed;
-        if (!open_packet(datagram, header->number, session.receive_key, payload)) return Drop::forged;
+        if (!open_packet(datagram, header->number, parameters.receive_key, payload)) return Drop::forged;
         // Only now, so that a forger cannot use up the peer's rate.
         if (!incoming_datagrams.try_spend(1, now) || !incoming_bytes.try_spend(datagram.size(), now)) {
             return Drop::rate_limited;
         }
-        if (std::max({unreliable.size(), lanes[0].messages().size(), lanes[1].messages().size()}) >=
+        if (std::max({unreliable.size(), channels[0].messages().size(), channels[1].messages().size()}) >=
             max_waiting_messages) {
             return Drop::queue_full;
         }
@@ -100,14 +100,14 @@ struct Connection::State {
     bool take_frame(const PacketFrame& frame, const Endpoint& from, Instant now) {
         if (const auto* ack = std::get_if<AckFrame>(&frame)) return sender.take_ack(*ack, now);
         arrivals.owe_ack(now);
-        if (const auto* peers_ending = std::get_if<Ending>(&frame)) {
-            if (!ending) ending = *peers_ending;
+        if (const auto* peers_reason = std::get_if<DisconnectReason>(&frame)) {
+            if (!reason) reason = *peers_reason;
             farewell.reset();
             owes_last_ack = true;
         }
-        if (ending) return true;
+        if (reason) return true;
         if (const auto* segment = std::get_if<SegmentFrame>(&frame)) {
-            return lane(segment->lane).take(segment->offset, segment->bytes);
+            return channel(segment->channel).take(segment->offset, segment->bytes);
         }
         if (const auto* whole = std::get_if<MessageFrame>(&frame)) {
             unreliable.emplace_back(whole->message.begin(), whole->message.end());
@@ -121,14 +121,14 @@ struct Connection::State {
 
     void take_echo(const EchoFrame& answer, const Endpoint& from, Instant now) {
         if (!new_address || new_address->endpoint != from || new_address->secret != answer.secret) return;
-        if (from.address != session.peer.address) sender.forget_path(now);
-        session.peer = from;
+        if (from.address != parameters.peer.address) sender.forget_path(now);
+        parameters.peer = from;
         new_address.reset();
         ++stats.address_changes;
     }
 
     void note_address(const Endpoint& from, std::size_t bytes) {
-        if (session.side == Side::client || from == session.peer) return;
+        if (parameters.side == Side::client || from == parameters.peer) return;
         if (!new_address || new_address->endpoint != from) new_address = NewAddress{from};
         new_address->credit_bytes += bytes;
     }
@@ -159,7 +159,7 @@ struct Connection::State {
         if (echo) put_frame(payload, *std::exchange(echo, std::nullopt));
         do {
             sender.fill(payload, now);
-            send_payload(session.peer, now, out);
+            send_payload(parameters.peer, now, out);
         } while (sender.has_frames(now));
     }
 
@@ -172,8 +172,8 @@ struct Connection::State {
         } else if (now >= farewell->next_send) {
             farewell->next_send = now + farewell_interval;
             for (int copy = 0; copy < copies; ++copy) {
-                put_frame(payload, *ending);
-                send_payload(session.peer, now, out);
+                put_frame(payload, *reason);
+                send_payload(parameters.peer, now, out);
             }
         }
     }
@@ -190,8 +190,8 @@ struct Connection::State {
     }
 };
 
-Connection::Connection(const Session& session, const ConnectionLimits& limits, Instant now)
-    : state_(new State{session, limits, now}) {
+Connection::Connection(const ConnectionParameters& parameters, const ConnectionLimits& limits, Instant now)
+    : state_(new State{parameters, limits, now}) {
     start_sodium();
     state_->update_stats(now);
 }
@@ -216,7 +216,7 @@ void Connection::receive(const Endpoint& from, ByteView datagram, Instant now) {
     for (FieldReader reader(state.payload); !reader.rest().empty();) {
         const std::optional<PacketFrame> frame = read_frame(reader);
         if (!frame || !state.take_frame(*frame, from, now)) {
-            state.close({Reason::protocol_error, "a frame is malformed or out of bounds"});
+            state.close({DisconnectCode::protocol_error, "a frame is malformed or out of bounds"});
             return;
         }
     }
@@ -226,16 +226,16 @@ std::optional<Bytes> Connection::next_unreliable() {
     return pop_message(state_->unreliable);
 }
 
-std::optional<Bytes> Connection::next_reliable(Lane lane) {
-    return pop_message(state_->lane(lane).messages());
+std::optional<Bytes> Connection::next_reliable(Channel channel) {
+    return pop_message(state_->channel(channel).messages());
 }
 
-Progress Connection::progress(Lane lane) const {
-    return state_->lane(lane).progress();
+Progress Connection::progress(Channel channel) const {
+    return state_->channel(channel).progress();
 }
 
 std::size_t Connection::allowance(Instant now) const {
-    return state_->ending ? 0 : state_->sender.allowance(now);
+    return state_->reason ? 0 : state_->sender.allowance(now);
 }
 
 MessageId Connection::send_unreliable(ByteView message) {
@@ -243,69 +243,70 @@ MessageId Connection::send_unreliable(ByteView message) {
     return state_->sender.queue_unreliable(message);
 }
 
-std::vector<Receipt> Connection::take_receipts() {
-    return state_->sender.take_receipts();
+std::vector<Ack> Connection::take_acks() {
+    return state_->sender.take_acks();
 }
 
-void Connection::send_reliable(Lane lane, std::shared_ptr<const Bytes> message) {
-    if (state_->ending) return;
-    LaneSender& sender = state_->sender.lane(lane);
-    const bool overfull = lane == Lane::urgent
+void Connection::send_reliable(Channel channel, std::shared_ptr<const Bytes> message) {
+    if (state_->reason) return;
+    ChannelSender& sender = state_->sender.channel(channel);
+    const bool overfull = channel == Channel::urgent
                               ? sender.backlog_bytes() > state_->limits.max_urgent_backlog_bytes
                               : sender.queued_messages() >= max_queued_bulk_messages;
     if (overfull) {
-        close({Reason::too_slow});
+        close({DisconnectCode::too_slow});
     } else {
         sender.push(std::move(message));
     }
 }
 
-void Connection::send_reliable(Lane lane, Bytes message) {
-    send_reliable(lane, std::make_shared<const Bytes>(std::move(message)));
+void Connection::send_reliable(Channel channel, Bytes message) {
+    send_reliable(channel, std::make_shared<const Bytes>(std::move(message)));
 }
 
-std::size_t Connection::backlog_bytes(Lane lane) const {
-    return state_->sender.lane(lane).backlog_bytes();
+std::size_t Connection::backlog_bytes(Channel channel) const {
+    return state_->sender.channel(channel).backlog_bytes();
 }
 
 void Connection::flush(Instant now, Outbox& out) {
     State& state = *state_;
     state.payload.clear();
-    if (!state.ending && now - state.last_heard >= state.limits.timeout) state.ending = {Reason::timed_out};
-    if (!state.ending) {
+    if (!state.reason && now - state.last_heard >= state.limits.timeout)
+        state.reason = {DisconnectCode::timed_out};
+    if (!state.reason) {
         state.send_packets(now, out);
     } else if (state.farewell) {
         state.say_farewell(now, out);
     } else if (std::exchange(state.owes_last_ack, false)) {
         state.arrivals.put_ack(state.payload, now);
-        state.send_payload(state.session.peer, now, out);
+        state.send_payload(state.parameters.peer, now, out);
     }
-    if (state.ending) state.sender.discard_unreliable();
+    if (state.reason) state.sender.discard_unreliable();
     state.update_stats(now);
 }
 
-void Connection::close(Ending ending) {
-    state_->close(std::move(ending));
+void Connection::close(DisconnectReason reason) {
+    state_->close(std::move(reason));
 }
 
-const std::optional<Ending>& Connection::ending() const {
-    return state_->ending;
+const std::optional<DisconnectReason>& Connection::reason() const {
+    return state_->reason;
 }
 
 bool Connection::finished() const {
-    return state_->ending && !state_->farewell && !state_->owes_last_ack;
+    return state_->reason && !state_->farewell && !state_->owes_last_ack;
 }
 
 ConnectionId Connection::id() const {
-    return state_->session.id;
+    return state_->parameters.id;
 }
 
 std::uint16_t Connection::version() const {
-    return state_->session.version;
+    return state_->parameters.version;
 }
 
 const Endpoint& Connection::peer() const {
-    return state_->session.peer;
+    return state_->parameters.peer;
 }
 
 Instant Connection::last_heard() const {

@@ -8,8 +8,8 @@
 
 #include "common/core/time.h"
 #include "common/net/datagram.h"
+#include "common/net/disconnect_reason.h"
 #include "common/net/drops.h"
-#include "common/net/ending.h"
 #include "common/net/keys.h"
 
 namespace rubble {
@@ -25,17 +25,17 @@ inline constexpr std::size_t max_unreliable_bytes = 1150;
 /// What a datagram with one unreliable message and a usual acknowledgement adds, IPv4 and UDP included.
 inline constexpr std::size_t usual_overhead_bytes = 28 + 25 + 9 + 3;
 
-/// Each lane delivers its messages once and in order, and neither waits for the other. A flush sends the
-/// urgent lane first, then unreliable messages, and then bulk with what the link has left.
-enum class Lane : std::uint8_t { urgent, bulk };
+/// Each channel delivers its messages once and in order, and neither waits for the other. A flush sends the
+/// urgent channel first, then unreliable messages, and then bulk with what the link has left.
+enum class Channel : std::uint8_t { urgent, bulk };
 
 /// One for each unreliable message. `delivered` is certain, while a message thought lost may have arrived.
-struct Receipt {
+struct Ack {
     MessageId message = 0;
     bool delivered = false;
 };
 
-/// How much has come of the message that a lane is receiving. Both are 0 between messages.
+/// How much has come of the message that a channel is receiving. Both are 0 between messages.
 struct Progress {
     std::size_t received_bytes = 0;
     std::size_t total_bytes = 0;
@@ -46,7 +46,8 @@ struct ConnectionLimits {
     Duration timeout = std::chrono::seconds(10);
     /// A longer reliable message from the peer is a protocol error.
     std::size_t max_incoming_message_bytes = 0;
-    /// With more than this unacknowledged on the urgent lane, or 256 messages on bulk, the peer is too slow.
+    /// With more than this unacknowledged on the urgent channel, or 256 messages on bulk, the peer is too
+    /// slow.
     std::size_t max_urgent_backlog_bytes = 4 << 20;
     /// What the peer sends past these rates is dropped. Up to two seconds' worth may come at once.
     double max_incoming_datagrams_per_s = 0;
@@ -90,7 +91,7 @@ struct ConnectionStats {
 enum class Side : std::uint8_t { client, server };
 
 /// What a handshake agrees on.
-struct Session {
+struct ConnectionParameters {
     Side side = Side::client;
     ConnectionId id = 0;
     std::uint16_t version = 0;
@@ -103,7 +104,7 @@ struct Session {
 /// to another thread. Call receive() for each datagram, take what came, send, and flush() about every tick.
 class Connection {
 public:
-    Connection(const Session& session, const ConnectionLimits& limits, Instant now);
+    Connection(const ConnectionParameters& parameters, const ConnectionLimits& limits, Instant now);
     Connection(Connection&&) noexcept;
     Connection& operator=(Connection&&) noexcept;
     ~Connection();
@@ -113,8 +114,8 @@ public:
 
     /// Messages that have come. Once 4,096 of a kind wait here, further datagrams are dropped.
     std::optional<Bytes> next_unreliable();
-    std::optional<Bytes> next_reliable(Lane lane);
-    Progress progress(Lane lane) const;
+    std::optional<Bytes> next_reliable(Channel channel);
+    Progress progress(Channel channel) const;
 
     /// How many bytes of unreliable messages the link has room for now, after those already queued. Going
     /// past it is allowed, and is paid back from later allowances.
@@ -124,24 +125,24 @@ public:
     MessageId send_unreliable(ByteView message);
 
     /// The fates learnt since the last call. Only the latest 4,096 are kept.
-    std::vector<Receipt> take_receipts();
+    std::vector<Ack> take_acks();
 
     /// A shared message, such as a level, is not copied.
-    void send_reliable(Lane lane, std::shared_ptr<const Bytes> message);
-    void send_reliable(Lane lane, Bytes message);
+    void send_reliable(Channel channel, std::shared_ptr<const Bytes> message);
+    void send_reliable(Channel channel, Bytes message);
 
-    /// What the peer has yet to acknowledge. At 0 it has every message of the lane.
-    std::size_t backlog_bytes(Lane lane) const;
+    /// What the peer has yet to acknowledge. At 0 it has every message of the channel.
+    std::size_t backlog_bytes(Channel channel) const;
 
     /// Sends what is due: messages, repeats, acknowledgements and keep-alives. It also notices timeouts.
     void flush(Instant now, Outbox& out);
 
     /// Ends the connection now, whatever is undelivered. The next flushes tell the peer.
-    void close(Ending ending);
+    void close(DisconnectReason reason);
 
     /// Set once either end has closed, or the peer has timed out. Messages that came before can still be
     /// taken.
-    const std::optional<Ending>& ending() const;
+    const std::optional<DisconnectReason>& reason() const;
 
     /// True once it has ended and has nothing more to say, at most a second after close().
     bool finished() const;

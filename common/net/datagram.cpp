@@ -26,7 +26,7 @@ std::size_t wire_bytes(const Endpoint& peer, std::size_t datagram_bytes) {
     return datagram_bytes + (is_ipv4(peer.address) ? 28 : 48);
 }
 
-Address subscriber_of(const Address& address) {
+Address subnet_of(const Address& address) {
     Address prefix = address;
     if (!is_ipv4(address)) std::fill(prefix.begin() + 8, prefix.end(), 0);
     return prefix;

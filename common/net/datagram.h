@@ -42,8 +42,8 @@ std::size_t wire_bytes(const Endpoint& peer, std::size_t datagram_bytes);
 Address ipv4_address(std::array<std::uint8_t, 4> octets);
 bool is_ipv4(const Address& address);
 
-/// What one subscriber is taken to hold: an IPv4 address, or an IPv6 /64.
-Address subscriber_of(const Address& address);
+/// What one subnet is taken to hold: an IPv4 address, or an IPv6 /64.
+Address subnet_of(const Address& address);
 
 /// A numeric address of either family.
 std::optional<Address> parse_address(const std::string& text);

@@ -6,12 +6,12 @@ namespace rubble {
 
 namespace {
 
-constexpr std::array<char, 4> knock_magic{'R', 'B', 'B', 'L'};
+constexpr std::array<char, 4> connect_request_magic{'R', 'B', 'B', 'L'};
 constexpr std::size_t challenge_check_bytes = 16;
-constexpr std::size_t request_header_bytes = 1 + sizeof(RequestHeader);
+constexpr std::size_t request_header_bytes = 1 + sizeof(ResponseHeader);
 constexpr std::size_t reply_header_bytes = 1 + sizeof(SealNonce);
 
-static_assert(sizeof(Knock) == 20 && sizeof(Challenge) == 92 && sizeof(RequestHeader) == 104 &&
+static_assert(sizeof(ConnectRequest) == 20 && sizeof(Challenge) == 92 && sizeof(ResponseHeader) == 104 &&
                   sizeof(Acceptance) == 36,
               "these structs are the wire's layout");
 
@@ -30,45 +30,47 @@ Key reply_key(const HandshakeKeys& keys) {
 
 }  // namespace
 
-Bytes write_knock(const Knock& knock) {
+Bytes write_connect_request(const ConnectRequest& connect_request) {
     Bytes datagram;
-    put_fields(datagram, DatagramType::knock, knock_magic, knock);
-    datagram.resize(knock_bytes);
+    put_fields(datagram, DatagramType::connect_request, connect_request_magic, connect_request);
+    datagram.resize(connect_request_bytes);
     return datagram;
 }
 
-std::optional<Knock> read_knock(ByteView datagram) {
+std::optional<ConnectRequest> read_connect_request(ByteView datagram) {
     FieldReader reader(datagram);
-    if (datagram.size() < knock_bytes || reader.field<DatagramType>() != DatagramType::knock ||
-        reader.field<std::array<char, 4>>() != knock_magic) {
+    if (datagram.size() < connect_request_bytes ||
+        reader.field<DatagramType>() != DatagramType::connect_request ||
+        reader.field<std::array<char, 4>>() != connect_request_magic) {
         return std::nullopt;
     }
-    return reader.field<Knock>();
+    return reader.field<ConnectRequest>();
 }
 
-Bytes write_challenge(const Challenge& challenge, const Knock& knock) {
+Bytes write_challenge(const Challenge& challenge, const ConnectRequest& connect_request) {
     Bytes datagram;
     put_fields(datagram, DatagramType::challenge, challenge);
-    put_fields(datagram, short_digest({record_bytes(knock), datagram}));
+    put_fields(datagram, short_digest({record_bytes(connect_request), datagram}));
     return datagram;
 }
 
-std::optional<Challenge> read_challenge(ByteView datagram, const Knock& knock) {
+std::optional<Challenge> read_challenge(ByteView datagram, const ConnectRequest& connect_request) {
     if (datagram.size() < 1 + sizeof(Challenge) + challenge_check_bytes) return std::nullopt;
     const ByteView checked = datagram.first(datagram.size() - challenge_check_bytes);
     FieldReader reader(checked);
     if (reader.field<DatagramType>() != DatagramType::challenge ||
-        !same_secret(short_digest({record_bytes(knock), checked}), datagram.last(challenge_check_bytes))) {
+        !same_secret(short_digest({record_bytes(connect_request), checked}),
+                     datagram.last(challenge_check_bytes))) {
         return std::nullopt;
     }
     return reader.field<Challenge>();
 }
 
-Key transcript_of(const Challenge& challenge, const RequestHeader& header) {
+Key transcript_of(const Challenge& challenge, const ResponseHeader& header) {
     return digest({bytes_of("rubble handshake"), record_bytes(challenge), record_bytes(header)});
 }
 
-Bytes write_request(const RequestHeader& header, const RequestBody& body, const HandshakeKeys& keys) {
+Bytes write_response(const ResponseHeader& header, const ResponseBody& body, const HandshakeKeys& keys) {
     Bytes plain;
     put_fields(plain, static_cast<std::uint8_t>(body.status_only), body.password_proof);
     put_counted<std::uint8_t>(plain, bytes_of(body.room));
@@ -81,20 +83,20 @@ Bytes write_request(const RequestHeader& header, const RequestBody& body, const 
     return datagram;
 }
 
-std::optional<RequestHeader> read_request_header(ByteView datagram) {
+std::optional<ResponseHeader> read_response_header(ByteView datagram) {
     FieldReader reader(datagram);
     if (datagram.size() <= request_header_bytes + seal_tag_bytes ||
         reader.field<DatagramType>() != DatagramType::request) {
         return std::nullopt;
     }
-    return reader.field<RequestHeader>();
+    return reader.field<ResponseHeader>();
 }
 
-std::optional<RequestBody> read_request_body(ByteView datagram, const HandshakeKeys& keys) {
+std::optional<ResponseBody> read_request_body(ByteView datagram, const HandshakeKeys& keys) {
     Bytes plain;
     if (!open_sealed(datagram, request_header_bytes, request_key(keys), {}, plain)) return std::nullopt;
     FieldReader reader(plain);
-    RequestBody body;
+    ResponseBody body;
     body.status_only = reader.field<std::uint8_t>() != 0;
     reader.read(body.password_proof);
     body.room = text_of(reader.counted<std::uint8_t>());
@@ -106,9 +108,9 @@ std::optional<RequestBody> read_request_body(ByteView datagram, const HandshakeK
 
 Bytes write_reply(const Reply& reply, const HandshakeKeys& keys) {
     Bytes plain;
-    if (const auto* ending = std::get_if<Ending>(&reply)) {
+    if (const auto* reason = std::get_if<DisconnectReason>(&reply)) {
         put_fields(plain, std::uint8_t{0});
-        put_ending(plain, *ending);
+        put_disconnect_reason(plain, *reason);
     } else {
         put_fields(plain, std::uint8_t{1}, std::get<Acceptance>(reply));
     }
@@ -128,7 +130,7 @@ std::optional<Reply> read_reply(ByteView datagram, const HandshakeKeys& keys) {
     }
     FieldReader reader(plain);
     const bool accepted = reader.field<std::uint8_t>() != 0;
-    Reply reply = accepted ? Reply(reader.field<Acceptance>()) : Reply(read_ending(reader));
+    Reply reply = accepted ? Reply(reader.field<Acceptance>()) : Reply(read_disconnect_reason(reader));
     if (!reader.ok()) return std::nullopt;
     return reply;
 }

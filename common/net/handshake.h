@@ -12,13 +12,13 @@
 namespace rubble {
 
 /// A datagram's first byte.
-enum class DatagramType : std::uint8_t { knock = 1, challenge, request, reply, data };
+enum class DatagramType : std::uint8_t { connect_request = 1, challenge, request, reply, data };
 
-/// A knock is padded to this, so that the answer is the smaller.
-inline constexpr std::size_t knock_bytes = 256;
+/// A connect request is padded to this, so that the answer is the smaller.
+inline constexpr std::size_t connect_request_bytes = 256;
 
 /// It names one attempt to connect. Its layout is the same in every version.
-struct Knock {
+struct ConnectRequest {
     VersionRange versions;
     std::array<std::uint8_t, 16> nonce{};
 };
@@ -40,15 +40,15 @@ struct Challenge {
 };
 
 /// The part of a request that is not encrypted.
-struct RequestHeader {
-    Knock knock;
+struct ResponseHeader {
+    ConnectRequest connect_request;
     Cookie cookie;
     Key client_key{};
     /// All zeros without a password.
     Key password_share{};
 };
 
-struct RequestBody {
+struct ResponseBody {
     bool status_only = false;
     Key password_proof{};
     std::string room;
@@ -61,7 +61,7 @@ struct Acceptance {
     Key fresh_server_key{};
 };
 
-using Reply = std::variant<Acceptance, Ending>;
+using Reply = std::variant<Acceptance, DisconnectReason>;
 
 /// What both sides know once the request is made.
 struct HandshakeKeys {
@@ -73,18 +73,18 @@ struct HandshakeKeys {
     Key password_secret{};
 };
 
-Bytes write_knock(const Knock& knock);
-std::optional<Knock> read_knock(ByteView datagram);
+Bytes write_connect_request(const ConnectRequest& connect_request);
+std::optional<ConnectRequest> read_connect_request(ByteView datagram);
 
-Bytes write_challenge(const Challenge& challenge, const Knock& knock);
-/// Nothing unless it is undamaged and answers this knock.
-std::optional<Challenge> read_challenge(ByteView datagram, const Knock& knock);
+Bytes write_challenge(const Challenge& challenge, const ConnectRequest& connect_request);
+/// Nothing unless it is undamaged and answers this connect request.
+std::optional<Challenge> read_challenge(ByteView datagram, const ConnectRequest& connect_request);
 
-Key transcript_of(const Challenge& challenge, const RequestHeader& header);
+Key transcript_of(const Challenge& challenge, const ResponseHeader& header);
 
-Bytes write_request(const RequestHeader& header, const RequestBody& body, const HandshakeKeys& keys);
-std::optional<RequestHeader> read_request_header(ByteView datagram);
-std::optional<RequestBody> read_request_body(ByteView datagram, const HandshakeKeys& keys);
+Bytes write_response(const ResponseHeader& header, const ResponseBody& body, const HandshakeKeys& keys);
+std::optional<ResponseHeader> read_response_header(ByteView datagram);
+std::optional<ResponseBody> read_request_body(ByteView datagram, const HandshakeKeys& keys);
 
 Bytes write_reply(const Reply& reply, const HandshakeKeys& keys);
 std::optional<Reply> read_reply(ByteView datagram, const HandshakeKeys& keys);

@@ -22,12 +22,12 @@ struct FrameWriter {
     }
     void operator()(const MessageFrame& frame) const { put_counted<std::uint16_t>(payload, frame.message); }
     void operator()(const SegmentFrame& frame) const {
-        put_fields(payload, frame.lane, frame.offset);
+        put_fields(payload, frame.channel, frame.offset);
         put_counted<std::uint16_t>(payload, frame.bytes);
     }
     void operator()(const ProbeFrame& frame) const { put_fields(payload, frame); }
     void operator()(const EchoFrame& frame) const { put_fields(payload, frame); }
-    void operator()(const Ending& ending) const { put_ending(payload, ending); }
+    void operator()(const DisconnectReason& reason) const { put_disconnect_reason(payload, reason); }
 };
 
 std::optional<PacketFrame> read_frame_unchecked(FieldReader& reader) {
@@ -42,14 +42,14 @@ std::optional<PacketFrame> read_frame_unchecked(FieldReader& reader) {
         case 2: return MessageFrame{reader.counted<std::uint16_t>()};
         case 3: {
             SegmentFrame frame;
-            reader.read(frame.lane, frame.offset);
+            reader.read(frame.channel, frame.offset);
             frame.bytes = reader.counted<std::uint16_t>();
-            if (frame.lane > Lane::bulk) return std::nullopt;
+            if (frame.channel > Channel::bulk) return std::nullopt;
             return frame;
         }
         case 4: return reader.field<ProbeFrame>();
         case 5: return reader.field<EchoFrame>();
-        case 6: return read_ending(reader);
+        case 6: return read_disconnect_reason(reader);
         default: return std::nullopt;
     }
 }

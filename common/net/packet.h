@@ -43,7 +43,7 @@ struct MessageFrame {
 
 struct SegmentFrame {
     static constexpr std::size_t header_bytes = 12;
-    Lane lane = Lane::urgent;
+    Channel channel = Channel::urgent;
     std::uint64_t offset = 0;
     ByteView bytes;
 };
@@ -59,7 +59,7 @@ struct EchoFrame {
 
 /// A frame's first byte is its index here: add to the end only.
 using PacketFrame =
-    std::variant<PingFrame, AckFrame, MessageFrame, SegmentFrame, ProbeFrame, EchoFrame, Ending>;
+    std::variant<PingFrame, AckFrame, MessageFrame, SegmentFrame, ProbeFrame, EchoFrame, DisconnectReason>;
 
 void put_frame(Bytes& payload, const PacketFrame& frame);
 

@@ -7,7 +7,7 @@ namespace rubble {
 
 namespace {
 
-constexpr std::size_t max_kept_receipts = 4096;
+constexpr std::size_t max_kept_acks = 4096;
 constexpr std::size_t max_tracked_packets = 16'384;
 constexpr Duration keep_alive_interval = std::chrono::milliseconds(250);
 constexpr Duration least_silence = std::chrono::seconds(1);
@@ -18,11 +18,11 @@ constexpr double eager_repeat_loss = 0.02;
 
 }  // namespace
 
-Sender::Sender(const Session& session, const ConnectionLimits& limits, Instant now)
-    : id_(session.id),
-      key_(session.send_key),
-      lanes_{LaneSender(Lane::urgent, lane_window_bytes(session.side)),
-             LaneSender(Lane::bulk, lane_window_bytes(session.side))},
+Sender::Sender(const ConnectionParameters& parameters, const ConnectionLimits& limits, Instant now)
+    : id_(parameters.id),
+      key_(parameters.send_key),
+      channels_{ChannelSender(Channel::urgent, channel_window_bytes(parameters.side)),
+                ChannelSender(Channel::bulk, channel_window_bytes(parameters.side))},
       last_ack_at_(now),
       last_filled_at_(now - keep_alive_interval),
       congestion_(limits.max_outgoing_bytes_per_s, now),
@@ -44,14 +44,14 @@ void Sender::discard_unreliable() {
 }
 
 std::size_t Sender::allowance(Instant now) const {
-    double bytes = budget_.available(now) - lane(Lane::urgent).unsent_bytes() - usual_overhead_bytes;
-    if (lane(Lane::bulk).next_needs()) bytes /= 2;
+    double bytes = budget_.available(now) - channel(Channel::urgent).unsent_bytes() - usual_overhead_bytes;
+    if (channel(Channel::bulk).next_needs()) bytes /= 2;
     return static_cast<std::size_t>(std::max(bytes - unreliable_bytes_, 0.0));
 }
 
-std::vector<Receipt> Sender::take_receipts() {
-    std::vector<Receipt> taken(receipts_.begin(), receipts_.end());
-    receipts_.clear();
+std::vector<Ack> Sender::take_acks() {
+    std::vector<Ack> taken(acks_.begin(), acks_.end());
+    acks_.clear();
     return taken;
 }
 
@@ -61,7 +61,7 @@ void Sender::review(Instant now) {
     if (silent) congestion_.restart(now);
     budget_.set_rate(silent ? silent_bytes_per_s : congestion_.bytes_per_s(), burst_bytes(), now);
     if (loss_ > eager_repeat_loss && budget_.available(now) > burst_bytes() / 2) {
-        lane(Lane::urgent).repeat_sent_before(now - eager_repeat_interval);
+        channel(Channel::urgent).repeat_sent_before(now - eager_repeat_interval);
     }
 }
 
@@ -70,8 +70,8 @@ void Sender::judge_packets(Instant now) {
     for (; overdue_ < sent_.size() && sent_[overdue_].sent_at <= deadline; ++overdue_) {
         SentPacket& packet = sent_[overdue_];
         if (packet.acknowledged) continue;
-        give_receipts(packet, false);
-        for (const auto& [which, offset] : packet.segments) lane(which).repeat(offset, packet.sent_at);
+        give_acks(packet, false);
+        for (const auto& [which, offset] : packet.segments) channel(which).repeat(offset, packet.sent_at);
     }
     // A packet counts as lost only once a later one has arrived. Until then it may be in a long queue.
     while (overdue_ > 0 && (acknowledged_since(first_number_) || sent_.size() > max_tracked_packets)) {
@@ -85,21 +85,22 @@ void Sender::judge_packets(Instant now) {
     }
 }
 
-bool Sender::lane_may_send(Lane which, Instant now) const {
+bool Sender::channel_may_send(Channel which, Instant now) const {
     // Urgent segments may borrow, while bulk leaves half of the budget to unreliable messages.
-    const double reserve = which == Lane::urgent ? -burst_bytes() : burst_bytes() / 2;
-    const bool bulk_waits = which == Lane::bulk && !unreliable_.empty();
-    return !bulk_waits && budget_.available(now) > reserve && lane(which).next_needs();
+    const double reserve = which == Channel::urgent ? -burst_bytes() : burst_bytes() / 2;
+    const bool bulk_waits = which == Channel::bulk && !unreliable_.empty();
+    return !bulk_waits && budget_.available(now) > reserve && channel(which).next_needs();
 }
 
 bool Sender::has_frames(Instant now) const {
-    return !unreliable_.empty() || lane_may_send(Lane::urgent, now) || lane_may_send(Lane::bulk, now) ||
-           now - last_filled_at_ >= keep_alive_interval;
+    return !unreliable_.empty() || channel_may_send(Channel::urgent, now) ||
+           channel_may_send(Channel::bulk, now) || now - last_filled_at_ >= keep_alive_interval;
 }
 
-void Sender::fill_from_lane(Lane which, Bytes& payload, Instant now) {
-    while (lane_may_send(which, now) && payload.size() + *lane(which).next_needs() <= max_payload_bytes) {
-        const SegmentFrame segment = lane(which).take(max_payload_bytes - payload.size(), now);
+void Sender::fill_from_channel(Channel which, Bytes& payload, Instant now) {
+    while (channel_may_send(which, now) &&
+           payload.size() + *channel(which).next_needs() <= max_payload_bytes) {
+        const SegmentFrame segment = channel(which).take(max_payload_bytes - payload.size(), now);
         put_frame(payload, segment);
         filling_.segments.emplace_back(which, segment.offset);
     }
@@ -107,7 +108,7 @@ void Sender::fill_from_lane(Lane which, Bytes& payload, Instant now) {
 
 void Sender::fill(Bytes& payload, Instant now) {
     const std::size_t size_before = payload.size();
-    fill_from_lane(Lane::urgent, payload, now);
+    fill_from_channel(Channel::urgent, payload, now);
     filling_.first_message = next_message_ - unreliable_.size();
     while (!unreliable_.empty() &&
            payload.size() + MessageFrame::header_bytes + unreliable_.front().size() <= max_payload_bytes) {
@@ -116,7 +117,7 @@ void Sender::fill(Bytes& payload, Instant now) {
         unreliable_.pop_front();
         ++filling_.messages;
     }
-    fill_from_lane(Lane::bulk, payload, now);
+    fill_from_channel(Channel::bulk, payload, now);
     if (payload.size() == size_before && now - last_filled_at_ >= keep_alive_interval)
         put_frame(payload, PingFrame{});
     if (payload.size() > size_before) last_filled_at_ = now;
@@ -157,15 +158,15 @@ bool Sender::take_ack(const AckFrame& ack, Instant now) {
 void Sender::acknowledge(PacketNumber number) {
     SentPacket& packet = sent_[number - first_number_];
     if (std::exchange(packet.acknowledged, true)) return;
-    give_receipts(packet, true);
-    for (const auto& [which, offset] : packet.segments) lane(which).acknowledge(offset);
+    give_acks(packet, true);
+    for (const auto& [which, offset] : packet.segments) channel(which).acknowledge(offset);
     congestion_.on_delivered(packet.bytes);
 }
 
-void Sender::give_receipts(SentPacket& packet, bool delivered) {
+void Sender::give_acks(SentPacket& packet, bool delivered) {
     for (; packet.messages > 0; --packet.messages) {
-        if (receipts_.size() == max_kept_receipts) receipts_.pop_front();
-        receipts_.push_back({packet.first_message++, delivered});
+        if (acks_.size() == max_kept_acks) acks_.pop_front();
+        acks_.push_back({packet.first_message++, delivered});
     }
 }
 

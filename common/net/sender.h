@@ -3,8 +3,8 @@
 #include <deque>
 #include <vector>
 
+#include "common/net/channels.h"
 #include "common/net/congestion.h"
-#include "common/net/lanes.h"
 #include "common/net/rates.h"
 
 namespace rubble {
@@ -12,14 +12,14 @@ namespace rubble {
 /// A connection's outgoing half: what goes into each packet, when, and what to do once its fate is known.
 class Sender {
 public:
-    Sender(const Session& session, const ConnectionLimits& limits, Instant now);
+    Sender(const ConnectionParameters& parameters, const ConnectionLimits& limits, Instant now);
 
     MessageId queue_unreliable(ByteView message);
     void discard_unreliable();
-    LaneSender& lane(Lane which) { return lanes_[static_cast<std::size_t>(which)]; }
-    const LaneSender& lane(Lane which) const { return lanes_[static_cast<std::size_t>(which)]; }
+    ChannelSender& channel(Channel which) { return channels_[static_cast<std::size_t>(which)]; }
+    const ChannelSender& channel(Channel which) const { return channels_[static_cast<std::size_t>(which)]; }
     std::size_t allowance(Instant now) const;
-    std::vector<Receipt> take_receipts();
+    std::vector<Ack> take_acks();
 
     /// Notices losses and silence. Call it before the packets of each flush.
     void review(Instant now);
@@ -45,15 +45,15 @@ private:
         std::size_t bytes = 0;
         MessageId first_message = 0;
         std::size_t messages = 0;
-        std::vector<std::pair<Lane, std::uint64_t>> segments;
+        std::vector<std::pair<Channel, std::uint64_t>> segments;
         bool acknowledged = false;
     };
 
     double burst_bytes() const;
-    bool lane_may_send(Lane which, Instant now) const;
-    void fill_from_lane(Lane which, Bytes& payload, Instant now);
+    bool channel_may_send(Channel which, Instant now) const;
+    void fill_from_channel(Channel which, Bytes& payload, Instant now);
     void acknowledge(PacketNumber number);
-    void give_receipts(SentPacket& packet, bool delivered);
+    void give_acks(SentPacket& packet, bool delivered);
     void judge_packets(Instant now);
 
     ConnectionId id_;
@@ -61,8 +61,8 @@ private:
     std::deque<Bytes> unreliable_;
     std::size_t unreliable_bytes_ = 0;
     MessageId next_message_ = 0;
-    std::array<LaneSender, 2> lanes_;
-    std::deque<Receipt> receipts_;
+    std::array<ChannelSender, 2> channels_;
+    std::deque<Ack> acks_;
 
     SentPacket filling_;
     /// Every packet from `first_number_` on. The first `overdue_` have been acknowledged or given up on.

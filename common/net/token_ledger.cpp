@@ -10,12 +10,12 @@ constexpr std::size_t max_remembered_tokens = 100'000;
 constexpr std::int64_t token_comeback_s = 60;
 }  // namespace
 
-std::optional<Reason> TokenLedger::objection(const JoinToken& token, const Key& client_key) const {
+std::optional<DisconnectCode> TokenLedger::objection(const JoinToken& token, const Key& client_key) const {
     const auto entry = entries_.find(token.id);
     if (entry != entries_.end() && entry->second.client_key == client_key) return std::nullopt;
-    if (token.expires_unix_s <= now_unix_s_) return Reason::expired_token;
-    if (entry != entries_.end()) return Reason::used_token;
-    if (entries_.size() >= max_remembered_tokens) return Reason::full;
+    if (token.expires_unix_s <= now_unix_s_) return DisconnectCode::expired_token;
+    if (entry != entries_.end()) return DisconnectCode::used_token;
+    if (entries_.size() >= max_remembered_tokens) return DisconnectCode::full;
     return std::nullopt;
 }
 

@@ -13,7 +13,7 @@ namespace rubble {
 class TokenLedger {
 public:
     /// Why this client cannot use the token now, if it cannot.
-    std::optional<Reason> objection(const JoinToken& token, const Key& client_key) const;
+    std::optional<DisconnectCode> objection(const JoinToken& token, const Key& client_key) const;
 
     /// Returns the connection that held the token until now. The caller must end it.
     std::optional<ConnectionId> claim(const JoinToken& token, const Key& client_key, ConnectionId connection);

@@ -5,8 +5,8 @@
 #include <optional>
 #include <utility>
 
-#include "common/protocol/block_chances.h"
 #include "common/protocol/block_motion.h"
+#include "common/protocol/block_probabilities.h"
 
 namespace rubble {
 
@@ -20,24 +20,25 @@ inline constexpr int max_miss_size = 24;
 
 /// How far off a guess is: its size, counted outwards from the expected one, then its sign and its bits.
 template <typename Coder>
-std::int32_t code_miss(Coder& coder, MissChances& chances, int expected_size, std::int32_t miss) {
+std::int32_t code_miss(Coder& coder, MissProbabilities& probabilities, int expected_size, std::int32_t miss) {
     const int true_size = size_of(miss);
     int size = expected_size;
-    if (size > 0 && coder.bit(chances.is_smaller, true_size < size)) {
+    if (size > 0 && coder.bit(probabilities.is_smaller, true_size < size)) {
         --size;
-        for (int n = 0; size > 0 && coder.bit(chances.smaller_still[std::min(n, 3)], true_size < size); ++n)
+        for (int n = 0; size > 0 && coder.bit(probabilities.smaller_still[std::min(n, 3)], true_size < size);
+             ++n)
             --size;
     } else {
-        for (int n = 0; size < max_miss_size && coder.bit(chances.larger[std::min(n, 4)], true_size > size);
-             ++n)
+        for (int n = 0;
+             size < max_miss_size && coder.bit(probabilities.larger[std::min(n, 4)], true_size > size); ++n)
             ++size;
     }
     if (size == 0) return 0;
-    const bool negative = coder.bit(chances.negative, miss < 0);
+    const bool negative = coder.bit(probabilities.negative, miss < 0);
     std::int32_t magnitude = 1;
     if (size > 1) {
         const auto bits = static_cast<std::uint32_t>(std::abs(miss));
-        magnitude = coder.bit(chances.second_bit, (bits >> (size - 2) & 1) != 0) ? 3 : 2;
+        magnitude = coder.bit(probabilities.second_bit, (bits >> (size - 2) & 1) != 0) ? 3 : 2;
         magnitude = magnitude << (size - 2) | static_cast<std::int32_t>(code_bits(coder, size - 2, bits));
     }
     return negative ? -magnitude : magnitude;
@@ -49,9 +50,9 @@ template <typename Coder>
 class BlockCoder {
 public:
     /// `born` is the burst's first tick.
-    BlockCoder(Coder& coder, BlockChances& chances, Tick tick, Baselines baselines, Tick born,
+    BlockCoder(Coder& coder, BlockProbabilities& probabilities, Tick tick, Baselines baselines, Tick born,
                std::int64_t gravity)
-        : coder_(coder), chances_(chances), forecast_(tick, baselines, gravity) {
+        : coder_(coder), probabilities_(probabilities), forecast_(tick, baselines, gravity) {
         if (baselines.empty() || baselines[0].tick <= born) return;
         spin_reach_ = (tick - baselines[0].tick) * fine_step / (baselines[0].tick - born);
     }
@@ -77,12 +78,12 @@ private:
     enum Outcome : std::uint8_t { unmoved, flew, strayed };
 
     /// Codes `move` against `guess`. With `mirrored`, the miss has its sign turned.
-    std::int32_t code_axis(MissChances& chances, int expected_size, std::size_t axis, std::int32_t guess,
-                           bool mirrored, std::int32_t move) {
+    std::int32_t code_axis(MissProbabilities& probabilities, int expected_size, std::size_t axis,
+                           std::int32_t guess, bool mirrored, std::int32_t move) {
         const int side = mirrored ? -1 : 1;
-        return shortest(
-            guess + side * code_miss(coder_, chances, expected_size, side * shortest(move - guess, axis)),
-            axis);
+        return shortest(guess + side * code_miss(coder_, probabilities, expected_size,
+                                                 side * shortest(move - guess, axis)),
+                        axis);
     }
 
     /// Blocks start unturned, and all with the same upward speed.
@@ -93,8 +94,8 @@ private:
                                      : BlockSteps{newcomer_fall_, 0, nearest_step(turned * spin_reach_)};
         for (std::size_t axis = 0; axis < 3; ++axis) {
             int& expected = newcomer_sizes_[axis];
-            move[axis] = code_axis(chances_.newcomer[past.count][axis], expected, axis, guess[axis], false,
-                                   move[axis]);
+            move[axis] = code_axis(probabilities_.newcomer[past.count][axis], expected, axis, guess[axis],
+                                   false, move[axis]);
             if (axis != y_axis)
                 expected = (expected + size_of(shortest(move[axis] - guess[axis], axis)) + 1) / 2;
         }
@@ -107,7 +108,7 @@ private:
         const bool rested = pace == 0 && (past.count == 2 || past.places[2] == past.places[0]);
         const int gait = rested ? 0 : std::min(1 + size_of(pace) / 2, 4);
         const Outcome before = std::exchange(outcome_, strayed);
-        if (gait < 4 && !coder_.bit(chances_.moved[gait][before], move != BlockSteps{})) {
+        if (gait < 4 && !coder_.bit(probabilities_.moved[gait][before], move != BlockSteps{})) {
             outcome_ = unmoved;
             return {};
         }
@@ -117,9 +118,10 @@ private:
         const std::int32_t fall = nearest_step(flight.middle(y_axis));
         const int descent = fall < 0 ? 0 : fall < 48 ? 1 : fall < 96 ? 2 : fall < 256 ? 3 : 4;
         const int floor = !floor_ ? 0 : past.places[0][y_axis] + fall > *floor_ + 24 ? 2 : 1;
-        Chance& chance = chances_.strayed[std::clamp<std::size_t>(flight.witnesses, 2, 4) - 2][descent]
-                                         [before == strayed][floor];
-        if (flight.witnesses >= 2 && !coder_.bit(chance, Coder::knows_values && !is_within(flight, move))) {
+        Probability& probability = probabilities_.strayed[std::clamp<std::size_t>(flight.witnesses, 2, 4) - 2]
+                                                         [descent][before == strayed][floor];
+        if (flight.witnesses >= 2 &&
+            !coder_.bit(probability, Coder::knows_values && !is_within(flight, move))) {
             outcome_ = flew;
             return code_flight(flight, move);
         }
@@ -154,7 +156,7 @@ private:
             if (twin) guess = twin_fall_;
             const int side = off_centre < 0 ? -1 : 1;
             const std::int32_t miss = side * shortest(move[axis] - guess, axis);
-            move[axis] = guess + side * code_near_miss(chances_.in_flight[twin ? 11 : context],
+            move[axis] = guess + side * code_near_miss(probabilities_.in_flight[twin ? 11 : context],
                                                        twin ? choices * 2 - 1 : choices, miss);
         }
         twin_bounds_ = fall_bounds;
@@ -163,12 +165,12 @@ private:
     }
 
     /// With two choices, the other lies on the side that the middle leans to.
-    std::int32_t code_near_miss(Chance* chances, std::int32_t choices, std::int32_t miss) {
-        if (choices == 1 || !coder_.bit(chances[0], miss != 0)) return 0;
+    std::int32_t code_near_miss(Probability* probabilities, std::int32_t choices, std::int32_t miss) {
+        if (choices == 1 || !coder_.bit(probabilities[0], miss != 0)) return 0;
         if (choices == 2) return 1;
-        const bool negative = coder_.bit(chances[1], miss < 0);
+        const bool negative = coder_.bit(probabilities[1], miss < 0);
         std::int32_t size = 1;
-        while (size < choices / 2 && coder_.bit(chances[std::min(size + 1, 4)], std::abs(miss) > size))
+        while (size < choices / 2 && coder_.bit(probabilities[std::min(size + 1, 4)], std::abs(miss) > size))
             ++size;
         return negative ? -size : size;
     }
@@ -187,8 +189,8 @@ private:
                 if (move[x_axis] != 0) heading = move[x_axis];
             }
             const std::int32_t guess = std::int64_t{recent} * earlier > 0 ? recent : 0;
-            move[axis] = code_axis(chances_.creep[axis][unrest][std::min(stirred, 3)], expected, axis, guess,
-                                   heading < 0, move[axis]);
+            move[axis] = code_axis(probabilities_.creep[axis][unrest][std::min(stirred, 3)], expected, axis,
+                                   guess, heading < 0, move[axis]);
             stirred = std::max(stirred, std::min(size_of(move[axis]), 12));
         }
         return move;
@@ -203,9 +205,12 @@ private:
         for (const int other : {1, 2}) {
             if (size_of(move - bases[other]) < size_of(move - bases[base])) base = other;
         }
-        Chance* chances = chances_.height_base[flew_long][floor][descent];
-        base = !coder_.bit(chances[0], base != 0) ? 0 : may_land && coder_.bit(chances[1], base == 2) ? 2 : 1;
-        move = code_axis(chances_.height[flew_long][base][descent], 4, y_axis, bases[base], false, move);
+        Probability* probabilities = probabilities_.height_base[flew_long][floor][descent];
+        base = !coder_.bit(probabilities[0], base != 0)              ? 0
+               : may_land && coder_.bit(probabilities[1], base == 2) ? 2
+                                                                     : 1;
+        move =
+            code_axis(probabilities_.height[flew_long][base][descent], 4, y_axis, bases[base], false, move);
         if (descent >= 2 && move < fall - 8 && (!floor_ || base != 1)) floor_ = last + move;
         return move;
     }
@@ -229,9 +234,9 @@ private:
         const std::int32_t x_guess =
             landed ? flown(x_axis) + (free[x_axis] - flown(x_axis)) * 3 / 5 : free[x_axis];
         move[x_axis] =
-            code_axis(chances_.sideways[flew_long][shock / 2][speed < 5   ? 0
-                                                              : speed < 7 ? 1
-                                                                          : 2],
+            code_axis(probabilities_.sideways[flew_long][shock / 2][speed < 5   ? 0
+                                                                    : speed < 7 ? 1
+                                                                                : 2],
                       std::min(speed, shock + 1) / 2 + 1, x_axis, x_guess, free[x_axis] < 0, move[x_axis]);
 
         constexpr int roll_per_step = 6;
@@ -240,16 +245,16 @@ private:
         const auto size_from = [&](std::int32_t guess) {
             return size_of(shortest(move[angle_axis] - guess, angle_axis));
         };
-        const bool rolls = coder_.bit(chances_.rolls[flew_long][landed][shock / 2],
+        const bool rolls = coder_.bit(probabilities_.rolls[flew_long][landed][shock / 2],
                                       size_from(rolled) < size_from(free[angle_axis]));
-        move[angle_axis] = code_axis(chances_.turn[flew_long][rolls][shock / 2][size_of(move[x_axis]) > 4], 5,
-                                     angle_axis, rolls ? rolled : free[angle_axis],
-                                     move[x_axis] < (rolls ? 0 : free[x_axis]), move[angle_axis]);
+        move[angle_axis] = code_axis(
+            probabilities_.turn[flew_long][rolls][shock / 2][size_of(move[x_axis]) > 4], 5, angle_axis,
+            rolls ? rolled : free[angle_axis], move[x_axis] < (rolls ? 0 : free[x_axis]), move[angle_axis]);
         return move;
     }
 
     Coder& coder_;
-    BlockChances& chances_;
+    BlockProbabilities& probabilities_;
     FlightForecast forecast_;
     std::int64_t spin_reach_ = 0;
 

@@ -11,8 +11,8 @@ template <typename Coder>
 View code_group(Coder& coder, GroupKey key, Tick tick, const View& bodies, Baselines baselines,
                 std::span<const std::int64_t> gravities) {
     if (!is_debris(key.kind)) return code_rows(coder, key, tick, bodies, baselines);
-    BlockChances chances = block_priors();
-    return code_blocks(coder, chances, {key, tick, baselines, gravities}, bodies);
+    BlockProbabilities probabilities = block_priors();
+    return code_blocks(coder, probabilities, {key, tick, baselines, gravities}, bodies);
 }
 
 /// Whether the bodies are just what splitting a view would put in this group.

@@ -28,8 +28,9 @@ BurstView code_burst_header(Coder& coder, const BurstContext& context, const Bur
         return {known.id, known.layer, known.tile_kind, known.born};
     }
     const auto code_number = [&](std::uint32_t number) {
-        std::array<Chance, 3> chances{even_chance, 4032, 1365};
-        return static_cast<std::uint32_t>(code_signed(coder, chances, static_cast<std::int32_t>(number)));
+        std::array<Probability, 3> probabilities{even_probability, 4032, 1365};
+        return static_cast<std::uint32_t>(
+            code_signed(coder, probabilities, static_cast<std::int32_t>(number)));
     };
     BurstView header{.id = context.key.index};
     header.layer = static_cast<std::uint16_t>(code_number(burst.layer));
@@ -40,7 +41,8 @@ BurstView code_burst_header(Coder& coder, const BurstContext& context, const Bur
 
 /// Returns the bodies that were written or read.
 template <typename Coder>
-View code_blocks(Coder& coder, BlockChances& chances, const BurstContext& context, const View& bodies) {
+View code_blocks(Coder& coder, BlockProbabilities& probabilities, const BurstContext& context,
+                 const View& bodies) {
     const auto& [key, tick, baselines, gravities] = context;
     const auto steps_of = [](BlockView block) { return BlockSteps{block.y, block.x, block.angle}; };
     const BurstView none;
@@ -55,7 +57,7 @@ View code_blocks(Coder& coder, BlockChances& chances, const BurstContext& contex
     BurstView& burst = result.bursts.emplace_back(code_burst_header(coder, context, now));
     burst.blocks.reserve(std::popcount(parts));
     const std::int64_t gravity = burst.tile_kind < gravities.size() ? gravities[burst.tile_kind] : 0;
-    BlockCoder<Coder> block_coder(coder, chances, tick, baselines, burst.born, gravity);
+    BlockCoder<Coder> block_coder(coder, probabilities, tick, baselines, burst.born, gravity);
     for (Members left = parts; left != 0; left &= left - 1) {
         const auto part = static_cast<std::uint32_t>(std::countr_zero(left));
         const std::size_t index = burst.blocks.size();

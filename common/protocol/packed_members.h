@@ -13,10 +13,10 @@ using Members = std::uint64_t;
 /// Who is in a group: whether that differs from the baseline, and if so a bit for each possible member.
 template <typename Coder>
 Members code_members(Coder& coder, std::uint32_t span, Members before, Members members) {
-    Chance unchanged = 3968;
+    Probability unchanged = 3968;
     if (before != 0 && !coder.bit(unchanged, members != before)) return before;
     // By whether it was there in the baseline, and whether the one before it is there now.
-    std::array<Chance, 4> absent{3840, 256, 2048, 256};
+    std::array<Probability, 4> absent{3840, 256, 2048, 256};
     Members result = 0;
     bool present = false;
     for (std::uint32_t n = 0; n < span; ++n) {

@@ -85,24 +85,24 @@ private:
     Members members_ = 0;
 };
 
-struct RowChances {
-    Chance unchanged = even_chance;
+struct RowProbabilities {
+    Probability unchanged = even_probability;
     /// For code_signed(), by column.
-    std::array<std::array<Chance, 6>, max_columns> columns{};
+    std::array<std::array<Probability, 6>, max_columns> columns{};
 };
 
 template <typename Body>
-RowChances row_priors() {
-    RowChances chances;
+RowProbabilities row_priors() {
+    RowProbabilities probabilities;
     std::size_t next = 0;
     Body body;
     for_columns(body, [&](Column column, auto&... values) {
-        const Chance exact = column == Column::steady ? 3840 : even_chance;
+        const Probability exact = column == Column::steady ? 3840 : even_probability;
         for (std::size_t i = 0; i < sizeof...(values); ++i) {
-            chances.columns[next++] = {exact, even_chance, 1024, 1024, 1024, 640};
+            probabilities.columns[next++] = {exact, even_probability, 1024, 1024, 1024, 640};
         }
     });
-    return chances;
+    return probabilities;
 }
 
 /// What a row is predicted from.
@@ -120,15 +120,16 @@ struct RowPast {
 };
 
 template <typename Body, typename Coder>
-Body code_row(Coder& coder, RowChances& chances, const RowPast& past, const Row& row) {
-    const bool changed = coder.bit(chances.unchanged, row != past.last);
+Body code_row(Coder& coder, RowProbabilities& probabilities, const RowPast& past, const Row& row) {
+    const bool changed = coder.bit(probabilities.unchanged, row != past.last);
     Body body;
     std::size_t i = 0;
     const auto code_value = [&](Column column, auto& value) {
         std::uint32_t bits = past.last[i];
         if (changed) {
             const std::uint32_t guess = past.predict(column, i);
-            bits = guess + code_signed(coder, chances.columns[i], static_cast<std::int32_t>(row[i] - guess));
+            bits = guess +
+                   code_signed(coder, probabilities.columns[i], static_cast<std::int32_t>(row[i] - guess));
         }
         value = static_cast<std::remove_reference_t<decltype(value)>>(bits);
         ++i;
@@ -149,7 +150,7 @@ View code_list(Coder& coder, std::vector<Body> View::*list, GroupKey key, Tick t
     const Rows<Body> earlier = rows_at(1);
     const Members members = code_members(coder, span, last.members(), now.members());
 
-    RowChances chances = row_priors<Body>();
+    RowProbabilities probabilities = row_priors<Body>();
     View result;
     Row neighbour{};
     for (std::uint32_t n = 0; n < span; ++n) {
@@ -158,7 +159,7 @@ View code_list(Coder& coder, std::vector<Body> View::*list, GroupKey key, Tick t
         if (place_among(last.members() & earlier.members(), n)) {
             past = {past.last, earlier[n], baselines[0].tick - baselines[1].tick, tick - baselines[0].tick};
         }
-        Body body = code_row<Body>(coder, chances, past, now[n].value_or(Row()));
+        Body body = code_row<Body>(coder, probabilities, past, now[n].value_or(Row()));
         if (auto* number = number_in(body)) *number = first_member(key) + n;
         neighbour = row_of(body);
         (result.*list).push_back(std::move(body));

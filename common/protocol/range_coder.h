@@ -11,14 +11,15 @@
 namespace rubble {
 
 /// The chance that a bit is 0, in 4,096ths.
-using Chance = std::uint16_t;
+using Probability = std::uint16_t;
 
-inline constexpr int chance_bits = 12;
-inline constexpr Chance even_chance = 1 << (chance_bits - 1);
+inline constexpr int probability_bits = 12;
+inline constexpr Probability even_probability = 1 << (probability_bits - 1);
 
-constexpr void learn(Chance& chance, bool bit) {
+constexpr void learn(Probability& probability, bool bit) {
     constexpr int rate_shift = 5;
-    chance = bit ? chance - (chance >> rate_shift) : chance + (((1 << chance_bits) - chance) >> rate_shift);
+    probability = bit ? probability - (probability >> rate_shift)
+                      : probability + (((1 << probability_bits) - probability) >> rate_shift);
 }
 
 inline constexpr std::uint32_t least_coder_range = 1 << 24;
@@ -27,11 +28,11 @@ class RangeEncoder {
 public:
     static constexpr bool knows_values = true;
 
-    bool bit(Chance& chance, bool value) {
-        const std::uint32_t bound = (range_ >> chance_bits) * chance;
+    bool bit(Probability& probability, bool value) {
+        const std::uint32_t bound = (range_ >> probability_bits) * probability;
         low_ += value ? bound : 0;
         range_ = value ? range_ - bound : bound;
-        learn(chance, value);
+        learn(probability, value);
         while (range_ < least_coder_range) {
             shift_out();
             range_ <<= 8;
@@ -72,12 +73,12 @@ public:
         for (int i = 0; i < 4; ++i) shift_in();
     }
 
-    bool bit(Chance& chance, bool /*unknown*/) {
-        const std::uint32_t bound = (range_ >> chance_bits) * chance;
+    bool bit(Probability& probability, bool /*unknown*/) {
+        const std::uint32_t bound = (range_ >> probability_bits) * probability;
         const bool value = code_ >= bound;
         code_ -= value ? bound : 0;
         range_ = value ? range_ - bound : bound;
-        learn(chance, value);
+        learn(probability, value);
         while (range_ < least_coder_range) {
             shift_in();
             range_ <<= 8;
@@ -94,12 +95,12 @@ private:
     std::uint32_t range_ = 0xFFFFFFFF;
 };
 
-/// `count` bits at even chances, the highest first.
+/// `count` bits at even probabilities, the highest first.
 template <typename Coder>
 std::uint32_t code_bits(Coder& coder, int count, std::uint32_t value) {
     std::uint32_t result = 0;
     while (count-- > 0) {
-        Chance even = even_chance;
+        Probability even = even_probability;
         result = result << 1 | (coder.bit(even, (value >> count & 1) != 0) ? 1 : 0);
     }
     return result;
@@ -108,19 +109,21 @@ std::uint32_t code_bits(Coder& coder, int count, std::uint32_t value) {
 /// A number from 1 up: how many bits follow its highest, in unary, and then those bits. Each step of the
 /// unary count has a chance of its own, until the last, which serves all the rest.
 template <typename Coder>
-std::uint32_t code_magnitude(Coder& coder, std::span<Chance> steps, std::uint32_t value) {
+std::uint32_t code_magnitude(Coder& coder, std::span<Probability> steps, std::uint32_t value) {
     std::size_t count = 0;
     while (count < 31 && coder.bit(steps[std::min(count, steps.size() - 1)], value >> count > 1)) ++count;
     return 1U << count | code_bits(coder, static_cast<int>(count), value);
 }
 
-/// Whether it is not 0, then whether it is negative, then its magnitude. It needs three chances or more.
+/// Whether it is not 0, then whether it is negative, then its magnitude. It needs three probabilities or
+/// more.
 template <typename Coder>
-std::int32_t code_signed(Coder& coder, std::span<Chance> chances, std::int32_t value) {
-    if (!coder.bit(chances[0], value != 0)) return 0;
-    const bool negative = coder.bit(chances[1], value < 0);
+std::int32_t code_signed(Coder& coder, std::span<Probability> probabilities, std::int32_t value) {
+    if (!coder.bit(probabilities[0], value != 0)) return 0;
+    const bool negative = coder.bit(probabilities[1], value < 0);
     const auto bits = static_cast<std::uint32_t>(value);
-    const std::uint32_t magnitude = code_magnitude(coder, chances.subspan(2), negative ? 0 - bits : bits);
+    const std::uint32_t magnitude =
+        code_magnitude(coder, probabilities.subspan(2), negative ? 0 - bits : bits);
     return static_cast<std::int32_t>(negative ? 0 - magnitude : magnitude);
 }
 

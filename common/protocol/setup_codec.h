@@ -24,7 +24,7 @@ enum class Audience {
 Bytes encode_setup(const MatchSetup& setup, Audience audience);
 
 /// Settings are stored by key. A key that this build does not know is skipped, and one that the bytes lack
-/// keeps its default.
+/// gets the behaviour from before it was added.
 MatchSetup decode_setup(ByteView bytes);
 
 /// The whole of a `.rubble-level` file.

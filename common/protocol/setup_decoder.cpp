@@ -91,6 +91,9 @@ private:
 
     template <typename Owner>
     void take_fields(std::span<const Field<Owner>> fields, const SettingList* list, Owner& owner) {
+        for (const Field<Owner>& field : fields) {
+            if (field.value_when_missing) field.set(owner, *field.value_when_missing);
+        }
         for (const Override& setting : take_each(list)) {
             if (const auto* field = known_field(fields, setting.key)) field->set(owner, setting.value);
         }

@@ -21,12 +21,12 @@ bool goes_on_from(const BurstView& now, const BurstView& before) {
 
 void DebrisMotion::encode(std::vector<BurstView>& bursts, Bytes& motion) {
     auto next = bursts.begin();
-    for (Followed& followed : followed_) {
-        if (next != bursts.end() && goes_on_from(*next, followed.burst)) {
-            encode_burst(followed, *next++, motion);
+    for (Tracked& tracked : tracked_) {
+        if (next != bursts.end() && goes_on_from(*next, tracked.burst)) {
+            encode_burst(tracked, *next++, motion);
         } else {
-            put_number(motion, static_cast<std::int32_t>(followed.burst.blocks.size()));
-            followed.burst.blocks.clear();
+            put_number(motion, static_cast<std::int32_t>(tracked.burst.blocks.size()));
+            tracked.burst.blocks.clear();
         }
     }
     bursts.erase(bursts.begin(), next);
@@ -34,26 +34,26 @@ void DebrisMotion::encode(std::vector<BurstView>& bursts, Bytes& motion) {
 }
 
 void DebrisMotion::decode(std::vector<BurstView>& bursts, NumberReader& motion) {
-    for (Followed& followed : followed_) decode_burst(followed, motion);
+    for (Tracked& tracked : tracked_) decode_burst(tracked, motion);
     follow(bursts);
     bursts.clear();
-    for (const Followed& followed : followed_) bursts.push_back(followed.burst);
+    for (const Tracked& tracked : tracked_) bursts.push_back(tracked.burst);
 }
 
-void DebrisMotion::drop_block(Followed& followed, std::size_t index) {
-    followed.burst.blocks.erase(followed.burst.blocks.begin() + static_cast<std::ptrdiff_t>(index));
-    followed.strides.erase(followed.strides.begin() + static_cast<std::ptrdiff_t>(index));
+void DebrisMotion::drop_block(Tracked& tracked, std::size_t index) {
+    tracked.burst.blocks.erase(tracked.burst.blocks.begin() + static_cast<std::ptrdiff_t>(index));
+    tracked.strides.erase(tracked.strides.begin() + static_cast<std::ptrdiff_t>(index));
 }
 
-void DebrisMotion::encode_burst(Followed& followed, const BurstView& now, Bytes& motion) {
-    std::vector<BlockView>& blocks = followed.burst.blocks;
+void DebrisMotion::encode_burst(Tracked& tracked, const BurstView& now, Bytes& motion) {
+    std::vector<BlockView>& blocks = tracked.burst.blocks;
     put_number(motion, static_cast<std::int32_t>(blocks.size() - now.blocks.size()));
     for (std::size_t index = 0; blocks.size() > now.blocks.size();) {
         if (index < now.blocks.size() && blocks[index].part == now.blocks[index].part) {
             ++index;
         } else {
             put_number(motion, static_cast<std::int32_t>(index));
-            drop_block(followed, index);
+            drop_block(tracked, index);
         }
     }
     for (std::size_t index = 0; index < blocks.size(); ++index) {
@@ -61,23 +61,23 @@ void DebrisMotion::encode_burst(Followed& followed, const BurstView& now, Bytes&
         const BlockView from = std::exchange(blocks[index], to);
         const Stride stride{wrapping_difference(to.x, from.x), wrapping_difference(to.y, from.y),
                             shortest_turn(to.angle - from.angle)};
-        const Stride expected = std::exchange(followed.strides[index], stride);
+        const Stride expected = std::exchange(tracked.strides[index], stride);
         put_number(motion, wrapping_difference(stride.x, expected.x));
         put_number(motion, wrapping_difference(stride.y, expected.y));
         put_number(motion, shortest_turn(stride.angle - expected.angle));
     }
 }
 
-void DebrisMotion::decode_burst(Followed& followed, NumberReader& motion) {
-    std::vector<BlockView>& blocks = followed.burst.blocks;
+void DebrisMotion::decode_burst(Tracked& tracked, NumberReader& motion) {
+    std::vector<BlockView>& blocks = tracked.burst.blocks;
     std::size_t lost = motion.next_below(blocks.size() + 1);
     if (lost == blocks.size()) {
         blocks.clear();
         return;
     }
-    for (; lost > 0; --lost) drop_block(followed, motion.next_below(blocks.size()));
+    for (; lost > 0; --lost) drop_block(tracked, motion.next_below(blocks.size()));
     for (std::size_t index = 0; index < blocks.size(); ++index) {
-        Stride& stride = followed.strides[index];
+        Stride& stride = tracked.strides[index];
         stride = {wrapping_sum(stride.x, motion.next()), wrapping_sum(stride.y, motion.next()),
                   wrapping_sum(stride.angle, motion.next())};
         BlockView& block = blocks[index];
@@ -88,9 +88,9 @@ void DebrisMotion::decode_burst(Followed& followed, NumberReader& motion) {
 }
 
 void DebrisMotion::follow(const std::vector<BurstView>& fresh) {
-    std::erase_if(followed_, [](const Followed& followed) { return followed.burst.blocks.empty(); });
+    std::erase_if(tracked_, [](const Tracked& tracked) { return tracked.burst.blocks.empty(); });
     for (const BurstView& burst : fresh)
-        followed_.push_back({burst, std::vector<Stride>(burst.blocks.size())});
+        tracked_.push_back({burst, std::vector<Stride>(burst.blocks.size())});
 }
 
 }  // namespace rubble

@@ -22,18 +22,18 @@ private:
         std::int32_t y = 0;
         std::int32_t angle = 0;
     };
-    struct Followed {
+    struct Tracked {
         BurstView burst;
         /// How each block moved in the last tick.
         std::vector<Stride> strides;
     };
 
-    static void drop_block(Followed& followed, std::size_t index);
-    static void encode_burst(Followed& followed, const BurstView& now, Bytes& motion);
-    static void decode_burst(Followed& followed, NumberReader& motion);
+    static void drop_block(Tracked& tracked, std::size_t index);
+    static void encode_burst(Tracked& tracked, const BurstView& now, Bytes& motion);
+    static void decode_burst(Tracked& tracked, NumberReader& motion);
     void follow(const std::vector<BurstView>& fresh);
 
-    std::vector<Followed> followed_;
+    std::vector<Tracked> tracked_;
 };
 
 }  // namespace rubble

@@ -18,16 +18,16 @@ std::size_t max_edits_since_ground(std::size_t ground_bytes) {
 
 }  // namespace
 
-Block header_block(const Provenance& provenance, const MatchSetup& setup) {
+Section header_section(const Provenance& provenance, const MatchSetup& setup) {
     flat::Builder builder;
     const Bytes setup_bytes = encode_setup(setup, Audience::recording);
     const auto header = fb::recording::CreateHeaderDirect(builder, provenance.simulation_revision,
                                                           provenance.physics_fingerprint,
                                                           provenance.build.c_str(), &setup_bytes);
-    return {BlockKind::header, 0, flat::finish(builder, header)};
+    return {SectionKind::header, 0, flat::finish(builder, header)};
 }
 
-std::vector<Block> RecordingEncoder::add(const TickRecord& tick) {
+std::vector<Section> RecordingEncoder::add(const TickRecord& tick) {
     last_tick_ = tick.view.tick;
     for (const Edit& edit : tick.edits) {
         if (edit.kind == EditKind::restore) edits_since_ground_.clear();
@@ -41,13 +41,13 @@ std::vector<Block> RecordingEncoder::add(const TickRecord& tick) {
     // Tick 0 is written at once, so that the file can be opened from the start.
     const bool is_full = last_tick_ == 0 || pending_.frames.size() == max_segment_ticks ||
                          last_tick_ + 1 - *key_tick_ == max_ticks_between_keys;
-    return is_full ? close_segment() : std::vector<Block>();
+    return is_full ? close_segment() : std::vector<Section>();
 }
 
-std::vector<Block> RecordingEncoder::finish() {
-    std::vector<Block> blocks = close_segment();
-    blocks.push_back({BlockKind::end, last_tick_});
-    return blocks;
+std::vector<Section> RecordingEncoder::finish() {
+    std::vector<Section> sections = close_segment();
+    sections.push_back({SectionKind::end, last_tick_});
+    return sections;
 }
 
 void RecordingEncoder::start_key(const World& world) {
@@ -72,20 +72,21 @@ void RecordingEncoder::add_frame(const TickRecord& tick) {
     pending_.frames.push_back(flat::finish(builder, frame));
 }
 
-std::vector<Block> RecordingEncoder::close_segment() {
-    std::vector<Block> blocks;
-    if (pending_.frames.empty()) return blocks;
+std::vector<Section> RecordingEncoder::close_segment() {
+    std::vector<Section> sections;
+    if (pending_.frames.empty()) return sections;
     if (!pending_.ground.empty())
-        blocks.push_back({BlockKind::ground, last_tick_, std::move(pending_.ground)});
-    blocks.push_back({BlockKind::inputs, last_tick_, encode_inputs(pending_.inputs)});
+        sections.push_back({SectionKind::ground, last_tick_, std::move(pending_.ground)});
+    sections.push_back({SectionKind::inputs, last_tick_, encode_inputs(pending_.inputs)});
     if (!pending_.events.empty()) {
         flat::Builder builder;
         const auto events = fb::recording::CreateEvents(builder, write_events(builder, pending_.events));
-        blocks.push_back({BlockKind::events, last_tick_, flat::finish(builder, events)});
+        sections.push_back({SectionKind::events, last_tick_, flat::finish(builder, events)});
     }
-    blocks.push_back({pending_.is_key ? BlockKind::key_views : BlockKind::views, last_tick_, encode_views()});
+    sections.push_back(
+        {pending_.is_key ? SectionKind::key_views : SectionKind::views, last_tick_, encode_views()});
     pending_ = {};
-    return blocks;
+    return sections;
 }
 
 Bytes RecordingEncoder::encode_views() const {

@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "common/recording/block.h"
 #include "common/recording/debris_motion.h"
 #include "common/recording/input_track.h"
+#include "common/recording/section.h"
 #include "common/recording/summary.h"
 #include "common/world/event.h"
 #include "common/world/match_setup.h"
@@ -28,20 +28,20 @@ inline std::span<const Event> recorded_events(std::span<const Event> events) {
     return events.first(std::min<std::size_t>(events.size(), 4096));
 }
 
-Block header_block(const Provenance& provenance, const MatchSetup& setup);
+Section header_section(const Provenance& provenance, const MatchSetup& setup);
 
 /// Turns ticks in a row into segments. The first may be any tick, for a recording that goes on.
 class RecordingEncoder {
 public:
-    /// Returns a segment's blocks if this tick completes one.
-    std::vector<Block> add(const TickRecord& tick);
-    /// The blocks of the ticks that are still held, and the end block.
-    std::vector<Block> finish();
+    /// Returns a segment's sections if this tick completes one.
+    std::vector<Section> add(const TickRecord& tick);
+    /// The sections of the ticks that are still held, and the end section.
+    std::vector<Section> finish();
 
 private:
     void start_key(const World& world);
     void add_frame(const TickRecord& tick);
-    std::vector<Block> close_segment();
+    std::vector<Section> close_segment();
     Bytes encode_views() const;
 
     /// What the open segment holds.

@@ -14,25 +14,25 @@ namespace {
 
 constexpr std::size_t max_landmarks = 256;
 
-/// Takes the blocks that follow a segment, in order, and gives each further segment as it becomes whole.
+/// Takes the sections that follow a segment, in order, and gives each further segment as it becomes whole.
 class SegmentAssembler {
 public:
     SegmentAssembler() = default;
     explicit SegmentAssembler(const Segment& last) { start_after(last); }
 
-    std::optional<Segment> add(const StoredBlock& block) {
-        const BlockKind kind = block.head.kind;
-        if (kind == BlockKind::ground) next_.ground = block;
-        if (kind == BlockKind::inputs) next_.inputs = block;
-        if (kind == BlockKind::events) next_.events = block;
-        if (kind != BlockKind::key_views && kind != BlockKind::views) return std::nullopt;
-        next_.views = block;
+    std::optional<Segment> add(const StoredSection& section) {
+        const SectionKind kind = section.head.kind;
+        if (kind == SectionKind::ground) next_.ground = section;
+        if (kind == SectionKind::inputs) next_.inputs = section;
+        if (kind == SectionKind::events) next_.events = section;
+        if (kind != SectionKind::key_views && kind != SectionKind::views) return std::nullopt;
+        next_.views = section;
         const Segment whole = next_;
         if (whole.last_tick() < whole.first_tick ||
             whole.last_tick() - whole.first_tick >= max_segment_ticks || whole.last_tick() == UINT32_MAX ||
             whole.inputs.offset == 0 || whole.ground.offset == 0 ||
             (whole.first_tick == 0 && !whole.is_key())) {
-            throw InputError("the block at byte {} is out of order", block.offset);
+            throw InputError("the block at byte {} is out of order", section.offset);
         }
         start_after(whole);
         return whole;
@@ -47,7 +47,7 @@ private:
 }  // namespace
 
 RecordingFile::RecordingFile(const std::filesystem::path& path) try
-    : name_(printable(path.string())), blocks_(path) {
+    : name_(printable(path.string())), sections_(path) {
     read_header();
     try {
         scan();
@@ -61,30 +61,31 @@ RecordingFile::RecordingFile(const std::filesystem::path& path) try
 }
 
 void RecordingFile::read_header() {
-    const auto block = blocks_.block_at(recording_preamble_bytes);
-    if (!block) throw InputError("it is cut short within its level");
-    if (block->head.kind != BlockKind::header) throw InputError("it does not start with a header");
-    const Bytes content = blocks_.content(*block);
+    const auto section = sections_.section_at(recording_preamble_bytes);
+    if (!section) throw InputError("it is cut short within its level");
+    if (section->head.kind != SectionKind::header) throw InputError("it does not start with a header");
+    const Bytes content = sections_.content(*section);
     const auto& header = flat::verified<fb::recording::Header>(content, "its header");
     provenance_ = {header.simulation_revision(), header.physics_fingerprint(),
                    flat::read_text(header.build(), max_text_bytes)};
     setup_ = decode_setup(flat::read_bytes(header.setup()));
-    extent_.header_bytes = block->end();
+    extent_.header_bytes = section->end();
 }
 
 void RecordingFile::scan() {
     extent_.ending = FileEnding::cut;
     SegmentAssembler assembler;
-    for (auto block = blocks_.block_at(extent_.header_bytes); block; block = blocks_.block_at(block->end())) {
-        blocks_.payload(*block);
-        if (block->head.kind == BlockKind::end) {
-            if (block->end() != blocks_.size())
-                throw InputError("there is data past its end, at byte {}", block->end());
+    for (auto section = sections_.section_at(extent_.header_bytes); section;
+         section = sections_.section_at(section->end())) {
+        sections_.payload(*section);
+        if (section->head.kind == SectionKind::end) {
+            if (section->end() != sections_.size())
+                throw InputError("there is data past its end, at byte {}", section->end());
             extent_.ending = FileEnding::whole;
-        } else if (const auto segment = assembler.add(*block)) {
+        } else if (const auto segment = assembler.add(*section)) {
             if (segment->is_key()) remember_key(*segment);
             extent_.last_tick = segment->last_tick();
-            extent_.sound_bytes = block->end();
+            extent_.sound_bytes = section->end();
             extent_.input_bytes += segment->inputs.size();
             extent_.view_bytes = extent_.sound_bytes - extent_.header_bytes - extent_.input_bytes;
         }
@@ -112,8 +113,9 @@ Segment RecordingFile::key_segment_for(Tick tick) const {
 std::optional<Segment> RecordingFile::segment_after(const Segment& segment) const {
     if (segment.last_tick() >= extent_.last_tick) return std::nullopt;
     SegmentAssembler assembler(segment);
-    for (auto block = blocks_.block_at(segment.views.end()); block; block = blocks_.block_at(block->end())) {
-        if (auto next = assembler.add(*block)) return next;
+    for (auto section = sections_.section_at(segment.views.end()); section;
+         section = sections_.section_at(section->end())) {
+        if (auto next = assembler.add(*section)) return next;
     }
     throw InputError("the file changed while it was being read");
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "common/recording/block_file.h"
+#include "common/recording/section_file.h"
 #include "common/recording/summary.h"
 #include "common/world/match_setup.h"
 
@@ -12,14 +12,14 @@ namespace rubble {
 struct Segment {
     Tick first_tick = 0;
     /// The latest so far, which may be an earlier segment's.
-    StoredBlock ground;
-    StoredBlock inputs;
-    std::optional<StoredBlock> events;
-    StoredBlock views;
+    StoredSection ground;
+    StoredSection inputs;
+    std::optional<StoredSection> events;
+    StoredSection views;
 
     Tick last_tick() const { return views.head.last_tick; }
     Tick tick_count() const { return last_tick() - first_tick + 1; }
-    bool is_key() const { return views.head.kind == BlockKind::key_views; }
+    bool is_key() const { return views.head.kind == SectionKind::key_views; }
 };
 
 /// A recording that is open for reading: its header, and the way to its segments.
@@ -34,14 +34,14 @@ public:
     const MatchSetup& setup() const { return setup_; }
     const Provenance& provenance() const { return provenance_; }
     const Extent& extent() const { return extent_; }
-    const BlockFile& blocks() const { return blocks_; }
+    const SectionFile& sections() const { return sections_; }
 
     /// The last key segment that starts at or before `tick`.
     Segment key_segment_for(Tick tick) const;
     /// Nothing after the last.
     std::optional<Segment> segment_after(const Segment& segment) const;
 
-    /// For blocks that pass their checksums and still make no sense.
+    /// For sections that pass their checksums and still make no sense.
     void end_in_damage(Tick last_sound_tick, std::string damage);
 
 private:
@@ -50,7 +50,7 @@ private:
     void remember_key(const Segment& segment);
 
     std::string name_;
-    BlockFile blocks_;
+    SectionFile sections_;
     MatchSetup setup_;
     Provenance provenance_;
     Extent extent_;

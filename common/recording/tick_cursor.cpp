@@ -42,7 +42,7 @@ bool TickCursor::next() {
 
 void TickCursor::jump(const Segment& key, World& world) {
     load(key);
-    const Bytes ground = file_.blocks().content(key.ground);
+    const Bytes ground = file_.sections().content(key.ground);
     const auto& state = flat::verified<fb::WorldState>(ground, "a ground block");
     const std::vector<Edit> edits = read_edits(loaded_->views->edits_since_ground());
     read_world(state, world);
@@ -53,14 +53,14 @@ void TickCursor::jump(const Segment& key, World& world) {
 const InputTick& TickCursor::inputs() {
     const Segment& segment = loaded_->segment;
     if (loaded_->inputs.empty()) {
-        loaded_->inputs = decode_inputs(file_.blocks().content(segment.inputs), segment.tick_count());
+        loaded_->inputs = decode_inputs(file_.sections().content(segment.inputs), segment.tick_count());
     }
     return loaded_->inputs[now_.view.tick - segment.first_tick];
 }
 
 void TickCursor::load(const Segment& segment) {
     Loaded& loaded = *loaded_;
-    loaded.content = file_.blocks().content(segment.views);
+    loaded.content = file_.sections().content(segment.views);
     loaded.views = &flat::verified<fb::recording::Views>(loaded.content, "a views block");
     if (loaded.views->frames()->size() != segment.tick_count() ||
         loaded.views->hashes()->size() != segment.tick_count()) {
@@ -97,7 +97,7 @@ void TickCursor::decode_tick() {
 
 std::vector<Event> events_of(const RecordingFile& file, const Segment& segment) {
     if (!segment.events) return {};
-    const Bytes content = file.blocks().content(*segment.events);
+    const Bytes content = file.sections().content(*segment.events);
     auto events = read_events(flat::verified<fb::recording::Events>(content, "an events block").events());
     if (events.empty()) return events;
     if (!std::ranges::is_sorted(events, {}, &Event::tick) || events.front().tick < segment.first_tick ||

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,7 +13,7 @@ namespace rubble {
 /// The one declaration of a setting. Parsing, `--set`, errors, files and the reference page come from it.
 template <typename Owner>
 struct Field {
-    using Place = std::variant<int*, double*, bool*>;
+    using Place = std::variant<int*, double*, bool*, DebrisSolver*>;
 
     std::string_view key;
     Place (*place)(Owner&);
@@ -22,6 +23,10 @@ struct Field {
     std::string_view unit;
     std::string_view help;
     bool even_only = false;
+    /// What a recording that lacks the key was made with, where that is not the default.
+    std::optional<double> value_when_missing;
+    /// The words for the values from 0 up, if it is a choice.
+    std::span<const std::string_view> choices;
 
     bool is_flag() const;
     bool is_whole() const;
@@ -31,6 +36,8 @@ struct Field {
     void set(Owner& owner, double value) const;
     /// The same for text as people type it: "30", "30.0", "true", "TRUE".
     void set(Owner& owner, std::string_view text) const;
+    /// The inverse of that: "30", "true" or a choice's word.
+    std::string text_of(double value) const;
     /// Such as "from 0 to 600" or "true or false".
     std::string range_text() const;
 };

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstdint>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "common/world/weapon.h"
@@ -11,6 +14,7 @@ namespace rubble {
 struct PhysicsSettings {
     double gravity;
     double wind;
+    int substeps;
     bool operator==(const PhysicsSettings&) const = default;
 };
 
@@ -34,6 +38,8 @@ struct CharacterSettings {
     bool operator==(const CharacterSettings&) const = default;
 };
 
+enum class DebrisSolver : std::uint8_t { pile, tiers };
+
 struct DebrisSettings {
     int blocks_per_side;
     double impulse;
@@ -47,6 +53,7 @@ struct DebrisSettings {
     bool debug;
     int rigid_budget;
     int max_blocks;
+    DebrisSolver solver;
     bool operator==(const DebrisSettings&) const = default;
 };
 
@@ -77,6 +84,13 @@ struct NetworkSettings {
     bool operator==(const NetworkSettings&) const = default;
 };
 
+/// The keys that a user has set, on which the defaults of others depend. It is no part of the settings'
+/// value.
+struct GivenKeys {
+    std::set<std::string_view> keys;
+    bool operator==(const GivenKeys& /*other*/) const { return true; }
+};
+
 struct Settings {
     /// Every default, and the built-in weapons.
     Settings();
@@ -91,6 +105,7 @@ struct Settings {
     NetworkSettings network{};
     /// Inputs and views name a weapon by its place here. The first is always `bullet`.
     std::vector<Weapon> weapons;
+    GivenKeys given;
 };
 
 /// One setting given another value for a single tile or seesaw, such as {"debris.impulse", 200}.

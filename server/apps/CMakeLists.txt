@@ -9,5 +9,5 @@ endfunction()
 
 rubble_server_program(server rubble_host nlohmann_json::nlohmann_json)
 rubble_server_program(token rubble_net)
-rubble_server_program(replay rubble_replay)
+rubble_server_program(replay rubble_tools)
 add_executable(Rubble::replay ALIAS rubble-replay)

@@ -3,7 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "server/replay/subcommands.h"
+#include "server/tools/subcommands.h"
 
 namespace rubble {
 namespace {

@@ -4,8 +4,8 @@
 #include "common/core/error.h"
 #include "common/world/state_json.h"
 #include "server/host/host.h"
-#include "server/host/http.h"
-#include "server/host/status.h"
+#include "server/host/http/http.h"
+#include "server/host/http/status.h"
 
 namespace rubble {
 namespace {

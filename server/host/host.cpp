@@ -10,10 +10,10 @@
 #include <asio/steady_timer.hpp>
 
 #include "common/core/error.h"
-#include "server/host/agones.h"
-#include "server/host/datagram_io.h"
-#include "server/host/http.h"
-#include "server/host/switchboard.h"
+#include "server/host/agones/agones.h"
+#include "server/host/http/http.h"
+#include "server/host/udp/datagram_io.h"
+#include "server/host/udp/router.h"
 
 namespace rubble {
 
@@ -75,7 +75,7 @@ struct Host::State {
     asio::steady_timer quota_timer{chores};
 
     SharedState shared{config, room_services(), [this](const auto& room) { start_room(room); }};
-    Switchboard switchboard{shared};
+    Router router{shared};
     DatagramReader reader;
     std::optional<HttpService> http;
     std::optional<AgonesReporter> agones;
@@ -85,11 +85,10 @@ struct Host::State {
     bool any_failed = false;
 
     RoomServices room_services() {
-        return {
-            [this](const Outbox& out) { return send_datagrams(descriptor, out); },
-            [this](ConnectionId id) { asio::post(io, [this, id] { switchboard.release(id); }); },
-            [this](Reason reason) { asio::post(io, [this, reason] { switchboard.count_refusal(reason); }); },
-            hooks.tick_ended};
+        return {[this](const Outbox& out) { return send_datagrams(descriptor, out); },
+                [this](ConnectionId id) { asio::post(io, [this, id] { router.release(id); }); },
+                [this](DisconnectCode code) { asio::post(io, [this, code] { router.count_refusal(code); }); },
+                hooks.tick_ended};
     }
 
     void start_room(const std::shared_ptr<HostedRoom>& room) {
@@ -107,7 +106,7 @@ struct Host::State {
         const std::span<const ReceivedDatagram> batch = reader.read(descriptor);
         const Instant now = std::chrono::steady_clock::now();
         for (const ReceivedDatagram& datagram : batch)
-            switchboard.receive(datagram.from, datagram.bytes, now, out);
+            router.receive(datagram.from, datagram.bytes, now, out);
         send_datagrams(descriptor, out);
         socket.async_wait(udp::socket::wait_read, [this](std::error_code) { read_socket(); });
     }
@@ -130,11 +129,11 @@ struct Host::State {
     void begin_stopping() {
         if (shared.phase.exchange(ServerPhase::stopping) == ServerPhase::stopping) return;
         log_line(LogLevel::info, "shutting down");
-        shared.rooms.stop_all({Reason::shutting_down});
+        shared.rooms.stop_all({DisconnectCode::shutting_down});
     }
 
     void bury(const HostedRoom& hosted) {
-        switchboard.release_all_of(hosted);
+        router.release_all_of(hosted);
         any_failed = any_failed || hosted.failed();
         if (hosted.failed()) return;
         hosted.inspect([&](const Room& room) {
@@ -154,7 +153,7 @@ struct Host::State {
 
     void keep_house() {
         const Instant now = std::chrono::steady_clock::now();
-        switchboard.keep_house(now, std::time(nullptr));
+        router.keep_house(now, std::time(nullptr));
         bool one_ran_out = false;
         for (const auto& room : shared.rooms.take_finished()) {
             bury(*room);
@@ -193,7 +192,7 @@ struct Host::State {
 Host::Host(ServerConfig config, HostHooks hooks) : state_(new State{std::move(config), std::move(hooks)}) {
     const ServerConfig& own = state_->config;
     if (own.http) state_->http.emplace(*own.http, state_->shared);
-    if (own.new_key_file) write_key_file(*own.new_key_file, own.gate.secret_key);
+    if (own.new_key_file) write_key_file(*own.new_key_file, own.listener.secret_key);
     state_->shared.rooms.open_planned();
 }
 
@@ -216,7 +215,7 @@ bool Host::run() {
     State& state = *state_;
     state.keep_house();
     state.shared.phase = ServerPhase::ready;
-    log_line(LogLevel::info, "server key " + key_text(server_public_key(state.config.gate.secret_key)));
+    log_line(LogLevel::info, "server key " + key_text(server_public_key(state.config.listener.secret_key)));
     if (state.http) log_line(LogLevel::info, "HTTP on " + state.http->address());
     log_line(LogLevel::info, "listening on " + endpoint_text(endpoint()));
     if (state.config.agones_port) state.agones.emplace(*state.config.agones_port, state.shared);

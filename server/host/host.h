@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "server/host/config.h"
+#include "server/host/config/config.h"
 
 namespace rubble {
 

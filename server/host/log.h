@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "common/net/rates.h"
-#include "server/host/options.h"
+#include "server/host/config/options.h"
 
 namespace rubble {
 

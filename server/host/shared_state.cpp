@@ -8,11 +8,11 @@ SharedState::SharedState(const ServerConfig& server_config, RoomServices service
                          RoomDirectory::Starter start)
     : config(server_config),
       rooms(config, std::move(services), std::move(start)),
-      public_key_(server_public_key(config.gate.secret_key)) {}
+      public_key_(server_public_key(config.listener.secret_key)) {}
 
-void SharedState::publish(const GateStats& gate, Instant now) {
+void SharedState::publish(const ListenerStats& listener, Instant now) {
     const std::lock_guard lock(mutex_);
-    gate_ = gate;
+    listener_ = listener;
     published_at_ = now;
 }
 
@@ -34,12 +34,12 @@ int SharedState::players() const {
 
 ServerReport SharedState::report(const RoomDirectory::Rooms& of) const {
     ServerReport report{phase, std::chrono::steady_clock::now() - started_, public_key_,
-                        config.gate.password.has_value(), config.gate.token_key.has_value()};
+                        config.listener.password.has_value(), config.listener.token_key.has_value()};
     for (const auto& room : of) {
         if (!room->closing()) report.rooms.push_back(room->report());
     }
     const std::lock_guard lock(mutex_);
-    report.gate = gate_;
+    report.listener = listener_;
     return report;
 }
 

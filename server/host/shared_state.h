@@ -3,8 +3,8 @@
 #include <atomic>
 #include <mutex>
 
-#include "server/host/bans.h"
-#include "server/host/room_directory.h"
+#include "server/host/rooms/room_directory.h"
+#include "server/host/udp/bans.h"
 
 namespace rubble {
 
@@ -16,7 +16,7 @@ struct ServerReport {
     Key public_key{};
     bool takes_password = false;
     bool takes_token = false;
-    GateStats gate;
+    ListenerStats listener;
     std::vector<RoomReport> rooms;
 };
 
@@ -31,7 +31,7 @@ public:
     std::atomic<ServerPhase> phase = ServerPhase::starting;
 
     /// The socket's thread calls this several times a second, which also shows that it is alive.
-    void publish(const GateStats& gate, Instant now);
+    void publish(const ListenerStats& listener, Instant now);
 
     /// False if the socket's thread or any room has been stuck for five seconds.
     bool healthy(Instant now = std::chrono::steady_clock::now()) const;
@@ -43,7 +43,7 @@ private:
     Instant started_ = std::chrono::steady_clock::now();
     Key public_key_;
     mutable std::mutex mutex_;
-    GateStats gate_;
+    ListenerStats listener_;
     Instant published_at_;
 };
 

@@ -5,7 +5,7 @@
 namespace rubble {
 namespace {
 
-/// A receipt that takes longer is ignored, and its groups are sent again.
+/// A ack that takes longer is ignored, and its groups are sent again.
 constexpr Tick max_flight_ticks = 300;
 constexpr std::size_t max_flights = 2048;
 

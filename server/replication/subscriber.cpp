@@ -11,7 +11,7 @@ constexpr std::size_t max_repaired_chunks = 1024;
 }  // namespace
 
 void Subscriber::begin_match(const NetworkSettings& settings, Instant now) {
-    stage_ = Stage::waiting;
+    phase_ = Phase::waiting;
     const double bytes_per_s = settings.bandwidth * 1000.0 / 8;
     bandwidth_.set_rate(bytes_per_s, bytes_per_s / settings.snapshot_rate + max_datagram_bytes, now);
 }
@@ -26,8 +26,8 @@ void Subscriber::receive(const ClientMessage& message) {
 }
 
 bool Subscriber::receive(const Inputs& inputs) {
-    if (inputs.epoch != epoch_ || (stage_ != Stage::started && stage_ != Stage::watching)) return false;
-    stage_ = Stage::watching;
+    if (inputs.epoch != epoch_ || (phase_ != Phase::started && phase_ != Phase::watching)) return false;
+    phase_ = Phase::watching;
     held_edits_ = std::max(held_edits_, inputs.edit_count);
     focus_ = inputs.focus;
     return true;
@@ -35,30 +35,30 @@ bool Subscriber::receive(const Inputs& inputs) {
 
 void Subscriber::send_reliable(Broadcast& broadcast, const std::string& name, Connection& connection,
                                Instant now) {
-    if (stage_ == Stage::concluded || downloading_) return;
+    if (phase_ == Phase::concluded || downloading_) return;
     if (level_ != broadcast.level_id()) {
-        connection.send_reliable(Lane::bulk, broadcast.level_offer());
+        connection.send_reliable(Channel::bulk, broadcast.level_offer());
         level_ = broadcast.level_id();
         downloading_ = true;
         return;
     }
-    if (stage_ == Stage::waiting) {
+    if (phase_ == Phase::waiting) {
         start(broadcast, name, connection);
     } else if (SharedBytes update = broadcast.update_for(name, encoding_)) {
-        connection.send_reliable(Lane::urgent, std::move(update));
+        connection.send_reliable(Channel::urgent, std::move(update));
     }
     answer_requests(broadcast, connection, now);
-    if (SharedBytes last = broadcast.final_message(encoding_); last && stage_ != Stage::waiting) {
-        connection.send_reliable(Lane::urgent, std::move(last));
-        stage_ = Stage::concluded;
+    if (SharedBytes last = broadcast.final_message(encoding_); last && phase_ != Phase::waiting) {
+        connection.send_reliable(Channel::urgent, std::move(last));
+        phase_ = Phase::concluded;
     }
 }
 
 void Subscriber::start(Broadcast& broadcast, const std::string& name, Connection& connection) {
     const MatchStart message{++epoch_, level_, name, status_update({}, broadcast.status())};
-    connection.send_reliable(Lane::urgent, encode_server_message(message, encoding_));
-    connection.send_reliable(Lane::urgent, broadcast.ground());
-    stage_ = Stage::started;
+    connection.send_reliable(Channel::urgent, encode_server_message(message, encoding_));
+    connection.send_reliable(Channel::urgent, broadcast.ground());
+    phase_ = Phase::started;
     feed_ = SnapshotFeed(encoding_);
     held_edits_ = broadcast.status().edit_count;
     repair_.reset();
@@ -68,21 +68,21 @@ void Subscriber::start(Broadcast& broadcast, const std::string& name, Connection
 void Subscriber::answer_requests(Broadcast& broadcast, Connection& connection, Instant now) {
     if (!(repair_ || wants_resync_) || !answers_.try_spend(1, now)) return;
     if (wants_resync_) {
-        stage_ = Stage::waiting;
+        phase_ = Phase::waiting;
         return;
     }
     std::vector<std::uint32_t> chunks = differing_chunks(broadcast.world(), repair_->band_checksums);
     chunks.resize(std::min(chunks.size(), max_repaired_chunks));
-    connection.send_reliable(Lane::urgent,
+    connection.send_reliable(Channel::urgent,
                              encode_server_message(partial_ground(broadcast.world(), chunks), encoding_));
     repair_.reset();
 }
 
 std::size_t Subscriber::send_snapshot(Broadcast& broadcast, const Viewer& viewer, Connection& connection,
                                       Instant now) {
-    if (stage_ != Stage::watching) return 0;
-    for (const Receipt receipt : connection.take_receipts()) {
-        if (receipt.delivered) feed_.note_delivered(receipt.message);
+    if (phase_ != Phase::watching) return 0;
+    for (const Ack ack : connection.take_acks()) {
+        if (ack.delivered) feed_.note_delivered(ack.message);
     }
     const double budget = std::min(bandwidth_.available(now), static_cast<double>(connection.allowance(now)));
     if (budget < 1) return 0;

@@ -36,20 +36,20 @@ public:
                               Instant now);
 
     /// Whether the client has shown that it has the match.
-    bool watching() const { return stage_ == Stage::watching; }
+    bool watching() const { return phase_ == Phase::watching; }
     /// Whether the final state is on its way.
-    bool concluded() const { return stage_ == Stage::concluded; }
+    bool concluded() const { return phase_ == Phase::concluded; }
     std::optional<Pixel> focus() const { return focus_; }
 
 private:
-    enum class Stage : std::uint8_t { waiting, started, watching, concluded };
+    enum class Phase : std::uint8_t { waiting, started, watching, concluded };
 
     void start(Broadcast& broadcast, const std::string& name, Connection& connection);
     void answer_requests(Broadcast& broadcast, Connection& connection, Instant now);
 
     Encoding encoding_;
     SnapshotFeed feed_;
-    Stage stage_ = Stage::waiting;
+    Phase phase_ = Phase::waiting;
     /// The level that it holds or, while `downloading_`, is being sent.
     LevelId level_;
     bool downloading_ = false;

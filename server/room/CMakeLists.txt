@@ -1,1 +1,1 @@
-rubble_module(rubble_room PUBLIC rubble_content rubble_replay rubble_replication rubble_sim)
+rubble_module(rubble_room PUBLIC rubble_content rubble_recorder rubble_replication rubble_sim)

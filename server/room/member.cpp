@@ -8,11 +8,11 @@
 namespace rubble {
 
 void Member::read_messages(Match& match, Journal& journal) {
-    Connection& connection = line->connection;
-    Subscriber& subscriber = line->subscriber;
+    Connection& connection = session->connection;
+    Subscriber& subscriber = session->subscriber;
     try {
-        for (const Lane lane : {Lane::urgent, Lane::bulk}) {
-            while (const std::optional<Bytes> bytes = connection.next_reliable(lane)) {
+        for (const Channel channel : {Channel::urgent, Channel::bulk}) {
+            while (const std::optional<Bytes> bytes = connection.next_reliable(channel)) {
                 const ClientMessage message = decode_client_message(*bytes);
                 if (std::holds_alternative<Repair>(message)) ++journal.stats.repairs;
                 subscriber.receive(message);
@@ -23,14 +23,14 @@ void Member::read_messages(Match& match, Journal& journal) {
             if (subscriber.receive(message) && !spectator) inputs.receive(message, match.simulation().tick());
         }
     } catch (const InputError& error) {
-        connection.close({Reason::protocol_error, error.what()});
+        connection.close({DisconnectCode::protocol_error, error.what()});
     }
 }
 
 void Member::play(Match& match) {
     if (spectator) return;
     if (!has_character) {
-        if (!line || !line->subscriber.watching()) return;
+        if (!session || !session->subscriber.watching()) return;
         match.submit(Join{name, std::nullopt, team});
         has_character = true;
         applied = {};
@@ -42,15 +42,15 @@ void Member::play(Match& match) {
 }
 
 std::size_t Member::send_snapshot(Match& match, Instant now) {
-    if (!line || !std::exchange(line->is_owed_a_snapshot, false)) return 0;
+    if (!session || !std::exchange(session->is_owed_a_snapshot, false)) return 0;
     const Rect bounds = match.simulation().setup().level->bounds;
     Interest interest{{bounds.x + bounds.width / 2, bounds.y + bounds.height / 2}};
     const std::vector<CharacterView>& characters = match.simulation().view().characters;
     const auto own = std::ranges::find(characters, name, &CharacterView::name);
     if (own != characters.end()) interest = {own->state.centre, own->slot};
-    interest.focus = line->subscriber.focus().value_or(interest.focus);
-    return line->subscriber.send_snapshot(match.broadcast(), {interest, inputs.take_timing()},
-                                          line->connection, now);
+    interest.focus = session->subscriber.focus().value_or(interest.focus);
+    return session->subscriber.send_snapshot(match.broadcast(), {interest, inputs.take_timing()},
+                                             session->connection, now);
 }
 
 }  // namespace rubble

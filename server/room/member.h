@@ -8,7 +8,7 @@ namespace rubble {
 
 /// A player or a spectator. A player outlasts their connection by a while.
 struct Member {
-    struct Line {
+    struct Session {
         Connection connection;
         Subscriber subscriber;
         bool is_owed_a_snapshot = false;
@@ -23,7 +23,7 @@ struct Member {
     bool certified = false;
     bool unclaimed = false;
 
-    std::optional<Line> line;
+    std::optional<Session> session;
     /// While it has no line. Unset until the room's first step, for one that a recording left.
     std::optional<Instant> last_heard;
     std::optional<Endpoint> last_peer;

@@ -9,7 +9,7 @@
 namespace rubble {
 namespace {
 
-/// An outage of 30 s, and time to dial again after it.
+/// An outage of 30 s, and time to connect again after it.
 constexpr std::chrono::seconds character_kept_for{35};
 
 /// Past this, the oldest is dropped before it has finished saying why.
@@ -39,105 +39,107 @@ Member* Membership::returning_member(const Hello& hello, const std::string& name
     return found == members_.end() ? nullptr : &*found;
 }
 
-std::optional<Ending> Membership::admit(Connection& connection, const Applicant& applicant, Match& match,
-                                        Journal& journal, Instant now) {
+std::optional<DisconnectReason> Membership::admit(Connection& connection, const PendingConnection& pending,
+                                                  Match& match, Journal& journal, Instant now) {
     Hello hello;
     try {
-        hello = decode_hello(applicant.hello);
+        hello = decode_hello(pending.hello);
     } catch (const InputError& error) {
-        return Ending{Reason::protocol_error, error.what()};
+        return DisconnectReason{DisconnectCode::protocol_error, error.what()};
     }
-    const std::optional<std::string> name = checked_name(applicant.certified_name.value_or(hello.name));
+    const std::optional<std::string> name = checked_name(pending.certified_name.value_or(hello.name));
     if (!name)
-        return Ending{Reason::bad_name, fmt::format("use up to {} bytes of printable UTF-8", max_name_bytes)};
+        return DisconnectReason{DisconnectCode::bad_name,
+                                fmt::format("use up to {} bytes of printable UTF-8", max_name_bytes)};
 
-    Member* member = returning_member(hello, *name, applicant.certified_name.has_value());
+    Member* member = returning_member(hello, *name, pending.certified_name.has_value());
     if (member != nullptr) {
-        if (member->line) hang_up(*member, {Reason::replaced}, journal);
+        if (member->session) hang_up(*member, {DisconnectCode::replaced}, journal);
         ++journal.stats.reconnections;
-        journal.note(fmt::format("{} is back, from {}", member->name, endpoint_text(applicant.from)));
+        journal.note(fmt::format("{} is back, from {}", member->name, endpoint_text(pending.from)));
     } else {
-        if (applicant.during_drain) return Ending{Reason::draining};
+        if (pending.during_drain) return DisconnectReason{DisconnectCode::draining};
         const NetworkSettings& limits = match.network();
         if (count(hello.spectate) >= (hello.spectate ? limits.max_spectators : limits.max_players)) {
-            return Ending{Reason::full};
+            return DisconnectReason{DisconnectCode::full};
         }
         const std::string given = unique_name(*name, [&](const std::string& candidate) {
             return match.uses_name(candidate) || std::ranges::count(members_, candidate, &Member::name) != 0;
         });
         member = &members_.emplace_back(Member{given, hello.spectate, hello.team});
-        journal.note(fmt::format("{} joined from {}{}", given, endpoint_text(applicant.from),
+        journal.note(fmt::format("{} joined from {}{}", given, endpoint_text(pending.from),
                                  hello.spectate ? " to watch" : ""));
     }
     member->ticket = hello.ticket;
-    member->certified = applicant.certified_name.has_value();
+    member->certified = pending.certified_name.has_value();
     member->unclaimed = false;
     member->inputs = {};
-    member->line = {std::move(connection), Subscriber(hello.encoding, hello.level_id)};
-    member->line->subscriber.begin_match(match.network(), now);
+    member->session = {std::move(connection), Subscriber(hello.encoding, hello.level_id)};
+    member->session->subscriber.begin_match(match.network(), now);
     return std::nullopt;
 }
 
-void Membership::turn_away(Connection connection, const Ending& why, Journal& journal) {
-    if (!connection.ending()) connection.close(why);
+void Membership::turn_away(Connection connection, const DisconnectReason& why, Journal& journal) {
+    if (!connection.reason()) connection.close(why);
     closing_.push_back(std::move(connection));
     if (closing_.size() <= max_closing_connections) return;
     retire(closing_.front(), journal);
     closing_.pop_front();
 }
 
-void Membership::hang_up(Member& member, const Ending& why, Journal& journal) {
-    member.last_heard = member.line->connection.last_heard();
-    member.last_peer = member.line->connection.peer();
-    turn_away(std::move(member.line->connection), why, journal);
-    member.line.reset();
+void Membership::hang_up(Member& member, const DisconnectReason& why, Journal& journal) {
+    member.last_heard = member.session->connection.last_heard();
+    member.last_peer = member.session->connection.peer();
+    turn_away(std::move(member.session->connection), why, journal);
+    member.session.reset();
 }
 
-bool Membership::expel(std::string_view name, const Ending& why, Match& match, Journal& journal) {
+bool Membership::expel(std::string_view name, const DisconnectReason& why, Match& match, Journal& journal) {
     const auto member = std::ranges::find(members_, name, &Member::name);
     if (member == members_.end()) return false;
-    if (member->line) hang_up(*member, why, journal);
+    if (member->session) hang_up(*member, why, journal);
     if (member->has_character) match.submit(Leave{member->name});
-    journal.note(fmt::format("{} left: {}", member->name, name_of(why.reason)));
+    journal.note(fmt::format("{} left: {}", member->name, name_of(why.code)));
     members_.erase(member);
     return true;
 }
 
 void Membership::receive(ConnectionId id, const Endpoint& from, ByteView datagram, Instant now) {
     for (Member& member : members_) {
-        if (member.line && member.line->connection.id() == id)
-            return member.line->connection.receive(from, datagram, now);
+        if (member.session && member.session->connection.id() == id)
+            return member.session->connection.receive(from, datagram, now);
     }
     const auto closing = std::ranges::find(closing_, id, &Connection::id);
     if (closing != closing_.end()) closing->receive(from, datagram, now);
 }
 
-std::optional<Ending> Membership::reason_to_go(Member& member, Journal& journal, Instant now) {
-    if (!member.line) {
+std::optional<DisconnectReason> Membership::reason_to_go(Member& member, Journal& journal, Instant now) {
+    if (!member.session) {
         member.last_heard = member.last_heard.value_or(now);
         if (now - *member.last_heard < character_kept_for) return std::nullopt;
-        return Ending{Reason::timed_out};
+        return DisconnectReason{DisconnectCode::timed_out};
     }
-    std::optional<Ending> ending = member.line->connection.ending();
-    if (!ending) return std::nullopt;
-    const bool cut_off = ending->reason == Reason::timed_out || ending->reason == Reason::too_slow;
-    if (!cut_off || !member.has_character || !(member.ticket || member.certified)) return ending;
-    hang_up(member, *ending, journal);
-    journal.note(fmt::format("{} is cut off: {}", member.name, name_of(ending->reason)));
+    std::optional<DisconnectReason> reason = member.session->connection.reason();
+    if (!reason) return std::nullopt;
+    const bool cut_off =
+        reason->code == DisconnectCode::timed_out || reason->code == DisconnectCode::too_slow;
+    if (!cut_off || !member.has_character || !(member.ticket || member.certified)) return reason;
+    hang_up(member, *reason, journal);
+    journal.note(fmt::format("{} is cut off: {}", member.name, name_of(reason->code)));
     return std::nullopt;
 }
 
 void Membership::sweep(Match& match, Journal& journal, Instant now) {
     for (auto next = members_.begin(); next != members_.end();) {
         Member& member = *next++;
-        if (const std::optional<Ending> why = reason_to_go(member, journal, now))
+        if (const std::optional<DisconnectReason> why = reason_to_go(member, journal, now))
             expel(member.name, *why, match, journal);
     }
 }
 
 void Membership::flush(Journal& journal, Instant now, Outbox& out) {
     for (Member& member : members_) {
-        if (member.line) member.line->connection.flush(now, out);
+        if (member.session) member.session->connection.flush(now, out);
     }
     closing_.remove_if([&](Connection& connection) {
         connection.flush(now, out);
@@ -151,12 +153,12 @@ int Membership::count(bool spectators) const {
 }
 
 bool Membership::has_lines() const {
-    return std::ranges::any_of(members_, [](const Member& member) { return member.line.has_value(); });
+    return std::ranges::any_of(members_, [](const Member& member) { return member.session.has_value(); });
 }
 
 void Membership::add_traffic_to(RoomStats& stats) const {
     for (const Member& member : members_) {
-        if (member.line) add_traffic(member.line->connection.stats(), stats);
+        if (member.session) add_traffic(member.session->connection.stats(), stats);
     }
     for (const Connection& connection : closing_) add_traffic(connection.stats(), stats);
 }

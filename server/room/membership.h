@@ -13,12 +13,12 @@ public:
     void adopt_characters(Match& match);
 
     /// Returns why, if it refuses.
-    std::optional<Ending> admit(Connection& connection, const Applicant& applicant, Match& match,
-                                Journal& journal, Instant now);
+    std::optional<DisconnectReason> admit(Connection& connection, const PendingConnection& pending,
+                                          Match& match, Journal& journal, Instant now);
     /// Closes a connection, and keeps it until it has said so.
-    void turn_away(Connection connection, const Ending& why, Journal& journal);
-    void hang_up(Member& member, const Ending& why, Journal& journal);
-    bool expel(std::string_view name, const Ending& why, Match& match, Journal& journal);
+    void turn_away(Connection connection, const DisconnectReason& why, Journal& journal);
+    void hang_up(Member& member, const DisconnectReason& why, Journal& journal);
+    bool expel(std::string_view name, const DisconnectReason& why, Match& match, Journal& journal);
 
     void receive(ConnectionId id, const Endpoint& from, ByteView datagram, Instant now);
     /// Takes the line from each member whose connection has ended, and removes those who will not be back.
@@ -34,7 +34,7 @@ public:
 
 private:
     Member* returning_member(const Hello& hello, const std::string& name, bool certified);
-    std::optional<Ending> reason_to_go(Member& member, Journal& journal, Instant now);
+    std::optional<DisconnectReason> reason_to_go(Member& member, Journal& journal, Instant now);
 
     std::list<Member> members_;
     std::list<Connection> closing_;

@@ -28,7 +28,7 @@ struct Room::State {
     std::size_t submitted = 0;
     std::size_t publications = 0;
     Instant now;
-    std::optional<Ending> ending;
+    std::optional<DisconnectReason> reason;
     std::optional<Instant> stopped_at;
 
     void open_recorder(Match& next) const {
@@ -48,7 +48,7 @@ struct Room::State {
         for (Member& member : membership.members()) {
             member.has_character = false;
             member.inputs = {};
-            if (member.line) member.line->subscriber.begin_match(match->network(), now);
+            if (member.session) member.session->subscriber.begin_match(match->network(), now);
         }
     }
 
@@ -80,7 +80,7 @@ struct Room::State {
         match->broadcast().publish(match->simulation().view(), match->simulation().world());
         std::vector<Member*> turns;
         for (Member& member : membership.members()) {
-            if (member.line) turns.push_back(&member);
+            if (member.session) turns.push_back(&member);
         }
         // In a storm the first to be served get the tightest encodings, so each is first in turn.
         std::ranges::rotate(turns,
@@ -91,9 +91,9 @@ struct Room::State {
         const bool may_wait = !match->is_snapshot_tick(1);
         std::size_t sent_bytes = 0;
         for (Member* member : turns) {
-            member->line->subscriber.send_reliable(match->broadcast(), member->name, member->line->connection,
-                                                   now);
-            member->line->is_owed_a_snapshot = true;
+            member->session->subscriber.send_reliable(match->broadcast(), member->name,
+                                                      member->session->connection, now);
+            member->session->is_owed_a_snapshot = true;
             if (!may_wait || sent_bytes < bytes_before_waiting)
                 sent_bytes += member->send_snapshot(*match, now);
         }
@@ -104,13 +104,13 @@ struct Room::State {
         stopped_at = stopped_at.value_or(now);
         std::vector<std::string> done;
         for (const Member& member : membership.members()) {
-            if (!member.line || now - *stopped_at >= final_state_patience ||
-                (member.line->subscriber.concluded() &&
-                 member.line->connection.backlog_bytes(Lane::urgent) == 0)) {
+            if (!member.session || now - *stopped_at >= final_state_patience ||
+                (member.session->subscriber.concluded() &&
+                 member.session->connection.backlog_bytes(Channel::urgent) == 0)) {
                 done.push_back(member.name);
             }
         }
-        for (const std::string& name : done) membership.expel(name, *ending, *match, journal);
+        for (const std::string& name : done) membership.expel(name, *reason, *match, journal);
     }
 
     void watch_recordings() {
@@ -144,14 +144,15 @@ Room::Room(Room&&) noexcept = default;
 Room& Room::operator=(Room&&) noexcept = default;
 Room::~Room() = default;
 
-std::optional<Reason> Room::admit(Connection connection, const Applicant& applicant, Instant now) {
+std::optional<DisconnectCode> Room::admit(Connection connection, const PendingConnection& pending,
+                                          Instant now) {
     State& room = *state_;
-    const std::optional<Ending> refusal =
-        room.ending ? room.ending
-                    : room.membership.admit(connection, applicant, *room.match, room.journal, now);
+    const std::optional<DisconnectReason> refusal =
+        room.reason ? room.reason
+                    : room.membership.admit(connection, pending, *room.match, room.journal, now);
     if (!refusal) return std::nullopt;
     room.membership.turn_away(std::move(connection), *refusal, room.journal);
-    return refusal->reason;
+    return refusal->code;
 }
 
 void Room::receive(ConnectionId id, const Endpoint& from, ByteView datagram, Instant now) {
@@ -162,20 +163,20 @@ void Room::step(Instant now, Outbox& out) {
     State& room = *state_;
     room.now = now;
     for (Member& member : room.membership.members()) {
-        if (member.line) member.read_messages(*room.match, room.journal);
+        if (member.session) member.read_messages(*room.match, room.journal);
     }
     room.membership.sweep(*room.match, room.journal, now);
-    if (!room.ending && !room.paused() && !room.match->reached_last_tick()) room.play_tick();
+    if (!room.reason && !room.paused() && !room.match->reached_last_tick()) room.play_tick();
     if (room.match->reached_last_tick()) stop();
 
-    const bool next_round = !room.ending && room.options.match_per_round && room.match->began_another_round();
+    const bool next_round = !room.reason && room.options.match_per_round && room.match->began_another_round();
     if (next_round) room.begin_next_round();
-    if (room.ending || room.match->is_snapshot_tick()) {
+    if (room.reason || room.match->is_snapshot_tick()) {
         room.publish();
     } else {
         for (Member& member : room.membership.members()) member.send_snapshot(*room.match, now);
     }
-    if (room.ending) room.wind_down();
+    if (room.reason) room.wind_down();
     room.membership.flush(room.journal, now, out);
     room.watch_recordings();
 }
@@ -184,7 +185,7 @@ void Room::submit(Command command) {
     if (!stopped() && state_->submitted++ < max_submitted_commands) state_->match->submit(std::move(command));
 }
 
-bool Room::kick(std::string_view name, const Ending& why) {
+bool Room::kick(std::string_view name, const DisconnectReason& why) {
     return state_->membership.expel(name, why, *state_->match, state_->journal);
 }
 
@@ -195,22 +196,22 @@ void Room::change_level(Scenario scenario) {
     state_->begin(std::move(next));
 }
 
-void Room::abandon(const Ending& why, Instant now, Outbox& out) {
+void Room::abandon(const DisconnectReason& why, Instant now, Outbox& out) {
     for (Member& member : state_->membership.members()) {
-        if (member.line) state_->membership.hang_up(member, why, state_->journal);
+        if (member.session) state_->membership.hang_up(member, why, state_->journal);
     }
     state_->membership.flush(state_->journal, now, out);
 }
 
-void Room::stop(const Ending& why) {
+void Room::stop(const DisconnectReason& why) {
     if (stopped()) return;
-    state_->ending = why;
+    state_->reason = why;
     state_->match->broadcast().conclude(simulation().view(), simulation().hashes().whole());
     state_->finish_recording();
 }
 
 bool Room::stopped() const {
-    return state_->ending.has_value();
+    return state_->reason.has_value();
 }
 
 bool Room::finished() const {
@@ -235,12 +236,12 @@ std::vector<MemberInfo> Room::members() const {
     for (const Member& member : state_->membership.members()) {
         MemberInfo& info = list.emplace_back(MemberInfo{.name = member.name,
                                                         .spectator = member.spectator,
-                                                        .connected = member.line.has_value(),
+                                                        .connected = member.session.has_value(),
                                                         .peer = member.last_peer});
-        if (!member.line) continue;
-        info.loading = !member.line->subscriber.watching() && !member.line->subscriber.concluded();
-        info.peer = member.line->connection.peer();
-        info.stats = member.line->connection.stats();
+        if (!member.session) continue;
+        info.loading = !member.session->subscriber.watching() && !member.session->subscriber.concluded();
+        info.peer = member.session->connection.peer();
+        info.stats = member.session->connection.stats();
     }
     return list;
 }

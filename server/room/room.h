@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "common/net/gate.h"
+#include "common/net/listener.h"
 #include "server/content/scenario.h"
-#include "server/replay/recorder.h"
+#include "server/recorder/recorder.h"
 #include "server/sim/simulation.h"
 
 namespace rubble {
@@ -76,7 +76,7 @@ public:
     ~Room();
 
     /// Takes the connection in any case. If it refuses, it closes the connection and returns why.
-    std::optional<Reason> admit(Connection connection, const Applicant& applicant, Instant now);
+    std::optional<DisconnectCode> admit(Connection connection, const PendingConnection& pending, Instant now);
 
     void receive(ConnectionId id, const Endpoint& from, ByteView datagram, Instant now);
 
@@ -87,25 +87,25 @@ public:
     void submit(Command command);
 
     /// False if nobody has that name.
-    bool kick(std::string_view name, const Ending& why = {Reason::kicked});
+    bool kick(std::string_view name, const DisconnectReason& why = {DisconnectCode::kicked});
 
     /// Starts another match with the same people. If it throws InputError, the old match goes on.
     void change_level(Scenario scenario);
 
     /// For when step() has thrown: tells each client `why`, once, and leaves the match untouched.
-    void abandon(const Ending& why, Instant now, Outbox& out);
+    void abandon(const DisconnectReason& why, Instant now, Outbox& out);
 
     /// Ends the match at this tick, as the scenario's `ticks` does. The recording is finished, and each
     /// client is sent the final state and then `why`. One that has not taken it within 10 s is closed
     /// without.
-    void stop(const Ending& why = {Reason::match_ended});
+    void stop(const DisconnectReason& why = {DisconnectCode::match_ended});
     bool stopped() const;
     /// Stopped, with no connection left and every recording closed.
     bool finished() const;
     /// Nobody is here and time stands still, so step() need not be called before the next admit().
     bool idle() const;
 
-    /// Connections that are gone since the last call, for Gate::release().
+    /// Connections that are gone since the last call, for Listener::release().
     std::vector<ConnectionId> take_finished_connections();
     /// Comings and goings, rounds, errors in the rules and trouble with the disk. At most 256 wait here.
     std::vector<Notice> take_notices();

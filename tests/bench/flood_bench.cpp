@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include "common/net/handshake.h"
-#include "server/host/datagram_io.h"
+#include "server/host/udp/datagram_io.h"
 #include "tests/bench/loopback.h"
 
 namespace rubble {
@@ -10,13 +10,14 @@ namespace {
 constexpr double flood_seconds = 5;
 constexpr int junk_per_ms = 52;
 
-/// Equal parts of noise, knocks that must be answered, requests with bad cookies, and data for no connection.
+/// Equal parts of noise, connect requests that must be answered, requests with bad cookies, and data for no
+/// connection.
 Outbox junk_for(const Endpoint& server, Random& random) {
     Outbox junk;
     for (int number = 0; number < junk_per_ms; ++number) {
         Bytes bytes(random.integer(130, max_datagram_bytes));
         for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(random.next());
-        if (number % 4 == 1) bytes = write_knock({});
+        if (number % 4 == 1) bytes = write_connect_request({});
         if (number % 4 == 2) bytes[0] = static_cast<std::uint8_t>(DatagramType::request);
         if (number % 4 == 3) bytes[0] = static_cast<std::uint8_t>(DatagramType::data);
         junk.push_back({server, std::move(bytes)});
@@ -62,10 +63,10 @@ const Measure flood_measure("flood", [] {
     const Instant began = std::chrono::steady_clock::now();
     std::jthread flooder([&] { totals = flood(server.endpoint()); });
     players.play_for(1);
-    const Instant dialled = std::chrono::steady_clock::now();
+    const Instant connected = std::chrono::steady_clock::now();
     players.add(0, true);
     players.play_until([&] { return players.all_playing(); });
-    const double join_s = to_seconds(std::chrono::steady_clock::now() - dialled);
+    const double join_s = to_seconds(std::chrono::steady_clock::now() - connected);
     players.play_until([&] { return to_seconds(std::chrono::steady_clock::now() - began) >= flood_seconds; });
     const double ticks_per_s =
         (witness.view_time() - tick_before) / to_seconds(std::chrono::steady_clock::now() - began);

@@ -51,7 +51,7 @@ void steer(Client& client, Bot& bot) {
 
 Client& LoopbackPlayers::add(int room, bool is_bot) {
     LiveOptions options{address_};
-    options.client.dial.room = std::to_string(room);
+    options.client.connect.room = std::to_string(room);
     Player& player = players_.emplace_back(options, std::chrono::steady_clock::now());
     if (is_bot) player.bot.emplace(players_.size());
     return player.live.client();

@@ -7,8 +7,8 @@
 #include "client/bot/bot.h"
 #include "common/recording/playback.h"
 #include "server/content/scenario.h"
-#include "server/replay/recorder.h"
-#include "server/replay/verifier.h"
+#include "server/recorder/recorder.h"
+#include "server/tools/verifier.h"
 #include "tests/bench/measure.h"
 #include "tests/support/process.h"
 #include "tests/support/scenes.h"
@@ -88,7 +88,7 @@ void measure_verifying(const std::string& path, std::vector<Result>& results) {
     results.push_back(
         {"verify, ten minutes of 8 bots", verdict.tick * tick_seconds / seconds, "times real time", 100});
     results.push_back({"ten minutes of 8 bots: input track", file.extent().input_bytes / 1e6, "MB", {}, 1});
-    results.push_back({"ten minutes of 8 bots: whole file", file.blocks().size() / 1e6, "MB", {}, 20});
+    results.push_back({"ten minutes of 8 bots: whole file", file.sections().size() / 1e6, "MB", {}, 20});
     heap.report("verifying", results);
 }
 

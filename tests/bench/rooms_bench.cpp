@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "server/host/datagram_io.h"
+#include "server/host/udp/datagram_io.h"
 #include "tests/bench/loopback.h"
 #include "tests/support/virtual_network.h"
 
@@ -44,7 +44,7 @@ public:
     explicit TurnTakingRoom(const Scenario& scenario) : room_(scenario) {
         for (int bot = 0; bot < bots_per_room; ++bot) {
             network_.add_client();
-            clients_.emplace_back(ClientOptions{.dial = {.server = VirtualNetwork::server()}},
+            clients_.emplace_back(ClientOptions{.connect = {.server = VirtualNetwork::server()}},
                                   network_.now());
             bots_.emplace_back(scenario.setup.seed * bots_per_room + bot);
         }
@@ -66,11 +66,11 @@ public:
     void serve(int socket, const Endpoint& sink) {
         const Instant now = network_.now();
         for (const Datagram& datagram : network_.arrivals_at_server()) {
-            const Arrival arrival = gate_.receive(datagram.peer, datagram.bytes, now, out_);
+            const Arrival arrival = listener_.receive(datagram.peer, datagram.bytes, now, out_);
             if (const auto* id = std::get_if<ConnectionId>(&arrival))
                 room_.receive(*id, datagram.peer, datagram.bytes, now);
-            if (const auto* applicant = std::get_if<Applicant>(&arrival))
-                room_.admit(gate_.accept(*applicant, now, out_), *applicant, now);
+            if (const auto* pending = std::get_if<PendingConnection>(&arrival))
+                room_.admit(listener_.accept(*pending, now, out_), *pending, now);
         }
         room_.step(now, out_);
         Outbox copies = out_;
@@ -80,7 +80,7 @@ public:
 
 private:
     VirtualNetwork network_;
-    Gate gate_;
+    Listener listener_;
     Room room_;
     std::vector<Client> clients_;
     std::vector<Bot> bots_;

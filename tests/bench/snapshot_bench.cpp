@@ -90,8 +90,8 @@ TickTimes crowded_storm(int clients, int loss_percent) {
     for (int x = 100; x < 1200; x += 17) level.level.spawns.push_back({{x, 630}});
     VirtualMatch match(level);
     for (int i = 0; i < clients; ++i) {
-        match.dial({},
-                   "rtt=" + std::to_string(20 + 3 * i) + ",jitter=10,loss=" + std::to_string(loss_percent));
+        match.connect(
+            {}, "rtt=" + std::to_string(20 + 3 * i) + ",jitter=10,loss=" + std::to_string(loss_percent));
     }
     match.run(4);
     match.room.submit(storm_command(5));

@@ -6,7 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "common/core/files.h"
-#include "tests/end_to_end/venue.h"
+#include "tests/end_to_end/test_server.h"
 
 namespace rubble {
 namespace {
@@ -34,11 +34,11 @@ struct InstalledLibrary : testing::Test {
     }
 
     void expect_digger_to_play(const std::string& program) const {
-        Venue venue;
-        Process digger({program, venue.address, "600"}, {"LD_LIBRARY_PATH=" + libraries});
+        TestServer server;
+        Process digger({program, server.address, "600"}, {"LD_LIBRARY_PATH=" + libraries});
         digger.wait_for("fired");
         digger.wait_for("carved");
-        EXPECT_EQ(venue.end_and_compare(SIGINT)["characters"][0]["player"], "digger");
+        EXPECT_EQ(server.end_and_compare(SIGINT)["characters"][0]["player"], "digger");
         EXPECT_EQ(digger.wait(), 0) << digger.log();
     }
 
@@ -85,11 +85,11 @@ TEST_F(InstalledLibrary, TheCExampleBuildsAsStrictC99WithPkgConfigAndPlays) {
 
 TEST_F(InstalledLibrary, ThePythonBotHitsAnEnemy) {
     if (is_sanitized) GTEST_SKIP() << "Python cannot load a library that was built with a sanitizer";
-    Venue venue;
-    Process hunter({"/usr/bin/python3", example_clients + "/hunter.py", venue.address},
+    TestServer server;
+    Process hunter({"/usr/bin/python3", example_clients + "/hunter.py", server.address},
                    {"LD_LIBRARY_PATH=" + libraries});
     hunter.wait_for("hit 'ogre'");
-    venue.end_and_compare(SIGINT);
+    server.end_and_compare(SIGINT);
     EXPECT_EQ(hunter.wait(), 0) << hunter.log();
 }
 

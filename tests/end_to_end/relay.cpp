@@ -24,7 +24,7 @@ int open_loopback_socket() {
 }
 
 /// Sets `sender` if anything came.
-void take_in(int descriptor, Link& link, sockaddr_in& sender) {
+void take_in(int descriptor, NetworkSimulator& link, sockaddr_in& sender) {
     Bytes buffer(2048);
     socklen_t length = sizeof sender;
     while (true) {
@@ -35,7 +35,7 @@ void take_in(int descriptor, Link& link, sockaddr_in& sender) {
     }
 }
 
-void pass_on(Link& link, int descriptor, const sockaddr_in& receiver) {
+void pass_on(NetworkSimulator& link, int descriptor, const sockaddr_in& receiver) {
     while (const std::optional<Datagram> due = link.receive(Instant::clock::now())) {
         sendto(descriptor, due->bytes.data(), due->bytes.size(), 0,
                reinterpret_cast<const sockaddr*>(&receiver), sizeof receiver);
@@ -44,7 +44,7 @@ void pass_on(Link& link, int descriptor, const sockaddr_in& receiver) {
 
 }  // namespace
 
-LossyRelay::LossyRelay(std::uint16_t server_port, const LinkConditions& conditions)
+LossyRelay::LossyRelay(std::uint16_t server_port, const NetworkConditions& conditions)
     : client_side_(open_loopback_socket()), thread_(&LossyRelay::run, this, server_port, conditions) {}
 
 LossyRelay::~LossyRelay() {
@@ -60,9 +60,9 @@ std::string LossyRelay::address() const {
     return "127.0.0.1:" + std::to_string(ntohs(own.sin_port));
 }
 
-void LossyRelay::run(std::uint16_t server_port, const LinkConditions& conditions) {
-    Link upward(conditions, Instant::clock::now(), 0);
-    Link downward(conditions, Instant::clock::now(), 1);
+void LossyRelay::run(std::uint16_t server_port, const NetworkConditions& conditions) {
+    NetworkSimulator upward(conditions, Instant::clock::now(), 0);
+    NetworkSimulator downward(conditions, Instant::clock::now(), 1);
     int server_side = open_loopback_socket();
     sockaddr_in client{};
     sockaddr_in ignored{};

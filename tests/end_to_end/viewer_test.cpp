@@ -2,7 +2,7 @@
 
 #include "common/core/files.h"
 #include "common/core/png.h"
-#include "tests/end_to_end/venue.h"
+#include "tests/end_to_end/test_server.h"
 
 namespace rubble {
 namespace {
@@ -64,7 +64,7 @@ TEST_F(RecordedYard, ACutFilePlaysAsFarAsItGoes) {
 }
 
 TEST_F(RecordedYard, BadInputGetsOneMessageAndStatusTwo) {
-    const std::string server = "127.0.0.1:" + std::to_string(Venue().port);
+    const std::string server = "127.0.0.1:" + std::to_string(TestServer().port);
     const std::vector<std::pair<Words, std::string>> cases{
         {{}, "TARGET"},
         {{folder / "missing.rubble"}, "missing.rubble"},

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "common/core/files.h"
-#include "tests/end_to_end/venue.h"
+#include "tests/end_to_end/test_server.h"
 
 namespace rubble {
 namespace {
@@ -70,20 +70,21 @@ struct Desktop : testing::Test {
 };
 
 TEST_F(Desktop, KeysMoveTheCharacterAndTheMouseCarvesAndShoots) {
-    Venue venue({folder.write("field.toml", R"(
+    TestServer server({folder.write("field.toml", R"(
         world = {width = 640, height = 400}
         object = [{class = "terrain", color = "#00FF00", x = 0, y = 280, width = 640, height = 120},
                   {class = "solid", x = 400, y = 260, width = 20, height = 20},
                   {class = "breakable", x = 384, y = 96, width = 32, height = 32},
                   {class = "spawn", x = 300, y = 260}])")});
-    Onlooker& onlooker = venue.watch();
-    const std::unique_ptr<Process> client = open({venue.address});
+    Spectator& spectator = server.watch();
+    const std::unique_ptr<Process> client = open({server.address});
     ASSERT_TRUE(comes_to_show(first_player_blue, {290, 260, 20, 20}));
 
     xdotool({"keydown", "d"});
     ASSERT_TRUE(comes_to_show(first_player_blue, {390, 260, 10, 20}));
-    ASSERT_TRUE(onlooker.watch_until([&] {
-        return onlooker.view().characters.size() == 1 && onlooker.view().characters[0].state.centre.x == 395;
+    ASSERT_TRUE(spectator.watch_until([&] {
+        return spectator.view().characters.size() == 1 &&
+               spectator.view().characters[0].state.centre.x == 395;
     }));
     xdotool({"keyup", "d"});
     EXPECT_TRUE(find(first_player_blue, {290, 260, 20, 20}).empty());
@@ -94,10 +95,10 @@ TEST_F(Desktop, KeysMoveTheCharacterAndTheMouseCarvesAndShoots) {
     EXPECT_TRUE(comes_to_show(ground_green, crater, false));
 
     xdotool({"mousemove", "400", "112", "click", "1"});
-    ASSERT_TRUE(onlooker.watch_until([&] { return onlooker.seen(EventType::tile_broken) == 1; }));
+    ASSERT_TRUE(spectator.watch_until([&] { return spectator.seen(EventType::tile_broken) == 1; }));
     xdotool({"key", "3", "keydown", "space"});
-    ASSERT_TRUE(onlooker.watch_until([&] {
-        const CharacterView& player = onlooker.view().characters.at(0);
+    ASSERT_TRUE(spectator.watch_until([&] {
+        const CharacterView& player = spectator.view().characters.at(0);
         return player.weapon == 2 && !player.state.grounded;
     }));
     xdotool({"keyup", "space"});

@@ -3,7 +3,8 @@
 #include "common/net/packet.h"
 
 // The first byte picks the side. The rest is packets, each a byte of choices, a packet number and a counted
-// payload. They are sealed with the right key, so they reach the frames, the lanes and the acknowledgements.
+// payload. They are sealed with the right key, so they reach the frames, the channels and the
+// acknowledgements.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace rubble;
     FieldReader reader({data, size});
@@ -11,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     Instant now(std::chrono::hours(1));
     Connection connection({.side = is_server ? Side::server : Side::client, .id = 1},
                           is_server ? server_side_limits : client_side_limits, now);
-    connection.send_reliable(Lane::bulk, Bytes(20'000));
+    connection.send_reliable(Channel::bulk, Bytes(20'000));
     while (!reader.rest().empty()) {
         const auto choices = reader.field<std::uint8_t>();
         const auto number = reader.field<PacketNumber>();
@@ -23,7 +24,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                                               : seal_packet({1, number}, payload, {}),
                            now);
         if ((choices & 4) != 0) {
-            connection.send_reliable(Lane::urgent, Bytes(payload.size()));
+            connection.send_reliable(Channel::urgent, Bytes(payload.size()));
             connection.send_unreliable(Bytes(std::min(connection.allowance(now), max_unreliable_bytes)));
         }
         Outbox out;
@@ -31,10 +32,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         for (const Datagram& datagram : out) {
             if (datagram.bytes.size() > max_datagram_bytes) std::abort();
         }
-        while (connection.next_unreliable() || connection.next_reliable(Lane::urgent) ||
-               connection.next_reliable(Lane::bulk))
+        while (connection.next_unreliable() || connection.next_reliable(Channel::urgent) ||
+               connection.next_reliable(Channel::bulk))
             continue;
     }
-    if (connection.ending()) describe(*connection.ending());
+    if (connection.reason()) describe(*connection.reason());
     return 0;
 }

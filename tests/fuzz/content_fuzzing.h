@@ -5,8 +5,8 @@
 #include "common/core/error.h"
 #include "common/core/png.h"
 #include "server/content/scenario.h"
-#include "server/host/options.h"
-#include "server/replay/scenario_runner.h"
+#include "server/host/config/options.h"
+#include "server/tools/scenario_runner.h"
 
 namespace rubble {
 

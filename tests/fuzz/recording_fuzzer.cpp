@@ -4,16 +4,16 @@
 #include "common/recording/playback.h"
 #include "common/world/state_json.h"
 #include "server/content/scenario.h"
-#include "server/replay/extractor.h"
-#include "server/replay/info.h"
-#include "server/replay/recording_diff.h"
-#include "server/replay/verifier.h"
+#include "server/tools/extractor.h"
+#include "server/tools/info.h"
+#include "server/tools/recording_diff.h"
+#include "server/tools/verifier.h"
 #include "tests/support/process.h"
 
 namespace rubble {
 namespace {
 
-/// The input is a run of blocks before compression, each after its kind, last tick and length as 16-bit
+/// The input is a run of sections before compression, each after its kind, last tick and length as 16-bit
 /// numbers. They get right checksums here, or no change would reach the decoders.
 Bytes sealed_from(ByteView input) {
     Bytes file;
@@ -23,9 +23,9 @@ Bytes sealed_from(ByteView input) {
         input = input.subspan(sizeof head);
         const ByteView content = input.first(std::min<std::size_t>(head[2], input.size()));
         input = input.subspan(content.size());
-        const Bytes block =
-            seal_block({BlockKind{head[0]}, head[1], {content.begin(), content.end()}}, file.size());
-        file.insert(file.end(), block.begin(), block.end());
+        const Bytes section =
+            seal_section({SectionKind{head[0]}, head[1], {content.begin(), content.end()}}, file.size());
+        file.insert(file.end(), section.begin(), section.end());
     }
     return file;
 }

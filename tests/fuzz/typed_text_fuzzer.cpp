@@ -6,8 +6,8 @@
 
 #include "common/core/error.h"
 #include "common/core/files.h"
-#include "common/net/link.h"
-#include "server/host/admin.h"
+#include "common/net/network_simulator.h"
+#include "server/host/http/admin.h"
 #include "tests/fuzz/content_fuzzing.h"
 #include "tests/support/process.h"
 
@@ -35,7 +35,7 @@ void fuzz_address(std::string_view text) {
 /// Conditions that pass must also carry a datagram.
 void fuzz_link(std::string_view text) {
     const Instant now(std::chrono::hours(1));
-    Link link(parse_link_conditions(text), now);
+    NetworkSimulator link(parse_network_conditions(text), now);
     for (int count = 0; count < 20; ++count) link.send({{}, Bytes(1000)}, now);
     link.receive(now + std::chrono::hours(1));
 }

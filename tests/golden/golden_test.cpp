@@ -8,9 +8,9 @@
 #include "common/recording/playback.h"
 #include "common/recording/tick_cursor.h"
 #include "common/world/state_json.h"
-#include "server/replay/extractor.h"
-#include "server/replay/recording_diff.h"
-#include "server/replay/scenario_runner.h"
+#include "server/tools/extractor.h"
+#include "server/tools/recording_diff.h"
+#include "server/tools/scenario_runner.h"
 #include "tests/support/process.h"
 
 // CMakeLists.txt has the tests that verify each recording. These see to it that those mean something.

@@ -12,15 +12,15 @@ namespace {
 struct BitCounter {
     static constexpr bool knows_values = true;
 
-    bool bit(const Chance& chance, bool value) {
+    bool bit(const Probability& probability, bool value) {
         const auto offset =
-            reinterpret_cast<std::uintptr_t>(&chance) - reinterpret_cast<std::uintptr_t>(&chances);
-        if (offset < sizeof chances) ++counts[offset / sizeof chance][value ? 1 : 0];
+            reinterpret_cast<std::uintptr_t>(&probability) - reinterpret_cast<std::uintptr_t>(&probabilities);
+        if (offset < sizeof probabilities) ++counts[offset / sizeof probability][value ? 1 : 0];
         return value;
     }
 
-    BlockChances chances{};
-    std::array<std::array<double, 2>, block_chance_count> counts{};
+    BlockProbabilities probabilities{};
+    std::array<std::array<double, 2>, block_probability_count> counts{};
 };
 
 /// Each snapshot is coded for a near, a middling and a far client.
@@ -43,7 +43,7 @@ void count_storm(const TestLevel& level, BitCounter& counter) {
                     if (age != 0) baselines.push_back({now - age, groups[now - age][key]});
                 }
                 if (!baselines.empty() && *baselines[0].bodies == *bodies) continue;
-                code_blocks(counter, counter.chances, {key, now, baselines, gravities}, *bodies);
+                code_blocks(counter, counter.probabilities, {key, now, baselines, gravities}, *bodies);
             }
         }
     }

@@ -24,25 +24,25 @@ public:
         : VirtualMatch(Room(scenario_of(level)), seed) {}
 
     /// `link` is as for parse_link_conditions().
-    Client& dial(ClientOptions options, std::string_view link = "") {
-        options.dial.server = VirtualNetwork::server();
-        network.add_client(parse_link_conditions(link));
+    Client& connect(ClientOptions options, std::string_view link = "") {
+        options.connect.server = VirtualNetwork::server();
+        network.add_client(parse_network_conditions(link));
         return clients.emplace_back(std::move(options), network.now());
     }
 
     /// Dials, and runs until the client plays or is refused.
     Client& join(const ClientOptions& options, std::string_view link = "") {
-        Client& client = dial(options, link);
+        Client& client = connect(options, link);
         const auto is_in = [&] {
             return client.state() == ClientState::playing && (options.spectate || client.slot());
         };
-        if (!run_until([&] { return is_in() || client.ending(); }, 60))
+        if (!run_until([&] { return is_in() || client.reason(); }, 60))
             throw std::runtime_error("a client never got in");
         return client;
     }
 
     void set_link(std::size_t client, std::string_view link) {
-        network.set_conditions(client, parse_link_conditions(link));
+        network.set_conditions(client, parse_network_conditions(link));
     }
 
     void tick() {
@@ -55,7 +55,7 @@ public:
         Outbox out;
         for (const Datagram& datagram : network.arrivals_at_server()) deliver(datagram, out);
         room.step(network.now(), out);
-        for (const ConnectionId id : room.take_finished_connections()) gate.release(id);
+        for (const ConnectionId id : room.take_finished_connections()) listener.release(id);
         if (tap) std::ranges::for_each(out, tap);
         network.send_from_server(out);
     }
@@ -75,12 +75,12 @@ public:
     /// As if the datagram had come to the server from its `peer`.
     void deliver(const Datagram& datagram, Outbox& out) {
         const Instant now = network.now();
-        Arrival arrival = gate.receive(datagram.peer, datagram.bytes, now, out);
+        Arrival arrival = listener.receive(datagram.peer, datagram.bytes, now, out);
         if (const auto* id = std::get_if<ConnectionId>(&arrival))
             room.receive(*id, datagram.peer, datagram.bytes, now);
-        if (auto* applicant = std::get_if<Applicant>(&arrival)) {
-            applicant->during_drain = draining;
-            room.admit(gate.accept(*applicant, now, out), *applicant, now);
+        if (auto* pending = std::get_if<PendingConnection>(&arrival)) {
+            pending->during_drain = draining;
+            room.admit(listener.accept(*pending, now, out), *pending, now);
         }
     }
 
@@ -108,7 +108,7 @@ public:
     }
 
     VirtualNetwork network;
-    Gate gate;
+    Listener listener;
     Room room;
     std::deque<Client> clients;
     bool draining = false;

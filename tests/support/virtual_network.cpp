@@ -17,17 +17,17 @@ void count_traffic(Traffic& traffic, const Datagram& datagram) {
 
 }  // namespace
 
-std::size_t VirtualNetwork::add_client(const LinkConditions& conditions) {
+std::size_t VirtualNetwork::add_client(const NetworkConditions& conditions) {
     const std::size_t number = clients_.size();
     const Address address =
         ipv4_address({198, 18, static_cast<std::uint8_t>(number >> 8), static_cast<std::uint8_t>(number)});
     clients_.push_back({{address, 40000},
-                        Link(conditions, now_, Hasher().add(seed_, number, 0).value()),
-                        Link(conditions, now_, Hasher().add(seed_, number, 1).value())});
+                        NetworkSimulator(conditions, now_, Hasher().add(seed_, number, 0).value()),
+                        NetworkSimulator(conditions, now_, Hasher().add(seed_, number, 1).value())});
     return number;
 }
 
-void VirtualNetwork::set_conditions(std::size_t client, const LinkConditions& conditions) {
+void VirtualNetwork::set_conditions(std::size_t client, const NetworkConditions& conditions) {
     clients_[client].up.set_conditions(conditions, now_);
     clients_[client].down.set_conditions(conditions, now_);
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "common/net/link.h"
+#include "common/net/network_simulator.h"
 
 namespace rubble {
 
@@ -24,8 +24,8 @@ public:
     static Endpoint server() { return {ipv4_address({192, 0, 2, 1}), default_port}; }
 
     /// Returns the client's number, from 0.
-    std::size_t add_client(const LinkConditions& conditions = {});
-    void set_conditions(std::size_t client, const LinkConditions& conditions);
+    std::size_t add_client(const NetworkConditions& conditions = {});
+    void set_conditions(std::size_t client, const NetworkConditions& conditions);
     Endpoint endpoint_of(std::size_t client) const { return clients_[client].endpoint; }
     /// As a router does: what is sent to the old port is lost.
     void change_port(std::size_t client) { ++clients_[client].endpoint.port; }
@@ -44,8 +44,8 @@ public:
 private:
     struct Attachment {
         Endpoint endpoint;
-        Link up;
-        Link down;
+        NetworkSimulator up;
+        NetworkSimulator down;
         Traffic sent;
         Traffic received;
     };

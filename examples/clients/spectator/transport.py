@@ -50,7 +50,7 @@ def split16(data: bytes) -> tuple[bytes, bytes]:
     return data[2:end], data[end:]
 
 
-class Lane:
+class Channel:
     """Puts the segments of one reliable stream back into messages."""
 
     def __init__(self) -> None:
@@ -84,7 +84,7 @@ class Connection:
         self.sent_at = 0.0
         self.newest = -1
         self.seen = 0  # Bit i stands for packet `newest - i`.
-        self.lanes = (Lane(), Lane())
+        self.channels = (Channel(), Channel())
         self.sent_offset = 0
         self.unacknowledged: dict[bytes, list[int]] = {}  # A segment frame, and the packets that held it.
 
@@ -187,9 +187,9 @@ class Connection:
                 message, frames = split16(frames)
                 messages.append((False, message))
             elif kind == SEGMENT:
-                lane, offset = struct.unpack_from("<BQ", frames)
+                channel, offset = struct.unpack_from("<BQ", frames)
                 segment, frames = split16(frames[9:])
-                messages += [(True, message) for message in self.lanes[lane].add(offset, segment)]
+                messages += [(True, message) for message in self.channels[channel].add(offset, segment)]
             elif kind == PROBE:
                 self.send_frames(bytes([ECHO]) + frames[:8])
                 frames = frames[8:]

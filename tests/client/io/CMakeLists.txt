@@ -1,2 +1,2 @@
-rubble_tests(projector_tests rubble_client_io rubble_test_support)
-add_dependencies(projector_tests rubble-replay)
+rubble_tests(replay_player_tests rubble_client_io rubble_test_support)
+add_dependencies(replay_player_tests rubble-replay)

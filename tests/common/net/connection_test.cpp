@@ -25,37 +25,37 @@ double saturate(WirePair& pair, double seconds) {
 TEST(Connection, ReliableMessagesArriveOnceAndInOrderOverAnAwfulLink) {
     for (std::uint64_t seed = 0; seed < 20; ++seed) {
         WirePair pair(awful_link, seed);
-        ASSERT_EQ(pair.dial(), std::nullopt);
+        ASSERT_EQ(pair.connect(), std::nullopt);
         Random random(seed);
         std::vector<Bytes> sent;
         pair.run(3, [&] {
             sent.push_back(noise(random.integer(0, random.chance(0.05) ? 4000 : 40), random));
-            pair.server->send_reliable(Lane::urgent, sent.back());
-            pair.server->send_reliable(Lane::bulk, sent.back());
-            pair.client->send_reliable(Lane::urgent, sent.back());
+            pair.server->send_reliable(Channel::urgent, sent.back());
+            pair.server->send_reliable(Channel::bulk, sent.back());
+            pair.client->send_reliable(Channel::urgent, sent.back());
         });
         pair.run(8);
         for (const Bytes& message : sent) {
-            ASSERT_EQ(pair.client->next_reliable(Lane::urgent), message) << seed;
-            ASSERT_EQ(pair.client->next_reliable(Lane::bulk), message) << seed;
-            ASSERT_EQ(pair.server->next_reliable(Lane::urgent), message) << seed;
+            ASSERT_EQ(pair.client->next_reliable(Channel::urgent), message) << seed;
+            ASSERT_EQ(pair.client->next_reliable(Channel::bulk), message) << seed;
+            ASSERT_EQ(pair.server->next_reliable(Channel::urgent), message) << seed;
         }
-        EXPECT_FALSE(pair.client->next_reliable(Lane::urgent));
-        EXPECT_EQ(pair.server->backlog_bytes(Lane::bulk), 0U);
+        EXPECT_FALSE(pair.client->next_reliable(Channel::urgent));
+        EXPECT_EQ(pair.server->backlog_bytes(Channel::bulk), 0U);
     }
 }
 
 TEST(Connection, UrgentMessagesOvertakeADownloadWithinASecondAndAHalf) {
     for (std::uint64_t seed = 0; seed < 10; ++seed) {
         WirePair pair("rtt=200,jitter=50,loss=20,bandwidth=2000", seed);
-        ASSERT_EQ(pair.dial(), std::nullopt);
-        pair.server->send_reliable(Lane::bulk, Bytes(4 << 20));
+        ASSERT_EQ(pair.connect(), std::nullopt);
+        pair.server->send_reliable(Channel::bulk, Bytes(4 << 20));
         std::vector<Instant> sent;
         std::size_t received = 0;
         pair.run(8, [&] {
             sent.push_back(pair.now());
-            pair.server->send_reliable(Lane::urgent, Bytes(20));
-            while (pair.client->next_reliable(Lane::urgent)) ++received;
+            pair.server->send_reliable(Channel::urgent, Bytes(20));
+            while (pair.client->next_reliable(Channel::urgent)) ++received;
             ASSERT_LT(to_seconds(pair.now() - sent[received]), 1.5) << seed;
         });
     }
@@ -63,15 +63,15 @@ TEST(Connection, UrgentMessagesOvertakeADownloadWithinASecondAndAHalf) {
 
 TEST(Connection, ALevelOfTwentyMegabytesComesWithProgress) {
     WirePair pair("rtt=80,loss=2");
-    ASSERT_EQ(pair.dial(), std::nullopt);
+    ASSERT_EQ(pair.connect(), std::nullopt);
     Bytes level(20 << 20);
     for (std::size_t at = 0; at < level.size(); at += 997) level[at] = static_cast<std::uint8_t>(at);
-    pair.server->send_reliable(Lane::bulk, level);
+    pair.server->send_reliable(Channel::bulk, level);
     pair.run(3);
-    EXPECT_EQ(pair.client->progress(Lane::bulk).total_bytes, level.size());
-    EXPECT_GT(pair.client->progress(Lane::bulk).received_bytes, 1U << 20);
+    EXPECT_EQ(pair.client->progress(Channel::bulk).total_bytes, level.size());
+    EXPECT_GT(pair.client->progress(Channel::bulk).received_bytes, 1U << 20);
     pair.run(7);
-    EXPECT_TRUE(pair.client->next_reliable(Lane::bulk) == level);
+    EXPECT_TRUE(pair.client->next_reliable(Channel::bulk) == level);
     EXPECT_LT(pair.server->stats().bytes_sent, 1.12 * level.size());
     EXPECT_EQ(pair.server->stats().drops.total(), 0U);
 }
@@ -79,7 +79,7 @@ TEST(Connection, ALevelOfTwentyMegabytesComesWithProgress) {
 TEST(Connection, EachUnreliableMessageGetsOneReceiptAndDeliveredIsTrue) {
     for (std::uint64_t seed = 0; seed < 10; ++seed) {
         WirePair pair(awful_link, seed);
-        ASSERT_EQ(pair.dial(), std::nullopt);
+        ASSERT_EQ(pair.connect(), std::nullopt);
         MessageId next = 0;
         pair.run(5, [&] {
             Bytes message;
@@ -94,10 +94,10 @@ TEST(Connection, EachUnreliableMessageGetsOneReceiptAndDeliveredIsTrue) {
         }
         std::set<MessageId> judged;
         std::size_t delivered = 0;
-        for (const Receipt receipt : pair.server->take_receipts()) {
-            EXPECT_TRUE(judged.insert(receipt.message).second);
-            EXPECT_TRUE(!receipt.delivered || arrived.contains(receipt.message));
-            delivered += receipt.delivered ? 1 : 0;
+        for (const Ack ack : pair.server->take_acks()) {
+            EXPECT_TRUE(judged.insert(ack.message).second);
+            EXPECT_TRUE(!ack.delivered || arrived.contains(ack.message));
+            delivered += ack.delivered ? 1 : 0;
         }
         EXPECT_EQ(judged.size(), next);
         EXPECT_GT(delivered, 0.95 * arrived.size());
@@ -106,7 +106,7 @@ TEST(Connection, EachUnreliableMessageGetsOneReceiptAndDeliveredIsTrue) {
 
 TEST(Connection, MeasuresRoundTripLossAndBandwidth) {
     WirePair pair("rtt=150,loss=10");
-    ASSERT_EQ(pair.dial(), std::nullopt);
+    ASSERT_EQ(pair.connect(), std::nullopt);
     pair.run(20, [&] {
         pair.server->send_unreliable(Bytes(160));
         pair.client->send_unreliable(Bytes(20));
@@ -120,7 +120,7 @@ TEST(Connection, MeasuresRoundTripLossAndBandwidth) {
 
 TEST(Connection, AcknowledgementsRideOnSnapshotsAtThirtyHertz) {
     WirePair pair("rtt=100");
-    ASSERT_EQ(pair.dial(), std::nullopt);
+    ASSERT_EQ(pair.connect(), std::nullopt);
     pair.run(1);
     const Traffic before = pair.network.traffic_to(0);
     int tick = 0;
@@ -136,7 +136,7 @@ TEST(Congestion, BacksOffOnAThinLinkAndRecovers) {
     for (const char* thin :
          {"rtt=100,bandwidth=256", "rtt=100,bandwidth=256,queue=2000", "rtt=60,jitter=20,bandwidth=256"}) {
         WirePair pair("rtt=100,bandwidth=4000");
-        ASSERT_EQ(pair.dial(), std::nullopt);
+        ASSERT_EQ(pair.connect(), std::nullopt);
         saturate(pair, 4);
         pair.set_link(thin);
         saturate(pair, 15);
@@ -151,7 +151,7 @@ TEST(Congestion, BacksOffOnAThinLinkAndRecovers) {
 
 TEST(Congestion, BacksOffOnALinkThatDropsInsteadOfQueueing) {
     WirePair pair("rtt=100,bandwidth=512,queue=20");
-    ASSERT_EQ(pair.dial(), std::nullopt);
+    ASSERT_EQ(pair.connect(), std::nullopt);
     EXPECT_GT(saturate(pair, 20), 0.6 * 64e3);
     EXPECT_LT(pair.server->stats().bytes_sent / 20.0, 1.6 * 64e3);
 }
@@ -159,14 +159,14 @@ TEST(Congestion, BacksOffOnALinkThatDropsInsteadOfQueueing) {
 TEST(Congestion, DoesNotCollapseUnderRandomLossAndJitter) {
     for (std::uint64_t seed = 0; seed < 8; ++seed) {
         WirePair pair("rtt=200,jitter=50,loss=20,duplicate=5,bandwidth=2000", seed);
-        ASSERT_EQ(pair.dial(), std::nullopt);
+        ASSERT_EQ(pair.connect(), std::nullopt);
         EXPECT_GT(saturate(pair, 20), 0.5 * 0.8 * 250e3) << seed;
     }
 }
 
 TEST(Congestion, ALongerRouteIsNotTakenForAQueueForLong) {
     WirePair pair("rtt=20,bandwidth=1000");
-    ASSERT_EQ(pair.dial(), std::nullopt);
+    ASSERT_EQ(pair.connect(), std::nullopt);
     saturate(pair, 3);
     pair.set_link("rtt=200,bandwidth=1000");
     saturate(pair, 15);
@@ -175,16 +175,16 @@ TEST(Congestion, ALongerRouteIsNotTakenForAQueueForLong) {
 
 TEST(Connection, SurvivesAFiveSecondBlackoutAndSendsLittleIntoIt) {
     WirePair pair("rtt=100,bandwidth=2000");
-    ASSERT_EQ(pair.dial(), std::nullopt);
+    ASSERT_EQ(pair.connect(), std::nullopt);
     saturate(pair, 3);
     pair.set_link("rtt=100,bandwidth=2000,blackout=5");
     saturate(pair, 2);
-    pair.server->send_reliable(Lane::urgent, Bytes{5});
+    pair.server->send_reliable(Channel::urgent, Bytes{5});
     const std::uint64_t before = pair.server->stats().bytes_sent;
     saturate(pair, 3);
     EXPECT_LT(pair.server->stats().bytes_sent - before, 20'000U);
     saturate(pair, 1);
-    EXPECT_EQ(pair.client->next_reliable(Lane::urgent), Bytes{5});
+    EXPECT_EQ(pair.client->next_reliable(Channel::urgent), Bytes{5});
     saturate(pair, 1);
     EXPECT_GT(saturate(pair, 2), 150e3);
 }
@@ -192,34 +192,34 @@ TEST(Connection, SurvivesAFiveSecondBlackoutAndSendsLittleIntoIt) {
 TEST(Connection, FollowsAClientToAnotherPort) {
     for (std::uint64_t seed = 0; seed < 20; ++seed) {
         WirePair pair(awful_link, seed);
-        ASSERT_EQ(pair.dial(), std::nullopt);
+        ASSERT_EQ(pair.connect(), std::nullopt);
         pair.network.change_port(0);
-        pair.server->send_reliable(Lane::urgent, Bytes{5});
+        pair.server->send_reliable(Channel::urgent, Bytes{5});
         pair.run(3, [&] { pair.client->send_unreliable(Bytes{1}); });
         EXPECT_EQ(pair.server->peer(), pair.network.endpoint_of(0)) << seed;
-        EXPECT_EQ(pair.client->next_reliable(Lane::urgent), Bytes{5}) << seed;
+        EXPECT_EQ(pair.client->next_reliable(Channel::urgent), Bytes{5}) << seed;
     }
 }
 
 TEST(Connection, StaysUpWhileIdleAndTimesOutInSilence) {
     WirePair pair(awful_link);
-    ASSERT_EQ(pair.dial(), std::nullopt);
+    ASSERT_EQ(pair.connect(), std::nullopt);
     pair.run(60);
     pair.set_link("loss=100");
     pair.run(8);
-    EXPECT_FALSE(pair.server->ending() || pair.client->ending());
+    EXPECT_FALSE(pair.server->reason() || pair.client->reason());
     pair.run(3);
-    EXPECT_EQ(pair.server->ending(), Ending{Reason::timed_out});
+    EXPECT_EQ(pair.server->reason(), DisconnectReason{DisconnectCode::timed_out});
     EXPECT_TRUE(pair.server->finished() && pair.client->finished());
 }
 
 TEST(Connection, ThePeerLearnsWhyItWasClosed) {
     for (std::uint64_t seed = 0; seed < 20; ++seed) {
         WirePair pair(awful_link, seed);
-        ASSERT_EQ(pair.dial(), std::nullopt);
-        pair.server->close({Reason::kicked, "be nice"});
+        ASSERT_EQ(pair.connect(), std::nullopt);
+        pair.server->close({DisconnectCode::kicked, "be nice"});
         pair.run(1.3);
-        EXPECT_EQ(pair.client->ending(), (Ending{Reason::kicked, "be nice"}));
+        EXPECT_EQ(pair.client->reason(), (DisconnectReason{DisconnectCode::kicked, "be nice"}));
         EXPECT_TRUE(pair.server->finished() && pair.client->finished());
     }
 }

@@ -30,13 +30,13 @@ void converse(WirePair& pair) {
     pair.run(0.5, [&] {
         for (Connection* end : {&*pair.client, &*pair.server}) {
             end->send_unreliable(Bytes(30));
-            end->send_reliable(Lane::urgent, Bytes(30));
+            end->send_reliable(Channel::urgent, Bytes(30));
         }
     });
     pair.run(0.1);
     for (Connection* end : {&*pair.client, &*pair.server}) {
         for (int message = 0; message < 30; ++message) {
-            ASSERT_TRUE(end->next_unreliable() && end->next_reliable(Lane::urgent));
+            ASSERT_TRUE(end->next_unreliable() && end->next_reliable(Channel::urgent));
         }
     }
 }
@@ -48,7 +48,7 @@ struct RudeClient {
         put_frame(payload, frame);
         server.receive({}, seal_packet({1, next++}, payload, {}), {});
     }
-    Reason reason() const { return server.ending().value_or(Ending{}).reason; }
+    DisconnectCode code() const { return server.reason().value_or(DisconnectReason{}).code; }
 
     Connection server{{.side = Side::server, .id = 1}, server_side_limits, {}};
     PacketNumber next = 0;
@@ -60,17 +60,17 @@ TEST(Guards, RandomTruncatedAlteredAndReplayedDatagramsChangeNothingButACounter)
     for (std::uint64_t seed = 0; seed < 20; ++seed) {
         WirePair pair("", seed, {.password = "sesame"});
         pair.captures = true;
-        ASSERT_EQ(pair.dial({.password = "sesame"}), std::nullopt);
+        ASSERT_EQ(pair.connect({.password = "sesame"}), std::nullopt);
         converse(pair);
         pair.captures = false;
         const auto state = [&] {
-            return std::tuple(pair.gate.stats().accepted, pair.gate.stats().refusals[15], pair.server->peer(),
-                              pair.server->last_heard(), pair.client->last_heard(),
+            return std::tuple(pair.listener.stats().accepted, pair.listener.stats().refusals[15],
+                              pair.server->peer(), pair.server->last_heard(), pair.client->last_heard(),
                               pair.server->stats().datagrams_received,
                               pair.client->stats().datagrams_received);
         };
         const auto dropped = [&] {
-            return pair.gate.stats().drops.total() + pair.server->stats().drops.total() +
+            return pair.listener.stats().drops.total() + pair.server->stats().drops.total() +
                    pair.client->stats().drops.total();
         };
         const auto state_before = state();
@@ -82,7 +82,7 @@ TEST(Guards, RandomTruncatedAlteredAndReplayedDatagramsChangeNothingButACounter)
             for (const Bytes& datagram : spoilt_copies(genuine, random)) {
                 pair.deliver_to_server(pair.network.endpoint_of(0), datagram);
                 EXPECT_LE(bytes_to(stranger, pair.deliver_to_server(stranger, datagram)), datagram.size());
-                expected += read_knock(datagram) ? 0 : 2;
+                expected += read_connect_request(datagram) ? 0 : 2;
             }
         }
         for (const Bytes& genuine : pair.heard_by_client) {
@@ -101,20 +101,20 @@ TEST(Guards, RandomTruncatedAlteredAndReplayedDatagramsChangeNothingButACounter)
 TEST(Guards, ARequestReplayedLongAfterJoinsNobody) {
     WirePair pair;
     pair.captures = true;
-    ASSERT_EQ(pair.dial(), std::nullopt);
+    ASSERT_EQ(pair.connect(), std::nullopt);
     const Bytes request = pair.heard_by_server.back();
     for (int second = 0; second < 40; ++second) {
         pair.network.advance(std::chrono::seconds(1));
         pair.deliver_to_server(pair.network.endpoint_of(0), request);
     }
-    EXPECT_EQ(pair.gate.stats().accepted, 1U);
-    EXPECT_GT(pair.gate.stats().drops[Drop::bad_cookie], 20U);
+    EXPECT_EQ(pair.listener.stats().accepted, 1U);
+    EXPECT_GT(pair.listener.stats().drops[Drop::bad_cookie], 20U);
 }
 
 TEST(Guards, PacketsCopiedFromAnotherAddressDoNotDrawTheStreamThere) {
     WirePair pair;
-    ASSERT_EQ(pair.dial(), std::nullopt);
-    pair.server->send_reliable(Lane::bulk, Bytes(1 << 20));
+    ASSERT_EQ(pair.connect(), std::nullopt);
+    pair.server->send_reliable(Channel::bulk, Bytes(1 << 20));
     std::size_t from_stranger = 0;
     Outbox from_server;
     for (int tick = 0; tick < 120; ++tick) {
@@ -141,28 +141,28 @@ TEST(Guards, AClientThatSendsTooFastIsCutDownToTheLimit) {
 
 TEST(Guards, AClientCannotMakeTheServerHoldMuch) {
     RudeClient long_message;
-    long_message.say(SegmentFrame{Lane::bulk, 0, Bytes{0, 0, 0, 1}});
-    EXPECT_EQ(long_message.reason(), Reason::protocol_error);
+    long_message.say(SegmentFrame{Channel::bulk, 0, Bytes{0, 0, 0, 1}});
+    EXPECT_EQ(long_message.code(), DisconnectCode::protocol_error);
 
     RudeClient far_ahead;
-    far_ahead.say(SegmentFrame{Lane::bulk, 1 << 20, Bytes{0}});
-    EXPECT_EQ(far_ahead.reason(), Reason::protocol_error);
+    far_ahead.say(SegmentFrame{Channel::bulk, 1 << 20, Bytes{0}});
+    EXPECT_EQ(far_ahead.code(), DisconnectCode::protocol_error);
 
     RudeClient overlapping;
     for (std::uint64_t offset = 1; offset < 40; ++offset)
-        overlapping.say(SegmentFrame{Lane::bulk, offset, Bytes(1000)});
-    EXPECT_EQ(overlapping.reason(), Reason::protocol_error);
+        overlapping.say(SegmentFrame{Channel::bulk, offset, Bytes(1000)});
+    EXPECT_EQ(overlapping.code(), DisconnectCode::protocol_error);
 
     RudeClient never_acknowledging;
     for (int message = 0; message < 6; ++message)
-        never_acknowledging.server.send_reliable(Lane::urgent, Bytes(1 << 20));
-    EXPECT_EQ(never_acknowledging.reason(), Reason::too_slow);
+        never_acknowledging.server.send_reliable(Channel::urgent, Bytes(1 << 20));
+    EXPECT_EQ(never_acknowledging.code(), DisconnectCode::too_slow);
 }
 
 TEST(Guards, AcknowledgingWhatWasNeverSentEndsTheConnection) {
     RudeClient rude;
     rude.say(AckFrame{.newest = 5});
-    EXPECT_EQ(rude.reason(), Reason::protocol_error);
+    EXPECT_EQ(rude.code(), DisconnectCode::protocol_error);
 }
 
 }  // namespace rubble

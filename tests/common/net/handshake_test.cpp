@@ -13,10 +13,10 @@ namespace rubble {
 TEST(Handshake, CarriesTheRoomAndTheGreetingOverAnAwfulLink) {
     for (std::uint64_t seed = 0; seed < 40; ++seed) {
         WirePair pair(awful_link, seed);
-        ASSERT_EQ(pair.dial({.room = "yard", .hello = {1, 2, 3}}), std::nullopt) << seed;
-        EXPECT_EQ(pair.last_applicant->room, "yard");
-        EXPECT_EQ(pair.last_applicant->hello, (Bytes{1, 2, 3}));
-        EXPECT_EQ(pair.gate.stats().accepted, 1U);
+        ASSERT_EQ(pair.connect({.room = "yard", .hello = {1, 2, 3}}), std::nullopt) << seed;
+        EXPECT_EQ(pair.last_pending->room, "yard");
+        EXPECT_EQ(pair.last_pending->hello, (Bytes{1, 2, 3}));
+        EXPECT_EQ(pair.listener.stats().accepted, 1U);
     }
 }
 
@@ -25,58 +25,60 @@ TEST(Handshake, TheLongestRequestFitsADatagram) {
     const std::string longest(max_token_field_bytes, 'x');
     WirePair pair("", 1, {.token_key = token_public_key(backend)});
     const std::string token = mint_token({.expires_unix_s = 9, .name = longest, .room = longest}, backend);
-    EXPECT_EQ(pair.dial({.hello = Bytes(max_hello_bytes), .token = token}), std::nullopt);
+    EXPECT_EQ(pair.connect({.hello = Bytes(max_hello_bytes), .token = token}), std::nullopt);
 }
 
 TEST(Handshake, GivesUpWhenNobodyAnswers) {
-    EXPECT_EQ(WirePair("loss=100").refusal_of({}), Reason::no_answer);
+    EXPECT_EQ(WirePair("loss=100").refusal_of({}), DisconnectCode::no_answer);
 }
 
 TEST(Handshake, StartsAfreshWhenABlackoutOutlastsItsCookie) {
     WirePair pair("rtt=100,blackout_at=0.1,blackout=20");
-    EXPECT_EQ(pair.dial({.timeout = std::chrono::seconds(30)}), std::nullopt);
+    EXPECT_EQ(pair.connect({.timeout = std::chrono::seconds(30)}), std::nullopt);
 }
 
 TEST(Handshake, TodaysClientJoinsALaterServer) {
     WirePair pair("", 1, {.versions = {1, 4}});
-    ASSERT_EQ(pair.dial(), std::nullopt);
+    ASSERT_EQ(pair.connect(), std::nullopt);
     EXPECT_EQ(pair.server->version(), 1);
-    ASSERT_EQ(pair.dial({.versions = {2, 9}}), std::nullopt);
+    ASSERT_EQ(pair.connect({.versions = {2, 9}}), std::nullopt);
     EXPECT_EQ(pair.client->version(), 4);
 }
 
 TEST(Handshake, NamesBothRangesWhenNoVersionIsShared) {
     WirePair pair("", 1, {.versions = {2, 4}});
-    EXPECT_EQ(pair.dial(), (Ending{Reason::other_version, "it has 2 to 4, and this client 1 to 1"}));
+    EXPECT_EQ(pair.connect(),
+              (DisconnectReason{DisconnectCode::other_version, "it has 2 to 4, and this client 1 to 1"}));
 }
 
 TEST(Handshake, APinnedClientTellsAnotherServerNothing) {
     const Key seed = random_key();
-    EXPECT_EQ(WirePair("", 1, {.secret_key = seed}).dial({.pinned_key = server_public_key(seed)}),
+    EXPECT_EQ(WirePair("", 1, {.secret_key = seed}).connect({.pinned_key = server_public_key(seed)}),
               std::nullopt);
 
     WirePair impostor;
     impostor.captures = true;
-    EXPECT_EQ(impostor.refusal_of({.pinned_key = server_public_key(seed)}), Reason::wrong_server_key);
+    EXPECT_EQ(impostor.refusal_of({.pinned_key = server_public_key(seed)}), DisconnectCode::wrong_server_key);
     impostor.run(1);
-    for (const Bytes& datagram : impostor.heard_by_server) EXPECT_TRUE(read_knock(datagram));
+    for (const Bytes& datagram : impostor.heard_by_server) EXPECT_TRUE(read_connect_request(datagram));
 }
 
 TEST(Handshake, AStatusQueryNeedsNoPasswordAndJoinsNobody) {
     WirePair pair("", 1, {.password = "sesame"});
-    EXPECT_EQ(pair.dial({.room = "yard", .status_only = true}), (Ending{Reason::answered, "status of yard"}));
-    EXPECT_EQ(pair.gate.stats().accepted, 0U);
+    EXPECT_EQ(pair.connect({.room = "yard", .status_only = true}),
+              (DisconnectReason{DisconnectCode::answered, "status of yard"}));
+    EXPECT_EQ(pair.listener.stats().accepted, 0U);
 }
 
 TEST(Password, OnlyTheRightOneGetsIn) {
     WirePair pair("", 1, {.password = "sesame"});
-    EXPECT_EQ(pair.refusal_of({}), Reason::password_required);
-    EXPECT_EQ(pair.refusal_of({.password = "Sesame"}), Reason::wrong_password);
-    ASSERT_EQ(pair.dial({.password = "sesame"}), std::nullopt);
+    EXPECT_EQ(pair.refusal_of({}), DisconnectCode::password_required);
+    EXPECT_EQ(pair.refusal_of({.password = "Sesame"}), DisconnectCode::wrong_password);
+    ASSERT_EQ(pair.connect({.password = "sesame"}), std::nullopt);
     pair.client->send_unreliable(Bytes{7});
     pair.run(0.1);
     EXPECT_EQ(pair.server->next_unreliable(), Bytes{7});
-    EXPECT_EQ(pair.gate.stats().refusals[static_cast<std::size_t>(Reason::wrong_password)], 1U);
+    EXPECT_EQ(pair.listener.stats().refusals[static_cast<std::size_t>(DisconnectCode::wrong_password)], 1U);
 }
 
 TEST(Password, NoSecretOrMessageTravelsInTheClear) {
@@ -84,8 +86,8 @@ TEST(Password, NoSecretOrMessageTravelsInTheClear) {
     const Bytes bytes(word.begin(), word.end());
     WirePair pair("", 1, {.password = word});
     pair.captures = true;
-    ASSERT_EQ(pair.dial({.room = word, .hello = bytes, .password = word}), std::nullopt);
-    pair.client->send_reliable(Lane::urgent, bytes);
+    ASSERT_EQ(pair.connect({.room = word, .hello = bytes, .password = word}), std::nullopt);
+    pair.client->send_reliable(Channel::urgent, bytes);
     pair.run(0.1);
     for (const Bytes& datagram : pair.heard_by_server)
         EXPECT_EQ(text_of(datagram).find(word), std::string::npos);
@@ -94,67 +96,67 @@ TEST(Password, NoSecretOrMessageTravelsInTheClear) {
 TEST(Password, GuessingIsSlowedAndThenForgiven) {
     WirePair pair("", 1, {.password = "sesame"});
     for (int guess = 0; guess < 10; ++guess)
-        ASSERT_EQ(pair.refusal_of({.password = "no"}), Reason::wrong_password);
-    EXPECT_EQ(pair.refusal_of({.password = "sesame"}), Reason::too_many_attempts);
+        ASSERT_EQ(pair.refusal_of({.password = "no"}), DisconnectCode::wrong_password);
+    EXPECT_EQ(pair.refusal_of({.password = "sesame"}), DisconnectCode::too_many_attempts);
     pair.run(7);
-    EXPECT_EQ(pair.dial({.password = "sesame"}), std::nullopt);
+    EXPECT_EQ(pair.connect({.password = "sesame"}), std::nullopt);
 }
 
 struct Token : testing::Test {
-    Token() { pair.gate.set_unix_time(1000); }
-    DialOptions holding(const JoinToken& token) const { return {.token = mint_token(token, backend)}; }
+    Token() { pair.listener.set_unix_time(1000); }
+    ConnectOptions holding(const JoinToken& token) const { return {.token = mint_token(token, backend)}; }
 
     Key backend = random_key();
     WirePair pair{"", 1, {.token_key = token_public_key(backend)}};
 };
 
 TEST_F(Token, BringsItsNameAndRoom) {
-    ASSERT_EQ(pair.dial(holding({.expires_unix_s = 1001, .name = "ada", .room = "yard"})), std::nullopt);
-    EXPECT_EQ(pair.last_applicant->certified_name, "ada");
-    EXPECT_EQ(pair.last_applicant->room, "yard");
+    ASSERT_EQ(pair.connect(holding({.expires_unix_s = 1001, .name = "ada", .room = "yard"})), std::nullopt);
+    EXPECT_EQ(pair.last_pending->certified_name, "ada");
+    EXPECT_EQ(pair.last_pending->room, "yard");
 }
 
 TEST_F(Token, IsRefusedWhenMissingExpiredForgedOrForElsewhere) {
-    EXPECT_EQ(pair.refusal_of({}), Reason::token_required);
-    EXPECT_EQ(pair.refusal_of(holding({.expires_unix_s = 1000})), Reason::expired_token);
+    EXPECT_EQ(pair.refusal_of({}), DisconnectCode::token_required);
+    EXPECT_EQ(pair.refusal_of(holding({.expires_unix_s = 1000})), DisconnectCode::expired_token);
     EXPECT_EQ(pair.refusal_of({.token = mint_token({.expires_unix_s = 2000}, random_key())}),
-              Reason::invalid_token);
+              DisconnectCode::invalid_token);
 
-    DialOptions other_room = holding({.expires_unix_s = 2000, .room = "yard"});
+    ConnectOptions other_room = holding({.expires_unix_s = 2000, .room = "yard"});
     other_room.room = "keep";
-    EXPECT_EQ(pair.refusal_of(other_room), Reason::invalid_token);
+    EXPECT_EQ(pair.refusal_of(other_room), DisconnectCode::invalid_token);
 
-    DialOptions other_server = holding({.expires_unix_s = 2000, .server_key = random_key()});
-    EXPECT_EQ(pair.refusal_of(other_server), Reason::wrong_server_key);
-    other_server.pinned_key = pair.gate.public_key();
-    EXPECT_EQ(pair.refusal_of(other_server), Reason::invalid_token);
+    ConnectOptions other_server = holding({.expires_unix_s = 2000, .server_key = random_key()});
+    EXPECT_EQ(pair.refusal_of(other_server), DisconnectCode::wrong_server_key);
+    other_server.pinned_key = pair.listener.public_key();
+    EXPECT_EQ(pair.refusal_of(other_server), DisconnectCode::invalid_token);
 }
 
 TEST_F(Token, ServesOneClientWhoMayComeBackForAMinute) {
-    const DialOptions owner = holding({.expires_unix_s = 1010});
-    ASSERT_EQ(pair.dial(owner), std::nullopt);
-    EXPECT_EQ(pair.refusal_of({.token = owner.token}), Reason::used_token);
+    const ConnectOptions owner = holding({.expires_unix_s = 1010});
+    ASSERT_EQ(pair.connect(owner), std::nullopt);
+    EXPECT_EQ(pair.refusal_of({.token = owner.token}), DisconnectCode::used_token);
 
-    pair.gate.set_unix_time(5000);
-    pair.gate.release(pair.server->id());
-    pair.gate.set_unix_time(5059);
-    ASSERT_EQ(pair.dial(owner), std::nullopt);
-    pair.gate.release(pair.server->id());
-    pair.gate.set_unix_time(5120);
-    EXPECT_EQ(pair.refusal_of(owner), Reason::expired_token);
+    pair.listener.set_unix_time(5000);
+    pair.listener.release(pair.server->id());
+    pair.listener.set_unix_time(5059);
+    ASSERT_EQ(pair.connect(owner), std::nullopt);
+    pair.listener.release(pair.server->id());
+    pair.listener.set_unix_time(5120);
+    EXPECT_EQ(pair.refusal_of(owner), DisconnectCode::expired_token);
 }
 
 TEST_F(Token, KeepsOneConnectionAtATime) {
-    const DialOptions owner = holding({.expires_unix_s = 1010});
-    ASSERT_EQ(pair.dial(owner), std::nullopt);
+    const ConnectOptions owner = holding({.expires_unix_s = 1010});
+    ASSERT_EQ(pair.connect(owner), std::nullopt);
     Connection first = std::move(*pair.client);
-    ASSERT_EQ(pair.dial(owner), std::nullopt);
+    ASSERT_EQ(pair.connect(owner), std::nullopt);
     Outbox out;
     first.send_unreliable(Bytes{1});
     first.flush(pair.now(), out);
-    const std::uint64_t before = pair.gate.stats().drops[Drop::unknown_connection];
+    const std::uint64_t before = pair.listener.stats().drops[Drop::unknown_connection];
     pair.deliver_to_server(pair.network.endpoint_of(0), out.at(0).bytes);
-    EXPECT_EQ(pair.gate.stats().drops[Drop::unknown_connection], before + 1);
+    EXPECT_EQ(pair.listener.stats().drops[Drop::unknown_connection], before + 1);
 }
 
 TEST_F(Token, WithAnyByteChangedDoesNotVerify) {

@@ -3,30 +3,32 @@
 #include <functional>
 #include <optional>
 
-#include "common/net/dialer.h"
-#include "common/net/gate.h"
+#include "common/net/connector.h"
+#include "common/net/listener.h"
 #include "tests/support/virtual_network.h"
 
 namespace rubble {
 
-/// A gate and one client on a simulated link, each of which acts 60 times a second.
+/// A listener and one client on a simulated link, each of which acts 60 times a second.
 struct WirePair {
-    explicit WirePair(std::string_view link = "", std::uint64_t seed = 1, GateOptions options = {})
-        : network(seed), gate(std::move(options)) {
-        network.add_client(parse_link_conditions(link));
+    explicit WirePair(std::string_view link = "", std::uint64_t seed = 1, ListenerOptions options = {})
+        : network(seed), listener(std::move(options)) {
+        network.add_client(parse_network_conditions(link));
     }
 
     /// Runs a new handshake to its end, and returns the refusal if there is one.
-    std::optional<Ending> dial(DialOptions options = {}) {
+    std::optional<DisconnectReason> connect(ConnectOptions options = {}) {
         options.server = VirtualNetwork::server();
         client.reset();
-        dialer.emplace(std::move(options), now());
-        while (!client && !dialer->ending()) tick();
-        return dialer->ending();
+        connector.emplace(std::move(options), now());
+        while (!client && !connector->reason()) tick();
+        return connector->reason();
     }
 
-    Reason refusal_of(const DialOptions& options) { return dial(options).value_or(Ending{}).reason; }
-    void set_link(std::string_view link) { network.set_conditions(0, parse_link_conditions(link)); }
+    DisconnectCode refusal_of(const ConnectOptions& options) {
+        return connect(options).value_or(DisconnectReason{}).code;
+    }
+    void set_link(std::string_view link) { network.set_conditions(0, parse_network_conditions(link)); }
     Instant now() const { return network.now(); }
 
     void run(
@@ -40,12 +42,12 @@ struct WirePair {
     /// Returns the answers, which are not sent.
     Outbox deliver_to_server(const Endpoint& from, ByteView datagram) {
         Outbox out;
-        const Arrival arrival = gate.receive(from, datagram, now(), out);
-        if (const auto* applicant = std::get_if<Applicant>(&arrival)) {
-            last_applicant = *applicant;
-            server = gate.accept(*applicant, now(), out);
+        const Arrival arrival = listener.receive(from, datagram, now(), out);
+        if (const auto* pending = std::get_if<PendingConnection>(&arrival)) {
+            last_pending = *pending;
+            server = listener.accept(*pending, now(), out);
         } else if (const auto* query = std::get_if<StatusQuery>(&arrival)) {
-            gate.answer(*query, "status of " + query->room, out);
+            listener.answer(*query, "status of " + query->room, out);
         } else if (std::holds_alternative<ConnectionId>(arrival)) {
             server->receive(from, datagram, now());
         }
@@ -68,20 +70,20 @@ struct WirePair {
             if (client) {
                 client->receive(datagram.peer, datagram.bytes, now());
             } else {
-                client = dialer->receive(datagram.bytes, now());
+                client = connector->receive(datagram.bytes, now());
             }
         }
-        dialer->flush(now(), out);
+        connector->flush(now(), out);
         if (client) client->flush(now(), out);
         network.send_from_client(0, out);
     }
 
     VirtualNetwork network;
-    Gate gate;
-    std::optional<Dialer> dialer;
+    Listener listener;
+    std::optional<Connector> connector;
     std::optional<Connection> client;
     std::optional<Connection> server;
-    std::optional<Applicant> last_applicant;
+    std::optional<PendingConnection> last_pending;
 
     bool captures = false;
     std::vector<Bytes> heard_by_server;

@@ -108,8 +108,8 @@ TEST(RangeCoder, ReadsBackAnyNumbersAndSpendsLittleOnLikelyOnes) {
         std::vector<std::int32_t> numbers{INT32_MIN, INT32_MAX};
         for (int i = round % 40; i > 0; --i)
             numbers.push_back(static_cast<std::int32_t>(random.next()) >> (round % 32));
-        std::array<Chance, 4> writing{100, 4000, even_chance, even_chance};
-        std::array<Chance, 4> reading = writing;
+        std::array<Probability, 4> writing{100, 4000, even_probability, even_probability};
+        std::array<Probability, 4> reading = writing;
         RangeEncoder encoder;
         for (const std::int32_t number : numbers) code_signed(encoder, writing, number);
         const Bytes bytes = encoder.finish();
@@ -117,8 +117,8 @@ TEST(RangeCoder, ReadsBackAnyNumbersAndSpendsLittleOnLikelyOnes) {
         for (const std::int32_t number : numbers) ASSERT_EQ(code_signed(decoder, reading, 0), number);
     }
     RangeEncoder encoder;
-    Chance chance = even_chance;
-    for (int i = 0; i < 1000; ++i) encoder.bit(chance, true);
+    Probability probability = even_probability;
+    for (int i = 0; i < 1000; ++i) encoder.bit(probability, true);
     EXPECT_LT(encoder.finish().size(), 10U);
 }
 

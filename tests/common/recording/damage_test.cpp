@@ -61,17 +61,18 @@ TEST(DamagedRecording, ZerosWhereAPowerCutLeftNothingAreACut) {
     EXPECT_EQ(extent.last_tick, 60U);
 }
 
-/// The recording with another block in place of the views that end at `last_tick`, and right checksums.
+/// The recording with another section in place of the views that end at `last_tick`, and right checksums.
 Bytes with_views_replaced(const MadeUpMatch& match, Tick last_tick,
-                          const std::function<std::vector<Block>(Block)>& replace) {
-    const BlockFile file(match.file());
+                          const std::function<std::vector<Section>(Section)>& replace) {
+    const SectionFile file(match.file());
     Bytes bytes;
-    for (auto place = file.block_at(recording_preamble_bytes); place; place = file.block_at(place->end())) {
-        const Block block{place->head.kind, place->head.last_tick, file.content(*place)};
-        const bool is_views = block.kind == BlockKind::views || block.kind == BlockKind::key_views;
-        for (const Block& one :
-             is_views&& block.last_tick == last_tick ? replace(block) : std::vector{block}) {
-            std::ranges::copy(seal_block(one, bytes.size()), std::back_inserter(bytes));
+    for (auto place = file.section_at(recording_preamble_bytes); place;
+         place = file.section_at(place->end())) {
+        const Section section{place->head.kind, place->head.last_tick, file.content(*place)};
+        const bool is_views = section.kind == SectionKind::views || section.kind == SectionKind::key_views;
+        for (const Section& one :
+             is_views&& section.last_tick == last_tick ? replace(section) : std::vector{section}) {
+            std::ranges::copy(seal_section(one, bytes.size()), std::back_inserter(bytes));
         }
     }
     return bytes;
@@ -79,8 +80,8 @@ Bytes with_views_replaced(const MadeUpMatch& match, Tick last_tick,
 
 TEST(DamagedRecording, ABlockThatPassesItsChecksumAndMakesNoSenseEndsIt) {
     const MadeUpMatch match(400, 0.1);
-    const auto nonsense = [](const Block& block) {
-        return std::vector<Block>{{block.kind, block.last_tick, {1, 2, 3}}};
+    const auto nonsense = [](const Section& section) {
+        return std::vector<Section>{{section.kind, section.last_tick, {1, 2, 3}}};
     };
     for (const auto& [spoilt, end] : {std::pair(349, 299), {399, 349}}) {
         const Extent extent = *extent_after_playing(match, with_views_replaced(match, spoilt, nonsense));
@@ -91,8 +92,8 @@ TEST(DamagedRecording, ABlockThatPassesItsChecksumAndMakesNoSenseEndsIt) {
 
 TEST(LaterRecording, ABlockOfAnUnknownKindIsSkipped) {
     const MadeUpMatch match(120, 0.1);
-    const auto preceded = [](const Block& block) {
-        return std::vector<Block>{{BlockKind{99}, 0, {1, 2, 3}}, block};
+    const auto preceded = [](const Section& section) {
+        return std::vector<Section>{{SectionKind{99}, 0, {1, 2, 3}}, section};
     };
     const Extent extent = *extent_after_playing(match, with_views_replaced(match, 100, preceded));
     EXPECT_EQ(extent.ending, FileEnding::whole);

@@ -25,7 +25,7 @@ public:
     MadeUpMatch(Tick ticks, double edit_rate, bool with_debris = true) {
         view_.seesaws.resize(1);
         view_.characters = {{.name = "ann"}};
-        append({header_block({7, 8, "a test"}, setup_)});
+        append({header_section({7, 8, "a test"}, setup_)});
         for (view_.tick = 0; view_.tick <= ticks; ++view_.tick) {
             if (with_debris) stir_debris();
             add_tick(edit_rate);
@@ -41,9 +41,9 @@ public:
     std::vector<Moment> moments;
 
 private:
-    void append(const std::vector<Block>& blocks) {
-        for (const Block& block : blocks) {
-            const Bytes sealed = seal_block(block, bytes.size());
+    void append(const std::vector<Section>& sections) {
+        for (const Section& section : sections) {
+            const Bytes sealed = seal_section(section, bytes.size());
             bytes.insert(bytes.end(), sealed.begin(), sealed.end());
         }
     }
@@ -51,9 +51,10 @@ private:
     void stir_debris() {
         for (BurstView& burst : view_.bursts) {
             std::erase_if(burst.blocks, [this](const BlockView&) { return random_.chance(0.03); });
-            for (BlockView& block : burst.blocks) {
-                block = {block.x + random_.integer(-300, 300), block.y + random_.integer(-2, 2),
-                         static_cast<std::uint16_t>(random_.integer(0, block_angle_steps - 1)), block.part};
+            for (BlockView& section : burst.blocks) {
+                section = {section.x + random_.integer(-300, 300), section.y + random_.integer(-2, 2),
+                           static_cast<std::uint16_t>(random_.integer(0, block_angle_steps - 1)),
+                           section.part};
             }
         }
         std::erase_if(view_.bursts, [this](const BurstView& burst) {

@@ -1,7 +1,7 @@
-#include "server/host/config.h"
+#include "server/host/config/config.h"
 
 #include "common/core/error.h"
-#include "server/host/tick_schedule.h"
+#include "server/host/rooms/tick_schedule.h"
 #include "tests/server/host/running_server.h"
 
 namespace rubble {
@@ -56,7 +56,7 @@ TEST_F(Config, AScenariosPathsAreRelativeToItAndItsSecretsAreNeverPrinted) {
     folder.write("wide.toml", flat_scenario(640));
     const ServerConfig config =
         load({}, {}, "[server]\nPassword_File = 'secret'\nroom = 'a, b=wide.toml'\ndrain = 30.0\n");
-    EXPECT_EQ(config.gate.password, "sesame ");
+    EXPECT_EQ(config.listener.password, "sesame ");
     EXPECT_EQ(config.rooms.at(1).scenario.setup.level->bounds.width, 640);
     EXPECT_EQ(config.drain, std::chrono::seconds(30));
     EXPECT_THAT(text, HasSubstr("server.password_file"));

@@ -36,8 +36,8 @@ TEST(Health, ARoomThatThrowsEndsAndTellsItsClients) {
                {.hello = encode_hello({})});
     EXPECT_FALSE(room.tick());
     EXPECT_TRUE(room.failed());
-    ASSERT_TRUE(client.ending());
-    EXPECT_THAT(describe(*client.ending()), testing::HasSubstr("the room has failed"));
+    ASSERT_TRUE(client.reason());
+    EXPECT_THAT(describe(*client.reason()), testing::HasSubstr("the room has failed"));
 }
 
 }  // namespace rubble

@@ -56,7 +56,8 @@ TEST(Http, MetricsCountRefusalsByCauseAndPassPromtool) {
     const Finished lint =
         run_program({"sh", "-c", "promtool check metrics <\"$0\"", server.folder.write("metrics", metrics)});
     EXPECT_EQ(lint.status, 0) << lint.output << lint.log;
-    EXPECT_EQ(run_program({"promtool", "check", "config", RUBBLE_SOURCE_DIR "/docker/prometheus.yml"}).status,
+    EXPECT_EQ(run_program({"promtool", "check", "config", RUBBLE_SOURCE_DIR "/docker/compose/prometheus.yml"})
+                  .status,
               0);
 }
 

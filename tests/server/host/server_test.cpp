@@ -122,10 +122,10 @@ TEST(Server, ListensOnBothFamiliesAndAnswersFromTheAddressThatWasAsked) {
     const timeval patience{test_patience.count(), 0};
     setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
     ASSERT_EQ(connect(socket, reinterpret_cast<const sockaddr*>(&second_address), sizeof(second_address)), 0);
-    std::array<char, 256> knock{1, 'R', 'B', 'B', 'L'};
+    std::array<char, 256> connect_request{1, 'R', 'B', 'B', 'L'};
     send(socket, "junk", 4, 0);
-    send(socket, knock.data(), knock.size(), 0);
-    EXPECT_EQ(recv(socket, knock.data(), knock.size(), 0), 109);
+    send(socket, connect_request.data(), connect_request.size(), 0);
+    EXPECT_EQ(recv(socket, connect_request.data(), connect_request.size(), 0), 109);
     close(socket);
     EXPECT_TRUE(eventually([&] {
         return server.call("GET", "/metrics").body.find("{cause=\"malformed\"} 1\n") != std::string::npos;

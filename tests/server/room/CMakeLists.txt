@@ -1,1 +1,1 @@
-rubble_tests(room_tests rubble_room rubble_client_core rubble_test_support)
+rubble_tests(room_tests rubble_room rubble_tools rubble_client_core rubble_test_support)

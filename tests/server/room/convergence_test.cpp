@@ -1,6 +1,6 @@
 #include <set>
 
-#include "server/replay/verifier.h"
+#include "server/tools/verifier.h"
 #include "tests/server/room/arenas.h"
 #include "tests/support/process.h"
 
@@ -39,7 +39,7 @@ TEST_P(Convergence, EightPlayersOnATerribleLinkHaveTheGroundWithinTwoSecondsAndT
     };
     {
         VirtualMatch match(Room(scenario_of(quarry_level()), {record}), GetParam());
-        for (int i = 0; i < 8; ++i) match.dial({}, terrible_link);
+        for (int i = 0; i < 8; ++i) match.connect({}, terrible_link);
         ASSERT_TRUE(match.run_until([&] { return match.simulation().view().characters.size() == 8; }, 15));
         let_all_fight(match, 5, GetParam());
 
@@ -99,9 +99,9 @@ TEST_P(Convergence, EveryClientEndsWithExactlyTheLastTick) {
     scenario.ticks = 421;
     scenario.commands = {{400, Shatter{{2, 2, 28, 1}}}};
     VirtualMatch match(Room(scenario), GetParam());
-    match.dial({}, terrible_link);
-    match.dial({.encoding = Encoding::plain}, terrible_link);
-    match.dial({.spectate = true}, terrible_link);
+    match.connect({}, terrible_link);
+    match.connect({.encoding = Encoding::plain}, terrible_link);
+    match.connect({.spectate = true}, terrible_link);
     let_all_fight(match, 7, GetParam());
     const auto all_over = [&] {
         return match.room.finished() && std::ranges::all_of(match.clients, &Client::finished);
@@ -109,7 +109,7 @@ TEST_P(Convergence, EveryClientEndsWithExactlyTheLastTick) {
     ASSERT_TRUE(match.run_until(all_over, 8));
     EXPECT_EQ(match.simulation().tick(), 421U);
     for (const Client& client : match.clients) {
-        EXPECT_EQ(client.ending()->reason, Reason::match_ended);
+        EXPECT_EQ(client.reason()->code, DisconnectCode::match_ended);
         EXPECT_EQ(client.final_hash(), match.simulation().hashes().whole());
         EXPECT_TRUE(client.view() == match.simulation().view());
         EXPECT_TRUE(match.has_servers_ground(client));
@@ -163,7 +163,7 @@ TEST(LateJoin, ShowsItsProgressWhileTheMatchGoesOn) {
     VirtualMatch match(level);
     Random random(1);
     carve_at_random(match, 2'000, random);
-    Client& client = match.dial({.spectate = true}, "rtt=100,bandwidth=512");
+    Client& client = match.connect({.spectate = true}, "rtt=100,bandwidth=512");
     std::set<std::size_t> steps;
     while (client.state() != ClientState::playing && match.simulation().tick() < 1200) {
         carve_at_random(match, 1, random);

@@ -123,9 +123,9 @@ TEST(Timeout, FreesTheSlotOfAPlayerWhoNeverComesBack) {
     Client& lost = match.join({.name = "a"});
     match.set_link(0, "loss=100");
     match.run(30);
-    EXPECT_EQ(match.join({.name = "b"}).ending()->reason, Reason::full);
+    EXPECT_EQ(match.join({.name = "b"}).reason()->code, DisconnectCode::full);
     match.run(6);
-    EXPECT_EQ(lost.ending()->reason, Reason::timed_out);
+    EXPECT_EQ(lost.reason()->code, DisconnectCode::timed_out);
     match.join({.name = "c"});
     EXPECT_THAT(names_in(match.simulation().view()), testing::ElementsAre("c"));
 }

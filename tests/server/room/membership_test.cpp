@@ -1,5 +1,6 @@
-#include "server/replay/verifier.h"
 #include "server/room/names.h"
+#include "server/tools/resume.h"
+#include "server/tools/verifier.h"
 #include "tests/server/room/arenas.h"
 #include "tests/support/process.h"
 
@@ -21,7 +22,7 @@ TEST(Names, AreTrimmedAndMadeUnique) {
 TEST(Names, ThatDoNotPrintAreRefused) {
     VirtualMatch match(quarry_level());
     for (const char* name : {"a\nb", "\x1b[31m", "\xff\xfe"}) {
-        EXPECT_EQ(match.join({.name = name}).ending()->reason, Reason::bad_name);
+        EXPECT_EQ(match.join({.name = name}).reason()->code, DisconnectCode::bad_name);
     }
     EXPECT_FALSE(checked_name(std::string(65, 'a')));
 }
@@ -43,7 +44,7 @@ TEST(Spectators, SeeTheMatchHaveNoCharacterAndAreCountedApart) {
     match.run(0.5);
     EXPECT_THAT(names_in(spectator.view()), ElementsAre("a"));
     EXPECT_EQ(match.simulation().view().edit_count, 0U);
-    EXPECT_EQ(match.join({.spectate = true}).ending()->reason, Reason::full);
+    EXPECT_EQ(match.join({.spectate = true}).reason()->code, DisconnectCode::full);
 }
 
 TEST(Leaving, FreesTheSlotAtOnceAndAKickSaysSo) {
@@ -55,7 +56,7 @@ TEST(Leaving, FreesTheSlotAtOnceAndAKickSaysSo) {
     EXPECT_FALSE(match.room.kick("nobody"));
     match.run(0.5);
     EXPECT_THAT(names_in(stays.view()), ElementsAre("a"));
-    EXPECT_EQ(kicked.ending()->reason, Reason::kicked);
+    EXPECT_EQ(kicked.reason()->code, DisconnectCode::kicked);
     EXPECT_TRUE(match.clients[1].finished());
     EXPECT_EQ(match.room.stats().players, 1);
 }
@@ -160,8 +161,8 @@ TEST(Drain, RefusesNewcomersAndLetsAPlayerWhoWasCutOffComeBack) {
     match.draining = true;
     match.set_link(0, "loss=100");
     match.run(15);
-    EXPECT_EQ(match.join({.name = "a"}).ending()->reason, Reason::draining);
-    EXPECT_EQ(match.join({.spectate = true}).ending()->reason, Reason::draining);
+    EXPECT_EQ(match.join({.name = "a"}).reason()->code, DisconnectCode::draining);
+    EXPECT_EQ(match.join({.spectate = true}).reason()->code, DisconnectCode::draining);
     match.set_link(0, "");
     EXPECT_TRUE(match.run_until([&] { return client.state() == ClientState::playing; }, 5));
     EXPECT_EQ(client.stats().reconnections, 1U);
@@ -173,10 +174,10 @@ TEST(Stop, DoesNotWaitForEverForAClientThatIsGone) {
     Client& present = match.join({});
     match.join({});
     match.set_link(1, "loss=100");
-    match.room.stop({Reason::shutting_down});
+    match.room.stop({DisconnectCode::shutting_down});
     match.run(0.5);
-    EXPECT_EQ(present.ending()->reason, Reason::shutting_down);
-    EXPECT_EQ(match.join({}).ending()->reason, Reason::shutting_down);
+    EXPECT_EQ(present.reason()->code, DisconnectCode::shutting_down);
+    EXPECT_EQ(match.join({}).reason()->code, DisconnectCode::shutting_down);
     EXPECT_TRUE(match.run_until([&] { return match.room.finished(); }, 11));
 }
 

@@ -9,7 +9,7 @@ class RawPeer {
 public:
     RawPeer(VirtualMatch& match, Bytes hello)
         : match_(match),
-          dialer_({.server = VirtualNetwork::server(), .hello = std::move(hello)}, match.network.now()),
+          connector_({.server = VirtualNetwork::server(), .hello = std::move(hello)}, match.network.now()),
           index_(match.network.add_client()) {
         run(0.5);
     }
@@ -22,38 +22,38 @@ public:
                 if (connection) {
                     connection->receive(datagram.peer, datagram.bytes, now);
                 } else {
-                    connection = dialer_.receive(datagram.bytes, now);
+                    connection = connector_.receive(datagram.bytes, now);
                 }
             }
             each_tick();
             Outbox out;
-            dialer_.flush(now, out);
+            connector_.flush(now, out);
             if (connection) connection->flush(now, out);
             match_.network.send_from_client(index_, out);
         });
     }
 
     void say(const ClientMessage& message) {
-        connection->send_reliable(Lane::urgent, encode_client_message(message));
+        connection->send_reliable(Channel::urgent, encode_client_message(message));
     }
-    Reason ending() const { return connection->ending().value_or(Ending()).reason; }
+    DisconnectCode reason() const { return connection->reason().value_or(DisconnectReason()).code; }
 
     std::optional<Connection> connection;
 
 private:
     VirtualMatch& match_;
-    Dialer dialer_;
+    Connector connector_;
     std::size_t index_;
 };
 
 TEST(Guards, AMalformedGreetingOrMessageEndsOnlyItsOwnConnection) {
     VirtualMatch match(quarry_level());
     Client& bystander = match.join({});
-    EXPECT_EQ(RawPeer(match, {1, 2, 3}).ending(), Reason::protocol_error);
+    EXPECT_EQ(RawPeer(match, {1, 2, 3}).reason(), DisconnectCode::protocol_error);
     RawPeer peer(match, encode_hello({}));
     peer.connection->send_unreliable(Bytes{0xFF, 0xFF, 0xFF, 0x7F, 1});
     peer.run(0.5);
-    EXPECT_EQ(peer.ending(), Reason::protocol_error);
+    EXPECT_EQ(peer.reason(), DisconnectCode::protocol_error);
     EXPECT_EQ(bystander.state(), ClientState::playing);
     EXPECT_EQ(match.room.stats().players, 1);
 }
@@ -65,7 +65,7 @@ TEST(Guards, RequestsForRepairAreRationed) {
     int repairs = 0;
     peer.run(5, [&] {
         peer.say(Repair{{1}});
-        while (const std::optional<Bytes> bytes = peer.connection->next_reliable(Lane::urgent)) {
+        while (const std::optional<Bytes> bytes = peer.connection->next_reliable(Channel::urgent)) {
             const ServerMessage message = decode_server_message(*bytes);
             const auto* ground = std::get_if<Ground>(&message);
             repairs += ground != nullptr && !ground->whole ? 1 : 0;

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "common/net/handshake.h"
+#include "common/net/listener.h"
+#include "common/net/password.h"
+#include "common/net/subnet_limits.h"
+#include "common/net/token_ledger.h"
+
+namespace rubble {
+
+struct Handshake {
+    Endpoint from;
+    std::uint16_t version = 0;
+    ResponseHeader header;
+    HandshakeKeys keys;
+    std::optional<JoinToken> token;
+};
+
+/// Judges a request's password or token.
+class Authenticator {
+public:
+    Authenticator(const ListenerOptions& options, const Key& server_key);
+
+    /// Fills in what the server asks for.
+    void announce(Challenge& challenge) const;
+
+    /// Returns why the client stays out, or else adds its token or its password's secret to the handshake.
+    std::optional<DisconnectReason> judge(Handshake& handshake, const ResponseBody& body, Instant now);
+
+    TokenLedger& ledger() { return ledger_; }
+
+private:
+    std::optional<DisconnectReason> judge_token(Handshake& handshake, const ResponseBody& body) const;
+    std::optional<DisconnectReason> judge_password(Handshake& handshake, const ResponseBody& body,
+                                                   Instant now);
+
+    Key server_key_;
+    std::optional<Key> token_key_;
+    /// One share serves every client, so a connect request from an unproven address costs no curve
+    /// arithmetic.
+    std::optional<PasswordExchange> password_;
+    SubnetLimits wrong_guesses_{1.0 / 6, 10};
+    TokenLedger ledger_;
+};
+
+}  // namespace rubble

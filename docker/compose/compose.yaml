@@ -1,0 +1,33 @@
+# docker compose -f docker/compose/compose.yaml up
+# Join with `rubble-client localhost:7777`. The status page is on localhost:8080, Prometheus on localhost:9090.
+name: rubble
+
+services:
+  server:
+    build: {context: ../.., dockerfile: docker/Dockerfile, target: server}
+    environment:
+      RUBBLE_HTTP: 0.0.0.0:8080
+      RUBBLE_KEY_FILE: /var/lib/rubble/server.key
+      RUBBLE_RECORD_DIR: /var/lib/rubble/recordings
+      RUBBLE_RECORD_QUOTA: "1000"
+    ports: ["7777:7777/udp", "127.0.0.1:8080:8080"]
+    volumes: ["state:/var/lib/rubble"]
+    read_only: true
+    cap_drop: [ALL]
+    restart: unless-stopped
+
+  bots:
+    build: {context: ../.., dockerfile: docker/Dockerfile, target: bots}
+    command: ["server:7777"]
+    deploy: {replicas: 3}
+    depends_on:
+      server: {condition: service_healthy}
+    restart: unless-stopped
+
+  prometheus:
+    image: prom/prometheus:v2.42.0
+    ports: ["127.0.0.1:9090:9090"]
+    volumes: ["./prometheus.yml:/etc/prometheus/prometheus.yml:ro"]
+
+volumes:
+  state:

@@ -1,0 +1,207 @@
+#include "server/host/config/config.h"
+
+#include <algorithm>
+#include <thread>
+
+#include <nlohmann/json.hpp>
+
+#include "common/core/error.h"
+#include "common/core/text.h"
+#include "common/net/connector.h"
+#include "common/world/setting_fields.h"
+
+namespace rubble {
+
+namespace {
+
+constexpr std::uint64_t max_wait_s = 7 * 86'400;
+
+Scenario overridden(Scenario scenario, const LevelOverrides& overrides) {
+    if (overrides.seed) scenario.setup.seed = *overrides.seed;
+    scenario.seeded = scenario.seeded || overrides.seed;
+    if (overrides.ticks) scenario.ticks = overrides.ticks;
+    return scenario;
+}
+
+/// Also gives `values` the scenario's `[server]` table.
+Scenario load_default_scenario(OptionValues& values) {
+    const LoadOptions options{values.list("set"), values.list("layer")};
+    const std::optional<std::string> path = values.text("level");
+    if (!path) return builtin_scenario(options);
+    Scenario scenario = load_scenario(*path, options);
+    values.add_scenario(scenario.server, *path);
+    return scenario;
+}
+
+/// Calls `read`, and adds the option's origin to its error.
+template <typename Read>
+auto read_option(const OptionValues& values, std::string_view name, const Read& read)
+    -> std::optional<decltype(read(std::string()))> {
+    const std::optional<std::string> text = values.text(name);
+    if (!text) return std::nullopt;
+    try {
+        return read(*text);
+    } catch (const InputError& error) {
+        values.fail(name, error.what());
+    }
+}
+
+HostPort address_or_port(const std::string& text, std::uint16_t port_if_absent) {
+    const bool only_digits = !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+    return split_host_port(only_digits ? ":" + text : text, port_if_absent);
+}
+
+std::optional<HostPort> read_http(const OptionValues& values) {
+    std::optional<HostPort> address =
+        read_option(values, "http", [](const std::string& text) { return address_or_port(text, 8080); });
+    if (address && address->host.empty()) address->host = "127.0.0.1";
+    return address;
+}
+
+void read_access(const OptionValues& values, ServerConfig& config) {
+    config.listener.password = read_option(values, "password-file", read_secret_file);
+    config.listener.token_key = read_option(values, "token-key", parse_key);
+    const std::optional<std::string> key_file = values.text("key-file");
+    if (std::error_code error; key_file && !std::filesystem::exists(*key_file, error) && !error) {
+        config.new_key_file = *key_file;
+    } else if (key_file) {
+        config.listener.secret_key = *read_option(values, "key-file", read_key_file);
+    }
+    config.http = read_http(values);
+    config.admin_token = read_option(values, "admin-token-file", read_secret_file);
+    if (config.admin_token && !config.http) values.fail("admin-token-file", "the admin API needs --http");
+}
+
+void read_recording(const OptionValues& values, ServerConfig& config) {
+    RecordingPolicy& policy = config.recording;
+    policy = {values.text("record"), values.flag("overwrite"), values.text("record-dir")};
+    if (const auto megabytes = values.number("record-quota", 1, 1'000'000'000))
+        policy.quota_bytes = *megabytes * 1'000'000;
+    if (policy.file && policy.folder) values.fail("record", "give either --record or --record-dir");
+    if (policy.quota_bytes && !policy.folder) values.fail("record-quota", "a quota needs --record-dir");
+
+    if (const std::optional<std::string> resume = values.text("resume")) {
+        if (resume->empty() && !policy.file)
+            values.fail("resume", "name the recording, here or with --record");
+        config.resume = resume->empty() ? *policy.file : std::filesystem::path(*resume);
+        if (std::error_code error; policy.file && *policy.file != *config.resume &&
+                                   !std::filesystem::equivalent(*policy.file, *config.resume, error)) {
+            values.fail("resume",
+                        "a resumed match goes on in its own file; copy that file, and leave out --record");
+        }
+        if (!policy.folder) policy.file = config.resume;
+        if (values.find("set") || values.find("seed")) {
+            config.warnings.emplace_back("a resumed match keeps the settings and the seed of its recording");
+        }
+    } else if (std::error_code error;
+               policy.file && !policy.overwrite && std::filesystem::is_regular_file(*policy.file, error)) {
+        throw InputError("{} already exists; choose another name, or add --overwrite or --resume",
+                         policy.file->string());
+    }
+}
+
+void read_rooms(const OptionValues& values, ServerConfig& config) {
+    config.max_rooms = *values.number("max-rooms", 1, 4096);
+    const std::vector<std::string> entries = values.list("room");
+    if (entries.empty() || entries.size() > config.max_rooms) {
+        values.fail("room", fmt::format("a server opens 1 to {} rooms (--max-rooms)", config.max_rooms));
+    }
+    for (const std::string& entry : entries) {
+        const std::size_t equals = entry.find('=');
+        const std::string name = entry.substr(0, equals);
+        check_room_name(name);
+        if (std::ranges::count(config.rooms, lower_case(name),
+                               [](const RoomPlan& plan) { return lower_case(plan.name); }) > 0) {
+            values.fail("room", fmt::format("two rooms are named {}", name));
+        }
+        config.rooms.push_back({name, equals == std::string::npos
+                                          ? config.default_scenario
+                                          : load_level(entry.substr(equals + 1), config.overrides)});
+    }
+    config.level_folder =
+        values.text("level-dir")
+            .value_or(std::filesystem::path(values.text("level").value_or("")).parent_path());
+}
+
+void read_process(const OptionValues& values, const Environment& environment, ServerConfig& config) {
+    config.threads = *values.number("threads", 0, 256);
+    if (config.threads == 0) config.threads = std::clamp(std::thread::hardware_concurrency(), 1U, 256U);
+    config.drain = std::chrono::seconds(*values.number("drain", 0, max_wait_s));
+    if (const auto wait_s = values.number("exit-when-empty", 0, max_wait_s))
+        config.exit_when_empty = std::chrono::seconds(*wait_s);
+    if (const auto port = environment.find("AGONES_SDK_HTTP_PORT");
+        port != environment.end() && !port->second.empty()) {
+        try {
+            config.agones_port = split_host_port(":" + port->second).port;
+        } catch (const InputError&) {
+            throw InputError("AGONES_SDK_HTTP_PORT: \"{}\" is no port", printable(port->second));
+        }
+    }
+}
+
+nlohmann::ordered_json plan_json(const RoomPlan& plan) {
+    const MatchSetup& setup = plan.scenario.setup;
+    nlohmann::ordered_json room{{"name", plan.name}, {"level", setup.level->name}};
+    if (plan.scenario.seeded) room["seed"] = setup.seed;
+    if (plan.scenario.ticks) room["ticks"] = *plan.scenario.ticks;
+    if (setup.rules) room["rules"] = setup.rules->name;
+    for (const Field<Settings>& field : setting_fields()) {
+        nlohmann::ordered_json& value = room["settings"][std::string(field.key)];
+        value = field.get(setup.settings);
+        if (field.is_whole()) value = value.get<std::int64_t>();
+        if (field.is_flag()) value = value != 0;
+        if (!field.choices.empty()) value = field.text_of(field.get(setup.settings));
+    }
+    return room;
+}
+
+}  // namespace
+
+void check_room_name(std::string_view name) {
+    const bool plain =
+        lower_case(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string::npos;
+    if (name.empty() || name.size() > max_room_name_bytes || !plain) {
+        throw InputError("a room's name is 1 to {} letters, digits, \"-\" and \"_\", which \"{}\" is not",
+                         max_room_name_bytes, printable(name));
+    }
+}
+
+Scenario load_level(const std::filesystem::path& path, const LevelOverrides& overrides) {
+    return overridden(load_scenario(path, {overrides.settings}), overrides);
+}
+
+ServerConfig load_config(OptionValues& values, const Environment& environment) {
+    ServerConfig config;
+    config.warnings = values.warnings();
+    config.overrides = {values.list("set"), values.number("seed", 0, UINT64_MAX)};
+    if (const auto ticks = values.number("ticks", 0, INT32_MAX))
+        config.overrides.ticks = static_cast<Tick>(*ticks);
+    config.default_scenario = overridden(load_default_scenario(values), config.overrides);
+    config.listen = *read_option(values, "listen",
+                                 [](const std::string& text) { return address_or_port(text, default_port); });
+    read_access(values, config);
+    read_recording(values, config);
+    read_rooms(values, config);
+    read_process(values, environment, config);
+    return config;
+}
+
+std::optional<HostPort> http_address(OptionValues& values) {
+    if (!values.find("http")) load_default_scenario(values);
+    return read_http(values);
+}
+
+std::string config_text(const ServerConfig& config, const OptionValues& values) {
+    nlohmann::ordered_json result;
+    for (const ServerOption& option : server_options()) {
+        const std::optional<OptionValue> value = values.find(option.name);
+        if (!value) continue;
+        nlohmann::ordered_json& entry = result["options"][std::string(option.name)];
+        entry = {{"value", value->texts}, {"from", value->origin}};
+        if (option.kind != OptionKind::list) entry["value"] = value->texts.back();
+    }
+    for (const RoomPlan& plan : config.rooms) result["rooms"].push_back(plan_json(plan));
+    return result.dump(2, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+}  // namespace rubble

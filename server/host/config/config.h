@@ -1,0 +1,69 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/host/config/options.h"
+#include "server/host/log.h"
+#include "server/host/rooms/recordings.h"
+
+namespace rubble {
+
+struct RoomPlan {
+    std::string name;
+    Scenario scenario;
+};
+
+/// What the operator lays over every level that the server loads.
+struct LevelOverrides {
+    std::vector<std::string> settings;
+    std::optional<std::uint64_t> seed;
+    std::optional<Tick> ticks;
+};
+
+/// All that a server is told, checked.
+struct ServerConfig {
+    HostPort listen{"", default_port};
+    std::optional<HostPort> http;
+    std::optional<std::string> admin_token;
+    std::optional<std::uint16_t> agones_port;
+    ListenerOptions listener;
+    /// Set if the lasting key is new, and must be saved there.
+    std::optional<std::filesystem::path> new_key_file;
+
+    /// What a room plays unless it is given a level of its own.
+    Scenario default_scenario;
+    std::vector<RoomPlan> rooms;
+    LevelOverrides overrides;
+    std::filesystem::path level_folder;
+    /// The first room goes on with this recording, and not with its scenario.
+    std::optional<std::filesystem::path> resume;
+    RecordingPolicy recording;
+
+    std::size_t max_rooms = 256;
+    unsigned threads = 1;
+    Duration drain{};
+    std::optional<Duration> exit_when_empty;
+    std::vector<std::string> warnings;
+};
+
+/// Loads the levels and the secrets, and writes nothing. It adds the scenario's table to `values`. Throws
+/// InputError.
+ServerConfig load_config(OptionValues& values, const Environment& environment);
+
+/// The address of --http, from the flags, the variables and the scenario.
+std::optional<HostPort> http_address(OptionValues& values);
+
+/// What --check prints: JSON with each option's value and origin, and each room's settings. It holds no
+/// secret.
+std::string config_text(const ServerConfig& config, const OptionValues& values);
+
+/// Throws InputError.
+Scenario load_level(const std::filesystem::path& path, const LevelOverrides& overrides);
+
+/// Throws InputError unless it is 1 to 64 letters, digits, "-" and "_". It becomes part of files' names.
+void check_room_name(std::string_view name);
+
+}  // namespace rubble

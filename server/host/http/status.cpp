@@ -1,0 +1,85 @@
+#include "server/host/http/status.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <nlohmann/json.hpp>
+
+namespace rubble {
+
+namespace {
+
+nlohmann::ordered_json member_json(const MemberInfo& member, const RoomReport& room, StatusReader reader) {
+    const char* state = member.loading ? "loading" : "connected";
+    nlohmann::ordered_json json{{"name", member.name},
+                                {"spectator", member.spectator},
+                                {"state", member.connected ? state : "cut_off"},
+                                {"round_trip_ms", std::lround(to_seconds(member.stats.round_trip) * 1e3)},
+                                {"loss", std::round(member.stats.outgoing_loss * 1e3) / 1e3}};
+    const auto character = std::ranges::find(room.characters, member.name, &CharacterView::name);
+    if (!member.spectator && character != room.characters.end()) {
+        json["team"] = character->team;
+        json["score"] = character->score;
+    }
+    if (reader == StatusReader::admin && member.peer) json["address"] = endpoint_text(*member.peer);
+    return json;
+}
+
+nlohmann::ordered_json room_summary(const RoomReport& room) {
+    return {{"name", room.name},
+            {"level", room.level},
+            {"players", room.stats.players},
+            {"max_players", room.max_players}};
+}
+
+nlohmann::ordered_json server_summary(const ServerReport& report, std::size_t room_count, int players) {
+    constexpr std::array phases{"starting", "ready", "draining", "stopping"};
+    return {{"version", RUBBLE_VERSION},          {"state", phases[static_cast<std::size_t>(report.phase)]},
+            {"key", key_text(report.public_key)}, {"password", report.takes_password},
+            {"token", report.takes_token},        {"players", players},
+            {"room_count", room_count},           {"rooms", nlohmann::ordered_json::array()}};
+}
+
+}  // namespace
+
+nlohmann::ordered_json room_json(const RoomReport& room, StatusReader reader) {
+    nlohmann::ordered_json json = room_summary(room);
+    json.update({{"spectators", room.stats.spectators},
+                 {"tick", room.tick},
+                 {"round", room.round.number},
+                 {"rigid_bodies", room.rigid_bodies},
+                 {"blocks", room.blocks},
+                 {"overruns", room.ticks.overruns},
+                 {"members", nlohmann::ordered_json::array()}});
+    for (const MemberInfo& member : room.members)
+        json["members"].push_back(member_json(member, room, reader));
+    return json;
+}
+
+nlohmann::ordered_json status_json(const ServerReport& report) {
+    int players = 0;
+    for (const RoomReport& room : report.rooms) players += room.stats.players;
+    nlohmann::ordered_json json = server_summary(report, report.rooms.size(), players);
+    for (const RoomReport& room : report.rooms)
+        json["rooms"].push_back(room_json(room, StatusReader::anyone));
+    json["uptime_s"] = std::chrono::floor<std::chrono::seconds>(report.uptime).count();
+    return json;
+}
+
+std::string status_answer(const ServerReport& report, std::size_t room_count, int players) {
+    nlohmann::ordered_json json = server_summary(report, room_count, players);
+    std::string fitting = json_text(json);
+    for (const RoomReport& room : report.rooms) {
+        json["rooms"].push_back(room_summary(room));
+        std::string longer = json_text(json);
+        if (longer.size() > max_disconnect_text_bytes) break;
+        fitting = std::move(longer);
+    }
+    return fitting;
+}
+
+std::string json_text(const nlohmann::ordered_json& json) {
+    return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+}  // namespace rubble

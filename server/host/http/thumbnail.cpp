@@ -1,0 +1,122 @@
+#include "server/host/http/thumbnail.h"
+
+#include "common/core/polygon.h"
+
+namespace rubble {
+
+namespace {
+
+constexpr Color map_sky{24, 32, 48, 255};
+constexpr Color map_terrain{122, 92, 58, 255};
+constexpr Color map_surface{106, 168, 79, 255};
+constexpr Color map_solid{96, 104, 120, 255};
+constexpr Color map_tile{200, 120, 88, 255};
+constexpr Color map_seesaw{236, 204, 128, 255};
+constexpr Color map_crate{208, 160, 80, 255};
+constexpr Color map_enemy{192, 96, 208, 255};
+constexpr std::array<Color, 8> map_players{{{80, 168, 255, 255},
+                                            {255, 88, 88, 255},
+                                            {112, 232, 120, 255},
+                                            {255, 224, 72, 255},
+                                            {208, 136, 255, 255},
+                                            {80, 232, 224, 255},
+                                            {255, 160, 64, 255},
+                                            {255, 152, 200, 255}}};
+
+class MapCanvas {
+public:
+    explicit MapCanvas(Rect world)
+        : origin_(to_vec({world.x, world.y})),
+          scale_(std::min({1.0F, 480.0F / world.width, 320.0F / world.height})),
+          image_(std::max(1, round_to_int(world.width * scale_)),
+                 std::max(1, round_to_int(world.height * scale_)), map_sky) {}
+
+    void draw_ground(const World& world) {
+        for (int y = 0; y < image_.height; ++y) {
+            for (int x = 0; x < image_.width; ++x) {
+                const Pixel at = pixel_at(to_world(x, y));
+                if (!world.blocked().at(at)) continue;
+                const bool on_top = y > 0 && image_.at(x, y - 1) == map_sky;
+                const Color ground = on_top ? map_surface : map_terrain;
+                const Color built = world.level().solid.at(at) ? map_solid : map_tile;
+                image_.at(x, y) = world.terrain().at(at) ? ground : built;
+            }
+        }
+    }
+
+    /// However small it is, it covers at least `least_px` each way.
+    void draw_box(Vec2 centre, Vec2 size, int least_px, Color color) {
+        const int width = std::max(least_px, round_to_int(size.x * scale_));
+        const int height = std::max(least_px, round_to_int(size.y * scale_));
+        const Pixel middle = pixel_at(to_image(centre));
+        fill({middle.x - width / 2, middle.y - height / 2, width, height}, color, [](Vec2) { return true; });
+    }
+
+    void draw_part(const Polygon& part, const Frame& frame, Color color) {
+        Polygon placed;
+        for (const Vec2 corner : part) placed.push_back(to_image(frame.to_world(corner)));
+        fill(bounds_of(placed), color, [&](Vec2 point) { return contains(placed, point); });
+    }
+
+    Image take() { return std::move(image_); }
+
+private:
+    Vec2 to_image(Vec2 world) const { return (world - origin_) * scale_; }
+    Vec2 to_world(int x, int y) const { return origin_ + Vec2{x + 0.5F, y + 0.5F} * (1 / scale_); }
+
+    template <typename Test>
+    void fill(Rect box, Color color, const Test& covers) {
+        box = intersection(box, {0, 0, image_.width, image_.height});
+        for (int y = box.y; y < box.bottom(); ++y) {
+            for (int x = box.x; x < box.right(); ++x) {
+                if (covers(Vec2{x + 0.5F, y + 0.5F})) image_.at(x, y) = color;
+            }
+        }
+    }
+
+    Vec2 origin_;
+    float scale_;
+    Image image_;
+};
+
+void draw_map_bodies(MapCanvas& canvas, const Level& level, const View& view) {
+    for (std::size_t at = 0; at < view.seesaws.size(); ++at) {
+        for (const Polygon& part : level.seesaws[at].shape.parts)
+            canvas.draw_part(part, view.seesaws[at].pose.frame(), map_seesaw);
+    }
+    for (const PropView& prop : view.props) {
+        const std::vector<Polygon> plain_box{box_polygon(to_vec(prop.size) * -0.5F, to_vec(prop.size))};
+        for (const Polygon& part :
+             prop.definition < 0 ? plain_box : level.props[prop.definition].shape.parts) {
+            canvas.draw_part(part, prop.pose.frame(), prop.kind == PropClass::enemy ? map_enemy : map_crate);
+        }
+    }
+}
+
+}  // namespace
+
+Image draw_thumbnail(const Simulation& simulation) {
+    const View& view = simulation.view();
+    const Level& level = simulation.world().level();
+    MapCanvas canvas(level.bounds);
+    canvas.draw_ground(simulation.world());
+    draw_map_bodies(canvas, level, view);
+    for (const BurstView& burst : view.bursts) {
+        for (const BlockView& block : burst.blocks) {
+            canvas.draw_box(to_vec({block.x, block.y}) * (1.0F / block_steps_per_px), {4, 4}, 1, map_tile);
+        }
+    }
+    const CharacterSettings& body = simulation.setup().settings.character;
+    for (const CharacterView& character : view.characters) {
+        if (!character.alive) continue;
+        const std::size_t side = character.team > 0 ? character.team - 1 : character.slot;
+        canvas.draw_box(to_vec(character.state.centre), to_vec({body.width, body.height}), 4,
+                        map_players[side % map_players.size()]);
+    }
+    for (const ProjectileView& projectile : view.projectiles) {
+        canvas.draw_box(to_vec(projectile.position) * (1.0F / subpixels_per_px), {4, 4}, 2, white);
+    }
+    return canvas.take();
+}
+
+}  // namespace rubble

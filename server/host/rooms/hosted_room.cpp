@@ -1,0 +1,167 @@
+#include "server/host/rooms/hosted_room.h"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace rubble {
+
+namespace {
+constexpr int max_inbox_datagrams_per_connection = 64;
+constexpr int ticks_per_report = 15;
+}  // namespace
+
+HostedRoom::HostedRoom(std::string name, Room room, RoomServices services)
+    : name_(std::move(name)), services_(std::move(services)), room_(std::move(room)) {
+    publish_report();
+}
+
+void HostedRoom::wake() {
+    {
+        const std::lock_guard lock(inbox_mutex_);
+        if (!std::exchange(asleep_, false)) return;
+        due_ = std::chrono::steady_clock::now();
+    }
+    alarm_();
+}
+
+void HostedRoom::admit(Connection connection, PendingConnection pending) {
+    {
+        const std::lock_guard lock(inbox_mutex_);
+        inbox_.admissions.emplace_back(std::move(connection), std::move(pending));
+    }
+    wake();
+}
+
+bool HostedRoom::receive(ConnectionId id, const Endpoint& from, ByteView datagram, Instant now) {
+    const std::lock_guard lock(inbox_mutex_);
+    int& count = inbox_.counts[id];
+    if (count == max_inbox_datagrams_per_connection) return false;
+    ++count;
+    inbox_.datagrams.push_back({id, from, Bytes(datagram.begin(), datagram.end()), now});
+    return true;
+}
+
+void HostedRoom::stop(const DisconnectReason& why) {
+    if (closing_.exchange(true)) return;
+    told_to_stop_ = true;
+    {
+        const std::lock_guard lock(inbox_mutex_);
+        inbox_.stop = why;
+    }
+    wake();
+}
+
+std::optional<Instant> HostedRoom::tick() {
+    const std::lock_guard lock(room_mutex_);
+    try {
+        play_tick(std::chrono::steady_clock::now());
+    } catch (const std::exception& error) {
+        log_line(LogLevel::error, fmt::format("the room has failed: {}", error.what()), name_);
+        failed_ = true;
+        room_.abandon({DisconnectCode::other, "the room has failed on the server"},
+                      std::chrono::steady_clock::now(), out_);
+        services_.send(out_);
+    }
+    if (failed_ || room_.finished()) {
+        due_ = Instant::max();
+        finished_ = true;
+        return std::nullopt;
+    }
+    if (room_.idle() && fall_asleep()) return std::nullopt;
+    due_ = schedule_.due();
+    return schedule_.due();
+}
+
+void HostedRoom::play_tick(Instant now) {
+    if (std::exchange(was_asleep_, false)) schedule_.restart(now);
+    read_inbox(now);
+    room_.step(now, out_);
+    datagrams_unsent_ += services_.send(out_);
+    out_.clear();
+    for (const ConnectionId id : room_.take_finished_connections()) services_.release(id);
+    if (room_.stopped()) closing_ = true;
+    if (++ticks_since_report_ >= ticks_per_report || room_.idle() || room_.stats().players != players_)
+        publish_report();
+    pass_on_notices(now);
+
+    const Instant ended = std::chrono::steady_clock::now();
+    if (services_.measure_tick) services_.measure_tick(ended - now);
+    const std::int64_t skipped = schedule_.note_tick(now, ended);
+    if (skipped > 0 || ended - now > duration_of(1)) {
+        overruns_.write(ended,
+                        fmt::format("overrun: tick {} took {:.1f} ms, and {} ticks' time is lost",
+                                    room_.simulation().tick(), to_seconds(ended - now) * 1e3, skipped),
+                        name_);
+    }
+}
+
+void HostedRoom::read_inbox(Instant now) {
+    Inbox inbox;
+    {
+        const std::lock_guard lock(inbox_mutex_);
+        std::swap(inbox, inbox_);
+    }
+    for (auto& [connection, pending] : inbox.admissions) {
+        if (const auto refusal = room_.admit(std::move(connection), pending, now))
+            services_.count_refusal(*refusal);
+    }
+    for (const Incoming& datagram : inbox.datagrams)
+        room_.receive(datagram.id, datagram.from, datagram.bytes, datagram.at);
+    if (inbox.stop) room_.stop(*inbox.stop);
+}
+
+void HostedRoom::pass_on_notices(Instant now) {
+    for (const Notice& notice : room_.take_notices())
+        (notice.warning ? warnings_ : news_).write(now, notice.text, name_);
+}
+
+bool HostedRoom::fall_asleep() {
+    const std::lock_guard lock(inbox_mutex_);
+    if (!inbox_.admissions.empty() || inbox_.stop || room_.stopped()) return false;
+    asleep_ = was_asleep_ = true;
+    due_ = Instant::max();
+    return true;
+}
+
+void HostedRoom::publish_report() {
+    const Simulation& simulation = room_.simulation();
+    const View& view = simulation.view();
+    RoomReport report{.name = name_,
+                      .level = simulation.setup().level->name,
+                      .tick = simulation.tick(),
+                      .round = view.round,
+                      .max_players = simulation.setup().settings.network.max_players,
+                      .rigid_bodies = simulation.rigid_bodies(),
+                      .members = room_.members(),
+                      .characters = view.characters,
+                      .stats = room_.stats(),
+                      .ticks = schedule_.stats(),
+                      .datagrams_unsent = datagrams_unsent_};
+    for (const BurstView& burst : view.bursts) report.blocks += burst.blocks.size();
+    ticks_since_report_ = 0;
+    players_ = report.stats.players;
+    const std::lock_guard lock(inbox_mutex_);
+    std::swap(report_, report);
+}
+
+void HostedRoom::modify(const std::function<void(Room&)>& change) {
+    {
+        const std::lock_guard lock(room_mutex_);
+        change(room_);
+        publish_report();
+    }
+    wake();
+}
+
+void HostedRoom::inspect(const std::function<void(const Room&)>& look) const {
+    const std::lock_guard lock(room_mutex_);
+    look(room_);
+}
+
+RoomReport HostedRoom::report() const {
+    const std::lock_guard lock(inbox_mutex_);
+    return report_;
+}
+
+}  // namespace rubble

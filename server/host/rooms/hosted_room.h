@@ -1,0 +1,126 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <mutex>
+#include <unordered_map>
+
+#include "server/host/log.h"
+#include "server/host/rooms/tick_schedule.h"
+#include "server/room/room.h"
+
+namespace rubble {
+
+/// A room as it was at most a quarter of a second ago.
+struct RoomReport {
+    std::string name;
+    std::string level;
+    Tick tick = 0;
+    RoundView round;
+    int max_players = 0;
+    int rigid_bodies = 0;
+    std::size_t blocks = 0;
+    std::vector<MemberInfo> members;
+    std::vector<CharacterView> characters;
+    RoomStats stats;
+    TickStats ticks;
+    /// Those that the system would not take.
+    std::uint64_t datagrams_unsent = 0;
+};
+
+/// What a room asks of the host. Each is called from any thread.
+struct RoomServices {
+    /// Returns how many it could not send.
+    std::function<std::size_t(const Outbox&)> send;
+    std::function<void(ConnectionId)> release;
+    /// The room refused a connection that the listener had accepted.
+    std::function<void(DisconnectCode)> count_refusal;
+    /// The whole of each tick: reading, simulating, encoding and sending. It may be empty.
+    std::function<void(Duration)> measure_tick;
+};
+
+/// A room among threads. The socket's thread fills its inbox and never waits for a tick, any one thread of
+/// the pool ticks it, and the HTTP threads look in between ticks.
+class HostedRoom {
+public:
+    HostedRoom(std::string name, Room room, RoomServices services);
+
+    const std::string& name() const { return name_; }
+
+    /// Called when a sleeping room has work again. It must arrange a call of tick().
+    void set_alarm(std::function<void()> alarm) { alarm_ = std::move(alarm); }
+    void wake();
+
+    void admit(Connection connection, PendingConnection pending);
+    /// False if too much from this connection is waiting already.
+    bool receive(ConnectionId id, const Endpoint& from, ByteView datagram, Instant now);
+    void stop(const DisconnectReason& why);
+
+    /// Returns when the next tick is due, or nothing if the room has finished or fallen asleep.
+    std::optional<Instant> tick();
+
+    /// Changes the room between two ticks. Whatever `change` throws passes through.
+    void modify(const std::function<void(Room&)>& change);
+    void inspect(const std::function<void(const Room&)>& look) const;
+    RoomReport report() const;
+
+    int players() const { return players_; }
+    bool closing() const { return closing_; }
+    /// It did not end by itself.
+    bool was_told_to_stop() const { return told_to_stop_; }
+    bool finished() const { return finished_; }
+    /// It has finished because something threw.
+    bool failed() const { return failed_; }
+    /// How long ago its tick should have begun. 0 while it sleeps.
+    Duration lateness(Instant now) const { return now - std::min(due_.load(), now); }
+
+private:
+    struct Incoming {
+        ConnectionId id = 0;
+        Endpoint from;
+        Bytes bytes;
+        Instant at;
+    };
+    struct Inbox {
+        std::vector<std::pair<Connection, PendingConnection>> admissions;
+        std::vector<Incoming> datagrams;
+        std::unordered_map<ConnectionId, int> counts;
+        std::optional<DisconnectReason> stop;
+    };
+
+    void play_tick(Instant now);
+    void read_inbox(Instant now);
+    void pass_on_notices(Instant now);
+    bool fall_asleep();
+    void publish_report();
+
+    std::string name_;
+    RoomServices services_;
+    std::function<void()> alarm_;
+
+    mutable std::mutex room_mutex_;
+    Room room_;
+    TickSchedule schedule_;
+    bool was_asleep_ = true;
+    Outbox out_;
+    std::uint64_t datagrams_unsent_ = 0;
+    int ticks_since_report_ = 0;
+    ThrottledLog news_{LogLevel::info, 20, 500};
+    ThrottledLog warnings_{LogLevel::warning};
+    ThrottledLog overruns_{LogLevel::warning, 0.1, 1};
+
+    /// It guards the three below, and is held only for moments. Take it after `room_mutex_`.
+    mutable std::mutex inbox_mutex_;
+    Inbox inbox_;
+    bool asleep_ = true;
+    RoomReport report_;
+
+    std::atomic<Instant> due_{Instant::max()};
+    std::atomic<int> players_ = 0;
+    std::atomic<bool> closing_ = false;
+    std::atomic<bool> told_to_stop_ = false;
+    std::atomic<bool> finished_ = false;
+    std::atomic<bool> failed_ = false;
+};
+
+}  // namespace rubble

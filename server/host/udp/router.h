@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include "server/host/shared_state.h"
+
+namespace rubble {
+
+/// Takes every datagram from the socket: it answers handshakes, and hands the rest to their rooms. Only the
+/// socket's thread may use it.
+class Router {
+public:
+    explicit Router(SharedState& shared) : shared_(shared), listener_(shared.config.listener) {}
+
+    void receive(const Endpoint& from, ByteView datagram, Instant now, Outbox& out);
+
+    void release(ConnectionId id);
+    void release_all_of(const HostedRoom& room);
+    void count_refusal(DisconnectCode code) { ++room_refusals_[static_cast<std::size_t>(code)]; }
+
+    /// Several times a second.
+    void keep_house(Instant now, std::int64_t unix_time_s);
+
+private:
+    std::optional<DisconnectReason> objection_to(const PendingConnection& pending,
+                                                 const HostedRoom* room) const;
+    void take_pending(PendingConnection pending, Instant now, Outbox& out);
+    void take_query(const StatusQuery& query, Outbox& out);
+    ListenerStats stats() const;
+
+    SharedState& shared_;
+    Listener listener_;
+    std::unordered_map<ConnectionId, std::shared_ptr<HostedRoom>> routes_;
+    decltype(ListenerStats::refusals) room_refusals_{};
+    std::uint64_t inbox_drops_ = 0;
+
+    ListenerStats logged_;
+    Instant next_log_;
+};
+
+}  // namespace rubble

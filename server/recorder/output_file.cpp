@@ -1,0 +1,70 @@
+#include "server/recorder/output_file.h"
+
+#include <cerrno>
+#include <utility>
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "common/core/error.h"
+#include "common/core/text.h"
+
+namespace rubble {
+
+OutputFile::OutputFile(const std::filesystem::path& path, Opening opening) : name_(printable(path.string())) {
+    std::error_code absent;
+    is_regular_ =
+        !std::filesystem::is_fifo(path, absent) && !std::filesystem::is_character_file(path, absent);
+    if (!is_regular_ && opening == Opening::keep) throw InputError("{}: not a regular file", name_);
+    int flags = O_WRONLY | O_APPEND | O_CLOEXEC;
+    if (is_regular_ && opening != Opening::keep)
+        flags |= opening == Opening::create ? O_CREAT | O_EXCL : O_CREAT;
+    descriptor_ = ::open(path.c_str(), flags, 0666);
+    if (descriptor_ < 0 && errno == EEXIST) {
+        throw InputError("{}: the file exists; choose another name, or pass --overwrite", name_);
+    }
+    if (descriptor_ < 0) fail("write");
+    if (!is_regular_) return;
+    if (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        ::close(descriptor_);
+        throw InputError("{}: another match is being recorded to it", name_);
+    }
+    if (opening == Opening::replace) cut_to(0);
+}
+
+OutputFile::OutputFile(OutputFile&& other) noexcept
+    : name_(std::move(other.name_)),
+      descriptor_(std::exchange(other.descriptor_, -1)),
+      is_regular_(other.is_regular_),
+      size_(other.size_) {}
+
+OutputFile::~OutputFile() {
+    if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+void OutputFile::cut_to(std::uint64_t bytes) {
+    if (::ftruncate(descriptor_, static_cast<off_t>(bytes)) != 0) fail("shorten");
+    size_ = bytes;
+}
+
+void OutputFile::append(ByteView bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+        if (written < 0 && errno == EINTR) continue;
+        if (written <= 0) fail("write");
+        bytes = bytes.subspan(written);
+        size_ += written;
+    }
+}
+
+void OutputFile::close() {
+    if (is_regular_ && ::fdatasync(descriptor_) != 0) fail("write");
+    if (::close(std::exchange(descriptor_, -1)) != 0) fail("write");
+}
+
+void OutputFile::fail(std::string_view action) const {
+    throw InputError("{}: cannot {} it: {}", name_, action, std::generic_category().message(errno));
+}
+
+}  // namespace rubble

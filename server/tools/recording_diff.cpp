@@ -1,0 +1,69 @@
+#include "server/tools/recording_diff.h"
+
+#include <fmt/format.h>
+
+#include "common/core/error.h"
+#include "common/recording/tick_cursor.h"
+#include "server/tools/difference.h"
+
+namespace rubble {
+namespace {
+
+std::string difference_line(const Difference& difference) {
+    return fmt::format("{}: {} against {}", difference.place(), difference.first, difference.second);
+}
+
+bool advance_both_tracks(const RecordingFile& file, TickCursor& cursor) try {
+    if (!cursor.next()) return false;
+    cursor.inputs();
+    return true;
+} catch (const InputError& error) {
+    throw InputError("{}: {}", file.name(), error.what());
+}
+
+std::string hash_line(TickCursor& a, TickCursor& b) {
+    const auto names = differing_subsystems(a.inputs(), b.inputs());
+    return fmt::format("hash{}{}: {} against {}", names.empty() ? "" : " of ", fmt::join(names, ", "),
+                       hash_text(a.now().hash), hash_text(b.now().hash));
+}
+
+}  // namespace
+
+std::vector<std::string> diff_recordings(const RecordingFile& a, const RecordingFile& b) {
+    std::vector<std::string> lines;
+    if (const auto setup = first_difference(a.setup(), b.setup())) lines.push_back(difference_line(*setup));
+
+    TickCursor first(a);
+    TickCursor second(b);
+    bool commands_agree = true;
+    bool hashes_agree = true;
+    while (advance_both_tracks(a, first) && advance_both_tracks(b, second)) {
+        const ViewTick& one = first.now();
+        const ViewTick& other = second.now();
+        const auto report = [&](const std::string& what) {
+            lines.push_back(fmt::format("tick {}: {}", one.view.tick, what));
+        };
+        const auto command = commands_agree
+                                 ? first_difference(first.inputs().commands, second.inputs().commands)
+                                 : std::nullopt;
+        if (command) report(difference_line(*command));
+        commands_agree = commands_agree && !command;
+        // A hash often differs some ticks before anything that can be seen.
+        if (hashes_agree && one.hash != other.hash) {
+            report(hash_line(first, second));
+            hashes_agree = false;
+        }
+        const auto seen = first_difference(a.setup(), {one.view, one.edits, one.events},
+                                           {other.view, other.edits, other.events});
+        if (seen) {
+            report(difference_line(*seen));
+            break;
+        }
+    }
+    if (a.extent().last_tick != b.extent().last_tick) {
+        lines.push_back(fmt::format("last tick: {} against {}", a.extent().last_tick, b.extent().last_tick));
+    }
+    return lines;
+}
+
+}  // namespace rubble

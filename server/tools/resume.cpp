@@ -1,0 +1,20 @@
+#include "server/tools/resume.h"
+
+#include "common/core/error.h"
+#include "server/tools/verifier.h"
+
+namespace rubble {
+
+Resumed resume_recording(const std::filesystem::path& path, RecorderOptions options,
+                         const ReplayProgress& progress) {
+    // It is locked before it is read, so that it cannot grow in between.
+    OutputFile output(path, OutputFile::Opening::keep);
+    const RecordingFile recording(path);
+    Verdict verdict = verify_recording(recording, progress);
+    if (verdict.answer != Answer::matched)
+        throw InputError("{}: cannot resume it: {}", recording.name(), verdict.text);
+    output.cut_to(recording.extent().sound_bytes);
+    return {std::move(*verdict.simulation), Recorder(std::move(output), options)};
+}
+
+}  // namespace rubble

@@ -1,0 +1,116 @@
+#include "server/tools/scenario_runner.h"
+
+#include <cmath>
+
+#include <nlohmann/json.hpp>
+
+#include "common/core/error.h"
+#include "common/core/text.h"
+#include "common/world/state_json.h"
+#include "server/recorder/recorder.h"
+#include "server/tools/state_path.h"
+
+namespace rubble {
+namespace {
+
+constexpr std::size_t max_shown_value_bytes = 200;
+constexpr std::size_t max_shown_script_errors = 10;
+
+Tick length_of_run(const Scenario& scenario, const RunOptions& options) {
+    if (options.ticks) return *options.ticks;
+    if (scenario.ticks) return *scenario.ticks;
+    const Expectation* last = scenario.expectations.empty() ? nullptr : &scenario.expectations.back();
+    if (scenario.commands.empty() && last == nullptr) {
+        throw InputError("nothing says how long to run: pass --ticks N, or put `ticks = N` in a scenario");
+    }
+    return std::max(scenario.commands.empty() ? 0 : scenario.commands.back().tick + 1,
+                    last == nullptr ? 0 : last->tick);
+}
+
+StatePath path_of(const Expectation& expectation) try {
+    return StatePath(expectation.path);
+} catch (const InputError& error) {
+    throw InputError("{}: {}", expectation.origin, error.what());
+}
+
+std::string shown_value(const nlohmann::ordered_json& value) {
+    if (value.is_number()) return fmt::format("{}", value.get<double>());
+    const std::string text = value.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+    return printable(cut_to(text, max_shown_value_bytes)) +
+           (text.size() > max_shown_value_bytes ? "..." : "");
+}
+
+/// Nothing if it is met.
+std::optional<std::string> failure_of(const Expectation& expectation, const nlohmann::ordered_json& state) {
+    const auto expected =
+        std::visit([](const auto& value) { return nlohmann::ordered_json(value); }, expectation.value);
+    std::string actual_text;
+    try {
+        const auto actual = path_of(expectation).find_in(state);
+        const bool are_numbers = expected.is_number() && actual.is_number();
+        if (are_numbers ? std::abs(actual.get<double>() - expected.get<double>()) <= expectation.tolerance
+                        : actual == expected) {
+            return std::nullopt;
+        }
+        actual_text = shown_value(actual);
+    } catch (const InputError& missing) {
+        actual_text = fmt::format("nothing: {}", missing.what());
+    }
+    const std::string margin = expectation.tolerance > 0 ? fmt::format(" ± {}", expectation.tolerance) : "";
+    return fmt::format("{}: at tick {}, {}: expected {}{}, actual {}", expectation.origin, expectation.tick,
+                       printable(expectation.path), shown_value(expected), margin, actual_text);
+}
+
+/// Takes in the tick that the simulation is at, and drops the expectations that were due from `pending`.
+void observe_tick(RunResult& run, std::span<const Expectation>& pending, bool keep_events) {
+    const Simulation& simulation = run.simulation;
+    for (const Event& event : simulation.events()) {
+        if (keep_events) run.events.push_back(event);
+        if (event.type == EventType::script_error && run.script_errors.size() < max_shown_script_errors) {
+            run.script_errors.push_back(fmt::format("at tick {}: {}", event.tick, printable(event.text)));
+        }
+    }
+    if (pending.empty() || pending.front().tick != simulation.tick()) return;
+    const auto state = state_json({simulation.setup().settings, simulation.world(), simulation.view(),
+                                   simulation.hashes().whole(), run.events});
+    for (; !pending.empty() && pending.front().tick == simulation.tick(); pending = pending.subspan(1)) {
+        if (auto failure = failure_of(pending.front(), state)) {
+            run.failures.push_back(std::move(*failure));
+        } else {
+            ++run.expectations_met;
+        }
+    }
+}
+
+}  // namespace
+
+RunResult run_scenario(const Scenario& scenario, const RunOptions& options, const ReplayProgress& progress) {
+    const Tick ticks = length_of_run(scenario, options);
+    bool keep_events = options.keep_events;
+    for (const Expectation& expectation : scenario.expectations)
+        keep_events |= path_of(expectation).root() == "events";
+
+    RunResult run{Simulation(scenario.setup)};
+    std::optional<Recorder> recorder;
+    if (options.record) {
+        recorder.emplace(*options.record, run.simulation,
+                         RecorderOptions{.overwrite = options.overwrite, .wait_for_disk = true});
+    }
+    std::span<const Expectation> pending = scenario.expectations;
+    observe_tick(run, pending, keep_events);
+    auto next = scenario.commands.begin();
+    for (Tick tick = 0; tick < ticks; ++tick) {
+        std::vector<Command> commands;
+        for (; next != scenario.commands.end() && next->tick == tick; ++next)
+            commands.push_back(next->command);
+        run.simulation.step(commands);
+        if (recorder) recorder->record(run.simulation, commands);
+        observe_tick(run, pending, keep_events);
+        if (progress && tick % ticks_per_second == 0) progress(tick, ticks);
+    }
+    run.expectations_skipped = static_cast<int>(pending.size());
+    if (recorder && !recorder->wait()) run.failures.push_back(*recorder->take_warning());
+    return run;
+}
+
+}  // namespace rubble

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/content/scenario.h"
+#include "server/sim/simulation.h"
+#include "server/tools/progress.h"
+
+namespace rubble {
+
+struct RunOptions {
+    /// Without it or the scenario's own, the run ends after the scenario's last entry.
+    std::optional<Tick> ticks;
+    std::optional<std::filesystem::path> record;
+    bool overwrite = false;
+    /// Keep every event for the result, even if no expectation needs them.
+    bool keep_events = false;
+};
+
+struct RunResult {
+    Simulation simulation;
+    std::vector<Event> events;
+    int expectations_met = 0;
+    /// Those past the tick at which RunOptions stopped it.
+    int expectations_skipped = 0;
+    /// A line for each expectation that was not met, and for a recording that could not be finished.
+    std::vector<std::string> failures;
+    /// A line for each error in the rules.
+    std::vector<std::string> script_errors;
+};
+
+/// Plays a scenario at full speed. Throws InputError before the first tick if it cannot.
+RunResult run_scenario(const Scenario& scenario, const RunOptions& options = {},
+                       const ReplayProgress& progress = {});
+
+}  // namespace rubble

@@ -1,0 +1,165 @@
+#include "server/tools/subcommands.h"
+
+#include <array>
+#include <ostream>
+
+#include <nlohmann/json.hpp>
+
+#include "common/core/error.h"
+#include "common/core/files.h"
+#include "common/core/text.h"
+#include "common/recording/playback.h"
+#include "common/world/state_json.h"
+#include "server/tools/extractor.h"
+#include "server/tools/info.h"
+#include "server/tools/junit.h"
+#include "server/tools/recording_diff.h"
+#include "server/tools/scenario_runner.h"
+#include "server/tools/verifier.h"
+
+namespace rubble {
+namespace {
+
+StateReport report_of(const Simulation& simulation, std::span<const Event> events) {
+    return {simulation.setup().settings, simulation.world(), simulation.view(), simulation.hashes().whole(),
+            events};
+}
+
+bool names_recording(const std::filesystem::path& path) {
+    return lower_case(path.extension().string()) == ".rubble" || is_recording(path);
+}
+
+Scenario load_and_warn(const ReplayArguments& arguments, Console console) {
+    Scenario scenario = load_scenario(arguments.files.front(), arguments.load);
+    for (const std::string& warning : scenario.warnings) console.log << "warning: " << warning << '\n';
+    return scenario;
+}
+
+/// Returns whether it is damaged.
+bool warn_of_damage(const RecordingFile& file, Console console) {
+    const Extent& extent = file.extent();
+    if (extent.ending != FileEnding::damaged) return false;
+    console.log << fmt::format("{}: damaged after tick {}: {}\n", file.name(), extent.last_tick,
+                               extent.damage);
+    return true;
+}
+
+/// Prints the outcome, too.
+CheckedFile verify_file(const std::string& path, bool as_json, Console console) {
+    constexpr std::array results{"matched", "diverged", "other_build", "damaged"};
+    const Instant start = std::chrono::steady_clock::now();
+    CheckedFile checked{"unreadable", printable(path)};
+    auto json = nlohmann::ordered_json::object();
+    try {
+        const RecordingFile file(path);
+        const Verdict verdict = verify_recording(file, progress_lines(checked.name, console.log));
+        checked.result = results.at(static_cast<std::size_t>(verdict.answer));
+        checked.text = verdict.text;
+        (as_json ? console.log : console.results) << checked.name << ": " << checked.text << std::endl;
+        if (as_json && verdict.simulation)
+            json = state_json(report_of(*verdict.simulation, verdict.simulation->events()));
+        if (verdict.answer == Answer::diverged)
+            json["divergence"] = {{"tick", verdict.tick}, {"subsystem", verdict.subsystem}};
+        json["cut"] = file.extent().ending == FileEnding::cut;
+    } catch (const InputError& error) {
+        checked.text = error.what();
+        console.log << "rubble-replay: " << checked.text << '\n';
+    }
+    json.update({{"file", path}, {"result", checked.result}, {"message", checked.text}});
+    if (as_json)
+        console.results << json.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace)
+                        << std::endl;
+    checked.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return checked;
+}
+
+}  // namespace
+
+int replay_run(const ReplayArguments& arguments, Console console) {
+    const std::string name = printable(arguments.files.front());
+    if (names_recording(arguments.files.front())) {
+        throw InputError(
+            "{}: `run` plays scenarios; `verify` plays a recording, and `extract` makes a scenario of it",
+            name);
+    }
+    Scenario scenario = load_and_warn(arguments, console);
+    if (arguments.seed) scenario.setup.seed = *arguments.seed;
+    const RunResult run =
+        run_scenario(scenario, {arguments.ticks, arguments.output, arguments.overwrite, arguments.json},
+                     progress_lines(name, console.log));
+
+    for (const std::string& error : run.script_errors)
+        console.log << "warning: the rules failed " << error << '\n';
+    if (run.expectations_skipped > 0) {
+        console.log << fmt::format("warning: {} expectations come after the last tick\n",
+                                   run.expectations_skipped);
+    }
+    for (const std::string& failure : run.failures) console.log << failure << '\n';
+    if (arguments.json) {
+        console.results << state_text(report_of(run.simulation, run.events)) << '\n';
+    } else {
+        console.results << fmt::format("{}: ran {} ticks, hash {}", name, run.simulation.tick(),
+                                       hash_text(run.simulation.hashes().whole()));
+        const auto checked = std::ssize(scenario.expectations) - run.expectations_skipped;
+        if (checked > 0)
+            console.results << fmt::format("; met {} of {} expectations", run.expectations_met, checked);
+        console.results << '\n';
+    }
+    return run.failures.empty() ? 0 : 1;
+}
+
+int replay_verify(const ReplayArguments& arguments, Console console) {
+    // `--junit *.rubble`, with the report's name forgotten, must not cost the first recording.
+    if (arguments.output && names_recording(*arguments.output)) {
+        throw InputError("{}: --junit names the report to write, and this is a recording",
+                         printable(*arguments.output));
+    }
+    std::vector<CheckedFile> checked;
+    int status = 0;
+    for (const std::string& path : arguments.files) {
+        const CheckedFile& file = checked.emplace_back(verify_file(path, arguments.json, console));
+        if (file.result != "matched") status = std::max(status, file.result == "unreadable" ? 2 : 1);
+    }
+    if (arguments.output) write_file(*arguments.output, bytes_of(junit_xml(checked)));
+    return status;
+}
+
+int replay_diff(const ReplayArguments& arguments, Console console) {
+    const RecordingFile first(arguments.files.at(0));
+    const RecordingFile second(arguments.files.at(1));
+    bool is_damaged = warn_of_damage(first, console);
+    is_damaged |= warn_of_damage(second, console);
+    const std::vector<std::string> lines = diff_recordings(first, second);
+    for (const std::string& line : lines) console.results << line << '\n';
+    if (lines.empty())
+        console.results << fmt::format("no difference in {} ticks\n", first.extent().last_tick);
+    return lines.empty() && !is_damaged ? 0 : 1;
+}
+
+int replay_info(const ReplayArguments& arguments, Console console) {
+    const std::string& path = arguments.files.front();
+    if (!names_recording(path)) {
+        console.results << level_info(*load_and_warn(arguments, console).setup.level, arguments.json);
+        return 0;
+    }
+    if (!arguments.load.layer_roles.empty()) {
+        throw InputError("{}: a recording's layers have their roles already, so --layer cannot apply",
+                         printable(path));
+    }
+    const RecordingFile file(path);
+    console.results << recording_info(file, arguments.json);
+    return file.extent().ending == FileEnding::damaged ? 1 : 0;
+}
+
+int replay_extract(const ReplayArguments& arguments, Console console) {
+    const RecordingFile file(arguments.files.front());
+    warn_of_damage(file, console);
+    const auto beside = std::filesystem::path(arguments.files.front()).replace_extension(".toml");
+    for (const auto& written :
+         extract_scenario(file, arguments.output.value_or(beside), arguments.ticks, arguments.overwrite)) {
+        console.results << printable(written.string()) << '\n';
+    }
+    return 0;
+}
+
+}  // namespace rubble

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "common/recording/recording_file.h"
+#include "server/recorder/recorder.h"
+#include "server/tools/progress.h"
+
+namespace rubble {
+
+enum class Answer : std::uint8_t {
+    /// Up to its last whole block, if it was cut short.
+    matched,
+    diverged,
+    /// Another simulation revision or physics fingerprint made it, so it was not simulated.
+    other_build,
+    /// It matched as far as it can be read, or was not simulated.
+    damaged,
+};
+
+struct Verdict {
+    Answer answer = Answer::matched;
+    /// One line for people, without the file's name.
+    std::string text;
+    /// The tick that diverged, or else the last that matched.
+    Tick tick = 0;
+    /// Of a divergence: one of subsystem_names, or "view" if the hashes agree and the view track does not.
+    std::string subsystem;
+    /// Where the replay stopped, if there was one.
+    std::optional<Simulation> simulation;
+};
+
+/// Simulates the input track again, and compares every tick's hashes, view, edits and events with the
+/// file's. Throws InputError if its rules do not compile.
+Verdict verify_recording(const RecordingFile& file, const ReplayProgress& progress = {});
+
+}  // namespace rubble

@@ -1,0 +1,136 @@
+#include "server/recorder/recorder.h"
+
+#include <fstream>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/core/error.h"
+#include "common/recording/playback.h"
+#include "server/tools/resume.h"
+#include "tests/server/tools/yard.h"
+
+namespace rubble {
+namespace {
+
+using Recording = Yard;
+
+/// A player comes, and a crater is made every quarter of a second.
+void dig_until(Tick end, Simulation& simulation, Recorder& recorder) {
+    while (simulation.tick() < end) {
+        std::vector<Command> commands;
+        if (simulation.tick() == 0) commands.emplace_back(Join{"ann"});
+        if (simulation.tick() % 15 == 0)
+            commands.emplace_back(Carve{{static_cast<int>(simulation.tick() % 550), 200}, 9});
+        simulation.step(commands);
+        recorder.record(simulation, commands);
+    }
+}
+
+TEST_F(Recording, TheFileIsNeverASecondBehindTheMatch) {
+    Simulation simulation(scenario().setup);
+    Recorder recorder(folder / "a.rubble", simulation);
+    ASSERT_TRUE(eventually([&] { return recorder.file_bytes() > 0; }));
+    for (Tick tick = ticks_per_second; tick < 700; tick += 13) {
+        dig_until(tick, simulation, recorder);
+        ASSERT_TRUE(eventually(
+            [&] {
+                try {
+                    return Playback(folder / "a.rubble").last_tick() + ticks_per_second > tick;
+                } catch (const InputError&) {
+                    return false;
+                }
+            },
+            std::chrono::milliseconds(1)));
+    }
+}
+
+TEST_F(Recording, AResumedMatchGoesOnAsIfItHadNeverStopped) {
+    Simulation unbroken(scenario().setup);
+    Recorder recorder(folder / "a.rubble", unbroken);
+    dig_until(700, unbroken, recorder);
+    ASSERT_TRUE(recorder.wait());
+    const Bytes bytes = bytes_in(folder / "a.rubble");
+    const std::string cut = folder.write("b.rubble", text_of(bytes).substr(0, bytes.size() * 2 / 3));
+
+    Resumed resumed = resume_recording(cut);
+    EXPECT_THAT(resumed.simulation.tick(), testing::AllOf(testing::Gt(0), testing::Lt(600)));
+    dig_until(700, resumed.simulation, resumed.recorder);
+    ASSERT_TRUE(resumed.recorder.wait());
+    EXPECT_EQ(resumed.simulation.hashes(), unbroken.hashes());
+    EXPECT_EQ(verify_recording(RecordingFile(cut)).text,
+              verify_recording(RecordingFile(folder / "a.rubble")).text);
+    Playback playback(cut);
+    playback.seek(700);
+    EXPECT_EQ(playback.world().terrain_checksum(), unbroken.world().terrain_checksum());
+}
+
+TEST_F(Recording, OneThatDoesNotVerifyIsNotResumedOrChanged) {
+    const std::string file = forge("a.rubble", [](Draft& draft) { draft.hashes[Subsystem::match] = 1; });
+    const Bytes before = bytes_in(file);
+    EXPECT_THAT([&] { resume_recording(file); },
+                testing::ThrowsMessage<InputError>(HasSubstr("diverged at tick 0")));
+    EXPECT_EQ(bytes_in(file), before);
+}
+
+TEST_F(Recording, OneThatIsBeingWrittenCannotBeResumedOrReplaced) {
+    const Simulation simulation(scenario().setup);
+    const Recorder recorder(folder / "a.rubble", simulation);
+    const auto is_refused = testing::ThrowsMessage<InputError>(HasSubstr("another match is being recorded"));
+    EXPECT_THAT([&] { resume_recording(folder / "a.rubble"); }, is_refused);
+    EXPECT_THAT([&] { Recorder(folder / "a.rubble", simulation, {.overwrite = true}); }, is_refused);
+}
+
+TEST_F(Recording, AFullDiskIsReportedOnceAndTheMatchGoesOn) {
+    Simulation simulation(scenario().setup);
+    Recorder recorder("/dev/full", simulation);
+    dig_until(200, simulation, recorder);
+    EXPECT_FALSE(recorder.wait());
+    EXPECT_THAT(recorder.take_warning().value(), HasSubstr("No space left on device"));
+    EXPECT_FALSE(recorder.take_warning());
+}
+
+TEST_F(Recording, AFileSizeLimitStopsItAndNotTheProcess) {
+    const Finished ran =
+        run_program({"prlimit", "--fsize=6000", std::string(RUBBLE_BIN_DIR) + "/rubble-replay", "run",
+                     folder.write("yard.toml", yard_scenario), "--record", folder / "a.rubble"});
+    EXPECT_EQ(ran.status, 1);
+    EXPECT_THAT(ran.log, HasSubstr("File too large"));
+    EXPECT_THAT(rubble_tools({"verify", folder / "a.rubble"}).output, HasSubstr("cut short"));
+}
+
+TEST_F(Recording, ItStopsSoundAtItsSizeLimit) {
+    Simulation simulation(scenario().setup);
+    Recorder recorder(folder / "a.rubble", simulation, {.max_file_bytes = 8000});
+    dig_until(2000, simulation, recorder);
+    EXPECT_FALSE(recorder.wait());
+    EXPECT_THAT(bytes_in(folder / "a.rubble").size(), testing::AllOf(testing::Gt(4000U), testing::Le(8000U)));
+    EXPECT_EQ(verify_recording(RecordingFile(folder / "a.rubble")).answer, Answer::matched);
+}
+
+TEST_F(Recording, AStalledDiskIsReportedAndThenGivenUpWhileTheMatchGoesOn) {
+    // A small pipe that nobody reads is a disk that has stalled.
+    const std::string pipe = folder / "pipe";
+    ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+    const int unread = open(pipe.c_str(), O_RDONLY | O_NONBLOCK);
+    ASSERT_GT(fcntl(unread, F_SETPIPE_SZ, 4096), 0);
+    Simulation simulation(scenario().setup);
+    Recorder recorder(pipe, simulation, {.max_backlog_bytes = 300'000});
+    std::string warnings;
+    while (!recorder.failed() && simulation.tick() < 20'000) {
+        dig_until(simulation.tick() + 1, simulation, recorder);
+        warnings += recorder.take_warning().value_or("");
+    }
+    EXPECT_THAT(warnings,
+                testing::ContainsRegex("the disk is slow.*the disk is too slow; the recording has stopped"));
+
+    std::ofstream(folder / "a.rubble", std::ios::binary) << std::ifstream(pipe, std::ios::binary).rdbuf();
+    close(unread);
+    const Verdict verdict = verify_recording(RecordingFile(folder / "a.rubble"));
+    EXPECT_EQ(verdict.answer, Answer::matched);
+    EXPECT_GT(verdict.tick, 0U);
+}
+
+}  // namespace
+}  // namespace rubble

@@ -1,0 +1,86 @@
+#include <nlohmann/json.hpp>
+
+#include "tests/server/tools/yard.h"
+
+namespace rubble {
+namespace {
+
+using RunScenario = Yard;
+
+std::string expect_entry(Tick tick, const std::string& path, const std::string& value) {
+    return "[[at]]\ndo = \"expect\"\ntick = " + std::to_string(tick) + "\npath = \"" + path +
+           "\"\nvalue = " + value + "\n";
+}
+
+TEST_F(RunScenario, ExpectationsFindValuesByKeyIndexNameAndFilter) {
+    const Finished ran = run(
+        expect_entry(0, "characters.length", "0") + expect_entry(30, "terrain.solid_pixels", "110000") +
+        expect_entry(31, "terrain.solid_pixels", "108559") + expect_entry(60, "characters[0].y", "190.0") +
+        expect_entry(60, "characters[ann].grounded", "true") + expect_entry(60, "props[-1].name", "\"box\"") +
+        expect_entry(120, "props[box].y", "190\ntolerance = 1") + expect_entry(120, "debris.length", "36") +
+        expect_entry(120, "events[type=tile_broken][0].tick", "71") +
+        expect_entry(120, "events[radius=30].length", "1"));
+    EXPECT_EQ(ran.status, 0) << ran.log;
+    EXPECT_THAT(ran.output, HasSubstr("met 10 of 10 expectations"));
+}
+
+TEST_F(RunScenario, EachUnmetExpectationPrintsExpectedAndActual) {
+    const Finished ran =
+        run(expect_entry(60, "characters[0].y", "188\ntolerance = 1.5") +
+            expect_entry(60, "characters[bob].y", "1") + expect_entry(60, "terrain.solid_pixel", "1") +
+            expect_entry(60, "characters[0].grounded", "1") + expect_entry(60, "characters[1].y", "1"));
+    EXPECT_EQ(ran.status, 1);
+    EXPECT_THAT(ran.log,
+                testing::ContainsRegex(
+                    "yard.toml:[0-9]+: at tick 60, characters.0..y: expected 188 ± 1.5, actual 190\n"));
+    EXPECT_THAT(ran.log, HasSubstr("nothing in the list is called \"bob\""));
+    EXPECT_THAT(ran.log, HasSubstr("did you mean \"solid_pixels\"?"));
+    EXPECT_THAT(ran.log, HasSubstr("expected 1, actual true"));
+    EXPECT_THAT(ran.log, HasSubstr("no entry 1 in a list of 1"));
+}
+
+TEST_F(RunScenario, AMalformedPathIsBadInput) {
+    for (const char* path : {"", "characters[0", "characters[]", "a..b", "a.", ".a", "a]", "a[0]b"}) {
+        EXPECT_EQ(run(expect_entry(1, path, "1")).status, 2) << path;
+    }
+}
+
+TEST_F(RunScenario, StoppingBeforeAnExpectationSaysSo) {
+    EXPECT_THAT(run(expect_entry(60, "tick", "60"), {"--ticks", "59"}).log, HasSubstr("after the last tick"));
+}
+
+TEST_F(RunScenario, FlagsOverrideTheScenario) {
+    const auto state = nlohmann::json::parse(
+        run("", {"--set", "debris.blocks_per_side=4", "--ticks", "75", "--json"}).output);
+    EXPECT_EQ(state["tick"], 75);
+    EXPECT_EQ(state["debris"].size(), 16U);
+    EXPECT_NE(run("", {"--seed", "6"}).output, run().output);
+}
+
+TEST_F(RunScenario, BadFlagsAreBadInput) {
+    for (const auto& flags : std::vector<std::vector<std::string>>{{"--ticks", "-1"},
+                                                                   {"--ticks", "4294967296"},
+                                                                   {"--seed", "18446744073709551616"},
+                                                                   {"--ticks", ""},
+                                                                   {"--tics", "1"},
+                                                                   {"--set", "debris.blocks_per_side=3"},
+                                                                   {"extra.toml"}}) {
+        EXPECT_EQ(run("", flags).status, 2) << flags.back();
+    }
+}
+
+TEST_F(RunScenario, ARecordingReplacesAFileOnlyWhenAsked) {
+    const std::string file = folder.write("a.rubble", std::string(100'000, 'x'));
+    EXPECT_EQ(run("", {"--record", file}).status, 2);
+    EXPECT_EQ(bytes_in(file).size(), 100'000U);
+    EXPECT_EQ(bytes_in(record("a.rubble", "", {"--overwrite"})), bytes_in(record("b.rubble")));
+}
+
+TEST_F(RunScenario, AFullDiskFailsTheRun) {
+    const Finished ran = run("", {"--record", "/dev/full"});
+    EXPECT_EQ(ran.status, 1);
+    EXPECT_THAT(ran.log, HasSubstr("No space left on device"));
+}
+
+}  // namespace
+}  // namespace rubble
