@@ -3,16 +3,17 @@
 #include <cstdint>
 #include <map>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "common/core/time.h"
+#include "common/world/attributes.h"
 #include "common/world/input.h"
 #include "common/world/level.h"
 #include "common/world/move_state.h"
 #include "common/world/pose.h"
 
-// What a client may know of one tick: plain, quantised data. Each list is in order of creation.
+// What a client may know of one tick: plain, quantised data. Each list is in order of creation, and
+// fields/kinds.cpp declares its fields.
 namespace rubble {
 
 /// A player's number, below max_characters. It is free for another once they leave.
@@ -52,7 +53,7 @@ struct SeesawView {
 struct PropView {
     BodyId id = 0;
     PropClass kind = PropClass::crate;
-    /// Its index in the level's props, or -1 for a plain box of `size` that the rules made.
+    /// For World::prop_definition(), or -1 for a plain box of `size` that the rules made.
     int definition = -1;
     Pixel size;
     Pose pose;
@@ -118,8 +119,6 @@ struct RoundView {
     bool operator==(const RoundView&) const = default;
 };
 
-using PublishedValue = std::variant<bool, double, std::string>;
-
 struct View {
     Tick tick = 0;
     /// How many edits the world has had. These bodies belong on that ground.
@@ -132,6 +131,7 @@ struct View {
     std::vector<BurstView> bursts;
     /// What the rules have published.
     std::map<std::string, PublishedValue> values;
+    AttributeTable attributes;
 
     bool operator==(const View&) const = default;
 };

@@ -49,6 +49,7 @@ Rect World::apply(const Edit& edit) {
         case EditKind::fill: return edit_disc(edit);
         case EditKind::break_tile: return break_tile({edit.layer, edit.at});
         case EditKind::restore: return restore();
+        case EditKind::add_assets: add_assets(edit.assets); break;
     }
     return {};
 }

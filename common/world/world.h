@@ -5,22 +5,11 @@
 #include <vector>
 
 #include "common/core/bytes.h"
+#include "common/world/edit.h"
 #include "common/world/level.h"
 #include "common/world/mask.h"
 
 namespace rubble {
-
-enum class EditKind : std::uint8_t { carve, fill, break_tile, restore };
-
-/// One change to the static world. The same edits in the same order give the same bits everywhere.
-struct Edit {
-    EditKind kind = EditKind::carve;
-    /// A disc's centre, or a tile's column and row.
-    Pixel at;
-    int radius_px = 0;
-    std::uint16_t layer = 0;
-    bool operator==(const Edit&) const = default;
-};
 
 struct TileAddress {
     std::uint16_t layer = 0;
@@ -38,6 +27,14 @@ public:
     Rect apply(const Edit& edit);
 
     const Level& level() const { return *level_; }
+    /// The level's own, and then those that edits have added. Null for an index that has none.
+    const Picture* picture(std::size_t index) const;
+    const PropDefinition* prop_definition(int index) const;
+    std::size_t picture_count() const;
+    /// What edits have added, in order. It outlasts a `restore`.
+    const std::vector<std::shared_ptr<const Assets>>& added_assets() const { return added_assets_; }
+    void set_added_assets(const std::vector<std::shared_ptr<const Assets>>& assets);
+
     const Mask& terrain() const { return terrain_; }
     /// All that stops a body: terrain, solids and standing tiles.
     const Mask& blocked() const { return blocked_; }
@@ -78,6 +75,7 @@ private:
     Rect edit_disc(const Edit& edit);
     Rect break_tile(TileAddress address);
     Rect restore();
+    void add_assets(const std::shared_ptr<const Assets>& assets);
     void mark_broken(std::size_t bit);
     const BreakableLayer* find_breakable_layer(std::uint16_t index) const;
     bool summarise_chunks(Rect rect);
@@ -85,6 +83,7 @@ private:
 
     std::shared_ptr<const Level> level_;
     int speck_size_px_;
+    std::vector<std::shared_ptr<const Assets>> added_assets_;
     Mask terrain_;
     Mask blocked_;
     std::vector<ChunkSummary> chunk_summaries_;

@@ -1,0 +1,114 @@
+#include "common/world/fields/kinds.h"
+
+#include <array>
+
+#include "common/world/limits.h"
+
+namespace rubble {
+namespace {
+
+constexpr FieldRange either_way(std::int32_t most) {
+    return {-most, most};
+}
+
+/// Bodies are seen for a tick beyond the edge at which they leave the world.
+constexpr FieldRange place_px = either_way(2 * max_coordinate_px);
+constexpr FieldRange place_subpixels = either_way(place_px.most * subpixels_per_px);
+constexpr FieldRange half_turn = either_way(180 * angle_steps_per_degree);
+constexpr FieldRange size_px{0, max_coordinate_px};
+constexpr FieldRange push_subpixels = either_way(max_speed_px_per_s * subpixels_per_px / 10);
+
+bool is_an_enemy(const PropView& prop) {
+    return prop.kind == PropClass::enemy;
+}
+
+using enum Predict;
+using field_use::blended, field_use::internal, field_use::shown;
+
+// A row hashes, replicates, records, checks, compares, interpolates and prints its field. Add rows at the end
+// of a table, and let 0 mean what was so before. The columns are the name, member, unit, prediction, uses
+// and range.
+// clang-format off
+constexpr auto character_fields = std::to_array<ViewField<CharacterView>>({
+    {"x", RUBBLE_MEMBER(state.centre.x), Unit::px, linear, shown | blended, place_px},
+    {"y", RUBBLE_MEMBER(state.centre.y), Unit::px, linear, shown | blended, place_px},
+    {"grounded", RUBBLE_MEMBER(state.grounded), Unit::flag},
+    {"health", RUBBLE_MEMBER(health)},
+    {"alive", RUBBLE_MEMBER(alive), Unit::flag},
+    {"team", RUBBLE_MEMBER(team), Unit::count, hold, shown, {0, max_teams}},
+    {"score", RUBBLE_MEMBER(score)},
+    {"deaths", RUBBLE_MEMBER(deaths)},
+    {"weapon", RUBBLE_MEMBER(weapon), Unit::weapon},
+    {"aim", RUBBLE_MEMBER(aim), Unit::aim, restless, field_use::rules | blended},
+    {"move", RUBBLE_MEMBER(move), Unit::count, hold, internal, either_way(1)},
+    {"frozen", RUBBLE_MEMBER(state.frozen), Unit::flag, hold, field_use::rules},
+    {"riding", RUBBLE_MEMBER(state.support), Unit::entity, hold, field_use::rules},
+    {"anchor_x", RUBBLE_MEMBER(state.anchor.x), Unit::subpixel, hold, internal, place_subpixels},
+    {"anchor_y", RUBBLE_MEMBER(state.anchor.y), Unit::subpixel, hold, internal, place_subpixels},
+    {"fraction_x", RUBBLE_MEMBER(state.remainder.x), Unit::subpixel, restless, internal, either_way(255)},
+    {"fraction_y", RUBBLE_MEMBER(state.remainder.y), Unit::subpixel, restless, internal, either_way(255)},
+    {"push", RUBBLE_MEMBER(state.velocity.x), Unit::subpixel_per_tick, hold, internal, push_subpixels},
+    {"fall", RUBBLE_MEMBER(state.velocity.y), Unit::subpixel_per_tick, restless, internal, push_subpixels},
+});
+
+constexpr auto seesaw_fields = std::to_array<ViewField<SeesawView>>({
+    {"x", RUBBLE_MEMBER(pose.x), Unit::subpixel, linear, shown | blended, place_subpixels},
+    {"y", RUBBLE_MEMBER(pose.y), Unit::subpixel, linear, shown | blended, place_subpixels},
+    {"angle", RUBBLE_MEMBER(pose.angle), Unit::angle_step, linear, shown | blended, half_turn},
+    {"speed", RUBBLE_MEMBER(speed), Unit::angle_step_per_s, restless},
+    {"vx", RUBBLE_MEMBER(velocity.x), Unit::subpixel_per_s, hold, internal},
+    {"vy", RUBBLE_MEMBER(velocity.y), Unit::subpixel_per_s, hold, internal},
+});
+
+constexpr auto prop_fields = std::to_array<ViewField<PropView>>({
+    {"x", RUBBLE_MEMBER(pose.x), Unit::subpixel, linear, shown | blended, place_subpixels},
+    {"y", RUBBLE_MEMBER(pose.y), Unit::subpixel, linear, shown | blended, place_subpixels},
+    {"angle", RUBBLE_MEMBER(pose.angle), Unit::angle_step, linear, shown | blended, half_turn},
+    {"class", RUBBLE_MEMBER(kind), Unit::count, hold, internal, {0, static_cast<int>(PropClass::enemy)}},
+    {"definition", RUBBLE_MEMBER(definition), Unit::count, hold, internal, {-1, INT32_MAX}},
+    {"width", RUBBLE_MEMBER(size.x), Unit::px, hold, internal, size_px},
+    {"height", RUBBLE_MEMBER(size.y), Unit::px, hold, internal, size_px},
+    {"health", RUBBLE_MEMBER(health), Unit::count, hold, shown, {}, is_an_enemy},
+});
+
+constexpr auto projectile_fields = std::to_array<ViewField<ProjectileView>>({
+    {"weapon", RUBBLE_MEMBER(weapon), Unit::weapon},
+    {"x", RUBBLE_MEMBER(position.x), Unit::subpixel, linear, shown | blended, place_subpixels},
+    {"y", RUBBLE_MEMBER(position.y), Unit::subpixel, linear, shown | blended, place_subpixels},
+    {"heading", RUBBLE_MEMBER(heading), Unit::aim, restless, blended},
+});
+// clang-format on
+
+}  // namespace
+
+template <>
+const Kind<CharacterView>& kind_of() {
+    static constexpr Kind<CharacterView> kind{KindNumber::characters, "characters",   "character",
+                                              &View::characters,      max_characters, 8,
+                                              character_fields};
+    return kind;
+}
+
+template <>
+const Kind<SeesawView>& kind_of() {
+    static constexpr Kind<SeesawView> kind{KindNumber::seesaws, "seesaws", "seesaw",     &View::seesaws,
+                                           max_seesaws,         16,        seesaw_fields};
+    return kind;
+}
+
+template <>
+const Kind<PropView>& kind_of() {
+    static constexpr Kind<PropView> kind{KindNumber::props, "props", "prop",     &View::props,
+                                         max_props,         16,      prop_fields};
+    return kind;
+}
+
+template <>
+const Kind<ProjectileView>& kind_of() {
+    static constexpr Kind<ProjectileView> kind{KindNumber::projectiles, "projectiles",   "projectile",
+                                               &View::projectiles,      max_projectiles, 32,
+                                               projectile_fields};
+    return kind;
+}
+
+}  // namespace rubble
