@@ -1,6 +1,5 @@
 #include "client/render/font.h"
 
-#include <bit>
 #include <string>
 
 #include <stb_truetype.h>
@@ -16,19 +15,6 @@ namespace {
 
 constexpr std::size_t max_cached_glyphs = 4096;
 constexpr float capital_height = 0.73F;
-
-std::u32string letters_of(std::string_view text) {
-    std::u32string letters;
-    for (const unsigned char byte : printable(text)) {
-        const int marker_bits = std::countl_one(byte);
-        if (marker_bits == 1) {
-            letters.back() = letters.back() << 6 | (byte & 0x3F);
-        } else {
-            letters.push_back(byte & (0x7F >> marker_bits));
-        }
-    }
-    return letters;
-}
 
 void stamp_coverage(Surface& target, Rect box, const std::vector<std::uint8_t>& coverage, Ink ink) {
     const Rect area = intersection(box, target.rect());
@@ -56,7 +42,7 @@ float Font::advance(char32_t letter, float size) const {
 
 float Font::width(std::string_view text, float size) const {
     float total = 0;
-    for (const char32_t letter : letters_of(text)) total += advance(letter, size);
+    for (const char32_t letter : printable_letters(text)) total += advance(letter, size);
     return total;
 }
 
@@ -89,7 +75,7 @@ const Font::Glyph& Font::glyph(char32_t letter, int size_px) {
 void Font::draw(const Pen& pen, Vec2 at, std::string_view text, const TextStyle& style) {
     const int size_px = std::max(1, round_to_int(style.size * pen.scale()));
     const auto size = static_cast<float>(size_px);
-    std::u32string letters = letters_of(text);
+    std::u32string letters = printable_letters(text);
     float width_px = 0;
     for (std::size_t i = 0; i < letters.size(); ++i) {
         if (width_px + size > style.max_width * pen.scale() && i + 1 < letters.size()) {

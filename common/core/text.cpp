@@ -1,29 +1,50 @@
 #include "common/core/text.h"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cstdint>
 #include <numeric>
+#include <optional>
 #include <vector>
 
 #include <fmt/core.h>
+#include <utf8.h>
 
 namespace rubble {
 namespace {
 
+/// Two letters that have changed places count as one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
-    std::vector<std::size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : a) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t j = 1; j < row.size(); ++j) {
-            const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-            diagonal = row[j];
-            row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    std::vector<std::vector<std::size_t>> edits(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+    std::iota(edits[0].begin(), edits[0].end(), 0);
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        edits[i][0] = i;
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            edits[i][j] = std::min({edits[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1), edits[i - 1][j] + 1,
+                                    edits[i][j - 1] + 1});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                edits[i][j] = std::min(edits[i][j], edits[i - 2][j - 2] + 1);
         }
     }
-    return row.back();
+    return edits.back().back();
+}
+
+/// Lower for a likelier slip, and nothing if `typed` is another word altogether.
+std::optional<std::size_t> slip_between(std::string_view typed, std::string_view choice) {
+    constexpr std::size_t most_edits = 3;
+    constexpr std::size_t shortest_stem = 3;
+    const auto last_name = [](std::string_view key) { return key.substr(key.rfind('.') + 1); };
+    const bool is_in_another_section = !last_name(typed).empty() && last_name(typed) == last_name(choice);
+    // A start that many choices share, such as "debris." or "on_", makes none of them nearer.
+    const auto shared = static_cast<std::size_t>(std::ranges::mismatch(typed, choice).in1 - typed.begin());
+    const std::size_t start = typed.substr(0, shared).find_last_of("._") + 1;
+    typed.remove_prefix(start);
+    choice.remove_prefix(start);
+    const std::size_t longer = std::max(typed.size(), choice.size());
+    const std::size_t edits = edit_distance(typed, choice);
+    if (edits < longer && edits <= std::clamp<std::size_t>(longer / 3, 1, most_edits)) return edits;
+    if (is_in_another_section) return most_edits + 1;
+    if (typed.size() >= shortest_stem && choice.starts_with(typed)) return most_edits + 1 + edits;
+    return {};
 }
 
 struct Utf8Letter {
@@ -33,19 +54,12 @@ struct Utf8Letter {
 };
 
 Utf8Letter first_letter(std::string_view text) {
-    const auto lead = static_cast<std::uint8_t>(text[0]);
-    const auto bytes = static_cast<std::size_t>(std::countl_one(lead));
-    if (bytes == 0) return {lead, 1};
-    if (bytes == 1 || bytes > 4 || bytes > text.size()) return {};
-    char32_t code = lead & (0x7FU >> bytes);
-    for (const char next : text.substr(1, bytes - 1)) {
-        if ((next & 0xC0) != 0x80) return {};
-        code = code << 6 | (next & 0x3F);
-    }
-    constexpr std::array<char32_t, 5> least_code{0, 0, 0x80, 0x800, 0x10000};
-    const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code < least_code[bytes] || code > 0x10FFFF || is_surrogate ? Utf8Letter{}
-                                                                       : Utf8Letter{code, bytes};
+    const std::string_view start = text.substr(0, 4);
+    const char* next = start.data();
+    const char* const valid_end = utf8::find_invalid(next, next + start.size());
+    if (valid_end == next) return {};
+    const char32_t code = utf8::next(next, valid_end);
+    return {code, static_cast<std::size_t>(next - start.data())};
 }
 
 /// Controls, line separators, and the invisible marks that hide text or turn it round.
@@ -97,14 +111,23 @@ std::string printable(std::string_view text) {
     return result;
 }
 
+std::u32string printable_letters(std::string_view text) {
+    return utf8::utf8to32(printable(text));
+}
+
 std::string suggestion(std::string_view typed, std::span<const std::string_view> choices) {
-    if (choices.empty()) return {};
     constexpr std::size_t longest_compared = 100;
-    const std::string word = lower_case(typed.substr(0, longest_compared));
-    const auto nearest = std::min_element(choices.begin(), choices.end(), [&](auto a, auto b) {
-        return edit_distance(word, lower_case(a)) < edit_distance(word, lower_case(b));
-    });
-    return fmt::format("; did you mean \"{}\"?", printable(*nearest));
+    const std::string word = lower_case(cut_to(typed, longest_compared));
+    std::string_view nearest;
+    std::size_t least = SIZE_MAX;
+    for (const std::string_view choice : choices) {
+        const std::size_t slip =
+            slip_between(word, lower_case(cut_to(choice, longest_compared))).value_or(SIZE_MAX);
+        if (slip >= least) continue;
+        least = slip;
+        nearest = choice;
+    }
+    return least == SIZE_MAX ? "" : fmt::format("; did you mean \"{}\"?", printable(nearest));
 }
 
 }  // namespace rubble

@@ -19,8 +19,10 @@ std::string_view cut_to(std::string_view text, std::size_t max_bytes);
 /// escapes such as \x1b.
 std::string printable(std::string_view text);
 
-/// `; did you mean "lifetime"?` for the choice nearest to a mistyped word, or nothing if there are no
-/// choices.
+/// The code points of `printable(text)`.
+std::u32string printable_letters(std::string_view text);
+
+/// `; did you mean "lifetime"?` for the choice nearest to a mistyped word, or nothing if none is near.
 std::string suggestion(std::string_view typed, std::span<const std::string_view> choices);
 
 }  // namespace rubble

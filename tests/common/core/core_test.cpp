@@ -92,6 +92,23 @@ TEST(Text, IsCutBetweenCharacters) {
     EXPECT_EQ(cut_to("\x80\x80\x80\x80\x80\x80", 5).size(), 5U);
 }
 
+TEST(Text, OnlyANearWordIsSuggested) {
+    const std::array<std::string_view, 9> choices{"solid",       "spawn",           "x",
+                                                  "debris.fade", "debris.lifetime", "physics.gravity",
+                                                  "on_tick",     "RUBBLE_BOTS",     "blocks_per_side"};
+    const std::pair<const char*, std::string> near[] = {{"soild", "solid"},
+                                                        {"Spwn", "spawn"},
+                                                        {"debris.lifetme", "debris.lifetime"},
+                                                        {"gravity", "physics.gravity"},
+                                                        {"world.gravity", "physics.gravity"},
+                                                        {"ontick", "on_tick"},
+                                                        {"blocks", "blocks_per_side"}};
+    for (const auto& [typed, meant] : near)
+        EXPECT_EQ(suggestion(typed, choices), "; did you mean \"" + meant + "\"?");
+    for (const char* far : {"pickup", "z", "", "debris.size", "on_hit", "RUBBLE_PORT", "sword"})
+        EXPECT_EQ(suggestion(far, choices), "") << far;
+}
+
 TEST(Compression, RoundTripsAndRefusesDamageAndExcess) {
     const Bytes plain(5000, 7);
     Bytes frame = compress(plain);
