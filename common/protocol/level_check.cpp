@@ -2,64 +2,24 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "common/core/error.h"
 #include "common/core/png.h"
 #include "common/core/text.h"
+#include "common/protocol/level_check_values.h"
 #include "common/world/setting_fields.h"
 
 namespace rubble {
 namespace {
 
+using namespace level_values;
+
 constexpr double max_angle_deg = 1e6;
 constexpr double max_parallax = 1'000;
 constexpr double max_weight = 10'000;
 constexpr double max_friction = 100;
-constexpr int max_prop_health = 1'000'000;
 constexpr std::size_t max_overrides = 64;
-
-/// NaN is in no range.
-void require_range(std::string_view what, double value, double low, double high) {
-    if (value >= low && value <= high) return;
-    throw InputError("{} is {}, and must be from {} to {}", what, value, low, high);
-}
-
-void require_at_most(std::string_view what, std::uint64_t count, std::uint64_t limit) {
-    if (count > limit) throw InputError("there are {} {}, and the limit is {}", count, what, limit);
-}
-
-void require_place(std::string_view what, double x, double y, double reach = max_coordinate_px) {
-    require_range(what, x, -reach, reach);
-    require_range(what, y, -reach, reach);
-}
-
-void require_place(std::string_view what, Vec2 point) {
-    require_place(what, point.x, point.y);
-}
-
-void require_rect(std::string_view what, Rect rect, int min_side, int max_side, int reach) {
-    if (std::min(rect.width, rect.height) < min_side || std::max(rect.width, rect.height) > max_side) {
-        throw InputError("{} is {} by {}, and each side must be from {} to {}", what, rect.width, rect.height,
-                         min_side, max_side);
-    }
-    const std::string corner = fmt::format("a corner of {}", what);
-    require_place(corner, rect.x, rect.y, reach);
-    require_place(corner, rect.right(), rect.bottom(), reach);
-}
-
-void require_points(std::string_view what, const Polygon& points) {
-    require_at_most("points", points.size(), max_polygon_points);
-    for (const Vec2 point : points) require_place(what, point);
-}
-
-void require_label(std::string_view name) {
-    require_at_most("bytes in its name", name.size(), max_label_bytes);
-}
-
-template <typename Enum>
-void require_choice(std::string_view what, Enum value, Enum last) {
-    require_range(what, static_cast<int>(value), 0, static_cast<int>(last));
-}
 
 /// A PNG's first 24 bytes are its signature and its IHDR chunk's length, type, width and height.
 bool png_header_agrees(const Picture& picture) {
@@ -86,6 +46,28 @@ public:
         check_each("prop", level_.props, max_props);
         check_each("spawn", level_.spawns, max_spawns);
         check_each("zone", level_.zones, max_zones);
+        check_each("anchor", level_.anchors, max_anchors,
+                   [](const Polygon& area) { require_points("a point", area); });
+        check_each("joint", level_.joints, max_level_joints);
+        check_each("material", level_.materials, max_materials);
+        check_each("kind", level_.kinds, max_entity_kinds);
+        check_each("sprite sheet", level_.sprite_sheets, max_sprite_sheets);
+        check_each("display item", level_.display, max_display_items);
+        check_each("object", level_.objects, max_objects);
+        check_ground_materials();
+        check_totals();
+    }
+
+    void check_added(const Assets& assets) {
+        checks_indices_ = false;
+        check_each("picture", assets.pictures, max_pictures);
+        check_each("prop", assets.props, max_props);
+        check_totals();
+    }
+
+private:
+    void check_totals() const {
+        require_at_most("frames in its animations", frames_, max_level_frames);
         require_at_most("pixels in its pictures", picture_pixels_, max_level_picture_pixels);
         require_at_most("chunks in its tiles' masks", tile_chunks_, max_level_tile_chunks);
         require_at_most("cells in its layers", cells_, max_level_cells);
@@ -94,14 +76,19 @@ public:
         require_at_most("convex parts in its bodies", parts_, max_level_parts);
     }
 
-private:
     template <typename Item>
     void check_each(std::string_view noun, const std::vector<Item>& items, std::size_t limit) {
+        check_each(noun, items, limit, [this](const Item& item) { this->check(item); });
+    }
+
+    template <typename Item, typename Check>
+    static void check_each(std::string_view noun, const std::vector<Item>& items, std::size_t limit,
+                           Check check_one) {
         if (items.size() > limit) require_at_most(fmt::format("{}s", noun), items.size(), limit);
         for (std::size_t index = 0; index < items.size(); ++index) {
             try {
                 if constexpr (requires { items[index].name; }) require_label(items[index].name);
-                check(items[index]);
+                check_one(items[index]);
             } catch (const InputError& error) {
                 throw InputError("{} {}: {}", noun, label(items[index], index), error.what());
             }
@@ -128,6 +115,39 @@ private:
         if (level_.solid.area() != area || intersection(area, level_.bounds) != level_.bounds) {
             throw InputError("its terrain and its solids must cover one area, which holds its bounds");
         }
+        if (level_.platforms.area() != area && level_.platforms.area() != Rect{})
+            throw InputError("its platforms must cover the same area as its terrain");
+    }
+
+    void check_material(MaterialId id) const {
+        if (id != 0 && checks_indices_) require_index("material", id - 1, level_.materials.size());
+    }
+
+    void check_ground_materials() const {
+        const std::vector<Mask>& planes = level_.ground_materials.planes;
+        require_at_most("masks of materials", planes.size(), material_id_bits);
+        if (planes.empty()) return;
+        for (const Mask& plane : planes) {
+            if (plane.area() != level_.terrain.area())
+                throw InputError("its materials must cover the same area as its terrain");
+        }
+        // Compares 64 ids at a time with the highest, from the lowest bit up.
+        const std::size_t highest = level_.materials.size();
+        if (highest >> planes.size() != 0) return;
+        for (std::size_t word = 0; word < planes[0].chunks().size() * chunk_side_px; ++word) {
+            std::uint64_t above = 0;
+            for (std::size_t bit = 0; bit < planes.size(); ++bit) {
+                const std::uint64_t row = planes[bit].chunks()[word / chunk_side_px][word % chunk_side_px];
+                above = (highest >> bit & 1) != 0 ? above & row : above | row;
+            }
+            if (above != 0) throw InputError("some of its ground has a material that it does not list");
+        }
+    }
+
+    void check(const AnimationFrame& frame) {
+        check(frame.sprite);
+        require_range("its duration", frame.duration_ms, 1, max_frame_duration_ms);
+        ++frames_;
     }
 
     void check(const Picture& picture) {
@@ -141,10 +161,10 @@ private:
     }
 
     void check(const Sprite& sprite) const {
-        if (sprite.picture >= level_.pictures.size())
-            throw InputError("there is no picture {}", sprite.picture);
-        const Picture& picture = level_.pictures[sprite.picture];
         require_rect("its sprite", sprite.source, 1, max_image_side_px, max_image_side_px);
+        if (!checks_indices_) return;
+        require_index("picture", sprite.picture, level_.pictures.size());
+        const Picture& picture = level_.pictures[sprite.picture];
         if (intersection(sprite.source, {0, 0, picture.width, picture.height}) != sprite.source) {
             throw InputError("its sprite reaches outside picture {}", sprite.picture);
         }
@@ -159,6 +179,8 @@ private:
         require_rect("its shape", tile.shape.area(), 0, max_tile_side_px, reach_px);
         require_rect("its opaque part", tile.opaque.area(), 0, max_tile_side_px, reach_px);
         check_each("override", tile.overrides, max_overrides);
+        check_material(tile.material);
+        check_each("frame", tile.frames, max_level_frames);
         tile_chunks_ += tile.shape.chunks().size() + tile.opaque.chunks().size();
     }
 
@@ -174,7 +196,7 @@ private:
 
     void check(const Layer& layer) {
         require_choice("its kind", layer.kind, LayerKind::generated);
-        require_choice("its role", layer.role, Role::solid);
+        require_choice("its role", layer.role, Role::platform);
         require_range("its opacity", layer.opacity, 0, 1);
         require_place("its parallax", layer.parallax.x, layer.parallax.y, max_parallax);
         require_place("its offset", layer.offset.x, layer.offset.y);
@@ -222,13 +244,24 @@ private:
         require_points("a point of its path", seesaw.path);
         require_range("its travel speed", seesaw.travel_px_per_s, 0, max_speed_px_per_s);
         check_each("override", seesaw.overrides, max_overrides);
+        check_material(seesaw.material);
     }
 
     void check(const PropDefinition& prop) {
         require_choice("its class", prop.kind, PropClass::enemy);
         check_body(prop.centre, prop.angle_deg, prop.weight, prop.shape);
         require_range("its friction", prop.friction, 0, max_friction);
-        require_range("its health", prop.health, 0, max_prop_health);
+        require_range("its health", prop.health, health_range);
+        check_material(prop.material);
+        if (prop.user_kind && checks_indices_) require_index("kind", *prop.user_kind, level_.kinds.size());
+    }
+
+    void check(const EntityKind& kind) {
+        require_choice("its body", kind.body, KindBody::dynamic);
+        require_place("its size", kind.size);
+        check_body({}, 0, kind.weight, kind.shape);
+        require_range("its friction", kind.friction, friction_range);
+        check_material(kind.material);
     }
 
     static void check(const Spawn& spawn) {
@@ -236,9 +269,83 @@ private:
         require_range("its team", spawn.team, 0, max_teams);
     }
 
-    static void check(const Zone& zone) { require_points("a point of its outline", zone.outline); }
+    static void check(const Zone& zone) {
+        require_points("a point of its outline", zone.outline);
+        require_range("its gravity scale", zone.gravity_scale, gravity_scale_range);
+        require_range("its drag", zone.drag, drag_range);
+        require_range("its buoyancy", zone.buoyancy, buoyancy_range);
+    }
+
+    static void check(const Material& material) {
+        require_range("its health", material.health, health_range);
+        require_range("its hardness", material.hardness, hardness_range);
+        require_range("its friction", material.friction.value_or(0), friction_range);
+        require_range("its bounce", material.bounce.value_or(0), bounce_range);
+        require_range("its density", material.density, density_range);
+    }
+
+    void check(const JointDefinition& joint) const {
+        require_choice("its kind", joint.kind, JointKind::slider);
+        for (const JointEnd& end : {joint.a, joint.b}) {
+            require_choice("what holds an end", end.holder, JointHolder::seesaw);
+            if (end.holder == JointHolder::prop) require_index("prop", end.index, level_.props.size());
+            if (end.holder == JointHolder::seesaw) require_index("seesaw", end.index, level_.seesaws.size());
+            require_place("an end", end.point);
+            require_place("the ground under an end", to_vec(end.ground_pixel));
+        }
+        if (joint.a.holder < JointHolder::prop ||
+            (joint.a.holder == joint.b.holder && joint.a.index == joint.b.index))
+            throw InputError("it must join a body to something else");
+        require_range("the length of its axis", length(joint.axis), 0.99, 1.01);
+        require_range("its length", joint.length_px, distance_range);
+        require_range("its break force", joint.break_force, force_range);
+        require_range("its motor's speed", joint.motor_speed, motor_speed_range);
+        require_range("its motor's force", joint.motor_force, force_range);
+        require_range("its stiffness", joint.stiffness_hz, stiffness_range);
+        require_range("its damping", joint.damping, damping_range);
+        require_range("its lower limit", joint.lower_limit, lower_limit_range);
+        require_range("its upper limit", joint.upper_limit, upper_limit_range);
+    }
+
+    void check(const Clip& clip) {
+        require_choice("its use", clip.use, ClipUse::fire);
+        if (clip.frames.empty()) throw InputError("it has no frames");
+        check_each("frame", clip.frames, max_level_frames);
+    }
+
+    void check(const SpriteSheet& sheet) {
+        require_choice("its use", sheet.use, SheetUse::shot);
+        require_place("its origin", sheet.origin);
+        require_range("its scale", sheet.scale, sprite_scale_range);
+        if (sheet.clips.empty() || sheet.clips[0].use != ClipUse::idle)
+            throw InputError("it has no idle frames");
+        check_each("clip", sheet.clips, static_cast<std::size_t>(ClipUse::fire) + 1);
+    }
+
+    static void check(const DisplayItem& item) {
+        require_label(item.attribute);
+        require_label(item.label);
+    }
+
+    /// An object that does nothing may lie anywhere.
+    void check(const LevelObject& object) const {
+        constexpr double reach_px = 1e15;
+        require_choice("its shape", object.shape, ObjectShape::text);
+        require_range("its angle", object.rotation_deg, -max_angle_deg, max_angle_deg);
+        require_at_most("points", object.points.size(), max_polygon_points);
+        for (const Vec2 point : object.points) require_place("a point", point.x, point.y, reach_px);
+        for (const Vec2 pair : {object.position, object.size})
+            require_place("its box", pair.x, pair.y, reach_px);
+        if (object.prop) require_index("prop", *object.prop, level_.props.size());
+        for (const Property& property : object.properties) {
+            const double* number = std::get_if<double>(&property.value);
+            if (number != nullptr && !std::isfinite(*number))
+                throw InputError("a property is no finite number");
+        }
+    }
 
     const Level& level_;
+    bool checks_indices_ = true;
     Settings scratch_;
     std::uint64_t picture_pixels_ = 0;
     std::uint64_t tile_chunks_ = 0;
@@ -246,6 +353,7 @@ private:
     std::uint64_t breakable_pixels_ = 0;
     std::uint64_t figures_ = 0;
     std::uint64_t parts_ = 0;
+    std::uint64_t frames_ = 0;
 };
 
 }  // namespace
@@ -263,6 +371,15 @@ void check_level(const Level& level) {
     }
 }
 
+void check_assets(const Assets& assets) {
+    try {
+        const Level unknown;
+        LevelChecker(unknown).check_added(assets);
+    } catch (const InputError& error) {
+        throw InputError("in what an edit adds, {}", error.what());
+    }
+}
+
 void check_setup(const MatchSetup& setup) {
     check_level(*setup.level);
     check_weapons(setup.settings.weapons);
@@ -272,6 +389,13 @@ void check_setup(const MatchSetup& setup) {
     if (!setup.rules) return;
     require_at_most("bytes in the rules' name", setup.rules->name.size(), max_label_bytes);
     require_at_most("bytes in the rules", setup.rules->source.size(), max_script_bytes);
+    require_at_most("modules", setup.rules->modules.size(), max_script_modules);
+    std::size_t module_bytes = 0;
+    for (const auto& [name, source] : setup.rules->modules) {
+        require_at_most("bytes in a module's name", name.size(), max_label_bytes);
+        module_bytes += source.size();
+    }
+    require_at_most("bytes in the modules", module_bytes, max_module_bytes);
 }
 
 }  // namespace rubble

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "common/core/bytes.h"
+#include "common/world/edit.h"
 #include "common/world/match_setup.h"
 
 // Levels and setups as bytes: schema/level.fbs in one zstd frame. The decoders take bytes from strangers:
@@ -17,7 +18,7 @@ inline constexpr std::string_view level_file_extension = ".rubble-level";
 enum class Audience {
     /// Gets all that the simulation needs.
     recording,
-    /// Gets neither the rules nor the seed, which would let a player foresee the match.
+    /// Gets neither the rules, the seed nor the level's objects, which would give away the match's secrets.
     client,
 };
 
@@ -30,5 +31,14 @@ MatchSetup decode_setup(ByteView bytes);
 /// The whole of a `.rubble-level` file.
 Bytes encode_level(const Level& level);
 Level decode_level(ByteView bytes);
+
+/// The most that one edit's assets may take, packed or unpacked.
+inline constexpr std::size_t max_assets_bytes = std::size_t{32} << 20;
+
+Bytes encode_assets(const Assets& assets);
+Assets decode_assets(ByteView bytes);
+
+/// Whether a client of protocol 1 would refuse this level, or would go wrong in moving or carving in it.
+bool needs_protocol_2(const Level& level);
 
 }  // namespace rubble

@@ -3,6 +3,7 @@
 
 #include "common/core/compression.h"
 #include "common/core/error.h"
+#include "common/protocol/flat.h"
 #include "common/protocol/level_check.h"
 #include "common/protocol/setup_codec.h"
 #include "common/world/setting_fields.h"
@@ -25,25 +26,31 @@ const Field<Owner>* known_field(std::span<const Field<Owner>> fields, std::strin
 /// Copies a Setup out as it is; level_check.h then judges the copy.
 class SetupDecoder {
 public:
-    explicit SetupDecoder(ByteView frame)
-        : bytes_(decompress(frame, max_setup_bytes)), budget_(bytes_.size()) {
-        flatbuffers::Verifier verifier(bytes_.data(), bytes_.size(), max_setup_depth, max_setup_tables);
-        if (!stored::VerifySetupBuffer(verifier)) throw InputError("the level's data is malformed");
+    SetupDecoder(ByteView frame, std::size_t max_bytes)
+        : bytes_(decompress(frame, max_bytes)), budget_(bytes_.size()) {}
+
+    Level level() { return take(*verified_setup().level()); }
+
+    Assets assets() {
+        const auto& root = flat::verified<stored::Assets>(bytes_, "what an edit adds");
+        return {take_each(root.pictures()), take_each(root.props())};
     }
 
-    Level level() { return take(*root().level()); }
-
     MatchSetup setup() {
-        MatchSetup setup{std::make_shared<const Level>(level()), {}, root().seed()};
-        take_fields(setting_fields(), root().settings(), setup.settings);
-        setup.settings.weapons = take_each(root().weapons());
-        if (const auto* rules = root().rules())
-            setup.rules = Script{text(rules->name()), text(rules->source())};
+        const stored::Setup& root = verified_setup();
+        MatchSetup setup{std::make_shared<const Level>(take(*root.level())), {}, root.seed()};
+        take_fields(setting_fields(), root.settings(), setup.settings);
+        setup.settings.weapons = take_each(root.weapons());
+        if (root.rules() != nullptr) setup.rules = take(*root.rules());
         return setup;
     }
 
 private:
-    const stored::Setup& root() const { return *stored::GetSetup(bytes_.data()); }
+    const stored::Setup& verified_setup() const {
+        flatbuffers::Verifier verifier(bytes_.data(), bytes_.size(), max_setup_depth, max_setup_tables);
+        if (!stored::VerifySetupBuffer(verifier)) throw InputError("the level's data is malformed");
+        return *stored::GetSetup(bytes_.data());
+    }
 
     /// Many tables may point at one vector, which would let a small file ask for any amount of memory.
     void spend(std::size_t bytes) {
@@ -59,6 +66,14 @@ private:
         return {s->picture(),
                 plain(&s->source()),
                 {s->flip_horizontal(), s->flip_vertical(), s->flip_diagonal()}};
+    }
+
+    static AnimationFrame plain(const stored::AnimationFrame* f) {
+        return {plain(&f->sprite()), f->duration_ms()};
+    }
+    static JointEnd plain(const stored::JointEnd* end) {
+        return {static_cast<JointHolder>(end->holder()), end->index(), plain(&end->point()),
+                plain(&end->ground_pixel())};
     }
 
     template <typename Struct>
@@ -79,12 +94,11 @@ private:
         return {list->data(), list->data() + list->size()};
     }
 
-    Polygon points(const flatbuffers::Vector<const stored::Point*>* list) {
-        if (list == nullptr) return {};
-        spend(list->size() * sizeof(stored::Point));
-        Polygon polygon;
-        for (const auto* point : *list) polygon.push_back(plain(point));
-        return polygon;
+    template <typename Struct>
+    auto structs(const flatbuffers::Vector<const Struct*>* list)
+        -> std::vector<decltype(plain(list->Get(0)))> {
+        spend(flatbuffers::VectorLength(list) * sizeof(Struct));
+        return flat::read_list(list, SIZE_MAX, [](const Struct& item) { return plain(&item); });
     }
 
     using SettingList = flatbuffers::Vector<flatbuffers::Offset<stored::Setting>>;
@@ -107,6 +121,15 @@ private:
     }
 
     Override take(const stored::Setting& setting) { return {text(setting.key()), setting.value()}; }
+
+    std::pair<std::string, std::string> take(const stored::Module& from) {
+        return {text(from.name()), text(from.source())};
+    }
+
+    Script take(const stored::Rules& from) {
+        const auto modules = take_each(from.modules());
+        return {text(from.name()), text(from.source()), {modules.begin(), modules.end()}};
+    }
 
     Weapon take(const stored::Weapon& from) {
         Weapon weapon(text(from.name()));
@@ -134,20 +157,25 @@ private:
         return mask;
     }
 
-    Polygon take(const stored::Polygon& from) { return points(from.points()); }
+    Polygon take(const stored::Polygon& from) { return structs(from.points()); }
 
     Picture take(const stored::Picture& from) {
         return {from.width(), from.height(), numbers(from.png()), maybe(from.color_key())};
     }
 
     TileKind take(const stored::TileKind& from) {
-        return {plain(from.sprite()), plain(from.box()), take(*from.shape()), take(*from.opaque()),
-                take_overrides(from.overrides())};
+        return {plain(from.sprite()),
+                plain(from.box()),
+                take(*from.shape()),
+                take(*from.opaque()),
+                take_overrides(from.overrides()),
+                from.material(),
+                structs(from.frames())};
     }
 
     Figure take(const stored::Figure& from) {
         return {plain(from.origin()),     from.angle_deg(),       maybe(from.sprite()),
-                plain(from.box_corner()), plain(from.box_size()), points(from.outline()),
+                plain(from.box_corner()), plain(from.box_size()), structs(from.outline()),
                 plain(from.color())};
     }
 
@@ -177,11 +205,13 @@ private:
                 .pivot = plain(from.pivot()),
                 .angle_deg = from.angle_deg(),
                 .shape = take(*from.shape()),
-                .path = points(from.path()),
+                .path = structs(from.path()),
                 .path_loops = from.path_loops(),
                 .travel_px_per_s = from.travel_px_per_s(),
                 .weight = from.weight(),
-                .overrides = take_overrides(from.overrides())};
+                .overrides = take_overrides(from.overrides()),
+                .hits_ground = from.hits_ground(),
+                .material = from.material()};
     }
 
     PropDefinition take(const stored::Prop& from) {
@@ -192,12 +222,68 @@ private:
                 .shape = take(*from.shape()),
                 .weight = from.weight(),
                 .friction = from.friction(),
-                .health = from.health()};
+                .health = from.health(),
+                .material = from.material(),
+                .user_kind = from.user_kind()};
     }
 
     static Spawn take(const stored::Spawn& from) { return {plain(from.centre()), from.team()}; }
 
-    Zone take(const stored::Zone& from) { return {text(from.name()), points(from.outline())}; }
+    Zone take(const stored::Zone& from) {
+        return {text(from.name()), structs(from.outline()), from.gravity_scale(),
+                from.drag(),       from.buoyancy(),         from.climb()};
+    }
+
+    JointDefinition take(const stored::Joint& from) {
+        return {text(from.name()),  static_cast<JointKind>(from.kind()),
+                plain(from.a()),    plain(from.b()),
+                plain(from.axis()), from.length_px(),
+                from.break_force(), from.motor_speed(),
+                from.motor_force(), from.stiffness_hz(),
+                from.damping(),     from.lower_limit(),
+                from.upper_limit()};
+    }
+
+    Material take(const stored::Material& from) {
+        return {text(from.name()), from.health(), from.hardness(),
+                from.friction(),   from.bounce(), from.density()};
+    }
+
+    EntityKind take(const stored::EntityKind& from) {
+        return {text(from.name()),  static_cast<KindBody>(from.body()),
+                plain(from.size()), take(*from.shape()),
+                from.weight(),      from.friction(),
+                from.material()};
+    }
+
+    Clip take(const stored::Clip& from) { return {static_cast<ClipUse>(from.use()), structs(from.frames())}; }
+
+    SpriteSheet take(const stored::SpriteSheet& from) {
+        return {static_cast<SheetUse>(from.use()), text(from.name()), plain(from.origin()), from.scale(),
+                take_each(from.clips())};
+    }
+
+    DisplayItem take(const stored::DisplayItem& from) { return {text(from.key()), text(from.label())}; }
+
+    Property take(const stored::Property& from) {
+        if (from.text() != nullptr) return {text(from.name()), text(from.text())};
+        if (const auto flag = from.flag()) return {text(from.name()), *flag};
+        return {text(from.name()), from.number()};
+    }
+
+    LevelObject take(const stored::Object& from) {
+        return {from.id(),
+                text(from.name()),
+                text(from.class_name()),
+                text(from.layer()),
+                static_cast<ObjectShape>(from.shape()),
+                plain(from.position()),
+                plain(from.size()),
+                from.rotation_deg(),
+                structs(from.points()),
+                take_each(from.properties()),
+                from.prop()};
+    }
 
     Level take(const stored::Level& from) {
         return {.name = text(from.name()),
@@ -217,7 +303,16 @@ private:
                 .seesaws = take_each(from.seesaws()),
                 .props = take_each(from.props()),
                 .spawns = take_each(from.spawns()),
-                .zones = take_each(from.zones())};
+                .zones = take_each(from.zones()),
+                .platforms = from.platforms() != nullptr ? take(*from.platforms()) : Mask(),
+                .anchors = take_each(from.anchors()),
+                .joints = take_each(from.joints()),
+                .materials = take_each(from.materials()),
+                .ground_materials = {take_each(from.ground_materials())},
+                .kinds = take_each(from.kinds()),
+                .sprite_sheets = take_each(from.sprite_sheets()),
+                .display = take_each(from.display()),
+                .objects = take_each(from.objects())};
     }
 
     template <typename Table>
@@ -238,15 +333,21 @@ private:
 }  // namespace
 
 MatchSetup decode_setup(ByteView bytes) {
-    MatchSetup setup = SetupDecoder(bytes).setup();
+    MatchSetup setup = SetupDecoder(bytes, max_setup_bytes).setup();
     check_setup(setup);
     return setup;
 }
 
 Level decode_level(ByteView bytes) {
-    Level level = SetupDecoder(bytes).level();
+    Level level = SetupDecoder(bytes, max_setup_bytes).level();
     check_level(level);
     return level;
+}
+
+Assets decode_assets(ByteView bytes) {
+    Assets assets = SetupDecoder(bytes, max_assets_bytes).assets();
+    check_assets(assets);
+    return assets;
 }
 
 }  // namespace rubble

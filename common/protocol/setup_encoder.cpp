@@ -1,4 +1,8 @@
+#include <algorithm>
+#include <cstring>
+
 #include "common/core/compression.h"
+#include "common/protocol/flat.h"
 #include "common/protocol/setup_codec.h"
 #include "common/world/setting_fields.h"
 #include "schema/level_generated.h"
@@ -11,15 +15,23 @@ namespace stored = fb::level;
 /// Each table's children are written one a statement, so that every compiler gives the same bytes.
 class SetupEncoder {
 public:
-    Bytes level_alone(const Level& level) { return finish(stored::CreateSetup(out_, put(level))); }
+    Bytes level_alone(const Level& level) {
+        return finish(stored::CreateSetup(out_, put(level, Audience::recording)));
+    }
 
     Bytes whole(const MatchSetup& setup, Audience audience) {
-        const auto level = put(*setup.level);
+        const auto level = put(*setup.level, audience);
         const auto settings = put_fields(setting_fields(), setup.settings);
         const auto weapons = put_each(setup.settings.weapons);
         if (audience == Audience::client) return finish(stored::CreateSetup(out_, level, settings, weapons));
         const auto rules = setup.rules ? put(*setup.rules) : 0;
         return finish(stored::CreateSetup(out_, level, settings, weapons, setup.seed, rules));
+    }
+
+    Bytes added(const Assets& assets) {
+        const auto pictures = put_any(assets.pictures);
+        out_.Finish(stored::CreateAssets(out_, pictures, put_any(assets.props)));
+        return compress({out_.GetBufferPointer(), out_.GetSize()});
     }
 
 private:
@@ -41,6 +53,12 @@ private:
         return {s.picture, flat(s.source), s.flips.horizontal, s.flips.vertical, s.flips.diagonal};
     }
 
+    static stored::AnimationFrame flat(const AnimationFrame& f) { return {flat(f.sprite), f.duration_ms}; }
+    static stored::JointEnd flat(const JointEnd& end) {
+        return {static_cast<stored::JointHolder>(end.holder), end.index, flat(end.point),
+                flat(end.ground_pixel)};
+    }
+
     /// The address lasts until the end of the statement that makes it.
     template <typename Struct>
     static const Struct* address(const Struct& value) {
@@ -51,6 +69,11 @@ private:
         std::vector<stored::Point> points;
         for (const Vec2 point : polygon) points.push_back(flat(point));
         return out_.CreateVectorOfStructs(points);
+    }
+
+    Offset<flatbuffers::Vector<const stored::AnimationFrame*>> put_frames(
+        const std::vector<AnimationFrame>& frames) {
+        return flat::write_list(out_, frames, [](const AnimationFrame& frame) { return flat(frame); });
     }
 
     template <typename Owner>
@@ -72,8 +95,12 @@ private:
     }
 
     Offset<stored::Rules> put(const Script& script) {
+        const auto modules = flat::write_list(out_, script.modules, [this](const auto& module) {
+            const auto name = out_.CreateString(module.first);
+            return stored::CreateModule(out_, name, out_.CreateString(module.second));
+        });
         const auto name = out_.CreateString(script.name);
-        return stored::CreateRules(out_, name, out_.CreateString(script.source));
+        return stored::CreateRules(out_, name, out_.CreateString(script.source), modules);
     }
 
     Offset<stored::Mask> put(const Mask& mask) {
@@ -96,8 +123,9 @@ private:
     Offset<stored::TileKind> put(const TileKind& tile) {
         const auto shape = put(tile.shape);
         const auto opaque = put(tile.opaque);
+        const auto frames = put_frames(tile.frames);
         return stored::CreateTileKind(out_, address(flat(tile.sprite)), address(flat(tile.box)), shape,
-                                      opaque, put_each(tile.overrides));
+                                      opaque, put_each(tile.overrides), tile.material, frames);
     }
 
     Offset<stored::Figure> put(const Figure& figure) {
@@ -129,14 +157,14 @@ private:
         return stored::CreateSeesaw(out_, name, static_cast<stored::SeesawMode>(seesaw.mode),
                                     address(flat(seesaw.pivot)), seesaw.angle_deg, shape, path,
                                     seesaw.path_loops, seesaw.travel_px_per_s, seesaw.weight,
-                                    put_each(seesaw.overrides));
+                                    put_each(seesaw.overrides), seesaw.hits_ground, seesaw.material);
     }
 
     Offset<stored::Prop> put(const PropDefinition& prop) {
         const auto name = out_.CreateString(prop.name);
         return stored::CreateProp(out_, name, static_cast<stored::PropClass>(prop.kind),
                                   address(flat(prop.centre)), prop.angle_deg, put(prop.shape), prop.weight,
-                                  prop.friction, prop.health);
+                                  prop.friction, prop.health, prop.material, prop.user_kind);
     }
 
     Offset<stored::Spawn> put(const Spawn& spawn) {
@@ -145,10 +173,67 @@ private:
 
     Offset<stored::Zone> put(const Zone& zone) {
         const auto name = out_.CreateString(zone.name);
-        return stored::CreateZone(out_, name, put_points(zone.outline));
+        return stored::CreateZone(out_, name, put_points(zone.outline), zone.gravity_scale, zone.drag,
+                                  zone.buoyancy, zone.climb);
     }
 
-    Offset<stored::Level> put(const Level& level) {
+    Offset<stored::Joint> put(const JointDefinition& joint) {
+        return stored::CreateJoint(out_, out_.CreateString(joint.name),
+                                   static_cast<stored::JointKind>(joint.kind), address(flat(joint.a)),
+                                   address(flat(joint.b)), address(flat(joint.axis)), joint.length_px,
+                                   joint.break_force, joint.motor_speed, joint.motor_force,
+                                   joint.stiffness_hz, joint.damping, joint.lower_limit, joint.upper_limit);
+    }
+
+    Offset<stored::Material> put(const Material& material) {
+        return stored::CreateMaterial(out_, out_.CreateString(material.name), material.health,
+                                      material.hardness, material.friction, material.bounce,
+                                      material.density);
+    }
+
+    Offset<stored::EntityKind> put(const EntityKind& kind) {
+        const auto name = out_.CreateString(kind.name);
+        return stored::CreateEntityKind(out_, name, static_cast<stored::KindBody>(kind.body),
+                                        address(flat(kind.size)), put(kind.shape), kind.weight, kind.friction,
+                                        kind.material);
+    }
+
+    Offset<stored::Clip> put(const Clip& clip) {
+        return stored::CreateClip(out_, static_cast<stored::ClipUse>(clip.use), put_frames(clip.frames));
+    }
+
+    Offset<stored::SpriteSheet> put(const SpriteSheet& sheet) {
+        const auto name = out_.CreateString(sheet.name);
+        return stored::CreateSpriteSheet(out_, static_cast<stored::SheetUse>(sheet.use), name,
+                                         address(flat(sheet.origin)), sheet.scale, put_each(sheet.clips));
+    }
+
+    Offset<stored::DisplayItem> put(const DisplayItem& item) {
+        const auto key = out_.CreateString(item.attribute);
+        return stored::CreateDisplayItem(out_, key, out_.CreateString(item.label));
+    }
+
+    Offset<stored::Property> put(const Property& property) {
+        const auto name = out_.CreateString(property.name);
+        if (const auto* text = std::get_if<std::string>(&property.value))
+            return stored::CreateProperty(out_, name, out_.CreateString(*text));
+        if (const auto* flag = std::get_if<bool>(&property.value))
+            return stored::CreateProperty(out_, name, 0, *flag);
+        return stored::CreateProperty(out_, name, 0, std::nullopt, std::get<double>(property.value));
+    }
+
+    Offset<stored::Object> put(const LevelObject& object) {
+        const auto name = flat::write_text(out_, object.name);
+        const auto class_name = flat::write_text(out_, object.class_name);
+        const auto layer = flat::write_text(out_, object.layer);
+        const auto points = put_points(object.points);
+        return stored::CreateObject(out_, object.id, name, class_name, layer,
+                                    static_cast<stored::ObjectShape>(object.shape),
+                                    address(flat(object.position)), address(flat(object.size)),
+                                    object.rotation_deg, points, put_any(object.properties), object.prop);
+    }
+
+    Offset<stored::Level> put(const Level& level, Audience audience) {
         const auto name = out_.CreateString(level.name);
         const auto pictures = put_each(level.pictures);
         const auto tile_kinds = put_each(level.tile_kinds);
@@ -158,12 +243,22 @@ private:
         const auto seesaws = put_each(level.seesaws);
         const auto props = put_each(level.props);
         const auto spawns = put_each(level.spawns);
-        return stored::CreateLevel(out_, name, address(flat(level.bounds)), level.tile_width,
-                                   level.tile_height,
-                                   level.background ? address(flat(*level.background)) : nullptr,
-                                   address(flat(level.parallax_origin)), level.draws_leftwards,
-                                   level.draws_upwards, level.object_count, pictures, tile_kinds, layers,
-                                   terrain, solid, seesaws, props, spawns, put_each(level.zones));
+        const auto zones = put_each(level.zones);
+        const auto platforms = level.platforms.area().empty() ? 0 : put(level.platforms);
+        const auto anchors = put_any(level.anchors);
+        const auto joints = put_any(level.joints);
+        const auto materials = put_any(level.materials);
+        const auto planes = put_any(level.ground_materials.planes);
+        const auto kinds = put_any(level.kinds);
+        const auto sheets = put_any(level.sprite_sheets);
+        const auto display = put_any(level.display);
+        const auto objects = audience == Audience::client ? 0 : put_any(level.objects);
+        return stored::CreateLevel(
+            out_, name, address(flat(level.bounds)), level.tile_width, level.tile_height,
+            level.background ? address(flat(*level.background)) : nullptr,
+            address(flat(level.parallax_origin)), level.draws_leftwards, level.draws_upwards,
+            level.object_count, pictures, tile_kinds, layers, terrain, solid, seesaws, props, spawns, zones,
+            platforms, anchors, joints, materials, planes, kinds, sheets, display, objects);
     }
 
     template <typename Item>
@@ -172,6 +267,12 @@ private:
         tables.reserve(items.size());
         for (const Item& item : items) tables.push_back(put(item));
         return out_.CreateVector(tables);
+    }
+
+    /// An empty list is left out, so that a level pays nothing for what it does not use.
+    template <typename Item>
+    auto put_any(const std::vector<Item>& items) -> decltype(put_each(items)) {
+        return items.empty() ? 0 : put_each(items);
     }
 
     flatbuffers::FlatBufferBuilder out_;
@@ -185,6 +286,19 @@ Bytes encode_setup(const MatchSetup& setup, Audience audience) {
 
 Bytes encode_level(const Level& level) {
     return SetupEncoder().level_alone(level);
+}
+
+Bytes encode_assets(const Assets& assets) {
+    return SetupEncoder().added(assets);
+}
+
+bool needs_protocol_2(const Level& level) {
+    const auto is_platform = [](const Layer& layer) { return layer.role == Role::platform; };
+    const auto changes_ground = [](const Material& one) { return one.hardness != 1 || one.friction; };
+    return !level.platforms.area().empty() || !level.kinds.empty() ||
+           std::ranges::any_of(level.layers, is_platform) ||
+           std::ranges::any_of(level.zones, &Zone::changes_movement) ||
+           std::ranges::any_of(level.materials, changes_ground);
 }
 
 }  // namespace rubble

@@ -5,6 +5,11 @@
 
 namespace rubble {
 
+const Material& Level::material(MaterialId id) const {
+    static const Material plain;
+    return id == 0 || id > materials.size() ? plain : materials[id - 1];
+}
+
 bool is_usable_part(const Polygon& part) {
     const std::size_t corners = part.size();
     if (corners < 3 || corners > 8) return false;

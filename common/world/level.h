@@ -5,40 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "common/core/bytes.h"
 #include "common/core/geometry.h"
-#include "common/core/image.h"
+#include "common/world/level_art.h"
+#include "common/world/level_joints.h"
+#include "common/world/level_materials.h"
+#include "common/world/level_objects.h"
 #include "common/world/mask.h"
 #include "common/world/settings.h"
 
 // A level as loaded: whole, checked, and free of any editor's format. It never changes during a match.
 namespace rubble {
-
-/// It stays encoded, because only clients draw.
-struct Picture {
-    int width = 0;
-    int height = 0;
-    Bytes png;
-    /// This colour is drawn as transparent.
-    std::optional<Color> color_key;
-    bool operator==(const Picture&) const = default;
-};
-
-/// As in Tiled: the diagonal flip (x and y swapped) comes first.
-struct Flips {
-    bool horizontal = false;
-    bool vertical = false;
-    bool diagonal = false;
-    bool operator==(const Flips&) const = default;
-};
-
-/// A rectangle of one of the level's pictures.
-struct Sprite {
-    std::uint32_t picture = 0;
-    Rect source;
-    Flips flips;
-    bool operator==(const Sprite&) const = default;
-};
 
 /// One tile as it is used: each flip, and each layer that overrides its debris, makes another kind.
 struct TileKind {
@@ -50,24 +26,13 @@ struct TileKind {
     /// The pixels of `box` that are not wholly transparent. Only breakable tiles need it.
     Mask opaque;
     std::vector<Override> overrides;
+    MaterialId material = 0;
+    /// Empty unless it is animated. `sprite` is then the first frame's, which gives what collides.
+    std::vector<AnimationFrame> frames;
     bool operator==(const TileKind&) const = default;
 };
 
-/// A sprite stretched over a box, or else an outline filled with a colour. Both are in the figure's own
-/// frame.
-struct Figure {
-    Vec2 origin;
-    float angle_deg = 0;
-    std::optional<Sprite> sprite;
-    Vec2 box_corner;
-    Vec2 box_size;
-    Polygon outline;
-    /// The outline's fill, or the sprite's tint.
-    Color color = white;
-    bool operator==(const Figure&) const = default;
-};
-
-enum class Role : std::uint8_t { decoration, terrain, breakable, solid };
+enum class Role : std::uint8_t { decoration, terrain, breakable, solid, platform };
 
 /// What a layer was in the editor. `generated` ones hold what objects add, and `info` does not list them.
 enum class LayerKind : std::uint8_t { tiles, image, objects, generated };
@@ -126,7 +91,27 @@ struct SeesawDefinition {
     /// A rigid seesaw's mass, as a multiple of that of a crate of its area.
     float weight = 1;
     std::vector<Override> overrides;
+    /// Whether a rigid seesaw stops where its end meets the ground.
+    bool hits_ground = false;
+    MaterialId material = 0;
     bool operator==(const SeesawDefinition&) const = default;
+};
+
+/// `none` only reports touches, and `fixed` is a scenario's "static".
+enum class KindBody : std::uint8_t { none, fixed, kinematic, dynamic };
+
+/// A kind of entity that a scenario declares, and what a spawned one is like.
+struct EntityKind {
+    /// In lower case.
+    std::string name;
+    KindBody body = KindBody::none;
+    Vec2 size;
+    /// With no figures, it is not drawn.
+    BodyShape shape;
+    float weight = 1;
+    float friction = 0.6F;
+    MaterialId material = 0;
+    bool operator==(const EntityKind&) const = default;
 };
 
 enum class PropClass : std::uint8_t { crate, enemy };
@@ -142,6 +127,10 @@ struct PropDefinition {
     float friction = 0.6F;
     /// Only enemies have health.
     int health = 100;
+    /// `friction` has the material's already, but `weight` does not have its density.
+    MaterialId material = 0;
+    /// A place in the level's kinds, for an entity of a user's kind. `kind` then means nothing.
+    std::optional<std::uint32_t> user_kind;
     bool operator==(const PropDefinition&) const = default;
 };
 
@@ -152,11 +141,19 @@ struct Spawn {
     bool operator==(const Spawn&) const = default;
 };
 
-/// An area that rules can watch.
+/// An area that rules can watch, and that may be water or a ladder.
 struct Zone {
     std::string name;
     Polygon outline;
+    float gravity_scale = 1;
+    /// The rate at which speed is lost, a second.
+    float drag = 0;
+    /// The lift on what is wholly inside, as a share of its weight at a density of 1.
+    float buoyancy = 0;
+    bool climb = false;
+
     bool operator==(const Zone&) const = default;
+    bool changes_movement() const { return gravity_scale != 1 || drag != 0 || buoyancy != 0 || climb; }
 };
 
 struct Level {
@@ -166,6 +163,7 @@ struct Level {
     int tile_width = 32;
     int tile_height = 32;
     std::optional<Color> background;
+    /// Layers with parallax are in their places when the view's centre is here.
     Vec2 parallax_origin;
     /// The order in which overlapping tiles of a layer are drawn.
     bool draws_leftwards = false;
@@ -188,7 +186,26 @@ struct Level {
     std::vector<Spawn> spawns;
     std::vector<Zone> zones;
 
+    /// What is solid from above only. It covers the same area as `terrain`, or none if the level has none.
+    Mask platforms;
+    /// Areas in which terrain and tiles are held fast.
+    std::vector<Polygon> anchors;
+    std::vector<JointDefinition> joints;
+    std::vector<Material> materials;
+    /// Of terrain, solids and platforms. A breakable tile's material is in its kind.
+    MaterialMap ground_materials;
+    std::vector<EntityKind> kinds;
+    std::vector<SpriteSheet> sprite_sheets;
+    std::vector<DisplayItem> display;
+    std::vector<LevelObject> objects;
+
     bool operator==(const Level&) const = default;
+    /// For 0, or an id that the level lacks, one with every default.
+    const Material& material(MaterialId id) const;
+    /// Null for a crate or an enemy.
+    const EntityKind* kind_of(const PropDefinition& prop) const {
+        return prop.user_kind && *prop.user_kind < kinds.size() ? &kinds[*prop.user_kind] : nullptr;
+    }
     Pixel cell_corner(const Layer& layer, Pixel cell) const {
         return layer.offset + Pixel{cell.x * tile_width, cell.y * tile_height};
     }

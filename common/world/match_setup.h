@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -15,6 +16,8 @@ struct Script {
     /// The file name that errors give.
     std::string name;
     std::string source;
+    /// The source of each module that `require` may load, by its name: "a.b" for a/b.lua.
+    std::map<std::string, std::string> modules;
     bool operator==(const Script&) const = default;
 };
 

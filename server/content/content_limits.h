@@ -14,7 +14,7 @@ inline constexpr std::size_t max_content_bytes = std::size_t{240} << 20;
 inline constexpr int max_nesting = 32;
 /// In one Tiled document. A layer's cells count as neither.
 inline constexpr std::size_t max_elements = 250'000;
-inline constexpr std::size_t max_attributes = 1'000'000;
+inline constexpr std::size_t max_document_attributes = 1'000'000;
 /// Every tag of one XML document, which has one for each cell in the oldest layer format.
 inline constexpr std::size_t max_xml_tags = 1'500'000;
 /// Of one element, object or table.
@@ -25,7 +25,6 @@ inline constexpr std::size_t max_timeline_entries = 1'000'000;
 inline constexpr std::size_t max_scenario_values = 200'000;
 inline constexpr std::size_t max_tilesets = 1'024;
 inline constexpr std::size_t max_templates = 1'024;
-inline constexpr int max_objects = 100'000;
 /// Of a polygon that becomes a seesaw, a crate or an enemy.
 inline constexpr std::size_t max_body_corners = 256;
 inline constexpr std::int64_t max_level_points = 2'000'000;

@@ -32,8 +32,6 @@ struct SourceTile {
     std::vector<Polygon> outlines(const Figure& figure) const;
 };
 
-enum class ObjectShape : std::uint8_t { rectangle, ellipse, capsule, point, polygon, polyline, text };
-
 struct MapObject {
     int id = 0;
     std::string name;

@@ -73,7 +73,8 @@ void DocumentBudget::add_element(int depth, const Origin& origin) {
 }
 
 void DocumentBudget::add_attribute(const Origin& origin) {
-    if (++attributes_ > max_attributes) origin.fail("the file has more than {} values", max_attributes);
+    if (++attributes_ > max_document_attributes)
+        origin.fail("the file has more than {} values", max_document_attributes);
 }
 
 int LineCounter::line_at(std::ptrdiff_t offset) {

@@ -76,7 +76,7 @@ private:
 Element parse_tiled_xml(ByteView bytes, const Origin& origin) {
     // The parser has no limits of its own, and takes tens of bytes for each tag and attribute.
     if (static_cast<std::size_t>(std::ranges::count(bytes, '<')) > max_xml_tags ||
-        static_cast<std::size_t>(std::ranges::count(bytes, '=')) > max_xml_tags + max_attributes) {
+        static_cast<std::size_t>(std::ranges::count(bytes, '=')) > max_xml_tags + max_document_attributes) {
         origin.fail(
             "the file has more than {} tags or attributes; choose CSV or Base64 as the tile layer format",
             max_xml_tags);

@@ -23,7 +23,90 @@ Bytes setup_with_text_replaced(std::string_view from, std::string_view to) {
     return compress(bytes_of(plain));
 }
 
+/// The sample with every optional part, none of whose fields has its default.
+Level furnished_level() {
+    Level level = sample_level();
+    const std::vector<AnimationFrame> frames{{level.tile_kinds[0].sprite, 70}};
+    level.materials = {{"stone", 30, 2, 0.5F, 0.0F, 3}, {"ice"}};
+    level.tile_kinds[0].material = level.seesaws[0].material = level.props[0].material = 2;
+    level.tile_kinds[0].frames = frames;
+    level.seesaws[0].hits_ground = true;
+    level.props[0].user_kind = 0;
+    level.zones[0] = {"pool", level.zones[0].outline, 0, 2, 3, true};
+    level.platforms = level.solid;
+    level.anchors = {level.zones[0].outline};
+    level.joints = {{"left",
+                     JointKind::slider,
+                     {JointHolder::prop, 0, {1, 2}},
+                     {JointHolder::ground, 0, {3, 4}, {5, 6}},
+                     {0, 1},
+                     1,
+                     2,
+                     3,
+                     4,
+                     5,
+                     6,
+                     -7,
+                     8}};
+    level.ground_materials = {{level.terrain, level.solid}};
+    level.kinds = {{"flag", KindBody::kinematic, {3, 4}, level.props[0].shape, 2, 3, 1}};
+    level.sprite_sheets = {
+        {SheetUse::weapon, "drill", {1, 2}, 3, {{ClipUse::idle, frames}, {ClipUse::fire, frames}}}};
+    level.display = {{"ammo", "Shots"}};
+    level.objects = {{7,
+                      "chest",
+                      "loot",
+                      "things",
+                      ObjectShape::polygon,
+                      {1, 2},
+                      {3, 4},
+                      5,
+                      {{6, 7}},
+                      {{"code", "swordfish"}, {"empty", ""}, {"gold", 2.5}, {"open", false}},
+                      0}};
+    return level;
+}
+
+TEST(SetupCodec, AClientGetsAllOfALevelButItsObjects) {
+    Level level = furnished_level();
+    const Bytes sent = encode_setup({std::make_shared<Level>(level)}, Audience::client);
+    EXPECT_EQ(text_of(decompress(sent, max_setup_bytes)).find("swordfish"), std::string_view::npos);
+    level.objects.clear();
+    EXPECT_EQ(*decode_setup(sent).level, level);
+}
+
+TEST(SetupCodec, ModulesAreRecordedAndNeverSentToClients) {
+    MatchSetup setup = sample_setup();
+    setup.rules->modules = {{"shop.prices", "return 'swordfish'"}, {"teams", ""}};
+    EXPECT_EQ(decode_setup(encode_setup(setup, Audience::recording)).rules, setup.rules);
+    const Bytes sent = decompress(encode_setup(setup, Audience::client), max_setup_bytes);
+    EXPECT_EQ(text_of(sent).find("swordfish"), std::string_view::npos);
+}
+
+TEST(SetupCodec, AssetsComeBackExactlyAndAreChecked) {
+    const Level level = furnished_level();
+    Assets assets{level.pictures, level.props};
+    EXPECT_EQ(decode_assets(encode_assets(assets)), assets);
+    assets.props[0].weight = -1;
+    EXPECT_THROW(decode_assets(encode_assets(assets)), InputError);
+    EXPECT_THROW(decode_assets(compress(Bytes(3))), InputError);
+}
+
+TEST(SetupCodec, OnlyWhatChangesPredictionNeedsTheSecondProtocol) {
+    const auto needs_it_with = [](auto change) {
+        Level level = sample_level();
+        change(level);
+        return needs_protocol_2(level);
+    };
+    EXPECT_FALSE(needs_it_with([](Level& l) { l.materials = {{"wood", 30}}; }));
+    EXPECT_TRUE(needs_it_with([](Level& l) { l.materials = {{"stone", 0, 2}}; }));
+    EXPECT_TRUE(needs_it_with([](Level& l) { l.platforms = l.solid; }));
+    EXPECT_TRUE(needs_it_with([](Level& l) { l.zones[0].climb = true; }));
+    EXPECT_TRUE(needs_it_with([](Level& l) { l.kinds.emplace_back(); }));
+}
+
 TEST(SetupCodec, ALevelComesBackExactly) {
+    EXPECT_EQ(decode_level(encode_level(furnished_level())), furnished_level());
     EXPECT_EQ(decode_level(encode_level(sample_level())), sample_level());
 }
 
@@ -52,7 +135,9 @@ TEST(SetupCodec, ALaterBuildsSettingIsSkippedAndAMissingOneKeepsItsDefault) {
 }
 
 TEST(SetupCodec, AnyChangedByteIsRefusedOrGivesACheckedSetup) {
-    const Bytes plain = decompress(encode_setup(sample_setup(), Audience::recording), max_setup_bytes);
+    MatchSetup setup = sample_setup();
+    setup.level = std::make_shared<Level>(furnished_level());
+    const Bytes plain = decompress(encode_setup(setup, Audience::recording), max_setup_bytes);
     Random random(1);
     int refused = 0;
     for (int trial = 0; trial < 1000; ++trial) {
@@ -96,9 +181,23 @@ TEST(LevelCheck, NamesThePlaceAndTheCause) {
         {[](Level& l) { l.props[0].weight = -1; }, "its weight is -1"},
         {[](Level& l) { l.spawns[0].team = 9; }, "spawn 0: its team is 9"},
         {[](Level& l) { l.zones.resize(max_zones + 1); }, "there are 1025 zones"},
+        {[](Level& l) { l.zones[0].drag = NAN; }, "its drag is nan"},
+        {[](Level& l) { l.materials[0].hardness = 0; }, "material \"stone\": its hardness is 0"},
+        {[](Level& l) { l.props[0].material = 3; }, "there is no material 2"},
+        {[](Level& l) { l.ground_materials.planes[1] = l.terrain; }, "a material that it does not list"},
+        {[](Level& l) {
+             l.platforms = Mask({0, 0, 5, 5});
+         },
+         "its platforms must cover"},
+        {[](Level& l) { l.kinds.clear(); }, "there is no kind 0"},
+        {[](Level& l) { l.joints[0].a.index = 1; }, "joint \"left\": there is no prop 1"},
+        {[](Level& l) { l.joints[0].b = l.joints[0].a; }, "must join a body to something else"},
+        {[](Level& l) { l.tile_kinds[0].frames[0].duration_ms = 0; }, "frame 0: its duration is 0"},
+        {[](Level& l) { l.sprite_sheets[0].clips.clear(); }, "it has no idle frames"},
+        {[](Level& l) { l.objects[0].prop = 1; }, "object \"chest\": there is no prop 1"},
     };
     for (const auto& [spoil, message] : faults) {
-        Level level = sample_level();
+        Level level = furnished_level();
         spoil(level);
         const Bytes bytes = encode_level(level);
         EXPECT_THAT([&] { decode_level(bytes); },

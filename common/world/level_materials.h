@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/world/mask.h"
+
+namespace rubble {
+
+/// 0 for none, else 1 + a place in the level's materials.
+using MaterialId = std::uint8_t;
+inline constexpr int material_id_bits = 6;
+inline constexpr std::size_t max_materials = (1 << material_id_bits) - 1;
+
+/// With its defaults, a thing behaves as if it had no material.
+struct Material {
+    /// In lower case.
+    std::string name;
+    /// The hit points that a tile takes before it breaks. With 0, any hit breaks it.
+    int health = 0;
+    /// Divides a carve's radius.
+    float hardness = 1;
+    /// Without these, a thing keeps its own.
+    std::optional<float> friction;
+    std::optional<float> bounce;
+    /// A factor on mass.
+    float density = 1;
+    bool operator==(const Material&) const = default;
+};
+
+/// A material for each pixel, kept as one mask for each bit of its id. Without planes, all are 0.
+struct MaterialMap {
+    /// The lowest bit first.
+    std::vector<Mask> planes;
+
+    bool operator==(const MaterialMap&) const = default;
+    MaterialId at(Pixel pixel) const;
+    /// Which of the 64 pixels from `first` rightwards have this material; bit 0 is `first`.
+    std::uint64_t row_bits(Pixel first, MaterialId material) const;
+    /// Gives a material, whose id the planes can hold, to the pixels of `shape` moved by `offset`.
+    void paint(const Mask& shape, Pixel offset, MaterialId material);
+};
+
+}  // namespace rubble
