@@ -11,6 +11,9 @@
 
 namespace rubble {
 
+/// Rises whenever the same setup and commands would give other hashes.
+inline constexpr std::uint32_t simulation_revision = 1;
+
 /// A game's rules, as Lua source.
 struct Script {
     /// The file name that errors give.
@@ -27,6 +30,8 @@ struct MatchSetup {
     Settings settings;
     std::uint64_t seed = 0;
     std::optional<Script> rules;
+    /// Which hashes the simulation gives. To verify a recording, it is that recording's.
+    std::uint32_t revision = simulation_revision;
 };
 
 }  // namespace rubble

@@ -61,6 +61,30 @@ void compile_script(lua_State* lua, const std::string& name, std::string_view so
         lua_error(lua);
 }
 
+std::string description_of(const lua_Debug& frame) {
+    if (frame.name != nullptr) return fmt::format("function '{}'", printable(cut_to(frame.name, LUA_IDSIZE)));
+    if (frame.linedefined == 0) return "main chunk";
+    return fmt::format("function <{}:{}>", frame.short_src, frame.linedefined);
+}
+
+/// Lua's own traceback needs the script's memory, which may be what ran out.
+std::string traceback_of(lua_State* lua) {
+    constexpr int most_levels = 24;
+    std::string text = "stack traceback:";
+    lua_Debug frame{};
+    for (int level = 0; lua_getstack(lua, level, &frame) != 0; ++level) {
+        if (level == most_levels) return text + "\n\t...";
+        lua_getinfo(lua, "Sln", &frame);
+        if (frame.currentline > 0) {
+            text +=
+                fmt::format("\n\t{}:{}: in {}", frame.short_src, frame.currentline, description_of(frame));
+        } else if (frame.name != nullptr) {
+            text += "\n\t[C]: in " + description_of(frame);
+        }
+    }
+    return text;
+}
+
 /// Lua cuts a longer name short in its messages.
 std::string chunk_name_for(std::string_view name) {
     return printable(name).substr(0, LUA_IDSIZE - 1);
@@ -147,9 +171,9 @@ void Sandbox::run(const ScriptWork& work) {
     const int status = lua_resume(runner_, nullptr, 1, &results);
     if (status == LUA_OK && machine_->step_fault.empty()) return;
     const std::string text = error_text(status);
-    if (text.starts_with(name_ + ":")) throw ScriptError(text);
+    if (text.starts_with(name_ + ":")) throw ScriptError(text, traceback_of(runner_));
     const std::string line = line_prefix(runner_);
-    throw ScriptError((line.empty() ? name_ + ": " : line) + text);
+    throw ScriptError((line.empty() ? name_ + ": " : line) + text, traceback_of(runner_));
 }
 
 std::string Sandbox::error_text(int status) const {

@@ -16,7 +16,15 @@ struct Machine;
 /// A script has failed while running. The message begins with its name and line.
 class ScriptError : public std::runtime_error {
 public:
-    using std::runtime_error::runtime_error;
+    ScriptError(const std::string& message, const std::string& traceback)
+        : std::runtime_error(message), traceback_(traceback) {}
+
+    /// "stack traceback:", and a line for each call that was under way, innermost first.
+    const char* traceback() const { return traceback_.what(); }
+
+private:
+    /// A string that is copied without throwing.
+    std::runtime_error traceback_;
 };
 
 struct ScriptFunction {

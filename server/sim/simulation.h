@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 
 #include "common/world/command.h"
 #include "common/world/event.h"
@@ -13,13 +14,10 @@
 
 namespace rubble {
 
-/// Rises whenever the same setup and commands would give other hashes.
-inline constexpr std::uint32_t simulation_revision = 1;
-
 /// The hash of a small built-in scene. It differs where Box2D was built to round differently.
 std::uint64_t physics_fingerprint();
 
-struct Stage;
+struct MatchState;
 
 /// One match: a pure function of its setup and its commands. Simulations share nothing, so each may run on
 /// its own thread.
@@ -45,13 +43,19 @@ public:
     /// What the last step did. The edits end at number view().edit_count.
     std::span<const Edit> edits() const;
     std::span<const Event> events() const;
+    /// Where the rules were at each of its script_error events, in order: lines that start "stack
+    /// traceback:".
+    std::span<const std::string> script_tracebacks() const;
 
     /// The number of Box2D bodies that can move, and of blocks that fell out of the world.
     int rigid_bodies() const;
     std::int64_t blocks_lost() const;
 
 private:
-    std::unique_ptr<Stage> stage_;
+    std::unique_ptr<MatchState> match_;
+    TickHashes hashes_;
+    mutable View view_;
+    mutable bool view_is_current_ = false;
 };
 
 }  // namespace rubble

@@ -21,7 +21,7 @@ refuse_silent_changes() {
     local verdicts
     verdicts=$("$bin/rubble-replay" verify ./*.rubble || true)
     if grep -e ': diverged' -e ': made with physics fingerprint' <<<"$verdicts"; then
-        echo "Results have changed: raise simulation_revision in server/sim/simulation.h first." >&2
+        echo "Results have changed: raise simulation_revision in common/world/match_setup.h first." >&2
         exit 1
     fi
     for released in schemas/*.fbs; do flatc --conform "$released" "$root/schema/${released##*/}"; done

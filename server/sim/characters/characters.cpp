@@ -5,7 +5,8 @@
 #include "common/world/limits.h"
 #include "server/sim/characters/pushing.h"
 #include "server/sim/characters/spawns.h"
-#include "server/sim/stage.h"
+#include "server/sim/match/round.h"
+#include "server/sim/terrain/ground.h"
 
 namespace rubble {
 namespace {
@@ -18,106 +19,128 @@ Slot lowest_free_slot(const std::vector<Character>& characters) {
     return slot;
 }
 
-std::uint8_t team_for(const Stage& stage, int wanted) {
-    const int teams = stage.settings().match.teams;
+std::uint8_t team_for(const CharacterContext& context, int wanted) {
+    const int teams = context.settings.match.teams;
     if (teams == 0) return 0;
     if (wanted >= 1 && wanted <= teams) return wanted;
     std::vector<int> sizes(teams);
-    for (const Character& character : stage.characters) ++sizes[character.team - 1];
+    for (const Character& character : context.characters) ++sizes[character.team - 1];
     return std::min_element(sizes.begin(), sizes.end()) - sizes.begin() + 1;
 }
 
-void die(Stage& stage, Character& character, const std::string& by) {
+void sync_body(const CharacterContext& context, const Character& character) {
+    const CharacterSettings& build = context.settings.character;
+    context.bodies.put({.entity = character.entity,
+                        .kind = BodyKind::character,
+                        .weight = static_cast<float>(build.weight),
+                        .is_target = true,
+                        .centre = to_vec(character.state.centre),
+                        .bounds = character_box(character.state.centre, build)});
+}
+
+void die(const CharacterContext& context, Character& character, const std::string& by) {
+    context.bodies.remove(character.entity);
     character.alive = false;
     character.health = 0;
     character.move = 0;
     character.state = {.centre = character.state.centre, .frozen = character.state.frozen};
     ++character.deaths;
-    character.respawns_at = stage.tick + ticks_in(stage.settings().character.respawn_delay);
-    stage.report(
+    character.respawns_at = context.tick + ticks_in(context.settings.character.respawn_delay);
+    context.events.report(
         {.type = EventType::death, .player = character.name, .by = by, .at = character.state.centre});
-    if (Character* killer = find_character(stage, by)) score_kill(stage, *killer, character);
+    if (Character* killer = find_character(context.characters, by))
+        score_kill(context.round, *killer, character);
 }
 
-void fall_out(Stage& stage, Character& character) {
-    stage.report({.type = EventType::out_of_bounds, .player = character.name, .at = character.state.centre});
-    const bool was_pushed = stage.tick - character.last_attacked_at <= ticks_in(5);
-    die(stage, character, was_pushed ? character.last_attacker : "");
+void fall_out(const CharacterContext& context, Character& character) {
+    context.events.report(
+        {.type = EventType::out_of_bounds, .player = character.name, .at = character.state.centre});
+    const bool was_pushed = context.tick - character.last_attacked_at <= ticks_in(5);
+    die(context, character, was_pushed ? character.last_attacker : "");
 }
 
 }  // namespace
 
-Character* find_character(Stage& stage, std::string_view name) {
-    for (Character& character : stage.characters) {
-        if (character.name == name) return &character;
-    }
-    return nullptr;
-}
-
-void join(Stage& stage, const Join& joining) {
+void join(const CharacterContext& context, Ids& ids, const Join& joining) {
     if (joining.player.empty() || joining.player.size() > max_name_bytes) return;
     if (joining.at && !within_reach(*joining.at)) return;
-    if (stage.characters.size() == max_characters || find_character(stage, joining.player) != nullptr) return;
+    if (context.characters.size() == max_characters ||
+        find_character(context.characters, joining.player) != nullptr)
+        return;
     Character character;
-    character.slot = lowest_free_slot(stage.characters);
+    character.entity = ids.create();
+    character.slot = lowest_free_slot(context.characters);
     character.name = joining.player;
-    character.team = team_for(stage, joining.team);
-    stage.report({.type = EventType::joined, .player = joining.player});
-    spawn(stage, character, joining.at);
-    stage.characters.push_back(std::move(character));
+    character.team = team_for(context, joining.team);
+    context.events.report({.type = EventType::joined, .player = joining.player});
+    spawn(context, character, joining.at);
+    context.characters.push_back(std::move(character));
 }
 
-void leave(Stage& stage, std::string_view name) {
-    if (std::erase_if(stage.characters, [&](const Character& character) { return character.name == name; }) >
-        0) {
-        stage.report({.type = EventType::left, .player = std::string(name)});
-    }
+void leave(const CharacterContext& context, std::string_view name) {
+    const Character* character = find_character(context.characters, name);
+    if (character == nullptr) return;
+    context.events.report({.type = EventType::left, .player = character->name});
+    context.bodies.remove(character->entity);
+    context.characters.erase(component_position(context.characters, character->entity));
 }
 
-void set_input(Stage& stage, std::string_view name, Input input) {
-    Character* character = find_character(stage, name);
+void set_input(std::span<Character> characters, std::string_view name, Input input) {
+    Character* character = find_character(characters, name);
     if (character == nullptr) return;
     input.move = std::clamp<std::int8_t>(input.move, -1, 1);
     input.carve = input.carve && within_reach(input.target);
     character->input = input;
 }
 
-void spawn(Stage& stage, Character& character, std::optional<Pixel> at) {
+void spawn(const CharacterContext& context, Character& character, std::optional<Pixel> at) {
     character.alive = false;
-    place(stage, character, at ? *at : choose_spawn(stage, character.team));
+    place(context, character, at ? *at : choose_spawn(context, character.team));
     character.alive = true;
-    character.health = stage.settings().character.health;
+    character.health = context.settings.character.health;
     character.last_attacker.clear();
-    stage.report({.type = EventType::spawned, .player = character.name, .at = character.state.centre});
+    context.events.report(
+        {.type = EventType::spawned, .player = character.name, .at = character.state.centre});
 }
 
-void place(Stage& stage, Character& character, Pixel at) {
+void reset_characters(const CharacterContext& context) {
+    for (Character& character : context.characters) character.alive = false;
+    for (Character& character : context.characters) {
+        character.score = 0;
+        character.deaths = 0;
+        character.state.frozen = false;
+        spawn(context, character);
+    }
+}
+
+void place(const CharacterContext& context, Character& character, Pixel at) {
     // It goes through ground only if it must, and through what nothing can break only as a last resort.
-    const Surroundings around = stage.surroundings();
-    std::optional<Pixel> centre = nearest_free_place(at, 128, around, stage.world.blocked());
-    if (!centre) centre = nearest_free_place(at, 256, around, stage.level().solid);
+    const Surroundings around = context.surroundings();
+    std::optional<Pixel> centre = nearest_free_place(at, 128, around, context.world.blocked());
+    if (!centre) centre = nearest_free_place(at, 256, around, context.world.level().solid);
     if (!centre) centre = nearest_free_place(at, max_coordinate_px, around);
     const bool frozen = character.state.frozen;
     character.state = standing_at(centre.value_or(at), around);
     character.state.frozen = frozen;
+    sync_body(context, character);
 }
 
-void hurt(Stage& stage, Character& character, int hit_points, const std::string& by) {
-    if (!character.alive || hit_points <= 0 || stage.round.over) return;
-    const Character* attacker = find_character(stage, by);
+void hurt(const CharacterContext& context, Character& character, int hit_points, const std::string& by) {
+    if (!character.alive || hit_points <= 0 || context.round.over) return;
+    const Character* attacker = find_character(context.characters, by);
     if (attacker != nullptr && attacker != &character) {
-        if (character.team != 0 && attacker->team == character.team && !stage.settings().match.friendly_fire)
+        if (character.team != 0 && attacker->team == character.team && !context.settings.match.friendly_fire)
             return;
         character.last_attacker = by;
-        character.last_attacked_at = stage.tick;
+        character.last_attacked_at = context.tick;
     }
     character.health -= hit_points;
-    stage.report({.type = EventType::hit,
-                  .player = character.name,
-                  .by = by,
-                  .at = character.state.centre,
-                  .amount = hit_points});
-    if (character.health <= 0) die(stage, character, by);
+    context.events.report({.type = EventType::hit,
+                           .player = character.name,
+                           .by = by,
+                           .at = character.state.centre,
+                           .amount = hit_points});
+    if (character.health <= 0) die(context, character, by);
 }
 
 void knock(Character& character, Vec2 px_per_s) {
@@ -128,44 +151,29 @@ void knock(Character& character, Vec2 px_per_s) {
                                 std::clamp(velocity.y, -fastest, fastest)};
 }
 
-void step_characters(Stage& stage) {
-    for (Character& character : stage.characters) {
+void step_characters(const CharacterContext& context) {
+    for (Character& character : context.characters) {
         if (!character.alive) {
-            if (stage.tick >= character.respawns_at) spawn(stage, character);
+            if (context.tick >= character.respawns_at) spawn(context, character);
             continue;
         }
         const MoveState before = character.state;
-        character.state = move(before, character.input, stage.surroundings());
+        character.state = move(before, character.input, context.surroundings());
         character.move = before.frozen ? std::int8_t{0} : character.input.move;
-        push_props(stage, character);
-        weigh_on_support(stage, character, before);
-        if (is_out_of_bounds(stage.world, to_vec(character.state.centre))) fall_out(stage, character);
+        sync_body(context, character);
+        push_props(context.bodies, character, context.settings.character);
+        weigh_on_support(context.bodies, character, before, context.settings);
+        if (is_out_of_bounds(context.world, to_vec(character.state.centre))) fall_out(context, character);
     }
-    free_characters(stage);
+    free_characters(context);
 }
 
-void free_characters(Stage& stage) {
-    for (Character& character : stage.characters) {
-        if (character.alive && !is_free(character.state.centre, stage.surroundings())) {
-            place(stage, character, character.state.centre);
+void free_characters(const CharacterContext& context) {
+    for (Character& character : context.characters) {
+        if (character.alive && !is_free(character.state.centre, context.surroundings())) {
+            place(context, character, character.state.centre);
         }
     }
-}
-
-std::uint64_t hash_characters(const Stage& stage) {
-    Hasher hasher;
-    for (const Character& c : stage.characters) {
-        const MoveState& state = c.state;
-        hasher.add(c.slot, c.name, c.team, c.score, c.deaths, c.alive, c.health, c.move, c.aim, c.weapon);
-        hasher.add(state.centre, state.remainder, state.velocity, state.grounded, state.frozen, state.support,
-                   state.anchor);
-        hasher.add(c.may_fire_at, c.may_carve_at, c.respawns_at, c.last_attacked_at);
-    }
-    return hasher.value();
-}
-
-void show_characters(const Stage& stage, std::vector<CharacterView>& views) {
-    views.assign(stage.characters.begin(), stage.characters.end());
 }
 
 }  // namespace rubble

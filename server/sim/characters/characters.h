@@ -7,42 +7,46 @@
 #include "common/world/command.h"
 #include "common/world/movement.h"
 #include "common/world/view.h"
+#include "common/world/world.h"
+#include "server/sim/characters/character.h"
+#include "server/sim/entities/bodies.h"
+#include "server/sim/entities/event_log.h"
 
 namespace rubble {
 
-struct Stage;
+struct CharacterContext {
+    const Settings& settings;
+    const World& world;
+    Tick tick;
+    std::vector<Character>& characters;
+    /// Equally good spawns take turns.
+    std::size_t& next_spawn;
+    Bodies& bodies;
+    /// Kills score in it.
+    RoundView& round;
+    EventLog& events;
 
-struct Character : CharacterView {
-    Input input;
-    Tick may_fire_at = 0;
-    Tick may_carve_at = 0;
-    Tick respawns_at = 0;
-    /// Whoever hurt it last, and when. They get the point if it then falls out of the world.
-    std::string last_attacker;
-    Tick last_attacked_at = 0;
+    Surroundings surroundings() const { return {settings, world.blocked(), bodies.obstacles()}; }
 };
 
-Character* find_character(Stage& stage, std::string_view name);
-
-void join(Stage& stage, const Join& joining);
-void leave(Stage& stage, std::string_view name);
-void set_input(Stage& stage, std::string_view name, Input input);
+void join(const CharacterContext& context, Ids& ids, const Join& joining);
+void leave(const CharacterContext& context, std::string_view name);
+void set_input(std::span<Character> characters, std::string_view name, Input input);
 
 /// Brings a character to life, at a free spawn unless it is given a place.
-void spawn(Stage& stage, Character& character, std::optional<Pixel> at = {});
+void spawn(const CharacterContext& context, Character& character, std::optional<Pixel> at = {});
+/// Spawns everyone for a new round, with no points.
+void reset_characters(const CharacterContext& context);
 /// Puts it at the nearest free place, at rest.
-void place(Stage& stage, Character& character, Pixel at);
+void place(const CharacterContext& context, Character& character, Pixel at);
 
 /// `by` is a player's name, or empty. Team mates are spared unless friendly fire is on.
-void hurt(Stage& stage, Character& character, int hit_points, const std::string& by);
+void hurt(const CharacterContext& context, Character& character, int hit_points, const std::string& by);
 void knock(Character& character, Vec2 px_per_s);
 
 /// Moves the living, lets them push and weigh on bodies, and brings back the dead.
-void step_characters(Stage& stage);
+void step_characters(const CharacterContext& context);
 /// Gets characters out of ground that has appeared around them.
-void free_characters(Stage& stage);
-
-std::uint64_t hash_characters(const Stage& stage);
-void show_characters(const Stage& stage, std::vector<CharacterView>& views);
+void free_characters(const CharacterContext& context);
 
 }  // namespace rubble

@@ -1,47 +1,45 @@
 #include "server/sim/characters/controls.h"
 
-#include "server/sim/stage.h"
-
 namespace rubble {
 namespace {
 
-void fire_weapon(Stage& stage, Character& character) {
-    const Weapon& weapon = stage.settings().weapons[character.weapon];
-    if (!weapon.selectable || stage.tick < character.may_fire_at) return;
-    character.may_fire_at = stage.tick + ticks_in(weapon.reload);
-    stage.report({.type = EventType::fired,
-                  .player = character.name,
-                  .at = character.state.centre,
-                  .text = weapon.name});
+void fire_weapon(const CharacterContext& context, const LaunchContext& launcher, Character& character) {
+    const Weapon& weapon = context.settings.weapons[character.weapon];
+    if (!weapon.selectable || context.tick < character.may_fire_at) return;
+    character.may_fire_at = context.tick + ticks_in(weapon.reload);
+    context.events.report({.type = EventType::fired,
+                           .player = character.name,
+                           .at = character.state.centre,
+                           .text = weapon.name});
     // From the centre, and not from a muzzle that could be on the far side of a wall.
-    launch_volley(stage,
+    launch_volley(launcher,
                   {character.weapon, weapon.count, to_vec(character.state.centre), degrees_of(character.aim)},
                   character.name);
 }
 
-void click_carve(Stage& stage, Character& character) {
-    const TerrainSettings& terrain = stage.settings().terrain;
-    if (terrain.click_radius == 0 || stage.tick < character.may_carve_at) return;
-    character.may_carve_at = stage.tick + ticks_in(terrain.click_reload);
+void click_carve(const CharacterContext& context, PendingChanges& pending, Character& character) {
+    const TerrainSettings& terrain = context.settings.terrain;
+    if (terrain.click_radius == 0 || context.tick < character.may_carve_at) return;
+    character.may_carve_at = context.tick + ticks_in(terrain.click_reload);
     Vec2 way = to_vec(character.input.target - character.state.centre);
     const auto reach = static_cast<float>(terrain.click_reach);
     if (length(way) > reach) way = way * (reach / length(way));
-    stage.arena->pending.emplace_back(Carve{character.state.centre + rounded(way), terrain.click_radius});
+    pending.emplace_back(Carve{character.state.centre + rounded(way), terrain.click_radius});
 }
 
 }  // namespace
 
-void use_controls(Stage& stage) {
-    const std::vector<Weapon>& weapons = stage.settings().weapons;
-    for (Character& character : stage.characters) {
+void use_controls(const CharacterContext& context, const LaunchContext& launcher, PendingChanges& pending) {
+    const std::vector<Weapon>& weapons = context.settings.weapons;
+    for (Character& character : context.characters) {
         const Input& input = character.input;
         if (!character.alive || character.state.frozen) continue;
         character.aim = input.aim;
         if (input.weapon < weapons.size() && weapons[input.weapon].selectable)
             character.weapon = input.weapon;
-        if (stage.round.over) continue;
-        if (input.fire) fire_weapon(stage, character);
-        if (input.carve) click_carve(stage, character);
+        if (context.round.over) continue;
+        if (input.fire) fire_weapon(context, launcher, character);
+        if (input.carve) click_carve(context, pending, character);
     }
 }
 

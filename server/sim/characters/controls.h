@@ -1,10 +1,11 @@
 #pragma once
 
+#include "server/sim/characters/characters.h"
+#include "server/sim/weapons/projectiles.h"
+
 namespace rubble {
 
-struct Stage;
-
 /// Aims, fires and carves as each living character's input says, within its reach and rates.
-void use_controls(Stage& stage);
+void use_controls(const CharacterContext& context, const LaunchContext& launcher, PendingChanges& pending);
 
 }  // namespace rubble

@@ -1,19 +1,18 @@
 #include "server/sim/characters/pushing.h"
 
-#include "server/sim/stage.h"
+#include "common/world/movement.h"
 
 namespace rubble {
 
-void push_props(Stage& stage, const Character& character) {
+void push_props(Bodies& bodies, const Character& character, const CharacterSettings& settings) {
     if (character.move == 0) return;
-    const CharacterSettings& settings = stage.settings().character;
     // A little further than a stride, so that a prop is pushed along evenly and not in knocks.
     const int reach_px = 1 + static_cast<int>(settings.walk_speed * tick_seconds);
     const Rect ahead = character_box(character.state.centre + Pixel{character.move * reach_px, 0}, settings);
     const auto side = static_cast<float>(character.move);
-    for (const Prop& prop : stage.arena->props) {
-        if (prop.id == character.state.support || !obstacle_of(stage, prop).overlaps(ahead)) continue;
-        b2Body& body = *prop.body;
+    bodies.query(ahead.grown(1), loose_kinds, [&](const Body& prop) {
+        if (prop.number == character.state.support || !bodies.obstacle(prop.number).overlaps(ahead)) return;
+        b2Body& body = *prop.rigid;
         constexpr float pushing_pace = 0.7F;
         const float lacking =
             static_cast<float>(settings.walk_speed) * pushing_pace - to_px(body.GetLinearVelocity()).x * side;
@@ -21,13 +20,14 @@ void push_props(Stage& stage, const Character& character) {
         constexpr float strongest_push = 50;
         const float impulse = std::clamp(lacking * body.GetMass(), 0.0F, strongest_push);
         body.ApplyLinearImpulseToCenter(to_metres({impulse * side, 0}), true);
-    }
+    });
 }
 
-void weigh_on_support(Stage& stage, const Character& character, const MoveState& before) {
-    b2Body* body = find_body(stage, character.state.support);
-    if (body == nullptr || body->GetType() != b2_dynamicBody) return;
-    const Settings& settings = stage.settings();
+void weigh_on_support(Bodies& bodies, const Character& character, const MoveState& before,
+                      const Settings& settings) {
+    const Body* support = bodies.find_numbered(character.state.support);
+    if (support == nullptr || support->rigid->GetType() != b2_dynamicBody) return;
+    b2Body* body = support->rigid;
     // Box2D cannot hold up a load that is very much heavier than what bears it.
     const float mass = std::min(static_cast<float>(settings.character.weight), 4 * body->GetMass());
     const Vec2 feet = to_vec(character.state.centre + Pixel{0, settings.character.height / 2});

@@ -2,52 +2,51 @@
 
 #include <tuple>
 
-#include "server/sim/stage.h"
-
 namespace rubble {
 namespace {
 
-bool has_ground_below(const Stage& stage, Pixel centre) {
-    Rect shaft = character_box(centre, stage.settings().character);
-    shaft.height = std::max(shaft.height, stage.world.blocked().area().bottom() - shaft.y);
-    const std::vector<Obstacle>& obstacles = stage.arena->obstacles;
-    return stage.world.blocked().any(shaft) ||
+bool has_ground_below(const CharacterContext& context, Pixel centre) {
+    Rect shaft = character_box(centre, context.settings.character);
+    shaft.height = std::max(shaft.height, context.world.blocked().area().bottom() - shaft.y);
+    const std::span<const Obstacle> obstacles = context.bodies.obstacles();
+    return context.world.blocked().any(shaft) ||
            std::any_of(obstacles.begin(), obstacles.end(),
                        [&](const Obstacle& body) { return body.overlaps(shaft); });
 }
 
 /// Larger is better.
-auto merit_of(const Stage& stage, const Spawn& spawn, int team) {
+auto merit_of(const CharacterContext& context, const Spawn& spawn, int team) {
     constexpr float far_enough_px = 160;
     float room_px = far_enough_px;
-    for (const Character& other : stage.characters) {
+    for (const Character& other : context.characters) {
         if (other.alive) room_px = std::min(room_px, length(to_vec(other.state.centre - spawn.centre)));
     }
-    const bool vacant = room_px >= static_cast<float>(stage.settings().character.height);
+    const bool vacant = room_px >= static_cast<float>(context.settings.character.height);
     // A spawn that was put right on the ground is half inside it, which placing the character makes good.
     const bool clear =
-        nearest_free_place(spawn.centre, stage.settings().character.height, stage.surroundings()).has_value();
+        nearest_free_place(spawn.centre, context.settings.character.height, context.surroundings())
+            .has_value();
     return std::tuple(team == 0 || spawn.team == 0 || spawn.team == team,
-                      has_ground_below(stage, spawn.centre), clear, vacant, room_px);
+                      has_ground_below(context, spawn.centre), clear, vacant, room_px);
 }
 
 }  // namespace
 
-Pixel choose_spawn(Stage& stage, int team) {
-    const Level& level = stage.level();
+Pixel choose_spawn(const CharacterContext& context, int team) {
+    const Level& level = context.world.level();
     if (level.spawns.empty()) {
-        return {level.bounds.x + level.bounds.width / 2, level.bounds.y - stage.settings().character.height};
+        return {level.bounds.x + level.bounds.width / 2, level.bounds.y - context.settings.character.height};
     }
-    std::size_t best = stage.next_spawn;
-    auto best_merit = merit_of(stage, level.spawns[best], team);
+    std::size_t best = context.next_spawn;
+    auto best_merit = merit_of(context, level.spawns[best], team);
     for (std::size_t i = 1; i < level.spawns.size(); ++i) {
-        const std::size_t index = (stage.next_spawn + i) % level.spawns.size();
-        const auto merit = merit_of(stage, level.spawns[index], team);
+        const std::size_t index = (context.next_spawn + i) % level.spawns.size();
+        const auto merit = merit_of(context, level.spawns[index], team);
         if (merit <= best_merit) continue;
         best = index;
         best_merit = merit;
     }
-    stage.next_spawn = (best + 1) % level.spawns.size();
+    context.next_spawn = (best + 1) % level.spawns.size();
     return level.spawns[best].centre;
 }
 

@@ -4,18 +4,20 @@
 
 #include "common/world/blocks.h"
 #include "server/sim/debris/light_step.h"
-#include "server/sim/stage.h"
+#include "server/sim/terrain/ground.h"
 
 namespace rubble {
 namespace {
 
 /// Destroys the rigid blocks of a burst for which `goes` is true.
 template <typename Goes>
-void remove_rigid_blocks(Arena& arena, Burst& burst, Goes goes) {
+void remove_rigid_blocks(const DebrisContext& context, Burst& burst, Goes goes) {
     for (RigidBlock& block : burst.rigid) {
-        if (goes(block)) arena.physics->DestroyBody(std::exchange(block.body, nullptr));
+        if (!goes(block)) continue;
+        context.bodies.remove(block.entity);
+        block.body = nullptr;
     }
-    arena.debris.rigid_count -=
+    context.debris.rigid_count -=
         std::erase_if(burst.rigid, [](const RigidBlock& block) { return block.body == nullptr; });
 }
 
@@ -34,116 +36,117 @@ void sweep_up(Debris& debris) {
                   [](const Burst& burst) { return burst.rigid.empty() && burst.light_count == 0; });
 }
 
-std::size_t excess_blocks(const Stage& stage) {
-    const Debris& debris = stage.arena->debris;
+std::size_t excess_blocks(const DebrisContext& context) {
+    const Debris& debris = context.debris;
     const std::size_t blocks = debris.rigid_count + debris.light.size();
-    return blocks - std::min<std::size_t>(blocks, stage.settings().debris.max_blocks);
+    return blocks - std::min<std::size_t>(blocks, context.settings.debris.max_blocks);
 }
 
-void remove_oldest(Arena& arena, std::size_t count) {
+void remove_oldest(const DebrisContext& context, std::size_t count) {
     std::size_t light = 0;
-    for (Burst& burst : arena.debris.bursts) {
+    for (Burst& burst : context.debris.bursts) {
         if (count == 0) break;
-        remove_rigid_blocks(arena, burst, [&](const RigidBlock&) { return count > 0 && count-- > 0; });
+        remove_rigid_blocks(context, burst, [&](const RigidBlock&) { return count > 0 && count-- > 0; });
         const std::size_t taken = std::min(count, burst.light_count);
         light += taken;
         count -= taken;
     }
-    arena.debris.light.doom(0, light);
-    sweep_up(arena.debris);
+    context.debris.light.doom(0, light);
+    sweep_up(context.debris);
 }
 
 }  // namespace
 
-void make_burst(Stage& stage, TileAddress address) {
-    const Layer& layer = stage.level().layers[address.layer];
+void make_burst(const DebrisContext& context, TileAddress address) {
+    const Layer& layer = context.world.level().layers[address.layer];
     const std::uint32_t kind = layer.cells[layer.cell_index(address.cell)] - 1;
-    const DebrisSettings& settings = stage.debris_by_kind[kind];
+    const DebrisSettings& settings = context.debris_by_kind[kind];
     const std::vector<BlockPlan> plans =
-        plan_blocks(stage.level().tile_kinds[kind], stage.level().cell_corner(layer, address.cell), settings,
-                    stage.random);
+        plan_blocks(context.world.level().tile_kinds[kind],
+                    context.world.level().cell_corner(layer, address.cell), settings, context.random);
     if (plans.empty() || block_lifespan(settings) == 0) return;
 
-    Arena& arena = *stage.arena;
-    Debris& debris = arena.debris;
-    Burst burst{stage.next_burst_id++, address.layer, kind, stage.tick,
-                stage.tick + block_lifespan(settings)};
+    Debris& debris = context.debris;
+    Burst burst{context.ids.create(), context.ids.next_burst++,
+                address.layer,        kind,
+                context.tick,         context.tick + block_lifespan(settings)};
     if (debris.rigid_count + plans.size() <= static_cast<std::size_t>(settings.rigid_budget)) {
         for (const BlockPlan& plan : plans)
-            burst.rigid.push_back(make_rigid_block(*arena.physics, plan, settings));
+            burst.rigid.push_back(make_rigid_block(context.bodies, context.ids.create(), plan, settings));
         debris.rigid_count += plans.size();
     } else {
-        const auto gravity = static_cast<float>(stage.settings().physics.gravity * settings.gravity_scale);
+        const auto gravity = static_cast<float>(context.settings.physics.gravity * settings.gravity_scale);
         for (const BlockPlan& plan : plans) debris.light.add(plan, gravity);
         burst.light_count = plans.size();
     }
     debris.bursts.push_back(std::move(burst));
     // The exact limit is applied once a step. This bounds the memory of a step that breaks a whole level.
     constexpr std::size_t slack_blocks = 20'000;
-    if (excess_blocks(stage) > slack_blocks) remove_oldest(arena, excess_blocks(stage));
+    if (excess_blocks(context) > slack_blocks) remove_oldest(context, excess_blocks(context));
 }
 
-void throw_debris(Stage& stage, const Blast& blast) {
-    stage.arena->debris.light.throw_by(blast);
-    for (b2Body* body : bodies_in(*stage.arena->physics, blast.bounds())) {
+void throw_debris(const DebrisContext& context, const Blast& blast) {
+    context.debris.light.throw_by(blast);
+    for (b2Body* body : bodies_in(context.bodies.physics(), blast.bounds())) {
         const Vec2 centre = to_px(body->GetPosition());
         if (is_a(*body, category::block)) add_velocity(*body, blast.push(centre, blast.strength_at(centre)));
     }
 }
 
-void prepare_rigid_blocks(Stage& stage) {
-    for (Burst& burst : stage.arena->debris.bursts) {
-        for (RigidBlock& block : burst.rigid) prepare_block(block, stage.arena->colliders);
+void prepare_rigid_blocks(const DebrisContext& context) {
+    for (Burst& burst : context.debris.bursts) {
+        for (RigidBlock& block : burst.rigid) prepare_block(block, context.colliders);
     }
 }
 
-void step_debris(Stage& stage) {
-    Arena& arena = *stage.arena;
-    Debris& debris = arena.debris;
-    stage.blocks_lost += step_light_blocks(stage);
+void step_debris(const DebrisContext& context) {
+    Debris& debris = context.debris;
+    context.blocks_lost += step_light_blocks(context);
     std::size_t first_light = 0;
     for (Burst& burst : debris.bursts) {
-        const bool expired = stage.tick >= burst.gone_at;
+        const bool expired = context.tick >= burst.gone_at;
         if (expired) debris.light.doom(first_light, burst.light_count);
         first_light += burst.light_count;
-        remove_rigid_blocks(arena, burst, [&](RigidBlock& block) {
+        remove_rigid_blocks(context, burst, [&](RigidBlock& block) {
             if (expired) return true;
-            follow_block(block, stage.world.blocked());
-            const bool lost = is_out_of_bounds(stage.world, to_px(block.body->GetPosition()));
-            stage.blocks_lost += lost ? 1 : 0;
-            return lost || !free_if_buried(block, stage.world);
+            sync_block(block, context.world.blocked());
+            const bool lost = is_out_of_bounds(context.world, to_px(block.body->GetPosition()));
+            context.blocks_lost += lost ? 1 : 0;
+            return lost || !free_if_buried(block, context.world);
         });
     }
     sweep_up(debris);
 }
 
-void settle_debris(Stage& stage) {
-    Arena& arena = *stage.arena;
-    for (Burst& burst : arena.debris.bursts) {
-        remove_rigid_blocks(arena, burst,
-                            [&](const RigidBlock& block) { return !free_if_buried(block, stage.world); });
-    }
-    free_buried_light_blocks(stage);
-    sweep_up(arena.debris);
-    remove_oldest(arena, excess_blocks(stage));
+void wake_debris(Debris& debris, std::span<const Rect> edited) {
+    for (const Rect rect : edited) debris.light.wake(rect);
 }
 
-std::uint64_t hash_debris(const Stage& stage) {
+void settle_debris(const DebrisContext& context) {
+    for (Burst& burst : context.debris.bursts) {
+        remove_rigid_blocks(context, burst,
+                            [&](const RigidBlock& block) { return !free_if_buried(block, context.world); });
+    }
+    free_buried_light_blocks(context);
+    sweep_up(context.debris);
+    remove_oldest(context, excess_blocks(context));
+}
+
+std::uint64_t hash_debris(const Debris& debris) {
     Hasher hasher;
-    for (const Burst& burst : stage.arena->debris.bursts) {
+    for (const Burst& burst : debris.bursts) {
         hasher.add(burst.id, burst.light_count);
         for (const RigidBlock& block : burst.rigid) hash_body(hasher, *block.body);
     }
-    stage.arena->debris.light.hash(hasher);
+    debris.light.hash(hasher);
     return hasher.value();
 }
 
-void show_debris(const Stage& stage, std::vector<BurstView>& views) {
+void snapshot_debris(const Debris& debris, std::vector<BurstView>& views) {
     const auto block_view = [](std::uint8_t part, Vec2 centre, float radians) {
         const Pixel at = rounded(centre * block_steps_per_px);
         return BlockView{at.x, at.y, angle_step_of(radians), part};
     };
-    const Debris& debris = stage.arena->debris;
     const LightBlocks& light = debris.light;
     views.resize(debris.bursts.size());
     std::size_t next_light = 0;

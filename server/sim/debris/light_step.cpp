@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "server/sim/debris/light_contact.h"
-#include "server/sim/stage.h"
+#include "server/sim/terrain/ground.h"
 #include "server/sim/terrain/rescue.h"
 
 namespace rubble {
@@ -34,9 +34,9 @@ Face surface_of(const Obstacle& obstacle, Vec2 point) {
 /// its centre never crosses one, however thin.
 class CarefulMove {
 public:
-    CarefulMove(Stage& stage, std::size_t index)
-        : arena_(*stage.arena),
-          blocks_(arena_.debris.light),
+    CarefulMove(const DebrisContext& context, std::size_t index)
+        : context_(context),
+          blocks_(context_.debris.light),
           i_(index),
           radius_(blocks_.radius[index]),
           box_{blocks_.centre(index),
@@ -65,7 +65,7 @@ public:
 private:
     /// A push can point into another solid, where a block is wedged.
     void shift_to(Vec2 centre) {
-        if (arena_.field.clearance_px(centre) > 0) {
+        if (context_.field.clearance_px(centre) > 0) {
             box_.centre = centre;
         } else {
             box_.velocity = {};
@@ -76,7 +76,7 @@ private:
         const Vec2 before = box_.centre;
         const float gap = resolve_contact(box_, surface, surface_velocity);
         // Another short move at most, so that a push cannot carry it through a wall either.
-        const float longest_px = std::max(arena_.field.clearance_px(before), 0.9F);
+        const float longest_px = std::max(context_.field.clearance_px(before), 0.9F);
         const Vec2 push = std::exchange(box_.centre, before) - before;
         if (gap < 0) shift_to(before + (-gap > longest_px ? push * (longest_px / -gap) : push));
         return gap;
@@ -84,16 +84,16 @@ private:
 
     /// Each of these resolves any contact, and returns how far the block may then move.
     float meet_ground() {
-        const float clearance = arena_.field.clearance_px(box_.centre);
+        const float clearance = context_.field.clearance_px(box_.centre);
         if (clearance > radius_) return room_beside(clearance);
-        touch(arena_.field.surface_near(box_.centre), {});
-        return arena_.field.clearance_px(box_.centre);
+        touch(context_.field.surface_near(box_.centre), {});
+        return context_.field.clearance_px(box_.centre);
     }
 
     float meet_seesaws(float seconds_left) {
         float room_px = std::numeric_limits<float>::max();
-        for (Seesaw& seesaw : arena_.seesaws) {
-            const Obstacle& obstacle = arena_.obstacles[seesaw.id - 1];
+        for (Seesaw& seesaw : context_.seesaws) {
+            const Obstacle& obstacle = context_.bodies.obstacle(seesaw.id);
             const int reach_px = 2 + static_cast<int>(radius_ + length(box_.velocity) * seconds_left);
             if (!obstacle.bounds.grown(reach_px).contains(pixel_at(box_.centre))) continue;
             const Face surface = surface_of(obstacle, box_.centre);
@@ -139,7 +139,7 @@ private:
         blocks_.spin[i_] = box_.spin;
     }
 
-    Arena& arena_;
+    const DebrisContext& context_;
     LightBlocks& blocks_;
     std::size_t i_;
     float radius_;
@@ -147,16 +147,16 @@ private:
     bool on_a_seesaw_ = false;
 };
 
-void measure_headroom(Arena& arena) {
-    LightBlocks& blocks = arena.debris.light;
+void measure_headroom(const DebrisContext& context) {
+    LightBlocks& blocks = context.debris.light;
     const std::size_t count = blocks.size();
     for (std::size_t i = 0; i < count; ++i) {
         if (blocks.awake[i] != 0)
-            blocks.headroom[i] = arena.field.clearance_px(blocks.centre(i)) - blocks.radius[i];
+            blocks.headroom[i] = context.field.clearance_px(blocks.centre(i)) - blocks.radius[i];
     }
-    for (Seesaw& seesaw : arena.seesaws) {
+    for (Seesaw& seesaw : context.seesaws) {
         seesaw.light_loads.clear();
-        const Obstacle& obstacle = arena.obstacles[seesaw.id - 1];
+        const Obstacle& obstacle = context.bodies.obstacle(seesaw.id);
         const Vec2 half = to_vec({obstacle.bounds.width, obstacle.bounds.height}) * 0.5F;
         const Vec2 middle = to_vec({obstacle.bounds.x, obstacle.bounds.y}) + half;
         const bool moves = seesaw.swing.speed_deg_per_s != 0 || seesaw.velocity_px_per_s != Vec2{};
@@ -196,30 +196,30 @@ void fly_freely(std::size_t count, float* __restrict x, float* __restrict y, flo
 
 }  // namespace
 
-int step_light_blocks(Stage& stage) {
-    LightBlocks& blocks = stage.arena->debris.light;
+int step_light_blocks(const DebrisContext& context) {
+    LightBlocks& blocks = context.debris.light;
     const std::size_t count = blocks.size();
-    measure_headroom(*stage.arena);
+    measure_headroom(context);
     fly_freely(count, blocks.x.data(), blocks.y.data(), blocks.angle.data(), blocks.vx.data(),
                blocks.vy.data(), blocks.headroom.data(), blocks);
     int lost = 0;
     for (std::size_t i = 0; i < count; ++i) {
         if (blocks.awake[i] == 0) continue;
-        if (blocks.headroom[i] == no_headroom) CarefulMove(stage, i).run();
-        if (!is_out_of_bounds(stage.world, blocks.centre(i))) continue;
+        if (blocks.headroom[i] == no_headroom) CarefulMove(context, i).run();
+        if (!is_out_of_bounds(context.world, blocks.centre(i))) continue;
         blocks.doom(i, 1);
         ++lost;
     }
     return lost;
 }
 
-void free_buried_light_blocks(Stage& stage) {
-    LightBlocks& blocks = stage.arena->debris.light;
+void free_buried_light_blocks(const DebrisContext& context) {
+    LightBlocks& blocks = context.debris.light;
     for (std::size_t i = 0; i < blocks.size(); ++i) {
         const Pixel centre = pixel_at(blocks.centre(i));
-        if (blocks.awake[i] == 0 || !stage.world.blocked().at(centre)) continue;
+        if (blocks.awake[i] == 0 || !context.world.blocked().at(centre)) continue;
         const Rect bounds = Rect{centre.x, centre.y, 1, 1}.grown(static_cast<int>(blocks.radius[i]));
-        if (const std::optional<Pixel> move = way_out(stage.world, bounds, deepest_rescue_px)) {
+        if (const std::optional<Pixel> move = way_out(context.world, bounds, deepest_rescue_px)) {
             blocks.x[i] += static_cast<float>(move->x);
             blocks.y[i] += static_cast<float>(move->y);
         } else {

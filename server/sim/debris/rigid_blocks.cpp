@@ -26,16 +26,16 @@ void mark_landed(b2Fixture& fixture) {
 
 }  // namespace
 
-RigidBlock make_rigid_block(b2World& physics, const BlockPlan& plan, const DebrisSettings& settings) {
-    b2Body* body = make_body(
-        physics,
+RigidBlock make_rigid_block(Bodies& bodies, EntityId entity, const BlockPlan& plan,
+                            const DebrisSettings& settings) {
+    b2Body* body = bodies.add_rigid(
+        {.entity = entity, .kind = BodyKind::block, .weight = plan.size.x * plan.size.y / unit_area_px},
         {.position = plan.centre,
          .category =
              static_cast<std::uint16_t>(category::flying_block | (settings.one_way ? category::one_way : 0)),
          .collides_with = category::ground | category::seesaw | category::prop | category::landed_block,
          .friction = block_friction,
-         .restitution = plan.bounce,
-         .load = plan.size.x * plan.size.y / unit_area_px},
+         .restitution = plan.bounce},
         {box_polygon(plan.size * -0.5F, plan.size)});
     // Of two fixtures, Box2D takes the lower threshold, so all but blocks have theirs at the top.
     body->GetFixtureList()->SetRestitutionThreshold(least_rebound_px_per_s / px_per_metre /
@@ -43,7 +43,7 @@ RigidBlock make_rigid_block(b2World& physics, const BlockPlan& plan, const Debri
     body->SetGravityScale(static_cast<float>(settings.gravity_scale));
     body->SetLinearVelocity(to_metres(plan.velocity_px_per_s));
     body->SetAngularVelocity(plan.spin_rad_per_s);
-    return {body, plan.part};
+    return {entity, body, plan.part};
 }
 
 void prepare_block(RigidBlock& block, Colliders& colliders) {
@@ -53,7 +53,7 @@ void prepare_block(RigidBlock& block, Colliders& colliders) {
     colliders.prepare_for(*block.body);
 }
 
-void follow_block(RigidBlock& block, const Mask& blocked) {
+void sync_block(RigidBlock& block, const Mask& blocked) {
     b2Body& body = *block.body;
     if (!body.IsAwake()) return;
     undo_tunnelling(body, block.footing, blocked);

@@ -1,6 +1,5 @@
 #include "server/sim/physics/physics.h"
 
-#include <bit>
 #include <cmath>
 
 #include "common/core/polygon.h"
@@ -114,7 +113,6 @@ b2Body* make_body(b2World& physics, const BodyPlan& plan, const std::vector<Poly
     definition.type = plan.type;
     definition.position = to_metres(plan.position);
     definition.angle = to_radians(wrap_degrees(plan.angle_deg));
-    definition.userData.pointer = std::bit_cast<std::uint32_t>(plan.load);
     b2Body* body = physics.CreateBody(&definition);
     // Drawing in several parts would open cracks between them. What rests on a seesaw is drawn in itself.
     const bool draws_in = parts.size() == 1 && plan.category != category::seesaw;
@@ -135,10 +133,6 @@ b2Body* make_body(b2World& physics, const BodyPlan& plan, const std::vector<Poly
     const b2MassData mass = mass_of(parts, std::max(plan.density, least_density));
     body->SetMassData(&mass);
     return body;
-}
-
-float load_of(b2Body& body) {
-    return std::bit_cast<float>(static_cast<std::uint32_t>(body.GetUserData().pointer));
 }
 
 bool is_a(const b2Body& body, std::uint16_t categories) {

@@ -67,14 +67,11 @@ struct BodyPlan {
     float restitution = 0;
     /// A factor on its mass.
     float density = 1;
-    /// Its weight as a load on a kinematic seesaw.
-    float load = 0;
 };
 
 /// The parts must pass is_usable_part().
 b2Body* make_body(b2World& physics, const BodyPlan& plan, const std::vector<Polygon>& parts);
 
-float load_of(b2Body& body);
 bool is_a(const b2Body& body, std::uint16_t categories);
 Pose pose_of(const b2Body& body);
 Rect bounds_of(const b2Body& body);

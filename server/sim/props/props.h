@@ -1,45 +1,49 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "common/world/obstacle.h"
 #include "common/world/view.h"
+#include "server/sim/entities/bodies.h"
+#include "server/sim/entities/event_log.h"
+#include "server/sim/terrain/colliders.h"
 #include "server/sim/terrain/rescue.h"
 
 namespace rubble {
 
-struct Stage;
-
 /// A crate or an enemy.
 struct Prop : PropView {
+    EntityId entity = EntityId::none;
     b2Body* body = nullptr;
     Footing footing;
 };
 
-void make_level_props(Stage& stage);
+struct PropContext {
+    const World& world;
+    std::vector<Prop>& props;
+    Bodies& bodies;
+    Ids& ids;
+    EventLog& events;
+};
+
+void make_level_props(const PropContext& context);
 
 /// A plain box with sides of 2 to 1,024 px. Gives 0 if it is out of range or there are max_props already.
-BodyId make_box_prop(Stage& stage, PropClass kind, Vec2 centre, Pixel size);
-void remove_prop(Stage& stage, BodyId id);
+BodyId make_box_prop(const PropContext& context, PropClass kind, Vec2 centre, Pixel size);
+void remove_prop(const PropContext& context, BodyId id);
 
-Prop* find_prop(Stage& stage, BodyId id);
-/// A seesaw's or a prop's, or null.
-b2Body* find_body(Stage& stage, BodyId id);
-/// For one of the arena's props.
-const Obstacle& obstacle_of(const Stage& stage, const Prop& prop);
+Prop* find_prop(std::span<Prop> props, BodyId id);
 
 /// Takes hit points from an enemy, which goes when it has none left. Does nothing to any other body.
-void hurt_prop(Stage& stage, BodyId id, int hit_points, const std::string& by);
+void hurt_prop(const PropContext& context, BodyId id, int hit_points, const std::string& by);
 
 /// Before Box2D's step.
-void prepare_props(Stage& stage);
+void prepare_props(std::span<Prop> props, Colliders& colliders);
 /// After it: reads where the props are, and removes those that left the world.
-void follow_props(Stage& stage);
+void sync_props(const PropContext& context);
 /// Lifts out those that are inside the ground.
-void rescue_props(Stage& stage);
-
-std::uint64_t hash_props(const Stage& stage);
-void show_props(const Stage& stage, std::vector<PropView>& views);
+void rescue_props(const PropContext& context);
 
 }  // namespace rubble

@@ -23,77 +23,78 @@ struct Actor {
     }
 };
 
-Actor read_actor(Stage& stage, ScriptCall& call) {
-    if (call.next_is_number()) return {.prop = find_prop(stage, read_body_id(call))};
+Actor read_actor(const CharacterContext& context, const PropContext& props, ScriptCall& call) {
+    if (call.next_is_number()) return {.prop = find_prop(props.props, read_body_id(call))};
     if (!call.next_is_text()) call.refuse_next("target", "a player's name or a prop's id");
-    Character* character = read_character(stage, call);
+    Character* character = read_character(context.characters, call);
     return {.character = character != nullptr && character->alive ? character : nullptr};
 }
 
-ScriptValue call_spawn(Stage& stage, ScriptCall& call) {
+ScriptValue call_spawn(ScriptCall& call, const PropContext& context) {
     const std::string_view kind = call.text("class");
     if (kind != "crate" && kind != "enemy") throw InputError(R"(class must be "crate" or "enemy")");
     const Vec2 centre = read_point(call);
     const Pixel size{round_to_int(call.number("width", 2, 1024)),
                      round_to_int(call.number("height", 2, 1024))};
-    const Arena& arena = *stage.arena;
-    call.spend(steps_per_spawn + std::ssize(arena.props) + size.x * size.y / 16);
+
+    call.spend(steps_per_spawn + std::ssize(context.props) + size.x * size.y / 16);
     const Rect box = Rect{-size.x / 2, -size.y / 2, size.x, size.y}.moved(rounded(centre));
-    const auto overlapped = std::count_if(arena.props.begin(), arena.props.end(), [&](const Prop& prop) {
-        return overlap(obstacle_of(stage, prop).bounds, box);
+    int overlapped = 0;
+    context.bodies.query(box, loose_kinds, [&](const Body& body) {
+        if (overlap(context.bodies.obstacle(body.number).bounds, box)) ++overlapped;
     });
     if (overlapped > max_props_overlapped) return {};
     return id_or_nil(
-        make_box_prop(stage, kind == "crate" ? PropClass::crate : PropClass::enemy, centre, size));
+        make_box_prop(context, kind == "crate" ? PropClass::crate : PropClass::enemy, centre, size));
 }
 
-ScriptValue call_remove(Stage& stage, ScriptCall& call) {
+ScriptValue call_remove(ScriptCall& call, const PropContext& context) {
     const BodyId id = read_body_id(call);
-    if (find_prop(stage, id) == nullptr) return false;
-    call.spend(200 + std::ssize(stage.arena->props));
-    remove_prop(stage, id);
+    if (find_prop(context.props, id) == nullptr) return false;
+    call.spend(200 + std::ssize(context.props));
+    remove_prop(context, id);
     return true;
 }
 
-ScriptValue call_move(Stage& stage, ScriptCall& call) {
-    Character* character = read_character(stage, call);
+ScriptValue call_move(ScriptCall& call, const CharacterContext& context) {
+    Character* character = read_character(context.characters, call);
     const Pixel wanted = rounded(read_point(call));
     if (character == nullptr || !character->alive) return false;
-    place(stage, *character, wanted);
+    place(context, *character, wanted);
     // The search for a free place goes through every nearer one.
     const auto searched_px = static_cast<std::int64_t>(length(to_vec(character->state.centre - wanted)));
-    call.spend(100 + std::ssize(stage.arena->obstacles) + searched_px * searched_px);
+    call.spend(100 + std::ssize(context.bodies.obstacles()) + searched_px * searched_px);
     return true;
 }
 
-ScriptValue call_freeze(Stage& stage, ScriptCall& call) {
-    Character* character = read_character(stage, call);
+ScriptValue call_freeze(ScriptCall& call, const CharacterContext& context) {
+    Character* character = read_character(context.characters, call);
     const bool frozen = call.flag("frozen");
     if (character != nullptr) character->state.frozen = frozen;
     return character != nullptr;
 }
 
-ScriptValue call_push(Stage& stage, ScriptCall& call) {
-    const Actor actor = read_actor(stage, call);
+ScriptValue call_push(ScriptCall& call, const CharacterContext& context, const PropContext& props) {
+    const Actor actor = read_actor(context, props, call);
     const Vec2 velocity = read_velocity(call);
     if (actor.character != nullptr) knock(*actor.character, velocity);
     if (actor.prop != nullptr) add_velocity(*actor.prop->body, velocity);
     return actor.character != nullptr || actor.prop != nullptr;
 }
 
-ScriptValue call_hurt(Stage& stage, ScriptCall& call) {
-    const Actor actor = read_actor(stage, call);
+ScriptValue call_hurt(ScriptCall& call, const CharacterContext& context, const PropContext& props) {
+    const Actor actor = read_actor(context, props, call);
     const int hit_points = round_to_int(call.number("hit_points", 0, max_scripted_health));
     const std::string by = read_credit(call, "by");
     if (actor.health() == nullptr) return false;
     call.spend(steps_per_hit);
-    if (actor.character != nullptr) hurt(stage, *actor.character, hit_points, by);
-    if (actor.prop != nullptr) hurt_prop(stage, actor.prop->id, hit_points, by);
+    if (actor.character != nullptr) hurt(context, *actor.character, hit_points, by);
+    if (actor.prop != nullptr) hurt_prop(props, actor.prop->id, hit_points, by);
     return true;
 }
 
-ScriptValue call_set_health(Stage& stage, ScriptCall& call) {
-    int* health = read_actor(stage, call).health();
+ScriptValue call_set_health(ScriptCall& call, const CharacterContext& context, const PropContext& props) {
+    int* health = read_actor(context, props, call).health();
     const int wanted = round_to_int(call.number("health", 1, max_scripted_health));
     if (health != nullptr) *health = wanted;
     return health != nullptr;
@@ -102,13 +103,13 @@ ScriptValue call_set_health(Stage& stage, ScriptCall& call) {
 }  // namespace
 
 std::span<const RulesFunction> actor_functions() {
-    static constexpr std::array<RulesFunction, 7> functions{{{"spawn", call_spawn},
-                                                             {"remove", call_remove},
-                                                             {"move", call_move},
-                                                             {"freeze", call_freeze},
-                                                             {"push", call_push},
-                                                             {"hurt", call_hurt},
-                                                             {"set_health", call_set_health}}};
+    static constexpr std::array functions{rules_function<call_spawn>("spawn"),
+                                          rules_function<call_remove>("remove"),
+                                          rules_function<call_move>("move"),
+                                          rules_function<call_freeze>("freeze"),
+                                          rules_function<call_push>("push"),
+                                          rules_function<call_hurt>("hurt"),
+                                          rules_function<call_set_health>("set_health")};
     return functions;
 }
 

@@ -27,11 +27,6 @@ BodyId read_body_id(ScriptCall& call) {
     return static_cast<BodyId>(call.whole("id", 1, std::numeric_limits<int>::max()));
 }
 
-Character* read_character(Stage& stage, ScriptCall& call) {
-    call.spend(std::ssize(stage.characters) / 4);
-    return find_character(stage, call.text("player"));
-}
-
 std::string read_credit(ScriptCall& call, std::string_view name) {
     if (call.skips()) return {};
     const std::string_view player = call.text(name);

@@ -15,30 +15,30 @@ int read_score(ScriptCall& call) {
     return call.whole("score", -max_scripted_score, max_scripted_score);
 }
 
-ScriptValue call_set_score(Stage& stage, ScriptCall& call) {
-    Character* character = read_character(stage, call);
+ScriptValue call_set_score(ScriptCall& call, const CharacterContext& context) {
+    Character* character = read_character(context.characters, call);
     const int score = read_score(call);
     if (character != nullptr) character->score = score;
     return character != nullptr;
 }
 
-ScriptValue call_set_team_score(Stage& stage, ScriptCall& call) {
-    std::vector<int>& scores = stage.round.team_scores;
+ScriptValue call_set_team_score(ScriptCall& call, const RoundContext& context) {
+    std::vector<int>& scores = context.round.team_scores;
     if (scores.empty()) throw InputError("the match has no teams; set match.teams");
     const int team = call.whole("team", 1, static_cast<int>(scores.size()));
     scores[team - 1] = read_score(call);
     return {};
 }
 
-ScriptValue call_set_wind(Stage& stage, ScriptCall& call) {
+ScriptValue call_set_wind(ScriptCall& call, const RoundContext& context) {
     static const Field<Settings>& wind = setting_field("physics.wind");
-    stage.round.wind = round_to_int(call.number("wind", wind.min, wind.max));
+    context.round.wind = round_to_int(call.number("wind", wind.min, wind.max));
     return {};
 }
 
-ScriptValue call_end_round(Stage& stage, ScriptCall& call) {
+ScriptValue call_end_round(ScriptCall& call, const RoundContext& context) {
     call.spend(steps_per_publishing);
-    end_round(stage, call.skips() ? "" : public_text(call.text("winner")));
+    end_round(context, call.skips() ? "" : public_text(call.text("winner")));
     return {};
 }
 
@@ -50,42 +50,40 @@ std::optional<PublishedValue> read_published_value(ScriptCall& call) {
     return call.number("value", -1e300, 1e300);
 }
 
-ScriptValue call_publish(Stage& stage, ScriptCall& call) {
+ScriptValue call_publish(ScriptCall& call, const RoundContext& context) {
     call.spend(steps_per_publishing);
     const std::string key(call.text("key"));
     if (key.empty() || key.size() > max_key_bytes || printable(key) != key)
         throw InputError("key must be printable text of 1 to {} bytes", max_key_bytes);
     std::optional<PublishedValue> value = read_published_value(call);
     if (!value) {
-        stage.values.erase(key);
+        context.values.erase(key);
         return {};
     }
-    if (stage.values.size() == max_published_values && !stage.values.contains(key))
+    if (context.values.size() == max_published_values && !context.values.contains(key))
         throw InputError("{} values are published already; publish nil to remove one", max_published_values);
-    stage.values[key] = std::move(*value);
+    context.values[key] = std::move(*value);
     return {};
 }
 
-ScriptValue call_message(Stage& stage, ScriptCall& call) {
+ScriptValue call_message(ScriptCall& call, const RoundContext& context) {
     const std::string_view text = call.text("text");
-    send_message(stage, call, text, read_credit(call, "player"));
+    send_message(context.events, call, text, read_credit(call, "player"));
     return {};
 }
 
 }  // namespace
 
-void send_message(Stage& stage, ScriptCall& call, std::string_view text, std::string player) {
+void send_message(EventLog& events, ScriptCall& call, std::string_view text, std::string player) {
     call.spend(steps_per_message);
-    stage.report({.type = EventType::message, .player = std::move(player), .text = public_text(text)});
+    events.report({.type = EventType::message, .player = std::move(player), .text = public_text(text)});
 }
 
 std::span<const RulesFunction> match_functions() {
-    static constexpr std::array<RulesFunction, 6> functions{{{"set_score", call_set_score},
-                                                             {"set_team_score", call_set_team_score},
-                                                             {"set_wind", call_set_wind},
-                                                             {"end_round", call_end_round},
-                                                             {"publish", call_publish},
-                                                             {"message", call_message}}};
+    static constexpr std::array functions{
+        rules_function<call_set_score>("set_score"), rules_function<call_set_team_score>("set_team_score"),
+        rules_function<call_set_wind>("set_wind"),   rules_function<call_end_round>("end_round"),
+        rules_function<call_publish>("publish"),     rules_function<call_message>("message")};
     return functions;
 }
 

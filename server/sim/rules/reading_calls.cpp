@@ -1,6 +1,5 @@
 #include "server/sim/rules/calls.h"
 #include "server/sim/rules/records.h"
-#include "server/sim/rules/rules.h"
 
 namespace rubble {
 namespace {
@@ -13,62 +12,54 @@ ScriptList record_list(const Items& items, Describe describe) {
     return list;
 }
 
-ScriptValue call_players(Stage& stage, ScriptCall& /*call*/) {
-    ScriptList list;
-    for (const Character& character : stage.characters) {
-        if (stage.rules->knows(character.name)) list.emplace_back(player_record(stage, character));
-    }
-    return list;
+ScriptValue call_player(ScriptCall& call, const ReadingContext& context) {
+    const Character* character = read_character(context.characters, call);
+    return character != nullptr ? player_record(context, *character) : ScriptValue();
 }
 
-ScriptValue call_player(Stage& stage, ScriptCall& call) {
-    const Character* character = read_character(stage, call);
-    return character != nullptr ? player_record(stage, *character) : ScriptValue();
+ScriptValue call_props(ScriptCall& /*call*/, const ReadingContext& context) {
+    return record_list(context.props, [&](const Prop& prop) { return prop_record(context, prop); });
 }
 
-ScriptValue call_props(Stage& stage, ScriptCall& /*call*/) {
-    return record_list(stage.arena->props, [&](const Prop& prop) { return prop_record(stage, prop); });
+ScriptValue call_prop(ScriptCall& call, const ReadingContext& context) {
+    const Body* body = context.bodies.find_numbered(read_body_id(call));
+    const Prop* prop = body != nullptr ? find_component(context.props, body->entity) : nullptr;
+    return prop != nullptr ? prop_record(context, *prop) : ScriptValue();
 }
 
-ScriptValue call_prop(Stage& stage, ScriptCall& call) {
-    const Prop* prop = find_prop(stage, read_body_id(call));
-    return prop != nullptr ? prop_record(stage, *prop) : ScriptValue();
+ScriptValue call_seesaws(ScriptCall& /*call*/, const ReadingContext& context) {
+    return record_list(context.seesaws, seesaw_record);
 }
 
-ScriptValue call_seesaws(Stage& stage, ScriptCall& /*call*/) {
-    return record_list(stage.arena->seesaws, seesaw_record);
+ScriptValue call_projectiles(ScriptCall& /*call*/, const ReadingContext& context) {
+    return record_list(context.projectiles,
+                       [&](const Projectile& shot) { return projectile_record(context, shot); });
 }
 
-ScriptValue call_projectiles(Stage& stage, ScriptCall& /*call*/) {
-    return record_list(stage.arena->projectiles,
-                       [&](const Projectile& shot) { return projectile_record(stage, shot); });
+ScriptValue call_zones(ScriptCall& call, const ReadingContext& context) {
+    for (const Zone& zone : context.world.level().zones) call.spend(std::ssize(zone.outline) / 8);
+    return record_list(context.world.level().zones, zone_record);
 }
 
-ScriptValue call_zones(Stage& stage, ScriptCall& call) {
-    for (const Zone& zone : stage.level().zones) call.spend(std::ssize(zone.outline) / 8);
-    return record_list(stage.level().zones, zone_record);
+ScriptValue call_level(ScriptCall& /*call*/, const ReadingContext& context) {
+    return level_record(context.world.level());
 }
 
-ScriptValue call_level(Stage& stage, ScriptCall& /*call*/) {
-    return level_record(stage.level());
-}
-
-ScriptValue call_round(Stage& stage, ScriptCall& /*call*/) {
-    return round_record(stage);
+ScriptValue call_round(ScriptCall& /*call*/, const ReadingContext& context) {
+    return round_record(context);
 }
 
 }  // namespace
 
 std::span<const RulesFunction> reading_functions() {
-    static constexpr std::array<RulesFunction, 9> functions{{{"players", call_players},
-                                                             {"player", call_player},
-                                                             {"props", call_props},
-                                                             {"prop", call_prop},
-                                                             {"seesaws", call_seesaws},
-                                                             {"projectiles", call_projectiles},
-                                                             {"zones", call_zones},
-                                                             {"level", call_level},
-                                                             {"round", call_round}}};
+    static constexpr std::array functions{rules_function<call_player>("player"),
+                                          rules_function<call_props>("props"),
+                                          rules_function<call_prop>("prop"),
+                                          rules_function<call_seesaws>("seesaws"),
+                                          rules_function<call_projectiles>("projectiles"),
+                                          rules_function<call_zones>("zones"),
+                                          rules_function<call_level>("level"),
+                                          rules_function<call_round>("round")};
     return functions;
 }
 

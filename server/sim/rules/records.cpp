@@ -5,8 +5,8 @@
 namespace rubble {
 namespace {
 
-ScriptValue weapon_name_or_nil(const Stage& stage, WeaponIndex weapon) {
-    const std::vector<Weapon>& weapons = stage.settings().weapons;
+ScriptValue weapon_name_or_nil(const ReadingContext& context, WeaponIndex weapon) {
+    const std::vector<Weapon>& weapons = context.settings.weapons;
     return weapon < weapons.size() ? weapons[weapon].name : ScriptValue();
 }
 
@@ -24,7 +24,7 @@ ScriptValue id_or_nil(BodyId id) {
     return id == 0 ? ScriptValue() : id;
 }
 
-ScriptRecord player_record(const Stage& stage, const Character& character) {
+ScriptRecord player_record(const ReadingContext& context, const Character& character) {
     const MoveState& state = character.state;
     return {{"name", character.name},
             {"x", state.centre.x},
@@ -38,25 +38,25 @@ ScriptRecord player_record(const Stage& stage, const Character& character) {
             {"riding", id_or_nil(state.support)},
             {"frozen", state.frozen},
             {"aim", degrees_of(character.aim)},
-            {"weapon", weapon_name_or_nil(stage, character.weapon)}};
+            {"weapon", weapon_name_or_nil(context, character.weapon)}};
 }
 
-ScriptRecord input_record(const Stage& stage, const Input& input) {
+ScriptRecord input_record(const ReadingContext& context, const Input& input) {
     return {{"move", input.move},
             {"jump", input.jump},
             {"fire", input.fire},
             {"carve", input.carve},
             {"aim", degrees_of(input.aim)},
-            {"weapon", weapon_name_or_nil(stage, input.weapon)},
+            {"weapon", weapon_name_or_nil(context, input.weapon)},
             {"target_x", std::clamp(input.target.x, -max_coordinate_px, max_coordinate_px)},
             {"target_y", std::clamp(input.target.y, -max_coordinate_px, max_coordinate_px)}};
 }
 
-ScriptRecord prop_record(const Stage& stage, const Prop& prop) {
+ScriptRecord prop_record(const ReadingContext& context, const Prop& prop) {
     const bool is_enemy = prop.kind == PropClass::enemy;
     const Vec2 velocity = to_px(prop.body->GetLinearVelocity());
     return {{"id", prop.id},
-            {"name", prop.definition < 0 ? "" : stage.level().props[prop.definition].name},
+            {"name", prop.definition < 0 ? "" : context.world.level().props[prop.definition].name},
             {"class", is_enemy ? "enemy" : "crate"},
             {"x", prop.pose.position().x},
             {"y", prop.pose.position().y},
@@ -75,9 +75,9 @@ ScriptRecord seesaw_record(const Seesaw& seesaw) {
             {"speed", seesaw.swing.speed_deg_per_s}};
 }
 
-ScriptRecord projectile_record(const Stage& stage, const Projectile& shot) {
+ScriptRecord projectile_record(const ReadingContext& context, const Projectile& shot) {
     return {{"id", shot.id},
-            {"weapon", weapon_name_or_nil(stage, shot.weapon)},
+            {"weapon", weapon_name_or_nil(context, shot.weapon)},
             {"by", text_or_nil(shot.owner)},
             {"x", shot.position.x},
             {"y", shot.position.y},
@@ -95,27 +95,28 @@ ScriptRecord level_record(const Level& level) {
     return record;
 }
 
-ScriptRecord round_record(const Stage& stage) {
-    const RoundView& round = stage.round;
+ScriptRecord round_record(const ReadingContext& context) {
+    const RoundView& round = context.round;
     return {{"number", round.number},
             {"over", round.over},
-            {"tick", stage.tick},
+            {"tick", context.tick},
             {"wind", round.wind},
             {"team_scores", ScriptList(round.team_scores.begin(), round.team_scores.end())}};
 }
 
-ScriptRecord ray_record(const Stage& stage, Vec2 from, Vec2 to, const RayHit& hit) {
+ScriptRecord ray_record(const ReadingContext& context, Vec2 from, Vec2 to, const RayHit& hit) {
     const Vec2 at = from + (to - from) * hit.share;
     ScriptRecord record{{"x", at.x}, {"y", at.y}, {"normal_x", hit.normal.x}, {"normal_y", hit.normal.y}};
-    if (hit.character != nullptr) {
-        record.insert(record.end(), {{"kind", "player"}, {"player", hit.character->name}});
-    } else if (!hit.pixel) {
-        const char* kind = hit.body <= stage.arena->seesaws.size() ? "seesaw" : "prop";
-        record.insert(record.end(), {{"kind", kind}, {kind, hit.body}});
-    } else if (const auto tile = breakable_tile_at(stage.world, *hit.pixel)) {
+    if (hit.body != nullptr && hit.body->kind == BodyKind::character) {
+        const std::string& name = find_component(context.characters, hit.body->entity)->name;
+        record.insert(record.end(), {{"kind", "player"}, {"player", name}});
+    } else if (hit.body != nullptr) {
+        const char* kind = hit.body->kind == BodyKind::seesaw ? "seesaw" : "prop";
+        record.insert(record.end(), {{"kind", kind}, {kind, hit.body->number}});
+    } else if (const auto tile = breakable_tile_at(context.world, *hit.pixel)) {
         record.insert(record.end(), {{"kind", "tile"}, {"column", tile->cell.x}, {"row", tile->cell.y}});
     } else {
-        record.emplace_back("kind", stage.level().solid.at(*hit.pixel) ? "solid" : "terrain");
+        record.emplace_back("kind", context.world.level().solid.at(*hit.pixel) ? "solid" : "terrain");
     }
     return record;
 }

@@ -2,23 +2,23 @@
 
 #include "common/world/event.h"
 #include "server/script/script_value.h"
+#include "server/sim/rules/context.h"
 #include "server/sim/rules/zones.h"
-#include "server/sim/stage.h"
 #include "server/sim/weapons/ray.h"
 
 // The tables that a script is given. Their fields are public: add, and never change or remove.
 namespace rubble {
 
-ScriptRecord player_record(const Stage& stage, const Character& character);
-ScriptRecord input_record(const Stage& stage, const Input& input);
-ScriptRecord prop_record(const Stage& stage, const Prop& prop);
+ScriptRecord player_record(const ReadingContext& context, const Character& character);
+ScriptRecord input_record(const ReadingContext& context, const Input& input);
+ScriptRecord prop_record(const ReadingContext& context, const Prop& prop);
 ScriptRecord seesaw_record(const Seesaw& seesaw);
-ScriptRecord projectile_record(const Stage& stage, const Projectile& shot);
+ScriptRecord projectile_record(const ReadingContext& context, const Projectile& shot);
 ScriptRecord zone_record(const Zone& zone);
 ScriptRecord level_record(const Level& level);
-ScriptRecord round_record(const Stage& stage);
+ScriptRecord round_record(const ReadingContext& context);
 
-ScriptRecord ray_record(const Stage& stage, Vec2 from, Vec2 to, const RayHit& hit);
+ScriptRecord ray_record(const ReadingContext& context, Vec2 from, Vec2 to, const RayHit& hit);
 /// For a hit or a death.
 ScriptRecord harm_record(const Event& event, BodyId prop);
 ScriptRecord visit_record(const Level& level, const ZoneVisit& visit);

@@ -6,56 +6,74 @@
 #include "server/sim/rules/records.h"
 
 namespace rubble {
-namespace {
 
-ScriptApi rules_api(Stage& stage) {
-    ScriptApi api{.table = "rubble", .hooks = hook_names};
-    api.print = [&stage](ScriptCall& call, std::string_view line) { send_message(stage, call, line, {}); };
-    for (const auto& group : {world_functions(), actor_functions(), reading_functions(), match_functions()}) {
-        for (const RulesFunction& function : group) {
-            api.functions.push_back({function.name, [&stage, &function](ScriptCall& call) {
-                                         return function.body(stage, call);
-                                     }});
-        }
-    }
-    return api;
-}
-
-}  // namespace
-
-Rules::Rules(Stage& stage) : stage_(stage) {
+Rules::Rules(const Script& source, RulesHost& host, Random& random)
+    : source_(source), host_(host), random_(random) {
     load();
 }
 
+ScriptApi Rules::api() {
+    ScriptApi offered{.table = "rubble", .hooks = hook_names};
+    offered.print = [this](ScriptCall& call, std::string_view line) {
+        send_message(host_.context<RoundContext>().events, call, line, {});
+    };
+    const auto offer = [&](std::span<const RulesFunction> functions) {
+        for (const RulesFunction& function : functions) {
+            offered.functions.push_back(
+                {function.name, [this, &function](ScriptCall& call) { return function.body(host_, call); }});
+        }
+    };
+    offer(world_functions());
+    offer(actor_functions());
+    offered.functions.push_back({"players", [this](ScriptCall& /*call*/) { return known_players(); }});
+    offer(reading_functions());
+    offer(match_functions());
+    return offered;
+}
+
+ScriptList Rules::known_players() const {
+    const ReadingContext now = scene();
+    ScriptList list;
+    for (const Character& character : now.characters) {
+        if (knows(character.name)) list.emplace_back(player_record(now, character));
+    }
+    return list;
+}
+
+bool Rules::is_present(const std::string& player) const {
+    const std::span<const Character> characters = scene().characters;
+    return find_character(characters, player) != nullptr;
+}
+
 void Rules::note(const Event& event, BodyId prop) {
-    if (script_ || stage_.round.number != round_number_) untold_.emplace_back(event, prop);
+    if (script_ || scene().round.number != round_number_) untold_.emplace_back(event, prop);
 }
 
 template <typename Phase>
 void Rules::run_phase(Phase phase) {
     try {
-        if (stage_.round.number != round_number_) start_round();
+        if (scene().round.number != round_number_) start_round();
         if (!script_) return;
         tell_events();
         phase();
         tell_events();
     } catch (const ScriptError& error) {
-        fail(error.what());
+        fail(error);
     }
 }
 
 void Rules::after_commands() {
+    tracebacks_.clear();
     if (script_) script_->begin_tick();
     run_phase([&] { tell_inputs(); });
-    settle_ground(stage_);
 }
 
 void Rules::after_moves() {
     run_phase([&] {
         if (defines(Hook::enter) || defines(Hook::exit))
-            tell_visits(zone_visits(stage_, [&](std::int64_t steps) { script_->spend(steps); }));
+            tell_visits(zone_visits(scene(), [&](std::int64_t steps) { script_->spend(steps); }));
         tell_events();
-        call(Hook::tick, {stage_.tick});
+        call(Hook::tick, {scene().tick});
     });
 }
 
@@ -64,29 +82,30 @@ void Rules::after_round() {
 }
 
 void Rules::load() {
-    const Script& script = *stage_.setup.rules;
-    script_ = std::make_unique<Sandbox>(script.name, script.source, rules_api(stage_), stage_.random);
+    script_ = std::make_unique<Sandbox>(source_.name, source_.source, api(), random_);
 }
 
 void Rules::start_round() {
-    round_number_ = stage_.round.number;
+    round_number_ = scene().round.number;
     visits_.clear();
     if (!script_) load();
     const bool is_fresh = !std::exchange(has_run_, true);
     if (is_fresh) script_->run_main_chunk();
     call(Hook::start, {round_number_});
     if (!is_fresh) return;
-    for (const Character& character : stage_.characters) tell_joined(character.name);
+    for (const Character& character : scene().characters) tell_joined(character.name);
 }
 
-void Rules::fail(std::string_view message) {
+void Rules::fail(const ScriptError& error) {
     script_.reset();
     has_run_ = false;
     untold_.clear();
     known_inputs_.clear();
-    stage_.values.clear();
-    stage_.report({.type = EventType::script_error, .text = public_text(message)});
-    end_round(stage_, {});
+    const auto round = host_.context<RoundContext>();
+    round.values.clear();
+    round.events.report({.type = EventType::script_error, .text = public_text(error.what())});
+    tracebacks_.push_back(error.traceback());
+    end_round(round, {});
 }
 
 void Rules::tell_events() {
@@ -103,7 +122,7 @@ void Rules::tell(const Event& event, BodyId prop) {
         case EventType::joined: return tell_joined(player);
         case EventType::left: return tell_left(player);
         case EventType::spawned:
-            if (knows(player) && find_character(stage_, player) != nullptr) call(Hook::spawn, {player});
+            if (knows(player) && is_present(player)) call(Hook::spawn, {player});
             return;
         case EventType::fired: return call(Hook::fire, {player, event.text});
         case EventType::hit: return call(Hook::hit, {harm_record(event, prop)});
@@ -119,8 +138,7 @@ void Rules::tell(const Event& event, BodyId prop) {
 }
 
 void Rules::tell_joined(const std::string& player) {
-    if (find_character(stage_, player) != nullptr && known_inputs_.try_emplace(player).second)
-        call(Hook::join, {player});
+    if (is_present(player) && known_inputs_.try_emplace(player).second) call(Hook::join, {player});
 }
 
 void Rules::tell_left(const std::string& player) {
@@ -133,21 +151,21 @@ void Rules::tell_left(const std::string& player) {
 }
 
 void Rules::tell_inputs() {
-    for (const Character& character : stage_.characters) {
+    for (const Character& character : scene().characters) {
         const Input previous = std::exchange(known_inputs_.at(character.name), character.input);
         if (previous == character.input || !defines(Hook::input)) continue;
         call(Hook::input,
-             {character.name, input_record(stage_, character.input), input_record(stage_, previous)});
+             {character.name, input_record(scene(), character.input), input_record(scene(), previous)});
     }
 }
 
 void Rules::tell_visits(std::set<ZoneVisit> visits) {
     const std::set<ZoneVisit> before = std::exchange(visits_, std::move(visits));
     for (const ZoneVisit& visit : before) {
-        if (!visits_.contains(visit)) call(Hook::exit, {visit_record(stage_.level(), visit)});
+        if (!visits_.contains(visit)) call(Hook::exit, {visit_record(scene().world.level(), visit)});
     }
     for (const ZoneVisit& visit : visits_) {
-        if (!before.contains(visit)) call(Hook::enter, {visit_record(stage_.level(), visit)});
+        if (!before.contains(visit)) call(Hook::enter, {visit_record(scene().world.level(), visit)});
     }
 }
 

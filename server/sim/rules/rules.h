@@ -6,20 +6,19 @@
 
 #include "common/world/event.h"
 #include "common/world/input.h"
+#include "common/world/match_setup.h"
 #include "server/script/sandbox.h"
 #include "server/sim/rules/hooks.h"
 #include "server/sim/rules/zones.h"
 
 namespace rubble {
 
-struct Stage;
-
 /// Tells a match's script what happens. Hooks are called only between the phases of a step, one at a time, so
 /// whatever a script changes is in a state to be changed.
 class Rules {
 public:
-    /// Throws InputError if the stage's script does not compile. None of it runs until the first step.
-    explicit Rules(Stage& stage);
+    /// Throws InputError if the script does not compile. None of it runs until the first step.
+    Rules(const Script& source, RulesHost& host, Random& random);
 
     /// Keeps an event for the next of the calls below. `prop` is the one that it is about, or 0.
     void note(const Event& event, BodyId prop);
@@ -29,15 +28,22 @@ public:
     void after_moves();
     void after_round();
 
-    /// Whether the script has been told that this player joined, and not yet that they left.
-    bool knows(const std::string& player) const { return known_inputs_.contains(player); }
+    /// One for each script_error event since after_commands() last began, in order.
+    std::span<const std::string> tracebacks() const { return tracebacks_; }
 
 private:
+    /// Whether the script has been told that this player joined, and not yet that they left.
+    bool knows(const std::string& player) const { return known_inputs_.contains(player); }
+    ReadingContext scene() const { return host_.context<ReadingContext>(); }
+    bool is_present(const std::string& player) const;
+    ScriptList known_players() const;
+    ScriptApi api();
+
     template <typename Phase>
     void run_phase(Phase phase);
     void load();
     void start_round();
-    void fail(std::string_view message);
+    void fail(const ScriptError& error);
 
     void tell_events();
     void tell(const Event& event, BodyId prop);
@@ -49,7 +55,9 @@ private:
     bool defines(Hook hook) const { return script_->defines(static_cast<std::size_t>(hook)); }
     void call(Hook hook, const ScriptList& values) { script_->call(static_cast<std::size_t>(hook), values); }
 
-    Stage& stage_;
+    const Script& source_;
+    RulesHost& host_;
+    Random& random_;
     /// Null from an error until the next round.
     std::unique_ptr<Sandbox> script_;
     bool has_run_ = false;
@@ -58,6 +66,7 @@ private:
     std::deque<std::pair<Event, BodyId>> untold_;
     std::map<std::string, Input> known_inputs_;
     std::set<ZoneVisit> visits_;
+    std::vector<std::string> tracebacks_;
 };
 
 }  // namespace rubble

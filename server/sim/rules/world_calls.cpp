@@ -15,86 +15,87 @@ std::int64_t steps_for_disc(std::int64_t radius_px) {
 
 /// How many edits a change makes is known only afterwards. One call can do no more than one command can.
 template <typename Change>
-std::size_t pay_for_edits(Stage& stage, ScriptCall& call, Change change) {
-    const std::size_t before = stage.edits.size();
+std::size_t pay_for_edits(const Ground& ground, ScriptCall& call, Change change) {
+    const std::size_t before = ground.edits.size();
     change();
-    const std::size_t made = stage.edits.size() - before;
+    const std::size_t made = ground.edits.size() - before;
     call.spend(steps_per_edit * static_cast<std::int64_t>(made));
     return made;
 }
 
-template <typename Disc, void (*Apply)(Stage&, const Disc&)>
-ScriptValue call_with_disc(Stage& stage, ScriptCall& call) {
+template <typename Disc, void (*Apply)(const GroundContext&, const Disc&)>
+ScriptValue call_with_disc(ScriptCall& call, const GroundContext& context) {
     const Pixel centre = rounded(read_point(call));
     const int radius_px = round_to_int(call.number("radius", 0, max_radius_px));
     call.spend(50 + steps_for_disc(radius_px));
-    return pay_for_edits(stage, call, [&] { Apply(stage, {centre, radius_px}); }) > 0;
+    return pay_for_edits(context.ground, call, [&] { Apply(context, {centre, radius_px}); }) > 0;
 }
 
-ScriptValue call_shatter(Stage& stage, ScriptCall& call) {
+ScriptValue call_shatter(ScriptCall& call, const GroundContext& context) {
     Rect cells;
     cells.x = call.whole("column", -max_coordinate_px, max_coordinate_px);
     cells.y = call.whole("row", -max_coordinate_px, max_coordinate_px);
     cells.width = call.skips() ? 1 : call.whole("columns", 1, max_coordinate_px);
     cells.height = call.skips() ? 1 : call.whole("rows", 1, max_coordinate_px);
-    for (const Layer& layer : stage.level().layers) {
+    for (const Layer& layer : context.ground.world.level().layers) {
         const Rect visited = layer.role == Role::breakable ? intersection(cells, layer.grid) : Rect{};
         call.spend(1 + (std::int64_t{visited.width} + 1) * visited.height);
     }
-    return pay_for_edits(stage, call, [&] { shatter(stage, {cells}); });
+    return pay_for_edits(context.ground, call, [&] { shatter(context, {cells}); });
 }
 
-WeaponIndex read_weapon_name(const Stage& stage, ScriptCall& call) {
-    const std::vector<Weapon>& weapons = stage.settings().weapons;
+WeaponIndex read_weapon_name(const std::vector<Weapon>& weapons, ScriptCall& call) {
     const std::string_view name = call.text("weapon");
     if (const auto index = find_weapon(weapons, name)) return *index;
     call.spend(500 * std::ssize(weapons));
     return weapon_named(weapons, name);
 }
 
-ScriptValue call_explode(Stage& stage, ScriptCall& call) {
-    const Explosion explosion{
-        .weapon = read_weapon_name(stage, call), .at = read_point(call), .by = read_credit(call, "by")};
-    const Weapon& weapon = stage.settings().weapons[explosion.weapon];
-    const Arena& arena = *stage.arena;
-    const std::size_t bodies = stage.characters.size() + arena.props.size() + arena.debris.rigid_count;
+ScriptValue call_explode(ScriptCall& call, const ExplosionContext& context, const ReadingContext& scene) {
+    const Explosion explosion{.weapon = read_weapon_name(context.settings.weapons, call),
+                              .at = read_point(call),
+                              .by = read_credit(call, "by")};
+    const Weapon& weapon = context.settings.weapons[explosion.weapon];
+
+    const std::size_t bodies = scene.characters.size() + scene.props.size() + scene.rigid_blocks;
     call.spend(steps_per_explosion + steps_per_shot * weapon.fragments +
                steps_for_disc(weapon.carve_radius + weapon.fill_radius + weapon.shatter_radius) +
-               static_cast<std::int64_t>(4 * bodies + arena.debris.light.size() / 4));
-    pay_for_edits(stage, call, [&] { explode(stage, explosion); });
+               static_cast<std::int64_t>(4 * bodies + scene.light_blocks / 4));
+    pay_for_edits(context.ground.ground, call, [&] { explode(context, explosion); });
     return {};
 }
 
-ScriptValue call_shoot(Stage& stage, ScriptCall& call) {
-    const WeaponIndex weapon = read_weapon_name(stage, call);
+ScriptValue call_shoot(ScriptCall& call, const LaunchContext& context) {
+    const WeaponIndex weapon = read_weapon_name(context.settings.weapons, call);
     const Shoot shot{read_point(call), read_velocity(call), weapon};
     const std::string by = read_credit(call, "by");
     call.spend(steps_per_shot);
-    const std::uint32_t id = stage.next_projectile_id;
-    launch(stage, shot, by);
-    return stage.next_projectile_id != id ? id : ScriptValue();
+    const std::uint32_t id = context.ids.next_projectile;
+    launch(context, shot, by);
+    return context.ids.next_projectile != id ? id : ScriptValue();
 }
 
-ScriptValue call_cast_ray(Stage& stage, ScriptCall& call) {
+ScriptValue call_cast_ray(ScriptCall& call, const ReadingContext& context) {
     const Vec2 from = read_point(call, "x1", "y1");
     const Vec2 to = read_point(call, "x2", "y2");
     const std::string ignored = read_credit(call, "ignored");
-    std::int64_t parts = std::ssize(stage.characters);
-    for (const Obstacle& obstacle : stage.arena->obstacles) parts += std::ssize(obstacle.parts);
+    std::int64_t parts = std::ssize(context.characters);
+    for (const Obstacle& obstacle : context.bodies.obstacles()) parts += std::ssize(obstacle.parts);
     call.spend(20 + parts + round_to_int(length(to - from)) / 2);
-    const std::optional<RayHit> hit = cast_ray(stage, from, to, ignored);
-    return hit ? ray_record(stage, from, to, *hit) : ScriptValue();
+    const std::optional<RayHit> hit =
+        cast_ray({context.world.blocked(), context.bodies, context.characters}, from, to, ignored);
+    return hit ? ray_record(context, from, to, *hit) : ScriptValue();
 }
 
 }  // namespace
 
 std::span<const RulesFunction> world_functions() {
-    static constexpr std::array<RulesFunction, 6> functions{{{"carve", call_with_disc<Carve, carve>},
-                                                             {"fill", call_with_disc<Fill, fill>},
-                                                             {"shatter", call_shatter},
-                                                             {"explode", call_explode},
-                                                             {"shoot", call_shoot},
-                                                             {"cast_ray", call_cast_ray}}};
+    static constexpr std::array functions{rules_function<call_with_disc<Carve, carve>>("carve"),
+                                          rules_function<call_with_disc<Fill, fill>>("fill"),
+                                          rules_function<call_shatter>("shatter"),
+                                          rules_function<call_explode>("explode"),
+                                          rules_function<call_shoot>("shoot"),
+                                          rules_function<call_cast_ray>("cast_ray")};
     return functions;
 }
 

@@ -4,11 +4,9 @@
 #include <set>
 #include <string>
 
-#include "common/world/pose.h"
+#include "server/sim/rules/context.h"
 
 namespace rubble {
-
-struct Stage;
 
 /// A living player, or a prop, whose centre is in one of the level's zones.
 struct ZoneVisit {
@@ -19,6 +17,7 @@ struct ZoneVisit {
 };
 
 /// A level may have many zones of many corners, so the work is paid for in a script's steps as it goes.
-std::set<ZoneVisit> zone_visits(const Stage& stage, const std::function<void(std::int64_t)>& spend);
+std::set<ZoneVisit> zone_visits(const ReadingContext& context,
+                                const std::function<void(std::int64_t)>& spend);
 
 }  // namespace rubble

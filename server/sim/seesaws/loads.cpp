@@ -2,8 +2,6 @@
 
 #include <box2d/b2_distance.h>
 
-#include "server/sim/stage.h"
-
 namespace rubble {
 namespace {
 
@@ -50,24 +48,22 @@ bool add_once(std::vector<b2Body*>& bodies, b2Body* body) {
 
 }  // namespace
 
-std::vector<Load> loads_on(const Stage& stage, const Seesaw& seesaw) {
+std::vector<Load> loads_on(const SeesawContext& context, const Seesaw& seesaw) {
     std::vector<Load> loads = seesaw.light_loads;
-    const Obstacle& obstacle = stage.arena->obstacles[seesaw.id - 1];
-    const CharacterSettings& build = stage.settings().character;
-    for (const Character& character : stage.characters) {
-        const MoveState& state = character.state;
-        if (!character.alive || !obstacle.overlaps(character_box(state.centre, build), load_reach_px))
-            continue;
+    const Obstacle& obstacle = context.bodies.obstacle(seesaw.id);
+    context.bodies.query(obstacle.bounds.grown(2), {BodyKind::character}, [&](const Body& body) {
+        if (!obstacle.overlaps(body.bounds, load_reach_px)) return;
+        const MoveState& state = find_component(context.characters, body.entity)->state;
         // A rider's anchor does not waver with the rounding of its place to whole pixels.
         const Vec2 arm = state.support == seesaw.id ? to_vec(state.anchor) * (1.0F / subpixels_per_px)
                                                     : obstacle.frame.to_local(to_vec(state.centre));
-        loads.push_back({arm, static_cast<float>(build.weight)});
-    }
+        loads.push_back({arm, body.weight});
+    });
     std::vector<b2Body*> counted;
     for (b2ContactEdge* edge = seesaw.body->GetContactList(); edge != nullptr; edge = edge->next) {
         if (!is_within_load_reach(*edge->contact) || !add_once(counted, edge->other)) continue;
-        loads.push_back(
-            {obstacle.frame.to_local(to_px(edge->other->GetWorldCenter())), load_of(*edge->other)});
+        loads.push_back({obstacle.frame.to_local(to_px(edge->other->GetWorldCenter())),
+                         context.bodies.find(*edge->other)->weight});
     }
     return loads;
 }

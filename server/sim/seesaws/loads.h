@@ -8,7 +8,7 @@
 namespace rubble {
 
 /// The characters, props and blocks within a pixel of a seesaw.
-std::vector<Load> loads_on(const Stage& stage, const Seesaw& seesaw);
+std::vector<Load> loads_on(const SeesawContext& context, const Seesaw& seesaw);
 
 /// Passes a change in a seesaw's velocities on to the props stacked on it, so that a sudden stop, start or
 /// turn neither flings them nor jerks it from under them.

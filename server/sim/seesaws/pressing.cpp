@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "server/sim/stage.h"
+#include "common/world/movement.h"
 
 namespace rubble {
 namespace {
@@ -13,14 +13,15 @@ Vec2 shift_at(Vec2 point, const Frame& from, const Frame& to) {
 }
 
 /// A character gives way only in the direction that it is pushed, so a plank never squeezes one out sideways.
-bool can_give_way(const Stage& stage, const Character& character, const Obstacle& seesaw, Vec2 push) {
-    const Rect box = character_box(character.state.centre, stage.settings().character);
+bool can_give_way(const SeesawContext& context, const Character& character, const Obstacle& seesaw,
+                  Vec2 push) {
+    const Rect box = character_box(character.state.centre, context.settings.character);
     const int farthest_px = 2 + static_cast<int>(2 * length(push));
     const auto escapes = [&](Pixel way) {
         Rect moved = box;
         for (int step = 0; step < farthest_px; ++step) {
             moved = moved.moved(way);
-            if (stage.world.blocked().any(moved)) return false;
+            if (context.blocked.any(moved)) return false;
             if (!seesaw.overlaps(moved)) return true;
         }
         return false;
@@ -50,18 +51,18 @@ bool would_crush_prop(const Seesaw& seesaw, const Frame& from, const Frame& to) 
 
 }  // namespace
 
-bool would_crush_character(const Stage& stage, const Seesaw& seesaw, Pose from, Pose to) {
-    if (from == to || stage.characters.empty()) return false;
+bool would_crush_character(const SeesawContext& context, const Seesaw& seesaw, Pose from, Pose to) {
+    if (from == to || context.characters.empty()) return false;
     const Obstacle moved = place_obstacle(seesaw.id, to, seesaw.definition->shape.parts);
-    return std::any_of(stage.characters.begin(), stage.characters.end(), [&](const Character& character) {
+    return std::any_of(context.characters.begin(), context.characters.end(), [&](const Character& character) {
         const Pixel centre = character.state.centre;
-        return character.alive && moved.overlaps(character_box(centre, stage.settings().character)) &&
-               !can_give_way(stage, character, moved, shift_at(to_vec(centre), from.frame(), moved.frame));
+        return character.alive && moved.overlaps(character_box(centre, context.settings.character)) &&
+               !can_give_way(context, character, moved, shift_at(to_vec(centre), from.frame(), moved.frame));
     });
 }
 
-bool would_crush(const Stage& stage, const Seesaw& seesaw, Pose from, Pose to) {
-    return from != to && (would_crush_character(stage, seesaw, from, to) ||
+bool would_crush(const SeesawContext& context, const Seesaw& seesaw, Pose from, Pose to) {
+    return from != to && (would_crush_character(context, seesaw, from, to) ||
                           would_crush_prop(seesaw, from.frame(), to.frame()));
 }
 

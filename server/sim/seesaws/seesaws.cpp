@@ -4,7 +4,6 @@
 
 #include "server/sim/seesaws/loads.h"
 #include "server/sim/seesaws/pressing.h"
-#include "server/sim/stage.h"
 
 namespace rubble {
 namespace {
@@ -22,27 +21,30 @@ void hinge(b2World& physics, const Seesaw& seesaw) {
     seesaw.body->SetAngularDamping(static_cast<float>(seesaw.settings.slowdown));
 }
 
-Seesaw make_seesaw(Stage& stage, BodyId id, const SeesawDefinition& definition) {
-    Seesaw seesaw{.id = id,
+Seesaw make_seesaw(const Settings& settings, Bodies& bodies, EntityId entity, BodyId id,
+                   const SeesawDefinition& definition) {
+    Seesaw seesaw{.entity = entity,
+                  .id = id,
                   .definition = &definition,
-                  .settings = with_overrides(stage.settings(), definition.overrides).seesaw,
+                  .settings = with_overrides(settings, definition.overrides).seesaw,
                   .path = PivotPath(definition),
                   .pivot = definition.pivot};
     seesaw.swing = next_swing({wrap_degrees(definition.angle_deg)}, {}, seesaw.settings);
     const bool rigid = definition.mode == SeesawMode::rigid;
     // It passes through the ground, because a seesaw is usually drawn overlapping its stand.
-    seesaw.body = make_body(*stage.arena->physics,
-                            {.type = rigid ? b2_dynamicBody : b2_kinematicBody,
-                             .position = seesaw.pivot,
-                             .angle_deg = seesaw.swing.angle_deg,
-                             .category = category::seesaw,
-                             .collides_with = category::prop | category::block,
-                             .friction = 1.2F,
-                             .density = definition.weight},
-                            definition.shape.parts);
-    if (rigid) hinge(*stage.arena->physics, seesaw);
+    seesaw.body = bodies.add_rigid({.entity = entity, .kind = BodyKind::seesaw, .number = id},
+                                   {.type = rigid ? b2_dynamicBody : b2_kinematicBody,
+                                    .position = seesaw.pivot,
+                                    .angle_deg = seesaw.swing.angle_deg,
+                                    .category = category::seesaw,
+                                    .collides_with = category::prop | category::block,
+                                    .friction = 1.2F,
+                                    .density = definition.weight},
+                                   definition.shape.parts);
+    if (rigid) hinge(bodies.physics(), seesaw);
     // Box2D would put one that turns slowly to sleep, and so stop it.
     seesaw.body->SetSleepingAllowed(rigid);
+    bodies.place(entity, seesaw.pose(), definition.shape.parts);
     return seesaw;
 }
 
@@ -61,14 +63,15 @@ void steer_body(Seesaw& seesaw) {
     body.SetAngularVelocity(spin);
 }
 
-void drive_kinematic(Stage& stage, Seesaw& seesaw) {
-    const Swing swing = next_swing(seesaw.swing, loads_on(stage, seesaw), seesaw.settings);
-    const bool turns = !would_crush(stage, seesaw, seesaw.pose(), Pose::of(seesaw.pivot, swing.angle_deg));
+void drive_kinematic(const SeesawContext& context, Seesaw& seesaw) {
+    const Swing swing = next_swing(seesaw.swing, loads_on(context, seesaw), seesaw.settings);
+    const bool turns = !would_crush(context, seesaw, seesaw.pose(), Pose::of(seesaw.pivot, swing.angle_deg));
     seesaw.swing = turns ? swing : Swing{seesaw.swing.angle_deg};
 
     const double travelled_px = seesaw.path.advance(seesaw.travelled_px);
     const Vec2 pivot = seesaw.path.point_at(travelled_px);
-    const bool travels = !would_crush(stage, seesaw, seesaw.pose(), Pose::of(pivot, seesaw.swing.angle_deg));
+    const bool travels =
+        !would_crush(context, seesaw, seesaw.pose(), Pose::of(pivot, seesaw.swing.angle_deg));
     seesaw.velocity_px_per_s = travels ? (pivot - seesaw.pivot) * ticks_per_second : Vec2{};
     if (travels) {
         seesaw.travelled_px = travelled_px;
@@ -77,17 +80,17 @@ void drive_kinematic(Stage& stage, Seesaw& seesaw) {
     steer_body(seesaw);
 }
 
-void weigh_light_blocks(const Stage& stage, const Seesaw& seesaw) {
+void weigh_light_blocks(const SeesawContext& context, const Seesaw& seesaw) {
     for (const Load& load : seesaw.light_loads) {
-        const Vec2 force{0, load.weight * static_cast<float>(stage.settings().physics.gravity)};
+        const Vec2 force{0, load.weight * static_cast<float>(context.settings.physics.gravity)};
         seesaw.body->ApplyForce(to_metres(force), seesaw.body->GetWorldPoint(to_metres(load.arm)), true);
     }
 }
 
-void follow_rigid(Stage& stage, Seesaw& seesaw) {
+void sync_rigid(const SeesawContext& context, Seesaw& seesaw) {
     b2Body& body = *seesaw.body;
     const Swing swing{wrap_degrees(to_degrees(body.GetAngle())), to_degrees(body.GetAngularVelocity())};
-    if (!would_crush_character(stage, seesaw, seesaw.pose(), Pose::of(seesaw.pivot, swing.angle_deg))) {
+    if (!would_crush_character(context, seesaw, seesaw.pose(), Pose::of(seesaw.pivot, swing.angle_deg))) {
         // The hinge gives a little under a blow, which must not show.
         const double limit = seesaw.settings.free ? 180 : seesaw.settings.max_angle;
         seesaw.swing = {std::clamp(swing.angle_deg, -limit, limit), swing.speed_deg_per_s};
@@ -101,49 +104,36 @@ void follow_rigid(Stage& stage, Seesaw& seesaw) {
 
 }  // namespace
 
-void make_seesaws(Stage& stage) {
-    Arena& arena = *stage.arena;
-    for (const SeesawDefinition& definition : stage.level().seesaws) {
-        const auto id = static_cast<BodyId>(arena.seesaws.size() + 1);
-        arena.seesaws.push_back(make_seesaw(stage, id, definition));
-        arena.obstacles.push_back(place_obstacle(id, arena.seesaws.back().pose(), definition.shape.parts));
+std::vector<Seesaw> make_seesaws(const Level& level, const Settings& settings, Bodies& bodies, Ids& ids) {
+    std::vector<Seesaw> seesaws;
+    for (const SeesawDefinition& definition : level.seesaws) {
+        const auto id = static_cast<BodyId>(seesaws.size() + 1);
+        seesaws.push_back(make_seesaw(settings, bodies, ids.create(), id, definition));
     }
+    return seesaws;
 }
 
-void drive_seesaws(Stage& stage) {
-    for (Seesaw& seesaw : stage.arena->seesaws) {
+void drive_seesaws(const SeesawContext& context, std::span<Seesaw> seesaws) {
+    for (Seesaw& seesaw : seesaws) {
         if (seesaw.definition->mode == SeesawMode::kinematic) {
-            drive_kinematic(stage, seesaw);
+            drive_kinematic(context, seesaw);
         } else {
-            weigh_light_blocks(stage, seesaw);
+            weigh_light_blocks(context, seesaw);
         }
     }
 }
 
-void follow_seesaws(Stage& stage) {
-    for (Seesaw& seesaw : stage.arena->seesaws) {
-        if (seesaw.definition->mode == SeesawMode::rigid) follow_rigid(stage, seesaw);
-        Obstacle& obstacle = stage.arena->obstacles[seesaw.id - 1];
-        if (obstacle.pose != seesaw.pose())
-            obstacle = place_obstacle(seesaw.id, seesaw.pose(), seesaw.definition->shape.parts);
+void sync_seesaws(const SeesawContext& context, std::span<Seesaw> seesaws) {
+    for (Seesaw& seesaw : seesaws) {
+        if (seesaw.definition->mode == SeesawMode::rigid) sync_rigid(context, seesaw);
+        if (context.bodies.obstacle(seesaw.id).pose != seesaw.pose())
+            context.bodies.place(seesaw.entity, seesaw.pose(), seesaw.definition->shape.parts);
     }
 }
 
-std::uint64_t hash_seesaws(const Stage& stage) {
-    Hasher hasher;
-    for (const Seesaw& seesaw : stage.arena->seesaws) {
-        hasher.add(seesaw.swing.angle_deg, seesaw.swing.speed_deg_per_s, seesaw.travelled_px);
-        hash_body(hasher, *seesaw.body);
-    }
-    return hasher.value();
-}
-
-void show_seesaws(const Stage& stage, std::vector<SeesawView>& views) {
-    views.clear();
-    for (const Seesaw& seesaw : stage.arena->seesaws) {
-        views.push_back({seesaw.pose(), round_to_int(seesaw.swing.speed_deg_per_s * angle_steps_per_degree),
-                         rounded(seesaw.velocity_px_per_s * subpixels_per_px)});
-    }
+SeesawView view_of(const Seesaw& seesaw) {
+    return {seesaw.pose(), round_to_int(seesaw.swing.speed_deg_per_s * angle_steps_per_degree),
+            rounded(seesaw.velocity_px_per_s * subpixels_per_px)};
 }
 
 }  // namespace rubble

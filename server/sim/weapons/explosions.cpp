@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "server/sim/stage.h"
 #include "server/sim/weapons/blast.h"
 
 namespace rubble {
@@ -23,62 +22,77 @@ Blow blow_on(Rect box, bool direct, const Explosion& explosion, const Weapon& we
                         : blast.push(middle, strength)};
 }
 
-void strike_characters(Stage& stage, const Explosion& explosion, const Weapon& weapon, const Blast& blast) {
-    for (Character& character : stage.characters) {
-        const Rect box = character_box(character.state.centre, stage.settings().character);
-        const Blow blow = blow_on(box, character.name == explosion.struck_player, explosion, weapon, blast);
+/// A copy, since whatever dies leaves the table.
+std::vector<Body> bodies_reached(const ExplosionContext& context, BodyKinds kinds, const Explosion& explosion,
+                                 const Blast& blast) {
+    // Even a push of nothing puts off a body's sleep, and matches with one sub-step depend on that.
+    Rect reach = context.settings.physics.substeps == 1 ? everywhere : blast.bounds();
+    if (const Body* struck = context.bodies.find(explosion.struck)) reach = enclosing(reach, struck->bounds);
+    std::vector<Body> reached;
+    context.bodies.query(reach, kinds, [&](const Body& body) { reached.push_back(body); });
+    return reached;
+}
+
+void strike_characters(const ExplosionContext& context, const Explosion& explosion, const Weapon& weapon,
+                       const Blast& blast) {
+    for (const Body& body : bodies_reached(context, {BodyKind::character}, explosion, blast)) {
+        Character& character = *find_component(context.characters.characters, body.entity);
+        const Blow blow = blow_on(body.bounds, body.entity == explosion.struck, explosion, weapon, blast);
         knock(character, blow.push_px_per_s);
-        hurt(stage, character, blow.hit_points, explosion.by);
+        hurt(context.characters, character, blow.hit_points, explosion.by);
     }
 }
 
-void strike_props(Stage& stage, const Explosion& explosion, const Weapon& weapon, const Blast& blast) {
+void strike_props(const ExplosionContext& context, const Explosion& explosion, const Weapon& weapon,
+                  const Blast& blast) {
     std::vector<std::pair<BodyId, int>> harm;
-    for (const Prop& prop : stage.arena->props) {
-        const Blow blow = blow_on(obstacle_of(stage, prop).bounds, prop.id == explosion.struck_body,
-                                  explosion, weapon, blast);
-        add_velocity(*prop.body, blow.push_px_per_s * (1 / std::sqrt(std::max(prop.body->GetMass(), 1.0F))));
-        if (blow.hit_points > 0) harm.emplace_back(prop.id, blow.hit_points);
+    for (const Body& body : bodies_reached(context, loose_kinds, explosion, blast)) {
+        const Blow blow = blow_on(context.bodies.obstacle(body.number).bounds,
+                                  body.entity == explosion.struck, explosion, weapon, blast);
+        add_velocity(*body.rigid,
+                     blow.push_px_per_s * (1 / std::sqrt(std::max(body.rigid->GetMass(), 1.0F))));
+        if (blow.hit_points > 0) harm.emplace_back(body.number, blow.hit_points);
     }
-    // Apart, because an enemy that dies leaves the list.
-    for (const auto& [id, hit_points] : harm) hurt_prop(stage, id, hit_points, explosion.by);
+    for (const auto& [id, hit_points] : harm) hurt_prop(context.props, id, hit_points, explosion.by);
 }
 
-void shatter_around(Stage& stage, Vec2 centre, int radius_px) {
+void shatter_around(const GroundContext& context, Vec2 centre, int radius_px) {
     const Blast reach{centre, static_cast<float>(radius_px)};
-    const Level& level = stage.level();
-    for (const TileAddress address : stage.world.breakable_tiles_near(reach.bounds())) {
+    const World& world = context.ground.world;
+    const Level& level = world.level();
+    for (const TileAddress address : world.breakable_tiles_near(reach.bounds())) {
         const Pixel corner = level.cell_corner(level.layers[address.layer], address.cell);
-        if (reach.strength_on(stage.world.tile_at(address)->shape.area().moved(corner)) > 0)
-            break_tile(stage, address);
+        if (reach.strength_on(world.tile_at(address)->shape.area().moved(corner)) > 0)
+            break_tile(context, address);
     }
 }
 
 }  // namespace
 
-void explode(Stage& stage, const Explosion& explosion) {
-    const Weapon& weapon = stage.settings().weapons[explosion.weapon];
+void explode(const ExplosionContext& context, const Explosion& explosion) {
+    const Weapon& weapon = context.settings.weapons[explosion.weapon];
     const Pixel centre = pixel_at(explosion.at);
     const int radius_px = std::max({weapon.blast_radius, weapon.carve_radius, weapon.shatter_radius});
     if (radius_px > 0)
-        stage.report(
+        context.events.report(
             {.type = EventType::explosion, .player = explosion.by, .at = centre, .amount = radius_px});
 
     const Blast blast{explosion.at, static_cast<float>(weapon.blast_radius),
                       static_cast<float>(weapon.knockback)};
-    strike_characters(stage, explosion, weapon, blast);
-    strike_props(stage, explosion, weapon, blast);
-    if (weapon.blast_radius > 0) throw_debris(stage, blast);
+    strike_characters(context, explosion, weapon, blast);
+    strike_props(context, explosion, weapon, blast);
+    if (weapon.blast_radius > 0) context.on_blast(blast);
 
-    if (explosion.struck_tile) break_tile(stage, *explosion.struck_tile);
-    if (weapon.shatter_radius > 0) shatter_around(stage, explosion.at, weapon.shatter_radius);
-    if (weapon.carve_radius > 0) carve(stage, {centre, weapon.carve_radius});
-    if (weapon.fill_radius > 0) fill(stage, {centre, weapon.fill_radius});
+    if (explosion.struck_tile) break_tile(context.ground, *explosion.struck_tile);
+    if (weapon.shatter_radius > 0) shatter_around(context.ground, explosion.at, weapon.shatter_radius);
+    if (weapon.carve_radius > 0) carve(context.ground, {centre, weapon.carve_radius});
+    if (weapon.fill_radius > 0) fill(context.ground, {centre, weapon.fill_radius});
 
     if (weapon.fragments == 0) return;
-    if (const auto fragment = find_weapon(stage.settings().weapons, weapon.fragment)) {
+    if (const auto fragment = find_weapon(context.settings.weapons, weapon.fragment)) {
         const Vec2 away = explosion.surface_normal;
-        launch_volley(stage, {*fragment, weapon.fragments, explosion.at, atan2_degrees(away.y, away.x)},
+        launch_volley(context.launcher,
+                      {*fragment, weapon.fragments, explosion.at, atan2_degrees(away.y, away.x)},
                       explosion.by);
     }
 }

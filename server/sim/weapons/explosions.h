@@ -1,32 +1,27 @@
 #pragma once
 
-#include <optional>
-#include <string>
+#include <functional>
 
-#include "common/world/pose.h"
-#include "common/world/world.h"
+#include "server/sim/characters/characters.h"
+#include "server/sim/props/props.h"
+#include "server/sim/terrain/ground.h"
+#include "server/sim/weapons/blast.h"
+#include "server/sim/weapons/projectiles.h"
 
 namespace rubble {
 
-struct Stage;
-
-/// A weapon going off. A plain bullet's has no radius, and does no more than its direct hit.
-struct Explosion {
-    WeaponIndex weapon = 0;
-    Vec2 at;
-    /// A player's name, or empty.
-    std::string by;
-    Vec2 heading;
-    /// Fragments fan out around this.
-    Vec2 surface_normal{0, -1};
-
-    /// What it hit directly, if anything. That takes the weapon's full hit points, and nothing from the
-    /// blast.
-    std::string struck_player;
-    BodyId struck_body = 0;
-    std::optional<TileAddress> struck_tile;
+struct ExplosionContext {
+    const Settings& settings;
+    const Bodies& bodies;
+    EventLog& events;
+    CharacterContext characters;
+    PropContext props;
+    GroundContext ground;
+    LaunchContext launcher;
+    /// Throws what the table of bodies does not place.
+    std::function<void(const Blast&)> on_blast;
 };
 
-void explode(Stage& stage, const Explosion& explosion);
+void explode(const ExplosionContext& context, const Explosion& explosion);
 
 }  // namespace rubble

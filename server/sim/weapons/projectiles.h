@@ -3,14 +3,17 @@
 #include <string>
 #include <vector>
 
+#include "common/core/random.h"
 #include "common/world/command.h"
 #include "common/world/view.h"
+#include "server/sim/characters/character.h"
+#include "server/sim/entities/bodies.h"
+#include "server/sim/weapons/pending.h"
 
 namespace rubble {
 
-struct Stage;
-
 struct Projectile {
+    EntityId entity = EntityId::none;
     std::uint32_t id = 0;
     WeaponIndex weapon = 0;
     /// A player's name, or empty.
@@ -29,14 +32,30 @@ struct Volley {
     double aim_deg = 0;
 };
 
+struct LaunchContext {
+    const Settings& settings;
+    std::vector<Projectile>& projectiles;
+    Ids& ids;
+    Random& random;
+};
+
+struct FlightContext {
+    const Settings& settings;
+    const World& world;
+    const Bodies& bodies;
+    /// A shot passes through its owner.
+    std::span<const Character> characters;
+    int wind;
+    PendingChanges& pending;
+};
+
 /// Does nothing if a value is out of range, or max_projectiles are in flight.
-void launch(Stage& stage, const Shoot& shot, const std::string& owner);
-void launch_volley(Stage& stage, const Volley& volley, const std::string& owner);
+void launch(const LaunchContext& context, const Shoot& shot, const std::string& owner);
+void launch_volley(const LaunchContext& context, const Volley& volley, const std::string& owner);
 
 /// Flies them for a tick. Those that go off leave an explosion pending.
-void step_projectiles(Stage& stage);
+void step_projectiles(const FlightContext& context, std::vector<Projectile>& shots);
 
-std::uint64_t hash_projectiles(const Stage& stage);
-void show_projectiles(const Stage& stage, std::vector<ProjectileView>& views);
+ProjectileView view_of(const Projectile& shot);
 
 }  // namespace rubble

@@ -1,7 +1,6 @@
 #include "server/sim/weapons/ray.h"
 
 #include "common/core/polygon.h"
-#include "server/sim/stage.h"
 #include "server/sim/terrain/ground_ray.h"
 
 namespace rubble {
@@ -44,26 +43,25 @@ std::optional<RayHit> hit_convex(std::span<const Vec2> corners, Vec2 from, Vec2 
 
 }  // namespace
 
-std::optional<RayHit> cast_ray(Stage& stage, Vec2 from, Vec2 to, std::string_view ignored) {
+std::optional<RayHit> cast_ray(const RayContext& context, Vec2 from, Vec2 to, std::string_view ignored) {
     const Vec2 way = to - from;
     const Pixel first = pixel_at(from);
     const Pixel last = pixel_at(to);
     const Rect swept = enclosing({first.x, first.y, 1, 1}, {last.x, last.y, 1, 1}).grown(1);
-    std::optional<RayHit> nearest = hit_ground(stage.world.blocked(), from, to);
-    const auto consider = [&](std::span<const Vec2> corners, BodyId body, Character* character) {
+    std::optional<RayHit> nearest = hit_ground(context.blocked, from, to);
+    const auto consider = [&](std::span<const Vec2> corners, const Body& body) {
         const std::optional<RayHit> hit = hit_convex(corners, from, way);
         if (hit && (!nearest || hit->share < nearest->share))
-            nearest = RayHit{hit->share, hit->normal, {}, body, character};
+            nearest = RayHit{hit->share, hit->normal, {}, &body};
     };
-    for (const Obstacle& obstacle : stage.arena->obstacles) {
-        if (!overlap(obstacle.bounds, swept)) continue;
-        for (const Polygon& part : obstacle.parts) consider(part, obstacle.id, nullptr);
-    }
-    for (Character& character : stage.characters) {
-        const Rect box = character_box(character.state.centre, stage.settings().character);
-        if (!character.alive || !overlap(box, swept) || character.name == ignored) continue;
-        consider(box_polygon(to_vec({box.x, box.y}), to_vec({box.width, box.height})), 0, &character);
-    }
+    context.bodies.query(swept, shootable_kinds, [&](const Body& body) {
+        const Rect box = body.bounds;
+        if (body.kind != BodyKind::character) {
+            for (const Polygon& part : context.bodies.obstacle(body.number).parts) consider(part, body);
+        } else if (find_component(context.characters, body.entity)->name != ignored) {
+            consider(box_polygon(to_vec({box.x, box.y}), to_vec({box.width, box.height})), body);
+        }
+    });
     return nearest;
 }
 

@@ -5,11 +5,16 @@
 
 #include "common/world/pose.h"
 #include "common/world/world.h"
+#include "server/sim/characters/character.h"
+#include "server/sim/entities/bodies.h"
 
 namespace rubble {
 
-struct Stage;
-struct Character;
+struct RayContext {
+    const Mask& blocked;
+    const Bodies& bodies;
+    std::span<const Character> characters;
+};
 
 /// The first thing on a line: a pixel of the static world, a seesaw or prop, or a character.
 struct RayHit {
@@ -17,13 +22,12 @@ struct RayHit {
     float share = 0;
     Vec2 normal;
     std::optional<Pixel> pixel;
-    BodyId body = 0;
-    Character* character = nullptr;
+    const Body* body = nullptr;
 };
 
 /// Tests every pixel on the way, so nothing is too thin to hit. It passes through debris, and through the
 /// character named `ignored`. Both ends must be finite.
-std::optional<RayHit> cast_ray(Stage& stage, Vec2 from, Vec2 to, std::string_view ignored = {});
+std::optional<RayHit> cast_ray(const RayContext& context, Vec2 from, Vec2 to, std::string_view ignored = {});
 
 /// The frontmost breakable tile whose shape holds a pixel.
 std::optional<TileAddress> breakable_tile_at(const World& world, Pixel pixel);

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "common/world/view.h"
+#include "server/sim/entities/entity.h"
+
+namespace rubble {
+
+struct Character : CharacterView {
+    EntityId entity = EntityId::none;
+    Input input;
+    Tick may_fire_at = 0;
+    Tick may_carve_at = 0;
+    Tick respawns_at = 0;
+    /// Whoever hurt it last, and when. They get the point if it then falls out of the world.
+    std::string last_attacker;
+    Tick last_attacked_at = 0;
+};
+
+/// Null if nobody in the match has that name.
+template <typename Characters>
+auto* find_character(Characters& characters, std::string_view name) {
+    const auto found = std::find_if(characters.begin(), characters.end(),
+                                    [&](const Character& character) { return character.name == name; });
+    return found != characters.end() ? &*found : nullptr;
+}
+
+}  // namespace rubble

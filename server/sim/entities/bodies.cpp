@@ -1,0 +1,82 @@
+#include "server/sim/entities/bodies.h"
+
+#include <algorithm>
+
+namespace rubble {
+namespace {
+
+template <typename Obstacles>
+auto obstacle_position(Obstacles& obstacles, BodyId number) {
+    return std::partition_point(obstacles.begin(), obstacles.end(),
+                                [&](const Obstacle& obstacle) { return obstacle.id < number; });
+}
+
+template <typename Rows>
+auto* find_row(Rows& rows_by_kind, EntityId entity) {
+    decltype(rows_by_kind[0].data()) row = nullptr;
+    for (auto& rows : rows_by_kind) {
+        if (row == nullptr) row = find_component(rows, entity);
+    }
+    return row;
+}
+
+}  // namespace
+
+b2Body* Bodies::add_rigid(Body body, const BodyPlan& plan, const std::vector<Polygon>& parts) {
+    body.rigid = make_body(physics_, plan, parts);
+    body.rigid->GetUserData().pointer = static_cast<std::uintptr_t>(body.entity);
+    put(body);
+    return body.rigid;
+}
+
+void Bodies::put(const Body& body) {
+    std::vector<Body>& rows = rows_[static_cast<std::size_t>(body.kind)];
+    const auto position = component_position(rows, body.entity);
+    if (position != rows.end() && position->entity == body.entity) {
+        *position = body;
+    } else {
+        rows.insert(position, body);
+    }
+}
+
+void Bodies::place(EntityId entity, Pose pose, const std::vector<Polygon>& local_parts) {
+    Body& body = *find_row(rows_, entity);
+    auto position = obstacle_position(obstacles_, body.number);
+    if (position == obstacles_.end() || position->id != body.number) position = obstacles_.emplace(position);
+    *position = place_obstacle(body.number, pose, local_parts);
+    body.centre = pose.position();
+    body.bounds = enclosing(position->bounds, Rect{0, 0, 1, 1}.moved(pixel_at(body.centre)));
+}
+
+void Bodies::remove(EntityId entity) {
+    const Body* body = find(entity);
+    if (body == nullptr) return;
+    if (body->rigid != nullptr) physics_.DestroyBody(body->rigid);
+    if (body->number != 0) obstacles_.erase(obstacle_position(obstacles_, body->number));
+    std::vector<Body>& rows = rows_[static_cast<std::size_t>(body->kind)];
+    rows.erase(component_position(rows, entity));
+}
+
+const Body* Bodies::find(EntityId entity) const {
+    return find_row(rows_, entity);
+}
+
+const Body* Bodies::find(b2Body& rigid) const {
+    return find(static_cast<EntityId>(rigid.GetUserData().pointer));
+}
+
+const Body* Bodies::find_numbered(BodyId number) const {
+    if (number == 0) return nullptr;
+    for (const std::vector<Body>& rows : rows_) {
+        const auto found = std::partition_point(rows.begin(), rows.end(),
+                                                [&](const Body& body) { return body.number < number; });
+        if (found != rows.end() && found->number == number) return &*found;
+    }
+    return nullptr;
+}
+
+const Obstacle& Bodies::obstacle(BodyId number) const {
+    return *obstacle_position(obstacles_, number);
+}
+
+}  // namespace rubble

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <array>
+#include <initializer_list>
+#include <span>
+#include <vector>
+
+#include "common/world/limits.h"
+#include "common/world/obstacle.h"
+#include "server/sim/entities/entity.h"
+#include "server/sim/physics/physics.h"
+
+namespace rubble {
+
+/// Queries visit kinds in this order.
+enum class BodyKind : std::uint8_t { seesaw, prop, character, block };
+inline constexpr std::size_t body_kind_count = 4;
+
+class BodyKinds {
+public:
+    constexpr BodyKinds(std::initializer_list<BodyKind> kinds) {
+        for (const BodyKind kind : kinds) bits_ |= 1U << static_cast<unsigned>(kind);
+    }
+    constexpr bool has(BodyKind kind) const { return (bits_ >> static_cast<unsigned>(kind) & 1U) != 0; }
+
+private:
+    unsigned bits_ = 0;
+};
+
+/// What stops a shot or a ray.
+inline constexpr BodyKinds shootable_kinds{BodyKind::seesaw, BodyKind::prop, BodyKind::character};
+/// What blasts throw and characters shove.
+inline constexpr BodyKinds loose_kinds{BodyKind::prop};
+
+inline constexpr Rect everywhere = Rect{}.grown(4 * max_coordinate_px);
+
+/// An entity's presence in space. A character has one while it lives.
+struct Body {
+    EntityId entity = EntityId::none;
+    BodyKind kind = BodyKind::prop;
+    /// Of an obstacle, as views and rules know it; otherwise 0.
+    BodyId number = 0;
+    /// Its load on a kinematic seesaw.
+    float weight = 0;
+    /// A shot goes off on a target, and never bounces.
+    bool is_target = false;
+    /// Null for a character.
+    b2Body* rigid = nullptr;
+    Vec2 centre;
+    /// Holds its shape and its centre. Blocks are too many to place each tick: theirs is empty, and queries
+    /// pass them by.
+    Rect bounds;
+};
+
+/// The one table of a round's bodies. It makes and destroys their Box2D bodies, whose user data is the id.
+class Bodies {
+public:
+    explicit Bodies(b2World& physics) : physics_(physics) {}
+
+    b2World& physics() const { return physics_; }
+
+    /// The parts must pass is_usable_part().
+    b2Body* add_rigid(Body body, const BodyPlan& plan, const std::vector<Polygon>& parts);
+    /// Adds a body that is only its bounds, or replaces it.
+    void put(const Body& body);
+    /// Sets where characters, shots and queries meet a body that has a number.
+    void place(EntityId entity, Pose pose, const std::vector<Polygon>& local_parts);
+    void remove(EntityId entity);
+
+    /// These give null for none. A pointer lasts until a body is added or removed.
+    const Body* find(EntityId entity) const;
+    const Body* find(b2Body& rigid) const;
+    const Body* find_numbered(BodyId number) const;
+
+    std::span<const Body> of_kind(BodyKind kind) const { return rows_[static_cast<std::size_t>(kind)]; }
+    /// By rising number.
+    std::span<const Obstacle> obstacles() const { return obstacles_; }
+    /// For the number of a body that has been placed.
+    const Obstacle& obstacle(BodyId number) const;
+
+    /// Visits the bodies whose bounds overlap an area, kind by kind and oldest first. `visit` must not add or
+    /// remove any.
+    template <typename Visit>
+    void query(Rect area, BodyKinds kinds, Visit visit) const {
+        for (std::size_t kind = 0; kind < rows_.size(); ++kind) {
+            if (!kinds.has(static_cast<BodyKind>(kind))) continue;
+            for (const Body& body : rows_[kind]) {
+                if (overlap(body.bounds, area)) visit(body);
+            }
+        }
+    }
+
+private:
+    b2World& physics_;
+    std::array<std::vector<Body>, body_kind_count> rows_;
+    std::vector<Obstacle> obstacles_;
+};
+
+}  // namespace rubble

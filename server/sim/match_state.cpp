@@ -1,0 +1,76 @@
+#include "server/sim/match_state.h"
+
+#include <utility>
+
+#include "common/world/blocks.h"
+
+namespace rubble {
+
+MatchState::MatchState(MatchSetup match_setup)
+    : setup(std::move(match_setup)),
+      debris_by_kind(debris_settings_by_kind(*setup.level, setup.settings)),
+      random(setup.seed),
+      ids{.next_body = static_cast<BodyId>(setup.level->seesaws.size() + 1)},
+      ground{.world = World(setup.level, setup.settings.terrain.speck_size)} {}
+
+ReadingContext MatchState::get(std::type_identity<ReadingContext> /*which*/) {
+    const RoundState& now = *round_state;
+    return {setup.settings,
+            ground.world,
+            tick,
+            round,
+            now.bodies,
+            characters,
+            now.seesaws,
+            now.props,
+            now.projectiles,
+            now.debris.rigid_count,
+            now.debris.light.size()};
+}
+
+RoundContext MatchState::get(std::type_identity<RoundContext> /*which*/) {
+    return {setup.settings, tick, round, values, log};
+}
+
+CharacterContext MatchState::get(std::type_identity<CharacterContext> /*which*/) {
+    return {setup.settings, ground.world, tick, characters, next_spawn, round_state->bodies, round, log};
+}
+
+PropContext MatchState::get(std::type_identity<PropContext> /*which*/) {
+    return {ground.world, round_state->props, round_state->bodies, ids, log};
+}
+
+GroundContext MatchState::get(std::type_identity<GroundContext> /*which*/) {
+    return {ground, log, [this](TileAddress address) { make_burst(debris_context(), address); }};
+}
+
+LaunchContext MatchState::get(std::type_identity<LaunchContext> /*which*/) {
+    return {setup.settings, round_state->projectiles, ids, random};
+}
+
+ExplosionContext MatchState::get(std::type_identity<ExplosionContext> /*which*/) {
+    return {setup.settings,
+            round_state->bodies,
+            log,
+            context<CharacterContext>(),
+            context<PropContext>(),
+            context<GroundContext>(),
+            context<LaunchContext>(),
+            [this](const Blast& blast) { throw_debris(debris_context(), blast); }};
+}
+
+SeesawContext MatchState::seesaw_context() {
+    return {setup.settings, ground.world.blocked(), characters, round_state->bodies};
+}
+
+FlightContext MatchState::flight_context() {
+    return {setup.settings, ground.world, round_state->bodies, characters, round.wind, round_state->pending};
+}
+
+DebrisContext MatchState::debris_context() {
+    RoundState& now = *round_state;
+    return {setup.settings, debris_by_kind, ground.world, tick, now.debris, now.bodies,
+            now.colliders,  now.field,      now.seesaws,  ids,  random,     blocks_lost};
+}
+
+}  // namespace rubble

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "common/world/match_setup.h"
+#include "server/sim/debris/debris.h"
+#include "server/sim/rules/rules.h"
+#include "server/sim/seesaws/seesaws.h"
+
+// Only the files at the top of this folder, and v1/, include this. A feature sees a context: the part of the
+// state that it reads and writes.
+namespace rubble {
+
+/// What lasts for one round.
+struct RoundState {
+    RoundState(const Settings& settings, const Mask& blocked)
+        : physics(make_physics(settings.physics.gravity)),
+          bodies(*physics),
+          colliders(*physics, blocked),
+          field(blocked) {}
+
+    std::unique_ptr<b2World> physics;
+    Bodies bodies;
+    Colliders colliders;
+    DistanceField field;
+
+    /// Components, each in order of creation.
+    std::vector<Seesaw> seesaws;
+    std::vector<Prop> props;
+    std::vector<Projectile> projectiles;
+    Debris debris;
+
+    PendingChanges pending;
+};
+
+/// The whole state of a match.
+struct MatchState final : RulesHost {
+    explicit MatchState(MatchSetup match_setup);
+
+    ReadingContext get(std::type_identity<ReadingContext>) override;
+    RoundContext get(std::type_identity<RoundContext>) override;
+    CharacterContext get(std::type_identity<CharacterContext>) override;
+    PropContext get(std::type_identity<PropContext>) override;
+    GroundContext get(std::type_identity<GroundContext>) override;
+    LaunchContext get(std::type_identity<LaunchContext>) override;
+    ExplosionContext get(std::type_identity<ExplosionContext>) override;
+    SeesawContext seesaw_context();
+    FlightContext flight_context();
+    DebrisContext debris_context();
+
+    const MatchSetup setup;
+    const std::vector<DebrisSettings> debris_by_kind;
+    /// During a step, the tick that it leads to.
+    Tick tick = 0;
+    Random random;
+    Ids ids;
+    Ground ground;
+    std::unique_ptr<RoundState> round_state;
+    std::vector<Character> characters;
+    std::size_t next_spawn = 0;
+    RoundView round;
+    std::map<std::string, PublishedValue> values;
+    std::int64_t blocks_lost = 0;
+    EventLog log;
+    /// Null in a match without any.
+    std::unique_ptr<Rules> rules;
+};
+
+}  // namespace rubble

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+#include <type_traits>
+
+#include "server/sim/match/round.h"
+#include "server/sim/seesaws/seesaw.h"
+#include "server/sim/weapons/explosions.h"
+
+namespace rubble {
+
+/// What a script may look at.
+struct ReadingContext {
+    const Settings& settings;
+    const World& world;
+    Tick tick;
+    const RoundView& round;
+    const Bodies& bodies;
+    std::span<const Character> characters;
+    std::span<const Seesaw> seesaws;
+    std::span<const Prop> props;
+    std::span<const Projectile> projectiles;
+    std::size_t rigid_blocks;
+    std::size_t light_blocks;
+};
+
+/// What the rules can reach. A call names the parts that it needs as its parameters, and is given only those.
+/// Spans would not survive what a call adds, so they are made afresh for each.
+class RulesHost {
+public:
+    virtual ~RulesHost() = default;
+
+    virtual ReadingContext get(std::type_identity<ReadingContext>) = 0;
+    virtual RoundContext get(std::type_identity<RoundContext>) = 0;
+    virtual CharacterContext get(std::type_identity<CharacterContext>) = 0;
+    virtual PropContext get(std::type_identity<PropContext>) = 0;
+    virtual GroundContext get(std::type_identity<GroundContext>) = 0;
+    virtual LaunchContext get(std::type_identity<LaunchContext>) = 0;
+    virtual ExplosionContext get(std::type_identity<ExplosionContext>) = 0;
+
+    template <typename Context>
+    Context context() {
+        return get(std::type_identity<Context>{});
+    }
+};
+
+}  // namespace rubble

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "common/world/view.h"
+#include "server/sim/entities/entity.h"
+#include "server/sim/seesaws/path.h"
+#include "server/sim/seesaws/rule.h"
+
+class b2Body;
+
+namespace rubble {
+
+struct Seesaw {
+    EntityId entity = EntityId::none;
+    BodyId id = 0;
+    const SeesawDefinition* definition = nullptr;
+    SeesawSettings settings{};
+    PivotPath path;
+    b2Body* body = nullptr;
+
+    Swing swing;
+    double travelled_px = 0;
+    Vec2 pivot;
+    Vec2 velocity_px_per_s;
+    /// The light blocks that lay on it in the last step.
+    std::vector<Load> light_loads;
+
+    Pose pose() const { return Pose::of(pivot, swing.angle_deg); }
+};
+
+SeesawView view_of(const Seesaw& seesaw);
+
+}  // namespace rubble

@@ -1,0 +1,105 @@
+#include "server/sim/step.h"
+
+#include <utility>
+
+#include "server/sim/characters/controls.h"
+#include "server/sim/match_state.h"
+
+namespace rubble {
+namespace {
+
+template <typename... Cases>
+struct Overloaded : Cases... {
+    using Cases::operator()...;
+};
+template <typename... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
+/// Changes to the ground wait for apply_pending().
+void apply_command(MatchState& match, const Command& command) {
+    std::visit(Overloaded{
+                   [&](const Join& joining) { join(match.context<CharacterContext>(), match.ids, joining); },
+                   [&](const Leave& leaving) { leave(match.context<CharacterContext>(), leaving.player); },
+                   [&](const SetInput& change) { set_input(match.characters, change.player, change.input); },
+                   [&](const Shoot& shot) { launch(match.context<LaunchContext>(), shot, {}); },
+                   [&](const Restart&) { begin_round(match, match.round.number + 1); },
+                   [&](const auto& edit) { match.round_state->pending.emplace_back(edit); },
+               },
+               command);
+}
+
+void apply_pending(MatchState& match) {
+    const auto context = match.context<ExplosionContext>();
+    for (const auto& change : std::exchange(match.round_state->pending, {})) {
+        std::visit(Overloaded{
+                       [&](const Carve& disc) { carve(context.ground, disc); },
+                       [&](const Fill& disc) { fill(context.ground, disc); },
+                       [&](const Shatter& block) { shatter(context.ground, block); },
+                       [&](const Explosion& explosion) { explode(context, explosion); },
+                   },
+                   change);
+    }
+}
+
+/// Brings colliders, the distance field and all that stood on or in edited ground up to date.
+void settle_ground(MatchState& match) {
+    const std::vector<Rect> edited = take_unsettled(match.ground);
+    if (edited.empty()) return;
+    RoundState& now = *match.round_state;
+    now.colliders.refresh(edited);
+    for (const Rect rect : edited) now.field.forget(rect);
+    wake_debris(now.debris, edited);
+    rescue_props(match.context<PropContext>());
+    settle_debris(match.debris_context());
+    free_characters(match.context<CharacterContext>());
+}
+
+void move_bodies(MatchState& match) {
+    RoundState& now = *match.round_state;
+    drive_seesaws(match.seesaw_context(), now.seesaws);
+    prepare_props(now.props, now.colliders);
+    prepare_rigid_blocks(match.debris_context());
+    step_physics(*now.physics);
+    sync_seesaws(match.seesaw_context(), now.seesaws);
+    sync_props(match.context<PropContext>());
+    step_debris(match.debris_context());
+}
+
+}  // namespace
+
+void begin_round(MatchState& match, std::uint32_t number) {
+    const Settings& settings = match.setup.settings;
+    if (number > 1) restore_ground(match.ground);
+    match.ground.unsettled.clear();
+    match.round_state = std::make_unique<RoundState>(settings, match.ground.world.blocked());
+    RoundState& now = *match.round_state;
+    now.seesaws = make_seesaws(*match.setup.level, settings, now.bodies, match.ids);
+    make_level_props(match.context<PropContext>());
+    // A step of no time finds the contacts, so that what starts on a seesaw is a load from the first tick.
+    now.physics->Step(0, 0, 0);
+    open_round(match.context<RoundContext>(), number);
+    reset_characters(match.context<CharacterContext>());
+}
+
+void step_match(MatchState& match, std::span<const Command> commands) {
+    match.log.tick = ++match.tick;
+    match.log.events.clear();
+    match.ground.edits.clear();
+
+    for (const Command& command : commands) apply_command(match, command);
+    if (match.rules) match.rules->after_commands();
+    settle_ground(match);
+    use_controls(match.context<CharacterContext>(), match.context<LaunchContext>(),
+                 match.round_state->pending);
+    move_bodies(match);
+    step_projectiles(match.flight_context(), match.round_state->projectiles);
+    step_characters(match.context<CharacterContext>());
+    apply_pending(match);
+    if (match.rules) match.rules->after_moves();
+    if (step_round(match.context<RoundContext>(), match.characters))
+        begin_round(match, match.round.number + 1);
+    if (match.rules) match.rules->after_round();
+    settle_ground(match);
+}
+
+}  // namespace rubble

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "common/world/tick_hashes.h"
+
+namespace rubble {
+
+struct MatchState;
+
+namespace v1 {
+
+/// The hashes that recordings of simulation revision 1 hold. They must never change.
+TickHashes hash_match(const MatchState& match);
+
+}  // namespace v1
+}  // namespace rubble

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "common/world/command.h"
+#include "common/world/world.h"
+#include "server/sim/entities/entity.h"
+
+namespace rubble {
+
+/// A weapon going off. A plain bullet's has no radius, and does no more than its direct hit.
+struct Explosion {
+    WeaponIndex weapon = 0;
+    Vec2 at;
+    /// A player's name, or empty.
+    std::string by;
+    Vec2 heading;
+    /// Fragments fan out around this.
+    Vec2 surface_normal{0, -1};
+
+    /// What it hit directly, if anything. That takes the weapon's full hit points, and nothing from the
+    /// blast.
+    EntityId struck = EntityId::none;
+    std::optional<TileAddress> struck_tile;
+};
+
+/// What will change the ground once everything has moved, in the order that it was asked for.
+using PendingChanges = std::vector<std::variant<Carve, Fill, Shatter, Explosion>>;
+
+}  // namespace rubble
