@@ -10,7 +10,7 @@ namespace {
 
 /// A snapshot that is late by more than a baseline's greatest age is never a baseline itself.
 constexpr Tick samples_kept_ticks = 2 * max_baseline_age;
-/// Longer than the server waits for a ack, so that a straggler cannot bring a group back.
+/// Longer than the server waits for an ack, so that a straggler cannot bring a group back.
 constexpr Tick ends_kept_ticks = 600;
 constexpr std::size_t max_groups = 1 << 17;
 
@@ -44,8 +44,9 @@ View BodyStore::Track::shown() const {
     return interpolate(*from.bodies, *to->bodies, 1 - (to->tick - shown_time) / span);
 }
 
-BodyStore::BodyStore(const MatchSetup& setup)
-    : codec_(setup), snapshot_ticks_(double{ticks_per_second} / setup.settings.network.snapshot_rate) {
+BodyStore::BodyStore(const MatchSetup& setup, Layout layout)
+    : codec_(setup, std::move(layout)),
+      snapshot_ticks_(double{ticks_per_second} / setup.settings.network.snapshot_rate) {
     for (const SeesawDefinition& seesaw : setup.level->seesaws) {
         at_rest_.seesaws.push_back({Pose::of(seesaw.pivot, seesaw.angle_deg)});
     }
@@ -60,6 +61,7 @@ bool BodyStore::add(const Snapshot& snapshot) {
 }
 
 bool BodyStore::add(const Snapshot& snapshot, const GroupRecord& group) {
+    if (!codec_.knows(group.key.kind)) return true;
     static const Track unknown;
     const Tick tick = snapshot.header.tick;
     const auto found = tracks_.find(group.key);
@@ -119,8 +121,7 @@ Pose BodyStore::shown_seesaw(std::size_t index) const {
 View BodyStore::newest_obstacles() const {
     View view = at_rest_;
     for (const auto& [key, track] : tracks_) {
-        if (is_debris(key.kind)) break;
-        if (key.kind == GroupKind::seesaws || key.kind == GroupKind::props)
+        if (key.kind == GroupKind::seesaws || key.kind == GroupKind::props || key.kind == GroupKind::pieces)
             merge_group(key, *track.samples.back().bodies, view);
     }
     return view;

@@ -10,7 +10,7 @@ namespace rubble {
 /// The recent samples of every group: baselines for what comes next, and the ends to interpolate between.
 class BodyStore {
 public:
-    explicit BodyStore(const MatchSetup& setup);
+    explicit BodyStore(const MatchSetup& setup, Layout layout = Layout::current());
 
     /// Returns false if it lacks a baseline that the server counts on. Throws InputError.
     bool add(const Snapshot& snapshot);
@@ -21,7 +21,7 @@ public:
     View shown() const;
     Pose shown_seesaw(std::size_t index) const;
 
-    /// The newest seesaws and props.
+    /// The newest seesaws, props and pieces.
     View newest_obstacles() const;
     /// Null if the group is not known.
     const Sample* newest(GroupKey key) const;

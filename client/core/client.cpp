@@ -6,12 +6,14 @@
 #include "client/core/predictor.h"
 #include "client/core/server_link.h"
 #include "common/core/error.h"
+#include "common/world/arguments.h"
 #include "common/world/limits.h"
 
 namespace rubble {
 namespace {
 
 constexpr std::size_t max_kept_events = 4096;
+constexpr std::size_t max_waiting_commands = 64;
 /// How often a client with no new input still says where it looks and how many edits it has.
 constexpr std::chrono::milliseconds report_period{50};
 /// After the final state, the server's goodbye only adds a reason.
@@ -35,12 +37,13 @@ struct Client::State {
     Instant reported_at;
     std::optional<Instant> concluded_at;
 
-    /// The follower's replica, from when that has a picture until the next one does.
+    /// The handler's replica, from when that has a picture until the next one does.
     std::shared_ptr<Replica> shown;
     std::uint32_t generation = 0;
     Predictor predictor;
     PredictionCounts counts;
     std::deque<Event> events;
+    std::deque<CommandMessage> commands;
     mutable std::optional<View> view;
 
     bool is_live() const { return shown && shown == handler.replica(); }
@@ -75,6 +78,15 @@ struct Client::State {
         inputs.add_unacknowledged(message);
         inputs.note_sent(connection.send_unreliable(encode_inputs(message)));
         reported_at = now;
+    }
+
+    void send_commands(Connection& connection) {
+        if (!is_live() || !shown->slot_of(handler.name())) return;
+        // The rest wait here, so that a caller who sends too many is told and the connection is not lost.
+        while (!commands.empty() && connection.backlog_bytes(Channel::urgent) < 4 * max_arguments_bytes) {
+            connection.send_reliable(Channel::urgent, encode_client_message(std::move(commands.front())));
+            commands.pop_front();
+        }
     }
 
     void move_picture(const std::shared_ptr<Replica>& replica, Instant now) {
@@ -125,6 +137,14 @@ void Client::set_focus(Pixel centre) {
     state_->focus = centre;
 }
 
+void Client::send(std::string_view name, std::string_view args) {
+    if (state_->spectator) throw InputError("a spectator cannot send commands");
+    if (state_->commands.size() == max_waiting_commands)
+        throw InputError("{} commands are waiting already", max_waiting_commands);
+    check_command_name(name);
+    state_->commands.push_back({std::string(name), canonical_arguments(args)});
+}
+
 void Client::advance(Instant now, Outbox& out) {
     State& client = *state_;
     if (Connection* connection = client.link.connection(); connection != nullptr && !client.link.reason()) {
@@ -134,6 +154,7 @@ void Client::advance(Instant now, Outbox& out) {
                 client.await_goodbye(now);
             } else if (!connection->reason()) {
                 client.send_inputs(*connection, *replica, now);
+                client.send_commands(*connection);
             }
             client.move_picture(replica, now);
         }

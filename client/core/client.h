@@ -32,7 +32,7 @@ enum class ClientState : std::uint8_t {
     playing,
     /// Cut off, and connecting again. The match stays as it was last seen.
     reconnecting,
-    /// For good: see Client::ending().
+    /// For good: see Client::reason().
     closed,
 };
 
@@ -67,6 +67,11 @@ public:
     /// server goes by one's own character.
     void set_focus(Pixel centre);
 
+    /// Sends the rules a command, with a JSON object of arguments, once one's character is in the match.
+    /// Commands arrive in order. Throws InputError for a spectator, for a name or arguments that arguments.h
+    /// refuses, and if 64 are waiting already.
+    void send(std::string_view name, std::string_view args = "{}");
+
     /// Reads messages, plays the ticks that are due, moves the picture on to `now`, and sends. Call it at
     /// least 60 times a second. Calling it more often sends no more.
     void advance(Instant now, Outbox& out);
@@ -75,7 +80,7 @@ public:
     void leave();
 
     ClientState state() const;
-    /// Why it closed. Reason::match_ended, shutting_down and left are the orderly ones.
+    /// Why it closed. DisconnectCode::match_ended, shutting_down and left are the orderly ones.
     const std::optional<DisconnectReason>& reason() const;
     /// Closed, with nothing more to send.
     bool finished() const;

@@ -46,6 +46,13 @@ void GroundCopy::repair(const Ground& ground) {
     note_change(enclosing(shown_.terrain().area(), shown_.level().bounds));
 }
 
+void GroundCopy::skip_to(const Ground& ground, std::uint32_t edit_count) {
+    // A snapshot that overtook it may have brought these very edits, and later ones.
+    if (edit_count < edit_count_) return;
+    repair(ground);
+    edit_count_ = edit_count;
+}
+
 void GroundCopy::apply_up_to(std::uint32_t edit_count) {
     while (!unapplied_.empty() && edit_count_ - unapplied_.size() < edit_count) apply_next();
 }

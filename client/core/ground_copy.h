@@ -23,6 +23,8 @@ public:
     bool agrees(std::uint32_t edit_count, std::uint64_t checksum) const;
     /// Throws InputError.
     void repair(const Ground& ground);
+    /// Takes the whole state after that many edits, in place of the edits. Throws InputError.
+    void skip_to(const Ground& ground, std::uint32_t edit_count);
 
     void apply_up_to(std::uint32_t edit_count);
 

@@ -18,6 +18,7 @@ void InputLog::set(const Input& controls) {
     const Input next = normalised(controls);
     add_presses(new_presses(controls_, next), presses_);
     if (next.move != 0 && next.move != controls_.move) presses_.move = next.move;
+    if (next.climb != 0 && next.climb != controls_.climb) presses_.climb = next.climb;
     controls_ = next;
 }
 
@@ -25,6 +26,7 @@ Input InputLog::upcoming() const {
     Input input = controls_;
     add_presses(presses_, input);
     if (input.move == 0) input.move = presses_.move;
+    if (input.climb == 0) input.climb = presses_.climb;
     return input;
 }
 

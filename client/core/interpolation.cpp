@@ -2,50 +2,45 @@
 
 #include <algorithm>
 
+#include "common/world/fields/kinds.h"
+
 namespace rubble {
 namespace {
 
 /// Nothing carries a character this fast, so it was put there.
 constexpr double teleport_px_per_tick = 40;
 
-int blend(int from, int to, double fraction) {
-    return from + round_to_int((to - from) * fraction);
+template <typename Entity>
+bool slides(const Entity& /*from*/, const Entity& /*to*/, double /*reach_px*/) {
+    return true;
 }
 
-Pixel blend(Pixel from, Pixel to, double fraction) {
-    return {blend(from.x, to.x, fraction), blend(from.y, to.y, fraction)};
-}
-
-/// The same direction, within half a turn of 0.
-int wrap_steps(int angle, int turn) {
-    return angle - floor_div(angle + turn / 2, turn) * turn;
-}
-
-int blend_angle(int from, int to, int turn, double fraction) {
-    return from + blend(0, wrap_steps(to - from, turn), fraction);
-}
-
-Aim blend_aim(Aim from, Aim to, double fraction) {
-    return static_cast<Aim>(blend_angle(from, to, 1 << 16, fraction));
-}
-
-Pose blend(Pose from, Pose to, double fraction) {
-    constexpr int turn = 360 * angle_steps_per_degree;
-    const int angle = blend_angle(from.angle, to.angle, turn, fraction);
-    return {blend(from.x, to.x, fraction), blend(from.y, to.y, fraction),
-            angle == from.angle ? angle : wrap_steps(angle, turn)};
+bool slides(const CharacterView& from, const CharacterView& to, double reach_px) {
+    return from.alive && to.alive && from.deaths == to.deaths &&
+           length(to_vec(to.state.centre - from.state.centre)) <= reach_px;
 }
 
 /// Calls `move` for each body that is in both lists. They are usually in the same order.
-template <typename Body, typename Number>
-void for_pairs(std::vector<Body>& from, const std::vector<Body>& to, Number Body::*number, auto move) {
-    auto hint = to.begin();
-    for (Body& body : from) {
-        auto later = std::ranges::find(hint, to.end(), body.*number, number);
-        if (later == to.end()) continue;
-        move(body, *later);
+template <typename Body>
+void for_pairs(std::vector<Body>& from, const std::vector<Body>& to, auto number, auto move) {
+    std::size_t hint = 0;
+    for (std::size_t place = 0; place < from.size(); ++place) {
+        std::size_t later = hint;
+        while (later < to.size() && number(to[later], later) != number(from[place], place)) ++later;
+        if (later == to.size()) continue;
+        move(from[place], to[later]);
         hint = later + 1;
     }
+}
+
+void blend_blocks(BurstView& burst, const BurstView& later_burst, double fraction) {
+    const auto part = [](BlockView block, std::size_t /*place*/) { return block.part; };
+    for_pairs(burst.blocks, later_burst.blocks, part, [&](BlockView& block, BlockView later) {
+        block.x += round_to_int((later.x - block.x) * fraction);
+        block.y += round_to_int((later.y - block.y) * fraction);
+        const int turned = round_to_int(wrap_steps(later.angle - block.angle, block_angle_steps) * fraction);
+        block.angle = (block.angle + turned) & (block_angle_steps - 1);
+    });
 }
 
 }  // namespace
@@ -55,30 +50,19 @@ View interpolate(const View& from, const View& to, double fraction) {
     if (!(fraction > 0)) return view;
     fraction = std::min(fraction, 1.0);
     const double reach_px = teleport_px_per_tick * std::clamp<Tick>(to.tick - from.tick, 1, 4);
-    for_pairs(view.characters, to.characters, &CharacterView::slot, [&](auto& character, const auto& later) {
-        const bool jumped = length(to_vec(later.state.centre - character.state.centre)) > reach_px;
-        if (!character.alive || !later.alive || character.deaths != later.deaths || jumped) return;
-        character.state.centre = blend(character.state.centre, later.state.centre, fraction);
-        character.aim = blend_aim(character.aim, later.aim, fraction);
+    for_each_kind([&]<typename Entity>(const Kind<Entity>& kind) {
+        for_pairs(
+            view.*kind.list, to.*kind.list, number_of<Entity>, [&](Entity& entity, const Entity& later) {
+                if (!slides(entity, later, reach_px)) return;
+                for (const ViewField<Entity>& field : kind.fields) {
+                    if ((field.uses & field_use::blended) != 0)
+                        field.set(entity,
+                                  blend_steps(field.unit, field.get(entity), field.get(later), fraction));
+                }
+            });
     });
-    for (std::size_t i = 0; i < std::min(view.seesaws.size(), to.seesaws.size()); ++i) {
-        view.seesaws[i].pose = blend(view.seesaws[i].pose, to.seesaws[i].pose, fraction);
-    }
-    for_pairs(view.props, to.props, &PropView::id,
-              [&](auto& prop, const auto& later) { prop.pose = blend(prop.pose, later.pose, fraction); });
-    for_pairs(view.projectiles, to.projectiles, &ProjectileView::id,
-              [&](auto& projectile, const auto& later) {
-                  projectile.position = blend(projectile.position, later.position, fraction);
-                  projectile.heading = blend_aim(projectile.heading, later.heading, fraction);
-              });
-    for_pairs(view.bursts, to.bursts, &BurstView::id, [&](BurstView& burst, const BurstView& later_burst) {
-        for_pairs(burst.blocks, later_burst.blocks, &BlockView::part, [&](BlockView& block, BlockView later) {
-            block.x = blend(block.x, later.x, fraction);
-            block.y = blend(block.y, later.y, fraction);
-            block.angle =
-                blend_angle(block.angle, later.angle, block_angle_steps, fraction) & (block_angle_steps - 1);
-        });
-    });
+    for_pairs(view.bursts, to.bursts, number_of<BurstView>,
+              [&](BurstView& burst, const BurstView& later) { blend_blocks(burst, later, fraction); });
     return view;
 }
 

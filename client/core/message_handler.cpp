@@ -29,6 +29,8 @@ void MessageHandler::receive(ServerMessage message, std::vector<ClientMessage>& 
         replies.emplace_back(Repair{band_checksums(replica_->ground().latest())});
     } else if (auto* last = std::get_if<Final>(&message); last != nullptr && replica_) {
         replica_->receive(std::move(*last));
+    } else if (auto* attributes = std::get_if<AttributeUpdate>(&message); attributes != nullptr && replica_) {
+        replica_->receive(std::move(*attributes));
     }
 }
 

@@ -142,12 +142,18 @@ void Predictor::apply_to(View& view) const {
     if (!confirmed_) return;
     const auto own = std::ranges::find(view.characters, confirmed_->slot, &CharacterView::slot);
     if (own == view.characters.end()) return;
+    const Pixel shown_at = own->state.centre;
     std::string name = std::move(own->name);
     *own = *confirmed_;
     own->name = std::move(name);
     if (!own->alive) return;
     own->state = states_.back();
     own->state.centre = rounded(place_);
+    for (PropView& prop : view.props) {
+        if (prop.carrier != own->slot + 1) continue;
+        prop.pose.x += (own->state.centre.x - shown_at.x) * subpixels_per_px;
+        prop.pose.y += (own->state.centre.y - shown_at.y) * subpixels_per_px;
+    }
     if (own->state.frozen) return;
     own->move = input_.move;
     own->aim = input_.aim;

@@ -20,9 +20,10 @@ Replica::Replica(MatchSetup setup, const MatchStart& start, const Ground& ground
     : setup_(std::move(setup)),
       epoch_(start.epoch),
       ground_(setup_, ground, start.status.changes.edit_count),
-      bodies_(setup_) {
+      bodies_(setup_, start.layout) {
     check(start.status);
     apply_status(start.status, status_);
+    for (const AttributeChange& change : start.attributes) status_.attributes.apply(change);
 }
 
 void Replica::check(const Update& update) const {
@@ -32,6 +33,10 @@ void Replica::check(const Update& update) const {
 
 bool Replica::receive(Update update) {
     check(update);
+    if (!update.ground.empty()) {
+        ground_.skip_to({true, std::exchange(update.ground, {})}, update.changes.edit_count);
+        awaits_repair_ = false;
+    }
     if (!ground_.add(update.edits, update.changes.edit_count)) throw InputError("some edits were left out");
     const bool agrees = !update.checksum || ground_.agrees(update.changes.edit_count, *update.checksum);
     update.edits = {};
@@ -94,6 +99,12 @@ void Replica::advance(Instant now, std::deque<Event>& events) {
         std::ranges::move(update.events, std::back_inserter(events));
         updates_.pop_front();
     }
+    while (!attribute_updates_.empty() &&
+           (attribute_updates_.front().tick <= time_ || attribute_updates_.size() > max_waiting_updates)) {
+        for (const AttributeChange& change : attribute_updates_.front().changes)
+            status_.attributes.apply(change);
+        attribute_updates_.pop_front();
+    }
 }
 
 View Replica::view() const {
@@ -103,6 +114,7 @@ View Replica::view() const {
     view.edit_count = edit_counts_.begin()->second;
     view.round = status_.round;
     view.values = status_.values;
+    view.attributes = status_.attributes;
     const std::vector<CharacterView> by_slot = std::exchange(view.characters, {});
     for (const CharacterView& listed : status_.characters) {
         const auto body = std::ranges::lower_bound(by_slot, listed.slot, {}, &CharacterView::slot);

@@ -21,6 +21,7 @@ public:
     bool receive(const Snapshot& snapshot, Instant now);
     void receive(const Ground& repair);
     void receive(Final last);
+    void receive(AttributeUpdate update) { attribute_updates_.push_back(std::move(update)); }
 
     /// Until the repair comes, edits are taken in the server's order alone.
     void await_repair() { awaits_repair_ = true; }
@@ -57,6 +58,7 @@ private:
     /// As of the picture, and what it has yet to reach.
     View status_;
     std::deque<Update> updates_;
+    std::deque<AttributeUpdate> attribute_updates_;
     /// The edit count of each snapshot's tick, from the one shown.
     std::map<Tick, std::uint32_t> edit_counts_;
 

@@ -1,6 +1,7 @@
 #include "common/protocol/client_messages.h"
 
 #include "common/protocol/flat.h"
+#include "common/world/arguments.h"
 #include "common/world/limits.h"
 #include "schema/wire_generated.h"
 
@@ -10,15 +11,19 @@ namespace {
 constexpr std::uint8_t jump_button = 1;
 constexpr std::uint8_t fire_button = 2;
 constexpr std::uint8_t carve_button = 4;
+constexpr std::uint8_t up_button = 8;
+constexpr std::uint8_t down_button = 16;
+constexpr std::uint8_t pointer_follows = 32;
 
 Pixel within_world(Pixel point) {
     return {std::clamp(point.x, -max_coordinate_px, max_coordinate_px),
             std::clamp(point.y, -max_coordinate_px, max_coordinate_px)};
 }
 
-fb::InputRun write_run(const Input& input, std::size_t ticks) {
-    const int buttons =
-        (input.jump ? jump_button : 0) | (input.fire ? fire_button : 0) | (input.carve ? carve_button : 0);
+fb::InputRun write_run(const Input& input, std::size_t ticks, bool has_pointer) {
+    const int buttons = (input.jump ? jump_button : 0) | (input.fire ? fire_button : 0) |
+                        (input.carve ? carve_button : 0) | (input.climb < 0 ? up_button : 0) |
+                        (input.climb > 0 ? down_button : 0) | (has_pointer ? pointer_follows : 0);
     return {input.aim, static_cast<std::uint8_t>(ticks), input.move, static_cast<std::uint8_t>(buttons),
             input.weapon};
 }
@@ -29,7 +34,9 @@ Input read_run(const fb::InputRun& run) {
             .fire = (run.buttons() & fire_button) != 0,
             .carve = (run.buttons() & carve_button) != 0,
             .aim = run.aim(),
-            .weapon = run.weapon()};
+            .weapon = run.weapon(),
+            .climb = static_cast<std::int8_t>(((run.buttons() & down_button) != 0 ? 1 : 0) -
+                                              ((run.buttons() & up_button) != 0 ? 1 : 0))};
 }
 
 }  // namespace
@@ -64,6 +71,9 @@ Bytes encode_client_message(const ClientMessage& message) {
     if (const auto* repair = std::get_if<Repair>(&message)) {
         body = fb::CreateRepairDirect(builder, &repair->band_checksums).Union();
     }
+    if (const auto* command = std::get_if<CommandMessage>(&message)) {
+        body = fb::CreateCommandDirect(builder, command->name.c_str(), command->args.c_str()).Union();
+    }
     // The variant is in the union's order.
     return flat::finish(builder,
                         fb::CreateClientMessage(builder, static_cast<fb::ClientBody>(message.index()), body));
@@ -73,6 +83,12 @@ ClientMessage decode_client_message(ByteView bytes) {
     const auto& message = flat::verified<fb::ClientMessage>(bytes, "a message");
     if (message.body_as_Ready() != nullptr) return Ready();
     if (message.body_as_Resync() != nullptr) return Resync();
+    if (const auto* command = message.body_as_Command()) {
+        std::string name = flat::read_text(command->name(), bytes.size());
+        check_command_name(name);
+        return CommandMessage{std::move(name),
+                              canonical_arguments(flat::read_text(command->args(), bytes.size()))};
+    }
     const auto* repair = message.body_as_Repair();
     if (repair == nullptr) return {};
     const auto* bands = repair->band_checksums();
@@ -83,27 +99,34 @@ ClientMessage decode_client_message(ByteView bytes) {
 
 Input normalised(Input input) {
     input.move = std::clamp<std::int8_t>(input.move, -1, 1);
-    input.target = input.carve ? within_world(input.target) : Pixel();
+    input.climb = std::clamp<std::int8_t>(input.climb, -1, 1);
+    input.target = within_world(input.target);
     return input;
 }
 
 Bytes encode_inputs(const Inputs& inputs) {
     std::vector<fb::InputRun> runs;
     std::vector<fb::WirePoint> targets;
+    std::vector<fb::WirePoint> pointers;
+    Pixel target;
     for (auto first = inputs.inputs.begin(); first != inputs.inputs.end();) {
         const auto last =
             std::find_if(first, inputs.inputs.end(), [&](const Input& next) { return next != *first; });
-        runs.push_back(write_run(*first, last - first));
-        if (first->carve) targets.emplace_back(first->target.x, first->target.y);
+        const bool has_pointer = !first->carve && first->target != target;
+        target = first->target;
+        runs.push_back(write_run(*first, last - first, has_pointer));
+        if (first->carve) targets.emplace_back(target.x, target.y);
+        if (has_pointer) pointers.emplace_back(target.x, target.y);
         first = last;
     }
     flat::Builder builder;
     const Pixel middle = inputs.focus.value_or(Pixel());
     const fb::WirePoint focus(middle.x, middle.y);
     return flat::finish(
-        builder, fb::CreateInputsDirect(builder, inputs.epoch, inputs.edit_count, inputs.first_tick,
-                                        runs.empty() ? nullptr : &runs, targets.empty() ? nullptr : &targets,
-                                        inputs.focus ? &focus : nullptr));
+        builder,
+        fb::CreateInputsDirect(builder, inputs.epoch, inputs.edit_count, inputs.first_tick,
+                               runs.empty() ? nullptr : &runs, targets.empty() ? nullptr : &targets,
+                               inputs.focus ? &focus : nullptr, pointers.empty() ? nullptr : &pointers));
 }
 
 Inputs decode_inputs(ByteView bytes) {
@@ -113,11 +136,18 @@ Inputs decode_inputs(ByteView bytes) {
     if (from.focus() != nullptr) inputs.focus = read_point(*from.focus());
     if (from.runs() == nullptr) return inputs;
     const std::vector<Pixel> targets = flat::read_list(from.targets(), max_input_ticks, read_point);
-    auto target = targets.begin();
+    const std::vector<Pixel> pointers = flat::read_list(from.pointers(), max_input_ticks, read_point);
+    std::array<std::span<const Pixel>, 2> unread{pointers, targets};
+    Pixel target;
     for (const fb::InputRun* run : *from.runs()) {
         Input input = read_run(*run);
-        if (input.carve && target == targets.end()) throw InputError("an input carves and has no target");
-        if (input.carve) input.target = *target++;
+        if (input.carve || (run->buttons() & pointer_follows) != 0) {
+            std::span<const Pixel>& points = unread[input.carve ? 1 : 0];
+            if (points.empty()) throw InputError("an input lacks its target");
+            target = points.front();
+            points = points.subspan(1);
+        }
+        input.target = target;
         if (inputs.inputs.size() + run->ticks() > max_input_ticks)
             throw InputError("inputs cover too many ticks");
         inputs.inputs.insert(inputs.inputs.end(), run->ticks(), normalised(input));

@@ -38,8 +38,15 @@ struct Resync {
     bool operator==(const Resync&) const = default;
 };
 
+/// For the rules. What the decoder returns has passed the checks in arguments.h.
+struct CommandMessage {
+    std::string name;
+    std::string args;
+    bool operator==(const CommandMessage&) const = default;
+};
+
 /// The first stands for a message that only a later version knows.
-using ClientMessage = std::variant<std::monostate, Ready, Repair, Resync>;
+using ClientMessage = std::variant<std::monostate, Ready, Repair, Resync, CommandMessage>;
 
 Bytes encode_client_message(const ClientMessage& message);
 ClientMessage decode_client_message(ByteView bytes);
@@ -50,13 +57,13 @@ struct Inputs {
     Epoch epoch = 0;
     std::uint32_t edit_count = 0;
     Tick first_tick = 0;
-    /// One for each tick, and at most max_input_ticks. Only one that carves keeps its target.
+    /// One for each tick, and at most max_input_ticks.
     std::vector<Input> inputs;
     std::optional<Pixel> focus;
     bool operator==(const Inputs&) const = default;
 };
 
-/// An input as the server will see it: in range, and with no target unless it carves.
+/// An input as the server will see it: in range.
 Input normalised(Input input);
 
 Bytes encode_inputs(const Inputs& inputs);

@@ -15,6 +15,10 @@ namespace rubble::flat {
 using Builder = flatbuffers::FlatBufferBuilder;
 
 template <typename Table>
+using List = flatbuffers::Offset<flatbuffers::Vector<flatbuffers::Offset<Table>>>;
+using ByteList = flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>>;
+
+template <typename Table>
 Bytes finish(Builder& builder, flatbuffers::Offset<Table> root) {
     builder.Finish(root);
     return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
@@ -40,6 +44,10 @@ inline std::string read_text(const flatbuffers::String* text, std::size_t max_by
     if (text == nullptr) return {};
     if (text->size() > max_bytes) throw InputError("a text is longer than {} bytes", max_bytes);
     return text->str();
+}
+
+inline ByteList write_bytes(Builder& builder, ByteView bytes) {
+    return bytes.empty() ? ByteList() : builder.CreateVector(bytes.data(), bytes.size());
 }
 
 inline ByteView read_bytes(const flatbuffers::Vector<std::uint8_t>* bytes) {

@@ -7,14 +7,6 @@
 namespace rubble {
 namespace {
 
-template <typename Coder>
-View code_group(Coder& coder, GroupKey key, Tick tick, const View& bodies, Baselines baselines,
-                std::span<const std::int64_t> gravities) {
-    if (!is_debris(key.kind)) return code_rows(coder, key, tick, bodies, baselines);
-    BlockProbabilities probabilities = block_priors();
-    return code_blocks(coder, probabilities, {key, tick, baselines, gravities}, bodies);
-}
-
 /// Whether the bodies are just what splitting a view would put in this group.
 bool is_whole_group(GroupKey key, const View& bodies, std::size_t seesaw_count) {
     if (key.kind == GroupKind::seesaws) {
@@ -22,14 +14,12 @@ bool is_whole_group(GroupKey key, const View& bodies, std::size_t seesaw_count) 
         return bodies == View{.seesaws = bodies.seesaws} &&
                bodies.seesaws.size() == std::min<std::size_t>(left, group_span(key.kind));
     }
-    const auto repeats = [](const auto& list, auto number) {
-        const auto same = [&](const auto& a, const auto& b) { return a.*number == b.*number; };
-        return std::adjacent_find(list.begin(), list.end(), same) != list.end();
-    };
-    if (repeats(bodies.characters, &CharacterView::slot) || repeats(bodies.props, &PropView::id) ||
-        repeats(bodies.projectiles, &ProjectileView::id)) {
-        return false;
-    }
+    bool repeats = false;
+    with_kind(key.kind, [&](const auto& kind) {
+        const auto same = [](const auto& a, const auto& b) { return number_of(a, 0) == number_of(b, 0); };
+        repeats = std::ranges::adjacent_find(bodies.*kind.list, same) != (bodies.*kind.list).end();
+    });
+    if (repeats) return false;
     const std::map<GroupKey, View> groups = split_into_groups(bodies);
     return groups.empty() ? bodies == View()
                           : groups.begin()->first == key && groups.begin()->second == bodies;
@@ -37,16 +27,39 @@ bool is_whole_group(GroupKey key, const View& bodies, std::size_t seesaw_count) 
 
 }  // namespace
 
-GroupCodec::GroupCodec(const MatchSetup& setup)
-    : checker_(setup), seesaw_count_(setup.level->seesaws.size()), block_gravities_(block_gravities(setup)) {}
+GroupCodec::GroupCodec(const MatchSetup& setup, Layout layout)
+    : layout_(std::move(layout)),
+      checker_(setup),
+      seesaw_count_(setup.level->seesaws.size()),
+      block_gravities_(block_gravities(setup)) {}
+
+template <typename Coder>
+View GroupCodec::code(Coder& coder, GroupKey key, Tick tick, const View& bodies, Baselines baselines) const {
+    if (is_debris(key.kind)) {
+        BlockProbabilities probabilities = block_priors();
+        return code_blocks(coder, probabilities, {key, tick, baselines, block_gravities_}, bodies);
+    }
+    const KindTable& table = *layout_.find(key.kind);
+    RowBaselines past;
+    if (!baselines.empty()) past.last = rows_of(*baselines[0].bodies, table);
+    if (baselines.size() > 1) {
+        past.earlier = rows_of(*baselines[1].bodies, table);
+        past.gap = baselines[0].tick - baselines[1].tick;
+        past.age = tick - baselines[0].tick;
+    }
+    const Rows rows = code_rows(coder, table, key.index, rows_of(bodies, table), past);
+    View result;
+    if (!Coder::knows_values) add_rows(rows, table, result);
+    return result;
+}
 
 Bytes GroupCodec::encode(Encoding encoding, GroupKey key, const Sample& sample, Baselines baselines) const {
     if (encoding == Encoding::plain) {
         flat::Builder builder;
-        return flat::finish(builder, write_view(builder, *sample.bodies));
+        return flat::finish(builder, write_view(builder, *sample.bodies, layout_));
     }
     RangeEncoder encoder;
-    code_group(encoder, key, sample.tick, *sample.bodies, baselines, block_gravities_);
+    code(encoder, key, sample.tick, *sample.bodies, baselines);
     return encoder.finish();
 }
 
@@ -55,10 +68,10 @@ View GroupCodec::decode(Encoding encoding, GroupKey key, Tick tick, Baselines ba
     View bodies;
     if (encoding == Encoding::plain) {
         const Bytes aligned(bytes.begin(), bytes.end());
-        bodies = read_unchecked_view(flat::verified<fb::View>(aligned, "a group"));
+        bodies = read_unchecked_view(flat::verified<fb::View>(aligned, "a group"), layout_);
     } else {
         RangeDecoder decoder(bytes);
-        bodies = code_group(decoder, key, tick, {}, baselines, block_gravities_);
+        bodies = code(decoder, key, tick, {}, baselines);
     }
     check(key, bodies);
     return bodies;

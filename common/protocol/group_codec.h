@@ -6,6 +6,7 @@
 #include "common/core/bytes.h"
 #include "common/protocol/encoding.h"
 #include "common/protocol/groups.h"
+#include "common/protocol/layout.h"
 #include "common/protocol/view_checker.h"
 
 namespace rubble {
@@ -19,7 +20,10 @@ using Baselines = std::span<const Sample>;
 /// One group to bytes and back, for one match. The plain encoding ignores baselines.
 class GroupCodec {
 public:
-    explicit GroupCodec(const MatchSetup& setup);
+    explicit GroupCodec(const MatchSetup& setup, Layout layout = Layout::current());
+
+    /// Whether both the layout and this build have the kind. No other may be encoded or decoded.
+    bool knows(GroupKind kind) const { return is_debris(kind) || layout_.find(kind) != nullptr; }
 
     Bytes encode(Encoding encoding, GroupKey key, const Sample& sample, Baselines baselines) const;
 
@@ -29,8 +33,11 @@ public:
     const ViewChecker& checker() const { return checker_; }
 
 private:
+    template <typename Coder>
+    View code(Coder& coder, GroupKey key, Tick tick, const View& bodies, Baselines baselines) const;
     void check(GroupKey key, const View& bodies) const;
 
+    Layout layout_;
     ViewChecker checker_;
     std::size_t seesaw_count_;
     std::vector<std::int64_t> block_gravities_;

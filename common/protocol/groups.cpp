@@ -28,66 +28,62 @@ void merge_burst(BurstView burst, std::vector<BurstView>& bursts) {
     }
 }
 
-template <typename Body, typename Number>
-void insert_in_order(std::vector<Body>& bodies, Body body, Number Body::*number) {
-    const auto place = std::partition_point(bodies.begin(), bodies.end(),
-                                            [&](const Body& other) { return other.*number < body.*number; });
-    bodies.insert(place, std::move(body));
+template <typename Entity>
+void split_kind(const Kind<Entity>& kind, const View& view, std::map<GroupKey, View>& groups) {
+    std::size_t place = 0;
+    for (const Entity& entity : view.*kind.list) {
+        const std::uint32_t number = number_of(entity, place++);
+        std::vector<Entity>& members = groups[{kind.number, number / kind.group_span}].*kind.list;
+        const auto later = std::partition_point(members.begin(), members.end(), [&](const Entity& other) {
+            return is_numbered_by_place<Entity> || number_of(other, 0) < number;
+        });
+        Entity& added = *members.insert(later, entity);
+        if constexpr (std::is_same_v<Entity, CharacterView>) added.name.clear();
+    }
 }
 
 }  // namespace
 
 std::map<GroupKey, View> split_into_groups(const View& view) {
     std::map<GroupKey, View> groups;
-    for (CharacterView character : view.characters) {
-        character.name.clear();
-        View& group = groups[group_of(GroupKind::characters, character.slot)];
-        insert_in_order(group.characters, std::move(character), &CharacterView::slot);
-    }
-    for (std::uint32_t i = 0; i < view.seesaws.size(); ++i) {
-        groups[group_of(GroupKind::seesaws, i)].seesaws.push_back(view.seesaws[i]);
-    }
-    for (const ProjectileView& projectile : view.projectiles) {
-        insert_in_order(groups[group_of(GroupKind::projectiles, projectile.id)].projectiles, projectile,
-                        &ProjectileView::id);
-    }
-    for (const PropView& prop : view.props) {
-        insert_in_order(groups[group_of(GroupKind::props, prop.id)].props, prop, &PropView::id);
-    }
+    for_each_kind([&](const auto& kind) { split_kind(kind, view, groups); });
     for (const BurstView& burst : view.bursts) split_burst(burst, groups);
     return groups;
 }
 
 void merge_group(GroupKey key, View bodies, View& view) {
-    view.characters.insert(view.characters.end(), bodies.characters.begin(), bodies.characters.end());
-    view.projectiles.insert(view.projectiles.end(), bodies.projectiles.begin(), bodies.projectiles.end());
-    view.props.insert(view.props.end(), bodies.props.begin(), bodies.props.end());
-    for (std::size_t i = 0; i < bodies.seesaws.size(); ++i) {
-        view.seesaws[first_member(key) + i] = bodies.seesaws[i];
-    }
+    with_kind(key.kind, [&]<typename Entity>(const Kind<Entity>& kind) {
+        if constexpr (is_numbered_by_place<Entity>) {
+            if (!(bodies.*kind.list).empty())
+                std::ranges::copy(bodies.*kind.list, &(view.*kind.list)[first_member(key)]);
+        } else {
+            std::ranges::move(bodies.*kind.list, std::back_inserter(view.*kind.list));
+        }
+    });
     for (BurstView& burst : bodies.bursts) merge_burst(std::move(burst), view.bursts);
 }
 
 bool has_bodies(const View& bodies) {
-    return !(bodies.characters.empty() && bodies.seesaws.empty() && bodies.projectiles.empty() &&
-             bodies.props.empty() && bodies.bursts.empty());
+    bool any = !bodies.bursts.empty();
+    for_each_kind([&](const auto& kind) { any = any || !(bodies.*kind.list).empty(); });
+    return any;
 }
 
 Pixel centre_of_bodies(const View& bodies) {
     std::int64_t x = 0;
     std::int64_t y = 0;
     std::int64_t count = 0;
-    const auto add = [&](Pixel place, int steps_per_px) {
-        x += place.x / steps_per_px;
-        y += place.y / steps_per_px;
+    const auto add = [&](Pixel place) {
+        x += place.x;
+        y += place.y;
         ++count;
     };
-    for (const CharacterView& character : bodies.characters) add(character.state.centre, 1);
-    for (const SeesawView& seesaw : bodies.seesaws) add({seesaw.pose.x, seesaw.pose.y}, subpixels_per_px);
-    for (const ProjectileView& projectile : bodies.projectiles) add(projectile.position, subpixels_per_px);
-    for (const PropView& prop : bodies.props) add({prop.pose.x, prop.pose.y}, subpixels_per_px);
+    for_each_kind([&](const auto& kind) {
+        for (const auto& entity : bodies.*kind.list) add(place_of(entity));
+    });
     for (const BurstView& burst : bodies.bursts) {
-        for (const BlockView block : burst.blocks) add({block.x, block.y}, block_steps_per_px);
+        for (const BlockView block : burst.blocks)
+            add({block.x / block_steps_per_px, block.y / block_steps_per_px});
     }
     return {static_cast<int>(x / count), static_cast<int>(y / count)};
 }

@@ -1,29 +1,28 @@
 #pragma once
 
-#include <array>
 #include <compare>
 #include <map>
 #include <memory>
 
-#include "common/world/view.h"
+#include "common/world/fields/kinds.h"
 
 // Snapshots carry a View's moving bodies in groups. Each is small enough for one datagram, and is sent,
 // acknowledged and shown by itself. A group's bodies are held as a View that has nothing else in it.
 namespace rubble {
 
-/// The wire holds these numbers, and datagrams are filled in this order.
-enum class GroupKind : std::uint8_t { characters, seesaws, projectiles, props, burst, burst_rest };
-
-inline constexpr auto last_group_kind = GroupKind::burst_rest;
-
-/// How many consecutive slots, seesaws, ids or parts make a group.
-constexpr std::uint32_t group_span(GroupKind kind) {
-    constexpr std::array<std::uint32_t, 6> spans{8, 16, 32, 16, 50, 50};
-    return spans[static_cast<std::size_t>(kind)];
-}
+using GroupKind = KindNumber;
 
 constexpr bool is_debris(GroupKind kind) {
-    return kind >= GroupKind::burst;
+    return kind == GroupKind::burst || kind == GroupKind::burst_rest;
+}
+
+/// How many consecutive slots, seesaws, ids or parts make a group; 0 for a kind that this build does not
+/// know.
+inline std::uint32_t group_span(GroupKind kind) {
+    if (is_debris(kind)) return 50;
+    std::uint32_t span = 0;
+    with_kind(kind, [&](const auto& known) { span = known.group_span; });
+    return span;
 }
 
 struct GroupKey {
@@ -34,12 +33,12 @@ struct GroupKey {
     auto operator<=>(const GroupKey&) const = default;
 };
 
-constexpr GroupKey group_of(GroupKind kind, std::uint32_t member) {
+inline GroupKey group_of(GroupKind kind, std::uint32_t member) {
     return {kind, member / group_span(kind)};
 }
 
 /// The slot, seesaw, id or part that a group starts with.
-constexpr std::uint64_t first_member(GroupKey key) {
+inline std::uint64_t first_member(GroupKey key) {
     if (is_debris(key.kind)) return key.kind == GroupKind::burst ? 0 : group_span(key.kind);
     return std::uint64_t{key.index} * group_span(key.kind);
 }

@@ -1,6 +1,11 @@
 #include "common/protocol/server_messages.h"
 
 #include "common/core/compression.h"
+#include "common/protocol/edit_codec.h"
+#include "common/protocol/event_codec.h"
+#include "common/protocol/v1/edits.h"
+#include "common/protocol/v1/status.h"
+#include "common/protocol/value_codec.h"
 #include "common/protocol/view_codec.h"
 #include "common/protocol/world_codec.h"
 #include "common/world/limits.h"
@@ -20,37 +25,60 @@ Bytes finish_server_message(flat::Builder& builder, flatbuffers::Offset<Body> bo
         builder, fb::CreateServerMessage(builder, fb::ServerBodyTraits<Body>::enum_value, body.Union()));
 }
 
-auto write_body(flat::Builder& builder, const Update& update) {
-    const auto changes = write_view(builder, update.changes);
-    const auto left = flat::write_list(builder, update.left_slots, [](Slot slot) { return slot; });
-    const auto removed = flat::write_list(builder, update.removed_keys,
-                                          [&](const std::string& key) { return builder.CreateString(key); });
-    const auto edits = write_edits(builder, update.edits);
-    const auto events = write_events(builder, update.events);
-    return fb::CreateUpdate(builder, changes, left, removed, edits, events, update.checksum);
-}
+/// Writes the body of each kind of message.
+struct BodyWriter {
+    flat::Builder& builder;
+    bool for_v1 = false;
 
-auto write_body(flat::Builder& builder, const LevelOffer& offer) {
-    return fb::CreateLevelOfferDirect(builder, offer.level_id, &offer.setup);
-}
+    auto operator()(const Update& given) const {
+        const std::optional<Update> older = for_v1 ? std::optional(v1::downgraded(given)) : std::nullopt;
+        const Update& update = older ? *older : given;
+        // A status has only slots and names, so it needs no tables.
+        const auto changes = write_view(builder, update.changes, Layout::v1());
+        const auto left = flat::write_list(builder, update.left_slots, [](Slot slot) { return slot; });
+        const auto removed = flat::write_list(
+            builder, update.removed_keys, [&](const std::string& key) { return builder.CreateString(key); });
+        const auto edits =
+            v1::write_edits(builder, for_v1 ? std::span(update.edits) : std::span<const Edit>());
+        const auto records = flat::write_bytes(builder, for_v1 ? Bytes() : encode_edits(update.edits));
+        const auto events = write_events(builder, update.events);
+        const auto ground = flat::write_bytes(builder, update.ground);
+        return fb::CreateUpdate(builder, changes, left, removed, edits, events, update.checksum, records,
+                                ground);
+    }
 
-auto write_body(flat::Builder& builder, const MatchStart& start) {
-    const auto name = flat::write_text(builder, start.name);
-    return fb::CreateMatchStart(builder, start.epoch, start.level_id, name,
-                                write_body(builder, start.status));
-}
+    auto operator()(const LevelOffer& offer) const {
+        return fb::CreateLevelOfferDirect(builder, offer.level_id, &offer.setup);
+    }
 
-auto write_body(flat::Builder& builder, const Ground& ground) {
-    return fb::CreateGroundDirect(builder, ground.whole, &ground.state);
-}
+    auto operator()(const MatchStart& start) const {
+        const auto name = flat::write_text(builder, start.name);
+        const auto status = (*this)(start.status);
+        if (for_v1) return fb::CreateMatchStart(builder, start.epoch, start.level_id, name, status);
+        const auto tables = write_layout(builder, start.layout);
+        return fb::CreateMatchStart(builder, start.epoch, start.level_id, name, status, tables,
+                                    write_attribute_changes(builder, start.attributes));
+    }
 
-auto write_body(flat::Builder& builder, const Final& last) {
-    return fb::CreateFinal(builder, write_view(builder, last.view), last.hash);
-}
+    auto operator()(const Ground& ground) const {
+        return fb::CreateGroundDirect(builder, ground.whole, &ground.state);
+    }
 
-auto write_body(flat::Builder& /*builder*/, std::monostate) {
-    return flatbuffers::Offset<std::monostate>();
-}
+    auto operator()(const Final& last) const {
+        if (for_v1)
+            return fb::CreateFinal(builder, write_view(builder, v1::downgraded(last.view), Layout::v1()),
+                                   last.hash);
+        const auto view = write_view(builder, last.view, Layout::current());
+        return fb::CreateFinal(builder, view, last.hash, write_layout(builder, Layout::current()));
+    }
+
+    auto operator()(const AttributeUpdate& update) const {
+        return fb::CreateAttributeUpdate(builder, update.tick,
+                                         write_attribute_changes(builder, update.changes));
+    }
+
+    auto operator()(std::monostate /*unknown*/) const { return flatbuffers::Offset<std::monostate>(); }
+};
 
 Bytes copy_of(const flatbuffers::Vector<std::uint8_t>* bytes) {
     const ByteView view = flat::read_bytes(bytes);
@@ -58,14 +86,16 @@ Bytes copy_of(const flatbuffers::Vector<std::uint8_t>* bytes) {
 }
 
 Update read_update(const fb::Update& from) {
-    Update update{
-        .changes = read_unchecked_view(*from.changes()),
-        .left_slots = copy_of(from.left_slots()),
-        .removed_keys = flat::read_list(from.removed_keys(), max_published_values,
-                                        [](const auto& key) { return flat::read_text(&key, max_key_bytes); }),
-        .edits = read_edits(from.edits()),
-        .events = read_events(from.events()),
-        .checksum = from.checksum()};
+    Update update{.changes = read_unchecked_view(*from.changes(), Layout::v1()),
+                  .left_slots = copy_of(from.left_slots()),
+                  .removed_keys = flat::read_list(
+                      from.removed_keys(), max_published_values,
+                      [](const auto& key) { return flat::read_text(&key, max_value_key_bytes); }),
+                  .edits = from.edits() != nullptr ? v1::read_edits(from.edits())
+                                                   : decode_edits(flat::read_bytes(from.edit_records())),
+                  .events = read_events(from.events()),
+                  .checksum = from.checksum(),
+                  .ground = copy_of(from.ground())};
     if (update.left_slots.size() > max_characters) throw InputError("more players left than there are");
     return update;
 }
@@ -75,26 +105,36 @@ ServerMessage read_server_body(const fb::ServerMessage& message) {
         return LevelOffer{offer->level_id(), copy_of(offer->setup())};
     }
     if (const auto* start = message.body_as_MatchStart()) {
-        return MatchStart{start->epoch(), start->level_id(), flat::read_text(start->name(), max_name_bytes),
-                          read_update(*start->status())};
+        return MatchStart{start->epoch(),
+                          start->level_id(),
+                          flat::read_text(start->name(), max_name_bytes),
+                          read_update(*start->status()),
+                          read_layout(start->tables()),
+                          read_attribute_changes(start->attributes())};
     }
     if (const auto* ground = message.body_as_Ground())
         return Ground{ground->whole(), copy_of(ground->state())};
     if (const auto* update = message.body_as_Update()) return read_update(*update);
     if (const auto* last = message.body_as_Final())
-        return Final{read_unchecked_view(*last->view()), last->hash()};
+        return Final{read_unchecked_view(*last->view(), read_layout(last->tables())), last->hash()};
+    if (const auto* update = message.body_as_AttributeUpdate())
+        return AttributeUpdate{update->tick(), read_attribute_changes(update->changes())};
     return {};
 }
 
 }  // namespace
 
-Bytes encode_server_message(const ServerMessage& message, Encoding encoding) {
+Bytes encode_server_message(const ServerMessage& message, WireFormat format) {
     flat::Builder builder;
     Bytes plain = std::visit(
-        [&](const auto& body) { return finish_server_message(builder, write_body(builder, body)); }, message);
+        [&](const auto& body) {
+            return finish_server_message(builder, BodyWriter{builder, format.v1}(body));
+        },
+        message);
     const bool has_frame =
         std::holds_alternative<LevelOffer>(message) || std::holds_alternative<Ground>(message);
-    if (encoding == Encoding::plain || has_frame || plain.size() < least_compressed_bytes) return plain;
+    if (format.encoding == Encoding::plain || has_frame || plain.size() < least_compressed_bytes)
+        return plain;
     const Bytes frame = compress(plain, message_compression_level);
     builder.Clear();
     Bytes packed = finish_server_message(builder, fb::CreateCompressedDirect(builder, &frame));

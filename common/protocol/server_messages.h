@@ -23,6 +23,9 @@ struct MatchStart {
     LevelId level_id = 0;
     std::string name;
     Update status;
+    Layout layout = Layout::current();
+    /// All that the client may see.
+    std::vector<AttributeChange> attributes;
     bool operator==(const MatchStart&) const = default;
 };
 
@@ -38,10 +41,18 @@ struct Final {
     bool operator==(const Final&) const = default;
 };
 
-/// The first stands for a message that only a later version knows.
-using ServerMessage = std::variant<std::monostate, LevelOffer, MatchStart, Ground, Update, Final>;
+struct AttributeUpdate {
+    Tick tick = 0;
+    std::vector<AttributeChange> changes;
+    bool operator==(const AttributeUpdate&) const = default;
+};
 
-Bytes encode_server_message(const ServerMessage& message, Encoding encoding);
+/// The first stands for a message that only a later version knows.
+using ServerMessage =
+    std::variant<std::monostate, LevelOffer, MatchStart, Ground, Update, Final, AttributeUpdate>;
+
+/// For protocol 1, its edits must be ones that v1::can_hold(), and whatever else is new is left out.
+Bytes encode_server_message(const ServerMessage& message, WireFormat format);
 
 /// Throws InputError. The views in it are still to be checked against the level.
 ServerMessage decode_server_message(ByteView bytes);

@@ -46,18 +46,22 @@ struct Snapshot {
     Encoding encoding = Encoding::plain;
     /// By rising key.
     std::vector<GroupRecord> groups;
+    /// Whether to write it for protocol 1. The decoder reads either.
+    bool v1 = false;
 };
 
 /// What a message takes besides its groups and edits, at most.
 inline constexpr std::size_t snapshot_header_bytes = 64;
-inline constexpr std::size_t edit_bytes = 16;
+
+/// The most that its edits take.
+std::size_t edit_bytes(const Snapshot& snapshot);
 
 /// The most that `group` adds to a snapshot, after those that it already has.
 std::size_t added_bytes(const Snapshot& snapshot, const GroupRecord& group);
 
 Bytes encode_snapshot(const Snapshot& snapshot);
 
-/// The groups point into `bytes`. Throws InputError.
+/// The groups point into `bytes`, and may be of kinds that this build does not know. Throws InputError.
 Snapshot decode_snapshot(ByteView bytes);
 
 }  // namespace rubble

@@ -22,6 +22,8 @@ struct Update {
     std::vector<Event> events;
     /// world_checksum() after these edits.
     std::optional<std::uint64_t> checksum;
+    /// For a client that has fallen behind, in place of the edits: the `state` of a whole Ground.
+    Bytes ground;
 
     bool operator==(const Update&) const = default;
 };

@@ -4,6 +4,7 @@
 
 #include "common/core/error.h"
 #include "common/world/blocks.h"
+#include "common/world/fields/kinds.h"
 #include "common/world/limits.h"
 
 namespace rubble {
@@ -11,8 +12,6 @@ namespace {
 
 /// Bodies are seen for a tick beyond the edge at which they leave the world.
 constexpr int max_seen_px = 2 * max_coordinate_px;
-constexpr int max_seen_subpixels = max_seen_px * subpixels_per_px;
-constexpr int max_seen_subpixels_per_tick = max_speed_px_per_s * subpixels_per_px / 10;
 constexpr std::size_t max_winner_bytes = 4 * max_text_bytes;
 
 void require_in_view(bool holds, std::string_view what) {
@@ -23,9 +22,19 @@ bool lies_within(Pixel point, int limit) {
     return point.x >= -limit && point.x <= limit && point.y >= -limit && point.y <= limit;
 }
 
-bool is_seen_pose(Pose pose) {
-    return lies_within({pose.x, pose.y}, max_seen_subpixels) &&
-           lies_within({pose.angle, 0}, 180 * angle_steps_per_degree);
+template <typename Entity>
+void check_fields(const Kind<Entity>& kind, const View& view, std::size_t weapon_count) {
+    if ((view.*kind.list).size() > kind.max_count)
+        throw InputError("the number of {} is out of range", kind.name);
+    for (const Entity& entity : view.*kind.list) {
+        for (const ViewField<Entity>& field : kind.fields) {
+            const std::int32_t value = field.get(entity);
+            if (value < field.range.least || value > field.range.most ||
+                (field.unit == Unit::weapon && static_cast<std::size_t>(value) >= weapon_count)) {
+                throw InputError("a {}'s {} is out of range", kind.noun, field.name);
+            }
+        }
+    }
 }
 
 }  // namespace
@@ -39,8 +48,6 @@ ViewChecker::ViewChecker(const MatchSetup& setup)
 
 void ViewChecker::check(const View& view) const {
     require_in_view(view.seesaws.size() == level_->seesaws.size(), "the number of seesaws");
-    require_in_view(view.props.size() <= max_props, "the number of props");
-    require_in_view(view.projectiles.size() <= max_projectiles, "the number of projectiles");
     check_bodies(view);
     check_status(view);
     std::bitset<max_characters> slots;
@@ -54,39 +61,16 @@ void ViewChecker::check(const View& view) const {
 }
 
 void ViewChecker::check_bodies(const View& view) const {
-    for (const CharacterView& character : view.characters) check(character);
-    for (const SeesawView& seesaw : view.seesaws)
-        require_in_view(is_seen_pose(seesaw.pose), "a seesaw's pose");
-    for (const PropView& prop : view.props) check(prop);
-    for (const ProjectileView& projectile : view.projectiles) check(projectile);
+    for_each_kind([&](const auto& kind) { check_fields(kind, view, weapon_count_); });
+    for (const CharacterView& character : view.characters) {
+        require_in_view(character.slot < max_characters, "a character's slot");
+        require_in_view(character.name.size() <= max_name_bytes, "the length of a character's name");
+    }
+    for (const PropView& prop : view.props)
+        require_in_view(prop.user_kind <= level_->kinds.size(), "a prop's kind");
+    for (const JointView& joint : view.joints)
+        require_in_view(joint.definition < std::ssize(level_->joints), "a joint's definition");
     for (const BurstView& burst : view.bursts) check(burst);
-}
-
-void ViewChecker::check(const CharacterView& character) const {
-    const MoveState& state = character.state;
-    require_in_view(character.slot < max_characters, "a character's slot");
-    require_in_view(character.name.size() <= max_name_bytes, "the length of a character's name");
-    require_in_view(character.team <= max_teams, "a character's team");
-    require_in_view(character.weapon < weapon_count_, "a character's weapon");
-    require_in_view(character.move >= -1 && character.move <= 1, "a character's direction");
-    require_in_view(lies_within(state.centre, max_seen_px) && lies_within(state.remainder, 255) &&
-                        lies_within(state.anchor, max_seen_subpixels),
-                    "a character's position");
-    require_in_view(lies_within(state.velocity, max_seen_subpixels_per_tick), "a character's velocity");
-}
-
-void ViewChecker::check(const PropView& prop) const {
-    require_in_view(prop.kind <= PropClass::enemy, "a prop's class");
-    require_in_view(prop.definition >= -1 && prop.definition < std::ssize(level_->props),
-                    "a prop's definition");
-    require_in_view(prop.size.x >= 0 && prop.size.y >= 0 && lies_within(prop.size, max_coordinate_px),
-                    "a prop's size");
-    require_in_view(is_seen_pose(prop.pose), "a prop's pose");
-}
-
-void ViewChecker::check(const ProjectileView& projectile) const {
-    require_in_view(projectile.weapon < weapon_count_, "a projectile's weapon");
-    require_in_view(lies_within(projectile.position, max_seen_subpixels), "a projectile's position");
 }
 
 void ViewChecker::check(const BurstView& burst) const {
@@ -109,8 +93,9 @@ void ViewChecker::check_status(const View& view) {
     require_in_view(view.values.size() <= max_published_values, "the number of published values");
     for (const auto& [key, value] : view.values) {
         const auto* text = std::get_if<std::string>(&value);
-        require_in_view(key.size() <= max_key_bytes && (text == nullptr || text->size() <= max_text_bytes),
-                        "the length of a published value");
+        require_in_view(
+            key.size() <= max_value_key_bytes && (text == nullptr || text->size() <= max_text_bytes),
+            "the length of a published value");
     }
 }
 

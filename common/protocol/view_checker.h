@@ -16,15 +16,13 @@ public:
     /// Every part of it, the lengths of its lists, and that no slot is used twice.
     void check(const View& view) const;
 
-    /// Each character, seesaw, prop, projectile and burst of a view that may be only a part of a tick.
+    /// Each entity and burst of a view that may be only a part of a tick. A prop's definition may be one that
+    /// the World has yet to get.
     void check_bodies(const View& view) const;
     /// The round and the published values.
     static void check_status(const View& view);
 
 private:
-    void check(const CharacterView& character) const;
-    void check(const PropView& prop) const;
-    void check(const ProjectileView& projectile) const;
     void check(const BurstView& burst) const;
 
     std::shared_ptr<const Level> level_;

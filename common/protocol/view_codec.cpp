@@ -1,5 +1,10 @@
 #include "common/protocol/view_codec.h"
 
+#include <algorithm>
+
+#include "common/protocol/rows.h"
+#include "common/protocol/v1/entities.h"
+#include "common/protocol/value_codec.h"
 #include "common/world/limits.h"
 
 namespace rubble {
@@ -7,74 +12,6 @@ namespace {
 
 /// ViewChecker has the exact limits. This one only keeps a hostile buffer from costing much to read.
 constexpr std::size_t max_read_text_bytes = 1024;
-
-fb::Pose write_pose(Pose pose) {
-    return {pose.x, pose.y, pose.angle};
-}
-
-Pose read_pose(const fb::Pose* pose) {
-    return pose == nullptr ? Pose() : Pose{pose->x(), pose->y(), pose->angle()};
-}
-
-auto write_character(flat::Builder& builder, const CharacterView& from) {
-    const MoveState& state = from.state;
-    return fb::CreateCharacterView(
-        builder, from.slot, flat::write_text(builder, from.name), from.team, from.score, from.deaths,
-        from.alive, from.health, state.centre.x, state.centre.y, static_cast<std::int16_t>(state.remainder.x),
-        static_cast<std::int16_t>(state.remainder.y), state.velocity.x, state.velocity.y, state.grounded,
-        state.frozen, state.support, state.anchor.x, state.anchor.y, from.move, from.aim, from.weapon);
-}
-
-CharacterView read_character(const fb::CharacterView& from) {
-    return {.slot = from.slot(),
-            .name = flat::read_text(from.name(), max_read_text_bytes),
-            .team = from.team(),
-            .score = from.score(),
-            .deaths = from.deaths(),
-            .alive = from.alive(),
-            .health = from.health(),
-            .state = {.centre = {from.x(), from.y()},
-                      .remainder = {from.remainder_x(), from.remainder_y()},
-                      .velocity = {from.velocity_x(), from.velocity_y()},
-                      .grounded = from.grounded(),
-                      .frozen = from.frozen(),
-                      .support = from.support(),
-                      .anchor = {from.anchor_x(), from.anchor_y()}},
-            .move = from.move(),
-            .aim = from.aim(),
-            .weapon = from.weapon()};
-}
-
-fb::SeesawView write_seesaw(const SeesawView& from) {
-    return {write_pose(from.pose), from.speed, from.velocity.x, from.velocity.y};
-}
-
-SeesawView read_seesaw(const fb::SeesawView& from) {
-    return {read_pose(&from.pose()), from.speed(), {from.velocity_x(), from.velocity_y()}};
-}
-
-auto write_prop(flat::Builder& builder, const PropView& from) {
-    const fb::Pose pose = write_pose(from.pose);
-    return fb::CreatePropView(builder, from.id, static_cast<std::uint8_t>(from.kind), from.definition,
-                              from.size.x, from.size.y, &pose, from.health);
-}
-
-PropView read_prop(const fb::PropView& from) {
-    return {.id = from.id(),
-            .kind = static_cast<PropClass>(from.kind()),
-            .definition = from.definition(),
-            .size = {from.width(), from.height()},
-            .pose = read_pose(from.pose()),
-            .health = from.health()};
-}
-
-fb::ProjectileView write_projectile(const ProjectileView& from) {
-    return {from.id, from.position.x, from.position.y, from.heading, from.weapon};
-}
-
-ProjectileView read_projectile(const fb::ProjectileView& from) {
-    return {from.id(), from.weapon(), {from.x(), from.y()}, from.heading()};
-}
 
 auto write_burst(flat::Builder& builder, const BurstView& from) {
     const auto blocks = flat::write_list(builder, from.blocks, [](const BlockView& block) {
@@ -106,61 +43,111 @@ RoundView read_round(const fb::RoundView* from) {
     return round;
 }
 
-auto write_published(flat::Builder& builder, const std::string& name, const PublishedValue& value) {
-    const auto key = builder.CreateString(name);
-    if (const auto* text = std::get_if<std::string>(&value)) {
-        return fb::CreatePublishedValue(builder, key, fb::PublishedKind::Text, 0,
-                                        flat::write_text(builder, *text));
+flat::List<fb::Rows> write_entities(flat::Builder& builder, const View& view, const Layout& layout) {
+    std::vector<flatbuffers::Offset<fb::Rows>> lists;
+    for (const KindTable& table : layout.tables()) {
+        const Bytes rows = encode_rows(rows_of(view, table));
+        if (!rows.empty())
+            lists.push_back(fb::CreateRowsDirect(builder, static_cast<std::uint32_t>(table.number), &rows));
     }
-    if (const auto* number = std::get_if<double>(&value)) {
-        return fb::CreatePublishedValue(builder, key, fb::PublishedKind::Number, *number);
-    }
-    return fb::CreatePublishedValue(builder, key, fb::PublishedKind::Flag, std::get<bool>(value) ? 1 : 0);
+    return lists.empty() ? flat::List<fb::Rows>() : builder.CreateVector(lists);
 }
 
-std::pair<std::string, PublishedValue> read_published(const fb::PublishedValue& from) {
-    PublishedValue value = from.number();
-    if (from.kind() == fb::PublishedKind::Flag) value = from.number() != 0;
-    if (from.kind() == fb::PublishedKind::Text) value = flat::read_text(from.text(), max_read_text_bytes);
-    return {flat::read_text(from.key(), max_read_text_bytes), value};
+void read_entities(const fb::View& from, const Layout& layout, View& view) {
+    for (const fb::Rows* list :
+         flat::read_list(from.entities(), max_kind_tables, [](const auto& one) { return &one; })) {
+        const KindTable* table = layout.find(static_cast<KindNumber>(list->kind()));
+        if (table == nullptr) continue;
+        with_kind(table->number, [&](const auto& kind) {
+            const std::size_t room = kind.max_count - (view.*kind.list).size();
+            add_rows(decode_rows(flat::read_bytes(list->rows()), table->columns.size(), room), *table, view);
+        });
+    }
+}
+
+flat::List<fb::CharacterView> write_names(flat::Builder& builder, const View& view) {
+    // A group's characters have none.
+    if (view.characters.empty() || view.characters[0].name.empty()) return {};
+    return flat::write_list(builder, view.characters, [&](const CharacterView& character) {
+        return fb::CreateCharacterView(builder, character.slot, flat::write_text(builder, character.name));
+    });
+}
+
+void read_names(const fb::View& from, View& view) {
+    View named;
+    v1::read_entities(from, named);
+    if (named.characters.empty()) return;
+    if (!std::ranges::equal(named.characters, view.characters, {}, &CharacterView::slot,
+                            &CharacterView::slot))
+        throw InputError("the names are not those of the characters");
+    for (std::size_t i = 0; i < named.characters.size(); ++i)
+        view.characters[i].name = std::move(named.characters[i].name);
 }
 
 }  // namespace
 
-flatbuffers::Offset<fb::View> write_view(flat::Builder& builder, const View& view) {
+flatbuffers::Offset<fb::View> write_view(flat::Builder& builder, const View& view, const Layout& layout) {
     const auto round = write_round(builder, view.round);
-    const auto characters = flat::write_list(
-        builder, view.characters, [&](const auto& character) { return write_character(builder, character); });
-    const auto seesaws = flat::write_list(builder, view.seesaws, write_seesaw);
-    const auto props =
-        flat::write_list(builder, view.props, [&](const auto& prop) { return write_prop(builder, prop); });
-    const auto projectiles = flat::write_list(builder, view.projectiles, write_projectile);
+    const v1::EntityLists lists =
+        layout.is_v1() ? v1::write_entities(builder, view) : v1::EntityLists{write_names(builder, view)};
     const auto bursts = flat::write_list(builder, view.bursts,
                                          [&](const auto& burst) { return write_burst(builder, burst); });
     const auto values = flat::write_list(builder, view.values, [&](const auto& entry) {
-        return write_published(builder, entry.first, entry.second);
+        return write_value(builder, entry.first, entry.second);
     });
-    return fb::CreateView(builder, view.tick, view.edit_count, round, characters, seesaws, props, projectiles,
-                          bursts, values);
+    flat::List<fb::Rows> entities;
+    flat::List<fb::AttributeChange> attributes;
+    if (!layout.is_v1()) {
+        entities = write_entities(builder, view, layout);
+        attributes = write_attribute_changes(builder, view.attributes.changes_since({}));
+    }
+    return fb::CreateView(builder, view.tick, view.edit_count, round, lists.characters, lists.seesaws,
+                          lists.props, lists.projectiles, bursts, values, entities, attributes);
 }
 
-View read_unchecked_view(const fb::View& view) {
-    const auto values = flat::read_list(view.values(), max_published_values, read_published);
-    return {.tick = view.tick(),
-            .edit_count = view.edit_count(),
-            .round = read_round(view.round()),
-            .characters = flat::read_list(view.characters(), max_characters, read_character),
-            .seesaws = flat::read_list(view.seesaws(), max_seesaws, read_seesaw),
-            .props = flat::read_list(view.props(), max_props, read_prop),
-            .projectiles = flat::read_list(view.projectiles(), max_projectiles, read_projectile),
-            .bursts = flat::read_list(view.bursts(), max_debris_blocks, read_burst),
-            .values = {values.begin(), values.end()}};
+View read_unchecked_view(const fb::View& from, const Layout& layout) {
+    const auto values = flat::read_list(from.values(), max_published_values, read_value);
+    View view{.tick = from.tick(),
+              .edit_count = from.edit_count(),
+              .round = read_round(from.round()),
+              .bursts = flat::read_list(from.bursts(), max_debris_blocks, read_burst),
+              .values = {values.begin(), values.end()}};
+    if (layout.is_v1()) {
+        v1::read_entities(from, view);
+    } else {
+        read_entities(from, layout, view);
+        read_names(from, view);
+        for (const AttributeChange& change : read_attribute_changes(from.attributes()))
+            view.attributes.apply(change);
+    }
+    return view;
 }
 
-View read_view(const fb::View& view, const ViewChecker& checker) {
-    View result = read_unchecked_view(view);
-    checker.check(result);
-    return result;
+flat::List<fb::KindTable> write_layout(flat::Builder& builder, const Layout& layout) {
+    if (layout.is_v1()) return {};
+    return flat::write_list(builder, layout.tables(), [&](const KindTable& table) {
+        const auto name = builder.CreateString(table.name);
+        const auto fields = flat::write_list(builder, table.columns, [&](const Column& column) {
+            return fb::CreateFieldDirect(builder, column.name.c_str(), static_cast<std::uint8_t>(column.unit),
+                                         static_cast<std::uint8_t>(column.predict));
+        });
+        return fb::CreateKindTable(builder, static_cast<std::uint32_t>(table.number), name,
+                                   static_cast<std::uint8_t>(table.group_span), fields);
+    });
+}
+
+Layout read_layout(const flatbuffers::Vector<flatbuffers::Offset<fb::KindTable>>* tables) {
+    if (tables == nullptr) return Layout::v1();
+    const auto read_column = [](const fb::Field& field) {
+        if (field.predict() > static_cast<int>(Predict::linear))
+            throw InputError("a field has an unknown prediction");
+        return Column{flat::read_text(field.name(), max_name_bytes), static_cast<Unit>(field.unit()),
+                      static_cast<Predict>(field.predict())};
+    };
+    return Layout(flat::read_list(tables, max_kind_tables, [&](const fb::KindTable& table) {
+        return KindTable{static_cast<KindNumber>(table.kind()), flat::read_text(table.name(), max_name_bytes),
+                         table.group_span(), flat::read_list(table.fields(), max_columns, read_column)};
+    }));
 }
 
 }  // namespace rubble

@@ -37,6 +37,8 @@ private:
     void put_fields(const Shatter& shatter);
     void put_fields(const Shoot& shoot);
     static void put_fields(const Restart& /*restart*/) {}
+    static void put_fields(const PlayerCommand& /*command*/) {}
+    static void put_fields(const Signal& /*signal*/) {}
 
     std::vector<std::string> players_;
     std::map<std::string, std::size_t> player_indexes_;

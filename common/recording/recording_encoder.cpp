@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "common/protocol/event_codec.h"
 #include "common/protocol/setup_codec.h"
+#include "common/protocol/v1/edits.h"
 #include "common/protocol/view_codec.h"
 #include "common/protocol/world_codec.h"
 #include "schema/recording_generated.h"
@@ -67,8 +69,8 @@ void RecordingEncoder::add_frame(const TickRecord& tick) {
     View view = tick.view;
     debris_.encode(view.bursts, pending_.motion);
     flat::Builder builder(4096);
-    const auto stored_view = write_view(builder, view);
-    const auto frame = fb::recording::CreateFrame(builder, stored_view, write_edits(builder, tick.edits));
+    const auto stored_view = write_view(builder, view, Layout::v1());
+    const auto frame = fb::recording::CreateFrame(builder, stored_view, v1::write_edits(builder, tick.edits));
     pending_.frames.push_back(flat::finish(builder, frame));
 }
 
@@ -97,7 +99,7 @@ Bytes RecordingEncoder::encode_views() const {
     const auto hashes =
         flat::write_list(builder, pending_.inputs, [](const InputTick& tick) { return tick.hashes.whole(); });
     const auto motion = builder.CreateVector(pending_.motion);
-    const auto edits = write_edits(builder, pending_.edits_since_ground);
+    const auto edits = v1::write_edits(builder, pending_.edits_since_ground);
     return flat::finish(builder, fb::recording::CreateViews(builder, frames, hashes, motion, edits));
 }
 

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "common/protocol/event_codec.h"
+#include "common/protocol/v1/edits.h"
+#include "common/protocol/view_checker.h"
 #include "common/protocol/view_codec.h"
 #include "common/protocol/world_codec.h"
 #include "common/recording/debris_motion.h"
@@ -44,7 +47,7 @@ void TickCursor::jump(const Segment& key, World& world) {
     load(key);
     const Bytes ground = file_.sections().content(key.ground);
     const auto& state = flat::verified<fb::WorldState>(ground, "a ground block");
-    const std::vector<Edit> edits = read_edits(loaded_->views->edits_since_ground());
+    const std::vector<Edit> edits = v1::read_edits(loaded_->views->edits_since_ground());
     read_world(state, world);
     for (const Edit& edit : edits) world.apply(edit);
     decode_tick();
@@ -83,13 +86,13 @@ void TickCursor::decode_tick() {
     const Bytes buffer(stored.begin(), stored.end());
     const auto& frame = flat::verified<fb::recording::Frame>(buffer, "a frame");
 
-    ViewTick decoded{read_unchecked_view(*frame.view())};
+    ViewTick decoded{read_unchecked_view(*frame.view(), Layout::v1())};
     if (decoded.view.tick != tick) throw InputError("tick {} is out of order", tick);
     loaded.debris.decode(decoded.view.bursts, loaded.motion);
     loaded.checker.check(decoded.view);
     std::memcpy(&decoded.hash, loaded.views->hashes()->Data() + index * sizeof decoded.hash,
                 sizeof decoded.hash);
-    decoded.edits = read_edits(frame.edits());
+    decoded.edits = v1::read_edits(frame.edits());
     const auto events = std::ranges::equal_range(loaded.events, tick, {}, &Event::tick);
     decoded.events.assign(events.begin(), events.end());
     now_ = std::move(decoded);

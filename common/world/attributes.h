@@ -15,6 +15,8 @@ namespace rubble {
 
 using PublishedValue = std::variant<bool, double, std::string>;
 
+/// Of a published value or an attribute. It has room for a player's name and a prefix.
+inline constexpr std::size_t max_value_key_bytes = 128;
 inline constexpr std::size_t max_attributes_each = 64;
 inline constexpr std::size_t max_attributes = 16'384;
 

@@ -65,7 +65,24 @@ struct Restart {
     bool operator==(const Restart&) const = default;
 };
 
-using Command = std::variant<Join, Leave, SetInput, Carve, Fill, Shatter, Shoot, Restart>;
+/// What a player says to the rules. The name and the arguments have passed the checks in arguments.h.
+struct PlayerCommand {
+    std::string player;
+    std::string name;
+    std::string args = "{}";
+    bool operator==(const PlayerCommand&) const = default;
+};
+
+/// The same, from a game's backend.
+struct Signal {
+    std::string name;
+    std::string args = "{}";
+    bool operator==(const Signal&) const = default;
+};
+
+/// Recordings hold a command's place here: add to the end only.
+using Command =
+    std::variant<Join, Leave, SetInput, Carve, Fill, Shatter, Shoot, Restart, PlayerCommand, Signal>;
 
 /// Applied as the step from `tick` to `tick + 1` begins.
 struct TimedCommand {

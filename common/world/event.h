@@ -26,11 +26,27 @@ enum class EventType : std::uint8_t {
     round_ended,    ///< amount (its number), text (the winner)
     message,        ///< text, from the rules; player if it is for one player alone
     script_error,   ///< text, with the script's name and line
+    collapsed,      ///< player (who freed it), at (its centre of mass), amount (its pixels)
+    joint_broken,   ///< at, text (its name)
+    log,            ///< text, from the rules
+    report,         ///< by (its name), text (a JSON object)
+    next_level,     ///< text (its name)
+    chat,           ///< player (who said it), text
+    menu,           ///< player (who alone is shown it), by (its name), text (JSON: `title` and `choices`)
+    beam,           ///< player, at (where a hitscan shot ended), text (the weapon)
 };
 
-inline constexpr auto last_event_type = EventType::script_error;
+inline constexpr auto last_event_type = EventType::beam;
+
+/// The longest text of a report or a menu.
+inline constexpr std::size_t max_document_bytes = 16 << 10;
 
 std::string_view name_of(EventType type);
+
+/// The host acts on these, and no client is sent them.
+constexpr bool is_for_host(EventType type) {
+    return type == EventType::log || type == EventType::report || type == EventType::next_level;
+}
 
 /// Something that happened in the step that led to `tick`.
 struct Event {

@@ -31,6 +31,8 @@ struct Input {
     Aim aim = 0;
     WeaponIndex weapon = 0;
     Pixel target;
+    /// -1 up, 0, or 1 down, which also drops through a platform.
+    std::int8_t climb = 0;
 
     bool operator==(const Input&) const = default;
 };

@@ -23,6 +23,9 @@ std::span<const Field<Settings>> setting_fields() {
         {FIELD(terrain.click_reach), 400, 0, max_coordinate_px, "px", "How far from a character a click can carve."},
         {FIELD(terrain.click_reload), 0.25, 0, 600, "s", "The least time between a player's carves."},
         {FIELD(terrain.speck_size), 4, 0, 64, "px", "Pieces up to this size that a carve cuts loose go with it."},
+        {FIELD(terrain.collapse), 0, 0, 1, "", "Terrain and tiles that are cut loose fall."},
+        {FIELD(terrain.crumble_size), 256, 0, 4'096, "px²", "A loose piece of up to this many pixels becomes debris."},
+        {FIELD(terrain.max_pieces), 256, 0, max_pieces, "", "Past this many pieces, the smallest crumbles."},
 
         {FIELD(character.width), 10, 2, 256, "px", "The width of a character's box."},
         {FIELD(character.height), 20, 2, 256, "px", "The height of a character's box."},
@@ -58,6 +61,7 @@ std::span<const Field<Settings>> setting_fields() {
         {FIELD(match.score_limit), 0, 0, 1'000'000, "points", "The score that wins a round; 0 is none."},
         {FIELD(match.round_time), 0, 0, 86'400, "s", "The length of a round; 0 is endless."},
         {FIELD(match.intermission), 4, 0, 600, "s", "The pause between rounds."},
+        {FIELD(match.shelter), 0, 0, 1, "", "Ground between a blast and a target stops the harm and the knockback."},
 
         {FIELD(network.max_players), 64, 0, max_characters, "", "The most players in a room."},
         {FIELD(network.max_spectators), 16, 0, 256, "", "The most spectators in a room."},
@@ -86,6 +90,7 @@ std::span<const Field<Weapon>> weapon_fields() {
         {FIELD(reload), 0.25, 0, 600, "s", "The wait before its owner fires again."},
         {FIELD(fragments), 0, 0, 64, "", "How many of the weapon `fragment` it bursts into."},
         {FIELD(selectable), 1, 0, 1, "", "Players may fire it."},
+        {FIELD(hitscan), 0, 0, 1, "", "It arrives in the tick that it is fired."},
     });
     return fields;
 }

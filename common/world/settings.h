@@ -23,6 +23,9 @@ struct TerrainSettings {
     int click_reach;
     double click_reload;
     int speck_size;
+    bool collapse;
+    int crumble_size;
+    int max_pieces;
     bool operator==(const TerrainSettings&) const = default;
 };
 
@@ -72,6 +75,7 @@ struct MatchSettings {
     int score_limit;
     double round_time;
     double intermission;
+    bool shelter;
     bool operator==(const MatchSettings&) const = default;
 };
 

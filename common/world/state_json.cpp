@@ -4,6 +4,8 @@
 
 #include "common/core/hash.h"
 #include "common/world/blocks.h"
+#include "common/world/entity_lookup.h"
+#include "common/world/fields/kinds.h"
 
 namespace rubble {
 namespace {
@@ -17,45 +19,60 @@ Json list_json(const Items& items, Describe describe) {
     return list;
 }
 
-std::string weapon_name(const Settings& settings, WeaponIndex weapon) {
-    return weapon < settings.weapons.size() ? settings.weapons[weapon].name : "";
+Json value_json(const PublishedValue& value) {
+    return std::visit([](const auto& held) { return Json(held); }, value);
 }
 
-double px_of(std::int32_t subpixels) {
-    return static_cast<double>(subpixels) / subpixels_per_px;
-}
-
-Json character_json(const CharacterView& character, const Settings& settings) {
-    return {{"player", character.name},      {"x", character.state.centre.x},
-            {"y", character.state.centre.y}, {"grounded", character.state.grounded},
-            {"health", character.health},    {"alive", character.alive},
-            {"team", character.team},        {"score", character.score},
-            {"deaths", character.deaths},    {"weapon", weapon_name(settings, character.weapon)}};
-}
-
-Json seesaws_json(const View& view, const Level& level) {
-    Json list = Json::array();
-    for (std::size_t i = 0; i < std::min(view.seesaws.size(), level.seesaws.size()); ++i) {
-        const SeesawView& seesaw = view.seesaws[i];
-        list.push_back({{"name", level.seesaws[i].name},
-                        {"x", px_of(seesaw.pose.x)},
-                        {"y", px_of(seesaw.pose.y)},
-                        {"angle", seesaw.pose.degrees()},
-                        {"speed", static_cast<double>(seesaw.speed) / angle_steps_per_degree}});
+Json attributes_json(const View& view, const Target& target) {
+    Json json = Json::object();
+    if (const AttributeSet* set = view.attributes.find(target)) {
+        for (const auto& [key, attribute] : set->values) json[key] = value_json(attribute.value);
     }
-    return list;
+    return json;
 }
 
-Json prop_json(const PropView& prop, const Level& level) {
-    const bool defined =
-        prop.definition >= 0 && static_cast<std::size_t>(prop.definition) < level.props.size();
-    Json json{{"name", defined ? level.props[prop.definition].name : ""},
-              {"class", prop.kind == PropClass::enemy ? "enemy" : "crate"},
-              {"x", px_of(prop.pose.x)},
-              {"y", px_of(prop.pose.y)},
-              {"angle", prop.pose.degrees()}};
-    if (prop.kind == PropClass::enemy) json["health"] = prop.health;
-    return json;
+/// The keys that come before an entity's fields: what the level and the world know of it.
+template <typename Entity>
+Json identity_json(const Entity& /*entity*/, std::size_t /*place*/, const World& /*world*/) {
+    return Json::object();
+}
+
+Json identity_json(const CharacterView& character, std::size_t /*place*/, const World& /*world*/) {
+    return {{"player", character.name}};
+}
+
+Json identity_json(const SeesawView& /*seesaw*/, std::size_t place, const World& world) {
+    return {{"name", world.level().seesaws.at(place).name}};
+}
+
+Json identity_json(const PropView& prop, std::size_t /*place*/, const World& world) {
+    return {{"name", name_of(prop, world)}, {"class", class_of(prop, world.level())}, {"id", prop.id}};
+}
+
+Json identity_json(const JointView& joint, std::size_t /*place*/, const World& world) {
+    return {{"name", name_of(joint, world)}, {"kind", name_of(joint.kind)}, {"id", joint.id}};
+}
+
+template <typename Entity>
+Json entities_json(const Kind<Entity>& kind, const StateReport& report) {
+    const auto field_json = []<typename Value>(const Value& value) {
+        if constexpr (std::is_same_v<Value, std::monostate>) {
+            return Json();
+        } else {
+            return Json(value);
+        }
+    };
+    std::size_t place = 0;
+    return list_json(report.view.*kind.list, [&](const Entity& entity) {
+        Json json = identity_json(entity, place++, report.world);
+        for (const auto& [name, value] : field_values(entity, field_use::json, report.settings))
+            json[std::string(name)] = std::visit(field_json, value);
+        if constexpr (std::is_same_v<Entity, CharacterView>)
+            json["attributes"] = attributes_json(report.view, entity.name);
+        if constexpr (std::is_same_v<Entity, PropView>)
+            json["attributes"] = attributes_json(report.view, entity.id);
+        return json;
+    });
 }
 
 Json debris_json(const View& view, const Level& level, const Settings& settings) {
@@ -83,37 +100,56 @@ struct EventKeys {
     const char* y = "y";
     const char* amount = nullptr;
     const char* text = "name";
+    const char* by = "by";
+    /// Whether the text is a JSON document.
+    bool is_json = false;
 };
 
 EventKeys keys_of(EventType type) {
     switch (type) {
+        case EventType::beam:
         case EventType::fired: return {.text = "weapon"};
         case EventType::carved:
         case EventType::filled:
         case EventType::explosion: return {.amount = "radius"};
         case EventType::tile_broken: return {.x = "column", .y = "row", .text = "layer"};
+        case EventType::collapsed: return {.amount = "pixels"};
+        case EventType::next_level: return {.x = nullptr};
+        case EventType::report: return {.x = nullptr, .text = "data", .by = "name", .is_json = true};
+        case EventType::menu: return {.x = nullptr, .text = "menu", .by = "name", .is_json = true};
         case EventType::hit: return {.amount = "hit_points"};
         case EventType::round_started:
         case EventType::round_ended: return {.x = nullptr, .amount = "round", .text = "winner"};
         case EventType::joined:
         case EventType::left:
         case EventType::message:
+        case EventType::log:
+        case EventType::chat:
         case EventType::script_error: return {.x = nullptr, .text = "text"};
         default: return {};
     }
+}
+
+/// Null if it is malformed. What is nested deeper than the rules can nest is left out.
+Json document_json(const std::string& text) {
+    const auto is_shallow = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
+        return depth < 32;
+    };
+    Json json = Json::parse(text, is_shallow, false);
+    return json.is_discarded() ? Json() : std::move(json);
 }
 
 Json event_json(const Event& event) {
     const EventKeys keys = keys_of(event.type);
     Json json{{"tick", event.tick}, {"type", name_of(event.type)}};
     if (!event.player.empty()) json["player"] = event.player;
-    if (!event.by.empty()) json["by"] = event.by;
+    if (!event.by.empty()) json[keys.by] = event.by;
     if (keys.x != nullptr) {
         json[keys.x] = event.at.x;
         json[keys.y] = event.at.y;
     }
     if (keys.amount != nullptr) json[keys.amount] = event.amount;
-    if (!event.text.empty()) json[keys.text] = event.text;
+    if (!event.text.empty()) json[keys.text] = keys.is_json ? document_json(event.text) : Json(event.text);
     return json;
 }
 
@@ -135,20 +171,10 @@ nlohmann::ordered_json state_json(const StateReport& report) {
                       {"winner", view.round.winner},
                       {"wind", view.round.wind},
                       {"team_scores", view.round.team_scores}};
-    state["characters"] =
-        list_json(view.characters, [&](const auto& c) { return character_json(c, report.settings); });
-    state["seesaws"] = seesaws_json(view, level);
-    state["props"] = list_json(view.props, [&](const PropView& prop) { return prop_json(prop, level); });
-    state["projectiles"] = list_json(view.projectiles, [&](const ProjectileView& shot) {
-        return Json{{"weapon", weapon_name(report.settings, shot.weapon)},
-                    {"x", px_of(shot.position.x)},
-                    {"y", px_of(shot.position.y)}};
-    });
+    for_each_kind([&](const auto& kind) { state[std::string(kind.name)] = entities_json(kind, report); });
     state["debris"] = debris_json(view, level, report.settings);
     state["values"] = Json::object();
-    for (const auto& [key, value] : view.values) {
-        state["values"][key] = std::visit([](const auto& held) { return Json(held); }, value);
-    }
+    for (const auto& [key, value] : view.values) state["values"][key] = value_json(value);
     state["events"] = list_json(report.events, event_json);
     return state;
 }

@@ -58,8 +58,35 @@ struct PropView {
     Pixel size;
     Pose pose;
     int health = 0;
+    /// 1 + a place in the level's kinds, for an entity of a user's kind; or else 0.
+    std::uint32_t user_kind = 0;
+    /// 1 + the slot of the player that it is attached to, or 0. Their client moves it with its prediction.
+    std::uint8_t carrier = 0;
 
     bool operator==(const PropView&) const = default;
+};
+
+/// A part of the ground that has come loose. The World has its pixels.
+struct PieceView {
+    BodyId id = 0;
+    /// That of the frame in which the World has its mask.
+    Pose pose;
+
+    bool operator==(const PieceView&) const = default;
+};
+
+struct JointView {
+    BodyId id = 0;
+    JointKind kind = JointKind::hinge;
+    /// Its index in the level's joints, or -1 for one that the rules made.
+    int definition = -1;
+    /// Its ends, in subpixels.
+    Pixel a;
+    Pixel b;
+    /// A rope's greatest length, or a spring's at rest.
+    int length_px = 0;
+
+    bool operator==(const JointView&) const = default;
 };
 
 struct ProjectileView {
@@ -132,6 +159,8 @@ struct View {
     /// What the rules have published.
     std::map<std::string, PublishedValue> values;
     AttributeTable attributes;
+    std::vector<PieceView> pieces;
+    std::vector<JointView> joints;
 
     bool operator==(const View&) const = default;
 };

@@ -35,6 +35,7 @@ struct Weapon {
     double reload = 0;
     int fragments = 0;
     bool selectable = false;
+    bool hitscan = false;
     /// The name of the weapon that its fragments are.
     std::string fragment = "bullet";
 };

@@ -150,6 +150,8 @@ private:
     }
 
     void write_keys(const Restart&) {}
+    void write_keys(const PlayerCommand&) {}
+    void write_keys(const Signal&) {}
 
     const ScenarioDraft& draft_;
     HeldInputs held_;

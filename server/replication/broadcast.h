@@ -6,11 +6,15 @@
 #include <span>
 
 #include "common/protocol/server_messages.h"
+#include "server/replication/attribute_feed.h"
 #include "server/replication/group_history.h"
 
 namespace rubble {
 
 using SharedBytes = std::shared_ptr<const Bytes>;
+
+/// Whether a client of this name is sent the event.
+bool is_sent_to(const Event& event, const std::string& name);
 
 /// What all the clients of one match are told. Each message is encoded once, when it is first asked for.
 class Broadcast {
@@ -27,27 +31,41 @@ public:
     LevelId level_id() const { return level_id_; }
     const SharedBytes& level_offer() const { return level_offer_; }
     const View& status() const { return status_; }
+    /// The status as it was before the last publish(), and the attributes too.
+    const View& previous_status() const { return previous_status_; }
+    const AttributeState& attributes() const { return attributes_; }
+    const AttributeState& previous_attributes() const { return previous_attributes_; }
+    /// Those of the last publish().
+    std::span<const Event> events() const;
     const World& world() const { return *world_; }
     GroupHistory& history() { return history_; }
+    /// Whether a client of protocol 1 can no longer follow this match.
+    bool needs_protocol_2() const { return needs_protocol_2_; }
+    bool has_concluded() const { return final_.has_value(); }
 
-    const SharedBytes& ground();
-    /// Null if there is no news.
-    SharedBytes update_for(const std::string& player, Encoding encoding);
-    /// Null while the match goes on.
-    SharedBytes final_message(Encoding encoding);
+    const Ground& ground();
+    /// Both are null if there is no news.
+    SharedBytes update_for(const std::string& name, WireFormat format);
+    SharedBytes attribute_update_for(const std::string& name, WireFormat format);
+    /// Once it has concluded.
+    SharedBytes final_message_for(const std::string& name, WireFormat format);
 
-    /// The edits after the first `held`, or none if they are too many for a snapshot.
+    /// The edits after the first `held`, or none if they are too many or too long for a snapshot.
     std::vector<Edit> edits_after(std::uint32_t held) const;
 
 private:
-    /// By encoding.
-    using Encoded = std::array<SharedBytes, 2>;
+    using Encoded = std::array<SharedBytes, WireFormat::count>;
 
     LevelId level_id_ = 0;
     SharedBytes level_offer_;
     GroupHistory history_;
     const World* world_ = nullptr;
+    bool needs_protocol_2_;
     View status_;
+    View previous_status_;
+    AttributeState attributes_;
+    AttributeState previous_attributes_;
+    AttributeNews attribute_news_;
 
     std::vector<Edit> edits_;
     std::vector<Event> events_;
@@ -56,7 +74,8 @@ private:
 
     std::optional<Update> update_;
     Encoded public_update_;
-    SharedBytes ground_;
+    Encoded public_attribute_update_;
+    std::optional<Ground> ground_;
     std::optional<Final> final_;
     Encoded final_message_;
 };

@@ -39,7 +39,8 @@ void GroupHistory::record(const View& view) {
     }
 }
 
-BaselineAges GroupHistory::choose_baselines(const Track& track, const HeldTicks& held) const {
+BaselineAges GroupHistory::choose_baselines(WireFormat format, const Track& track,
+                                            const HeldTicks& held) const {
     const BaselineAges few = held.baselines(tick_, track.known_since(), enough_for_a_line);
     if (!is_debris(track.key.kind) || few[0] == 0) return few;
     const bool thrifty = blocks_encoded_ > block_encoding_budget;
@@ -49,8 +50,7 @@ BaselineAges GroupHistory::choose_baselines(const Track& track, const HeldTicks&
         // Older baselines matter far less than the newest does.
         const bool will_do = thrifty || (other.ages[0] == few[0] && other.ages[2] != 0);
         const bool is_smaller = best == nullptr || other.bytes.size() < best->bytes.size();
-        if (will_do && is_smaller && other.encoding == Encoding::packed &&
-            std::ranges::all_of(other.ages, is_held)) {
+        if (will_do && is_smaller && other.format == format && std::ranges::all_of(other.ages, is_held)) {
             best = &other;
         }
     }
@@ -62,28 +62,30 @@ BaselineAges GroupHistory::choose_baselines(const Track& track, const HeldTicks&
     return held.up_to(tick_ - std::min(tick_, age)).baselines(tick_, track.known_since(), enough_for_a_line);
 }
 
-ByteView GroupHistory::encoded(Encoding encoding, Track& track, BaselineAges ages) {
+ByteView GroupHistory::encoded(WireFormat format, Track& track, BaselineAges ages) {
     for (const Encoded& made : track.encodings) {
-        if (made.encoding == encoding && made.ages == ages) return made.bytes;
+        if (made.format == format && made.ages == ages) return made.bytes;
     }
     std::vector<Sample> baselines;
     for (const Tick age : ages) {
         if (age != 0) baselines.push_back(sample_in_track(track, tick_ - age));
     }
     const Sample now = sample_in_track(track, tick_);
-    track.encodings.push_back({encoding, ages, codec_.encode(encoding, track.key, now, baselines)});
+    const GroupCodec& codec = format.v1 ? v1_codec_ : codec_;
+    track.encodings.push_back({format, ages, codec.encode(format.encoding, track.key, now, baselines)});
     ++encodings_made_;
     for (const BurstView& burst : now.bodies->bursts) blocks_encoded_ += burst.blocks.size();
     return track.encodings.back().bytes;
 }
 
-GroupRecord GroupHistory::encode(Encoding encoding, Track& track, const HeldTicks& held) {
-    const BaselineAges ages = encoding == Encoding::packed ? choose_baselines(track, held) : BaselineAges();
-    return {track.key, ages, encoded(encoding, track, ages)};
+GroupRecord GroupHistory::encode(WireFormat format, Track& track, const HeldTicks& held) {
+    const BaselineAges ages =
+        format.encoding == Encoding::packed ? choose_baselines(format, track, held) : BaselineAges();
+    return {track.key, ages, encoded(format, track, ages)};
 }
 
-GroupRecord GroupHistory::encode_gone(Encoding encoding, GroupKey key) {
-    return {key, {}, encoded(encoding, gone_, {})};
+GroupRecord GroupHistory::encode_gone(WireFormat format, GroupKey key) {
+    return {key, {}, encoded(format, gone_, {})};
 }
 
 }  // namespace rubble

@@ -12,7 +12,7 @@ namespace rubble {
 class GroupHistory {
 public:
     struct Encoded {
-        Encoding encoding = Encoding::plain;
+        WireFormat format;
         BaselineAges ages{};
         Bytes bytes;
     };
@@ -27,7 +27,7 @@ public:
         Tick known_since() const { return versions.front().tick; }
     };
 
-    explicit GroupHistory(const MatchSetup& setup) : codec_(setup) {}
+    explicit GroupHistory(const MatchSetup& setup) : codec_(setup), v1_codec_(setup, Layout::v1()) {}
 
     void record(const View& view);
 
@@ -36,17 +36,20 @@ public:
     std::span<Track> tracks() { return tracks_; }
 
     /// Against baselines that the client holds. The bytes last until the next record().
-    GroupRecord encode(Encoding encoding, Track& track, const HeldTicks& held);
-    GroupRecord encode_gone(Encoding encoding, GroupKey key);
+    GroupRecord encode(WireFormat format, Track& track, const HeldTicks& held);
+    GroupRecord encode_gone(WireFormat format, GroupKey key);
+    /// Whether a client of this format can be sent such a group.
+    bool can_encode(WireFormat format, GroupKind kind) const { return !format.v1 || v1_codec_.knows(kind); }
 
     /// How many times the codec has run.
     std::uint64_t encodings_made() const { return encodings_made_; }
 
 private:
-    BaselineAges choose_baselines(const Track& track, const HeldTicks& held) const;
-    ByteView encoded(Encoding encoding, Track& track, BaselineAges ages);
+    BaselineAges choose_baselines(WireFormat format, const Track& track, const HeldTicks& held) const;
+    ByteView encoded(WireFormat format, Track& track, BaselineAges ages);
 
     GroupCodec codec_;
+    GroupCodec v1_codec_;
     Tick tick_ = 0;
     std::vector<Track> tracks_;
     /// Being gone is encoded alike for every group.

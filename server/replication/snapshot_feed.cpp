@@ -5,7 +5,7 @@
 namespace rubble {
 namespace {
 
-/// A ack that takes longer is ignored, and its groups are sent again.
+/// An ack that takes longer is ignored, and its groups are sent again.
 constexpr Tick max_flight_ticks = 300;
 constexpr std::size_t max_flights = 2048;
 
@@ -49,6 +49,7 @@ std::vector<SnapshotFeed::Holding*> SnapshotFeed::due_groups(GroupHistory& histo
         ++unconfirmed_ends;
     };
     for (GroupHistory::Track& track : history.tracks()) {
+        if (!history.can_encode(format_, track.key.kind)) continue;
         while (old != holdings_.end() && old->key < track.key) note_gone(*old++);
         merged.push_back(old != holdings_.end() && old->key == track.key ? *old++ : Holding{track.key});
         merged.back().track = &track;
@@ -75,9 +76,9 @@ std::vector<GroupRecord> SnapshotFeed::take(GroupHistory& history, std::span<Hol
     taken.reserve(groups.size());
     for (const Holding* holding : groups) {
         const GroupRecord group = holding->track == nullptr
-                                      ? history.encode_gone(encoding_, holding->key)
-                                      : history.encode(encoding_, *holding->track, holding->held);
-        const std::size_t bytes = group.bytes.size() + usual_group_head_bytes(encoding_);
+                                      ? history.encode_gone(format_, holding->key)
+                                      : history.encode(format_, *holding->track, holding->held);
+        const std::size_t bytes = group.bytes.size() + usual_group_head_bytes(format_.encoding);
         room -= bytes + bytes * message_overhead_bytes / max_unreliable_bytes;
         const bool goes_anyway = taken.empty() && group.key.kind == GroupKind::characters;
         // Stopping here, and not looking for a smaller group, lets the budget build up for a large one.
@@ -112,8 +113,8 @@ std::vector<GroupRecord> SnapshotFeed::choose(GroupHistory& history, const Inter
 
 std::size_t SnapshotFeed::send(GroupHistory& history, SnapshotHeader header, const Interest& interest,
                                std::size_t budget_bytes, const std::function<MessageId(ByteView)>& send) {
-    Snapshot snapshot{std::move(header), encoding_};
-    std::size_t size = snapshot_header_bytes + snapshot.header.edits.size() * edit_bytes;
+    Snapshot snapshot{std::move(header), format_.encoding, {}, format_.v1};
+    std::size_t size = snapshot_header_bytes + edit_bytes(snapshot);
     std::size_t sent_bytes = 0;
     const auto send_snapshot = [&] {
         const Bytes message = encode_snapshot(snapshot);
@@ -121,7 +122,8 @@ std::size_t SnapshotFeed::send(GroupHistory& history, SnapshotHeader header, con
         flight.groups.reserve(snapshot.groups.size());
         for (const GroupRecord& group : snapshot.groups) flight.groups.push_back(group.key);
         sent_bytes += message.size() + usual_overhead_bytes;
-        snapshot = {{snapshot.header.epoch, snapshot.header.tick, snapshot.header.edit_count}, encoding_};
+        snapshot.header = {snapshot.header.epoch, snapshot.header.tick, snapshot.header.edit_count};
+        snapshot.groups.clear();
         size = snapshot_header_bytes;
     };
     const auto room = static_cast<std::int64_t>(budget_bytes - size - usual_overhead_bytes);

@@ -18,7 +18,7 @@ struct Interest {
 /// Which groups one client holds, and so which it is sent next and against which baselines.
 class SnapshotFeed {
 public:
-    explicit SnapshotFeed(Encoding encoding) : encoding_(encoding) {}
+    explicit SnapshotFeed(WireFormat format) : format_(format) {}
 
     /// Sends the history's tick in one message or more, and returns their size on the wire. Groups go by
     /// priority while `budget_bytes` lasts; the header and one group of characters go whatever it is. `send`
@@ -52,7 +52,7 @@ private:
                                   std::int64_t room) const;
     std::vector<GroupRecord> choose(GroupHistory& history, const Interest& interest, std::int64_t room);
 
-    Encoding encoding_;
+    WireFormat format_;
     /// By key.
     std::vector<Holding> holdings_;
     bool was_short_of_room_ = false;

@@ -19,7 +19,7 @@ struct Viewer {
 class Subscriber {
 public:
     Subscriber(Encoding encoding, LevelId held_level)
-        : encoding_(encoding), feed_(encoding), level_(held_level) {}
+        : format_{encoding}, feed_(format_), level_(held_level) {}
 
     /// Call for the first match and for each that follows.
     void begin_match(const NetworkSettings& settings, Instant now);
@@ -44,10 +44,24 @@ public:
 private:
     enum class Phase : std::uint8_t { waiting, started, watching, concluded };
 
+    /// A client whose link cannot carry the updates is sent none for a while, and then the state instead.
+    struct Arrears {
+        /// What it was last told.
+        View status;
+        AttributeState attributes;
+        Instant since;
+        /// When its link had carried all that it was sent.
+        std::optional<Instant> drained_at;
+        /// Those that it must not miss.
+        std::vector<Event> events;
+    };
+
     void start(Broadcast& broadcast, const std::string& name, Connection& connection);
+    void send_news(Broadcast& broadcast, const std::string& name, Connection& connection, Instant now);
+    void catch_up(Broadcast& broadcast, const std::string& name, Connection& connection);
     void answer_requests(Broadcast& broadcast, Connection& connection, Instant now);
 
-    Encoding encoding_;
+    WireFormat format_;
     SnapshotFeed feed_;
     Phase phase_ = Phase::waiting;
     /// The level that it holds or, while `downloading_`, is being sent.
@@ -56,6 +70,9 @@ private:
     Epoch epoch_ = 0;
     std::uint32_t held_edits_ = 0;
     std::optional<Pixel> focus_;
+    std::optional<Arrears> arrears_;
+    /// The size of the state that it was last sent, which its link is given time to carry.
+    std::size_t state_bytes_ = 0;
 
     std::optional<Repair> repair_;
     bool wants_resync_ = false;

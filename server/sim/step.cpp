@@ -23,6 +23,8 @@ void apply_command(MatchState& match, const Command& command) {
                    [&](const SetInput& change) { set_input(match.characters, change.player, change.input); },
                    [&](const Shoot& shot) { launch(match.context<LaunchContext>(), shot, {}); },
                    [&](const Restart&) { begin_round(match, match.round.number + 1); },
+                   [&](const PlayerCommand&) {},
+                   [&](const Signal&) {},
                    [&](const auto& edit) { match.round_state->pending.emplace_back(edit); },
                },
                command);

@@ -27,10 +27,10 @@ std::optional<Difference> compare_fields(const std::string& entity, const FieldL
 }
 
 /// `name` is given an item and its index.
-template <typename Items, typename Name>
-std::optional<Difference> compare_lists(const Items& a, const Items& b, Name name) {
-    const auto fields_at = [](const Items& items, std::size_t index) {
-        return index < items.size() ? list_fields(items[index]) : FieldList();
+template <typename Items, typename Name, typename List>
+std::optional<Difference> compare_lists(const Items& a, const Items& b, Name name, List list) {
+    const auto fields_at = [&](const Items& items, std::size_t index) {
+        return index < items.size() ? list(items[index]) : FieldList();
     };
     for (std::size_t index = 0; index < std::max(a.size(), b.size()); ++index) {
         // Text is slow to make, so it is made only of items that are not plainly equal.
@@ -40,6 +40,11 @@ std::optional<Difference> compare_lists(const Items& a, const Items& b, Name nam
             return difference;
     }
     return std::nullopt;
+}
+
+template <typename Items, typename Name>
+std::optional<Difference> compare_lists(const Items& a, const Items& b, Name name) {
+    return compare_lists(a, b, name, [](const auto& item) { return list_fields(item); });
 }
 
 auto numbered(std::string_view noun) {
@@ -55,28 +60,43 @@ std::string defined_name(const std::vector<Definition>& definitions, std::size_t
     return index < definitions.size() ? definitions[index].name : "";
 }
 
+template <typename Entity>
+std::string given_name(const Entity& entity, std::size_t index, const Level& level) {
+    if constexpr (std::is_same_v<Entity, CharacterView>) return entity.name;
+    if constexpr (std::is_same_v<Entity, SeesawView>) return defined_name(level.seesaws, index);
+    if constexpr (std::is_same_v<Entity, PropView>) return defined_name(level.props, entity.definition);
+    if constexpr (std::is_same_v<Entity, JointView>) return defined_name(level.joints, entity.definition);
+    return "";
+}
+
+template <typename Entity>
+std::optional<Difference> compare_entities(const Kind<Entity>& kind, const MatchSetup& setup, const View& a,
+                                           const View& b) {
+    const auto label = [&](const Entity& entity, std::size_t index) {
+        return entity_label(kind.noun, given_name(entity, index, *setup.level), index);
+    };
+    return compare_lists(a.*kind.list, b.*kind.list, label, [&](const Entity& entity) {
+        FieldValues values = field_values(entity, field_use::internal, setup.settings);
+        constexpr bool is_character = std::is_same_v<Entity, CharacterView>;
+        if constexpr (is_character) values.emplace(values.begin(), "player", entity.name);
+        if (!is_numbered_by_place<Entity>)
+            values.emplace_back(is_character ? "slot" : "id", std::int64_t{number_of(entity, 0)});
+        return list_fields(values);
+    });
+}
+
 }  // namespace
 
 std::optional<Difference> first_difference(const MatchSetup& setup, const SeenTick& a, const SeenTick& b) {
-    const auto character = [](const CharacterView& one, std::size_t index) {
-        return entity_label("character", one.name, index);
-    };
-    const auto seesaw = [&](const SeesawView& /*one*/, std::size_t index) {
-        return entity_label("seesaw", defined_name(setup.level->seesaws, index), index);
-    };
-    const auto prop = [&](const PropView& one, std::size_t index) {
-        return entity_label("prop", defined_name(setup.level->props, one.definition), index);
-    };
-    if (auto found = compare_lists(a.edits, b.edits, numbered("edit"))) return found;
-    if (auto found = compare_lists(a.view.characters, b.view.characters, character)) return found;
-    if (auto found = compare_lists(a.view.seesaws, b.view.seesaws, seesaw)) return found;
-    if (auto found = compare_lists(a.view.props, b.view.props, prop)) return found;
-    if (auto found = compare_lists(a.view.projectiles, b.view.projectiles, numbered("projectile")))
-        return found;
+    std::optional<Difference> first = compare_lists(a.edits, b.edits, numbered("edit"));
+    for_each_kind([&](const auto& kind) {
+        if (!first) first = compare_entities(kind, setup, a.view, b.view);
+    });
+    if (first) return first;
     if (auto found = compare_lists(a.view.bursts, b.view.bursts, numbered("debris of tile"))) return found;
     if (auto found = compare_lists(a.events, b.events, numbered("event"))) return found;
     if (a.view.round == b.view.round && a.view.values == b.view.values &&
-        a.view.edit_count == b.view.edit_count) {
+        a.view.attributes == b.view.attributes && a.view.edit_count == b.view.edit_count) {
         return std::nullopt;
     }
     return compare_fields("match", list_fields(a.view), list_fields(b.view));

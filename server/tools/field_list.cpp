@@ -6,8 +6,8 @@
 
 #include "common/core/hash.h"
 #include "common/core/text.h"
+#include "common/protocol/event_codec.h"
 #include "common/protocol/setup_codec.h"
-#include "common/protocol/world_codec.h"
 #include "common/world/setting_fields.h"
 
 namespace rubble {
@@ -31,10 +31,6 @@ public:
         return add(prefix + "x", point.x / steps_per_px).add(prefix + "y", point.y / steps_per_px);
     }
 
-    FieldLister& add_pose(Pose pose) {
-        return add_point("", {pose.x, pose.y}, subpixels_per_px).add("angle", pose.degrees());
-    }
-
     FieldList done() { return std::move(fields_); }
 
 private:
@@ -53,7 +49,7 @@ struct CommandLister {
         const Input& input = set.input;
         out.add("do", "input").add("player", set.player).add("move", input.move).add("jump", input.jump);
         out.add("fire", input.fire).add("carve", input.carve).add("aim", degrees_of(input.aim));
-        out.add("weapon", input.weapon).add_point("target_", input.target);
+        out.add("weapon", input.weapon).add_point("target_", input.target).add("climb", input.climb);
     }
     void operator()(const Carve& carve) {
         out.add("do", "carve").add_point("", carve.centre).add("radius", carve.radius_px);
@@ -70,42 +66,33 @@ struct CommandLister {
         out.add("vx", shoot.velocity_px_per_s.x).add("vy", shoot.velocity_px_per_s.y);
     }
     void operator()(const Restart& /*restart*/) { out.add("do", "restart"); }
+    void operator()(const PlayerCommand& command) {
+        out.add("do", "command")
+            .add("player", command.player)
+            .add("name", command.name)
+            .add("args", command.args);
+    }
+    void operator()(const Signal& signal) {
+        out.add("do", "signal").add("name", signal.name).add("args", signal.args);
+    }
 };
 
 }  // namespace
 
-FieldList list_fields(const CharacterView& character) {
-    const MoveState& state = character.state;
+FieldList list_fields(const FieldValues& values) {
     FieldLister out;
-    out.add("player", character.name).add("alive", character.alive).add_point("", state.centre);
-    out.add_point("fraction_", state.remainder, subpixels_per_px);
-    out.add_point("v", state.velocity, double{subpixels_per_px} / ticks_per_second);
-    out.add("grounded", state.grounded).add("frozen", state.frozen).add("support", state.support);
-    out.add_point("anchor_", state.anchor, subpixels_per_px).add("health", character.health);
-    out.add("move", character.move).add("aim", degrees_of(character.aim)).add("weapon", character.weapon);
-    out.add("team", character.team).add("score", character.score).add("deaths", character.deaths);
-    return out.add("slot", character.slot).done();
-}
-
-FieldList list_fields(const SeesawView& seesaw) {
-    FieldLister out;
-    out.add_pose(seesaw.pose).add("speed", static_cast<double>(seesaw.speed) / angle_steps_per_degree);
-    return out.add_point("v", seesaw.velocity, subpixels_per_px).done();
-}
-
-FieldList list_fields(const PropView& prop) {
-    FieldLister out;
-    out.add("id", prop.id).add("class", prop.kind == PropClass::enemy ? "enemy" : "crate");
-    out.add("definition", prop.definition).add("width", prop.size.x).add("height", prop.size.y);
-    return out.add_pose(prop.pose).add("health", prop.health).done();
-}
-
-FieldList list_fields(const ProjectileView& projectile) {
-    FieldLister out;
-    out.add("id", projectile.id)
-        .add("weapon", projectile.weapon)
-        .add_point("", projectile.position, subpixels_per_px);
-    return out.add("heading", degrees_of(projectile.heading)).done();
+    for (const auto& entry : values) {
+        std::visit(
+            [&]<typename Value>(const Value& value) {
+                if constexpr (std::is_same_v<Value, std::monostate>) {
+                    out.add(std::string(entry.first), "none");
+                } else {
+                    out.add(std::string(entry.first), value);
+                }
+            },
+            entry.second);
+    }
+    return out.done();
 }
 
 FieldList list_fields(const BurstView& burst) {
@@ -122,8 +109,14 @@ FieldList list_fields(const BurstView& burst) {
 FieldList list_fields(const Edit& edit) {
     constexpr std::array kinds{"carve", "fill", "break_tile", "restore"};
     FieldLister out;
-    out.add("kind", kinds.at(static_cast<std::size_t>(edit.kind))).add_point("", edit.at);
-    return out.add("radius", edit.radius_px).add("layer", edit.layer).done();
+    const auto kind = static_cast<std::size_t>(edit.kind);
+    kind < kinds.size() ? out.add("kind", kinds[kind]) : out.add("kind", kind);
+    out.add_point("", edit.at)
+        .add("radius", edit.radius_px)
+        .add("layer", edit.layer)
+        .add("target", edit.target);
+    if (edit.assets) out.add("assets' checksum", hash_text(hash_bytes(encode_assets(*edit.assets))));
+    return out.add("numbers", fmt::to_string(fmt::join(edit.numbers, " "))).done();
 }
 
 FieldList list_fields(const Event& event) {
@@ -149,6 +142,13 @@ FieldList list_fields(const View& view) {
     for (const auto& entry : view.values) {
         std::visit([&](const auto& value) { out.add("value " + printable(entry.first), value); },
                    entry.second);
+    }
+    for (const AttributeChange& change : view.attributes.changes_since({})) {
+        const std::string target =
+            std::visit([](const auto& held) { return fmt::to_string(held); }, change.target);
+        const std::string name = printable(fmt::format("attribute {} of {}", change.key, target));
+        std::visit([&](const auto& value) { out.add(name, value); }, change.attribute->value);
+        out.add(name + ", audience", static_cast<int>(change.attribute->visibility));
     }
     return out.done();
 }

@@ -5,6 +5,7 @@
 
 #include "common/world/command.h"
 #include "common/world/event.h"
+#include "common/world/fields/kinds.h"
 #include "common/world/match_setup.h"
 #include "common/world/view.h"
 #include "common/world/world.h"
@@ -19,15 +20,12 @@ struct NamedValue {
 
 using FieldList = std::vector<NamedValue>;
 
-FieldList list_fields(const CharacterView& character);
-FieldList list_fields(const SeesawView& seesaw);
-FieldList list_fields(const PropView& prop);
-FieldList list_fields(const ProjectileView& projectile);
+FieldList list_fields(const FieldValues& values);
 FieldList list_fields(const BurstView& burst);
 FieldList list_fields(const Edit& edit);
 FieldList list_fields(const Event& event);
 FieldList list_fields(const Command& command);
-/// The round, the published values and the count of edits.
+/// The round, the published values, the attributes and the count of edits.
 FieldList list_fields(const View& view);
 FieldList list_fields(const MatchSetup& setup);
 

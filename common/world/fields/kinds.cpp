@@ -18,6 +18,9 @@ constexpr FieldRange half_turn = either_way(180 * angle_steps_per_degree);
 constexpr FieldRange size_px{0, max_coordinate_px};
 constexpr FieldRange push_subpixels = either_way(max_speed_px_per_s * subpixels_per_px / 10);
 
+/// A later version may add to the choices. A reader treats one that it does not know as the first.
+constexpr FieldRange open_choice{0, UINT8_MAX};
+
 bool is_an_enemy(const PropView& prop) {
     return prop.kind == PropClass::enemy;
 }
@@ -64,11 +67,13 @@ constexpr auto prop_fields = std::to_array<ViewField<PropView>>({
     {"x", RUBBLE_MEMBER(pose.x), Unit::subpixel, linear, shown | blended, place_subpixels},
     {"y", RUBBLE_MEMBER(pose.y), Unit::subpixel, linear, shown | blended, place_subpixels},
     {"angle", RUBBLE_MEMBER(pose.angle), Unit::angle_step, linear, shown | blended, half_turn},
-    {"class", RUBBLE_MEMBER(kind), Unit::count, hold, internal, {0, static_cast<int>(PropClass::enemy)}},
+    {"class", RUBBLE_MEMBER(kind), Unit::count, hold, internal, open_choice},
     {"definition", RUBBLE_MEMBER(definition), Unit::count, hold, internal, {-1, INT32_MAX}},
     {"width", RUBBLE_MEMBER(size.x), Unit::px, hold, internal, size_px},
     {"height", RUBBLE_MEMBER(size.y), Unit::px, hold, internal, size_px},
     {"health", RUBBLE_MEMBER(health), Unit::count, hold, shown, {}, is_an_enemy},
+    {"user_kind", RUBBLE_MEMBER(user_kind), Unit::count, hold, internal, {0, INT32_MAX}},
+    {"carrier", RUBBLE_MEMBER(carrier), Unit::count, hold, internal, {0, max_characters}},
 });
 
 constexpr auto projectile_fields = std::to_array<ViewField<ProjectileView>>({
@@ -76,6 +81,22 @@ constexpr auto projectile_fields = std::to_array<ViewField<ProjectileView>>({
     {"x", RUBBLE_MEMBER(position.x), Unit::subpixel, linear, shown | blended, place_subpixels},
     {"y", RUBBLE_MEMBER(position.y), Unit::subpixel, linear, shown | blended, place_subpixels},
     {"heading", RUBBLE_MEMBER(heading), Unit::aim, restless, blended},
+});
+
+constexpr auto piece_fields = std::to_array<ViewField<PieceView>>({
+    {"frame_x", RUBBLE_MEMBER(pose.x), Unit::subpixel, linear, blended, place_subpixels},
+    {"frame_y", RUBBLE_MEMBER(pose.y), Unit::subpixel, linear, blended, place_subpixels},
+    {"angle", RUBBLE_MEMBER(pose.angle), Unit::angle_step, linear, shown | blended, half_turn},
+});
+
+constexpr auto joint_fields = std::to_array<ViewField<JointView>>({
+    {"type", RUBBLE_MEMBER(kind), Unit::count, hold, internal, open_choice},
+    {"definition", RUBBLE_MEMBER(definition), Unit::count, hold, internal, {-1, INT32_MAX}},
+    {"x1", RUBBLE_MEMBER(a.x), Unit::subpixel, linear, shown | blended, place_subpixels},
+    {"y1", RUBBLE_MEMBER(a.y), Unit::subpixel, linear, shown | blended, place_subpixels},
+    {"x2", RUBBLE_MEMBER(b.x), Unit::subpixel, linear, shown | blended, place_subpixels},
+    {"y2", RUBBLE_MEMBER(b.y), Unit::subpixel, linear, shown | blended, place_subpixels},
+    {"length", RUBBLE_MEMBER(length_px), Unit::px, hold, internal, {0, 4 * max_coordinate_px}},
 });
 // clang-format on
 
@@ -108,6 +129,20 @@ const Kind<ProjectileView>& kind_of() {
     static constexpr Kind<ProjectileView> kind{KindNumber::projectiles, "projectiles",   "projectile",
                                                &View::projectiles,      max_projectiles, 32,
                                                projectile_fields};
+    return kind;
+}
+
+template <>
+const Kind<PieceView>& kind_of() {
+    static constexpr Kind<PieceView> kind{KindNumber::pieces, "pieces", "piece",     &View::pieces,
+                                          max_pieces,         16,       piece_fields};
+    return kind;
+}
+
+template <>
+const Kind<JointView>& kind_of() {
+    static constexpr Kind<JointView> kind{KindNumber::joints, "joints", "joint",     &View::joints,
+                                          max_joints,         16,       joint_fields};
     return kind;
 }
 

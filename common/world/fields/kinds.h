@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -12,7 +14,16 @@ namespace rubble {
 
 /// Files and the wire hold these numbers: add to the end only. A burst of debris has a codec of its own, and
 /// takes two numbers because it may not fit one datagram.
-enum class KindNumber : std::uint32_t { characters, seesaws, projectiles, props, burst, burst_rest };
+enum class KindNumber : std::uint32_t {
+    characters,
+    seesaws,
+    projectiles,
+    props,
+    burst,
+    burst_rest,
+    pieces,
+    joints
+};
 
 /// One of a View's lists of entities, and all that generic code has to know of it.
 template <typename Item>
@@ -41,6 +52,10 @@ template <>
 const Kind<PropView>& kind_of();
 template <>
 const Kind<ProjectileView>& kind_of();
+template <>
+const Kind<PieceView>& kind_of();
+template <>
+const Kind<JointView>& kind_of();
 
 template <typename Visit>
 void for_each_kind(Visit visit) {
@@ -48,6 +63,16 @@ void for_each_kind(Visit visit) {
     visit(kind_of<SeesawView>());
     visit(kind_of<PropView>());
     visit(kind_of<ProjectileView>());
+    visit(kind_of<PieceView>());
+    visit(kind_of<JointView>());
+}
+
+/// Does nothing for debris, or for a kind that this build does not know.
+template <typename Visit>
+void with_kind(KindNumber number, Visit visit) {
+    for_each_kind([&](const auto& kind) {
+        if (kind.number == number) visit(kind);
+    });
 }
 
 /// A seesaw has no number of its own: it never leaves its place in the list.
@@ -73,6 +98,19 @@ void set_number(Entity& entity, std::uint32_t number) {
     } else if constexpr (!is_numbered_by_place<Entity>) {
         entity.id = number;
     }
+}
+
+/// Where an entity is, in pixels: the first two fields that its table blends.
+template <typename Entity>
+Pixel place_of(const Entity& entity) {
+    std::optional<int> x;
+    for (const ViewField<Entity>& field : kind_of<Entity>().fields) {
+        if ((field.uses & field_use::blended) == 0) continue;
+        const int px = field.get(entity) / (field.unit == Unit::subpixel ? subpixels_per_px : 1);
+        if (x) return {*x, px};
+        x = px;
+    }
+    return {};
 }
 
 using FieldValues = std::vector<std::pair<std::string_view, FieldValue>>;

@@ -11,7 +11,7 @@ namespace rubble {
 
 /// The `do` of each kind of Command, in the variant's order, and then of an expectation.
 inline constexpr std::array<std::string_view, std::variant_size_v<Command> + 1> action_names{
-    "join", "leave", "input", "carve", "fill", "shatter", "shoot", "restart", "expect"};
+    "join", "leave", "input", "carve", "fill", "shatter", "shoot", "restart", "command", "signal", "expect"};
 
 /// The controls that each player holds. An `input` entry gives only what changes, so the reader and the
 /// writer both follow the commands through this.

@@ -40,15 +40,15 @@ TEST(Handshake, StartsAfreshWhenABlackoutOutlastsItsCookie) {
 TEST(Handshake, TodaysClientJoinsALaterServer) {
     WirePair pair("", 1, {.versions = {1, 4}});
     ASSERT_EQ(pair.connect(), std::nullopt);
-    EXPECT_EQ(pair.server->version(), 1);
+    EXPECT_EQ(pair.server->version(), protocol_version);
     ASSERT_EQ(pair.connect({.versions = {2, 9}}), std::nullopt);
     EXPECT_EQ(pair.client->version(), 4);
 }
 
 TEST(Handshake, NamesBothRangesWhenNoVersionIsShared) {
-    WirePair pair("", 1, {.versions = {2, 4}});
+    WirePair pair("", 1, {.versions = {3, 4}});
     EXPECT_EQ(pair.connect(),
-              (DisconnectReason{DisconnectCode::other_version, "it has 2 to 4, and this client 1 to 1"}));
+              (DisconnectReason{DisconnectCode::other_version, "it has 3 to 4, and this client 1 to 2"}));
 }
 
 TEST(Handshake, APinnedClientTellsAnotherServerNothing) {

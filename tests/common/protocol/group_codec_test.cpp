@@ -12,8 +12,8 @@ namespace rubble {
 namespace {
 
 /// Encodes each group of 60 views against random baselines, and gives the bytes to `check`.
-void for_random_groups(int seed, const auto& check) {
-    const GroupCodec codec(codec_setup());
+void for_random_groups(int seed, const auto& check, const Layout& layout = Layout::current()) {
+    const GroupCodec codec(codec_setup(), layout);
     RestlessView views(seed, std::array{0.0, 0.02, 1.0}[seed % 3]);
     Random random(seed);
     std::map<GroupKey, std::deque<Sample>> past;
@@ -50,9 +50,11 @@ TEST(PackedCodec, KeepsTheBytesOfProtocolVersionOne) {
     Hasher hasher;
     for (int seed = 0; seed < 3; ++seed) {
         for_random_groups(
-            seed, [&](const GroupCodec& codec, GroupKey key, const Sample& sample, Baselines baselines) {
+            seed,
+            [&](const GroupCodec& codec, GroupKey key, const Sample& sample, Baselines baselines) {
                 hasher.add(text_of(codec.encode(Encoding::packed, key, sample, baselines)));
-            });
+            },
+            Layout::v1());
     }
     EXPECT_EQ(hash_text(hasher.value()), "0f06a3a6cf18d14c");
 }
@@ -87,7 +89,8 @@ TEST(PlainCodec, RefusesBodiesThatBelongToAnotherGroupOrLevel) {
     EXPECT_THROW(decode({GroupKind::characters, 0}, {.characters = {{}, {}}}), InputError);
     EXPECT_THROW(decode({GroupKind::characters, 0}, {.characters = {{.weapon = 60}}}), InputError);
     EXPECT_THROW(decode({GroupKind::seesaws, 1}, {.seesaws = {{}, {}, {}}}), InputError);
-    EXPECT_THROW(decode({GroupKind::props, 0}, {.props = {{.definition = 1}}}), InputError);
+    EXPECT_THROW(decode({GroupKind::props, 0}, {.props = {{.definition = -2}}}), InputError);
+    EXPECT_THROW(decode({GroupKind::props, 0}, {.props = {{.user_kind = 1}}}), InputError);
     EXPECT_THROW(decode({GroupKind::burst, 0}, {.bursts = {{.tile_kind = 9, .blocks = {{}}}}}), InputError);
     EXPECT_THROW(decode({GroupKind::burst, 0}, {.bursts = {{.blocks = {{.part = 70}}}}}), InputError);
 }

@@ -24,16 +24,18 @@ TEST(ServerMessages, ReadBackAsTheyWereWrittenInBothEncodings) {
                         0};
     RestlessView views(1, 0.1);
     for (int i = 0; i < 50; ++i) views.next();
-    for (const ServerMessage& message :
-         std::vector<ServerMessage>{LevelOffer{9, {1, 2}}, MatchStart{200, 9, "ann", update},
-                                    Ground{true, {3}}, update, Final{views.next(), 5}}) {
+    for (const ServerMessage& message : std::vector<ServerMessage>{
+             LevelOffer{9, {1, 2}}, MatchStart{200, 9, "ann", update}, Ground{true, {3}}, update,
+             Final{views.next(), 5},
+             AttributeUpdate{
+                 4, {{"ann", "", "old"}, {BodyId{7}, "bob", "ammo", Attribute{3.0, Visibility::team}}}}}) {
         for (const Encoding encoding : {Encoding::plain, Encoding::packed}) {
-            EXPECT_TRUE(decode_server_message(encode_server_message(message, encoding)) == message)
+            EXPECT_TRUE(decode_server_message(encode_server_message(message, {encoding})) == message)
                 << message.index();
         }
     }
-    EXPECT_LT(encode_server_message(update, Encoding::packed).size() * 2,
-              encode_server_message(update, Encoding::plain).size());
+    EXPECT_LT(encode_server_message(update, {Encoding::packed}).size() * 2,
+              encode_server_message(update, {Encoding::plain}).size());
 }
 
 TEST(StatusUpdate, HoldsOnlyWhatChangedAndBringsAStatusUpToDate) {
@@ -52,11 +54,17 @@ TEST(StatusUpdate, HoldsOnlyWhatChangedAndBringsAStatusUpToDate) {
 TEST(ClientMessages, ReadBackAsTheyWereWritten) {
     const Hello hello{"ann", true, 2, Encoding::packed, Ticket{1, 2}, 77};
     EXPECT_TRUE(decode_hello(encode_hello(hello)) == hello);
-    for (const ClientMessage& message : std::vector<ClientMessage>{Ready(), Repair{{1, 2}}, Resync()}) {
+    for (const ClientMessage& message : std::vector<ClientMessage>{Ready(), Repair{{1, 2}}, Resync(),
+                                                                   CommandMessage{"buy", R"({"count":2})"}}) {
         EXPECT_TRUE(decode_client_message(encode_client_message(message)) == message);
     }
     const Input carving{-1, true, true, true, 5, 6, {-7, 8}};
-    const Inputs inputs{1, 2, 3, {{}, carving, carving, {.move = 1}}, Pixel{4, 5}};
+    const Inputs inputs{
+        1,
+        2,
+        3,
+        {{}, carving, carving, {.move = 1}, {.target = {9, 9}, .climb = -1}, {.target = {9, 9}, .climb = 1}},
+        Pixel{4, 5}};
     EXPECT_TRUE(decode_inputs(encode_inputs(inputs)) == inputs);
 }
 
@@ -68,6 +76,15 @@ TEST(ClientMessages, AreHeldToTheirRanges) {
     EXPECT_THROW(decode_client_message(encode_client_message(Repair{std::vector<std::uint32_t>(1025)})),
                  InputError);
     EXPECT_THROW(decode_hello({}), InputError);
+    for (const CommandMessage& command :
+         std::vector<CommandMessage>{{"", "{}"},
+                                     {"a b", "{}"},
+                                     {"say", "[1]"},
+                                     {"say", "{\"a\":\"\xFF\"}"},
+                                     {"say", R"({"a":[[[[1]]]]})"},
+                                     {"say", R"({"text":")" + std::string(1024, 'x') + "\"}"}}) {
+        EXPECT_THROW(decode_client_message(encode_client_message(command)), InputError) << command.args;
+    }
 }
 
 TEST(Snapshot, KeepsItsGroupsAndIsNoLargerThanWasReckoned) {
@@ -76,10 +93,10 @@ TEST(Snapshot, KeepsItsGroupsAndIsNoLargerThanWasReckoned) {
     for (int round = 0; round < 400; ++round) {
         const Encoding encoding = round % 2 == 0 ? Encoding::plain : Encoding::packed;
         Snapshot snapshot{{9, 1000, 40, InputTiming{1003, 998}, std::vector<Edit>(round % 3)}, encoding};
-        std::size_t reckoned = snapshot_header_bytes + snapshot.header.edits.size() * edit_bytes;
+        std::size_t reckoned = snapshot_header_bytes + edit_bytes(snapshot);
         GroupRecord group;
         for (int i = round % 7; i > 0; --i) {
-            if (random.chance(0.3)) group.key.kind = static_cast<GroupKind>(random.integer(0, 5));
+            if (random.chance(0.3)) group.key.kind = static_cast<GroupKind>(random.integer(0, 200));
             group.key.index += random.chance(0.5) ? 1 : static_cast<std::uint32_t>(random.next());
             if (encoding == Encoding::packed)
                 group.ages =

@@ -1,0 +1,41 @@
+#include "common/world/entity_lookup.h"
+
+#include <array>
+
+namespace rubble {
+namespace {
+
+const std::string& no_name() {
+    static const std::string none;
+    return none;
+}
+
+}  // namespace
+
+const BodyShape* shape_of(const PropView& prop, const World& world) {
+    if (const PropDefinition* definition = world.prop_definition(prop.definition)) return &definition->shape;
+    return prop.user_kind == 0 ? nullptr : &world.level().kinds[prop.user_kind - 1].shape;
+}
+
+const std::string& name_of(const PropView& prop, const World& world) {
+    const PropDefinition* definition = world.prop_definition(prop.definition);
+    return definition == nullptr ? no_name() : definition->name;
+}
+
+const std::string& name_of(const JointView& joint, const World& world) {
+    return joint.definition < 0 ? no_name() : world.level().joints[joint.definition].name;
+}
+
+const std::string& class_of(const PropView& prop, const Level& level) {
+    static const std::array<std::string, 2> built_in{"crate", "enemy"};
+    if (prop.user_kind != 0) return level.kinds[prop.user_kind - 1].name;
+    return built_in[prop.kind == PropClass::enemy ? 1 : 0];
+}
+
+std::string_view name_of(JointKind kind) {
+    constexpr std::array<std::string_view, 5> names{"hinge", "rope", "weld", "spring", "slider"};
+    const auto index = static_cast<std::size_t>(kind);
+    return names[index < names.size() ? index : 0];
+}
+
+}  // namespace rubble

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "common/world/view.h"
+#include "common/world/world.h"
+
+// What the level, and the edits since, say of an entity in a view.
+namespace rubble {
+
+/// Null for a plain box of the prop's `size`.
+const BodyShape* shape_of(const PropView& prop, const World& world);
+
+/// Empty for one that the rules made. It lasts as long as the world does.
+const std::string& name_of(const PropView& prop, const World& world);
+const std::string& name_of(const JointView& joint, const World& world);
+
+/// "crate", "enemy", or the name of a user's kind.
+const std::string& class_of(const PropView& prop, const Level& level);
+
+std::string_view name_of(JointKind kind);
+
+}  // namespace rubble
