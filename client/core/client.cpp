@@ -184,6 +184,12 @@ bool Client::finished() const {
     return state_->link.finished();
 }
 
+bool Client::is_sending() const {
+    const Connection* connection = state_->link.connection();
+    return !reason() && (!state_->commands.empty() ||
+                         (connection != nullptr && connection->backlog_bytes(Channel::urgent) != 0));
+}
+
 Progress Client::download() const {
     const Connection* connection = state_->link.connection();
     if (connection == nullptr) return {};

@@ -84,6 +84,8 @@ public:
     const std::optional<DisconnectReason>& reason() const;
     /// Closed, with nothing more to send.
     bool finished() const;
+    /// Whether commands have yet to reach the server. leave() would drop them.
+    bool is_sending() const;
     /// While loading: first of the level, then of its terrain.
     Progress download() const;
     /// The key that the server showed, to pin next time.

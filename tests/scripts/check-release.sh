@@ -1,0 +1,84 @@
+#!/bin/bash
+# Builds a release from git, and has its real programs and today's play together on loopback.
+# usage: check-release.sh FOLDER_OF_TODAYS_PROGRAMS [COMMIT]
+# It takes about five minutes, nearly all of them to build. RELEASE_FOLDER names one that is built already.
+set -euo pipefail
+
+today=$(realpath "$1")
+commit=${2:-e4f47e5}
+cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+work=$(mktemp -d)
+trap 'jobs -pr | xargs -r kill; rm -rf "$work"' EXIT
+
+release=${RELEASE_FOLDER:-$work/release}
+if [[ -z ${RELEASE_FOLDER:-} ]]; then
+    mkdir "$release"
+    git archive "$commit" | tar -x -C "$release"
+    "$release/run" deps test
+    cmake -S "$release" -B "$release/build" -G Ninja --log-level=WARNING -DRUBBLE_BUILD_TESTS=OFF \
+        -DCMAKE_CXX_FLAGS_RELEASE=-O1 -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
+    cmake --build "$release/build"
+fi
+old=$release/build/bin
+
+fail() {
+    echo "check-release: $*" >&2
+    exit 1
+}
+
+# usage: serve FOLDER_OF_PROGRAMS [ARGUMENT...]
+serve() {
+    : >"$work/server.log"
+    "$1/rubble-server" "$release/tests/golden/sources/networked.toml" "${@:2}" --listen 127.0.0.1:0 --json \
+        >"$work/server.json" 2>"$work/server.log" &
+    server=$!
+    until address=$(grep -oP 'listening on \K\S+:\d+' "$work/server.log"); do
+        kill -0 "$server" 2>/dev/null || fail "the server did not start: $(cat "$work/server.log")"
+        sleep 0.05
+    done
+}
+
+# usage: expect_same_end WHO FILE KEY...
+expect_same_end() {
+    local key
+    for key in "${@:3}"; do
+        [[ $(tail -n 1 "$2" | jq -ec "$key") == "$(jq -ec "$key" "$work/server.json")" ]] ||
+            fail "$1 ended with another $key than the server"
+    done
+    echo "ok: $1"
+}
+
+# usage: play_example WHO FOLDER_OF_THE_LIBRARY
+play_example() {
+    LD_LIBRARY_PATH=$2 "$work/digger" "$address" 4 | grep -c carved >/dev/null || fail "$1 did not dig"
+    echo "ok: $1"
+}
+
+whole_state=(.hash .terrain .tiles .debris '[.characters[] | [.player, .x, .y, .health]]')
+cc "$release/examples/clients/c/digger.c" -I "$release/client/library" -L "$release/build/lib" -lrubble_client \
+    -o "$work/digger"
+flatc --python -o "$work/generated" "$release/schema/view.fbs" "$release/schema/wire.fbs"
+
+serve "$today"
+"$old/rubble-client" "$address" --name ann --headless --bot --json >"$work/client.json" &
+client=$!
+PYTHONPATH=$work/generated /usr/bin/python3 -B "$release/examples/clients/spectator/spectator.py" "$address" \
+    >"$work/spectator.json" &
+spectator=$!
+play_example "the release's C example and library, on today's server" "$release/build/lib"
+for process in "$client" "$spectator" "$server"; do wait "$process"; done
+expect_same_end "the release's client, on today's server" "$work/client.json" "${whole_state[@]}"
+expect_same_end "the release's Python spectator, on today's server" "$work/spectator.json" .hash .tick
+
+serve "$old" --record "$work/old.rubble"
+"$today/rubble-client" "$address" --name ann --headless --bot --json >"$work/client.json" &
+client=$!
+play_example "the release's C example with today's library, on the release's server" "$today/../lib"
+for process in "$client" "$server"; do wait "$process"; done
+expect_same_end "today's client, on the release's server" "$work/client.json" "${whole_state[@]}"
+"$today/rubble-replay" verify "$work/old.rubble"
+
+serve "$today" --set terrain.collapse=true
+"$old/rubble-client" "$address" --headless 2>"$work/client.log" && fail "the release's client joined a collapse"
+grep -q upgrade "$work/client.log" || fail "the release's client was not told to upgrade: $(cat "$work/client.log")"
+echo "ok: the release's client is told to upgrade where a match needs protocol 2"
