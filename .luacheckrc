@@ -2,13 +2,13 @@
 local rubble = {}
 for line in io.lines("examples/rubble.lua") do
     local name = line:match("^function rubble%.([%w_]+)")
-    if name then rubble[name] = {read_only = not name:find("^on_")} end
+    if name then rubble[name] = {read_only = not (name:find("^on_") or name:find("^before_"))} end
 end
 
 std = "lua54"
 read_globals = {rubble = {fields = rubble}}
 not_globals = {
-    "arg", "collectgarbage", "debug", "dofile", "io", "load", "loadfile", "os", "package", "require", "warn",
+    "arg", "collectgarbage", "debug", "dofile", "io", "load", "loadfile", "os", "package", "warn",
     "coroutine.close", "math.randomseed", "string.dump", "string.pack", "string.packsize", "string.unpack",
 }
 max_line_length = 120

@@ -165,6 +165,18 @@ function rubble.on_enter(visit) end
 ---@param visit rubble.Visit
 function rubble.on_exit(visit) end
 
+---Hook: a player has sent a command. Chat is the command "say", with `args.text`.
+---@param player string
+---@param name string
+---@param args table<string, any> Whatever their client chose to send.
+---@return boolean? shown False keeps a line of chat from being shown.
+function rubble.on_command(player, name, args) end
+
+---Hook: the backend has sent a signal.
+---@param name string
+---@param args table<string, any>
+function rubble.on_signal(name, args) end
+
 ---Removes a disc of terrain.
 ---@param x number
 ---@param y number
@@ -314,3 +326,37 @@ function rubble.publish(key, value) end
 ---@param text string
 ---@param player? string Without one, it goes to everybody.
 function rubble.message(text, player) end
+
+---Sets an attribute of a player or an entity.
+---@param target string|integer
+---@param key string
+---@param value number|string|boolean|nil Nil removes it.
+---@param options? {to?: "all"|"team"|"owner"|"server", owner?: string} Who is sent it, and whose the entity is.
+---@return boolean found
+function rubble.set(target, key, value, options) end
+
+---@param target string|integer
+---@param key string
+---@return any value A number, a string, a boolean or nil.
+function rubble.get(target, key) end
+
+---Asks a player to choose. The answer is the command `name`, with the chosen string as `args.choice`.
+---@param player string
+---@param name string
+---@param title string
+---@param choices string[] With none, their menu closes.
+---@return boolean found
+function rubble.menu(player, name, title, choices) end
+
+---Sends the backend a line of JSON.
+---@param name string
+---@param data table
+function rubble.report(name, data) end
+
+---Chooses what is played after this round.
+---@param name string A scenario or a map in the server's `--level-dir`.
+function rubble.next_level(name) end
+
+---Writes its arguments to the server's log, as `print` would join them.
+---@param ... any
+function rubble.log(...) end

@@ -66,16 +66,20 @@ void push_api_closure(lua_State* lua, ScriptApi& api, lua_CFunction function, st
 
 }  // namespace
 
+void add_functions(lua_State* lua, ScriptApi& api, std::size_t first, std::size_t end) {
+    for (std::size_t index = first; index < end; ++index) {
+        push_text(lua, api.functions[index].name);
+        push_api_closure(lua, api, call_host, index);
+        lua_rawset(lua, -3);
+    }
+}
+
 void install_api(lua_State* lua, ScriptApi& api) {
     push_api_closure(lua, api, print_to_host);
     lua_setglobal(lua, "print");
 
     lua_newtable(lua);
-    for (std::size_t index = 0; index < api.functions.size(); ++index) {
-        push_text(lua, api.functions[index].name);
-        push_api_closure(lua, api, call_host, index);
-        lua_rawset(lua, -3);
-    }
+    add_functions(lua, api, 0, api.functions.size() - (api.extension ? api.extension->functions : 0));
     lua_newtable(lua);
     push_api_closure(lua, api, define_hook);
     lua_setfield(lua, -2, "__newindex");

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace rubble {
@@ -24,6 +25,8 @@ public:
     bool holds(const void* object) const;
     /// Counts from 1 in order of creation. Whatever lives elsewhere has 0.
     std::uint64_t serial_of(const void* object) const;
+    /// Makes the next serial follow `last`, and returns the one that it would have followed.
+    std::uint64_t continue_from(std::uint64_t last) { return std::exchange(created_, last); }
 
 private:
     std::size_t offset_of(const void* object) const;

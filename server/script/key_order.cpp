@@ -36,13 +36,27 @@ std::int64_t steps_to_compare(const KeyRank& rank) {
     return 1 + std::ssize(std::get<std::string_view>(rank)) / 64;
 }
 
-/// Pushes a list of the keys of the table at index 1.
-void push_sorted_keys(lua_State* lua) {
+/// Its upvalues are the table, its sorted keys, and how many of them are done.
+int next_sorted_pair(lua_State* lua) {
+    for (lua_Integer place = lua_tointeger(lua, lua_upvalueindex(3)) + 1;; ++place) {
+        spend(lua, 2);
+        lua_settop(lua, 0);
+        lua_pushinteger(lua, place);
+        lua_replace(lua, lua_upvalueindex(3));
+        if (lua_rawgeti(lua, lua_upvalueindex(2), place) == LUA_TNIL) return 1;
+        lua_pushvalue(lua, 1);
+        if (lua_rawget(lua, lua_upvalueindex(1)) != LUA_TNIL) return 2;
+    }
+}
+
+}  // namespace
+
+void push_sorted_keys(lua_State* lua, int table) {
     std::vector<std::pair<KeyRank, int>> order;
     std::int64_t steps_per_pass = 0;
     lua_newtable(lua);
     const int unsorted = lua_gettop(lua);
-    for (lua_pushnil(lua); lua_next(lua, 1) != 0;) {
+    for (lua_pushnil(lua); lua_next(lua, table) != 0;) {
         lua_copy(lua, -2, -1);
         order.emplace_back(rank_of_key(lua, -1), order.size() + 1);
         steps_per_pass += steps_to_compare(order.back().first);
@@ -59,21 +73,6 @@ void push_sorted_keys(lua_State* lua) {
     lua_replace(lua, unsorted);
 }
 
-/// Its upvalues are the table, its sorted keys, and how many of them are done.
-int next_sorted_pair(lua_State* lua) {
-    for (lua_Integer place = lua_tointeger(lua, lua_upvalueindex(3)) + 1;; ++place) {
-        spend(lua, 2);
-        lua_settop(lua, 0);
-        lua_pushinteger(lua, place);
-        lua_replace(lua, lua_upvalueindex(3));
-        if (lua_rawgeti(lua, lua_upvalueindex(2), place) == LUA_TNIL) return 1;
-        lua_pushvalue(lua, 1);
-        if (lua_rawget(lua, lua_upvalueindex(1)) != LUA_TNIL) return 2;
-    }
-}
-
-}  // namespace
-
 int ordered_pairs(lua_State* lua) {
     luaL_checktype(lua, 1, LUA_TTABLE);
     lua_settop(lua, 1);
@@ -83,7 +82,7 @@ int ordered_pairs(lua_State* lua) {
         return 3;
     }
     lua_pushvalue(lua, 1);
-    push_sorted_keys(lua);
+    push_sorted_keys(lua, 1);
     lua_pushinteger(lua, 0);
     lua_pushcclosure(lua, next_sorted_pair, 3);
     lua_insert(lua, 1);

@@ -6,6 +6,9 @@ struct lua_State;
 // false, true, then tables, functions and coroutines from the oldest.
 namespace rubble {
 
+/// Pushes a list of the keys of the table at an absolute index.
+void push_sorted_keys(lua_State* lua, int table);
+
 int ordered_pairs(lua_State* lua);
 int ordered_next(lua_State* lua);
 

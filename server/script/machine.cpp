@@ -18,7 +18,7 @@ std::string fault_in_growing(const Machine& machine, bool is_string, std::size_t
     if (is_string && to > max_script_string_bytes + string_header_bytes)
         return fmt::format("a string is longer than {} bytes", max_script_string_bytes);
     if (to > max_script_block_bytes) return "a table or string is too large, or calls are nested too deeply";
-    if (machine.used_bytes - from + to > max_script_memory_bytes)
+    if (machine.used_bytes - from + to > machine.max_bytes)
         return fmt::format("the script needs more than {} MiB of memory", max_script_memory_bytes >> 20);
     return {};
 }
@@ -74,11 +74,11 @@ void spend(lua_State* lua, std::int64_t steps) {
     Machine& machine = machine_of(lua);
     machine.steps_left -= steps;
     if (machine.steps_left >= 0) return;
-    if (machine.step_fault.empty()) {
+    if (machine.fatal_fault.empty()) {
         // Close to the memory limit, it is collecting that uses the steps up.
-        machine.step_fault = fmt::format("{}the script took more than {} steps in one tick{}",
-                                         line_prefix(lua), max_script_steps_per_tick,
-                                         machine.memory_fault.empty() ? "" : ", and was short of memory");
+        machine.fatal_fault = fmt::format("{}the script took more than {} steps in one tick{}",
+                                          line_prefix(lua), max_script_steps_per_tick,
+                                          machine.memory_fault.empty() ? "" : ", and was short of memory");
     }
     // Whatever catches this error meets it again at its next instruction.
     lua_sethook(lua, count_instructions, LUA_MASKCOUNT, 1);

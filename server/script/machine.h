@@ -19,11 +19,12 @@ struct Machine {
     Random& random;
     ObjectHeap objects;
     std::size_t used_bytes = 0;
+    std::size_t max_bytes = max_script_memory_bytes;
     std::int64_t steps_left = max_script_steps_per_tick;
     /// Which limit the last refused allocation of this tick met.
     std::string memory_fault;
-    /// Set once the steps have run out, with the line. From then on no instruction runs.
-    std::string step_fault;
+    /// Set once the steps have run out or a hook has failed, with the line. From then on no instruction runs.
+    std::string fatal_fault;
 };
 
 /// The machine whose script this thread is running, for code that Lua hands no state.

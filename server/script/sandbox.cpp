@@ -1,6 +1,8 @@
 #include "server/script/sandbox.h"
 
+#include <algorithm>
 #include <clocale>
+#include <cmath>
 #include <utility>
 
 #include "common/core/error.h"
@@ -51,16 +53,6 @@ int do_script_work(lua_State* lua) {
     return 0;
 }
 
-void compile_script(lua_State* lua, const std::string& name, std::string_view source) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    if (source.starts_with(byte_order_mark)) source.remove_prefix(byte_order_mark.size());
-    if (source.starts_with("\xFF\xFE") || source.starts_with("\xFE\xFF"))
-        raise_error(lua, "the file is in UTF-16; save it as UTF-8");
-    // "t" refuses bytecode, which Lua does not check.
-    if (luaL_loadbufferx(lua, source.data(), source.size(), ("=" + name).c_str(), "t") != LUA_OK)
-        lua_error(lua);
-}
-
 std::string description_of(const lua_Debug& frame) {
     if (frame.name != nullptr) return fmt::format("function '{}'", printable(cut_to(frame.name, LUA_IDSIZE)));
     if (frame.linedefined == 0) return "main chunk";
@@ -85,9 +77,13 @@ std::string traceback_of(lua_State* lua) {
     return text;
 }
 
-/// Lua cuts a longer name short in its messages.
-std::string chunk_name_for(std::string_view name) {
-    return printable(name).substr(0, LUA_IDSIZE - 1);
+ScriptValue answer_on_top(lua_State* lua, std::string_view table, std::string_view hook) {
+    if (lua_isnil(lua, -1)) return {};
+    if (lua_isboolean(lua, -1)) return lua_toboolean(lua, -1) != 0;
+    if (lua_type(lua, -1) != LUA_TNUMBER) return true;
+    const double number = lua_tonumber(lua, -1);
+    if (std::isnan(number)) raise_error(lua, fmt::format("{}.{} returned nan", table, hook));
+    return number;
 }
 
 }  // namespace
@@ -103,6 +99,7 @@ Sandbox::Sandbox(std::string_view name, std::string_view source, ScriptApi api, 
             open_confined_library(lua);
             compile_script(lua, name_, source);
             install_api(lua, api_);
+            if (api_.extension) extend(lua);
             const int kept = 2 + static_cast<int>(api_.hooks.size());
             luaL_checkstack(lua, kept, nullptr);
             for (const std::string_view hook : api_.hooks) push_text(lua, hook);
@@ -138,12 +135,18 @@ void Sandbox::run_main_chunk() {
 void Sandbox::call(std::size_t hook, const ScriptList& arguments) {
     if (!defines(hook)) return;
     machine_->steps_left -= steps_per_hook;
+    run([&](lua_State* lua) { push_and_call(lua, hook, arguments, 0); });
+}
+
+ScriptValue Sandbox::ask(std::size_t hook, const ScriptList& arguments) {
+    ScriptValue answer;
+    if (!defines(hook)) return answer;
+    machine_->steps_left -= steps_per_hook;
     run([&](lua_State* lua) {
-        push_hook(hook);
-        lua_xmove(lua_.get(), lua, 1);
-        for (const ScriptValue& argument : arguments) push_value(lua, argument);
-        lua_call(lua, static_cast<int>(arguments.size()), 0);
+        push_and_call(lua, hook, arguments, 1);
+        answer = answer_on_top(lua, api_.table, api_.hooks[hook]);
     });
+    return answer;
 }
 
 void Sandbox::spend(std::int64_t steps) {
@@ -162,25 +165,59 @@ int Sandbox::push_hook(std::size_t hook) const {
     return lua_rawget(lua_.get(), api_slot);
 }
 
-void Sandbox::run(const ScriptWork& work) {
-    const RunningScript running(*machine_);
-    const ScriptWork* pointer = &work;
-    lua_pushcfunction(runner_, do_script_work);
-    lua_pushlightuserdata(runner_, static_cast<void*>(&pointer));
-    int results = 0;
-    const int status = lua_resume(runner_, nullptr, 1, &results);
-    if (status == LUA_OK && machine_->step_fault.empty()) return;
-    const std::string text = error_text(status);
-    if (text.starts_with(name_ + ":")) throw ScriptError(text, traceback_of(runner_));
-    const std::string line = line_prefix(runner_);
-    throw ScriptError((line.empty() ? name_ + ": " : line) + text, traceback_of(runner_));
+void Sandbox::extend(lua_State* lua) {
+    constexpr std::uint64_t beyond_any_script = std::uint64_t{1} << 62;
+    const std::size_t used_bytes = machine_->used_bytes;
+    const std::uint64_t last_serial = machine_->objects.continue_from(beyond_any_script);
+    add_functions(lua, api_, api_.functions.size() - api_.extension->functions, api_.functions.size());
+    if (api_.extension->modules != nullptr) install_require(lua, *api_.extension->modules);
+    inner_runner_ = lua_newthread(lua);
+    lua_setfield(lua, LUA_REGISTRYINDEX, "inner runner");
+    machine_->objects.continue_from(last_serial);
+    machine_->max_bytes += machine_->used_bytes - std::min(used_bytes, machine_->used_bytes);
 }
 
-std::string Sandbox::error_text(int status) const {
-    if (!machine_->step_fault.empty()) return machine_->step_fault;
+void Sandbox::push_and_call(lua_State* lua, std::size_t hook, const ScriptList& arguments, int results) {
+    push_hook(hook);
+    lua_xmove(lua_.get(), lua, 1);
+    for (const ScriptValue& argument : arguments) push_value(lua, argument);
+    lua_call(lua, static_cast<int>(arguments.size()), results);
+}
+
+void Sandbox::run(const ScriptWork& work) {
+    const RunningScript running(*machine_);
+    const bool was_running = std::exchange(is_running_, true);
+    lua_State* runner = was_running ? inner_runner_ : runner_;
+    const ScriptWork* pointer = &work;
+    lua_pushcfunction(runner, do_script_work);
+    lua_pushlightuserdata(runner, static_cast<void*>(&pointer));
+    int results = 0;
+    const int status = lua_resume(runner, nullptr, 1, &results);
+    is_running_ = was_running;
+    if (status == LUA_OK && machine_->fatal_fault.empty()) return;
+    std::string text = error_text(runner, status);
+    if (!names_a_file(text)) {
+        const std::string line = line_prefix(runner);
+        text.insert(0, line.empty() ? name_ + ": " : line);
+    }
+    machine_->fatal_fault = text;
+    machine_->steps_left = -max_script_steps_per_tick;
+    throw ScriptError(text, traceback_of(runner));
+}
+
+std::string Sandbox::error_text(lua_State* runner, int status) const {
+    if (!machine_->fatal_fault.empty()) return machine_->fatal_fault;
     if (status == LUA_ERRMEM && !machine_->memory_fault.empty()) return machine_->memory_fault;
-    if (lua_type(runner_, -1) == LUA_TSTRING) return std::string(check_text(runner_, -1));
-    return fmt::format("an error was raised with a {} value", luaL_typename(runner_, -1));
+    if (lua_type(runner, -1) == LUA_TSTRING) return std::string(check_text(runner, -1));
+    return fmt::format("an error was raised with a {} value", luaL_typename(runner, -1));
+}
+
+bool Sandbox::names_a_file(std::string_view error) const {
+    if (error.starts_with(name_ + ":")) return true;
+    if (!api_.extension || api_.extension->modules == nullptr) return false;
+    return std::ranges::any_of(*api_.extension->modules, [&](const auto& module) {
+        return error.starts_with(chunk_name_of_module(module.first) + ":");
+    });
 }
 
 }  // namespace rubble

@@ -2,10 +2,12 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 
 #include "common/core/random.h"
+#include "server/script/modules.h"
 #include "server/script/script_call.h"
 #include "server/script/script_value.h"
 
@@ -33,6 +35,15 @@ struct ScriptFunction {
     std::function<ScriptValue(ScriptCall&)> body;
 };
 
+/// What a host has added since its first release. It takes none of a script's memory and none of the numbers
+/// of its objects, so that a script which does not use it runs as it always did.
+struct ScriptExtension {
+    /// How many of the API's functions, from the end of their list.
+    std::size_t functions = 0;
+    /// For `require`. They must outlive the sandbox.
+    const ScriptModules* modules = nullptr;
+};
+
 /// What a host offers. The script sees one global table, calls its functions and defines hooks in it.
 struct ScriptApi {
     std::string_view table;
@@ -40,6 +51,7 @@ struct ScriptApi {
     std::span<const std::string_view> hooks;
     /// Gets what `print` writes.
     std::function<void(ScriptCall&, std::string_view)> print;
+    std::optional<ScriptExtension> extension;
 };
 
 /// A Lua state that reaches nothing but its API, stays within script_limits.h, and does the same on every
@@ -60,6 +72,9 @@ public:
     /// skipped.
     void run_main_chunk();
     void call(std::size_t hook, const ScriptList& arguments);
+    /// Gives what the hook returns: nil, a boolean, a double, or true for anything else. With an extension, a
+    /// function of the API may ask too, one level deep. An error then also stops the script that called it.
+    ScriptValue ask(std::size_t hook, const ScriptList& arguments);
     /// For work that the host does so as to call a hook.
     void spend(std::int64_t steps);
 
@@ -67,7 +82,10 @@ public:
 
 private:
     void run(const std::function<void(lua_State*)>& work);
-    std::string error_text(int status) const;
+    void extend(lua_State* lua);
+    void push_and_call(lua_State* lua, std::size_t hook, const ScriptList& arguments, int results);
+    std::string error_text(lua_State* runner, int status) const;
+    bool names_a_file(std::string_view error) const;
     int push_hook(std::size_t hook) const;
 
     std::string name_;
@@ -76,6 +94,9 @@ private:
     std::unique_ptr<lua_State, void (*)(lua_State*)> lua_;
     /// All work is done in this coroutine, whose calls can still be read after any kind of error.
     lua_State* runner_ = nullptr;
+    /// For a hook that is asked while the runner is in a call to the host.
+    lua_State* inner_runner_ = nullptr;
+    bool is_running_ = false;
 };
 
 }  // namespace rubble

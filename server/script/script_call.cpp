@@ -1,11 +1,19 @@
 #include "server/script/script_call.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "common/core/error.h"
+#include "server/script/key_order.h"
 #include "server/script/machine.h"
 
 namespace rubble {
+namespace {
+
+constexpr std::int64_t steps_per_table_entry = 4;
+constexpr int slots_to_read_a_table = 8;
+
+}  // namespace
 
 double ScriptCall::number(std::string_view name, double min, double max) {
     const double value = lua_tonumber(lua_, next_);
@@ -21,6 +29,11 @@ int ScriptCall::whole(std::string_view name, int min, int max) {
         refuse_next(name, fmt::format("a whole number from {} to {}", min, max));
     ++next_;
     return static_cast<int>(value);
+}
+
+std::int64_t ScriptCall::integer(std::string_view name) {
+    if (!next_is_integer()) refuse_next(name, "an integer");
+    return lua_tointeger(lua_, next_++);
 }
 
 bool ScriptCall::flag(std::string_view name) {
@@ -41,6 +54,39 @@ std::string_view ScriptCall::anything_as_text() {
     return text("");
 }
 
+void ScriptCall::list(std::string_view name, const std::function<void(ScriptCall&)>& visit) {
+    if (!next_is_list()) refuse_next(name, "a list");
+    const int top = lua_gettop(lua_);
+    for (lua_Integer place = 1; lua_rawgeti(lua_, next_, place) != LUA_TNIL; ++place) {
+        spend(steps_per_table_entry);
+        ScriptCall item(lua_, top + 1);
+        visit(item);
+        lua_settop(lua_, top);
+    }
+    lua_settop(lua_, top);
+    ++next_;
+}
+
+void ScriptCall::fields(std::string_view name,
+                        const std::function<void(std::string_view, ScriptCall&)>& visit) {
+    if (!next_is_table()) refuse_next(name, "a table");
+    luaL_checkstack(lua_, slots_to_read_a_table, nullptr);
+    push_sorted_keys(lua_, next_);
+    const int keys = lua_gettop(lua_);
+    for (lua_Integer place = 1; lua_rawgeti(lua_, keys, place) != LUA_TNIL; ++place) {
+        spend(steps_per_table_entry);
+        if (lua_isstring(lua_, -1) == 0)
+            throw InputError("{} has a {} as a key, where a string must be", name, luaL_typename(lua_, -1));
+        lua_pushvalue(lua_, -1);
+        lua_rawget(lua_, next_);
+        ScriptCall value(lua_, keys + 2);
+        visit(check_text(lua_, keys + 1), value);
+        lua_settop(lua_, keys);
+    }
+    lua_settop(lua_, keys - 1);
+    ++next_;
+}
+
 bool ScriptCall::skips() {
     if (!lua_isnoneornil(lua_, next_)) return false;
     ++next_;
@@ -55,12 +101,34 @@ bool ScriptCall::next_is_number() const {
     return lua_type(lua_, next_) == LUA_TNUMBER;
 }
 
+bool ScriptCall::next_is_integer() const {
+    return lua_isinteger(lua_, next_) != 0;
+}
+
 bool ScriptCall::next_is_flag() const {
     return lua_isboolean(lua_, next_);
 }
 
 bool ScriptCall::next_is_text() const {
     return lua_type(lua_, next_) == LUA_TSTRING;
+}
+
+bool ScriptCall::next_is_table() const {
+    return lua_istable(lua_, next_);
+}
+
+bool ScriptCall::next_is_list() const {
+    if (!next_is_table()) return false;
+    luaL_checkstack(lua_, slots_to_read_a_table, nullptr);
+    lua_Integer keys = 0;
+    lua_Integer highest = 0;
+    for (lua_pushnil(lua_); lua_next(lua_, next_) != 0; lua_pop(lua_, 1)) {
+        const lua_Integer key = lua_isinteger(lua_, -2) != 0 ? lua_tointeger(lua_, -2) : 0;
+        highest = std::max(highest, key < 1 ? LUA_MAXINTEGER : key);
+        ++keys;
+    }
+    rubble::spend(lua_, keys);
+    return highest == keys;
 }
 
 void ScriptCall::refuse_next(std::string_view name, std::string_view expected) const {

@@ -1,9 +1,15 @@
 #include "server/script/script_value.h"
 
+#include <algorithm>
+
 #include "server/script/machine.h"
 
 namespace rubble {
 namespace {
+
+constexpr std::int64_t steps_per_value = 4;
+/// As many as the largest record of the first release had, so that no script pays for what was added since.
+constexpr std::size_t paid_fields_per_record = 13;
 
 struct ValuePusher {
     void operator()(std::monostate /*nothing*/) const { lua_pushnil(lua); }
@@ -22,6 +28,8 @@ struct ValuePusher {
     }
 
     void operator()(const ScriptRecord& record) const {
+        const std::size_t free_fields = record.size() - std::min(record.size(), paid_fields_per_record);
+        machine_of(lua).steps_left += steps_per_value * static_cast<std::int64_t>(free_fields);
         lua_createtable(lua, 0, static_cast<int>(record.size()));
         for (const auto& [key, value] : record) {
             push_text(lua, key);
@@ -36,7 +44,7 @@ struct ValuePusher {
 }  // namespace
 
 void push_value(lua_State* lua, const ScriptValue& value) {
-    spend(lua, 4);
+    spend(lua, steps_per_value);
     luaL_checkstack(lua, 3, nullptr);
     std::visit(ValuePusher{lua}, value.held);
 }

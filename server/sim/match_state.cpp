@@ -25,7 +25,8 @@ ReadingContext MatchState::get(std::type_identity<ReadingContext> /*which*/) {
             now.props,
             now.projectiles,
             now.debris.rigid_count,
-            now.debris.light.size()};
+            now.debris.light.size(),
+            setup.revision < simulation_revision};
 }
 
 RoundContext MatchState::get(std::type_identity<RoundContext> /*which*/) {

@@ -46,6 +46,7 @@ struct MatchState final : RulesHost {
     GroundContext get(std::type_identity<GroundContext>) override;
     LaunchContext get(std::type_identity<LaunchContext>) override;
     ExplosionContext get(std::type_identity<ExplosionContext>) override;
+    AttributeContext get(std::type_identity<AttributeContext> /*which*/) override { return {attributes}; }
     SeesawContext seesaw_context();
     FlightContext flight_context();
     DebrisContext debris_context();
@@ -62,6 +63,7 @@ struct MatchState final : RulesHost {
     std::size_t next_spawn = 0;
     RoundView round;
     std::map<std::string, PublishedValue> values;
+    AttributeStore attributes;
     std::int64_t blocks_lost = 0;
     EventLog log;
     /// Null in a match without any.

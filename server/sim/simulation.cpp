@@ -61,6 +61,7 @@ const View& Simulation::view() const {
     view_.edit_count = match.ground.edit_count;
     view_.round = match.round;
     view_.values = match.values;
+    view_.attributes = match.attributes.table();
     view_.characters.assign(match.characters.begin(), match.characters.end());
     view_.props.assign(now.props.begin(), now.props.end());
     snapshot(now.seesaws, view_.seesaws);

@@ -4,6 +4,7 @@
 
 #include "server/sim/characters/controls.h"
 #include "server/sim/match_state.h"
+#include "server/sim/rules/chat.h"
 
 namespace rubble {
 namespace {
@@ -17,13 +18,17 @@ Overloaded(Cases...) -> Overloaded<Cases...>;
 
 /// Changes to the ground wait for apply_pending().
 void apply_command(MatchState& match, const Command& command) {
+    if (match.rules) match.rules->before_command(command);
     std::visit(Overloaded{
                    [&](const Join& joining) { join(match.context<CharacterContext>(), match.ids, joining); },
                    [&](const Leave& leaving) { leave(match.context<CharacterContext>(), leaving.player); },
                    [&](const SetInput& change) { set_input(match.characters, change.player, change.input); },
                    [&](const Shoot& shot) { launch(match.context<LaunchContext>(), shot, {}); },
                    [&](const Restart&) { begin_round(match, match.round.number + 1); },
-                   [&](const PlayerCommand&) {},
+                   [&](const PlayerCommand& said) {
+                       if (!match.rules && find_character(match.characters, said.player) != nullptr)
+                           chat(match.log, said);
+                   },
                    [&](const Signal&) {},
                    [&](const auto& edit) { match.round_state->pending.emplace_back(edit); },
                },
@@ -88,6 +93,7 @@ void step_match(MatchState& match, std::span<const Command> commands) {
     match.log.events.clear();
     match.ground.edits.clear();
 
+    if (match.rules) match.rules->before_commands();
     for (const Command& command : commands) apply_command(match, command);
     if (match.rules) match.rules->after_commands();
     settle_ground(match);

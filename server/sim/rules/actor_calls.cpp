@@ -48,11 +48,12 @@ ScriptValue call_spawn(ScriptCall& call, const PropContext& context) {
         make_box_prop(context, kind == "crate" ? PropClass::crate : PropClass::enemy, centre, size));
 }
 
-ScriptValue call_remove(ScriptCall& call, const PropContext& context) {
+ScriptValue call_remove(ScriptCall& call, const PropContext& context, const AttributeContext& store) {
     const BodyId id = read_body_id(call);
     if (find_prop(context.props, id) == nullptr) return false;
     call.spend(200 + std::ssize(context.props));
     remove_prop(context, id);
+    store.attributes.erase(id);
     return true;
 }
 

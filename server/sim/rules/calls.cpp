@@ -1,5 +1,6 @@
 #include "server/sim/rules/calls.h"
 
+#include <algorithm>
 #include <limits>
 
 #include "common/core/error.h"
@@ -35,8 +36,47 @@ std::string read_credit(ScriptCall& call, std::string_view name) {
     return std::string(player);
 }
 
-std::string public_text(std::string_view text) {
-    return std::string(cut_to(printable(cut_to(text, max_text_bytes)), max_text_bytes));
+Target read_target(ScriptCall& call, std::string_view name) {
+    if (call.next_is_number()) return read_body_id(call);
+    if (!call.next_is_text()) call.refuse_next(name, "a player's name or an entity's id");
+    return std::string(call.text(name));
+}
+
+bool exists(const ReadingContext& context, const Target& target) {
+    if (const auto* player = std::get_if<std::string>(&target))
+        return find_character(context.characters, *player) != nullptr;
+    return context.bodies.find_numbered(std::get<BodyId>(target)) != nullptr;
+}
+
+std::string read_key(ScriptCall& call, std::size_t max_bytes) {
+    std::string key(call.text("key"));
+    if (key.empty() || key.size() > max_bytes || printable(key) != key)
+        throw InputError("key must be printable text of 1 to {} bytes", max_bytes);
+    return key;
+}
+
+std::optional<PublishedValue> read_published_value(ScriptCall& call) {
+    if (call.skips()) return std::nullopt;
+    if (call.next_is_flag()) return call.flag("value");
+    if (call.next_is_text()) return public_text(call.text("value"));
+    if (!call.next_is_number()) call.refuse_next("value", "a number, a string, true, false or nil");
+    return call.number("value", -1e300, 1e300);
+}
+
+std::size_t place_of_word(std::string_view name, std::string_view word,
+                          std::span<const std::string_view> words) {
+    const auto found = std::ranges::find(words, word);
+    if (found != words.end()) return static_cast<std::size_t>(found - words.begin());
+    std::string choices;
+    for (const std::string_view& choice : words) {
+        const char* before = choices.empty() ? "" : &choice == &words.back() ? " or " : ", ";
+        choices += fmt::format("{}\"{}\"", before, choice);
+    }
+    throw InputError("{} must be {}, not \"{}\"", name, choices, public_text(word, max_key_bytes));
+}
+
+std::string public_text(std::string_view text, std::size_t max_bytes) {
+    return std::string(cut_to(printable(cut_to(text, max_bytes)), max_bytes));
 }
 
 }  // namespace rubble

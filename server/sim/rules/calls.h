@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,9 @@ std::span<const RulesFunction> world_functions();
 std::span<const RulesFunction> actor_functions();
 std::span<const RulesFunction> reading_functions();
 std::span<const RulesFunction> match_functions();
+/// Revision 1 lacks these.
+std::span<const RulesFunction> attribute_functions();
+std::span<const RulesFunction> output_functions();
 
 /// To one player, or to all if the name is empty.
 void send_message(EventLog& events, ScriptCall& call, std::string_view text, std::string player);
@@ -47,7 +51,18 @@ auto* read_character(Characters& characters, ScriptCall& call) {
 /// An optional player, as a name that is empty without one.
 std::string read_credit(ScriptCall& call, std::string_view name);
 
-/// Text as clients may be shown it: printable, and cut to max_text_bytes.
-std::string public_text(std::string_view text);
+Target read_target(ScriptCall& call, std::string_view name = "target");
+bool exists(const ReadingContext& context, const Target& target);
+
+/// Of a published value or an attribute. The value is none for nil.
+std::string read_key(ScriptCall& call, std::size_t max_bytes);
+std::optional<PublishedValue> read_published_value(ScriptCall& call);
+
+/// Throws an InputError that lists what `name` may be.
+std::size_t place_of_word(std::string_view name, std::string_view word,
+                          std::span<const std::string_view> words);
+
+/// Text as clients may be shown it: printable, and cut short.
+std::string public_text(std::string_view text, std::size_t max_bytes = max_text_bytes);
 
 }  // namespace rubble

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "server/sim/match/round.h"
+#include "server/sim/rules/attribute_store.h"
 #include "server/sim/seesaws/seesaw.h"
 #include "server/sim/weapons/explosions.h"
 
@@ -22,6 +23,12 @@ struct ReadingContext {
     std::span<const Projectile> projectiles;
     std::size_t rigid_blocks;
     std::size_t light_blocks;
+    /// A recording of simulation revision 1 replays with exactly the API that it was made with.
+    bool is_first_revision;
+};
+
+struct AttributeContext {
+    AttributeStore& attributes;
 };
 
 /// What the rules can reach. A call names the parts that it needs as its parameters, and is given only those.
@@ -37,6 +44,7 @@ public:
     virtual GroundContext get(std::type_identity<GroundContext>) = 0;
     virtual LaunchContext get(std::type_identity<LaunchContext>) = 0;
     virtual ExplosionContext get(std::type_identity<ExplosionContext>) = 0;
+    virtual AttributeContext get(std::type_identity<AttributeContext>) = 0;
 
     template <typename Context>
     Context context() {

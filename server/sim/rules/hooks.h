@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
@@ -19,11 +20,16 @@ enum class Hook : std::uint8_t {
     death,
     tile_broken,
     enter,
-    exit
+    exit,
+    command,
+    signal,
 };
 
-inline constexpr std::array<std::string_view, 13> hook_names{
-    "on_start", "on_tick", "on_end",   "on_join",        "on_leave", "on_spawn", "on_input",
-    "on_fire",  "on_hit",  "on_death", "on_tile_broken", "on_enter", "on_exit"};
+inline constexpr auto hook_names = std::to_array<std::string_view>(
+    {"on_start", "on_tick", "on_end", "on_join", "on_leave", "on_spawn", "on_input", "on_fire", "on_hit",
+     "on_death", "on_tile_broken", "on_enter", "on_exit", "on_command", "on_signal"});
+
+/// Simulation revision 1 has only so many.
+inline constexpr std::size_t first_revision_hooks = 13;
 
 }  // namespace rubble

@@ -1,5 +1,4 @@
 #include "common/core/error.h"
-#include "common/core/text.h"
 #include "common/world/setting_fields.h"
 #include "server/sim/rules/calls.h"
 
@@ -42,19 +41,9 @@ ScriptValue call_end_round(ScriptCall& call, const RoundContext& context) {
     return {};
 }
 
-std::optional<PublishedValue> read_published_value(ScriptCall& call) {
-    if (call.skips()) return std::nullopt;
-    if (call.next_is_flag()) return call.flag("value");
-    if (call.next_is_text()) return public_text(call.text("value"));
-    if (!call.next_is_number()) call.refuse_next("value", "a number, a string, true, false or nil");
-    return call.number("value", -1e300, 1e300);
-}
-
-ScriptValue call_publish(ScriptCall& call, const RoundContext& context) {
+ScriptValue call_publish(ScriptCall& call, const RoundContext& context, const ReadingContext& scene) {
     call.spend(steps_per_publishing);
-    const std::string key(call.text("key"));
-    if (key.empty() || key.size() > max_key_bytes || printable(key) != key)
-        throw InputError("key must be printable text of 1 to {} bytes", max_key_bytes);
+    const std::string key = read_key(call, scene.is_first_revision ? max_key_bytes : max_value_key_bytes);
     std::optional<PublishedValue> value = read_published_value(call);
     if (!value) {
         context.values.erase(key);

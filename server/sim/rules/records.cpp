@@ -1,5 +1,7 @@
 #include "server/sim/rules/records.h"
 
+#include <cmath>
+
 #include "common/core/polygon.h"
 
 namespace rubble {
@@ -15,6 +17,14 @@ ScriptRecord area_record(const std::string& name, Rect area) {
 }
 
 }  // namespace
+
+ScriptValue script_value_of(const PublishedValue& value) {
+    constexpr double largest_exact = 0x1p53;
+    const auto* number = std::get_if<double>(&value);
+    if (number != nullptr && *number == std::floor(*number) && std::abs(*number) <= largest_exact)
+        return static_cast<std::int64_t>(*number);
+    return std::visit([](const auto& held) { return ScriptValue(held); }, value);
+}
 
 ScriptValue text_or_nil(const std::string& text) {
     return text.empty() ? ScriptValue() : text;

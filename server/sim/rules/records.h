@@ -23,6 +23,9 @@ ScriptRecord ray_record(const ReadingContext& context, Vec2 from, Vec2 to, const
 ScriptRecord harm_record(const Event& event, BodyId prop);
 ScriptRecord visit_record(const Level& level, const ZoneVisit& visit);
 
+/// A whole number is an integer, so that it prints without a point.
+ScriptValue script_value_of(const PublishedValue& value);
+
 /// These are nil for empty text and for no body.
 ScriptValue text_or_nil(const std::string& text);
 ScriptValue id_or_nil(BodyId id);

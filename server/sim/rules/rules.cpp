@@ -1,15 +1,36 @@
 #include "server/sim/rules/rules.h"
 
+#include <algorithm>
 #include <utility>
 
+#include <nlohmann/json.hpp>
+
+#include "common/world/arguments.h"
+#include "server/script/script_limits.h"
 #include "server/sim/rules/calls.h"
+#include "server/sim/rules/chat.h"
+#include "server/sim/rules/documents.h"
 #include "server/sim/rules/records.h"
 
 namespace rubble {
+namespace {
+
+/// However many commands arrive together, the tick's other hooks keep this much.
+constexpr std::int64_t steps_spared_by_commands = max_script_steps_per_tick / 2;
+/// Past this many, commands wait no longer.
+constexpr std::size_t max_waiting_commands = 8'192;
+
+bool is_refusal(const ScriptValue& answer) {
+    const auto* flag = std::get_if<bool>(&answer.held);
+    return flag != nullptr && !*flag;
+}
+
+}  // namespace
 
 Rules::Rules(const Script& source, RulesHost& host, Random& random)
     : source_(source), host_(host), random_(random) {
     load();
+    check_required_modules(source.source, source.modules);
 }
 
 ScriptApi Rules::api() {
@@ -28,6 +49,14 @@ ScriptApi Rules::api() {
     offered.functions.push_back({"players", [this](ScriptCall& /*call*/) { return known_players(); }});
     offer(reading_functions());
     offer(match_functions());
+    if (scene().is_first_revision) {
+        offered.hooks = offered.hooks.first(first_revision_hooks);
+        return offered;
+    }
+    const std::size_t released = offered.functions.size();
+    offer(attribute_functions());
+    offer(output_functions());
+    offered.extension = {offered.functions.size() - released, &source_.modules};
     return offered;
 }
 
@@ -62,10 +91,39 @@ void Rules::run_phase(Phase phase) {
     }
 }
 
-void Rules::after_commands() {
+void Rules::before_commands() {
     tracebacks_.clear();
     if (script_) script_->begin_tick();
-    run_phase([&] { tell_inputs(); });
+}
+
+void Rules::before_command(const Command& command) {
+    const auto* said = std::get_if<PlayerCommand>(&command);
+    if (said != nullptr ? is_present(said->player) : std::holds_alternative<Signal>(command)) {
+        if (!scene().is_first_revision) {
+            unheard_.push_back(command);
+        } else if (said != nullptr) {
+            chat(host_.context<RoundContext>().events, *said);
+        }
+    }
+    const auto* leaving = std::get_if<Leave>(&command);
+    if (leaving == nullptr) return;
+    const auto is_theirs = [&](const Command& waiting) {
+        const auto* theirs = std::get_if<PlayerCommand>(&waiting);
+        return theirs != nullptr && theirs->player == leaving->player;
+    };
+    // A player's last words are heard while they are still there.
+    if (std::ranges::any_of(unheard_, is_theirs)) run_phase([&] { tell_commands(); });
+    std::erase_if(unheard_, is_theirs);
+}
+
+void Rules::after_commands() {
+    run_phase([&] {
+        tell_commands();
+        tell_inputs();
+    });
+    // After an error they wait for the next round's script, which may have a chat line to keep from the
+    // others.
+    while (unheard_.size() > max_waiting_commands) unheard_.pop_front();
 }
 
 void Rules::after_moves() {
@@ -79,6 +137,13 @@ void Rules::after_moves() {
 
 void Rules::after_round() {
     run_phase([] {});
+    forget_the_gone();
+}
+
+void Rules::forget_the_gone() {
+    const ReadingContext now = scene();
+    attributes().erase_if(
+        [&](const Target& target) { return std::holds_alternative<BodyId>(target) && !exists(now, target); });
 }
 
 void Rules::load() {
@@ -88,6 +153,7 @@ void Rules::load() {
 void Rules::start_round() {
     round_number_ = scene().round.number;
     visits_.clear();
+    attributes().erase_if([](const Target& target) { return std::holds_alternative<BodyId>(target); });
     if (!script_) load();
     const bool is_fresh = !std::exchange(has_run_, true);
     if (is_fresh) script_->run_main_chunk();
@@ -103,6 +169,7 @@ void Rules::fail(const ScriptError& error) {
     known_inputs_.clear();
     const auto round = host_.context<RoundContext>();
     round.values.clear();
+    attributes().erase_if([](const Target& /*any*/) { return true; });
     round.events.report({.type = EventType::script_error, .text = public_text(error.what())});
     tracebacks_.push_back(error.traceback());
     end_round(round, {});
@@ -148,6 +215,34 @@ void Rules::tell_left(const std::string& player) {
     tell_visits(std::move(remaining));
     known_inputs_.erase(player);
     call(Hook::leave, {player});
+    attributes().erase(player);
+    attributes().disown(player);
+}
+
+void Rules::tell_commands() {
+    while (!unheard_.empty() &&
+           (script_->steps_left() > steps_spared_by_commands || unheard_.size() > max_waiting_commands)) {
+        const Command command = std::move(unheard_.front());
+        unheard_.pop_front();
+        tell_command(command);
+        tell_events();
+    }
+}
+
+void Rules::tell_command(const Command& command) {
+    const auto* said = std::get_if<PlayerCommand>(&command);
+    const std::string& text = said != nullptr ? said->args : std::get<Signal>(command).args;
+    if (text.size() > max_arguments_bytes) return;
+    const auto json = nlohmann::json::parse(text, nullptr, false);
+    if (!json.is_object()) return;
+    const ScriptValue args = script_value_of_json(json);
+    if (said == nullptr) return call(Hook::signal, {std::get<Signal>(command).name, args});
+    if (!is_refusal(ask(Hook::command, {said->player, said->name, args})))
+        chat(host_.context<RoundContext>().events, *said);
+}
+
+ScriptValue Rules::ask(Hook hook, const ScriptList& values) {
+    return script_->ask(static_cast<std::size_t>(hook), values);
 }
 
 void Rules::tell_inputs() {

@@ -169,7 +169,7 @@ TEST(RulesCalls, ABadArgumentSaysWhatWasExpected) {
         {"set_team_score(1, 1)", "the match has no teams; set match.teams"},
         {"set_wind(10001)", "wind must be a number from -10000 to 10000, not 10001"},
         {"end_round(1)", "winner must be a string, not 1"},
-        {"publish(('k'):rep(33), 1)", "key must be printable text of 1 to 32 bytes"},
+        {"publish(('k'):rep(129), 1)", "key must be printable text of 1 to 128 bytes"},
         {"publish('k', {})", "value must be a number, a string, true, false or nil, not a table"},
         {"publish('k', 0/0)", "value must be a number from -1e+300 to 1e+300, not nan"},
         {"message()", "text must be a string, not nil"},

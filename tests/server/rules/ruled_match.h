@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "common/core/polygon.h"
+#include "common/world/limits.h"
 #include "server/sim/simulation.h"
 #include "tests/support/scenes.h"
 
@@ -55,6 +56,15 @@ struct RuledMatch {
             }
         }
         return lines;
+    }
+
+    /// Those of the last step.
+    std::vector<Event> events(EventType type) const {
+        std::vector<Event> found;
+        for (const Event& event : simulation.events()) {
+            if (event.type == type) found.push_back(event);
+        }
+        return found;
     }
 
     const View& view() const { return simulation.view(); }

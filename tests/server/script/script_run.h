@@ -17,6 +17,23 @@ struct ScriptRun {
     explicit ScriptRun(std::string_view source, std::uint64_t seed = 1)
         : random(seed), sandbox("game.lua", source, api(), random) {}
 
+    /// With an extension: `require`, and a function that asks the hook.
+    ScriptRun(std::string_view source, ScriptModules its_modules)
+        : modules(std::move(its_modules)), random(1), sandbox("game.lua", source, extended_api(), random) {}
+
+    ScriptApi extended_api() {
+        ScriptApi extended = api();
+        extended.functions.push_back({"ask", [this](ScriptCall& /*call*/) {
+                                          try {
+                                              return sandbox.ask(0, {});
+                                          } catch (const ScriptError&) {
+                                              return ScriptValue();
+                                          }
+                                      }});
+        extended.extension = {1, &modules};
+        return extended;
+    }
+
     ScriptApi api() {
         return {"host",
                 {{"half", [](ScriptCall& call) { return call.number("x", 0, 10) / 2; }}},
@@ -40,6 +57,7 @@ struct ScriptRun {
         return output;
     }
 
+    ScriptModules modules;
     std::string output;
     Random random;
     Sandbox sandbox;

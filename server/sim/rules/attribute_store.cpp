@@ -1,0 +1,113 @@
+#include "server/sim/rules/attribute_store.h"
+
+#include <utility>
+#include <vector>
+
+#include "common/core/error.h"
+#include "common/core/hash.h"
+
+namespace rubble {
+namespace {
+
+template <typename Variant>
+Hasher& hash_variant(Hasher& hasher, const Variant& variant) {
+    std::visit([&](const auto& held) { hasher.add(variant.index(), held); }, variant);
+    return hasher;
+}
+
+std::uint64_t hash_of_attribute(const Target& target, const std::string& key, const Attribute& attribute) {
+    Hasher hasher;
+    hash_variant(hasher, target).add(key, attribute.visibility);
+    return hash_variant(hasher, attribute.value).value();
+}
+
+std::uint64_t hash_of_owner(const Target& target, const std::string& owner) {
+    Hasher hasher;
+    return owner.empty() ? 0 : hash_variant(hasher, target).add(owner).value();
+}
+
+}  // namespace
+
+const Attribute* AttributeStore::find(const Target& target, const std::string& key) const {
+    const auto set = sets_.find(target);
+    if (set == sets_.end()) return nullptr;
+    const auto found = set->second.values.find(key);
+    return found == set->second.values.end() ? nullptr : &found->second;
+}
+
+void AttributeStore::set(const Target& target, const std::string& key, Attribute attribute) {
+    if (const Attribute* old = find(target, key)) {
+        if (*old == attribute) return;
+        hash_ -= hash_of_attribute(target, key, *old);
+    } else if (size_ == max_attributes) {
+        throw InputError("the match has {} attributes already; set one to nil to remove it", max_attributes);
+    } else if (sets_[target].values.size() == max_attributes_each) {
+        throw InputError("the target has {} attributes already; set one to nil to remove it",
+                         max_attributes_each);
+    } else {
+        ++size_;
+    }
+    hash_ += hash_of_attribute(target, key, attribute);
+    sets_[target].values[key] = std::move(attribute);
+    changed_.insert(target);
+    if (const auto* player = std::get_if<std::string>(&target)) set_owner(target, *player);
+}
+
+void AttributeStore::set_owner(const Target& target, const std::string& player) {
+    const auto set = sets_.find(target);
+    if (set == sets_.end() || set->second.owner == player) return;
+    hash_ += hash_of_owner(target, player) - hash_of_owner(target, set->second.owner);
+    set->second.owner = player;
+    changed_.insert(target);
+}
+
+void AttributeStore::disown(const std::string& player) {
+    for (const auto& [target, set] : sets_) {
+        if (set.owner == player) set_owner(target, {});
+    }
+}
+
+void AttributeStore::erase(const Target& target, const std::string& key) {
+    const Attribute* old = find(target, key);
+    if (old == nullptr) return;
+    auto& values = sets_.at(target).values;
+    if (values.size() == 1) return erase(target);
+    hash_ -= hash_of_attribute(target, key, *old);
+    values.erase(key);
+    --size_;
+    changed_.insert(target);
+}
+
+void AttributeStore::erase(const Target& target) {
+    const auto gone = sets_.extract(target);
+    if (gone.empty()) return;
+    for (const auto& [key, attribute] : gone.mapped().values)
+        hash_ -= hash_of_attribute(target, key, attribute);
+    hash_ -= hash_of_owner(target, gone.mapped().owner);
+    size_ -= gone.mapped().values.size();
+    // Ids are never used again, so those that no view has seen must not pile up.
+    if (table_.find(target) != nullptr) {
+        changed_.insert(target);
+    } else {
+        changed_.erase(target);
+    }
+}
+
+void AttributeStore::erase_if(const std::function<bool(const Target&)>& is_gone) {
+    std::vector<Target> gone;
+    for (const auto& [target, set] : sets_) {
+        if (is_gone(target)) gone.push_back(target);
+    }
+    for (const Target& target : gone) erase(target);
+}
+
+const AttributeTable& AttributeStore::table() const {
+    for (const Target& target : std::exchange(changed_, {})) {
+        const auto set = sets_.find(target);
+        table_.assign(target,
+                      set == sets_.end() ? nullptr : std::make_shared<const AttributeSet>(set->second));
+    }
+    return table_;
+}
+
+}  // namespace rubble

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+
+#include "common/world/attributes.h"
+
+namespace rubble {
+
+/// A match's attributes. A change costs the same however many there are: the hash is a sum over them, and the
+/// table that views share is brought up to date only when it is asked for.
+class AttributeStore {
+public:
+    /// Null if there is none.
+    const Attribute* find(const Target& target, const std::string& key) const;
+
+    /// Throws InputError, and changes nothing, if that would pass a limit.
+    void set(const Target& target, const std::string& key, Attribute attribute);
+    /// Does nothing to a target without attributes. A player's own are theirs from the start.
+    void set_owner(const Target& target, const std::string& player);
+    /// Takes a player who has left off all that they owned.
+    void disown(const std::string& player);
+
+    void erase(const Target& target, const std::string& key);
+    void erase(const Target& target);
+    void erase_if(const std::function<bool(const Target&)>& is_gone);
+
+    /// 0 while there are none.
+    std::uint64_t hash() const { return hash_; }
+    const AttributeTable& table() const;
+
+private:
+    std::map<Target, AttributeSet> sets_;
+    std::size_t size_ = 0;
+    std::uint64_t hash_ = 0;
+    mutable AttributeTable table_;
+    /// The targets on which `table_` is behind.
+    mutable std::set<Target> changed_;
+};
+
+}  // namespace rubble
