@@ -1,6 +1,7 @@
 #include "client/library/handle.h"
 #include "client/scene/figures.h"
 #include "common/core/polygon.h"
+#include "common/world/blocks.h"
 #include "common/world/limits.h"
 
 namespace rubble {
@@ -107,8 +108,9 @@ int32_t rubble_get_debris(RubbleClient* client, RubbleFigure* out, size_t capaci
         std::vector<Figure> figures;
         for (const BurstView& burst : source.view().bursts) {
             for (const BlockView& block : burst.blocks) {
-                figures.push_back(block_figure(source.world().level(), self.debris_by_kind[burst.tile_kind],
-                                               burst, block, source.time() - burst.born));
+                figures.push_back(block_figure(source.world().level(),
+                                               debris_of(self.debris_by_kind, burst.tile_kind), burst, block,
+                                               source.time() - burst.born));
             }
         }
         return figures;

@@ -71,7 +71,7 @@ void Renderer::draw_moving_things(const Pen& world, const Scene& scene) {
     draw_seesaws(world, scene, atlas_);
     draw_props(world, scene, atlas_);
     for (const BurstView& burst : scene.view.bursts) {
-        const DebrisSettings& settings = debris_by_kind_[burst.tile_kind];
+        const DebrisSettings& settings = debris_of(debris_by_kind_, burst.tile_kind);
         for (const BlockView& block : burst.blocks) {
             atlas_.draw(world,
                         block_figure(scene.world.level(), settings, burst, block, scene.time - burst.born));

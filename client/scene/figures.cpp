@@ -98,8 +98,10 @@ std::vector<Figure> figures_in(const World& world, std::size_t layer, Rect area)
 
 Figure block_figure(const Level& level, const DebrisSettings& settings, const BurstView& burst,
                     const BlockView& block, double age_ticks) {
-    const TileKind& tile = level.tile_kinds[burst.tile_kind];
-    const Rect box = part_box(tile, settings.blocks_per_side, block.part);
+    const bool is_crumb = is_crumb_kind(level, burst.tile_kind);
+    const Rect box = is_crumb
+                         ? crumb_source(level, burst.tile_kind, block.part)
+                         : part_box(level.tile_kinds[burst.tile_kind], settings.blocks_per_side, block.part);
     Figure figure;
     figure.origin = to_vec({block.x, block.y}) * (1.0F / block_steps_per_px);
     figure.angle_deg = static_cast<float>(block.angle) * (360.0F / block_angle_steps);
@@ -111,7 +113,11 @@ Figure block_figure(const Level& level, const DebrisSettings& settings, const Bu
         figure.color = faded({static_cast<std::uint8_t>(bits), static_cast<std::uint8_t>(bits >> 8),
                               static_cast<std::uint8_t>(bits >> 16), 255},
                              0.9F);
+    } else if (is_crumb) {
+        figure.outline = box_polygon(figure.box_corner, figure.box_size);
+        figure.color = {122, 92, 58, 255};
     } else {
+        const TileKind& tile = level.tile_kinds[burst.tile_kind];
         figure.sprite = tile.sprite;
         figure.sprite->source = part_source(tile, settings.blocks_per_side, block.part);
         figure.color = tint_of(level.layers[burst.layer]);

@@ -2,6 +2,7 @@
 
 #include "common/protocol/block_coder.h"
 #include "common/protocol/packed_members.h"
+#include "common/world/blocks.h"
 
 // The packed encoding of a burst: which blocks it has, what it is, and then each block.
 namespace rubble {
@@ -56,7 +57,7 @@ View code_blocks(Coder& coder, BlockProbabilities& probabilities, const BurstCon
     View result;
     BurstView& burst = result.bursts.emplace_back(code_burst_header(coder, context, now));
     burst.blocks.reserve(std::popcount(parts));
-    const std::int64_t gravity = burst.tile_kind < gravities.size() ? gravities[burst.tile_kind] : 0;
+    const std::int64_t gravity = gravities.empty() ? 0 : debris_of(gravities, burst.tile_kind);
     BlockCoder<Coder> block_coder(coder, probabilities, tick, baselines, burst.born, gravity);
     for (Members left = parts; left != 0; left &= left - 1) {
         const auto part = static_cast<std::uint32_t>(std::countr_zero(left));

@@ -63,7 +63,7 @@ void apply_status(const Update& update, View& status) {
 }
 
 std::uint64_t world_checksum(const World& world) {
-    return world.terrain_checksum() ^ world.tiles_checksum();
+    return world.terrain_checksum() ^ world.tiles_checksum() ^ world.pieces_checksum();
 }
 
 std::vector<std::uint32_t> band_checksums(const World& world, std::size_t bands) {

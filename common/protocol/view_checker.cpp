@@ -75,11 +75,12 @@ void ViewChecker::check_bodies(const View& view) const {
 
 void ViewChecker::check(const BurstView& burst) const {
     require_in_view(burst.layer < level_->layers.size(), "a burst's layer");
-    require_in_view(burst.tile_kind < parts_by_tile_kind_.size(), "a burst's tile");
+    require_in_view(burst.tile_kind < burst_kind_count(*level_), "a burst's tile");
     int least_part = 0;
     for (const BlockView& block : burst.blocks) {
-        require_in_view(block.part >= least_part && block.part < parts_by_tile_kind_[burst.tile_kind],
-                        "a block's part");
+        require_in_view(
+            block.part >= least_part && block.part < debris_of(parts_by_tile_kind_, burst.tile_kind),
+            "a block's part");
         require_in_view(lies_within({block.x, block.y}, max_seen_px * block_steps_per_px) &&
                             block.angle < block_angle_steps,
                         "a block's pose");

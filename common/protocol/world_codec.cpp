@@ -1,7 +1,9 @@
 #include "common/protocol/world_codec.h"
 
 #include <cstring>
+#include <utility>
 
+#include "common/protocol/additions_codec.h"
 #include "common/protocol/edit_codec.h"
 
 namespace rubble {
@@ -31,8 +33,10 @@ flatbuffers::Offset<fb::WorldState> write_chunks(flat::Builder& builder, const W
     for (const auto& assets : world.added_assets())
         asset_edits.push_back({.kind = EditKind::add_assets, .assets = assets});
     const Bytes asset_records = encode_edits(asset_edits);
+    const Bytes additions = encode_additions(world.additions());
     return fb::CreateWorldStateDirect(builder, &chunks, &rows, &world.broken_cells(),
-                                      asset_records.empty() ? nullptr : &asset_records);
+                                      asset_records.empty() ? nullptr : &asset_records,
+                                      additions.empty() ? nullptr : &additions);
 }
 
 flatbuffers::Offset<fb::WorldState> write_world(flat::Builder& builder, const World& world) {
@@ -46,13 +50,14 @@ flatbuffers::Offset<fb::WorldState> write_world(flat::Builder& builder, const Wo
 
 void read_chunks(const fb::WorldState& state, World& world) {
     check_world_state(state, world);
+    Additions additions = decode_additions(flat::read_bytes(state.additions()), world);
     for (std::size_t i = 0; i < flatbuffers::VectorLength(state.chunks()); ++i) {
         Chunk chunk;
         // The verifier does not check that a vector of 64-bit numbers is aligned.
         std::memcpy(chunk.data(), state.rows()->Data() + i * sizeof chunk, sizeof chunk);
         world.set_terrain_chunk(state.chunks()->Get(static_cast<flatbuffers::uoffset_t>(i)), chunk);
     }
-    world.set_broken_cells(flat::read_bytes(state.broken_cells()));
+    world.set_tiles_and_additions(flat::read_bytes(state.broken_cells()), std::move(additions));
     std::vector<std::shared_ptr<const Assets>> assets;
     for (const Edit& edit : decode_edits(flat::read_bytes(state.asset_edits())))
         assets.push_back(edit.assets);

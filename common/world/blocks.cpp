@@ -13,16 +13,43 @@ Rect nth_of(Rect whole, int n, int column, int row) {
             whole.height * (row + 1) / n - top};
 }
 
+int crumb_squares_along(int length_px) {
+    return std::max(1, (length_px + crumb_square_px - 1) / crumb_square_px);
+}
+
 }  // namespace
 
 std::vector<DebrisSettings> debris_settings_by_kind(const Level& level, const Settings& settings) {
     std::vector<DebrisSettings> by_kind;
-    by_kind.reserve(level.tile_kinds.size());
+    by_kind.reserve(level.tile_kinds.size() + 1);
     for (const TileKind& tile : level.tile_kinds) {
         by_kind.push_back(tile.overrides.empty() ? settings.debris
                                                  : with_overrides(settings, tile.overrides).debris);
     }
+    by_kind.emplace_back(settings.debris).blocks_per_side = crumbs_per_side;
     return by_kind;
+}
+
+std::uint32_t crumb_kind_at(const Level& level, Pixel pixel) {
+    const Rect area = level.terrain.area();
+    const int square = (pixel.y - area.y) / crumb_square_px * crumb_squares_along(area.width) +
+                       (pixel.x - area.x) / crumb_square_px;
+    return static_cast<std::uint32_t>(level.tile_kinds.size() + square);
+}
+
+std::size_t burst_kind_count(const Level& level) {
+    const Rect area = level.terrain.area();
+    return level.tile_kinds.size() +
+           static_cast<std::size_t>(crumb_squares_along(area.width)) * crumb_squares_along(area.height);
+}
+
+Rect crumb_source(const Level& level, std::uint32_t tile_kind, int part) {
+    const Rect area = level.terrain.area();
+    const int columns = crumb_squares_along(area.width);
+    const auto square = static_cast<int>(tile_kind - level.tile_kinds.size());
+    return nth_of({area.x + square % columns * crumb_square_px, area.y + square / columns * crumb_square_px,
+                   crumb_square_px, crumb_square_px},
+                  crumbs_per_side, part % crumbs_per_side, part / crumbs_per_side);
 }
 
 Rect part_box(const TileKind& tile, int blocks_per_side, int part) {

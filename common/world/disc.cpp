@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "common/world/limits.h"
+
 namespace rubble {
 namespace {
 
@@ -55,6 +57,23 @@ void gather_piece(const Mask& mask, Pixel start, std::size_t limit, std::vector<
     }
 }
 
+void remove_specks(Mask& mask, const std::vector<Pixel>& faces, int speck_size_px) {
+    const auto limit = static_cast<std::size_t>(speck_size_px);
+    std::vector<Pixel> piece;
+    for (const Pixel face : faces) {
+        if (!mask.at(face)) continue;
+        gather_piece(mask, face, limit, piece);
+        if (piece.size() > limit) continue;
+        for (const Pixel pixel : piece) mask.set(pixel, false);
+    }
+}
+
+/// -1 where the material is so hard that less than a pixel of the radius is left.
+int reach_in(const Material& material, int radius_px) {
+    const int reach = floor_to_int(radius_px / double{material.hardness});
+    return reach == 0 && material.hardness > 1 ? -1 : std::min(reach, max_radius_px);
+}
+
 }  // namespace
 
 Rect disc_bounds(Pixel centre, int radius_px) {
@@ -68,14 +87,48 @@ void fill_disc(Mask& mask, Pixel centre, int radius_px) {
 void carve_disc(Mask& mask, Pixel centre, int radius_px, int speck_size_px) {
     const std::vector<Pixel> faces = cut_faces(mask, centre, radius_px);
     paint_disc(mask, centre, radius_px, false);
-    const auto limit = static_cast<std::size_t>(speck_size_px);
-    std::vector<Pixel> piece;
-    for (const Pixel face : faces) {
-        if (!mask.at(face)) continue;
-        gather_piece(mask, face, limit, piece);
-        if (piece.size() > limit) continue;
-        for (const Pixel pixel : piece) mask.set(pixel, false);
+    remove_specks(mask, faces, speck_size_px);
+}
+
+void carve_shape(Mask& mask, Mask shape, int speck_size_px) {
+    shape.keep(mask);
+    mask.erase(shape);
+    std::vector<Pixel> faces;
+    const Rect around = shape.bounds().grown(1);
+    for (Pixel first{0, around.y}; first.y < around.bottom(); ++first.y) {
+        for (first.x = around.x; first.x < around.right(); first.x += chunk_side_px) {
+            for (std::uint64_t bits = mask.row_bits(first) & shape.grown_row_bits(first); bits != 0;
+                 bits &= bits - 1) {
+                faces.push_back(first + Pixel{std::countr_zero(bits), 0});
+            }
+        }
     }
+    remove_specks(mask, faces, speck_size_px);
+}
+
+int furthest_reach_px(const Level& level, int radius_px) {
+    int furthest = radius_px;
+    for (const Material& material : level.materials)
+        furthest = std::max(furthest, reach_in(material, radius_px));
+    return furthest;
+}
+
+Mask disc_by_hardness(const Level& level, Pixel centre, int radius_px, Rect clip) {
+    Mask disc(intersection(disc_bounds(centre, furthest_reach_px(level, radius_px)), clip));
+    for (std::size_t index = 0; index <= level.materials.size(); ++index) {
+        const auto material = static_cast<MaterialId>(index);
+        const int reach = reach_in(level.material(material), radius_px);
+        const Rect rows = intersection(disc_bounds(centre, reach), disc.area());
+        for (Pixel first{0, rows.y}; first.y < rows.bottom(); ++first.y) {
+            const int half = half_width(reach, first.y - centre.y);
+            for (first.x = rows.x; first.x < rows.right(); first.x += chunk_side_px) {
+                disc.add_row_bits(first,
+                                  bits_between(centre.x - half - first.x, centre.x + half + 1 - first.x) &
+                                      level.ground_materials.row_bits(first, material));
+            }
+        }
+    }
+    return disc;
 }
 
 }  // namespace rubble

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "common/world/level.h"
@@ -17,16 +18,33 @@ struct Assets {
 };
 
 /// Files and the wire hold these numbers: add to the end only. One that a build does not know does nothing.
-enum class EditKind : std::uint8_t { carve, fill, break_tile, restore, add_assets };
+/// Each comment lists the fields in use.
+enum class EditKind : std::uint8_t {
+    carve,          ///< at, radius_px, target
+    fill,           ///< at, radius_px
+    break_tile,     ///< at, layer, target
+    restore,        ///< none
+    add_assets,     ///< assets
+    lift,           ///< at (any pixel of a region), target, numbers (the id of the piece that it becomes)
+    remove_piece,   ///< target
+    damage_tile,    ///< at, layer, target, numbers (the hit points that the tile has taken in all)
+    set_tile,       ///< at, layer, numbers (0, or 1 + a tile kind)
+    carve_polygon,  ///< target, numbers (x and y of each corner)
+    fill_polygon,   ///< numbers (0 or 0x1RRGGBB, then x and y of each corner)
+};
 
-/// One change to the static world. The same edits in the same order give the same bits everywhere.
+inline constexpr std::size_t max_edit_corners = 1'024;
+inline constexpr int edit_corner_steps_per_px = 16;
+
+/// One change to the static world or to a piece of it. The same edits in the same order give the same bits
+/// everywhere. Places in a piece are given by where they were in the level.
 struct Edit {
     EditKind kind = EditKind::carve;
     /// A disc's centre, or a tile's column and row.
     Pixel at;
     int radius_px = 0;
     std::uint16_t layer = 0;
-    /// What it changes: 0 for the ground, or else an entity.
+    /// What it changes: 0 for the ground, or else a piece.
     BodyId target = 0;
     /// Whatever else its kind needs.
     std::vector<std::int32_t> numbers;
@@ -39,5 +57,12 @@ struct Edit {
                (assets == other.assets || (assets && other.assets && *assets == *other.assets));
     }
 };
+
+/// The corners must be within a few times max_coordinate_px.
+Edit carve_polygon_edit(const Polygon& outline, BodyId target = 0);
+Edit fill_polygon_edit(const Polygon& outline, std::optional<Color> color);
+/// Of those two kinds. The outline is empty if the edit is out of range.
+Polygon outline_of(const Edit& edit);
+std::optional<Color> color_of(const Edit& edit);
 
 }  // namespace rubble

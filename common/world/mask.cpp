@@ -5,14 +5,6 @@
 #include "common/core/polygon.h"
 
 namespace rubble {
-namespace {
-
-/// Bits `first` to `last`, both included.
-constexpr std::uint64_t bit_range(int first, int last) {
-    return (~std::uint64_t{0} << first) & (~std::uint64_t{0} >> (chunk_side_px - 1 - last));
-}
-
-}  // namespace
 
 Mask::Mask(Rect area) : area_(area) {
     if (area.empty()) return;
@@ -28,8 +20,7 @@ bool Mask::for_each_word(Rect rect, Visit visit) const {
     if (local.empty()) return false;
     for (int column = local.x / chunk_side_px; column * chunk_side_px < local.right(); ++column) {
         const int left = column * chunk_side_px;
-        const std::uint64_t bits =
-            bit_range(std::max(local.x - left, 0), std::min(local.right() - left, chunk_side_px) - 1);
+        const std::uint64_t bits = bits_between(local.x - left, local.right() - left);
         // From the bottom up, because that is where a box usually meets the ground.
         for (int row = local.bottom() - 1; row >= local.y; --row) {
             if (visit(column, row, bits)) return true;
@@ -48,9 +39,39 @@ std::uint64_t Mask::row_bits(Pixel first) const {
     return (word_or_none(column) >> shift) | (word_or_none(column + 1) << (chunk_side_px - shift));
 }
 
+std::uint64_t Mask::grown_row_bits(Pixel first) const {
+    return row_bits(first) | row_bits(first + Pixel{1, 0}) | row_bits(first - Pixel{1, 0}) |
+           row_bits(first + Pixel{0, 1}) | row_bits(first - Pixel{0, 1});
+}
+
 bool Mask::any(Rect rect) const {
     return for_each_word(rect,
                          [&](int column, int row, auto bits) { return (word(column, row) & bits) != 0; });
+}
+
+bool Mask::overlaps(const Mask& other, Pixel offset) const {
+    return for_each_word(other.area_.moved(offset), [&](int column, int row, std::uint64_t /*bits*/) {
+        return (word(column, row) & other.row_bits(first_of_word(column, row) - offset)) != 0;
+    });
+}
+
+Rect Mask::bounds() const {
+    Rect all;
+    for_each_word(area_, [&](int column, int row, std::uint64_t /*bits*/) {
+        const std::uint64_t set = word(column, row);
+        if (set == 0) return false;
+        const int gap = std::countr_zero(set);
+        const Rect span{gap, 0, chunk_side_px - gap - std::countl_zero(set), 1};
+        all = enclosing(all, span.moved(first_of_word(column, row)));
+        return false;
+    });
+    return all;
+}
+
+Mask Mask::cropped(Rect rect) const {
+    Mask part(rect.empty() ? Rect{} : rect);
+    part.stamp(*this);
+    return part;
 }
 
 std::int64_t Mask::count() const {
@@ -64,6 +85,14 @@ std::int64_t Mask::count() const {
 void Mask::fill(Rect rect, bool value) {
     for_each_word(rect, [&](int column, int row, std::uint64_t bits) {
         word(column, row) = value ? word(column, row) | bits : word(column, row) & ~bits;
+        return false;
+    });
+}
+
+void Mask::add_row_bits(Pixel first, std::uint64_t bits) {
+    for_each_word({first.x, first.y, chunk_side_px, 1}, [&](int column, int row, std::uint64_t inside) {
+        const int shift = first.x - first_of_word(column, row).x;
+        word(column, row) |= (shift >= 0 ? bits << shift : bits >> -shift) & inside;
         return false;
     });
 }
@@ -89,12 +118,25 @@ void Mask::fill_polygon(const Polygon& polygon) {
 }
 
 void Mask::stamp(const Mask& other, Pixel offset, Rect clip) {
-    for_each_word(
-        intersection(clip, other.area_.moved(offset)), [&](int column, int row, std::uint64_t bits) {
-            word(column, row) |=
-                other.row_bits(Pixel{area_.x + column * chunk_side_px, area_.y + row} - offset) & bits;
-            return false;
-        });
+    for_each_word(intersection(clip, other.area_.moved(offset)),
+                  [&](int column, int row, std::uint64_t bits) {
+                      word(column, row) |= other.row_bits(first_of_word(column, row) - offset) & bits;
+                      return false;
+                  });
+}
+
+void Mask::erase(const Mask& other) {
+    for_each_word(other.area_, [&](int column, int row, std::uint64_t /*bits*/) {
+        word(column, row) &= ~other.row_bits(first_of_word(column, row));
+        return false;
+    });
+}
+
+void Mask::keep(const Mask& other) {
+    for_each_word(area_, [&](int column, int row, std::uint64_t /*bits*/) {
+        word(column, row) &= other.row_bits(first_of_word(column, row));
+        return false;
+    });
 }
 
 Rect Mask::chunk_rect(std::size_t index) const {

@@ -49,6 +49,13 @@ Json identity_json(const PropView& prop, std::size_t /*place*/, const World& wor
     return {{"name", name_of(prop, world)}, {"class", class_of(prop, world.level())}, {"id", prop.id}};
 }
 
+Json identity_json(const PieceView& view, std::size_t /*place*/, const World& world) {
+    const std::shared_ptr<const Piece> piece = world.piece(view.id);
+    const Vec2 centre = view.pose.frame().to_world(piece ? piece->centre_of_mass : Vec2{});
+    const Vec2 shown = Pose::of(centre, 0).position();
+    return {{"id", view.id}, {"x", shown.x}, {"y", shown.y}, {"pixels", piece ? piece->pixels : 0}};
+}
+
 Json identity_json(const JointView& joint, std::size_t /*place*/, const World& world) {
     return {{"name", name_of(joint, world)}, {"kind", name_of(joint.kind)}, {"id", joint.id}};
 }
@@ -79,11 +86,13 @@ Json debris_json(const View& view, const Level& level, const Settings& settings)
     const std::vector<DebrisSettings> by_kind = debris_settings_by_kind(level, settings);
     Json list = Json::array();
     for (const BurstView& burst : view.bursts) {
-        const DebrisSettings& debris = by_kind.at(burst.tile_kind);
+        const DebrisSettings& debris = debris_of(by_kind, burst.tile_kind);
         const float alpha = block_alpha(debris, static_cast<double>(view.tick) - burst.born);
         for (const BlockView& block : burst.blocks) {
             const Rect source =
-                part_source(level.tile_kinds[burst.tile_kind], debris.blocks_per_side, block.part);
+                is_crumb_kind(level, burst.tile_kind)
+                    ? crumb_source(level, burst.tile_kind, block.part)
+                    : part_source(level.tile_kinds[burst.tile_kind], debris.blocks_per_side, block.part);
             list.push_back({{"x", static_cast<double>(block.x) / block_steps_per_px},
                             {"y", static_cast<double>(block.y) / block_steps_per_px},
                             {"angle", wrap_degrees(block.angle * 360.0 / block_angle_steps)},

@@ -46,8 +46,8 @@ void Broadcast::publish(const View& view, const World& world) {
     world_ = &world;
     history_.record(view);
     if (view.edit_count != status_.edit_count) ground_.reset();
-    needs_protocol_2_ =
-        needs_protocol_2_ || !std::ranges::all_of(edits_, v1::can_hold) || !world.added_assets().empty();
+    needs_protocol_2_ = needs_protocol_2_ || !std::ranges::all_of(edits_, v1::can_hold) ||
+                        !world.added_assets().empty() || !world.additions().empty();
     const std::span newest = std::span(edits_).last(std::min(edits_.size(), max_snapshot_edits));
     newest_edits_.insert(newest_edits_.end(), newest.begin(), newest.end());
     while (newest_edits_.size() > max_snapshot_edits) newest_edits_.pop_front();

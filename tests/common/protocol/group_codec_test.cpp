@@ -91,7 +91,8 @@ TEST(PlainCodec, RefusesBodiesThatBelongToAnotherGroupOrLevel) {
     EXPECT_THROW(decode({GroupKind::seesaws, 1}, {.seesaws = {{}, {}, {}}}), InputError);
     EXPECT_THROW(decode({GroupKind::props, 0}, {.props = {{.definition = -2}}}), InputError);
     EXPECT_THROW(decode({GroupKind::props, 0}, {.props = {{.user_kind = 1}}}), InputError);
-    EXPECT_THROW(decode({GroupKind::burst, 0}, {.bursts = {{.tile_kind = 9, .blocks = {{}}}}}), InputError);
+    EXPECT_THROW(decode({GroupKind::burst, 0}, {.bursts = {{.tile_kind = 9'000'000, .blocks = {{}}}}}),
+                 InputError);
     EXPECT_THROW(decode({GroupKind::burst, 0}, {.bursts = {{.blocks = {{.part = 70}}}}}), InputError);
 }
 
