@@ -1,10 +1,14 @@
 #include "client/apps/console.h"
 
+#include <cerrno>
 #include <csignal>
+#include <cstdio>
+#include <system_error>
 #include <thread>
 
 #include <fmt/core.h>
 
+#include "common/core/error.h"
 #include "common/world/state_json.h"
 
 namespace rubble {
@@ -18,10 +22,13 @@ void log_line(std::string_view line) {
     std::fputs(fmt::format("rubble-client: {}\n", line).c_str(), stderr);
 }
 
+void print_line(const std::string& line) {
+    if (std::puts(line.c_str()) == EOF || std::fflush(stdout) != 0)
+        throw InputError("cannot write the results: {}", std::generic_category().message(errno));
+}
+
 void print_state(const Source& source, std::span<const Event> events) {
-    fmt::print("{}\n",
-               state_text({source.setup().settings, source.world(), source.view(), source.hash(), events}));
-    std::fflush(stdout);
+    print_line(state_text({source.setup().settings, source.world(), source.view(), source.hash(), events}));
 }
 
 void catch_stop_signals() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "client/io/source.h"
@@ -10,6 +11,9 @@ namespace rubble {
 
 /// One line on stderr.
 void log_line(std::string_view line);
+
+/// One line on stdout. Throws InputError if it cannot be written.
+void print_line(const std::string& line);
 
 /// The state as one line of JSON on stdout.
 void print_state(const Source& source, std::span<const Event> events = {});

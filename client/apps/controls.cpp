@@ -97,6 +97,7 @@ Input control_character(const Gestures& gestures, Input held, const Source& sour
 
 void TransportControls::apply(const Gestures& gestures, Vec2 screen, ReplayPlayer& replay) {
     const std::int64_t tick = replay.playback().tick();
+    const Tick first = replay.playback().first_tick();
     const Tick last = replay.playback().last_tick();
     if (gestures.pressed({GLFW_KEY_SPACE})) {
         const bool again = replay.at_end();
@@ -119,7 +120,7 @@ void TransportControls::apply(const Gestures& gestures, Vec2 screen, ReplayPlaye
                      : scrubbing_ && gestures.held({GLFW_MOUSE_BUTTON_LEFT});
     if (!scrubbing_) return;
     replay.set_paused(true);
-    const auto wanted = static_cast<std::int64_t>(std::lround(spot.share * last));
+    const auto wanted = first + static_cast<std::int64_t>(std::lround(spot.share * (last - first)));
     if (wanted != tick) replay.seek(wanted);
 }
 

@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <deque>
 #include <list>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -10,7 +12,7 @@
 namespace rubble {
 namespace {
 
-/// Bots connect one after another, as a server limits how fast one address may connect request.
+/// Bots connect one after another, as a server limits how fast one address may ask.
 constexpr auto connect_interval = std::chrono::milliseconds(50);
 
 class Crowd {
@@ -26,15 +28,24 @@ public:
         std::erase_if(members_, [&](Member& member) { return !advance(member, now); });
     }
 
-    /// Returns false if any connection failed.
+    /// Returns false if any connection failed, or any bot never got in.
     bool disperse() {
         std::vector<LiveMatch*> matches;
         for (Member& member : members_) {
-            if (!member.leaving) report(member.visit);
+            // One that is on its way back has shown that it can get in.
+            if (!member.leaving && (member.visit.got_in() || !admitted_.contains(member.number)))
+                report(member.visit);
             matches.push_back(&member.visit.live());
         }
         hang_up(matches);
-        return succeeded_;
+        const auto untried =
+            std::ranges::count_if(waiting_, [this](int number) { return !admitted_.contains(number); });
+        if (untried > 0) {
+            log_line(
+                fmt::format("{} of {} bots never got in: the time was up before their turn, at 20 a second",
+                            untried, command_.bots));
+        }
+        return succeeded_ && untried == 0;
     }
 
 private:
@@ -64,6 +75,7 @@ private:
     bool advance(Member& member, Instant now) {
         LiveMatch& live = member.visit.live();
         member.visit.advance(now);
+        if (member.visit.got_in()) admitted_.insert(member.number);
         if (!member.visit.closed() && member.stay_s && member.visit.seconds_played(now) >= member.stay_s) {
             live.client().leave();
             member.leaving = true;
@@ -93,6 +105,8 @@ private:
     Random random_;
     std::list<Member> members_;
     std::deque<int> waiting_;
+    /// Those that have seen the match.
+    std::set<int> admitted_;
     Instant next_connect_;
     bool match_over_ = false;
     bool succeeded_ = true;

@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "client/apps/console.h"
 #include "client/apps/modes.h"
 #include "common/core/error.h"
@@ -8,7 +10,7 @@ namespace {
 
 int run_command(const ClientCommand& command) {
     if (command.status) {
-        fmt::print("{}\n", printable(query_status(command.live)));
+        print_line(printable(query_status(command.live)));
         return 0;
     }
     catch_stop_signals();
@@ -20,6 +22,8 @@ int run_command(const ClientCommand& command) {
 }  // namespace rubble
 
 int main(int argc, char** argv) {
+    // A file past its size limit is then an error like a full disk.
+    std::signal(SIGXFSZ, SIG_IGN);
     try {
         const auto command = rubble::parse_client_command(argc, argv);
         return command ? rubble::run_command(*command) : 0;

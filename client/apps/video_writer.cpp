@@ -74,6 +74,7 @@ private:
         return {"ffmpeg",
                 "-loglevel",
                 "error",
+                "-xerror",
                 "-y",
                 "-f",
                 "rawvideo",

@@ -19,6 +19,7 @@ void Visit::advance(Instant now) {
     live_.advance(now);
     Client& client = live_.client();
     if (client.has_match() && !joined_at_) joined_at_ = now;
+    watch_loading(now);
     const std::pair phase(client.state(), client.generation());
     if (std::exchange(phase_, phase) != phase) log_state();
     if (!bot_ || client.state() != ClientState::playing ||
@@ -27,6 +28,23 @@ void Visit::advance(Instant now) {
     if (const std::optional<Slot> slot = client.slot()) {
         client.set_input(bot_->play(client.latest_world(), client.setup().settings, client.view(), *slot));
     }
+}
+
+void Visit::watch_loading(Instant now) {
+    Client& client = live_.client();
+    switch (watch_.observe(client.state() == ClientState::loading, client.download(), now)) {
+        case LoadingWatch::News::none: break;
+        case LoadingWatch::News::slow: log_line(fmt::format("{} is {}", who(), watch_.doing())); break;
+        case LoadingWatch::News::stalled:
+            stall_ = fmt::format("{} gave up after {} s without progress, {}", who(),
+                                 longest_loading_stall.count(), watch_.doing());
+            client.leave();
+            break;
+    }
+}
+
+std::string Visit::who() const {
+    return name_.empty() ? "the client" : printable(name_);
 }
 
 void Visit::log_state() const {
@@ -42,10 +60,13 @@ void Visit::log_state() const {
 
 bool Visit::sum_up() const {
     const Client& client = live_.client();
-    const std::optional<std::string> failure = live_.failure();
+    std::optional<std::string> failure = stall_ ? stall_ : live_.failure();
+    if (!failure && !client.has_match()) {
+        failure = fmt::format("{} never got in: it was still {}", who(), watch_.doing());
+    }
     if (failure) {
         log_line(fmt::format("{}: {}", printable(address_), *failure));
-    } else if (client.has_match()) {
+    } else {
         const ClientStats stats = client.stats();
         log_line(
             fmt::format("{} is done ({}): round trip {} ms, {} of {} predicted ticks corrected, {} repairs",

@@ -55,7 +55,8 @@ void play_in_window(const ClientCommand& command, Tick end, ReplayPlayer& replay
         replay.advance(now);
         presenter.observe();
         presenter.overlays.timeline = {replay.playback().last_tick(), replay.speed(),
-                                       replay.paused() || replay.at_end(), marks};
+                                       replay.paused() || replay.at_end(), marks,
+                                       replay.playback().first_tick()};
         window.show(presenter.draw(window.picture_size()));
     }
     presenter.overlays.timeline.reset();
@@ -77,7 +78,11 @@ bool report_extent(const ClientCommand& command, const Extent& extent) {
 int watch_recording(const ClientCommand& command) {
     ReplayPlayer replay(command.recording);
     const Tick last = replay.playback().last_tick();
-    const Tick start = command.tick.value_or(0);
+    const Tick first = replay.playback().first_tick();
+    const Tick start = command.tick.value_or(first);
+    if (start < first)
+        throw InputError("--tick {}: {} starts at tick {}", start, printable(command.recording.string()),
+                         first);
     if (start > last) {
         report_extent(command, replay.playback().extent());
         throw InputError("--tick {}: {} ends at tick {}", start, printable(command.recording.string()), last);

@@ -16,7 +16,7 @@ struct LiveOptions {
 /// A live match: the client's core on a real socket.
 class LiveMatch final : public Source {
 public:
-    /// Throws as Uplink and Client do.
+    /// Throws as UdpSocket and Client do.
     LiveMatch(const LiveOptions& options, Instant now);
 
     Client& client() { return client_; }

@@ -13,8 +13,9 @@ inline constexpr double greatest_playback_speed = 64;
 /// A recording played against a clock, at any speed and smoothly between its ticks.
 class ReplayPlayer final : public Source {
 public:
-    /// Opens at tick 0, playing. Throws InputError.
-    explicit ReplayPlayer(const std::filesystem::path& path) : playback_(path) {}
+    /// Opens at the first tick, playing. Throws InputError.
+    explicit ReplayPlayer(const std::filesystem::path& path)
+        : playback_(path), time_(playback_.first_tick()) {}
 
     const Playback& playback() const { return playback_; }
     bool at_end() const { return time_ >= playback_.last_tick(); }

@@ -1,14 +1,14 @@
 #include "client/io/udp_socket.h"
 
-#include <bit>
-#include <cstring>
+#include <algorithm>
+#include <array>
 #include <memory>
 #include <utility>
 
+#include <asio/io_context.hpp>
+#include <asio/ip/udp.hpp>
+#include <fcntl.h>
 #include <fmt/core.h>
-#include <netdb.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include "common/core/error.h"
 #include "common/core/text.h"
@@ -20,89 +20,88 @@ constexpr std::size_t max_routes = 4;
 constexpr int max_datagrams_a_call = 4096;
 constexpr int receive_buffer_bytes = 2 << 20;
 
-using AddressList = std::unique_ptr<addrinfo, decltype(&freeaddrinfo)>;
+using asio::ip::udp;
 
-AddressList resolve_server(std::string_view address) {
-    const HostPort server = split_host_port(address);
-    if (server.port == 0) throw InputError("{}: a server's port is from 1 to 65535", printable(address));
-    addrinfo hints{};
-    hints.ai_socktype = SOCK_DGRAM;
-    hints.ai_flags = AI_NUMERICSERV;
-    addrinfo* list = nullptr;
-    // With no host, it gives the loopback addresses.
-    const int error = getaddrinfo(server.host.empty() ? nullptr : server.host.c_str(),
-                                  std::to_string(server.port).c_str(), &hints, &list);
-    if (error != 0) {
-        // Without a port it may as well be a mistyped file's name.
-        if (address.find(':') == std::string_view::npos) {
-            throw InputError("{} is neither a recording nor a known host", printable(address));
-        }
-        throw ConnectionError(
-            fmt::format("cannot find the host {}: {}", printable(server.host), gai_strerror(error)));
-    }
-    return {list, freeaddrinfo};
+/// Nothing runs it, as no call waits. It is shared because each costs three descriptors.
+std::shared_ptr<asio::io_context> shared_context() {
+    static const auto context = std::make_shared<asio::io_context>();
+    return context;
 }
 
-Endpoint endpoint_from(const addrinfo& entry) {
-    Endpoint endpoint;
-    if (entry.ai_family == AF_INET) {
-        const auto* address = reinterpret_cast<const sockaddr_in*>(entry.ai_addr);
-        endpoint.address = ipv4_address(std::bit_cast<std::array<std::uint8_t, 4>>(address->sin_addr));
-        endpoint.port = ntohs(address->sin_port);
-    } else {
-        const auto* address = reinterpret_cast<const sockaddr_in6*>(entry.ai_addr);
-        endpoint = {std::bit_cast<Address>(address->sin6_addr), ntohs(address->sin6_port),
-                    address->sin6_scope_id};
+udp::resolver::results_type resolve_server(std::string_view address) {
+    const HostPort server = split_host_port(address);
+    if (server.port == 0) throw InputError("{}: a server's port is from 1 to 65535", printable(address));
+    std::error_code error;
+    // With no host, it gives the loopback addresses.
+    auto found =
+        udp::resolver(*shared_context())
+            .resolve(server.host, std::to_string(server.port), udp::resolver::numeric_service, error);
+    if (!error && !found.empty()) return found;
+    // Without a port it may as well be a mistyped file's name.
+    if (address.find(':') == std::string_view::npos) {
+        throw InputError("{} is neither a recording nor a known host", printable(address));
     }
-    return endpoint;
+    throw ConnectionError(
+        fmt::format("cannot find the host {}: {}", printable(server.host), error.message()));
+}
+
+Endpoint endpoint_from(const udp::endpoint& endpoint) {
+    const asio::ip::address address = endpoint.address();
+    if (address.is_v4()) return {ipv4_address(address.to_v4().to_bytes()), endpoint.port()};
+    return {address.to_v6().to_bytes(), endpoint.port(),
+            static_cast<std::uint32_t>(address.to_v6().scope_id())};
 }
 
 }  // namespace
 
-UdpSocket::Route::Route(Route&& other) noexcept
-    : descriptor_(std::exchange(other.descriptor_, -1)), address_(std::move(other.address_)) {}
+struct UdpSocket::Route {
+    std::shared_ptr<asio::io_context> context;
+    udp::socket socket;
+    udp::endpoint server;
 
-UdpSocket::Route& UdpSocket::Route::operator=(Route&& other) noexcept {
-    std::swap(descriptor_, other.descriptor_);
-    std::swap(address_, other.address_);
-    return *this;
-}
-
-UdpSocket::Route::~Route() {
-    if (descriptor_ >= 0) close(descriptor_);
-}
-
-void UdpSocket::Route::send(ByteView datagram) const {
-    // The socket is not connected, so it goes on working when this machine's address changes. A failure is
-    // one more lost datagram.
-    sendto(descriptor_, datagram.data(), datagram.size(), 0,
-           reinterpret_cast<const sockaddr*>(address_.data()), static_cast<socklen_t>(address_.size()));
-}
-
-std::vector<Bytes> UdpSocket::Route::receive() const {
-    std::vector<Bytes> datagrams;
-    std::array<std::uint8_t, max_datagram_bytes + 1> buffer{};
-    for (int count = 0; count < max_datagrams_a_call; ++count) {
-        const ssize_t size = recv(descriptor_, buffer.data(), buffer.size(), 0);
-        if (size < 0) break;
-        datagrams.emplace_back(buffer.begin(), buffer.begin() + size);
+    /// Throws std::system_error.
+    explicit Route(udp::endpoint to)
+        : context(shared_context()), socket(*context, to.protocol()), server(std::move(to)) {
+        socket.non_blocking(true);
+        ::fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
+        std::error_code left_as_it_is;
+        socket.set_option(udp::socket::receive_buffer_size(receive_buffer_bytes), left_as_it_is);
     }
-    return datagrams;
-}
+
+    void send(ByteView datagram) {
+        // The socket is not connected, so it goes on working when this machine's address changes.
+        std::error_code one_more_lost;
+        socket.send_to(asio::buffer(datagram.data(), datagram.size()), server, 0, one_more_lost);
+    }
+
+    std::vector<Bytes> receive() {
+        std::vector<Bytes> datagrams;
+        std::array<std::uint8_t, max_datagram_bytes + 1> buffer{};
+        for (int count = 0; count < max_datagrams_a_call; ++count) {
+            std::error_code none_left;
+            const std::size_t size = socket.receive(asio::buffer(buffer), 0, none_left);
+            if (none_left) break;
+            datagrams.emplace_back(buffer.data(), buffer.data() + size);
+        }
+        return datagrams;
+    }
+};
+
+UdpSocket::~UdpSocket() = default;
 
 UdpSocket::UdpSocket(std::string_view address, const std::optional<NetworkConditions>& conditions,
                      Instant now) {
-    const AddressList list = resolve_server(address);
-    server_ = endpoint_from(*list);
-    for (const addrinfo* entry = list.get(); entry != nullptr && routes_.size() < max_routes;
-         entry = entry->ai_next) {
-        const int descriptor = socket(entry->ai_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-        if (descriptor < 0) continue;
-        setsockopt(descriptor, SOL_SOCKET, SO_RCVBUF, &receive_buffer_bytes, sizeof receive_buffer_bytes);
-        routes_.emplace_back(
-            descriptor, ByteView(reinterpret_cast<const std::uint8_t*>(entry->ai_addr), entry->ai_addrlen));
+    const udp::resolver::results_type found = resolve_server(address);
+    server_ = endpoint_from(found.begin()->endpoint());
+    std::string failure;
+    for (const auto& entry : found) {
+        try {
+            if (routes_.size() < max_routes) routes_.emplace_back(entry.endpoint());
+        } catch (const std::system_error& error) {
+            failure = error.code().message();
+        }
     }
-    if (routes_.empty()) throw ConnectionError(fmt::format("cannot open a socket: {}", std::strerror(errno)));
+    if (routes_.empty()) throw ConnectionError("cannot open a socket: " + failure);
     if (!conditions) return;
     outward_.emplace(*conditions, now, 0);
     inward_.emplace(*conditions, now, 1);
@@ -114,7 +113,7 @@ void UdpSocket::send(Outbox outbox, Instant now) {
         while (std::optional<Datagram> due = outward_->receive(now)) outbox.push_back(std::move(*due));
     }
     for (const Datagram& datagram : outbox) {
-        for (const Route& route : routes_) route.send(datagram.bytes);
+        for (Route& route : routes_) route.send(datagram.bytes);
     }
 }
 
@@ -123,7 +122,7 @@ std::vector<Bytes> UdpSocket::receive(Instant now) {
     for (Route& route : routes_) {
         datagrams = route.receive();
         if (datagrams.empty()) continue;
-        std::swap(routes_.front(), route);
+        if (&route != &routes_.front()) routes_.front() = std::move(route);
         routes_.erase(routes_.begin() + 1, routes_.end());
         break;
     }

@@ -18,6 +18,7 @@ class UdpSocket {
 public:
     /// `address` is HOST:PORT. Throws InputError if it is malformed, and ConnectionError if it is unknown.
     UdpSocket(std::string_view address, const std::optional<NetworkConditions>& conditions, Instant now);
+    ~UdpSocket();
 
     /// What to call the server in datagrams, whichever address it answers from.
     const Endpoint& server() const { return server_; }
@@ -29,21 +30,7 @@ public:
 
 private:
     /// A socket, and the address that it sends to.
-    class Route {
-    public:
-        Route(int descriptor, ByteView address)
-            : descriptor_(descriptor), address_(address.begin(), address.end()) {}
-        Route(Route&& other) noexcept;
-        Route& operator=(Route&& other) noexcept;
-        ~Route();
-
-        void send(ByteView datagram) const;
-        std::vector<Bytes> receive() const;
-
-    private:
-        int descriptor_;
-        Bytes address_;
-    };
+    struct Route;
 
     Endpoint server_;
     std::vector<Route> routes_;

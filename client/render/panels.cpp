@@ -36,8 +36,10 @@ MarkStyle mark_style(EventType type) {
 void draw_timeline(const Hud& hud, const Timeline& timeline, double time_ticks) {
     const float y = hud.size.y - timeline_height / 2;
     const float track_width = hud.size.x - track_left - track_right_margin;
+    const Tick length = timeline.last_tick - timeline.first_tick;
     const auto x_at = [&](double tick) {
-        return track_left + track_width * static_cast<float>(tick / std::max<Tick>(timeline.last_tick, 1));
+        return track_left +
+               track_width * static_cast<float>((tick - timeline.first_tick) / std::max<Tick>(length, 1));
     };
     hud.pen.box({0, hud.size.y - timeline_height}, {hud.size.x, timeline_height}, 0, rgb(0x141826, 220));
     if (timeline.paused) {
@@ -45,7 +47,7 @@ void draw_timeline(const Hud& hud, const Timeline& timeline, double time_ticks) 
     } else {
         hud.pen.polygon({{17, y - 9}, {32, y}, {17, y + 9}}, white);
     }
-    hud.text({44, y - 8}, clock_text(time_ticks) + " / " + clock_text(timeline.last_tick), {13});
+    hud.text({44, y - 8}, clock_text(time_ticks - timeline.first_tick) + " / " + clock_text(length), {13});
     hud.text({44, y + 10}, fmt::format("tick {}", static_cast<Tick>(time_ticks)), {11, muted_color});
     hud.text({hud.size.x - 16, y - 8}, fmt::format("×{:g}", timeline.speed), {13, white, Align::right});
     hud.text({hud.size.x - 16, y + 10}, "F1: keys", {11, muted_color, Align::right});

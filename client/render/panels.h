@@ -17,6 +17,7 @@ struct Timeline {
     double speed = 1;
     bool paused = false;
     std::span<const TimelineMark> marks;
+    Tick first_tick = 0;
 };
 
 inline constexpr float timeline_height = 44;

@@ -1,7 +1,9 @@
 #include "common/core/files.h"
 
 #include <cerrno>
+#include <cstdio>
 #include <fstream>
+#include <random>
 #include <system_error>
 
 #include "common/core/error.h"
@@ -12,6 +14,14 @@ namespace {
 
 [[noreturn]] void fail(const std::filesystem::path& path, std::string_view action, std::error_code cause) {
     throw InputError("{}: cannot {} it: {}", printable(path.string()), action, cause.message());
+}
+
+std::error_code write_bytes(const std::filesystem::path& path, const char* mode, ByteView bytes) {
+    std::FILE* const file = std::fopen(path.c_str(), mode);
+    if (file == nullptr) return {errno, std::generic_category()};
+    const bool is_written = bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
+    const int cause = is_written ? 0 : errno;
+    return {std::fclose(file) == 0 ? cause : errno, std::generic_category()};
 }
 
 }  // namespace
@@ -34,11 +44,47 @@ Bytes read_file(const std::filesystem::path& path, std::size_t max_bytes) {
     return bytes;
 }
 
+StagedFile::StagedFile(const std::filesystem::path& path, ByteView bytes) : path_(path) {
+    namespace fs = std::filesystem;
+    std::error_code error;
+    const fs::file_status existing = fs::status(path, error);
+    target_ = fs::exists(existing) ? fs::canonical(path, error) : path;
+    if (fs::exists(existing) && (!fs::is_regular_file(existing) || error)) {
+        error = write_bytes(path, "wb", bytes);
+        if (error) fail(path, "write", error);
+        return;
+    }
+    // Renaming would also replace a file that is protected against writing.
+    if (fs::exists(existing)) {
+        error = write_bytes(target_, "ab", {});
+        if (error) fail(path, "write", error);
+    }
+    const fs::path draft = target_.parent_path() / fmt::format(".{:08x}.part", std::random_device()());
+    error = write_bytes(draft, "wbx", bytes);
+    std::error_code ignored;
+    if (error) {
+        if (error != std::errc::file_exists) fs::remove(draft, ignored);
+        fail(path, "write", error);
+    }
+    if (fs::exists(existing)) fs::permissions(draft, existing.permissions(), ignored);
+    draft_ = draft;
+}
+
+StagedFile::~StagedFile() {
+    std::error_code ignored;
+    if (!draft_.empty()) std::filesystem::remove(draft_, ignored);
+}
+
+void StagedFile::commit() {
+    if (draft_.empty()) return;
+    std::error_code error;
+    std::filesystem::rename(draft_, target_, error);
+    if (error) fail(path_, "write", error);
+    draft_.clear();
+}
+
 void write_file(const std::filesystem::path& path, ByteView bytes) {
-    std::ofstream file(path, std::ios::binary);
-    file << text_of(bytes);
-    file.close();
-    if (!file) fail(path, "write", {errno, std::generic_category()});
+    StagedFile(path, bytes).commit();
 }
 
 }  // namespace rubble

@@ -38,7 +38,7 @@ void CommandWriter::add_tick(std::span<const Command> commands) {
 }
 
 void CommandWriter::put(std::initializer_list<std::int32_t> numbers) {
-    for (const std::int32_t number : numbers) put_number(numbers_, number);
+    for (const std::int32_t number : numbers) put_signed_varint(numbers_, number);
 }
 
 std::size_t CommandWriter::put_player(const std::string& name) {
@@ -98,7 +98,7 @@ CommandReader::CommandReader(std::vector<std::string> players, ByteView numbers)
 
 std::vector<Command> CommandReader::next_tick(std::size_t max_commands) {
     std::vector<Command> commands;
-    for (std::size_t left = numbers_.next_below(max_commands + 1); left > 0; --left) {
+    for (std::size_t left = read_index(numbers_, max_commands + 1); left > 0; --left) {
         commands.push_back(next_command());
     }
     return commands;
@@ -106,46 +106,47 @@ std::vector<Command> CommandReader::next_tick(std::size_t max_commands) {
 
 // The values in braces are read from left to right, which the language promises.
 Command CommandReader::next_command() {
-    switch (static_cast<std::size_t>(numbers_.next())) {
+    switch (static_cast<std::size_t>(numbers_.next_signed())) {
         case command_kind<Join>(): return next_join();
-        case command_kind<Leave>(): return Leave{players_[numbers_.next_below(players_.size())]};
+        case command_kind<Leave>(): return Leave{players_[read_index(numbers_, players_.size())]};
         case command_kind<SetInput>(): return next_input();
-        case command_kind<Carve>(): return Carve{next_pixel(), numbers_.next()};
-        case command_kind<Fill>(): return Fill{next_pixel(), numbers_.next()};
+        case command_kind<Carve>(): return Carve{next_pixel(), numbers_.next_signed()};
+        case command_kind<Fill>(): return Fill{next_pixel(), numbers_.next_signed()};
         case command_kind<Shatter>():
-            return Shatter{{numbers_.next(), numbers_.next(), numbers_.next(), numbers_.next()}};
+            return Shatter{{numbers_.next_signed(), numbers_.next_signed(), numbers_.next_signed(),
+                            numbers_.next_signed()}};
         case command_kind<Shoot>():
-            return Shoot{next_vector(), next_vector(), static_cast<WeaponIndex>(numbers_.next())};
+            return Shoot{next_vector(), next_vector(), static_cast<WeaponIndex>(numbers_.next_signed())};
         case command_kind<Restart>(): return Restart{};
         default: throw InputError("a command is of an unknown kind");
     }
 }
 
 Join CommandReader::next_join() {
-    Join join{players_[numbers_.next_below(players_.size())]};
-    join.team = numbers_.next();
-    const bool is_placed = numbers_.next() != 0;
+    Join join{players_[read_index(numbers_, players_.size())]};
+    join.team = numbers_.next_signed();
+    const bool is_placed = numbers_.next_signed() != 0;
     const Pixel at = next_pixel();
     if (is_placed) join.at = at;
     return join;
 }
 
 SetInput CommandReader::next_input() {
-    const std::size_t player = numbers_.next_below(players_.size());
+    const std::size_t player = read_index(numbers_, players_.size());
     InputFields& fields = last_inputs_[player];
-    const std::int32_t changed = numbers_.next();
+    const std::int32_t changed = numbers_.next_signed();
     for (std::size_t field = 0; field < fields.size(); ++field) {
-        if ((changed >> field & 1) != 0) fields[field] = wrapping_sum(fields[field], numbers_.next());
+        if ((changed >> field & 1) != 0) fields[field] = wrapping_sum(fields[field], numbers_.next_signed());
     }
     return {players_[player], input_of_fields(fields)};
 }
 
 Pixel CommandReader::next_pixel() {
-    return {numbers_.next(), numbers_.next()};
+    return {numbers_.next_signed(), numbers_.next_signed()};
 }
 
 Vec2 CommandReader::next_vector() {
-    return {std::bit_cast<float>(numbers_.next()), std::bit_cast<float>(numbers_.next())};
+    return {std::bit_cast<float>(numbers_.next_signed()), std::bit_cast<float>(numbers_.next_signed())};
 }
 
 }  // namespace rubble

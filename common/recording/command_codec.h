@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/recording/numbers.h"
+#include "common/recording/deltas.h"
 #include "common/world/command.h"
 #include "common/world/limits.h"
 
@@ -62,7 +62,7 @@ private:
 
     std::vector<std::string> players_;
     std::vector<InputFields> last_inputs_;
-    NumberReader numbers_;
+    VarintReader numbers_;
 };
 
 }  // namespace rubble

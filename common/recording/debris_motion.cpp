@@ -25,7 +25,7 @@ void DebrisMotion::encode(std::vector<BurstView>& bursts, Bytes& motion) {
         if (next != bursts.end() && goes_on_from(*next, tracked.burst)) {
             encode_burst(tracked, *next++, motion);
         } else {
-            put_number(motion, static_cast<std::int32_t>(tracked.burst.blocks.size()));
+            put_signed_varint(motion, static_cast<std::int32_t>(tracked.burst.blocks.size()));
             tracked.burst.blocks.clear();
         }
     }
@@ -33,7 +33,7 @@ void DebrisMotion::encode(std::vector<BurstView>& bursts, Bytes& motion) {
     follow(bursts);
 }
 
-void DebrisMotion::decode(std::vector<BurstView>& bursts, NumberReader& motion) {
+void DebrisMotion::decode(std::vector<BurstView>& bursts, VarintReader& motion) {
     for (Tracked& tracked : tracked_) decode_burst(tracked, motion);
     follow(bursts);
     bursts.clear();
@@ -47,12 +47,12 @@ void DebrisMotion::drop_block(Tracked& tracked, std::size_t index) {
 
 void DebrisMotion::encode_burst(Tracked& tracked, const BurstView& now, Bytes& motion) {
     std::vector<BlockView>& blocks = tracked.burst.blocks;
-    put_number(motion, static_cast<std::int32_t>(blocks.size() - now.blocks.size()));
+    put_signed_varint(motion, static_cast<std::int32_t>(blocks.size() - now.blocks.size()));
     for (std::size_t index = 0; blocks.size() > now.blocks.size();) {
         if (index < now.blocks.size() && blocks[index].part == now.blocks[index].part) {
             ++index;
         } else {
-            put_number(motion, static_cast<std::int32_t>(index));
+            put_signed_varint(motion, static_cast<std::int32_t>(index));
             drop_block(tracked, index);
         }
     }
@@ -62,24 +62,24 @@ void DebrisMotion::encode_burst(Tracked& tracked, const BurstView& now, Bytes& m
         const Stride stride{wrapping_difference(to.x, from.x), wrapping_difference(to.y, from.y),
                             shortest_turn(to.angle - from.angle)};
         const Stride expected = std::exchange(tracked.strides[index], stride);
-        put_number(motion, wrapping_difference(stride.x, expected.x));
-        put_number(motion, wrapping_difference(stride.y, expected.y));
-        put_number(motion, shortest_turn(stride.angle - expected.angle));
+        put_signed_varint(motion, wrapping_difference(stride.x, expected.x));
+        put_signed_varint(motion, wrapping_difference(stride.y, expected.y));
+        put_signed_varint(motion, shortest_turn(stride.angle - expected.angle));
     }
 }
 
-void DebrisMotion::decode_burst(Tracked& tracked, NumberReader& motion) {
+void DebrisMotion::decode_burst(Tracked& tracked, VarintReader& motion) {
     std::vector<BlockView>& blocks = tracked.burst.blocks;
-    std::size_t lost = motion.next_below(blocks.size() + 1);
+    std::size_t lost = read_index(motion, blocks.size() + 1);
     if (lost == blocks.size()) {
         blocks.clear();
         return;
     }
-    for (; lost > 0; --lost) drop_block(tracked, motion.next_below(blocks.size()));
+    for (; lost > 0; --lost) drop_block(tracked, read_index(motion, blocks.size()));
     for (std::size_t index = 0; index < blocks.size(); ++index) {
         Stride& stride = tracked.strides[index];
-        stride = {wrapping_sum(stride.x, motion.next()), wrapping_sum(stride.y, motion.next()),
-                  wrapping_sum(stride.angle, motion.next())};
+        stride = {wrapping_sum(stride.x, motion.next_signed()), wrapping_sum(stride.y, motion.next_signed()),
+                  wrapping_sum(stride.angle, motion.next_signed())};
         BlockView& block = blocks[index];
         block.x = wrapping_sum(block.x, stride.x);
         block.y = wrapping_sum(block.y, stride.y);

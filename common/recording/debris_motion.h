@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "common/recording/numbers.h"
+#include "common/recording/deltas.h"
 #include "common/world/view.h"
 
 namespace rubble {
@@ -14,7 +14,7 @@ public:
     /// Appends how the last tick's bursts went on, and removes those from `bursts`, which leaves the new.
     void encode(std::vector<BurstView>& bursts, Bytes& motion);
     /// Puts them back in front of the new. Throws InputError.
-    void decode(std::vector<BurstView>& bursts, NumberReader& motion);
+    void decode(std::vector<BurstView>& bursts, VarintReader& motion);
 
 private:
     struct Stride {
@@ -30,7 +30,7 @@ private:
 
     static void drop_block(Tracked& tracked, std::size_t index);
     static void encode_burst(Tracked& tracked, const BurstView& now, Bytes& motion);
-    static void decode_burst(Tracked& tracked, NumberReader& motion);
+    static void decode_burst(Tracked& tracked, VarintReader& motion);
     void follow(const std::vector<BurstView>& fresh);
 
     std::vector<Tracked> tracked_;

@@ -111,8 +111,9 @@ bool Playback::step() {
 void Playback::seek(Tick target) {
     const auto ground = [this] { return std::pair(world().terrain_checksum(), world().tiles_checksum()); };
     const auto before = ground();
+    target = std::max(target, first_tick());
     // Each failure moves the end back to an earlier key frame.
-    while (!state_->approach(std::min(target, last_tick())) && last_tick() > 0) {
+    while (!state_->approach(std::min(target, last_tick())) && last_tick() > first_tick()) {
     }
     if (ground() != before) state_->note_change(world().terrain().area());
     while (tick() < target && step()) {
@@ -128,8 +129,9 @@ std::vector<Mark> Playback::marks(int divisions) const {
         for (std::optional segment = file.key_segment_for(0); segment;
              segment = file.segment_after(*segment)) {
             for (const Event& event : events_of(file, *segment)) {
-                const std::uint64_t stretch =
-                    1 + std::uint64_t{event.tick} * std::max(divisions, 1) / (last_tick() + 1);
+                const std::uint64_t stretch = 1 + std::uint64_t{event.tick - first_tick()} *
+                                                      std::max(divisions, 1) /
+                                                      (last_tick() - first_tick() + 1);
                 if (std::exchange(marked_stretch[static_cast<std::size_t>(event.type)], stretch) != stretch) {
                     marks.push_back({event.tick, event.type});
                 }

@@ -24,7 +24,7 @@ struct Mark {
 /// Only the constructor throws: damage found later shortens the recording, and extent() tells of it.
 class Playback {
 public:
-    /// Opens at tick 0. Throws an InputError that names the file if not even that can be read.
+    /// Opens at the first tick. Throws an InputError that names the file if not even that can be read.
     explicit Playback(const std::filesystem::path& path);
     Playback(Playback&&) noexcept;
     Playback& operator=(Playback&&) noexcept;
@@ -33,11 +33,13 @@ public:
     const MatchSetup& setup() const;
     const Provenance& provenance() const;
     const Extent& extent() const;
+    /// Above 0 in a file that goes on from an earlier one.
+    Tick first_tick() const { return extent().first_tick; }
     Tick last_tick() const { return extent().last_tick; }
 
     /// Goes to the next tick. Returns false, and stays, at the end.
     bool step();
-    /// Goes to any tick, or to the last if `target` is past it, and decodes at most 5 s to get there.
+    /// Goes to any tick, or to the nearer end if there is no such tick, and decodes at most 5 s to get there.
     void seek(Tick target);
 
     /// The present tick. The references last as long as the Playback; the span, until the next move.

@@ -18,18 +18,29 @@ std::size_t max_edits_since_ground(std::size_t ground_bytes) {
     return 512 + ground_bytes / 2048;
 }
 
+flatbuffers::Offset<fb::recording::Continuation> write_continuation(flat::Builder& builder,
+                                                                    const std::optional<Continuation>& from) {
+    if (!from) return {};
+    return fb::recording::CreateContinuationDirect(builder, from->first_tick, from->earlier.first.c_str(),
+                                                   from->earlier.last.c_str(), from->earlier.count,
+                                                   from->previous_tick, from->previous_hash);
+}
+
 }  // namespace
 
-Section header_section(const Provenance& provenance, const MatchSetup& setup) {
+Section header_section(const Provenance& provenance, const MatchSetup& setup,
+                       const std::optional<Continuation>& continuation) {
     flat::Builder builder;
+    const auto stored_continuation = write_continuation(builder, continuation);
     const Bytes setup_bytes = encode_setup(setup, Audience::recording);
-    const auto header = fb::recording::CreateHeaderDirect(builder, provenance.simulation_revision,
-                                                          provenance.physics_fingerprint,
-                                                          provenance.build.c_str(), &setup_bytes);
+    const auto header = fb::recording::CreateHeaderDirect(
+        builder, provenance.simulation_revision, provenance.physics_fingerprint, provenance.build.c_str(),
+        &setup_bytes, stored_continuation);
     return {SectionKind::header, 0, flat::finish(builder, header)};
 }
 
 std::vector<Section> RecordingEncoder::add(const TickRecord& tick) {
+    const bool is_first = !key_tick_;
     last_tick_ = tick.view.tick;
     for (const Edit& edit : tick.edits) {
         if (edit.kind == EditKind::restore) edits_since_ground_.clear();
@@ -40,8 +51,8 @@ std::vector<Section> RecordingEncoder::add(const TickRecord& tick) {
     pending_.inputs.push_back({{tick.commands.begin(), tick.commands.end()}, tick.hashes});
     std::ranges::copy(recorded_events(tick.events), std::back_inserter(pending_.events));
 
-    // Tick 0 is written at once, so that the file can be opened from the start.
-    const bool is_full = last_tick_ == 0 || pending_.frames.size() == max_segment_ticks ||
+    // The first tick is written at once, so that the file can be opened from the start.
+    const bool is_full = is_first || pending_.frames.size() == max_segment_ticks ||
                          last_tick_ + 1 - *key_tick_ == max_ticks_between_keys;
     return is_full ? close_segment() : std::vector<Section>();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -28,7 +29,8 @@ inline std::span<const Event> recorded_events(std::span<const Event> events) {
     return events.first(std::min<std::size_t>(events.size(), 4096));
 }
 
-Section header_section(const Provenance& provenance, const MatchSetup& setup);
+Section header_section(const Provenance& provenance, const MatchSetup& setup,
+                       const std::optional<Continuation>& continuation = std::nullopt);
 
 /// Turns ticks in a row into segments. The first may be any tick, for a recording that goes on.
 class RecordingEncoder {

@@ -17,7 +17,7 @@ constexpr std::size_t max_landmarks = 256;
 /// Takes the sections that follow a segment, in order, and gives each further segment as it becomes whole.
 class SegmentAssembler {
 public:
-    SegmentAssembler() = default;
+    explicit SegmentAssembler(Tick first_tick) : next_{first_tick} {}
     explicit SegmentAssembler(const Segment& last) { start_after(last); }
 
     std::optional<Segment> add(const StoredSection& section) {
@@ -30,8 +30,7 @@ public:
         const Segment whole = next_;
         if (whole.last_tick() < whole.first_tick ||
             whole.last_tick() - whole.first_tick >= max_segment_ticks || whole.last_tick() == UINT32_MAX ||
-            whole.inputs.offset == 0 || whole.ground.offset == 0 ||
-            (whole.first_tick == 0 && !whole.is_key())) {
+            whole.inputs.offset == 0 || whole.ground.offset == 0 || (is_first_ && !whole.is_key())) {
             throw InputError("the block at byte {} is out of order", section.offset);
         }
         start_after(whole);
@@ -39,15 +38,37 @@ public:
     }
 
 private:
-    void start_after(const Segment& last) { next_ = {last.last_tick() + 1, last.ground}; }
+    void start_after(const Segment& last) {
+        next_ = {last.last_tick() + 1, last.ground};
+        is_first_ = false;
+    }
 
     Segment next_;
+    bool is_first_ = true;
 };
+
+/// The recording may be a stranger's, and must not lead its reader to another folder.
+std::string read_file_name(const flatbuffers::String* stored) {
+    std::string name = flat::read_text(stored, max_text_bytes);
+    if (name.find_first_of(std::string_view("/\\\0", 3)) != std::string::npos)
+        throw InputError("its header names an earlier file in another folder");
+    return name;
+}
+
+Continuation read_continuation(const fb::recording::Continuation& stored) {
+    if (stored.previous_tick() >= stored.first_tick())
+        throw InputError("it starts before the file that it follows ends");
+    return {
+        stored.first_tick(),
+        {read_file_name(stored.first_file()), read_file_name(stored.previous_file()), stored.earlier_files()},
+        stored.previous_tick(),
+        stored.previous_hash()};
+}
 
 }  // namespace
 
 RecordingFile::RecordingFile(const std::filesystem::path& path) try
-    : name_(printable(path.string())), sections_(path) {
+    : path_(path), name_(printable(path.string())), sections_(path) {
     read_header();
     try {
         scan();
@@ -55,26 +76,33 @@ RecordingFile::RecordingFile(const std::filesystem::path& path) try
         if (landmarks_.empty()) throw;
         end_in_damage(extent_.last_tick, error.what());
     }
-    if (landmarks_.empty()) throw InputError("it is cut short before its first tick");
+    if (landmarks_.empty()) throw EmptyRecordingError("it is cut short before its first tick");
+} catch (const EmptyRecordingError& error) {
+    throw EmptyRecordingError("{}: {}", printable(path.string()), error.what());
 } catch (const InputError& error) {
     throw InputError("{}: {}", printable(path.string()), error.what());
 }
 
 void RecordingFile::read_header() {
     const auto section = sections_.section_at(recording_preamble_bytes);
-    if (!section) throw InputError("it is cut short within its level");
+    if (!section) throw EmptyRecordingError("it is cut short within its level");
     if (section->head.kind != SectionKind::header) throw InputError("it does not start with a header");
     const Bytes content = sections_.content(*section);
     const auto& header = flat::verified<fb::recording::Header>(content, "its header");
     provenance_ = {header.simulation_revision(), header.physics_fingerprint(),
                    flat::read_text(header.build(), max_text_bytes)};
     setup_ = decode_setup(flat::read_bytes(header.setup()));
+    setup_.revision = provenance_.simulation_revision;
+    if (header.continuation() != nullptr) {
+        continuation_ = read_continuation(*header.continuation());
+        extent_.first_tick = continuation_->first_tick;
+    }
     extent_.header_bytes = section->end();
 }
 
 void RecordingFile::scan() {
     extent_.ending = FileEnding::cut;
-    SegmentAssembler assembler;
+    SegmentAssembler assembler(extent_.first_tick);
     for (auto section = sections_.section_at(extent_.header_bytes); section;
          section = sections_.section_at(section->end())) {
         sections_.payload(*section);
@@ -103,6 +131,7 @@ void RecordingFile::remember_key(const Segment& segment) {
 }
 
 Segment RecordingFile::key_segment_for(Tick tick) const {
+    tick = std::max(tick, extent_.first_tick);
     Segment key = *std::prev(std::ranges::upper_bound(landmarks_, tick, {}, &Segment::first_tick));
     for (auto next = segment_after(key); next && next->first_tick <= tick; next = segment_after(*next)) {
         if (next->is_key()) key = *next;
@@ -121,7 +150,7 @@ std::optional<Segment> RecordingFile::segment_after(const Segment& segment) cons
 }
 
 void RecordingFile::end_in_damage(Tick last_sound_tick, std::string damage) {
-    extent_.last_tick = last_sound_tick;
+    extent_.last_tick = std::max(last_sound_tick, extent_.first_tick);
     extent_.ending = FileEnding::damaged;
     extent_.damage = std::move(damage);
 }

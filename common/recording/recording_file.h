@@ -26,17 +26,20 @@ struct Segment {
 class RecordingFile {
 public:
     /// Tries every checksum, to learn the extent. Throws an InputError that names the file if there is no
-    /// sound tick 0.
+    /// sound first tick.
     explicit RecordingFile(const std::filesystem::path& path);
 
     /// Made printable, for messages.
     const std::string& name() const { return name_; }
+    const std::filesystem::path& path() const { return path_; }
+    /// Nothing if it starts at tick 0.
+    const std::optional<Continuation>& continuation() const { return continuation_; }
     const MatchSetup& setup() const { return setup_; }
     const Provenance& provenance() const { return provenance_; }
     const Extent& extent() const { return extent_; }
     const SectionFile& sections() const { return sections_; }
 
-    /// The last key segment that starts at or before `tick`.
+    /// The last key segment that starts at or before `tick`, or else the first.
     Segment key_segment_for(Tick tick) const;
     /// Nothing after the last.
     std::optional<Segment> segment_after(const Segment& segment) const;
@@ -49,10 +52,12 @@ private:
     void scan();
     void remember_key(const Segment& segment);
 
+    std::filesystem::path path_;
     std::string name_;
     SectionFile sections_;
     MatchSetup setup_;
     Provenance provenance_;
+    std::optional<Continuation> continuation_;
     Extent extent_;
     /// One key segment in every `keys_per_landmark_`, which doubles whenever the list is full.
     std::vector<Segment> landmarks_;

@@ -26,7 +26,7 @@ SectionFile::SectionFile(const std::filesystem::path& path) {
         throw InputError("not a Rubble recording");
     }
     if (start.size() < recording_preamble_bytes)
-        throw InputError("it is empty or cut short before its level");
+        throw EmptyRecordingError("it is empty or cut short before its level");
     std::memcpy(&format_version_, start.data() + recording_signature.size(), sizeof format_version_);
     if (format_version_ == 0 || format_version_ > recording_format_version) {
         throw InputError("it has format version {}, and this build reads versions 1 to {}", format_version_,

@@ -4,9 +4,16 @@
 #include <fstream>
 #include <optional>
 
+#include "common/core/error.h"
 #include "common/recording/section.h"
 
 namespace rubble {
+
+/// A file stops before its first tick, as when its writer crashed at once. It holds nothing of a match.
+class EmptyRecordingError : public InputError {
+public:
+    using InputError::InputError;
+};
 
 struct StoredSection {
     std::uint64_t offset = 0;

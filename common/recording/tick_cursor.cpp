@@ -20,7 +20,7 @@ struct TickCursor::Loaded {
     /// `views` and `motion` point into it.
     Bytes content;
     const fb::recording::Views* views = nullptr;
-    NumberReader motion;
+    VarintReader motion;
     std::vector<Event> events;
     std::vector<InputTick> inputs;
     Tick ticks_read = 0;
@@ -70,7 +70,7 @@ void TickCursor::load(const Segment& segment) {
         throw InputError("the views at byte {} do not fit their ticks", segment.views.offset);
     }
     loaded.segment = segment;
-    loaded.motion = NumberReader(flat::read_bytes(loaded.views->motion()));
+    loaded.motion = VarintReader(flat::read_bytes(loaded.views->motion()));
     loaded.events = events_of(file_, segment);
     loaded.inputs.clear();
     loaded.ticks_read = 0;

@@ -19,8 +19,8 @@ struct ViewTick {
     std::vector<Event> events;
 };
 
-/// Reads a recording tick by tick, holding one segment at a time. It starts before tick 0, and the file must
-/// outlive it. After an InputError now() is as it was, and only jump() may follow.
+/// Reads a recording tick by tick, holding one segment at a time. It starts before the first, and the file
+/// must outlive it. After an InputError now() is as it was, and only jump() may follow.
 class TickCursor {
 public:
     explicit TickCursor(const RecordingFile& file);

@@ -1,4 +1,5 @@
 #include <charconv>
+#include <csignal>
 #include <iostream>
 
 #include <CLI/CLI.hpp>
@@ -81,6 +82,8 @@ int replay_main(int argc, char** argv) {
 }  // namespace rubble
 
 int main(int argc, char** argv) try {
+    // A file past its size limit is then an error like a full disk.
+    std::signal(SIGXFSZ, SIG_IGN);
     return rubble::replay_main(argc, argv);
 } catch (const std::exception& error) {
     std::cerr << "rubble-replay: " << error.what() << '\n';

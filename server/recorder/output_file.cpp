@@ -12,7 +12,8 @@
 
 namespace rubble {
 
-OutputFile::OutputFile(const std::filesystem::path& path, Opening opening) : name_(printable(path.string())) {
+OutputFile::OutputFile(const std::filesystem::path& path, Opening opening)
+    : path_(path), name_(printable(path.string())) {
     std::error_code absent;
     is_regular_ =
         !std::filesystem::is_fifo(path, absent) && !std::filesystem::is_character_file(path, absent);
@@ -34,9 +35,11 @@ OutputFile::OutputFile(const std::filesystem::path& path, Opening opening) : nam
 }
 
 OutputFile::OutputFile(OutputFile&& other) noexcept
-    : name_(std::move(other.name_)),
+    : path_(std::move(other.path_)),
+      name_(std::move(other.name_)),
       descriptor_(std::exchange(other.descriptor_, -1)),
       is_regular_(other.is_regular_),
+      is_folder_synced_(other.is_folder_synced_),
       size_(other.size_) {}
 
 OutputFile::~OutputFile() {
@@ -58,8 +61,19 @@ void OutputFile::append(ByteView bytes) {
     }
 }
 
+void OutputFile::sync() {
+    if (!is_regular_) return;
+    if (::fdatasync(descriptor_) != 0) fail("write");
+    if (std::exchange(is_folder_synced_, true)) return;
+    // A new file's name is in its folder, which not every file system lets one read or sync.
+    const int folder = ::open((path_.parent_path() / ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) return;
+    ::fsync(folder);
+    ::close(folder);
+}
+
 void OutputFile::close() {
-    if (is_regular_ && ::fdatasync(descriptor_) != 0) fail("write");
+    sync();
     if (::close(std::exchange(descriptor_, -1)) != 0) fail("write");
 }
 

@@ -17,21 +17,27 @@ public:
     OutputFile(OutputFile&& other) noexcept;
     ~OutputFile();
 
+    const std::filesystem::path& path() const { return path_; }
+    /// Made printable, for messages.
     const std::string& name() const { return name_; }
     std::uint64_t size() const { return size_; }
 
     void cut_to(std::uint64_t bytes);
     void append(ByteView bytes);
-    /// Waits until the disk has it all, and unlocks it.
+    /// Waits until the disk has it all, so that a power cut would spare it.
+    void sync();
+    /// Syncs and unlocks it.
     void close();
 
 private:
     [[noreturn]] void fail(std::string_view action) const;
 
+    std::filesystem::path path_;
     std::string name_;
     int descriptor_ = -1;
     /// Else it is a pipe or a device, which holds nothing that could be overwritten.
     bool is_regular_ = true;
+    bool is_folder_synced_ = false;
     std::uint64_t size_ = 0;
 };
 

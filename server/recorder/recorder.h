@@ -1,12 +1,14 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <future>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 
-#include "common/recording/summary.h"
+#include "common/recording/recording_file.h"
 #include "server/recorder/output_file.h"
 #include "server/recorder/recorder_options.h"
 #include "server/sim/simulation.h"
@@ -16,14 +18,37 @@ namespace rubble {
 /// What this build writes into its recordings.
 Provenance own_provenance();
 
-/// Writes one match to one file. A thread of its own compresses and writes, so that no call but the
-/// constructor, wait() and the destructor touches the disk. Use it from one thread at a time.
+/// A file to record to, which need not be open yet.
+struct RecordingTarget {
+    /// Called once, on any thread. Throws InputError.
+    std::function<OutputFile()> open;
+    RecorderOptions options;
+
+    /// Opens it now, so that a failure is the caller's.
+    RecordingTarget opened() const;
+};
+
+/// Where a recorder has left off, for the one that goes on with its match in another file.
+struct RecordedSoFar {
+    /// Ready once its thread has tried to open the file.
+    std::shared_future<FileChain> files;
+    Tick tick = 0;
+    std::uint64_t hash = 0;
+};
+
+/// Writes a match, or a stretch of one, to one file. A thread of its own compresses, writes and syncs, so
+/// that only wait() and the destructor wait for the disk. Use it from one thread at a time.
 class Recorder {
 public:
-    /// The simulation must be at tick 0. Throws an InputError that names the file if it cannot be created.
+    /// The simulation must be at tick 0. Creates the file at once, or throws an InputError that names it.
     Recorder(const std::filesystem::path& path, const Simulation& simulation, RecorderOptions options = {});
-    /// Goes on with a file that ends with a whole segment.
-    Recorder(OutputFile file, RecorderOptions options);
+    /// Its own thread opens the file, and a failure is a warning. Call record() next: at tick 0, or at any
+    /// tick after `earlier`, if no command has come in between.
+    Recorder(RecordingTarget target, const MatchSetup& setup, std::optional<RecordedSoFar> earlier,
+             Tick first_tick);
+    /// Appends to `recording`, which `file` has open and `simulation` has played to its end.
+    Recorder(OutputFile file, const RecordingFile& recording, const Simulation& simulation,
+             RecorderOptions options);
     Recorder(Recorder&&) noexcept;
     Recorder& operator=(Recorder&&) noexcept;
     /// Finishes and waits.
@@ -31,6 +56,8 @@ public:
 
     /// Call after each `simulation.step(commands)`. Does nothing once the recording has stopped.
     void record(const Simulation& simulation, std::span<const Command> commands);
+
+    const RecordedSoFar& so_far() const;
 
     /// Marks the recording as whole, and returns at once.
     void finish();
@@ -44,6 +71,8 @@ public:
     /// Whether a full, failing or slow disk has stopped it. The file stays sound up to there.
     bool failed() const;
     std::uint64_t file_bytes() const;
+    /// How many of them would outlive a power cut.
+    std::uint64_t synced_bytes() const;
 
 private:
     struct State;

@@ -8,7 +8,8 @@ namespace rubble {
 struct RecorderOptions {
     /// Without it, an existing file is an error.
     bool overwrite = false;
-    /// For runs that are not in real time: wait for a slow disk, where a live match gives up on it.
+    /// For runs that are not in real time: wait for a slow disk, where a live match gives up on it, and
+    /// sync only at the end.
     bool wait_for_disk = false;
     /// The recording stops, sound but cut short, before the file outgrows this.
     std::uint64_t max_file_bytes = UINT64_MAX;

@@ -13,11 +13,14 @@ namespace {
 /// With this many segments waiting, the disk counts as slow: about three seconds.
 constexpr std::size_t slow_backlog_segments = 4;
 
-/// The header is as large as the level, and says nothing of the disk's speed.
+/// With the segment that is still open, a power cut costs less than three and a half seconds.
+constexpr int segments_per_sync = 3;
+/// For a match that stands still or runs slowly.
+constexpr std::chrono::seconds longest_unsynced_pause{2};
+
 std::size_t backlog_weight(const std::vector<Section>& sections) {
     std::size_t bytes = 0;
-    for (const Section& section : sections)
-        bytes += section.kind == SectionKind::header ? 0 : section.content.size();
+    for (const Section& section : sections) bytes += section.content.size();
     return bytes;
 }
 
@@ -30,14 +33,12 @@ void block_signals_on_this_thread() {
 
 }  // namespace
 
-SectionWriter::SectionWriter(OutputFile file, RecorderOptions options)
-    : options_(options), name_(file.name()), file_bytes_(file.size()) {
-    thread_ = std::thread([this, given = std::move(file)]() mutable {
+SectionWriter::SectionWriter(std::function<OutputFile()> open, std::function<Section()> header,
+                             RecorderOptions options)
+    : options_(options) {
+    thread_ = std::thread([this, open = std::move(open), header = std::move(header)] {
         block_signals_on_this_thread();
-        {
-            OutputFile owned = std::move(given);
-            run(owned);
-        }
+        run(open, header);
         closed_ = true;
     });
 }
@@ -84,18 +85,40 @@ void SectionWriter::stop(std::string_view cause) {
     changed_.notify_all();
 }
 
-void SectionWriter::run(OutputFile& file) try {
-    for (bool is_last = false; !is_last;) {
-        std::unique_lock lock(mutex_);
-        changed_.wait(lock, [this] { return failed_ || !backlog_.empty(); });
-        if (backlog_.empty()) break;
-        const std::vector<Section> sections = std::move(backlog_.front());
-        backlog_.pop_front();
-        backlog_bytes_ -= backlog_weight(sections);
-        changed_.notify_all();
-        lock.unlock();
-        write(file, sections);
-        is_last = sections.back().kind == SectionKind::end;
+std::optional<std::vector<Section>> SectionWriter::next_sections(bool is_patient) {
+    std::unique_lock lock(mutex_);
+    const auto has_news = [this] { return failed_ || !backlog_.empty(); };
+    if (is_patient) changed_.wait(lock, has_news);
+    if (!changed_.wait_for(lock, longest_unsynced_pause, has_news)) return std::nullopt;
+    if (backlog_.empty()) return std::vector<Section>();
+    std::vector<Section> sections = std::move(backlog_.front());
+    backlog_.pop_front();
+    backlog_bytes_ -= backlog_weight(sections);
+    changed_.notify_all();
+    return sections;
+}
+
+void SectionWriter::sync(OutputFile& file) {
+    file.sync();
+    synced_bytes_ = file.size();
+}
+
+void SectionWriter::run(const std::function<OutputFile()>& open, const std::function<Section()>& header) try {
+    OutputFile file = open();
+    file_bytes_ = file.size();
+    {
+        const std::lock_guard lock(mutex_);
+        name_ = file.name();
+    }
+    if (file.size() == 0) write(file, {header()});
+    for (int unsynced_segments = 0;;) {
+        const std::optional<std::vector<Section>> sections = next_sections(unsynced_segments == 0);
+        if (sections && sections->empty()) break;
+        if (sections) write(file, *sections);
+        if (sections && sections->back().kind == SectionKind::end) break;
+        if (options_.wait_for_disk || (sections && ++unsynced_segments < segments_per_sync)) continue;
+        sync(file);
+        unsynced_segments = 0;
     }
     file.close();
 } catch (const std::exception& error) {
@@ -111,7 +134,7 @@ void SectionWriter::write(OutputFile& file, const std::vector<Section>& sections
         bytes.insert(bytes.end(), sealed.begin(), sealed.end());
     }
     if (file.size() + bytes.size() > options_.max_file_bytes) {
-        throw InputError("{}: it has reached its limit of {} bytes", name_, options_.max_file_bytes);
+        throw InputError("{}: it has reached its limit of {} bytes", file.name(), options_.max_file_bytes);
     }
     file.append(bytes);
     file_bytes_ = file.size();

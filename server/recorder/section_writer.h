@@ -3,6 +3,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <deque>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -17,7 +18,8 @@ namespace rubble {
 /// Compresses sections and appends them to a file, on a thread of its own.
 class SectionWriter {
 public:
-    SectionWriter(OutputFile file, RecorderOptions options);
+    /// That thread calls `open` first, and then `header` unless the file has content already.
+    SectionWriter(std::function<OutputFile()> open, std::function<Section()> header, RecorderOptions options);
     ~SectionWriter();
 
     /// The sections go to the file in one write. Those that end with an end section are the last.
@@ -28,22 +30,28 @@ public:
     bool failed() const { return failed_; }
     bool closed() const { return closed_; }
     std::uint64_t file_bytes() const { return file_bytes_; }
+    /// How many of them would outlive a power cut.
+    std::uint64_t synced_bytes() const { return synced_bytes_; }
     std::optional<std::string> take_warning();
 
 private:
-    void run(OutputFile& file);
+    void run(const std::function<OutputFile()>& open, const std::function<Section()>& header);
+    /// Empty once it has failed, and nothing if none come for a while.
+    std::optional<std::vector<Section>> next_sections(bool is_patient);
+    void sync(OutputFile& file);
     void write(OutputFile& file, const std::vector<Section>& sections);
     /// Call these two with the lock held.
     void stop(std::string_view cause);
     void watch_backlog();
 
     const RecorderOptions options_;
-    const std::string name_;
     std::atomic<bool> failed_ = false;
     std::atomic<bool> closed_ = false;
-    std::atomic<std::uint64_t> file_bytes_;
+    std::atomic<std::uint64_t> file_bytes_ = 0;
+    std::atomic<std::uint64_t> synced_bytes_ = 0;
 
     std::mutex mutex_;
+    std::string name_ = "the next file";
     std::condition_variable changed_;
     std::deque<std::vector<Section>> backlog_;
     std::size_t backlog_bytes_ = 0;

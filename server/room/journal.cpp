@@ -5,8 +5,12 @@
 namespace rubble {
 
 void Journal::note(std::string_view text, bool warning) {
+    add({warning, printable(text)});
+}
+
+void Journal::add(Notice notice) {
     constexpr std::size_t max_notices = 256;
-    if (notices.size() < max_notices) notices.push_back({warning, printable(text)});
+    if (notices.size() < max_notices) notices.push_back(std::move(notice));
 }
 
 void add_traffic(const ConnectionStats& connection, RoomStats& stats) {

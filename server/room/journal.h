@@ -10,10 +10,12 @@ struct Journal {
     /// Of the connections and recordings that are over.
     RoomStats stats;
     std::vector<Notice> notices;
+    std::vector<RulesReport> reports;
     std::vector<ConnectionId> finished_connections;
 
     /// The text is made printable.
     void note(std::string_view text, bool warning = false);
+    void add(Notice notice);
 };
 
 void add_traffic(const ConnectionStats& connection, RoomStats& stats);

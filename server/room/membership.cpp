@@ -24,6 +24,7 @@ void retire(const Connection& connection, Journal& journal) {
 
 void Membership::adopt_characters(Match& match) {
     for (const CharacterView& character : match.simulation().view().characters) {
+        if (match.is_scripted(character.name)) continue;
         members_.push_back(
             {.name = character.name, .team = character.team, .unclaimed = true, .has_character = true});
         match.submit(SetInput{character.name, {}});

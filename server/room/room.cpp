@@ -4,6 +4,7 @@
 
 #include "common/core/error.h"
 #include "server/room/membership.h"
+#include "server/room/room_recorder.h"
 
 namespace rubble {
 namespace {
@@ -11,40 +12,29 @@ namespace {
 constexpr std::size_t max_submitted_commands = 1024;
 constexpr std::chrono::seconds final_state_patience{10};
 
-void add_recording(const Recorder& recorder, RoomStats& stats) {
-    stats.recorded_bytes += recorder.file_bytes();
-    stats.failed_recordings += recorder.failed() ? 1 : 0;
-}
-
 }  // namespace
 
 struct Room::State {
-    RoomOptions options;
+    bool pause_when_empty;
     Journal journal;
     std::unique_ptr<Match> match;
     Membership membership;
-    /// Those of earlier matches, until they have reached the disk.
-    std::list<Recorder> closing_recorders;
+    RoomRecorder recorder;
+    std::unique_ptr<Match> queued_match;
     std::size_t submitted = 0;
     std::size_t publications = 0;
     Instant now;
     std::optional<DisconnectReason> reason;
     std::optional<Instant> stopped_at;
 
-    void open_recorder(Match& next) const {
-        if (options.open_recorder) next.recorder() = options.open_recorder(next.simulation());
-    }
-
-    void finish_recording() {
-        if (!match || !match->recorder()) return;
-        match->recorder()->finish();
-        closing_recorders.push_back(*std::exchange(match->recorder(), std::nullopt));
-    }
+    explicit State(RoomOptions given)
+        : pause_when_empty(given.pause_when_empty), recorder(std::move(given.recording)) {}
 
     void begin(std::unique_ptr<Match> next) {
-        finish_recording();
+        queued_match.reset();
         match = std::move(next);
         ++journal.stats.matches;
+        if (match->simulation().tick() == 0) match->note_events(journal);
         for (Member& member : membership.members()) {
             member.has_character = false;
             member.inputs = {};
@@ -52,23 +42,18 @@ struct Room::State {
         }
     }
 
-    void begin_next_round() {
-        auto next = std::make_unique<Match>(match->sequel());
-        try {
-            open_recorder(*next);
-        } catch (const InputError& error) {
-            journal.note(fmt::format("this round is not recorded: {}", error.what()), true);
-        }
+    void begin_next(std::unique_ptr<Match> next) {
+        recorder.begin_next(next->simulation());
         begin(std::move(next));
     }
 
-    bool paused() const {
-        return options.pause_when_empty && membership.members().empty() && !match->has_plans();
-    }
+    bool deserted() const { return membership.members().empty() && !match->has_plans(); }
+    bool paused() const { return pause_when_empty && deserted(); }
 
     void play_tick() {
         for (Member& member : membership.members()) member.play(*match);
-        match->step(journal);
+        const std::vector<Command> applied = match->step(journal);
+        recorder.record(match->simulation(), applied, deserted());
         submitted = 0;
         // Whoever comes later starts from the state as it is then.
         if (membership.has_lines())
@@ -112,31 +97,18 @@ struct Room::State {
         }
         for (const std::string& name : done) membership.expel(name, *reason, *match, journal);
     }
-
-    void watch_recordings() {
-        const auto pass_on_warning = [&](Recorder& recorder) {
-            if (const std::optional<std::string> warning = recorder.take_warning())
-                journal.note(*warning, true);
-        };
-        if (match->recorder()) pass_on_warning(*match->recorder());
-        closing_recorders.remove_if([&](Recorder& recorder) {
-            const bool closed = recorder.closed();
-            pass_on_warning(recorder);
-            if (closed) add_recording(recorder, journal.stats);
-            return closed;
-        });
-    }
 };
 
-Room::Room(Scenario scenario, RoomOptions options) : state_(std::make_unique<State>()) {
-    state_->options = std::move(options);
-    change_level(std::move(scenario));
+Room::Room(Scenario scenario, RoomOptions options) : state_(std::make_unique<State>(std::move(options))) {
+    state_->begin(std::make_unique<Match>(std::move(scenario)));
+    state_->recorder.begin_first(simulation());
 }
 
-Room::Room(Resumed resumed, std::optional<Tick> ticks, RoomOptions options)
-    : state_(std::make_unique<State>()) {
-    state_->options = std::move(options);
-    state_->begin(std::make_unique<Match>(std::move(resumed), ticks));
+Room::Room(Resumed resumed, std::optional<Tick> ticks, RoomOptions options,
+           std::vector<TimedCommand> commands)
+    : state_(std::make_unique<State>(std::move(options))) {
+    state_->begin(std::make_unique<Match>(std::move(resumed.simulation), ticks, std::move(commands)));
+    state_->recorder.go_on_with(std::move(resumed.recorder));
     state_->membership.adopt_characters(*state_->match);
 }
 
@@ -166,11 +138,11 @@ void Room::step(Instant now, Outbox& out) {
         if (member.session) member.read_messages(*room.match, room.journal);
     }
     room.membership.sweep(*room.match, room.journal, now);
+    if (!room.reason && room.queued_match && room.match->is_ready_for_next_level())
+        room.begin_next(std::move(room.queued_match));
     if (!room.reason && !room.paused() && !room.match->reached_last_tick()) room.play_tick();
     if (room.match->reached_last_tick()) stop();
 
-    const bool next_round = !room.reason && room.options.match_per_round && room.match->began_another_round();
-    if (next_round) room.begin_next_round();
     if (room.reason || room.match->is_snapshot_tick()) {
         room.publish();
     } else {
@@ -178,11 +150,14 @@ void Room::step(Instant now, Outbox& out) {
     }
     if (room.reason) room.wind_down();
     room.membership.flush(room.journal, now, out);
-    room.watch_recordings();
+    room.recorder.watch(room.journal);
 }
 
-void Room::submit(Command command) {
-    if (!stopped() && state_->submitted++ < max_submitted_commands) state_->match->submit(std::move(command));
+bool Room::submit(Command command) {
+    if (stopped() || state_->submitted == max_submitted_commands) return false;
+    ++state_->submitted;
+    state_->match->submit(std::move(command));
+    return true;
 }
 
 bool Room::kick(std::string_view name, const DisconnectReason& why) {
@@ -191,9 +166,17 @@ bool Room::kick(std::string_view name, const DisconnectReason& why) {
 
 void Room::change_level(Scenario scenario) {
     if (stopped()) throw InputError("the match has ended");
-    auto next = std::make_unique<Match>(std::move(scenario));
-    state_->open_recorder(*next);
-    state_->begin(std::move(next));
+    state_->begin_next(std::make_unique<Match>(std::move(scenario)));
+}
+
+std::optional<std::string> Room::take_level_request() {
+    return state_->match->take_level_request();
+}
+
+void Room::queue_level(Scenario scenario) {
+    if (stopped()) throw InputError("the match has ended");
+    state_->queued_match = std::make_unique<Match>(std::move(scenario));
+    state_->match->end_with_round();
 }
 
 void Room::abandon(const DisconnectReason& why, Instant now, Outbox& out) {
@@ -207,7 +190,7 @@ void Room::stop(const DisconnectReason& why) {
     if (stopped()) return;
     state_->reason = why;
     state_->match->broadcast().conclude(simulation().view(), simulation().hashes().whole());
-    state_->finish_recording();
+    state_->recorder.finish();
 }
 
 bool Room::stopped() const {
@@ -215,12 +198,12 @@ bool Room::stopped() const {
 }
 
 bool Room::finished() const {
-    return stopped() && !state_->membership.has_connections() && state_->closing_recorders.empty();
+    return stopped() && !state_->membership.has_connections() && !state_->recorder.has_files_to_close();
 }
 
 bool Room::idle() const {
     return !stopped() && state_->paused() && !state_->membership.has_connections() &&
-           state_->closing_recorders.empty();
+           !state_->recorder.has_files_to_close();
 }
 
 std::vector<ConnectionId> Room::take_finished_connections() {
@@ -229,6 +212,10 @@ std::vector<ConnectionId> Room::take_finished_connections() {
 
 std::vector<Notice> Room::take_notices() {
     return std::exchange(state_->journal.notices, {});
+}
+
+std::vector<RulesReport> Room::take_reports() {
+    return std::exchange(state_->journal.reports, {});
 }
 
 std::vector<MemberInfo> Room::members() const {
@@ -251,8 +238,7 @@ RoomStats Room::stats() const {
     stats.players = state_->membership.count(false);
     stats.spectators = state_->membership.count(true);
     state_->membership.add_traffic_to(stats);
-    if (state_->match->recorder()) add_recording(*state_->match->recorder(), stats);
-    for (const Recorder& recorder : state_->closing_recorders) add_recording(recorder, stats);
+    state_->recorder.add_to(stats);
     return stats;
 }
 

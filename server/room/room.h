@@ -13,12 +13,16 @@
 
 namespace rubble {
 
+struct RoomRecording {
+    /// Called for each file, on the thread that steps the room, so it must leave the disk to its result. An
+    /// InputError from opening the first file passes through the constructor. Later it is a warning.
+    std::function<RecordingTarget()> next_file;
+    /// Else there is a file for each match. The game is the same either way.
+    bool file_per_round = false;
+};
+
 struct RoomOptions {
-    /// Called with each match at its tick 0. An InputError from it passes through the constructor and
-    /// change_level(). At a change of round it becomes a warning, and the match goes unrecorded.
-    std::function<std::optional<Recorder>(const Simulation&)> open_recorder;
-    /// Plays each round as a match of its own, with the next seed, so that each gets its own recording.
-    bool match_per_round = false;
+    RoomRecording recording;
     /// Time stands still while nobody is in the room, unless the scenario has `ticks` or commands to play.
     bool pause_when_empty = false;
 };
@@ -56,10 +60,21 @@ struct RoomStats {
     std::uint64_t failed_recordings = 0;
 };
 
-/// A printable line for the log.
+/// A printable line for the log, or several for an error in the rules and its traceback.
 struct Notice {
     bool warning = false;
     std::string text;
+    /// It is a line of `rubble.log`.
+    bool from_rules = false;
+};
+
+/// What rules have to tell a backend.
+struct RulesReport {
+    Tick tick = 0;
+    std::uint32_t round = 0;
+    std::string name;
+    /// The table, as one line.
+    std::string json;
 };
 
 /// One match and the people in it. It owns no socket and reads no clock, so a test can run it at any speed.
@@ -67,9 +82,10 @@ class Room {
 public:
     /// Plays `scenario.setup.seed` as it is. Throws InputError.
     explicit Room(Scenario scenario, RoomOptions options = {});
-    /// Goes on with a recorded match, until tick `ticks` if there is one. Each character waits a while for a
-    /// player of its name.
-    Room(Resumed resumed, std::optional<Tick> ticks, RoomOptions options = {});
+    /// Goes on with a recorded match, until tick `ticks` if there is one, and with those of its scenario's
+    /// `commands` that are still to come. Each character waits a while for a player of its name.
+    Room(Resumed resumed, std::optional<Tick> ticks, RoomOptions options = {},
+         std::vector<TimedCommand> commands = {});
     Room(Room&&) noexcept;
     Room& operator=(Room&&) noexcept;
     /// Waits for the recordings to reach the disk.
@@ -83,14 +99,19 @@ public:
     /// Plays one tick and sends what is due. Call it 60 times a second until finished().
     void step(Instant now, Outbox& out);
 
-    /// Applies at the next tick, and goes into the recording. Past 1,024 in a tick, commands are dropped.
-    void submit(Command command);
+    /// Applies at the next tick, and goes into the recording. Returns false, and drops it, if the room has
+    /// stopped or the tick has 1,024 already.
+    bool submit(Command command);
 
     /// False if nobody has that name.
     bool kick(std::string_view name, const DisconnectReason& why = {DisconnectCode::kicked});
 
     /// Starts another match with the same people. If it throws InputError, the old match goes on.
     void change_level(Scenario scenario);
+    /// The level that the rules have asked for since the last call. The answer is queue_level().
+    std::optional<std::string> take_level_request();
+    /// As change_level(), once the round in which it was asked for, or else the present one, is over.
+    void queue_level(Scenario scenario);
 
     /// For when step() has thrown: tells each client `why`, once, and leaves the match untouched.
     void abandon(const DisconnectReason& why, Instant now, Outbox& out);
@@ -109,6 +130,8 @@ public:
     std::vector<ConnectionId> take_finished_connections();
     /// Comings and goings, rounds, errors in the rules and trouble with the disk. At most 256 wait here.
     std::vector<Notice> take_notices();
+    /// In order. Take them after each step().
+    std::vector<RulesReport> take_reports();
 
     std::vector<MemberInfo> members() const;
     RoomStats stats() const;

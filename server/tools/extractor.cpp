@@ -1,9 +1,13 @@
 #include "server/tools/extractor.h"
 
+#include <algorithm>
+#include <list>
+
 #include "common/core/error.h"
 #include "common/core/files.h"
 #include "common/core/text.h"
 #include "common/protocol/setup_codec.h"
+#include "common/recording/earlier_files.h"
 #include "common/recording/tick_cursor.h"
 #include "server/content/scenario_writer.h"
 
@@ -15,8 +19,7 @@ struct ExtractedCourse {
     std::uint64_t last_hash = 0;
 };
 
-ExtractedCourse course_up_to(const RecordingFile& recording, Tick last_tick) try {
-    ExtractedCourse course;
+void add_course(const RecordingFile& recording, Tick last_tick, ExtractedCourse& course) try {
     for (TickCursor cursor(recording); cursor.next() && cursor.now().view.tick <= last_tick;) {
         const Tick tick = cursor.now().view.tick;
         course.last_hash = cursor.now().hash;
@@ -24,9 +27,32 @@ ExtractedCourse course_up_to(const RecordingFile& recording, Tick last_tick) try
         for (const Command& command : cursor.inputs().commands)
             course.commands.push_back({tick - 1, command});
     }
-    return course;
 } catch (const InputError& error) {
     throw InputError("{}: {}", recording.name(), error.what());
+}
+
+ExtractedCourse course_up_to(const RecordingFile& recording, Tick last_tick) {
+    ExtractedCourse course;
+    for (const EarlierFile& earlier : earlier_files(recording))
+        add_course(RecordingFile(earlier.path), earlier.last_tick, course);
+    add_course(recording, last_tick, course);
+    return course;
+}
+
+/// All of them or none, so that a full disk leaves no scenario without its parts.
+void write_all(const std::vector<std::filesystem::path>& paths, const std::vector<Bytes>& contents) {
+    std::list<StagedFile> staged;
+    for (std::size_t index = 0; index < paths.size(); ++index) {
+        std::error_code left_for_staging_to_report;
+        if (index > 0)
+            std::filesystem::create_directories(paths[index].parent_path(), left_for_staging_to_report);
+        staged.emplace_front(paths[index], contents[index]);
+    }
+    for (StagedFile& file : staged) file.commit();
+}
+
+Bytes text_bytes(std::string_view text) {
+    return {text.begin(), text.end()};
 }
 
 /// It is left as a comment, since any edit to the scenario would fail it.
@@ -45,6 +71,17 @@ std::filesystem::path rules_file_for(const std::filesystem::path& scenario, cons
     return std::filesystem::path(scenario.stem().string() + "-rules") / (is_plain ? name : "rules.lua");
 }
 
+/// Relative to the rules' folder: a/b.lua for "a.b".
+std::filesystem::path module_file_for(const RecordingFile& recording, std::string name) {
+    if (name.empty() || name.starts_with('.') || name.ends_with('.') ||
+        name.find("..") != std::string::npos || name.find_first_of("/\\:") != std::string::npos ||
+        printable(name) != name) {
+        throw InputError("{}: its module \"{}\" has no name for a file", recording.name(), printable(name));
+    }
+    std::ranges::replace(name, '.', '/');
+    return name + ".lua";
+}
+
 }  // namespace
 
 std::vector<std::filesystem::path> extract_scenario(const RecordingFile& recording,
@@ -53,6 +90,9 @@ std::vector<std::filesystem::path> extract_scenario(const RecordingFile& recordi
     const Tick last_tick = recording.extent().last_tick;
     if (tick > last_tick)
         throw InputError("{}: it ends at tick {}, before tick {}", recording.name(), last_tick, *tick);
+    if (tick && *tick < recording.extent().first_tick)
+        throw InputError("{}: it starts at tick {}, after tick {}", recording.name(),
+                         recording.extent().first_tick, *tick);
     if (lower_case(scenario.extension().string()) != ".toml") {
         throw InputError("{}: a scenario's name must end in .toml", printable(scenario.string()));
     }
@@ -61,7 +101,15 @@ std::vector<std::filesystem::path> extract_scenario(const RecordingFile& recordi
     const auto rules_file = rules_file_for(scenario, setup.rules ? setup.rules->name : "");
     const auto rules_path = scenario.parent_path() / rules_file;
     std::vector files{scenario, level_path};
-    if (setup.rules) files.push_back(rules_path);
+    std::vector<Bytes> contents{{}, encode_level(*setup.level)};
+    if (setup.rules) {
+        files.push_back(rules_path);
+        contents.push_back(text_bytes(setup.rules->source));
+        for (const auto& [name, source] : setup.rules->modules) {
+            files.push_back(rules_path.parent_path() / module_file_for(recording, name));
+            contents.push_back(text_bytes(source));
+        }
+    }
     for (const auto& file : files) {
         std::error_code unreachable;
         if (!overwrite && std::filesystem::exists(file, unreachable)) {
@@ -75,14 +123,10 @@ std::vector<std::filesystem::path> extract_scenario(const RecordingFile& recordi
     ScenarioDraft draft{
         level_path.filename().string(), std::nullopt, setup.settings, setup.seed, ticks, course.commands};
     if (setup.rules) draft.rules_file = rules_file.string();
-    const std::string text = scenario_text(draft) + hash_expectation_text(ticks, course.last_hash);
-    write_file(level_path, encode_level(*setup.level));
-    if (setup.rules) {
-        std::error_code left_for_write_file_to_report;
-        std::filesystem::create_directory(rules_path.parent_path(), left_for_write_file_to_report);
-        write_file(rules_path, bytes_of(setup.rules->source));
-    }
-    write_file(scenario, bytes_of(text));
+    std::string text = scenario_text(draft);
+    if (setup.revision == simulation_revision) text += hash_expectation_text(ticks, course.last_hash);
+    contents.front() = text_bytes(text);
+    write_all(files, contents);
     return files;
 }
 

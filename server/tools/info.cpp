@@ -65,9 +65,15 @@ std::string recording_info(const RecordingFile& recording, bool as_json) {
     const Provenance& provenance = recording.provenance();
     const MatchSetup& setup = recording.setup();
     InfoJson facts{{"ticks", extent.last_tick},
-                   {"seconds", std::round(extent.last_tick * tick_seconds * 100) / 100},
+                   {"seconds", std::round((extent.last_tick - extent.first_tick) * tick_seconds * 100) / 100},
                    {"ending", endings.at(static_cast<std::size_t>(extent.ending))}};
     if (extent.ending == FileEnding::damaged) facts["damage"] = extent.damage;
+    if (const auto& continuation = recording.continuation()) {
+        facts.update({{"first_tick", continuation->first_tick},
+                      {"earlier_files", continuation->earlier.count},
+                      {"first_file", continuation->earlier.first},
+                      {"previous_file", continuation->earlier.last}});
+    }
     facts.update(level_facts(*setup.level));
     facts["seed"] = setup.seed;
     if (setup.rules) facts["rules"] = setup.rules->name;

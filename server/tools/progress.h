@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <iosfwd>
 #include <string>
 
 #include "common/core/time.h"
@@ -11,8 +10,10 @@ namespace rubble {
 /// Called now and then during a long replay.
 using ReplayProgress = std::function<void(Tick done, Tick total)>;
 
-/// Writes a line to `log` whenever `interval` has passed, so a short replay writes none.
-ReplayProgress progress_lines(std::string name, std::ostream& log,
-                              Duration interval = std::chrono::seconds(2));
+/// Gives `show` a line such as "50%, tick 600 of 1200, about 3 s left" whenever `interval` has passed, so a
+/// short replay gives none.
+ReplayProgress progress_reports(std::function<void(const std::string&)> show,
+                                Duration interval = std::chrono::seconds(2),
+                                std::function<Instant()> clock = Instant::clock::now);
 
 }  // namespace rubble

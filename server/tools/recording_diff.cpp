@@ -13,8 +13,11 @@ std::string difference_line(const Difference& difference) {
     return fmt::format("{}: {} against {}", difference.place(), difference.first, difference.second);
 }
 
-bool advance_both_tracks(const RecordingFile& file, TickCursor& cursor) try {
-    if (!cursor.next()) return false;
+/// To the next tick from `start` on.
+bool advance_both_tracks(const RecordingFile& file, TickCursor& cursor, Tick start) try {
+    do {
+        if (!cursor.next()) return false;
+    } while (cursor.now().view.tick < start);
     cursor.inputs();
     return true;
 } catch (const InputError& error) {
@@ -36,8 +39,13 @@ std::vector<std::string> diff_recordings(const RecordingFile& a, const Recording
     TickCursor first(a);
     TickCursor second(b);
     bool commands_agree = true;
-    bool hashes_agree = true;
-    while (advance_both_tracks(a, first) && advance_both_tracks(b, second)) {
+    // Each revision hashes in its own way.
+    bool compares_hashes = a.setup().revision == b.setup().revision;
+    const Tick start = std::max(a.extent().first_tick, b.extent().first_tick);
+    if (a.extent().first_tick != b.extent().first_tick)
+        lines.push_back(
+            fmt::format("first tick: {} against {}", a.extent().first_tick, b.extent().first_tick));
+    while (advance_both_tracks(a, first, start) && advance_both_tracks(b, second, start)) {
         const ViewTick& one = first.now();
         const ViewTick& other = second.now();
         const auto report = [&](const std::string& what) {
@@ -49,9 +57,9 @@ std::vector<std::string> diff_recordings(const RecordingFile& a, const Recording
         if (command) report(difference_line(*command));
         commands_agree = commands_agree && !command;
         // A hash often differs some ticks before anything that can be seen.
-        if (hashes_agree && one.hash != other.hash) {
+        if (compares_hashes && one.hash != other.hash) {
             report(hash_line(first, second));
-            hashes_agree = false;
+            compares_hashes = false;
         }
         const auto seen = first_difference(a.setup(), {one.view, one.edits, one.events},
                                            {other.view, other.edits, other.events});

@@ -14,7 +14,8 @@ Resumed resume_recording(const std::filesystem::path& path, RecorderOptions opti
     if (verdict.answer != Answer::matched)
         throw InputError("{}: cannot resume it: {}", recording.name(), verdict.text);
     output.cut_to(recording.extent().sound_bytes);
-    return {std::move(*verdict.simulation), Recorder(std::move(output), options)};
+    Recorder recorder(std::move(output), recording, *verdict.simulation, options);
+    return {std::move(*verdict.simulation), std::move(recorder)};
 }
 
 }  // namespace rubble

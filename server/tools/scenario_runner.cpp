@@ -1,14 +1,16 @@
 #include "server/tools/scenario_runner.h"
 
+#include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <nlohmann/json.hpp>
 
 #include "common/core/error.h"
 #include "common/core/text.h"
-#include "common/world/state_json.h"
 #include "server/recorder/recorder.h"
 #include "server/tools/state_path.h"
+#include "server/tools/state_report.h"
 
 namespace rubble {
 namespace {
@@ -64,15 +66,10 @@ std::optional<std::string> failure_of(const Expectation& expectation, const nloh
 /// Takes in the tick that the simulation is at, and drops the expectations that were due from `pending`.
 void observe_tick(RunResult& run, std::span<const Expectation>& pending, bool keep_events) {
     const Simulation& simulation = run.simulation;
-    for (const Event& event : simulation.events()) {
-        if (keep_events) run.events.push_back(event);
-        if (event.type == EventType::script_error && run.script_errors.size() < max_shown_script_errors) {
-            run.script_errors.push_back(fmt::format("at tick {}: {}", event.tick, printable(event.text)));
-        }
-    }
+    if (keep_events)
+        run.events.insert(run.events.end(), simulation.events().begin(), simulation.events().end());
     if (pending.empty() || pending.front().tick != simulation.tick()) return;
-    const auto state = state_json({simulation.setup().settings, simulation.world(), simulation.view(),
-                                   simulation.hashes().whole(), run.events});
+    const auto state = state_json(report_of(simulation, run.events));
     for (; !pending.empty() && pending.front().tick == simulation.tick(); pending = pending.subspan(1)) {
         if (auto failure = failure_of(pending.front(), state)) {
             run.failures.push_back(std::move(*failure));
@@ -82,7 +79,31 @@ void observe_tick(RunResult& run, std::span<const Expectation>& pending, bool ke
     }
 }
 
+/// An error that was expected once may come again, as it does when the next round loads the same rules.
+void observe_errors(RunResult& run, const Scenario& scenario, std::set<std::string>& expected) {
+    for (ScriptFailure& failure : script_failures(run.simulation)) {
+        if (is_expected(failure, scenario.expectations)) expected.insert(failure.message);
+        if (expected.contains(failure.message)) continue;
+        ++run.script_error_count;
+        if (run.script_errors.size() < max_shown_script_errors &&
+            std::ranges::count(run.script_errors, failure.message, &ScriptFailure::message) == 0)
+            run.script_errors.push_back(std::move(failure));
+    }
+}
+
 }  // namespace
+
+bool is_expected(const ScriptFailure& failure, std::span<const Expectation> expectations) {
+    const std::string type(name_of(EventType::script_error));
+    return std::ranges::any_of(expectations, [&](const Expectation& expectation) {
+        const std::string& path = expectation.path;
+        if (expectation.tick < failure.tick || !path.starts_with("events")) return false;
+        if (path.find("type=" + type) != std::string::npos)
+            return !path.ends_with(".length") || expectation.value != PublishedValue(0.0);
+        return expectation.value == PublishedValue(type) ||
+               expectation.value == PublishedValue(failure.message);
+    });
+}
 
 RunResult run_scenario(const Scenario& scenario, const RunOptions& options, const ReplayProgress& progress) {
     const Tick ticks = length_of_run(scenario, options);
@@ -97,7 +118,13 @@ RunResult run_scenario(const Scenario& scenario, const RunOptions& options, cons
                          RecorderOptions{.overwrite = options.overwrite, .wait_for_disk = true});
     }
     std::span<const Expectation> pending = scenario.expectations;
-    observe_tick(run, pending, keep_events);
+    std::set<std::string> expected_errors;
+    const auto observe = [&] {
+        observe_tick(run, pending, keep_events);
+        observe_errors(run, scenario, expected_errors);
+        if (options.each_tick) options.each_tick(run.simulation);
+    };
+    observe();
     auto next = scenario.commands.begin();
     for (Tick tick = 0; tick < ticks; ++tick) {
         std::vector<Command> commands;
@@ -105,7 +132,7 @@ RunResult run_scenario(const Scenario& scenario, const RunOptions& options, cons
             commands.push_back(next->command);
         run.simulation.step(commands);
         if (recorder) recorder->record(run.simulation, commands);
-        observe_tick(run, pending, keep_events);
+        observe();
         if (progress && tick % ticks_per_second == 0) progress(tick, ticks);
     }
     run.expectations_skipped = static_cast<int>(pending.size());

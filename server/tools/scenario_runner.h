@@ -1,11 +1,14 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "server/content/scenario.h"
+#include "server/recorder/script_errors.h"
 #include "server/sim/simulation.h"
 #include "server/tools/progress.h"
 
@@ -18,6 +21,8 @@ struct RunOptions {
     bool overwrite = false;
     /// Keep every event for the result, even if no expectation needs them.
     bool keep_events = false;
+    /// Sees each tick as it is reached, from tick 0 on.
+    std::function<void(const Simulation&)> each_tick;
 };
 
 struct RunResult {
@@ -28,9 +33,14 @@ struct RunResult {
     int expectations_skipped = 0;
     /// A line for each expectation that was not met, and for a recording that could not be finished.
     std::vector<std::string> failures;
-    /// A line for each error in the rules.
-    std::vector<std::string> script_errors;
+    /// The first few different errors in the rules that the scenario does not expect, and how many there
+    /// were.
+    std::vector<ScriptFailure> script_errors;
+    int script_error_count = 0;
 };
+
+/// Whether an expectation at its tick or later asks for a `script_error` event, or for its text.
+bool is_expected(const ScriptFailure& failure, std::span<const Expectation> expectations);
 
 /// Plays a scenario at full speed. Throws InputError before the first tick if it cannot.
 RunResult run_scenario(const Scenario& scenario, const RunOptions& options = {},

@@ -1,29 +1,21 @@
 #include "server/tools/subcommands.h"
 
-#include <array>
 #include <ostream>
-
-#include <nlohmann/json.hpp>
 
 #include "common/core/error.h"
 #include "common/core/files.h"
 #include "common/core/text.h"
 #include "common/recording/playback.h"
-#include "common/world/state_json.h"
+#include "server/tools/batch_verifier.h"
 #include "server/tools/extractor.h"
 #include "server/tools/info.h"
 #include "server/tools/junit.h"
 #include "server/tools/recording_diff.h"
 #include "server/tools/scenario_runner.h"
-#include "server/tools/verifier.h"
+#include "server/tools/state_report.h"
 
 namespace rubble {
 namespace {
-
-StateReport report_of(const Simulation& simulation, std::span<const Event> events) {
-    return {simulation.setup().settings, simulation.world(), simulation.view(), simulation.hashes().whole(),
-            events};
-}
 
 bool names_recording(const std::filesystem::path& path) {
     return lower_case(path.extension().string()) == ".rubble" || is_recording(path);
@@ -44,35 +36,6 @@ bool warn_of_damage(const RecordingFile& file, Console console) {
     return true;
 }
 
-/// Prints the outcome, too.
-CheckedFile verify_file(const std::string& path, bool as_json, Console console) {
-    constexpr std::array results{"matched", "diverged", "other_build", "damaged"};
-    const Instant start = std::chrono::steady_clock::now();
-    CheckedFile checked{"unreadable", printable(path)};
-    auto json = nlohmann::ordered_json::object();
-    try {
-        const RecordingFile file(path);
-        const Verdict verdict = verify_recording(file, progress_lines(checked.name, console.log));
-        checked.result = results.at(static_cast<std::size_t>(verdict.answer));
-        checked.text = verdict.text;
-        (as_json ? console.log : console.results) << checked.name << ": " << checked.text << std::endl;
-        if (as_json && verdict.simulation)
-            json = state_json(report_of(*verdict.simulation, verdict.simulation->events()));
-        if (verdict.answer == Answer::diverged)
-            json["divergence"] = {{"tick", verdict.tick}, {"subsystem", verdict.subsystem}};
-        json["cut"] = file.extent().ending == FileEnding::cut;
-    } catch (const InputError& error) {
-        checked.text = error.what();
-        console.log << "rubble-replay: " << checked.text << '\n';
-    }
-    json.update({{"file", path}, {"result", checked.result}, {"message", checked.text}});
-    if (as_json)
-        console.results << json.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace)
-                        << std::endl;
-    checked.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    return checked;
-}
-
 }  // namespace
 
 int replay_run(const ReplayArguments& arguments, Console console) {
@@ -84,12 +47,12 @@ int replay_run(const ReplayArguments& arguments, Console console) {
     }
     Scenario scenario = load_and_warn(arguments, console);
     if (arguments.seed) scenario.setup.seed = *arguments.seed;
-    const RunResult run =
-        run_scenario(scenario, {arguments.ticks, arguments.output, arguments.overwrite, arguments.json},
-                     progress_lines(name, console.log));
+    const RunResult run = run_scenario(
+        scenario, {arguments.ticks, arguments.output, arguments.overwrite, arguments.json},
+        progress_reports([&](const std::string& line) { console.log << name << ": " << line << '\n'; }));
 
-    for (const std::string& error : run.script_errors)
-        console.log << "warning: the rules failed " << error << '\n';
+    for (const ScriptFailure& error : run.script_errors)
+        console.log << fmt::format("{}: the rules failed at tick {}: {}\n", name, error.tick, error.details);
     if (run.expectations_skipped > 0) {
         console.log << fmt::format("warning: {} expectations come after the last tick\n",
                                    run.expectations_skipped);
@@ -103,9 +66,12 @@ int replay_run(const ReplayArguments& arguments, Console console) {
         const auto checked = std::ssize(scenario.expectations) - run.expectations_skipped;
         if (checked > 0)
             console.results << fmt::format("; met {} of {} expectations", run.expectations_met, checked);
+        if (run.script_error_count > 0)
+            console.results << fmt::format("; {} error{} in the rules", run.script_error_count,
+                                           run.script_error_count == 1 ? "" : "s");
         console.results << '\n';
     }
-    return run.failures.empty() ? 0 : 1;
+    return run.failures.empty() && run.script_error_count == 0 ? 0 : 1;
 }
 
 int replay_verify(const ReplayArguments& arguments, Console console) {
@@ -114,10 +80,9 @@ int replay_verify(const ReplayArguments& arguments, Console console) {
         throw InputError("{}: --junit names the report to write, and this is a recording",
                          printable(*arguments.output));
     }
-    std::vector<CheckedFile> checked;
+    const std::vector<CheckedFile> checked = verify_files(arguments.files, arguments.json, console);
     int status = 0;
-    for (const std::string& path : arguments.files) {
-        const CheckedFile& file = checked.emplace_back(verify_file(path, arguments.json, console));
+    for (const CheckedFile& file : checked) {
         if (file.result != "matched") status = std::max(status, file.result == "unreadable" ? 2 : 1);
     }
     if (arguments.output) write_file(*arguments.output, bytes_of(junit_xml(checked)));
@@ -132,7 +97,8 @@ int replay_diff(const ReplayArguments& arguments, Console console) {
     const std::vector<std::string> lines = diff_recordings(first, second);
     for (const std::string& line : lines) console.results << line << '\n';
     if (lines.empty())
-        console.results << fmt::format("no difference in {} ticks\n", first.extent().last_tick);
+        console.results << fmt::format("no difference in {} ticks\n",
+                                       first.extent().last_tick - first.extent().first_tick);
     return lines.empty() && !is_damaged ? 0 : 1;
 }
 

@@ -4,6 +4,7 @@
 
 #include "common/core/error.h"
 #include "common/core/text.h"
+#include "common/recording/earlier_files.h"
 #include "common/recording/recording_encoder.h"
 #include "common/recording/tick_cursor.h"
 #include "server/tools/difference.h"
@@ -11,17 +12,23 @@
 namespace rubble {
 namespace {
 
+bool is_older(const Provenance& theirs) {
+    return theirs.simulation_revision < simulation_revision;
+}
+
+std::string name_revisions(const Provenance& theirs) {
+    return fmt::format("made by simulation revision {} ({}), and this build has revision {}",
+                       theirs.simulation_revision, printable(theirs.build), simulation_revision);
+}
+
 std::optional<std::string> why_foreign(const Provenance& theirs) {
     const Provenance ours = own_provenance();
-    const std::string maker = printable(theirs.build);
-    if (theirs.simulation_revision != ours.simulation_revision) {
-        return fmt::format("made by simulation revision {} ({}), and this build has revision {}",
-                           theirs.simulation_revision, maker, ours.simulation_revision);
-    }
+    if (theirs.simulation_revision > simulation_revision) return name_revisions(theirs);
     if (theirs.physics_fingerprint != ours.physics_fingerprint) {
         return fmt::format(
             "made with physics fingerprint {} ({}), and this build has {}: its Box2D rounds differently",
-            hash_text(theirs.physics_fingerprint), maker, hash_text(ours.physics_fingerprint));
+            hash_text(theirs.physics_fingerprint), printable(theirs.build),
+            hash_text(ours.physics_fingerprint));
     }
     return std::nullopt;
 }
@@ -29,7 +36,8 @@ std::optional<std::string> why_foreign(const Provenance& theirs) {
 /// Simulates a recording again beside a cursor on it. Throws InputError where the file makes no sense.
 class Replay {
 public:
-    Replay(const RecordingFile& file, Simulation& simulation) : cursor_(file), simulation_(simulation) {}
+    Replay(const RecordingFile& file, Simulation& simulation)
+        : file_(file), cursor_(file), simulation_(simulation) {}
 
     bool advance() {
         if (!cursor_.next()) return false;
@@ -44,7 +52,12 @@ public:
         const auto difference = first_difference(
             simulation_.setup(), {recorded.view, recorded.edits, recorded.events},
             {simulation_.view(), simulation_.edits(), recorded_events(simulation_.events())});
+        verdict.recorded_hash = recorded.hash;
         if (hashes_agree && !difference) return false;
+        if (!difference && is_older(file_.provenance())) {
+            verdict.inexact_from = verdict.inexact_from.value_or(simulation_.tick());
+            return false;
+        }
 
         verdict.answer = Answer::diverged;
         verdict.tick = simulation_.tick();
@@ -55,6 +68,10 @@ public:
         if (difference) {
             verdict.text += fmt::format(": {} was {} and is now {}", difference->place(), difference->first,
                                         difference->second);
+        }
+        if (is_older(file_.provenance())) {
+            verdict.answer = Answer::other_build;
+            verdict.text = name_revisions(file_.provenance()) + "; it " + verdict.text;
         }
         return true;
     }
@@ -73,6 +90,7 @@ private:
         return names;
     }
 
+    const RecordingFile& file_;
     TickCursor cursor_;
     Simulation& simulation_;
 };
@@ -88,31 +106,82 @@ void declare_damaged(Verdict& verdict, Tick last_sound_tick, std::string_view da
     verdict.text = fmt::format("damaged after tick {}: {}", last_sound_tick, damage);
 }
 
+/// Takes the verdict's simulation through a file, up to a tick. Returns false, and says why, if it does not
+/// match.
+bool replay_until(Tick last_tick, const RecordingFile& file, Verdict& verdict,
+                  const std::function<void(Tick)>& progress) {
+    if (!verdict.simulation) verdict.simulation.emplace(simulation_for(file));
+    Simulation& simulation = *verdict.simulation;
+    while (simulation.tick() + 1 < file.extent().first_tick) {
+        simulation.step();
+        progress(simulation.tick());
+    }
+    Replay replay(file, simulation);
+    try {
+        while (replay.advance()) {
+            if (replay.diverges(verdict)) return false;
+            verdict.tick = simulation.tick();
+            progress(verdict.tick);
+            if (verdict.tick == last_tick) break;
+        }
+    } catch (const InputError& error) {
+        declare_damaged(verdict, verdict.tick, error.what());
+        return false;
+    }
+    return true;
+}
+
+/// Goes through the files that come before `file`, as far as the verdict has not been through them.
+bool replay_past(const RecordingFile& file, Verdict& verdict, const std::function<void(Tick)>& progress) {
+    bool has_head_start = false;
+    const std::vector<EarlierFile> past = earlier_files(file, [&](const Continuation& link) {
+        has_head_start = verdict.answer == Answer::matched && verdict.simulation &&
+                         verdict.tick == link.previous_tick && verdict.recorded_hash == link.previous_hash;
+        return has_head_start;
+    });
+    if (!has_head_start) verdict = {};
+    for (const EarlierFile& entry : past) {
+        const RecordingFile earlier(entry.path);
+        if (!replay_until(entry.last_tick, earlier, verdict, progress)) {
+            verdict.text = fmt::format("it goes on from {}: {}", earlier.name(), verdict.text);
+            return false;
+        }
+        if (verdict.recorded_hash != entry.last_hash)
+            throw InputError("{}: {} holds another match than the file of that name did", file.name(),
+                             earlier.name());
+    }
+    return true;
+}
+
+std::string matched_text(const RecordingFile& file, const Verdict& verdict) {
+    const Extent& extent = file.extent();
+    std::string text = fmt::format("matched {} ticks, hash {}", verdict.tick,
+                                   hash_text(verdict.simulation->hashes().whole()));
+    if (file.continuation())
+        text += fmt::format("; it starts at tick {}, and needs {}", extent.first_tick,
+                            describe(file.continuation()->earlier));
+    if (verdict.inexact_from)
+        text += fmt::format("; from tick {} on, all that can be seen agrees but the hashes do not",
+                            *verdict.inexact_from);
+    if (extent.ending == FileEnding::cut)
+        text += "; the file was cut short, and this is its last whole block";
+    return text;
+}
+
 }  // namespace
 
-Verdict verify_recording(const RecordingFile& file, const ReplayProgress& progress) {
+Verdict verify_recording(const RecordingFile& file, const ReplayProgress& progress, Verdict head_start) {
     const Extent& extent = file.extent();
-    Verdict verdict;
+    const auto report = [&](Tick done) {
+        if (progress && done % ticks_per_second == 0) progress(done, extent.last_tick);
+    };
+    Verdict verdict = std::move(head_start);
     if (const auto reason = why_foreign(file.provenance())) {
-        verdict.answer = Answer::other_build;
-        verdict.text = *reason;
+        verdict = {Answer::other_build, *reason};
     } else {
-        Replay replay(file, verdict.simulation.emplace(simulation_for(file)));
-        try {
-            while (replay.advance()) {
-                if (replay.diverges(verdict)) return verdict;
-                verdict.tick = verdict.simulation->tick();
-                if (progress && verdict.tick % ticks_per_second == 0)
-                    progress(verdict.tick, extent.last_tick);
-            }
-        } catch (const InputError& error) {
-            declare_damaged(verdict, verdict.tick, error.what());
+        if (!replay_past(file, verdict, report) || !replay_until(extent.last_tick, file, verdict, report))
             return verdict;
-        }
-        verdict.text = fmt::format("matched {} ticks, hash {}", verdict.tick,
-                                   hash_text(verdict.simulation->hashes().whole()));
-        if (extent.ending == FileEnding::cut)
-            verdict.text += "; the file was cut short, and this is its last whole block";
+        verdict.text = matched_text(file, verdict);
     }
     if (extent.ending == FileEnding::damaged) declare_damaged(verdict, extent.last_tick, extent.damage);
     return verdict;

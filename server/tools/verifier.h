@@ -13,7 +13,8 @@ enum class Answer : std::uint8_t {
     /// Up to its last whole block, if it was cut short.
     matched,
     diverged,
-    /// Another simulation revision or physics fingerprint made it, so it was not simulated.
+    /// A later simulation revision or another physics fingerprint made it, so it was not simulated. Or an
+    /// earlier revision made it, and what can be seen differs.
     other_build,
     /// It matched as far as it can be read, or was not simulated.
     damaged,
@@ -27,12 +28,18 @@ struct Verdict {
     Tick tick = 0;
     /// Of a divergence: one of subsystem_names, or "view" if the hashes agree and the view track does not.
     std::string subsystem;
+    /// Where the hashes of an earlier revision first differed, although what can be seen did not.
+    std::optional<Tick> inexact_from;
+    /// The file's own hash of `tick`.
+    std::uint64_t recorded_hash = 0;
     /// Where the replay stopped, if there was one.
     std::optional<Simulation> simulation;
 };
 
 /// Simulates the input track again, and compares every tick's hashes, view, edits and events with the
-/// file's. Throws InputError if its rules do not compile.
-Verdict verify_recording(const RecordingFile& file, const ReplayProgress& progress = {});
+/// file's. The earlier files of its match are verified first, unless `head_start` is the verdict on one of
+/// them. Throws InputError if one of those is missing, or its rules do not compile.
+Verdict verify_recording(const RecordingFile& file, const ReplayProgress& progress = {},
+                         Verdict head_start = {});
 
 }  // namespace rubble

@@ -139,6 +139,15 @@ TEST(RealMatch, APasswordAPinnedKeyAndARoomAreCheckedAndRefusalsSayWhy) {
     }
 }
 
+TEST(RealMatch, WhoeverNeverGetsInSaysWhyAndFails) {
+    TestServer server;
+    const Finished crowd = run_program(
+        {client_program, server.address, "--bots", "40", "--seconds", "0.2", "--link", "loss=100"});
+    EXPECT_EQ(crowd.status, 1);
+    EXPECT_THAT(crowd.log, HasSubstr("bot-1 never got in: it was still waiting for the server's answer"));
+    EXPECT_THAT(crowd.log, HasSubstr(" of 40 bots never got in"));
+}
+
 TEST(RealMatch, ATokenLetsOneClientIn) {
     const TemporaryFolder secrets;
     const std::string minter = RUBBLE_BIN_DIR "/rubble-token";

@@ -55,6 +55,19 @@ TEST_F(RecordedYard, ExportsAGifAndAVideoUnderAnyName) {
     EXPECT_THAT(without.log, testing::HasSubstr("cannot run ffmpeg"));
 }
 
+TEST_F(RecordedYard, AFullDiskIsAnErrorAndLeavesNoCutPicture) {
+    const std::string picture = folder.write("a.png", "precious");
+    const Finished shown = run_program(
+        {"prlimit", "--fsize=2000", client_program, recording, "--headless", "--screenshot", picture});
+    EXPECT_EQ(shown.status, 2);
+    EXPECT_THAT(shown.log, testing::HasSubstr("a.png: cannot write it: File too large"));
+    EXPECT_EQ(text_of(read_file(picture, 1 << 20)), "precious");
+    EXPECT_EQ(
+        run_program({"sh", "-c", R"("$0" "$1" --headless --json >/dev/full)", client_program, recording})
+            .status,
+        2);
+}
+
 TEST_F(RecordedYard, ACutFilePlaysAsFarAsItGoes) {
     std::filesystem::resize_file(recording, std::filesystem::file_size(recording) - 200);
     const Finished shown = show({"--headless", "--json"});

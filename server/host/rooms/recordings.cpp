@@ -1,6 +1,7 @@
 #include "server/host/rooms/recordings.h"
 
 #include <algorithm>
+#include <map>
 #include <regex>
 
 #include <fcntl.h>
@@ -17,12 +18,23 @@ namespace {
 namespace fs = std::filesystem;
 
 /// STEM-NUMBER.rubble, with the next number that no file has.
-fs::path unused_recording_path(const std::string& stem, std::uint64_t& number) {
+fs::path unused_recording_path(const std::string& stem, std::uint64_t number) {
     for (;; ++number) {
         fs::path path = fmt::format("{}-{}.rubble", stem, number);
         std::error_code unreadable;
         if (!fs::exists(path, unreadable)) return path;
     }
+}
+
+/// What the names of a room's files begin with, folder included.
+std::string stem_of(const RecordingPolicy& policy, const std::string& room) {
+    return policy.folder ? (*policy.folder / room).string()
+                         : fs::path(*policy.file).replace_extension().string() + "-" + room;
+}
+
+bool is_newer(const fs::path& a, const fs::path& b) {
+    std::error_code absent;
+    return fs::last_write_time(a, absent) > fs::last_write_time(b, absent);
 }
 
 /// A recorder holds a lock on its file.
@@ -56,32 +68,55 @@ std::vector<StoredRecording> stored_recordings(const fs::path& folder) {
 
 }  // namespace
 
-RoomOptions recording_options(const RecordingPolicy& policy, const std::string& room, bool owns_file,
-                              std::function<std::size_t()> count_rooms) {
+std::vector<RoomFile> recordings_of(const RecordingPolicy& policy, const std::string& room, bool owns_file) {
+    static const std::regex timed(R"(-(\d{8}T\d{6}Z)-(\d{1,18})\.rubble)");
+    static const std::regex untimed(R"(()-(\d{1,18})\.rubble)");
+    const fs::path stem = stem_of(policy, room);
+    const std::string prefix = stem.filename().string();
+    std::map<std::pair<std::string, std::uint64_t>, fs::path, std::greater<>> by_age;
+    std::error_code error;
+    for (fs::directory_iterator entry(stem.parent_path() / ".", error); entry != fs::directory_iterator();
+         entry.increment(error)) {
+        const std::string name = entry->path().filename().string();
+        if (!name.starts_with(prefix)) continue;
+        const std::string rest = name.substr(prefix.size());
+        if (std::smatch parts; std::regex_match(rest, parts, policy.folder ? timed : untimed))
+            by_age[{parts[1].str(), std::stoull(parts[2].str())}] = stem.parent_path() / name;
+    }
+    std::vector<RoomFile> files;
+    files.reserve(by_age.size() + 1);
+    for (const auto& [age, path] : by_age) files.push_back({path, age.second});
+    if (owns_file && policy.file) {
+        // Those of an earlier run stay where --overwrite has begun the first file anew.
+        std::erase_if(files, [&](const RoomFile& file) { return is_newer(*policy.file, file.path); });
+        if (fs::exists(*policy.file, error)) files.push_back({*policy.file, 1});
+    }
+    return files;
+}
+
+RecorderOptions recorder_options(const RecordingPolicy& policy, std::size_t rooms) {
+    RecorderOptions options;
+    if (policy.quota_bytes) options.max_file_bytes = *policy.quota_bytes / std::max<std::size_t>(rooms, 1);
+    return options;
+}
+
+RoomRecording room_recording(const RecordingPolicy& policy, const std::string& room, bool owns_file,
+                             std::uint64_t last_number, std::function<std::size_t()> count_rooms) {
     if (!policy.file && !policy.folder) return {};
-    auto open_recorder = [=, count = std::move(count_rooms), match = std::uint64_t{0}](
-                             const Simulation& simulation) mutable -> std::optional<Recorder> {
-        ++match;
-        RecorderOptions options;
-        fs::path path;
-        if (policy.folder) {
-            const std::string stem =
-                fmt::format("{}-{:%Y%m%dT%H%M%S}Z", room, fmt::gmtime(std::time(nullptr)));
-            path = unused_recording_path((*policy.folder / stem).string(), match);
-            if (policy.quota_bytes)
-                options.max_file_bytes = *policy.quota_bytes / std::max<std::size_t>(count(), 1);
-        } else if (owns_file && match == 1) {
-            path = *policy.file;
-            options.overwrite = policy.overwrite;
-        } else {
-            path = unused_recording_path(fs::path(*policy.file).replace_extension().string() + "-" + room,
-                                         match);
-        }
-        Recorder recorder(path, simulation, options);
-        log_line(LogLevel::info, "recording to " + path.string(), room);
-        return recorder;
+    auto next_file = [=, count = std::move(count_rooms), number = last_number]() mutable {
+        ++number;
+        const auto open = [policy, room, number, is_own = owns_file && policy.file && number == 1] {
+            std::string stem = stem_of(policy, room);
+            if (policy.folder) stem += fmt::format("-{:%Y%m%dT%H%M%S}Z", fmt::gmtime(std::time(nullptr)));
+            OutputFile file(
+                is_own ? *policy.file : unused_recording_path(stem, number),
+                is_own && policy.overwrite ? OutputFile::Opening::replace : OutputFile::Opening::create);
+            log_line(LogLevel::info, "recording to " + file.path().string(), room);
+            return file;
+        };
+        return RecordingTarget{open, recorder_options(policy, count())};
     };
-    return {.open_recorder = std::move(open_recorder), .match_per_round = policy.folder.has_value()};
+    return {std::move(next_file), policy.folder.has_value()};
 }
 
 void enforce_quota(const fs::path& folder, std::uint64_t quota_bytes) {

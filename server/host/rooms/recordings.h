@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "server/room/room.h"
 
@@ -18,10 +19,22 @@ struct RecordingPolicy {
     std::optional<std::uint64_t> quota_bytes;
 };
 
-/// How one room records. `owns_file` gives its first match the policy's file. Files that are being written
-/// cannot be deleted, so each may take only a share of the quota, which `count_rooms` sets.
-RoomOptions recording_options(const RecordingPolicy& policy, const std::string& room, bool owns_file,
-                              std::function<std::size_t()> count_rooms);
+/// One of a room's files. The numbers rise with each that it makes.
+struct RoomFile {
+    std::filesystem::path path;
+    std::uint64_t number = 0;
+};
+
+/// What a room has recorded so far, the latest first. `owns_file` counts the policy's file as its first.
+std::vector<RoomFile> recordings_of(const RecordingPolicy& policy, const std::string& room, bool owns_file);
+
+/// How one room records, after the file with `last_number` or from the start if that is 0. Files that are
+/// being written cannot be deleted, so each may take only a share of the quota, which `count_rooms` sets.
+RoomRecording room_recording(const RecordingPolicy& policy, const std::string& room, bool owns_file,
+                             std::uint64_t last_number, std::function<std::size_t()> count_rooms);
+
+/// For a file of the policy's, while the server has this many rooms.
+RecorderOptions recorder_options(const RecordingPolicy& policy, std::size_t rooms);
 
 /// Deletes the oldest of the server's recordings in a folder until the rest fit. It spares those that are
 /// being written, and neither counts nor touches files with other names.

@@ -5,6 +5,7 @@
 
 #include "common/core/error.h"
 #include "common/core/text.h"
+#include "server/tools/parallel.h"
 #include "server/tools/resume.h"
 
 namespace rubble {
@@ -20,29 +21,66 @@ Scenario ready_to_play(Scenario scenario, std::string_view room) {
     return scenario;
 }
 
+Resumed replay_file(const std::filesystem::path& path, const RecorderOptions& options,
+                    const std::string& room) {
+    const auto show = [&](const std::string& line) {
+        log_line(LogLevel::info, fmt::format("replaying {}: {}", path.string(), line), room);
+    };
+    Resumed resumed = resume_recording(path, options, progress_reports(show));
+    log_line(LogLevel::info, fmt::format("resuming {} at tick {}", path.string(), resumed.simulation.tick()),
+             room);
+    return resumed;
+}
+
+/// None if the room had gone on to another level.
+std::vector<TimedCommand> commands_for(const Simulation& resumed, const Scenario& scenario) {
+    return resumed.setup().level->name == scenario.setup.level->name ? scenario.commands
+                                                                     : std::vector<TimedCommand>();
+}
+
 }  // namespace
 
 RoomDirectory::RoomDirectory(const ServerConfig& config, RoomServices services, Starter start)
     : config_(config), services_(std::move(services)), start_(std::move(start)) {}
 
-RoomOptions RoomDirectory::options_for(const std::string& name, bool is_first) const {
-    RoomOptions options = recording_options(config_.recording, name, is_first && !config_.resume,
-                                            [this] { return std::max(all().size(), config_.rooms.size()); });
-    // A lone room keeps time, as one expects of a match. Its empty rounds would only fill a folder, though.
-    options.pause_when_empty = !is_first || config_.rooms.size() > 1 || config_.recording.folder;
-    return options;
+RoomOptions RoomDirectory::options_for(const std::string& name, bool is_first, const RecordingPolicy& policy,
+                                       std::uint64_t last_file_number) const {
+    const auto count_rooms = [this] { return std::max(all().size(), config_.rooms.size()); };
+    // A lone room keeps time, as one expects of a match.
+    return {room_recording(policy, name, is_first, last_file_number, count_rooms),
+            !is_first || config_.rooms.size() > 1};
 }
 
-Room RoomDirectory::resume(const RoomPlan& plan) const {
-    ThrottledLog progress(LogLevel::info, 0.5, 1);
-    Resumed resumed = resume_recording(*config_.resume, {}, [&](Tick done, Tick total) {
-        progress.write(std::chrono::steady_clock::now(), fmt::format("replaying tick {} of {}", done, total),
-                       plan.name);
-    });
-    log_line(LogLevel::info,
-             fmt::format("resuming {} at tick {}", config_.resume->string(), resumed.simulation.tick()),
-             plan.name);
-    return {std::move(resumed), plan.scenario.ticks, options_for(plan.name, true)};
+Room RoomDirectory::resume(const RoomPlan& plan, bool is_first) const {
+    RecordingPolicy policy = config_.recording;
+    const bool is_named = is_first && policy.folder && !config_.resume->empty();
+    std::vector<RoomFile> files = recordings_of(policy, plan.name, is_first);
+    const std::uint64_t last_number = files.empty() ? 0 : files.front().number;
+    if (is_named) {
+        files.clear();
+        if (std::error_code absent; std::filesystem::exists(*config_.resume, absent))
+            files.push_back({*config_.resume});
+    }
+    for (const RoomFile& file : files) {
+        try {
+            Resumed resumed =
+                replay_file(file.path, recorder_options(policy, config_.rooms.size()), plan.name);
+            std::vector<TimedCommand> commands = commands_for(resumed.simulation, plan.scenario);
+            return {std::move(resumed), plan.scenario.ticks,
+                    options_for(plan.name, is_first, policy, last_number), std::move(commands)};
+        } catch (const EmptyRecordingError& error) {
+            log_line(LogLevel::warning, error.what(), plan.name);
+            policy.overwrite = policy.overwrite || file.path == policy.file;
+        } catch (const InputError& error) {
+            // The quota may have taken a match's first files. A folder has room for a new match beside it.
+            if (!policy.folder || is_named) throw;
+            log_line(LogLevel::warning, error.what(), plan.name);
+            break;
+        }
+    }
+    log_line(LogLevel::info, "there is no match to resume, so a new one begins", plan.name);
+    return Room(ready_to_play(plan.scenario, plan.name),
+                options_for(plan.name, is_first, policy, is_first && policy.file ? 0 : last_number));
 }
 
 void RoomDirectory::open_planned() {
@@ -51,11 +89,17 @@ void RoomDirectory::open_planned() {
         std::filesystem::create_directories(*config_.recording.folder, error);
         if (error) throw InputError("{}: {}", config_.recording.folder->string(), error.message());
     }
-    for (const RoomPlan& plan : config_.rooms) {
-        const bool first = &plan == &config_.rooms.front();
-        add(plan.name, first && config_.resume
-                           ? resume(plan)
-                           : Room(ready_to_play(plan.scenario, plan.name), options_for(plan.name, first)));
+    const std::vector<RoomPlan>& plans = config_.rooms;
+    std::vector<std::optional<Room>> rooms(plans.size());
+    if (config_.resume)
+        for_each_on_all_cores(plans.size(),
+                              [&](std::size_t index) { rooms[index] = resume(plans[index], index == 0); });
+    for (std::size_t index = 0; index < plans.size(); ++index) {
+        const RoomPlan& plan = plans[index];
+        if (!rooms[index])
+            rooms[index].emplace(ready_to_play(plan.scenario, plan.name),
+                                 options_for(plan.name, index == 0, config_.recording));
+        add(plan.name, std::move(*rooms[index]));
     }
 }
 
@@ -65,7 +109,8 @@ std::shared_ptr<HostedRoom> RoomDirectory::open(const std::string& name, Scenari
     if (find(name)) throw InputError("there is a room named {} already", name);
     if (all().size() >= config_.max_rooms)
         throw InputError("the server has its {} rooms (--max-rooms)", config_.max_rooms);
-    return add(name, Room(ready_to_play(std::move(scenario), name), options_for(name, false)));
+    return add(name,
+               Room(ready_to_play(std::move(scenario), name), options_for(name, false, config_.recording)));
 }
 
 std::shared_ptr<HostedRoom> RoomDirectory::add(const std::string& name, Room room) {
@@ -79,6 +124,10 @@ std::shared_ptr<HostedRoom> RoomDirectory::add(const std::string& name, Room roo
 
 void RoomDirectory::change_level(HostedRoom& room, Scenario scenario) {
     room.modify([&](Room& match) { match.change_level(ready_to_play(std::move(scenario), room.name())); });
+}
+
+void RoomDirectory::queue_level(HostedRoom& room, Scenario scenario) {
+    room.modify([&](Room& match) { match.queue_level(ready_to_play(std::move(scenario), room.name())); });
 }
 
 std::shared_ptr<HostedRoom> RoomDirectory::find(std::string_view name) const {

@@ -24,6 +24,8 @@ public:
     std::shared_ptr<HostedRoom> open(const std::string& name, Scenario scenario);
     /// Throws InputError, and the old match goes on.
     static void change_level(HostedRoom& room, Scenario scenario);
+    /// The same, once the round is over.
+    static void queue_level(HostedRoom& room, Scenario scenario);
 
     /// In any letter case. The empty name is the first room's. Null if there is none that is open.
     std::shared_ptr<HostedRoom> find(std::string_view name) const;
@@ -34,8 +36,10 @@ public:
     void stop_all(const DisconnectReason& why);
 
 private:
-    RoomOptions options_for(const std::string& name, bool is_first) const;
-    Room resume(const RoomPlan& plan) const;
+    RoomOptions options_for(const std::string& name, bool is_first, const RecordingPolicy& policy,
+                            std::uint64_t last_file_number = 0) const;
+    /// From its scenario if it has recorded nothing to go on with.
+    Room resume(const RoomPlan& plan, bool is_first) const;
     std::shared_ptr<HostedRoom> add(const std::string& name, Room room);
 
     const ServerConfig& config_;

@@ -29,9 +29,13 @@ TEST_P(Endurance, AFiveSecondBlackoutIsSurvivedOnTheSameConnection) {
     VirtualMatch match(quarry_level(), GetParam());
     Client& client = match.join({}, distant_link);
     match.run(1);
-    match.set_link(0, std::string(distant_link) + ",blackout=5");
     match.room.submit(Shatter{{2, 2, 28, 1}});
-    match.run(6);
+    match.run(0.75);
+    ASSERT_EQ(blocks_in(client.view()), 28U * 36);
+    match.set_link(0, std::string(distant_link) + ",blackout=5");
+    match.run(4.9);
+    ASSERT_EQ(blocks_in(match.simulation().view()), 0U) << "they end while nothing passes";
+    match.run(1.1);
     EXPECT_TRUE(still_plays(match));
     EXPECT_EQ(client.stats().reconnections, 0U);
     EXPECT_EQ(blocks_in(client.view()), 0U) << "their end was not missed";

@@ -1,8 +1,5 @@
 #include "server/room/names.h"
-#include "server/tools/resume.h"
-#include "server/tools/verifier.h"
 #include "tests/server/room/arenas.h"
-#include "tests/support/process.h"
 
 namespace rubble {
 namespace {
@@ -91,48 +88,6 @@ TEST(Rounds, RestoreTheLevelForEveryClient) {
     EXPECT_EQ(client.world().breakable_tiles(), 28);
     EXPECT_TRUE(client.view().bursts.empty());
     EXPECT_EQ(client.generation(), 1U);
-}
-
-TEST(Rounds, CanEachHaveARecordingThatVerifies) {
-    const TemporaryFolder folder;
-    int files = 0;
-    const auto record = [&](const Simulation& simulation) {
-        return Recorder(folder / std::to_string(++files), simulation);
-    };
-    {
-        VirtualMatch match(
-            Room(scenario_of(quarry_level()), {.open_recorder = record, .match_per_round = true}));
-        Client& client = match.join({.name = "a"});
-        match.room.submit(Restart{});
-        match.run(1);
-        EXPECT_THAT(names_in(client.view()), ElementsAre("a"));
-    }
-    ASSERT_EQ(files, 2);
-    for (const char* name : {"1", "2"})
-        EXPECT_EQ(verify_recording(RecordingFile(folder / name)).answer, Answer::matched);
-}
-
-TEST(Resume, GivesACharacterBackToThePlayerOfItsNameAndLetsTheRestGo) {
-    const TemporaryFolder folder;
-    Pixel left_at;
-    {
-        const auto record = [&](const Simulation& simulation) {
-            return Recorder(folder / "match", simulation);
-        };
-        VirtualMatch match(Room(scenario_of(quarry_level()), {record}));
-        match.join({.name = "b"});
-        match.join({.name = "a"}).set_input({.move = 1});
-        match.room.submit(Carve{{100, 220}, 30});
-        match.run(0.5);
-        left_at = place_of(match.simulation().view(), "a");
-    }
-    VirtualMatch match(Room(resume_recording(folder / "match"), std::nullopt));
-    EXPECT_FALSE(match.room.members().at(0).peer);
-    Client& client = match.join({.name = "a"});
-    EXPECT_EQ(place_of(client.view(), client.name()), left_at);
-    EXPECT_TRUE(match.has_servers_ground(client));
-    match.run(36);
-    EXPECT_THAT(names_in(client.view()), ElementsAre("a"));
 }
 
 TEST(EmptyRoom, CanStandStillUntilSomeoneComes) {

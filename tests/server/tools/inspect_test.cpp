@@ -55,6 +55,35 @@ TEST_F(Extract, WritesNothingOverAFileOrPastTheEnd) {
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
 }
 
+TEST_F(Extract, AFullDiskIsAnErrorAndLeavesEveryFileAsItWas) {
+    Scenario yard = scenario();
+    yard.setup.rules = Script{"long.lua", "--" + std::string(20'000, 'x')};
+    run_scenario(yard, {.ticks = 1, .record = folder / "a.rubble"});
+    const std::string precious = folder.write("a.toml", "precious");
+    const Finished extracted =
+        run_program({"prlimit", "--fsize=10000", std::string(RUBBLE_BIN_DIR) + "/rubble-replay", "extract",
+                     folder / "a.rubble", "--overwrite"});
+    EXPECT_EQ(extracted.status, 2);
+    EXPECT_THAT(extracted.log, HasSubstr("long.lua: cannot write it: File too large"));
+    EXPECT_EQ(text_of(bytes_in(precious)), "precious");
+    std::vector<std::string> left;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder.path())) {
+        if (entry.is_regular_file()) left.push_back(entry.path().filename());
+    }
+    EXPECT_THAT(left, testing::UnorderedElementsAre("yard.toml", "a.rubble", "a.toml"));
+}
+
+TEST_F(Extract, ModulesGoWhereTheRulesRequireThemAndNowhereElse) {
+    Scenario yard = scenario();
+    yard.setup.rules = Script{"game.lua", "-- nothing", {{"lib.shop", "return 1"}}};
+    run_scenario(yard, {.ticks = 1, .record = folder / "a.rubble"});
+    ASSERT_EQ(rubble_tools({"extract", folder / "a.rubble"}).status, 0);
+    EXPECT_EQ(text_of(bytes_in(folder / "a-rules/lib/shop.lua")), "return 1");
+    yard.setup.rules->modules = {{folder / "outside", "return 1"}};
+    run_scenario(yard, {.ticks = 1, .record = folder / "b.rubble"});
+    EXPECT_EQ(rubble_tools({"extract", folder / "b.rubble"}).status, 2);
+}
+
 TEST_F(Extract, AStrangersNameForTheRulesCannotLeadOutOfTheFolder) {
     Scenario yard = scenario();
     yard.setup.rules = Script{"../../outside.lua", "-- nothing"};

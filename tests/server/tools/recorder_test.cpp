@@ -46,6 +46,21 @@ TEST_F(Recording, TheFileIsNeverASecondBehindTheMatch) {
     }
 }
 
+TEST_F(Recording, WhatIsFiveSecondsOldHasBeenSynced) {
+    Simulation simulation(scenario().setup);
+    Recorder recorder(folder / "a.rubble", simulation);
+    dig_until(4 * ticks_per_second, simulation, recorder);
+    ASSERT_TRUE(eventually([&] { return recorder.synced_bytes() > 0; }));
+    const Bytes bytes = bytes_in(folder / "a.rubble");
+    const std::string after_power_cut =
+        folder.write("b.rubble", text_of(bytes).substr(0, recorder.synced_bytes()));
+    EXPECT_GE(Playback(after_power_cut).last_tick(), 100U);
+    EXPECT_TRUE(eventually([&] {
+        return recorder.synced_bytes() == std::filesystem::file_size(folder / "a.rubble") &&
+               Playback(folder / "a.rubble").last_tick() == 200;
+    })) << "a match that stands still is synced too";
+}
+
 TEST_F(Recording, AResumedMatchGoesOnAsIfItHadNeverStopped) {
     Simulation unbroken(scenario().setup);
     Recorder recorder(folder / "a.rubble", unbroken);

@@ -39,6 +39,34 @@ TEST_F(RunScenario, EachUnmetExpectationPrintsExpectedAndActual) {
     EXPECT_THAT(ran.log, HasSubstr("no entry 1 in a list of 1"));
 }
 
+class FailingRules : public Yard {
+protected:
+    /// The rules fail half a second into each round.
+    Finished run_with(const std::string& more) const {
+        folder.write("game.lua",
+                     "local function check(n) assert(n < 30, 'too late') end\n"
+                     "local n = 0\nfunction rubble.on_tick() n = n + 1; check(n) end\n");
+        return rubble_tools({"run", folder.write("a.toml", "rules = 'game.lua'\n" + yard_scenario + more),
+                             "--set", "match.intermission=0.2"});
+    }
+};
+
+TEST_F(FailingRules, FailTheRunWithATraceback) {
+    const Finished ran = run_with("");
+    EXPECT_EQ(ran.status, 1);
+    EXPECT_THAT(ran.log, testing::ContainsRegex("too late\n *stack traceback:.*game.lua:1.*game.lua:3"));
+    EXPECT_EQ(run_with(expect_entry(10, "events[type=script_error].length", "0")).status, 1);
+}
+
+TEST_F(FailingRules, PassIfTheScenarioExpectsThem) {
+    for (const std::string& entry :
+         {expect_entry(35, "events[type=script_error].length", "1"),
+          expect_entry(120, "events[type=script_error][0].text", "'game.lua:1: too late'")}) {
+        const Finished ran = run_with(entry);
+        EXPECT_EQ(ran.status, 0) << ran.log;
+    }
+}
+
 TEST_F(RunScenario, AMalformedPathIsBadInput) {
     for (const char* path : {"", "characters[0", "characters[]", "a..b", "a.", ".a", "a]", "a[0]b"}) {
         EXPECT_EQ(run(expect_entry(1, path, "1")).status, 2) << path;

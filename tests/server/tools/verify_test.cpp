@@ -1,5 +1,3 @@
-#include <sstream>
-
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
@@ -72,12 +70,28 @@ TEST_F(Verify, AViewTrackThatShowsAnotherMatchDoesNotVerify) {
               "diverged at tick 99 in view: character \"ann\" score was 9 and is now 0");
 }
 
-TEST_F(Verify, AnotherRevisionOrFingerprintIsNamedAsSuch) {
+TEST_F(Verify, AnOlderRevisionPassesIfWhatCanBeSeenAgreesAndIsNamedIfNot) {
+    const Provenance older{0, physics_fingerprint(), "old"};
+    const Finished agrees = rubble_tools(
+        {"verify", forge(
+                       "a.rubble", [](Draft& draft) { ++draft.hashes[Subsystem::props]; }, older)});
+    EXPECT_EQ(agrees.status, 0);
+    EXPECT_THAT(agrees.output, testing::ContainsRegex("matched 120 ticks.*the hashes do not"));
+    const auto cheat = [](Draft& draft) {
+        if (draft.view.tick == 99) draft.view.characters[0].score = 9;
+    };
+    const Finished differs = rubble_tools({"verify", forge("b.rubble", cheat, older)});
+    EXPECT_EQ(differs.status, 1);
+    EXPECT_THAT(differs.output,
+                testing::ContainsRegex("made by simulation revision 0 .old.*tick 99.*score was 9"));
+}
+
+TEST_F(Verify, ALaterRevisionOrAnotherFingerprintIsNamedAsSuch) {
     const auto unchanged = [](Draft&) {};
-    const Finished older =
-        rubble_tools({"verify", forge("a.rubble", unchanged, {0, physics_fingerprint(), "old"})});
-    EXPECT_EQ(older.status, 1);
-    EXPECT_THAT(older.output, HasSubstr("made by simulation revision 0 (old)"));
+    const Finished newer =
+        rubble_tools({"verify", forge("a.rubble", unchanged, {99, physics_fingerprint(), "new"})});
+    EXPECT_EQ(newer.status, 1);
+    EXPECT_THAT(newer.output, HasSubstr("made by simulation revision 99 (new)"));
     const Finished fused =
         rubble_tools({"verify", forge("b.rubble", unchanged, {simulation_revision, 0xABC, "arm"})});
     EXPECT_EQ(fused.status, 1);
@@ -132,13 +146,25 @@ TEST_F(Verify, AReportNeverReplacesARecording) {
     EXPECT_EQ(bytes_in(folder / "a.rubble"), before);
 }
 
-TEST_F(Verify, ShowsProgressOnlyOnceItHasTakenAWhile) {
-    const RecordingFile file(record("a.rubble"));
-    std::ostringstream log;
-    verify_recording(file, progress_lines("a", log, std::chrono::hours(1)));
-    EXPECT_EQ(log.str(), "");
-    verify_recording(file, progress_lines("a", log, {}));
-    EXPECT_THAT(log.str(), HasSubstr("a: 50%, tick 60 of 120\n"));
+TEST_F(Verify, ManyFilesArePrintedInTheOrderGiven) {
+    const Finished verified =
+        rubble_tools({"verify", record("long.rubble", "", {"--ticks", "900"}),
+                      record("short.rubble", "", {"--ticks", "1"}), folder / "long.rubble"});
+    EXPECT_THAT(verified.output,
+                testing::MatchesRegex(
+                    ".*long.rubble: matched 900 .*short.rubble: matched 1 .*long.rubble: matched 900 .*"));
+}
+
+TEST_F(Verify, ShowsProgressAndAnEstimateOnceItHasTakenAWhile) {
+    const RecordingFile file(record("a.rubble", "", {"--ticks", "600"}));
+    std::vector<std::string> lines;
+    Instant now;
+    // It reports each 60 ticks, which take 10 s by this clock.
+    verify_recording(
+        file, progress_reports([&](const std::string& line) { lines.push_back(line); },
+                               std::chrono::seconds(35), [&] { return now += std::chrono::seconds(10); }));
+    EXPECT_THAT(lines, testing::ElementsAre("40%, tick 240 of 600, about 60 s left",
+                                            "80%, tick 480 of 600, about 20 s left"));
 }
 
 }  // namespace
