@@ -1,1 +1,1 @@
-rubble_module(rubble_recording PUBLIC rubble_world PRIVATE rubble_protocol)
+rubble_module(rubble_recording PUBLIC rubble_world rubble_protocol)

@@ -3,6 +3,8 @@
 #include <bit>
 #include <utility>
 
+#include "common/world/arguments.h"
+
 namespace rubble {
 namespace {
 
@@ -17,24 +19,52 @@ constexpr std::size_t command_kind() {
 }
 
 InputFields fields_of_input(const Input& input) {
-    return {input.move, input.jump,   input.fire,     input.carve,
-            input.aim,  input.weapon, input.target.x, input.target.y};
+    return {input.move,   input.jump,     input.fire,     input.carve, input.aim,
+            input.weapon, input.target.x, input.target.y, input.climb};
 }
 
 Input input_of_fields(const InputFields& fields) {
-    const auto [move, jump, fire, carve, aim, weapon, x, y] = fields;
-    return {static_cast<std::int8_t>(move),   jump != 0, fire != 0, carve != 0, static_cast<Aim>(aim),
-            static_cast<WeaponIndex>(weapon), {x, y}};
+    const auto [move, jump, fire, carve, aim, weapon, x, y, climb] = fields;
+    return {static_cast<std::int8_t>(move),
+            jump != 0,
+            fire != 0,
+            carve != 0,
+            static_cast<Aim>(aim),
+            static_cast<WeaponIndex>(weapon),
+            {x, y},
+            static_cast<std::int8_t>(climb)};
+}
+
+// The values in braces are read from left to right, which the language promises.
+Pixel read_pixel(VarintReader& fields) {
+    return {fields.next_signed(), fields.next_signed()};
+}
+
+Vec2 read_vector(VarintReader& fields) {
+    return {std::bit_cast<float>(fields.next_signed()), std::bit_cast<float>(fields.next_signed())};
+}
+
+std::string read_command_name(VarintReader& fields) {
+    std::string name(text_of(fields.take(read_index(fields, max_command_name_bytes + 1))));
+    check_command_name(name);
+    return name;
+}
+
+std::string read_arguments(VarintReader& fields) {
+    return canonical_arguments(text_of(fields.take(read_index(fields, max_arguments_bytes + 1))));
 }
 
 }  // namespace
 
-void CommandWriter::add_tick(std::span<const Command> commands) {
-    put({static_cast<std::int32_t>(commands.size())});
-    for (const Command& command : commands) {
-        put({static_cast<std::int32_t>(command.index())});
-        std::visit([this](const auto& one) { this->put_fields(one); }, command);
-    }
+ByteView CommandWriter::fields_of(const Command& command) {
+    numbers_.clear();
+    std::visit([this](const auto& one) { this->put_fields(one); }, command);
+    return numbers_;
+}
+
+void CommandWriter::put_text(std::string_view text) {
+    put({static_cast<std::int32_t>(text.size())});
+    numbers_.insert(numbers_.end(), text.begin(), text.end());
 }
 
 void CommandWriter::put(std::initializer_list<std::int32_t> numbers) {
@@ -93,60 +123,62 @@ void CommandWriter::put_fields(const Shoot& shoot) {
     put({shoot.weapon});
 }
 
-CommandReader::CommandReader(std::vector<std::string> players, ByteView numbers)
-    : players_(std::move(players)), last_inputs_(players_.size()), numbers_(numbers) {}
-
-std::vector<Command> CommandReader::next_tick(std::size_t max_commands) {
-    std::vector<Command> commands;
-    for (std::size_t left = read_index(numbers_, max_commands + 1); left > 0; --left) {
-        commands.push_back(next_command());
-    }
-    return commands;
+void CommandWriter::put_fields(const PlayerCommand& command) {
+    put_player(command.player);
+    put_text(command.name);
+    put_text(command.args);
 }
 
-// The values in braces are read from left to right, which the language promises.
-Command CommandReader::next_command() {
-    switch (static_cast<std::size_t>(numbers_.next_signed())) {
-        case command_kind<Join>(): return next_join();
-        case command_kind<Leave>(): return Leave{players_[read_index(numbers_, players_.size())]};
-        case command_kind<SetInput>(): return next_input();
-        case command_kind<Carve>(): return Carve{next_pixel(), numbers_.next_signed()};
-        case command_kind<Fill>(): return Fill{next_pixel(), numbers_.next_signed()};
+void CommandWriter::put_fields(const Signal& signal) {
+    put_text(signal.name);
+    put_text(signal.args);
+}
+
+CommandReader::CommandReader(std::vector<std::string> players)
+    : players_(std::move(players)), last_inputs_(players_.size()) {}
+
+std::optional<Command> CommandReader::read(std::int32_t kind, VarintReader& fields) {
+    switch (static_cast<std::size_t>(kind)) {
+        case command_kind<Join>(): return read_join(fields);
+        case command_kind<Leave>(): return Leave{read_player(fields)};
+        case command_kind<SetInput>(): return read_input(fields);
+        case command_kind<Carve>(): return Carve{read_pixel(fields), fields.next_signed()};
+        case command_kind<Fill>(): return Fill{read_pixel(fields), fields.next_signed()};
         case command_kind<Shatter>():
-            return Shatter{{numbers_.next_signed(), numbers_.next_signed(), numbers_.next_signed(),
-                            numbers_.next_signed()}};
+            return Shatter{
+                {fields.next_signed(), fields.next_signed(), fields.next_signed(), fields.next_signed()}};
         case command_kind<Shoot>():
-            return Shoot{next_vector(), next_vector(), static_cast<WeaponIndex>(numbers_.next_signed())};
+            return Shoot{read_vector(fields), read_vector(fields),
+                         static_cast<WeaponIndex>(fields.next_signed())};
         case command_kind<Restart>(): return Restart{};
-        default: throw InputError("a command is of an unknown kind");
+        case command_kind<PlayerCommand>():
+            return PlayerCommand{read_player(fields), read_command_name(fields), read_arguments(fields)};
+        case command_kind<Signal>(): return Signal{read_command_name(fields), read_arguments(fields)};
+        default: return std::nullopt;
     }
 }
 
-Join CommandReader::next_join() {
-    Join join{players_[read_index(numbers_, players_.size())]};
-    join.team = numbers_.next_signed();
-    const bool is_placed = numbers_.next_signed() != 0;
-    const Pixel at = next_pixel();
+const std::string& CommandReader::read_player(VarintReader& fields) const {
+    return players_[read_index(fields, players_.size())];
+}
+
+Join CommandReader::read_join(VarintReader& fields) const {
+    Join join{read_player(fields)};
+    join.team = fields.next_signed();
+    const bool is_placed = fields.next_signed() != 0;
+    const Pixel at = read_pixel(fields);
     if (is_placed) join.at = at;
     return join;
 }
 
-SetInput CommandReader::next_input() {
-    const std::size_t player = read_index(numbers_, players_.size());
-    InputFields& fields = last_inputs_[player];
-    const std::int32_t changed = numbers_.next_signed();
-    for (std::size_t field = 0; field < fields.size(); ++field) {
-        if ((changed >> field & 1) != 0) fields[field] = wrapping_sum(fields[field], numbers_.next_signed());
+SetInput CommandReader::read_input(VarintReader& fields) {
+    const std::size_t player = read_index(fields, players_.size());
+    InputFields& held = last_inputs_[player];
+    const std::int32_t changed = fields.next_signed();
+    for (std::size_t field = 0; field < held.size(); ++field) {
+        if ((changed >> field & 1) != 0) held[field] = wrapping_sum(held[field], fields.next_signed());
     }
-    return {players_[player], input_of_fields(fields)};
-}
-
-Pixel CommandReader::next_pixel() {
-    return {numbers_.next_signed(), numbers_.next_signed()};
-}
-
-Vec2 CommandReader::next_vector() {
-    return {std::bit_cast<float>(numbers_.next_signed()), std::bit_cast<float>(numbers_.next_signed())};
+    return {players_[player], input_of_fields(held)};
 }
 
 }  // namespace rubble

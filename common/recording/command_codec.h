@@ -2,7 +2,7 @@
 
 #include <array>
 #include <map>
-#include <span>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,24 +10,25 @@
 #include "common/world/command.h"
 #include "common/world/limits.h"
 
-// One segment's commands as numbers, in the layout that schema/recording.fbs gives.
+// The fields of one segment's commands as numbers, in the layout that schema/recording.fbs gives.
 namespace rubble {
 
 /// A name that is too long is cut to this, which is still too long, so its command still does nothing.
 inline constexpr std::size_t max_recorded_name_bytes = max_name_bytes + 1;
 
-/// Move, jump, fire, carve, aim, weapon, and the target's x and y.
-using InputFields = std::array<std::int32_t, 8>;
+/// Move, jump, fire, carve, aim, weapon, the target's x and y, and climb.
+using InputFields = std::array<std::int32_t, 9>;
 
 class CommandWriter {
 public:
-    void add_tick(std::span<const Command> commands);
+    /// Valid until the next call.
+    ByteView fields_of(const Command& command);
 
     const std::vector<std::string>& players() const { return players_; }
-    const Bytes& numbers() const { return numbers_; }
 
 private:
     void put(std::initializer_list<std::int32_t> numbers);
+    void put_text(std::string_view text);
     std::size_t put_player(const std::string& name);
     void put_fields(const Join& join);
     void put_fields(const Leave& leave);
@@ -37,8 +38,8 @@ private:
     void put_fields(const Shatter& shatter);
     void put_fields(const Shoot& shoot);
     static void put_fields(const Restart& /*restart*/) {}
-    static void put_fields(const PlayerCommand& /*command*/) {}
-    static void put_fields(const Signal& /*signal*/) {}
+    void put_fields(const PlayerCommand& command);
+    void put_fields(const Signal& signal);
 
     std::vector<std::string> players_;
     std::map<std::string, std::size_t> player_indexes_;
@@ -46,23 +47,20 @@ private:
     Bytes numbers_;
 };
 
-/// Throws InputError. The bytes must outlive it.
 class CommandReader {
 public:
-    CommandReader(std::vector<std::string> players, ByteView numbers);
+    explicit CommandReader(std::vector<std::string> players);
 
-    std::vector<Command> next_tick(std::size_t max_commands);
+    /// Takes the fields that this build knows. Nothing if it does not know the kind. Throws InputError.
+    std::optional<Command> read(std::int32_t kind, VarintReader& fields);
 
 private:
-    Command next_command();
-    Join next_join();
-    SetInput next_input();
-    Pixel next_pixel();
-    Vec2 next_vector();
+    const std::string& read_player(VarintReader& fields) const;
+    Join read_join(VarintReader& fields) const;
+    SetInput read_input(VarintReader& fields);
 
     std::vector<std::string> players_;
     std::vector<InputFields> last_inputs_;
-    VarintReader numbers_;
 };
 
 }  // namespace rubble

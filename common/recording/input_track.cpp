@@ -4,6 +4,7 @@
 
 #include "common/protocol/flat.h"
 #include "common/recording/command_codec.h"
+#include "common/recording/v1/segment.h"
 #include "schema/recording_generated.h"
 
 namespace rubble {
@@ -42,33 +43,56 @@ void decode_hashes(const fb::recording::Inputs& inputs, std::span<InputTick> tic
     std::memcpy(last.data(), inputs.last_hashes()->Data(), sizeof last);
 }
 
+void read_command_record(CommandReader& reader, VarintReader& numbers, InputTick& tick) {
+    const std::int32_t kind = numbers.next_signed();
+    VarintReader fields(numbers.take(read_index(numbers, INT32_MAX)));
+    std::optional<Command> command = reader.read(kind, fields);
+    if (!command || !fields.done()) tick.is_partial = true;
+    if (command) tick.commands.push_back(std::move(*command));
+}
+
 }  // namespace
 
 Bytes encode_inputs(std::span<const InputTick> ticks) {
     CommandWriter writer;
-    for (const InputTick& tick : ticks) writer.add_tick(tick.commands);
+    Bytes numbers;
+    for (const InputTick& tick : ticks) {
+        put_signed_varint(numbers, static_cast<std::int32_t>(tick.commands.size()));
+        for (const Command& command : tick.commands) {
+            const ByteView fields = writer.fields_of(command);
+            put_signed_varint(numbers, static_cast<std::int32_t>(command.index()));
+            put_signed_varint(numbers, static_cast<std::int32_t>(fields.size()));
+            numbers.insert(numbers.end(), fields.begin(), fields.end());
+        }
+    }
     const auto& last = ticks.back().hashes.subsystems;
 
     flat::Builder builder;
     const auto players = builder.CreateVectorOfStrings(writer.players());
-    const auto commands = builder.CreateVector(writer.numbers());
+    const auto commands = builder.CreateVector(numbers);
     const auto hash_bytes = builder.CreateVector(encode_hash_bytes(ticks));
     const auto last_hashes = builder.CreateVector(last.data(), last.size());
     return flat::finish(builder,
                         fb::recording::CreateInputs(builder, players, commands, hash_bytes, last_hashes));
 }
 
-std::vector<InputTick> decode_inputs(ByteView content, Tick tick_count) {
+std::vector<InputTick> decode_inputs(ByteView content, Tick tick_count, bool is_v1) {
     const auto& inputs = flat::verified<fb::recording::Inputs>(content, "an inputs block");
     auto players = flat::read_list(
         inputs.players(), max_segment_commands,
         [](const flatbuffers::String& name) { return flat::read_text(&name, max_recorded_name_bytes); });
-    CommandReader reader(std::move(players), flat::read_bytes(inputs.commands()));
+    CommandReader reader(std::move(players));
+    VarintReader numbers(flat::read_bytes(inputs.commands()));
     std::vector<InputTick> ticks(tick_count);
     std::size_t allowance = max_segment_commands;
     for (InputTick& tick : ticks) {
-        tick.commands = reader.next_tick(allowance);
-        allowance -= tick.commands.size();
+        for (std::size_t left = read_index(numbers, allowance + 1); left > 0; --left, --allowance) {
+            if (is_v1) {
+                tick.commands.push_back(v1::read_command(reader, numbers));
+            } else {
+                read_command_record(reader, numbers, tick);
+            }
+        }
     }
     decode_hashes(inputs, ticks);
     return ticks;

@@ -1,10 +1,12 @@
 #include "common/recording/recording_encoder.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "common/protocol/edit_codec.h"
 #include "common/protocol/event_codec.h"
 #include "common/protocol/setup_codec.h"
-#include "common/protocol/v1/edits.h"
+#include "common/protocol/value_codec.h"
 #include "common/protocol/view_codec.h"
 #include "common/protocol/world_codec.h"
 #include "schema/recording_generated.h"
@@ -42,10 +44,8 @@ Section header_section(const Provenance& provenance, const MatchSetup& setup,
 std::vector<Section> RecordingEncoder::add(const TickRecord& tick) {
     const bool is_first = !key_tick_;
     last_tick_ = tick.view.tick;
-    for (const Edit& edit : tick.edits) {
-        if (edit.kind == EditKind::restore) edits_since_ground_.clear();
-        edits_since_ground_.push_back(edit);
-    }
+    if (is_first) pending_.tables = encode_tables(tables_);
+    note_edits(tick.edits);
     if (!key_tick_ || last_tick_ - *key_tick_ == max_ticks_between_keys) start_key(tick.world);
     add_frame(tick);
     pending_.inputs.push_back({{tick.commands.begin(), tick.commands.end()}, tick.hashes});
@@ -63,15 +63,28 @@ std::vector<Section> RecordingEncoder::finish() {
     return sections;
 }
 
+void RecordingEncoder::note_edits(std::span<const Edit> edits) {
+    for (const Edit& edit : edits) {
+        if (edit.kind == EditKind::restore) {
+            edits_since_ground_.clear();
+            weight_since_ground_ = 0;
+        }
+        edits_since_ground_.push_back(edit);
+        weight_since_ground_ += 1 + edit.numbers.size() / 8;
+        needs_ground_ = needs_ground_ || edit.assets != nullptr;
+    }
+}
+
 void RecordingEncoder::start_key(const World& world) {
-    if (!key_tick_ || edits_since_ground_.size() > max_edits_since_ground(ground_bytes_)) {
+    if (std::exchange(needs_ground_, false) || weight_since_ground_ > max_edits_since_ground(ground_bytes_)) {
         flat::Builder builder;
         pending_.ground = flat::finish(builder, write_world(builder, world));
         ground_bytes_ = pending_.ground.size();
         edits_since_ground_.clear();
+        weight_since_ground_ = 0;
     }
     pending_.is_key = true;
-    pending_.edits_since_ground = edits_since_ground_;
+    pending_.edits_since_ground = encode_edits(edits_since_ground_);
     key_tick_ = last_tick_;
     debris_ = {};
 }
@@ -80,14 +93,24 @@ void RecordingEncoder::add_frame(const TickRecord& tick) {
     View view = tick.view;
     debris_.encode(view.bursts, pending_.motion);
     flat::Builder builder(4096);
-    const auto stored_view = write_view(builder, view, Layout::v1());
-    const auto frame = fb::recording::CreateFrame(builder, stored_view, v1::write_edits(builder, tick.edits));
+    flat::List<fb::AttributeChange> changes;
+    if (view.tick != key_tick_) {
+        changes = write_attribute_changes(builder, view.attributes.changes_since(attributes_));
+        view.attributes = {};
+    }
+    attributes_ = tick.view.attributes;
+    const auto stored_view = write_view(builder, view, tables_.layout);
+    flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>> edits;
+    if (!tick.edits.empty()) edits = builder.CreateVector(encode_edits(tick.edits));
+    const auto frame = fb::recording::CreateFrame(builder, stored_view, {}, edits, changes);
     pending_.frames.push_back(flat::finish(builder, frame));
 }
 
 std::vector<Section> RecordingEncoder::close_segment() {
     std::vector<Section> sections;
     if (pending_.frames.empty()) return sections;
+    if (!pending_.tables.empty())
+        sections.push_back({SectionKind::tables, last_tick_, std::move(pending_.tables)});
     if (!pending_.ground.empty())
         sections.push_back({SectionKind::ground, last_tick_, std::move(pending_.ground)});
     sections.push_back({SectionKind::inputs, last_tick_, encode_inputs(pending_.inputs)});
@@ -110,8 +133,8 @@ Bytes RecordingEncoder::encode_views() const {
     const auto hashes =
         flat::write_list(builder, pending_.inputs, [](const InputTick& tick) { return tick.hashes.whole(); });
     const auto motion = builder.CreateVector(pending_.motion);
-    const auto edits = v1::write_edits(builder, pending_.edits_since_ground);
-    return flat::finish(builder, fb::recording::CreateViews(builder, frames, hashes, motion, edits));
+    const auto edits = builder.CreateVector(pending_.edits_since_ground);
+    return flat::finish(builder, fb::recording::CreateViews(builder, frames, hashes, motion, {}, edits));
 }
 
 }  // namespace rubble

@@ -8,6 +8,7 @@
 #include "common/recording/input_track.h"
 #include "common/recording/section.h"
 #include "common/recording/summary.h"
+#include "common/recording/tables.h"
 #include "common/world/event.h"
 #include "common/world/match_setup.h"
 #include "common/world/world.h"
@@ -35,12 +36,15 @@ Section header_section(const Provenance& provenance, const MatchSetup& setup,
 /// Turns ticks in a row into segments. The first may be any tick, for a recording that goes on.
 class RecordingEncoder {
 public:
+    explicit RecordingEncoder(Tables tables = {}) : tables_(std::move(tables)) {}
+
     /// Returns a segment's sections if this tick completes one.
     std::vector<Section> add(const TickRecord& tick);
     /// The sections of the ticks that are still held, and the end section.
     std::vector<Section> finish();
 
 private:
+    void note_edits(std::span<const Edit> edits);
     void start_key(const World& world);
     void add_frame(const TickRecord& tick);
     std::vector<Section> close_segment();
@@ -49,14 +53,16 @@ private:
     /// What the open segment holds.
     struct Pending {
         bool is_key = false;
+        Bytes tables;
         Bytes ground;
-        std::vector<Edit> edits_since_ground;
+        Bytes edits_since_ground;
         std::vector<InputTick> inputs;
         std::vector<Event> events;
         std::vector<Bytes> frames;
         Bytes motion;
     };
 
+    Tables tables_;
     Pending pending_;
     Tick last_tick_ = 0;
     /// Nothing before the first tick.
@@ -64,6 +70,11 @@ private:
     DebrisMotion debris_;
     std::size_t ground_bytes_ = 0;
     std::vector<Edit> edits_since_ground_;
+    /// Their number, with a long one counted as several.
+    std::size_t weight_since_ground_ = 0;
+    /// Shapes and pictures outlast a restore and are large, so they go into a ground block and no list.
+    bool needs_ground_ = true;
+    AttributeTable attributes_;
 };
 
 }  // namespace rubble

@@ -22,6 +22,7 @@ public:
 
     std::optional<Segment> add(const StoredSection& section) {
         const SectionKind kind = section.head.kind;
+        if (kind == SectionKind::tables) next_.tables = section;
         if (kind == SectionKind::ground) next_.ground = section;
         if (kind == SectionKind::inputs) next_.inputs = section;
         if (kind == SectionKind::events) next_.events = section;
@@ -39,7 +40,7 @@ public:
 
 private:
     void start_after(const Segment& last) {
-        next_ = {last.last_tick() + 1, last.ground};
+        next_ = {.first_tick = last.last_tick() + 1, .ground = last.ground, .tables = last.tables};
         is_first_ = false;
     }
 

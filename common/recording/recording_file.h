@@ -16,6 +16,8 @@ struct Segment {
     StoredSection inputs;
     std::optional<StoredSection> events;
     StoredSection views;
+    /// The latest so far. A segment of format 1 has none.
+    std::optional<StoredSection> tables;
 
     Tick last_tick() const { return views.head.last_tick; }
     Tick tick_count() const { return last_tick() - first_tick + 1; }

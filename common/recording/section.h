@@ -28,6 +28,7 @@ enum class SectionKind : std::uint32_t {
     key_views = 5,
     views = 6,
     end = 7,
+    tables = 8,
 };
 
 struct Section {

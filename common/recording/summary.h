@@ -7,7 +7,7 @@
 
 namespace rubble {
 
-inline constexpr std::uint32_t recording_format_version = 1;
+inline constexpr std::uint32_t recording_format_version = 2;
 
 /// What made a recording. Verifying it takes the same fingerprint, and that revision or a later one.
 struct Provenance {

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "common/protocol/edit_codec.h"
 #include "common/protocol/event_codec.h"
-#include "common/protocol/v1/edits.h"
+#include "common/protocol/value_codec.h"
 #include "common/protocol/view_checker.h"
 #include "common/protocol/view_codec.h"
 #include "common/protocol/world_codec.h"
 #include "common/recording/debris_motion.h"
+#include "common/recording/v1/segment.h"
 #include "schema/recording_generated.h"
 
 namespace rubble {
@@ -15,6 +17,9 @@ namespace rubble {
 struct TickCursor::Loaded {
     ViewChecker checker;
     DebrisMotion debris;
+    Tables tables = v1::tables();
+    /// Where they were read from, or 0.
+    std::uint64_t tables_offset = 0;
 
     Segment segment;
     /// `views` and `motion` point into it.
@@ -47,7 +52,9 @@ void TickCursor::jump(const Segment& key, World& world) {
     load(key);
     const Bytes ground = file_.sections().content(key.ground);
     const auto& state = flat::verified<fb::WorldState>(ground, "a ground block");
-    const std::vector<Edit> edits = v1::read_edits(loaded_->views->edits_since_ground());
+    const std::vector<Edit> edits =
+        key.tables ? decode_edits(flat::read_bytes(loaded_->views->edit_records_since_ground()))
+                   : v1::edits_since_ground(*loaded_->views);
     read_world(state, world);
     for (const Edit& edit : edits) world.apply(edit);
     decode_tick();
@@ -56,13 +63,24 @@ void TickCursor::jump(const Segment& key, World& world) {
 const InputTick& TickCursor::inputs() {
     const Segment& segment = loaded_->segment;
     if (loaded_->inputs.empty()) {
-        loaded_->inputs = decode_inputs(file_.sections().content(segment.inputs), segment.tick_count());
+        loaded_->inputs =
+            decode_inputs(file_.sections().content(segment.inputs), segment.tick_count(), !segment.tables);
     }
     return loaded_->inputs[now_.view.tick - segment.first_tick];
 }
 
+const Tables& TickCursor::tables() const {
+    return loaded_->tables;
+}
+
 void TickCursor::load(const Segment& segment) {
     Loaded& loaded = *loaded_;
+    if (const std::uint64_t offset = segment.tables ? segment.tables->offset : 0;
+        offset != loaded.tables_offset) {
+        loaded.tables =
+            segment.tables ? decode_tables(file_.sections().content(*segment.tables)) : v1::tables();
+        loaded.tables_offset = offset;
+    }
     loaded.content = file_.sections().content(segment.views);
     loaded.views = &flat::verified<fb::recording::Views>(loaded.content, "a views block");
     if (loaded.views->frames()->size() != segment.tick_count() ||
@@ -86,13 +104,19 @@ void TickCursor::decode_tick() {
     const Bytes buffer(stored.begin(), stored.end());
     const auto& frame = flat::verified<fb::recording::Frame>(buffer, "a frame");
 
-    ViewTick decoded{read_unchecked_view(*frame.view(), Layout::v1())};
+    ViewTick decoded{read_unchecked_view(*frame.view(), loaded.tables.layout)};
     if (decoded.view.tick != tick) throw InputError("tick {} is out of order", tick);
     loaded.debris.decode(decoded.view.bursts, loaded.motion);
+    if (index > 0 || !loaded.segment.is_key()) {
+        decoded.view.attributes = now_.view.attributes;
+        for (const AttributeChange& change : read_attribute_changes(frame.attribute_changes()))
+            decoded.view.attributes.apply(change);
+    }
     loaded.checker.check(decoded.view);
     std::memcpy(&decoded.hash, loaded.views->hashes()->Data() + index * sizeof decoded.hash,
                 sizeof decoded.hash);
-    decoded.edits = v1::read_edits(frame.edits());
+    decoded.edits =
+        loaded.segment.tables ? decode_edits(flat::read_bytes(frame.edit_records())) : v1::edits_of(frame);
     const auto events = std::ranges::equal_range(loaded.events, tick, {}, &Event::tick);
     decoded.events.assign(events.begin(), events.end());
     now_ = std::move(decoded);

@@ -5,6 +5,7 @@
 
 #include "common/recording/input_track.h"
 #include "common/recording/recording_file.h"
+#include "common/recording/tables.h"
 #include "common/world/event.h"
 #include "common/world/view.h"
 #include "common/world/world.h"
@@ -34,6 +35,8 @@ public:
     const ViewTick& now() const { return now_; }
     /// The same tick of the input track, which is decoded only if asked for.
     const InputTick& inputs();
+    /// What the writer of that tick knew. The rest of now() is empty or 0.
+    const Tables& tables() const;
 
 private:
     void load(const Segment& segment);

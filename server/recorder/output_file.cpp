@@ -51,6 +51,14 @@ void OutputFile::cut_to(std::uint64_t bytes) {
     size_ = bytes;
 }
 
+void OutputFile::overwrite(std::uint64_t offset, ByteView bytes) {
+    if (::fcntl(descriptor_, F_SETFL, 0) != 0 ||
+        ::pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset)) != std::ssize(bytes) ||
+        ::fcntl(descriptor_, F_SETFL, O_APPEND) != 0) {
+        fail("write");
+    }
+}
+
 void OutputFile::append(ByteView bytes) {
     while (!bytes.empty()) {
         const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());

@@ -23,6 +23,8 @@ public:
     std::uint64_t size() const { return size_; }
 
     void cut_to(std::uint64_t bytes);
+    /// The exception, for a format version that must be raised.
+    void overwrite(std::uint64_t offset, ByteView bytes);
     void append(ByteView bytes);
     /// Waits until the disk has it all, so that a power cut would spare it.
     void sync();

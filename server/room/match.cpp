@@ -4,12 +4,14 @@
 
 #include <fmt/core.h>
 
+#include "common/core/text.h"
 #include "server/recorder/script_errors.h"
 
 namespace rubble {
 namespace {
 
 void note_event(const Event& event, const Settings& settings, Journal& journal) {
+    if (event.type == EventType::log) journal.add({.text = printable(event.text), .from_rules = true});
     if (event.type == EventType::round_ended) {
         journal.note(event.text.empty() ? fmt::format("round {} ended in a draw", event.amount)
                                         : fmt::format("round {} was won by {}", event.amount, event.text));
@@ -29,7 +31,8 @@ Match::Match(Simulation simulation, std::optional<Tick> last_tick, std::vector<T
     : simulation_(std::move(simulation)),
       broadcast_(simulation_.setup()),
       last_tick_(last_tick),
-      timed_(std::move(timed)) {
+      timed_(std::move(timed)),
+      round_(simulation_.view().round.number) {
     for (const TimedCommand& command : timed_) {
         if (const auto* join = std::get_if<Join>(&command.command)) scripted_names_.insert(join->player);
         if (command.tick < simulation_.tick()) ++next_timed_;
@@ -47,7 +50,16 @@ std::vector<Command> Match::step(Journal& journal) {
 }
 
 void Match::note_events(Journal& journal) {
-    for (const Event& event : simulation_.events()) note_event(event, simulation_.setup().settings, journal);
+    for (const Event& event : simulation_.events()) {
+        note_event(event, simulation_.setup().settings, journal);
+        if (event.type == EventType::round_started) round_ = static_cast<std::uint32_t>(event.amount);
+        if (event.type == EventType::report)
+            journal.reports.push_back({event.tick, round_, event.by, event.text});
+        if (event.type == EventType::next_level) {
+            level_request_ = event.text;
+            last_round_ = round_;
+        }
+    }
     for (ScriptFailure& failure : script_failures(simulation_))
         journal.add({true, std::move(failure.details)});
 }

@@ -36,7 +36,7 @@ public:
 
     std::optional<std::string> take_level_request() { return std::exchange(level_request_, std::nullopt); }
     /// Makes the present round the last, unless the rules have chosen one already.
-    void end_with_round() { last_round_ = last_round_.value_or(simulation_.view().round.number); }
+    void end_with_round() { last_round_ = last_round_.value_or(round_); }
     /// Whether the last round and the pause after it are over, or would be with the next step.
     bool is_ready_for_next_level() const;
 
@@ -48,6 +48,8 @@ private:
     std::size_t next_timed_ = 0;
     std::set<std::string> scripted_names_;
     std::vector<Command> commands_;
+    /// That of the event that was last noted.
+    std::uint32_t round_;
     std::optional<std::string> level_request_;
     std::optional<std::uint32_t> last_round_;
 };

@@ -15,6 +15,10 @@ void Member::read_messages(Match& match, Journal& journal) {
             while (const std::optional<Bytes> bytes = connection.next_reliable(channel)) {
                 const ClientMessage message = decode_client_message(*bytes);
                 if (std::holds_alternative<Repair>(message)) ++journal.stats.repairs;
+                if (const auto* command = std::get_if<CommandMessage>(&message)) {
+                    if (spectator) throw InputError("a spectator cannot send commands");
+                    commands.receive(*command);
+                }
                 subscriber.receive(message);
             }
         }
@@ -27,7 +31,7 @@ void Member::read_messages(Match& match, Journal& journal) {
     }
 }
 
-void Member::play(Match& match) {
+void Member::play(Match& match, Instant now) {
     if (spectator) return;
     if (!has_character) {
         if (!session || !session->subscriber.watching()) return;
@@ -39,6 +43,13 @@ void Member::play(Match& match) {
     if (input.weapon >= match.simulation().setup().settings.weapons.size()) input.weapon = applied.weapon;
     if (input != applied) match.submit(SetInput{name, input});
     applied = input;
+    submit_command(match, now);
+}
+
+bool Member::submit_command(Match& match, Instant now) {
+    std::optional<CommandMessage> command = has_character ? commands.take(now) : std::nullopt;
+    if (command) match.submit(PlayerCommand{name, std::move(command->name), std::move(command->args)});
+    return command.has_value();
 }
 
 std::size_t Member::send_snapshot(Match& match, Instant now) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/replication/subscriber.h"
+#include "server/room/command_queue.h"
 #include "server/room/input_queue.h"
 #include "server/room/match.h"
 
@@ -32,11 +33,14 @@ struct Member {
     InputQueue inputs;
     /// What the simulation holds.
     Input applied;
+    CommandQueue commands;
 
     /// Reads what its connection has for it. A malformed message closes the connection.
     void read_messages(Match& match, Journal& journal);
-    /// Gives the match its character and its input for the coming step.
-    void play(Match& match);
+    /// Gives the match its character, its input and at most one command for the coming step.
+    void play(Match& match, Instant now);
+    /// Returns false if none is due.
+    bool submit_command(Match& match, Instant now);
     /// Sends the snapshot that it is owed, if any, and returns its size in bytes.
     std::size_t send_snapshot(Match& match, Instant now);
 };

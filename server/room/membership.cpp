@@ -133,8 +133,12 @@ std::optional<DisconnectReason> Membership::reason_to_go(Member& member, Journal
 void Membership::sweep(Match& match, Journal& journal, Instant now) {
     for (auto next = members_.begin(); next != members_.end();) {
         Member& member = *next++;
-        if (const std::optional<DisconnectReason> why = reason_to_go(member, journal, now))
-            expel(member.name, *why, match, journal);
+        const std::optional<DisconnectReason> why = reason_to_go(member, journal, now);
+        if (!why) continue;
+        // A player's last words still count, as far as the rate allows.
+        while (why->code == DisconnectCode::left && member.submit_command(match, now)) {
+        }
+        expel(member.name, *why, match, journal);
     }
 }
 

@@ -51,7 +51,7 @@ struct Room::State {
     bool paused() const { return pause_when_empty && deserted(); }
 
     void play_tick() {
-        for (Member& member : membership.members()) member.play(*match);
+        for (Member& member : membership.members()) member.play(*match, now);
         const std::vector<Command> applied = match->step(journal);
         recorder.record(match->simulation(), applied, deserted());
         submitted = 0;

@@ -24,6 +24,8 @@ void add_course(const RecordingFile& recording, Tick last_tick, ExtractedCourse&
         const Tick tick = cursor.now().view.tick;
         course.last_hash = cursor.now().hash;
         if (tick == 0) continue;
+        if (cursor.inputs().is_partial)
+            throw InputError("tick {} has a command that only a later build knows", tick);
         for (const Command& command : cursor.inputs().commands)
             course.commands.push_back({tick - 1, command});
     }

@@ -61,8 +61,11 @@ std::vector<std::string> diff_recordings(const RecordingFile& a, const Recording
             report(hash_line(first, second));
             compares_hashes = false;
         }
-        const auto seen = first_difference(a.setup(), {one.view, one.edits, one.events},
-                                           {other.view, other.edits, other.events});
+        // Each is taken as the other's writer would have seen it.
+        const auto seen = first_difference(
+            a.setup(),
+            {second.tables().layout.restrict(one.view), one.edits, second.tables().restrict(one.events)},
+            {first.tables().layout.restrict(other.view), other.edits, first.tables().restrict(other.events)});
         if (seen) {
             report(difference_line(*seen));
             break;

@@ -36,6 +36,20 @@ bool warn_of_damage(const RecordingFile& file, Console console) {
     return true;
 }
 
+/// What the rules would have told a server. Beside JSON, which lists it too, it all goes to the log.
+void print_rules_output(const Simulation& simulation, bool as_json, Console console) {
+    std::ostream& list = as_json ? console.log : console.results;
+    for (const Event& event : simulation.events()) {
+        if (!is_for_host(event.type)) continue;
+        const std::string text = printable(event.text);
+        if (event.type == EventType::log) console.log << fmt::format("tick {}: {}\n", event.tick, text);
+        if (event.type == EventType::report)
+            list << fmt::format("tick {}: report {} {}\n", event.tick, printable(event.by), text);
+        if (event.type == EventType::next_level)
+            list << fmt::format("tick {}: next level {}\n", event.tick, text);
+    }
+}
+
 }  // namespace
 
 int replay_run(const ReplayArguments& arguments, Console console) {
@@ -47,8 +61,11 @@ int replay_run(const ReplayArguments& arguments, Console console) {
     }
     Scenario scenario = load_and_warn(arguments, console);
     if (arguments.seed) scenario.setup.seed = *arguments.seed;
+    const auto each_tick = [&](const Simulation& simulation) {
+        print_rules_output(simulation, arguments.json, console);
+    };
     const RunResult run = run_scenario(
-        scenario, {arguments.ticks, arguments.output, arguments.overwrite, arguments.json},
+        scenario, {arguments.ticks, arguments.output, arguments.overwrite, arguments.json, each_tick},
         progress_reports([&](const std::string& line) { console.log << name << ": " << line << '\n'; }));
 
     for (const ScriptFailure& error : run.script_errors)

@@ -41,6 +41,7 @@ public:
 
     bool advance() {
         if (!cursor_.next()) return false;
+        met_unknown_command_ = met_unknown_command_ || cursor_.inputs().is_partial;
         if (cursor_.now().view.tick > 0) simulation_.step(cursor_.inputs().commands);
         return true;
     }
@@ -49,9 +50,11 @@ public:
     bool diverges(Verdict& verdict) {
         const ViewTick& recorded = cursor_.now();
         const bool hashes_agree = recorded.hash == simulation_.hashes().whole() && subsystems().empty();
-        const auto difference = first_difference(
-            simulation_.setup(), {recorded.view, recorded.edits, recorded.events},
-            {simulation_.view(), simulation_.edits(), recorded_events(simulation_.events())});
+        const Tables& tables = cursor_.tables();
+        const auto difference =
+            first_difference(simulation_.setup(), {recorded.view, recorded.edits, recorded.events},
+                             {tables.layout.restrict(simulation_.view()), simulation_.edits(),
+                              tables.restrict(recorded_events(simulation_.events()))});
         verdict.recorded_hash = recorded.hash;
         if (hashes_agree && !difference) return false;
         if (!difference && is_older(file_.provenance())) {
@@ -72,6 +75,11 @@ public:
         if (is_older(file_.provenance())) {
             verdict.answer = Answer::other_build;
             verdict.text = name_revisions(file_.provenance()) + "; it " + verdict.text;
+        } else if (met_unknown_command_) {
+            verdict.answer = Answer::other_build;
+            verdict.text =
+                fmt::format("made by a later build ({}), with commands that this one does not know; it {}",
+                            printable(file_.provenance().build), verdict.text);
         }
         return true;
     }
@@ -93,6 +101,7 @@ private:
     const RecordingFile& file_;
     TickCursor cursor_;
     Simulation& simulation_;
+    bool met_unknown_command_ = false;
 };
 
 Simulation simulation_for(const RecordingFile& file) try {

@@ -14,7 +14,7 @@ enum class Answer : std::uint8_t {
     matched,
     diverged,
     /// A later simulation revision or another physics fingerprint made it, so it was not simulated. Or an
-    /// earlier revision made it, and what can be seen differs.
+    /// earlier revision or a build with more commands made it, and what can be seen differs.
     other_build,
     /// It matched as far as it can be read, or was not simulated.
     damaged,

@@ -8,7 +8,9 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 OR RUBBLE_BOX2D_SOURCE)
         cmake_path(GET recording STEM name)
         rubble_add_replay_test(Golden.${name} ${recording})
         rubble_add_replay_test(Golden.${name}.FmaMasked ${recording})
-        set_tests_properties(Golden.${name} Golden.${name}.FmaMasked PROPERTIES LABELS golden)
+        # `verify` lets an earlier revision's hashes differ. These must agree bit for bit.
+        set_tests_properties(Golden.${name} Golden.${name}.FmaMasked PROPERTIES LABELS golden
+                             FAIL_REGULAR_EXPRESSION "the hashes do not")
         set_tests_properties(Golden.${name}.FmaMasked PROPERTIES
                              ENVIRONMENT GLIBC_TUNABLES=glibc.cpu.hwcaps=-FMA,-AVX2)
     endforeach()

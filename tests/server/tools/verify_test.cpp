@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
+#include "common/recording/playback.h"
 #include "tests/server/tools/yard.h"
 
 namespace rubble {
@@ -96,6 +97,21 @@ TEST_F(Verify, ALaterRevisionOrAnotherFingerprintIsNamedAsSuch) {
         rubble_tools({"verify", forge("b.rubble", unchanged, {simulation_revision, 0xABC, "arm"})});
     EXPECT_EQ(fused.status, 1);
     EXPECT_THAT(fused.output, HasSubstr("made with physics fingerprint 0000000000000abc (arm)"));
+}
+
+TEST_F(Verify, WhatAFilesTablesLackIsLeftOutOfComparisons) {
+    std::vector<KindTable> fewer = Layout::current().tables();
+    ASSERT_EQ(std::erase_if(fewer.front().columns, [](const Column& column) { return column.name == "aim"; }),
+              1U);
+    const std::string file = forge("a.rubble", [](Draft&) {}, own_provenance(), {Layout(fewer)});
+    EXPECT_EQ(verify_recording(RecordingFile(file)).answer, Answer::matched);
+    EXPECT_EQ(rubble_tools({"diff", record("b.rubble"), file}).output, "no difference in 120 ticks\n");
+    const auto shown = [](const std::string& path) {
+        Playback playback(path);
+        playback.seek(120);
+        return playback.view().characters.at(0).aim;
+    };
+    EXPECT_NE(shown(file), shown(folder / "b.rubble"));
 }
 
 TEST_F(Verify, ACutFilePassesAndSaysSoButADamagedOneFails) {

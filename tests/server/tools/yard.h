@@ -86,10 +86,10 @@ protected:
 
     /// A recording with right checksums, of the yard as `alter` says that it went.
     std::string forge(const std::string& name, const std::function<void(Draft&)>& alter,
-                      const Provenance& provenance = own_provenance()) const {
+                      const Provenance& provenance = own_provenance(), const Tables& tables = {}) const {
         const Scenario yard = scenario();
         Simulation simulation(yard.setup);
-        RecordingEncoder encoder;
+        RecordingEncoder encoder(tables);
         std::vector<Section> sections{header_section(provenance, yard.setup)};
         for (Tick tick = 0; tick <= *yard.ticks; ++tick) {
             std::vector<Command> commands;
