@@ -26,7 +26,9 @@ std::size_t blocks_in(const View& view) {
 }
 
 TEST_P(Endurance, AFiveSecondBlackoutIsSurvivedOnTheSameConnection) {
-    VirtualMatch match(quarry_level(), GetParam());
+    TestLevel level = quarry_level();
+    level.settings.debris.lifetime = 3;
+    VirtualMatch match(level, GetParam());
     Client& client = match.join({}, distant_link);
     match.run(1);
     match.room.submit(Shatter{{2, 2, 28, 1}});
