@@ -191,6 +191,8 @@ private:
         require_place("its box's corner", figure.box_corner);
         require_place("its box's size", figure.box_size);
         require_points("a point of its outline", figure.outline);
+        if (figure.animation != 0 && checks_indices_)
+            require_index("tile kind", figure.animation - 1, level_.tile_kinds.size());
         ++figures_;
     }
 

@@ -170,13 +170,14 @@ private:
                 take(*from.opaque()),
                 take_overrides(from.overrides()),
                 from.material(),
-                structs(from.frames())};
+                structs(from.frames()),
+                from.gid()};
     }
 
     Figure take(const stored::Figure& from) {
         return {plain(from.origin()),     from.angle_deg(),       maybe(from.sprite()),
                 plain(from.box_corner()), plain(from.box_size()), structs(from.outline()),
-                plain(from.color())};
+                plain(from.color()),      from.animation()};
     }
 
     Layer take(const stored::Layer& from) {
@@ -231,7 +232,8 @@ private:
 
     Zone take(const stored::Zone& from) {
         return {text(from.name()), structs(from.outline()), from.gravity_scale(),
-                from.drag(),       from.buoyancy(),         from.climb()};
+                from.drag(),       from.buoyancy(),         from.climb(),
+                from.drawn()};
     }
 
     JointDefinition take(const stored::Joint& from) {

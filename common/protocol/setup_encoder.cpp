@@ -125,14 +125,15 @@ private:
         const auto opaque = put(tile.opaque);
         const auto frames = put_frames(tile.frames);
         return stored::CreateTileKind(out_, address(flat(tile.sprite)), address(flat(tile.box)), shape,
-                                      opaque, put_each(tile.overrides), tile.material, frames);
+                                      opaque, put_each(tile.overrides), tile.material, frames, tile.gid);
     }
 
     Offset<stored::Figure> put(const Figure& figure) {
         return stored::CreateFigure(out_, address(flat(figure.origin)), figure.angle_deg,
                                     figure.sprite ? address(flat(*figure.sprite)) : nullptr,
                                     address(flat(figure.box_corner)), address(flat(figure.box_size)),
-                                    put_points(figure.outline), address(flat(figure.color)));
+                                    put_points(figure.outline), address(flat(figure.color)),
+                                    figure.animation);
     }
 
     Offset<stored::Layer> put(const Layer& layer) {
@@ -174,7 +175,7 @@ private:
     Offset<stored::Zone> put(const Zone& zone) {
         const auto name = out_.CreateString(zone.name);
         return stored::CreateZone(out_, name, put_points(zone.outline), zone.gravity_scale, zone.drag,
-                                  zone.buoyancy, zone.climb);
+                                  zone.buoyancy, zone.climb, zone.drawn);
     }
 
     Offset<stored::Joint> put(const JointDefinition& joint) {

@@ -29,6 +29,8 @@ struct TileKind {
     MaterialId material = 0;
     /// Empty unless it is animated. `sprite` is then the first frame's, which gives what collides.
     std::vector<AnimationFrame> frames;
+    /// The map's global tile id, with its flip bits, or 0 if it is no tile of a tile layer or a tileset.
+    std::uint32_t gid = 0;
     bool operator==(const TileKind&) const = default;
 };
 
@@ -151,6 +153,8 @@ struct Zone {
     /// The lift on what is wholly inside, as a share of its weight at a density of 1.
     float buoyancy = 0;
     bool climb = false;
+    /// Whether a client draws it as a ladder or as water, if it is one.
+    bool drawn = true;
 
     bool operator==(const Zone&) const = default;
     bool changes_movement() const { return gravity_scale != 1 || drag != 0 || buoyancy != 0 || climb; }

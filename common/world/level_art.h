@@ -49,6 +49,8 @@ struct Figure {
     Polygon outline;
     /// The outline's fill, or the sprite's tint.
     Color color = white;
+    /// 0 for a still, else 1 + the index of the tile kind whose frames its sprite plays.
+    std::uint32_t animation = 0;
     bool operator==(const Figure&) const = default;
 };
 

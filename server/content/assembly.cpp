@@ -1,20 +1,20 @@
 #include "server/content/assembly.h"
 
-#include <cmath>
-
 #include "common/core/text.h"
 #include "common/protocol/setup_codec.h"
 #include "common/world/setting_fields.h"
 #include "server/content/level/tile_layers.h"
+#include "server/content/level_warnings.h"
 #include "server/content/tiled/map_reader.h"
 
 namespace rubble {
 namespace {
 
-LevelDraft read_bare_picture(Bytes png, const Origin& file, LayerRoles& roles) {
+LevelDraft read_bare_picture(Bytes png, const Origin& file, LayerRoles& roles, const Declare& declare) {
     LevelDraft draft({}, file);
     const Sprite picture = file.blame([&] { return draft.pictures.add(std::move(png)); });
     draft.level.bounds = picture.source;
+    declare(draft);
     Layer layer{.name = "terrain", .kind = LayerKind::image};
     layer.role = role_of(*roles.use_of(layer.name, ""));
     Attributes none;
@@ -23,24 +23,19 @@ LevelDraft read_bare_picture(Bytes png, const Origin& file, LayerRoles& roles) {
     return draft;
 }
 
-void warn_of_steep_seesaws(Scenario& scenario, const Origin& file) {
-    for (const SeesawDefinition& seesaw : scenario.setup.level->seesaws) {
-        const SeesawSettings settings = with_overrides(scenario.setup.settings, seesaw.overrides).seesaw;
-        if (settings.free || std::abs(seesaw.angle_deg) <= settings.max_angle) continue;
-        add_warning(
-            scenario.warnings, file,
-            fmt::format(
-                "seesaw {} is rotated by {} degrees, past its max_angle of {}; rotate it less or raise that",
-                in_quotes(seesaw.name), seesaw.angle_deg, settings.max_angle));
-    }
-}
-
 }  // namespace
 
-LevelDraft read_level(Bytes bytes, const std::filesystem::path& path, SourceFiles& files, LayerRoles& roles) {
+LevelDraft read_level(Bytes bytes, const std::filesystem::path& path, SourceFiles& files, LayerRoles& roles,
+                      const Declare& declare) {
     const Origin file = Origin::of(path.string());
     const std::string extension = lower_case(path.extension().string());
-    if (extension == level_file_extension) return {file.blame([&] { return decode_level(bytes); }), file};
+    if (extension == level_file_extension) {
+        LevelDraft draft(file.blame([&] { return decode_level(bytes); }), file);
+        declare(draft);
+        return draft;
+    }
+    if (extension == ".tsx" || extension == ".tsj" || extension == ".tx" || extension == ".tj")
+        file.fail("this is a Tiled tileset or template; name the map that uses it");
     if (extension == ".rubble")
         file.fail("this is a recording; `rubble-replay extract` makes a scenario of it");
     const bool is_map =
@@ -49,8 +44,8 @@ LevelDraft read_level(Bytes bytes, const std::filesystem::path& path, SourceFile
         file.fail("a level's name must end in .tmx, .tmj, .json, .png or {}, and a scenario's in .toml",
                   level_file_extension);
     }
-    LevelDraft draft =
-        is_map ? read_tiled_map(bytes, path, files, roles) : read_bare_picture(std::move(bytes), file, roles);
+    LevelDraft draft = is_map ? read_tiled_map(bytes, path, files, roles, declare)
+                              : read_bare_picture(std::move(bytes), file, roles, declare);
     draft.level.name = path.stem().string();
     return draft;
 }
@@ -69,10 +64,7 @@ Settings with_options(Settings settings, const LoadOptions& options, const Origi
 void finish_level(LevelDraft draft, const LayerRoles& roles, Scenario& scenario) {
     roles.check_all_used();
     scenario.setup.level = std::make_shared<const Level>(draft.finish());
-    scenario.warnings = std::move(draft.warnings);
-    if (const auto warning = footing_warning(*scenario.setup.level))
-        add_warning(scenario.warnings, draft.origin, *warning);
-    warn_of_steep_seesaws(scenario, draft.origin);
+    warn_about_level(draft, scenario);
 }
 
 }  // namespace rubble

@@ -24,7 +24,13 @@ inline constexpr std::size_t max_timeline_entries = 1'000'000;
 /// In the rest of a scenario, counted by the punctuation that comes with each.
 inline constexpr std::size_t max_scenario_values = 200'000;
 inline constexpr std::size_t max_tilesets = 1'024;
+/// Of those that rules may place.
+inline constexpr std::size_t max_unused_tiles = 16'384;
 inline constexpr std::size_t max_templates = 1'024;
+/// A scenario and all that it includes.
+inline constexpr std::size_t max_scenario_files = 32;
+/// What the rules can read of objects' properties, each counted with 64 bytes more.
+inline constexpr std::int64_t max_property_bytes = std::int64_t{32} << 20;
 /// Of a polygon that becomes a seesaw, a crate or an enemy.
 inline constexpr std::size_t max_body_corners = 256;
 inline constexpr std::int64_t max_level_points = 2'000'000;

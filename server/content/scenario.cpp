@@ -8,13 +8,14 @@
 namespace rubble {
 namespace {
 
-Scenario load_from(SourceFiles files, const std::filesystem::path& path, const LoadOptions& options) {
+Scenario load_from(SourceFiles& files, const std::filesystem::path& path, const LoadOptions& options) {
     if (lower_case(path.extension().string()) == ".toml") return read_scenario_file(path, files, options);
     Scenario scenario;
     scenario.setup.settings = with_options({}, options, Origin::of("--set"));
     LayerRoles roles;
     for (const std::string& option : options.layer_roles) roles.assign(option);
-    LevelDraft draft = read_level(files.read(path, max_content_bytes), path, files, roles);
+    LevelDraft draft =
+        read_level(files.read(path, max_content_bytes), path, files, roles, [](LevelDraft&) {});
     finish_level(std::move(draft), roles, scenario);
     return scenario;
 }
@@ -22,12 +23,14 @@ Scenario load_from(SourceFiles files, const std::filesystem::path& path, const L
 }  // namespace
 
 Scenario load_scenario(const std::filesystem::path& path, const LoadOptions& options) {
-    return load_from({}, path, options);
+    SourceFiles files(options.files_read);
+    return load_from(files, path, options);
 }
 
 Scenario load_scenario(const std::filesystem::path& path, const MemoryFiles& files,
                        const LoadOptions& options) {
-    return load_from(SourceFiles(files), path, options);
+    SourceFiles memory(files);
+    return load_from(memory, path, options);
 }
 
 Scenario builtin_scenario(const LoadOptions& options) {

@@ -43,6 +43,8 @@ struct LoadOptions {
     std::vector<std::string> settings;
     /// NAME=ROLE
     std::vector<std::string> layer_roles;
+    /// If set, it gets each file on disk as that is asked for, so that one that fails to load can be watched.
+    std::vector<std::filesystem::path>* files_read = nullptr;
 };
 
 /// Files by their relative paths, with forward slashes.

@@ -117,6 +117,7 @@ private:
         const Input before = held_.of(set.player);
         line("player", toml_string(set.player));
         if (now.move != before.move) line("move", std::clamp<int>(now.move, -1, 1));
+        if (now.climb != before.climb) line("climb", std::clamp<int>(now.climb, -1, 1));
         if (now.jump != before.jump) line("jump", now.jump);
         if (now.fire != before.fire) line("fire", now.fire);
         if (now.carve != before.carve) line("carve", now.carve);
@@ -150,8 +151,19 @@ private:
     }
 
     void write_keys(const Restart&) {}
-    void write_keys(const PlayerCommand&) {}
-    void write_keys(const Signal&) {}
+
+    void write_keys(const PlayerCommand& command) {
+        line("player", toml_string(command.player));
+        write_keys(Signal{command.name, command.args});
+    }
+
+    /// The arguments stay JSON, which has values that TOML lacks.
+    void write_keys(const Signal& signal) {
+        line("name", toml_string(signal.name));
+        const bool needs_escapes = signal.args.find_first_of("'\x7F") != std::string::npos;
+        if (signal.args != "{}")
+            line("args", needs_escapes ? toml_string(signal.args) : "'" + signal.args + "'");
+    }
 
     const ScenarioDraft& draft_;
     HeldInputs held_;

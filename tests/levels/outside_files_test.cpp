@@ -15,6 +15,17 @@ nlohmann::json final_state(const std::string& scenario) {
         output_of({replay_program, "run", outside_files + "scenarios/" + scenario, "--json"}));
 }
 
+/// Tiled rewrites a property that names a file when it exports a map to another folder.
+Level level_without_folders(const std::filesystem::path& map) {
+    Level level = *load_scenario(map).setup.level;
+    for (LevelObject& object : level.objects) {
+        for (Property& property : object.properties) {
+            if (auto* text = std::get_if<std::string>(&property.value)) text->erase(0, text->rfind('/') + 1);
+        }
+    }
+    return level;
+}
+
 TEST_F(OutsideMaps, GiveTheirKnownCountsAndTheSameLevelWhenExportedAsJson) {
     struct Known {
         std::string file;
@@ -39,7 +50,7 @@ TEST_F(OutsideMaps, GiveTheirKnownCountsAndTheSameLevelWhenExportedAsJson) {
         }
         EXPECT_EQ(cells, known.cells);
         EXPECT_EQ(info["objects"], known.objects);
-        EXPECT_TRUE(*load_scenario(json).setup.level == *load_scenario(tmx).setup.level);
+        EXPECT_TRUE(level_without_folders(json) == level_without_folders(tmx));
     }
 }
 

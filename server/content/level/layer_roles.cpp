@@ -51,24 +51,4 @@ void LayerRoles::check_all_used() const {
     }
 }
 
-std::optional<std::string> footing_warning(const Level& level) {
-    if (level.terrain.any(level.terrain.area()) || level.solid.any(level.solid.area()) ||
-        !level.seesaws.empty())
-        return {};
-    std::vector<std::string> names;
-    for (const Layer& layer : level.layers) {
-        if (layer.role == Role::breakable && std::ranges::any_of(layer.cells, std::identity{})) return {};
-        if (layer.kind != LayerKind::generated) names.push_back(in_quotes(layer.name));
-    }
-    if (names.empty()) {
-        return "there is nothing to stand on; add an [[object]] of class terrain, solid or breakable";
-    }
-    const auto tiles = std::ranges::find(level.layers, LayerKind::tiles, &Layer::kind);
-    return fmt::format(
-        "there is nothing to stand on. The layers are {0}. Make one terrain, breakable or solid: with "
-        "--layer {1}=solid, with {1} = \"solid\" under [layers] in a scenario, or by its class or name in "
-        "Tiled",
-        fmt::join(names, ", "), tiles != level.layers.end() ? in_quotes(tiles->name) : names.front());
-}
-
 }  // namespace rubble

@@ -9,9 +9,9 @@
 namespace rubble {
 
 /// Each Role in its order, and one more: a tile layer may be a seesaw.
-enum class LayerUse : std::uint8_t { decoration, terrain, breakable, solid, seesaw };
-inline constexpr std::array<std::string_view, 5> role_names{"decoration", "terrain", "breakable", "solid",
-                                                            "seesaw"};
+enum class LayerUse : std::uint8_t { decoration, terrain, breakable, solid, platform, seesaw };
+inline constexpr std::array<std::string_view, 6> role_names{"decoration", "terrain",  "breakable",
+                                                            "solid",      "platform", "seesaw"};
 
 constexpr Role role_of(LayerUse use) {
     return use == LayerUse::seesaw ? Role::decoration : static_cast<Role>(use);
@@ -41,8 +41,5 @@ private:
     std::vector<Assignment> assignments_;
     std::vector<std::string> layer_names_;
 };
-
-/// A warning that lists the layers, if the level has nothing to stand on.
-std::optional<std::string> footing_warning(const Level& level);
 
 }  // namespace rubble

@@ -1,66 +1,53 @@
 #include "server/content/level/level_draft.h"
 
+#include <utility>
+
 #include "common/core/polygon.h"
 #include "common/protocol/level_check.h"
 #include "common/world/limits.h"
 #include "server/content/level/bodies.h"
+#include "server/content/level/ground_masks.h"
+#include "server/content/level/heaps.h"
+#include "server/content/level/joints.h"
 
 namespace rubble {
 namespace {
 
-Mask mask_over(Rect area, Mask old) {
-    if (old.area() == area) return old;
-    Mask mask(area);
-    mask.stamp(old);
-    return mask;
-}
-
-void stamp_tile_layer(const LevelDraft& draft, const Layer& layer, Mask& mask) {
-    for (int row = layer.grid.y; row < layer.grid.bottom(); ++row) {
-        for (int column = layer.grid.x; column < layer.grid.right(); ++column) {
-            const std::uint32_t cell = layer.cells[layer.cell_index({column, row})];
-            if (cell != 0)
-                mask.stamp(draft.tile_shapes.at(cell), draft.level.cell_corner(layer, {column, row}));
-        }
-    }
-}
-
-void build_masks(LevelDraft& draft) {
-    Level& level = draft.level;
-    const Rect area = enclosing(level.bounds, draft.reach);
-    level.terrain = mask_over(area, std::move(level.terrain));
-    level.solid = mask_over(area, std::move(level.solid));
-    const auto mask_of = [&](Role role) -> Mask& {
-        return role == Role::terrain ? level.terrain : level.solid;
-    };
-    for (const std::size_t index : draft.colliding_layers) {
-        stamp_tile_layer(draft, level.layers[index], mask_of(level.layers[index].role));
-    }
-    for (const auto& [role, figure] : draft.colliders) {
-        if (figure.sprite) {
-            draft.pictures.stamp(figure, mask_of(role));
-        } else {
-            mask_of(role).fill_polygon(figure.outline);
-        }
-    }
-}
-
 /// The pixels that the bodies and the spawns start in.
 Rect inhabited_area(const Level& level) {
     Rect area;
-    const auto add_body = [&](Vec2 centre, float angle_deg, const BodyShape& shape) {
-        for (const Polygon& part : shape.parts) {
-            area = enclosing(area, bounds_of(to_world({centre, Rotation::of_degrees(angle_deg)}, part)));
-        }
-    };
-    for (const SeesawDefinition& seesaw : level.seesaws)
-        add_body(seesaw.pivot, seesaw.angle_deg, seesaw.shape);
-    for (const PropDefinition& prop : level.props) add_body(prop.centre, prop.angle_deg, prop.shape);
+    for (const PlacedBody& body : placed_bodies(level)) area = enclosing(area, body.bounds);
     for (const Spawn& spawn : level.spawns) area = enclosing(area, {spawn.centre.x, spawn.centre.y, 1, 1});
     return area;
 }
 
+void settle_lines(LevelDraft& draft) {
+    attach_paths(draft);
+    for (const LevelDraft::Line& line : draft.lines) {
+        if (line.is_path) continue;
+        if (line.ground) {
+            draft.add_line_collider(line.points, *line.ground, line.object.origin);
+        } else {
+            draft.idle_objects.push_back(line.object);
+        }
+    }
+}
+
 }  // namespace
+
+MaterialId declared_material(const Level& level, const Attributes& properties) {
+    const std::string name = lower_case(trimmed(properties.text("material", "")));
+    if (name.empty()) return 0;
+    std::vector<std::string_view> names;
+    for (const Material& material : level.materials) {
+        names.emplace_back(material.name);
+        if (material.name == name) return static_cast<MaterialId>(names.size());
+    }
+    const std::string near = suggestion(name, names);
+    properties.origin_of("material")
+        .fail("unknown material {}{}", in_quotes(properties.text("material")),
+              near.empty() ? "; declare it under [materials.NAME] in the scenario" : near);
+}
 
 void count_towards(std::int64_t& total, std::int64_t amount, std::int64_t limit, std::string_view what,
                    const Origin& place) {
@@ -80,6 +67,7 @@ std::int64_t polygon_steps(const Polygon& polygon, Rect rect) {
 LevelDraft::LevelDraft(Level start, Origin file)
     : level(std::move(start)), origin(std::move(file)), pictures(std::move(level.pictures)) {
     extend(level.terrain.area(), origin);
+    for (const TileKind& tile : level.tile_kinds) frames += std::ssize(tile.frames);
 }
 
 std::size_t LevelDraft::add_layer(Layer layer, const Origin& place) {
@@ -108,7 +96,7 @@ void LevelDraft::extend(Rect rect, const Origin& place) {
     }
 }
 
-void LevelDraft::add_collider(Role role, Figure figure, const Origin& place) {
+void LevelDraft::add_collider(Role role, Figure figure, MaterialId material, const Origin& place) {
     const Frame frame{figure.origin, Rotation::of_degrees(figure.angle_deg)};
     figure.outline = to_world(
         frame, figure.sprite ? box_polygon(figure.box_corner, figure.box_size) : std::move(figure.outline));
@@ -118,7 +106,32 @@ void LevelDraft::add_collider(Role role, Figure figure, const Origin& place) {
     const bool is_sampled = figure.sprite && !is_plain_copy(figure);
     spend_raster_steps(
         is_sampled ? std::int64_t{rect.width} * rect.height : polygon_steps(figure.outline, rect), place);
-    colliders.push_back({role, std::move(figure)});
+    colliders.push_back({role, std::move(figure), material});
+}
+
+void LevelDraft::add_line_collider(const Polygon& line, const LineGround& ground, const Origin& place) {
+    for (const Polygon& strip : strips_along(line)) {
+        const Figure figure{.outline = strip, .color = ground.color};
+        add_collider(ground.role, figure, ground.material, place);
+        if (!ground.layer) continue;
+        count_towards(figures, 1, max_level_figures, "pictures and shapes placed", place);
+        level.layers[*ground.layer].figures.push_back(figure);
+    }
+}
+
+MaterialId LevelDraft::material_of(std::initializer_list<const Attributes*> strongest_first) {
+    for (const Attributes* properties : strongest_first) {
+        if (properties == nullptr || trimmed(properties->text("material", "")).empty()) continue;
+        if (!level.materials.empty()) return declared_material(level, *properties);
+        if (!std::exchange(has_warned_of_materials, true)) {
+            add_warning(
+                warnings, properties->origin_of("material"),
+                fmt::format(
+                    "the unknown material {} is ignored; a scenario can declare it under [materials.NAME]",
+                    in_quotes(properties->text("material"))));
+        }
+    }
+    return 0;
 }
 
 void LevelDraft::spend_raster_steps(std::int64_t steps, const Origin& place) {
@@ -130,13 +143,16 @@ void LevelDraft::spend_raster_steps(std::int64_t steps, const Origin& place) {
 }
 
 Level LevelDraft::finish() {
-    attach_paths(*this);
+    settle_lines(*this);
+    if (level.spawns.empty()) level.spawns = std::move(starts);
     if (bounds_follow_content) {
         extend(inhabited_area(level), origin);
         level.bounds = enclosing(level.bounds, reach);
         if (level.bounds.empty()) level.bounds = {0, 0, level.tile_width, level.tile_height};
     }
     build_masks(*this);
+    attach_joints(*this);
+    refuse_heaps(*this);
     level.pictures = pictures.take();
     origin.blame([&] { check_level(level); });
     return std::move(level);

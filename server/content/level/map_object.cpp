@@ -29,6 +29,21 @@ Polygon rounded_box(Vec2 size, Vec2 radius) {
     return outline;
 }
 
+/// Points of a figure's picture, flipped and stretched with it.
+Polygon as_shown(Polygon points, const Figure& figure) {
+    const auto& [picture, source, flips] = *figure.sprite;
+    const Vec2 natural =
+        to_vec(flips.diagonal ? Pixel{source.height, source.width} : Pixel{source.width, source.height});
+    for (Vec2& point : points) {
+        if (flips.diagonal) std::swap(point.x, point.y);
+        if (flips.horizontal) point.x = natural.x - point.x;
+        if (flips.vertical) point.y = natural.y - point.y;
+        point = figure.box_corner +
+                scaled_by(point, {figure.box_size.x / natural.x, figure.box_size.y / natural.y});
+    }
+    return points;
+}
+
 }  // namespace
 
 Figure SourceTile::figure(Vec2 corner, Vec2 size, Flips flips) const {
@@ -50,24 +65,20 @@ std::vector<Override> SourceTile::debris_overrides() const {
     return combined(read_overrides(*tileset_properties, "debris"), read_overrides(properties, "debris"));
 }
 
+std::optional<bool> SourceTile::collision_flag() const {
+    const std::optional<bool> own = properties.collision_flag();
+    return own ? own : tileset_properties->collision_flag();
+}
+
 std::vector<Polygon> SourceTile::outlines(const Figure& figure) const {
-    if (collision.empty()) return {box_polygon(figure.box_corner, figure.box_size)};
-    const Flips flips = figure.sprite->flips;
-    std::vector<Polygon> placed = collision;
-    for (Polygon& polygon : placed) {
-        for (Vec2& corner : polygon) {
-            Vec2 natural = to_vec({sprite.source.width, sprite.source.height});
-            if (flips.diagonal) {
-                std::swap(corner.x, corner.y);
-                std::swap(natural.x, natural.y);
-            }
-            if (flips.horizontal) corner.x = natural.x - corner.x;
-            if (flips.vertical) corner.y = natural.y - corner.y;
-            corner = figure.box_corner +
-                     scaled_by(corner, {figure.box_size.x / natural.x, figure.box_size.y / natural.y});
-        }
+    if (collision.empty() && collision_lines.empty())
+        return {box_polygon(figure.box_corner, figure.box_size)};
+    std::vector<Polygon> shapes;
+    for (const Polygon& outline : collision) shapes.push_back(as_shown(outline, figure));
+    for (const Polygon& line : collision_lines) {
+        for (Polygon& strip : strips_along(as_shown(line, figure))) shapes.push_back(std::move(strip));
     }
-    return placed;
+    return shapes;
 }
 
 void MapObject::read_placement(const Attributes& attributes) {
@@ -103,12 +114,25 @@ Polygon MapObject::outline() const {
         const Figure picture = figure(white);
         return box_polygon(picture.box_corner, picture.box_size);
     }
+    if (!line().empty()) return {};
     if (shape == ObjectShape::polygon) return points.size() < 3 ? Polygon{} : points;
     if (size.x <= 0 || size.y <= 0) return {};
     const float shorter = std::min(size.x, size.y);
     if (shape == ObjectShape::ellipse) return rounded_box(size, size * 0.5F);
     if (shape == ObjectShape::capsule) return rounded_box(size, {shorter / 2, shorter / 2});
     return shape == ObjectShape::rectangle ? box_polygon({}, size) : Polygon{};
+}
+
+Polygon MapObject::line() const {
+    if (tile || shape == ObjectShape::point || shape == ObjectShape::text) return {};
+    if (shape == ObjectShape::polyline) return points.size() < 2 ? Polygon{} : points;
+    if (shape == ObjectShape::polygon) {
+        const auto [low, high] = extent_of({&points, 1});
+        const bool is_flat = points.size() == 2 || low.x == high.x || low.y == high.y;
+        return is_flat && low != high ? points : Polygon{};
+    }
+    const bool is_flat = std::min(size.x, size.y) < 0.5F && std::max(size.x, size.y) >= 1;
+    return is_flat ? Polygon{{}, size} : Polygon{};
 }
 
 std::vector<Polygon> MapObject::collision() const {
@@ -134,6 +158,21 @@ Figure MapObject::figure(Color fill) const {
 Polygon to_world(const Frame& frame, Polygon local) {
     for (Vec2& corner : local) corner = frame.to_world(corner);
     return local;
+}
+
+std::vector<Polygon> strips_along(const Polygon& line) {
+    constexpr float thickness_px = 2;
+    std::vector<Polygon> strips;
+    for (std::size_t i = 1; i < line.size(); ++i) {
+        const Vec2 from = line[i - 1];
+        const Vec2 to = line[i];
+        if (from == to) continue;
+        const bool is_steep = std::abs(to.y - from.y) > std::abs(to.x - from.x);
+        const Vec2 near = is_steep ? Vec2{-thickness_px / 2, 0} : Vec2{};
+        const Vec2 far = is_steep ? Vec2{thickness_px / 2, 0} : Vec2{0, thickness_px};
+        strips.push_back({from + near, to + near, to + far, from + far});
+    }
+    return strips;
 }
 
 ShapeExtent extent_of(std::span<const Polygon> polygons) {

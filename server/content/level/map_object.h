@@ -10,14 +10,21 @@
 // Tiles and objects as a map or a scenario describes them, before they become part of a Level.
 namespace rubble {
 
+/// All of the custom properties of one tile, template or object, which many objects may share.
+using SharedProperties = std::shared_ptr<const std::vector<Property>>;
+
 struct SourceTile {
     /// Not flipped.
     Sprite sprite;
     std::string class_name;
     Attributes properties;
     std::shared_ptr<const Attributes> tileset_properties = std::make_shared<Attributes>();
-    /// From the picture's top left corner. With none, all of its rectangle collides.
+    SharedProperties all_properties;
+    /// Outlines and open lines, from the picture's top left corner. With none, all of its rectangle collides.
     std::vector<Polygon> collision;
+    std::vector<Polygon> collision_lines;
+    /// Not flipped, and empty for a still.
+    std::vector<AnimationFrame> frames;
     Vec2 offset;
     /// The point of a tile object's box that its x and y give, from (0, 0) to (1, 1).
     Vec2 anchor{0, 1};
@@ -28,6 +35,8 @@ struct SourceTile {
     Figure figure(Vec2 corner, Vec2 size, Flips flips) const;
     /// The tileset's debris settings, and over them the tile's.
     std::vector<Override> debris_overrides() const;
+    /// What its properties, or else its tileset's, say of whether it collides.
+    std::optional<bool> collision_flag() const;
     /// What collides when it is shown as `figure`, in the figure's own frame.
     std::vector<Polygon> outlines(const Figure& figure) const;
 };
@@ -49,6 +58,8 @@ struct MapObject {
     float opacity = 1;
     /// Its origin is the object's.
     Attributes properties;
+    /// The weakest first.
+    std::vector<SharedProperties> all_properties;
 
     const Origin& origin() const { return properties.origin; }
     Frame frame() const { return {position, Rotation::of_degrees(rotation_deg)}; }
@@ -58,8 +69,10 @@ struct MapObject {
     /// Takes "x,y x,y ...".
     void read_points(ObjectShape line_shape, std::string_view text);
 
-    /// Its edge in its own frame. It is empty for a point, a polyline or a text.
+    /// Its edge in its own frame. It is empty for a point, a line or a text.
     Polygon outline() const;
+    /// The points of a polyline, or of a shape too flat to hold a pixel, in its own frame. Else it is empty.
+    Polygon line() const;
     /// What collides, in its own frame: the outline, or its tile's collision shapes.
     std::vector<Polygon> collision() const;
     /// Its picture, or else its outline filled with `fill`.
@@ -67,6 +80,10 @@ struct MapObject {
 };
 
 Polygon to_world(const Frame& frame, Polygon local);
+
+/// Thin strips that give a line an area. A gentle slope's top is the line itself, and a wall is centred on
+/// it.
+std::vector<Polygon> strips_along(const Polygon& line);
 
 struct ShapeExtent {
     Vec2 low;

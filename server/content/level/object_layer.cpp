@@ -8,15 +8,16 @@
 #include "common/world/limits.h"
 #include "server/content/level/bodies.h"
 #include "server/content/level/brick.h"
-#include "server/content/level/layer_roles.h"
+#include "server/content/level/joints.h"
+#include "server/content/level/object_list.h"
 #include "server/content/level/overrides.h"
-#include "server/content/level/tile_layers.h"
 
 namespace rubble {
 namespace {
 
 constexpr Color default_terrain_color{122, 92, 58, 255};
 constexpr Color default_solid_color{92, 98, 112, 255};
+constexpr Color default_platform_color{170, 122, 65, 255};
 
 std::shared_ptr<const SourceTile> brick_tile(LevelDraft& draft, Color color, const Origin& place) {
     auto& tile = draft.bricks[{color.red, color.green, color.blue, color.alpha}];
@@ -33,10 +34,12 @@ std::shared_ptr<const SourceTile> brick_tile(LevelDraft& draft, Color color, con
     return tile;
 }
 
-/// Maps made for other games mark crates and enemies with points, and draw solids as bare lines.
-bool ensure_area(LevelDraft& draft, ObjectClass kind, MapObject& object) {
-    if (!object.outline().empty()) return true;
-    if ((kind == ObjectClass::crate || kind == ObjectClass::enemy) && object.points.empty()) {
+/// Maps made for other games mark crates and enemies with points.
+bool ensure_shape(LevelDraft& draft, ObjectClass kind, MapObject& object) {
+    if (has_shape_for(kind, object)) return true;
+    const bool may_be_a_cell =
+        kind == ObjectClass::crate || kind == ObjectClass::enemy || kind == ObjectClass::anchor;
+    if (may_be_a_cell && object.points.empty()) {
         object.shape = ObjectShape::rectangle;
         object.size = to_vec({draft.level.tile_width, draft.level.tile_height});
         object.position = object.frame().to_world(object.size * -0.5F);
@@ -49,67 +52,132 @@ bool ensure_area(LevelDraft& draft, ObjectClass kind, MapObject& object) {
     return false;
 }
 
-}  // namespace
-
-std::vector<std::string_view> properties_of(ObjectClass kind) {
-    std::vector<std::string_view> keys;
-    switch (kind) {
-        case ObjectClass::terrain:
-        case ObjectClass::solid: return {"color"};
-        case ObjectClass::crate: return {"color", "weight", "friction"};
-        case ObjectClass::enemy: return {"color", "weight", "friction", "health"};
-        case ObjectClass::spawn: return {"team"};
-        case ObjectClass::zone: return {};
-        case ObjectClass::breakable: keys = overridable_keys("debris"); break;
-        case ObjectClass::seesaw:
-            keys = overridable_keys("seesaw");
-            keys.insert(keys.end(), {"mode", "pivot_x", "pivot_y", "path", "speed", "weight"});
-    }
-    keys.emplace_back("color");
-    return keys;
+Color ground_color(Role role, const MapObject& object) {
+    const Color fixed = role == Role::platform ? default_platform_color : default_solid_color;
+    return object.properties.color("color").value_or(role == Role::terrain ? default_terrain_color : fixed);
 }
 
-ObjectLayer::ObjectLayer(LevelDraft& draft, Layer style, Attributes properties)
-    : draft_(draft), style_(std::move(style)), properties_(std::move(properties)) {
+Polygon world_outline(const MapObject& object) {
+    Polygon outline = to_world(object.frame(), object.outline());
+    LevelDraft::checked_bounds(outline, object.origin());
+    return outline;
+}
+
+Pixel centre_of(const MapObject& object) {
+    return rounded(object.frame().to_world(extent_of(std::array{object.outline()}).centre()));
+}
+
+void add_spawn(Level& level, const MapObject& object) {
+    require_room(level.spawns.size(), max_spawns, "spawns", object.origin());
+    LevelDraft::checked_bounds({to_vec(centre_of(object))}, object.origin());
+    level.spawns.push_back({centre_of(object), object.properties.whole("team", 0, max_teams, 0)});
+}
+
+void add_zone(Level& level, const MapObject& object) {
+    require_room(level.zones.size(), max_zones, "zones", object.origin());
+    const Attributes& properties = object.properties;
+    level.zones.push_back(
+        {object.name, world_outline(object), properties.real("gravity_scale", gravity_scale_range, 1),
+         properties.real("drag", drag_range, 0), properties.real("buoyancy", buoyancy_range, 0),
+         properties.flag("climb", false), properties.flag("draw", true)});
+}
+
+}  // namespace
+
+ObjectLayer::ObjectLayer(LevelDraft& draft, Layer style, Attributes properties, bool stays_decoration)
+    : draft_(draft),
+      style_(std::move(style)),
+      properties_(std::move(properties)),
+      stays_decoration_(stays_decoration) {
     if (style_.kind != LayerKind::generated)
         layers_[style_.role] = draft_.add_layer(style_, properties_.origin);
 }
 
 void ObjectLayer::add(MapObject object) {
-    require_room(draft_.level.object_count++, max_objects, "objects", object.origin());
+    Level& level = draft_.level;
+    require_room(level.object_count++, max_objects, "objects", object.origin());
     count_towards(draft_.points, std::ssize(object.points), max_level_points, "points in its shapes",
                   object.origin());
     object.position = object.position + to_vec(style_.offset);
-    const bool is_plain_area = object.class_name.empty() && !object.outline().empty();
-    if (is_plain_area) object.class_name = role_names[static_cast<std::size_t>(style_.role)];
-    const auto* const name = std::ranges::find(object_class_names, object.class_name);
-    if (name == object_class_names.end()) {
-        if (object.tile) {
-            show(Role::decoration, object, white);
-        } else if (!object.points.empty()) {
-            draft_.lines.push_back({object.id, lower_case(trimmed(object.name)),
-                                    to_world(object.frame(), object.points),
-                                    object.shape == ObjectShape::polygon});
-        }
-        return;
-    }
-    const auto kind = static_cast<ObjectClass>(name - object_class_names.begin());
-    if (kind != ObjectClass::spawn && !ensure_area(draft_, kind, object)) return;
+    level.objects.push_back(listed_object(draft_, object, style_.name));
+    const auto next_prop = static_cast<std::uint32_t>(level.props.size());
+    place(std::move(object));
+    if (level.props.size() > next_prop) level.objects.back().prop = next_prop;
+}
+
+void ObjectLayer::place(MapObject object) {
+    if (const std::optional<ObjectClass> kind = object_class(object.class_name))
+        return add_classed(*kind, std::move(object));
+    const std::vector<EntityKind>& kinds = draft_.level.kinds;
+    const auto kind = std::ranges::find(kinds, object.class_name, &EntityKind::name);
+    if (kind == kinds.end()) return add_foreign(std::move(object));
+    const MaterialId material = material_of(object);
+    add_entity(draft_, static_cast<std::uint32_t>(kind - kinds.begin()), std::move(object), material);
+}
+
+void ObjectLayer::add_classed(ObjectClass kind, MapObject object) {
+    if (!ensure_shape(draft_, kind, object)) return;
+    const auto body = [&] { return body_of(draft_, object, material_of(object)); };
     switch (kind) {
         case ObjectClass::terrain: return add_ground(Role::terrain, object);
         case ObjectClass::solid: return add_ground(Role::solid, object);
+        case ObjectClass::platform: return add_ground(Role::platform, object);
         case ObjectClass::breakable: return add_breakable(object);
-        case ObjectClass::seesaw: return add_seesaw(draft_, body_of(object), object.properties);
-        case ObjectClass::crate:
-            return add_prop(draft_, PropClass::crate, body_of(object), object.properties);
-        case ObjectClass::enemy:
-            return add_prop(draft_, PropClass::enemy, body_of(object), object.properties);
-        case ObjectClass::spawn:
-        case ObjectClass::zone: return add_marker(kind, object);
+        case ObjectClass::seesaw: return add_seesaw(draft_, body(), object.properties);
+        case ObjectClass::crate: return add_prop(draft_, PropClass::crate, body(), object.properties);
+        case ObjectClass::enemy: return add_prop(draft_, PropClass::enemy, body(), object.properties);
+        case ObjectClass::spawn: return add_spawn(draft_.level, object);
+        case ObjectClass::zone: return add_zone(draft_.level, object);
+        case ObjectClass::joint: return request_joint(draft_, object);
+        case ObjectClass::anchor:
+            require_room(draft_.level.anchors.size(), max_anchors, "anchors", object.origin());
+            return draft_.level.anchors.push_back(world_outline(object));
     }
 }
 
-Layer& ObjectLayer::layer_for(Role role) {
+Role ObjectLayer::adopted_role(const MapObject& object) const {
+    std::optional<bool> collides = object.properties.collision_flag();
+    if (!collides && object.tile) collides = object.tile->collision_flag();
+    if (stays_decoration_ || collides == false || object.class_name == "decoration" ||
+        names_a_start(object.class_name))
+        return Role::decoration;
+    return style_.role == Role::decoration && collides == true ? Role::solid : style_.role;
+}
+
+void ObjectLayer::add_foreign(MapObject object) {
+    const Role role = adopted_role(object);
+    // Another program's class gives its own meaning to names such as `color`.
+    if (!object.class_name.empty()) object.properties = object.properties.only("material");
+    if (role == Role::decoration || object.outline().empty()) return add_inert(object, role);
+    if (role == Role::breakable) return add_breakable(object);
+    add_ground(role, object);
+}
+
+/// What does not collide, or not yet: a line may turn out to be a seesaw's path.
+void ObjectLayer::add_inert(const MapObject& object, Role role) {
+    const Polygon line = object.points.empty() ? object.line() : object.points;
+    const bool is_start = line.empty() && (names_a_start(object.class_name) || names_a_start(object.name));
+    if (is_start && draft_.starts.size() < max_spawns && within_reach(centre_of(object)))
+        draft_.starts.push_back({centre_of(object)});
+    LevelDraft::IdleObject idle{object.origin(), object.class_name, style_.name};
+    if (object.tile) {
+        show(Role::decoration, object, white);
+    } else if (!line.empty()) {
+        const bool is_ground = role != Role::decoration && role != Role::breakable && line.size() > 1;
+        draft_.lines.push_back({object.id, lower_case(trimmed(object.name)), to_world(object.frame(), line),
+                                object.shape == ObjectShape::polygon, std::move(idle),
+                                is_ground ? std::optional(line_ground(role, object)) : std::nullopt});
+    } else if (!is_start) {
+        draft_.idle_objects.push_back(std::move(idle));
+    }
+}
+
+MaterialId ObjectLayer::material_of(const MapObject& object) {
+    return draft_.material_of(
+        {&object.properties, &properties_, object.tile ? object.tile->tileset_properties.get() : nullptr});
+}
+
+std::size_t ObjectLayer::index_for(Role role) {
     if (!layers_.contains(role)) {
         Layer layer = style_;
         layer.kind = LayerKind::generated;
@@ -117,82 +185,81 @@ Layer& ObjectLayer::layer_for(Role role) {
         if (role != Role::decoration) layer.parallax = {1, 1};
         layers_[role] = draft_.add_layer(std::move(layer), properties_.origin);
     }
-    return draft_.level.layers[layers_[role]];
+    return layers_[role];
 }
 
 void ObjectLayer::show(Role role, const MapObject& object, Color fill) {
     if (!object.visible) return;
     count_towards(draft_.figures, 1, max_level_figures, "pictures and shapes placed", object.origin());
     LevelDraft::checked_bounds(to_world(object.frame(), object.outline()), object.origin());
-    layer_for(role).figures.push_back(object.figure(fill));
+    Figure figure = object.figure(fill);
+    figure.animation = animation_of(draft_, object.tile, object.origin());
+    layer_for(role).figures.push_back(std::move(figure));
+}
+
+LevelDraft::LineGround ObjectLayer::line_ground(Role role, const MapObject& object) {
+    return {role, material_of(object), object.figure(ground_color(role, object)).color,
+            object.visible ? std::optional(index_for(role)) : std::nullopt};
 }
 
 void ObjectLayer::add_ground(Role role, const MapObject& object) {
+    if (const Polygon line = object.line(); !line.empty())
+        return draft_.add_line_collider(to_world(object.frame(), line), line_ground(role, object),
+                                        object.origin());
+    const MaterialId material = material_of(object);
     if (role == Role::terrain && object.tile) {
-        draft_.add_collider(role, object.figure(white), object.origin());
+        draft_.add_collider(role, object.figure(white), material, object.origin());
     } else {
         for (Polygon& outline : object.collision()) {
             draft_.add_collider(
                 role,
                 {.origin = object.position, .angle_deg = object.rotation_deg, .outline = std::move(outline)},
-                object.origin());
+                material, object.origin());
         }
     }
-    show(role, object,
-         object.properties.color("color").value_or(role == Role::terrain ? default_terrain_color
-                                                                         : default_solid_color));
+    show(role, object, ground_color(role, object));
 }
 
 std::uint32_t ObjectLayer::breakable_kind(const MapObject& object) {
     const Color color = object.properties.color("color").value_or(default_brick_color);
-    BreakableKind kind{
-        object.tile ? object.tile : brick_tile(draft_, color, object.origin()), object.flips,
-        combined(read_overrides(properties_, "debris"), read_overrides(object.properties, "debris"))};
-    kind.overrides = combined(kind.tile->debris_overrides(), kind.overrides);
+    BreakableKind kind{object.tile ? object.tile : brick_tile(draft_, color, object.origin()), object.flips};
+    const std::vector<Override> own =
+        combined(read_overrides(properties_, "debris"), read_overrides(object.properties, "debris"));
+    kind.use = {Role::breakable, combined(kind.tile->debris_overrides(), own), material_of(object)};
     draft_.spend_raster_steps(std::ssize(kinds_), object.origin());
     for (const BreakableKind& known : kinds_) {
-        if (known.tile == kind.tile && known.flips == kind.flips && known.overrides == kind.overrides)
-            return known.cell;
+        if (known.tile == kind.tile && known.flips == kind.flips && known.use == kind.use) return known.cell;
     }
     const Figure figure{.sprite = Sprite{kind.tile->sprite.picture, kind.tile->sprite.source, kind.flips},
                         .box_size = to_vec({draft_.level.tile_width, draft_.level.tile_height})};
-    kind.cell = add_tile_kind(draft_, *kind.tile, figure, Role::breakable, kind.overrides, object.origin());
+    kind.cell = add_tile_kind(draft_, *kind.tile, figure, kind.use, object.origin());
     return kinds_.emplace_back(std::move(kind)).cell;
 }
 
 void ObjectLayer::add_breakable(const MapObject& object) {
-    const Polygon outline = to_world(object.frame(), object.outline());
-    const Rect rect = LevelDraft::checked_bounds(outline, object.origin());
-    draft_.extend(rect, object.origin());
-    draft_.spend_raster_steps(2 * polygon_steps(outline, rect), object.origin());
+    const std::uint32_t kind = breakable_kind(object);
+    layer_for(Role::breakable).offset = {};
+    const Polygon line = to_world(object.frame(), object.line());
+    if (line.empty()) add_breakable_cells(world_outline(object), kind, object.origin());
+    for (const Polygon& strip : strips_along(line)) add_breakable_cells(strip, kind, object.origin());
+}
+
+void ObjectLayer::add_breakable_cells(const Polygon& outline, std::uint32_t kind, const Origin& place) {
+    const Rect rect = LevelDraft::checked_bounds(outline, place);
+    draft_.extend(rect, place);
+    draft_.spend_raster_steps(2 * polygon_steps(outline, rect), place);
     Mask covered(rect);
     covered.fill_polygon(outline);
-    const std::uint32_t kind = breakable_kind(object);
     const int width = draft_.level.tile_width;
     const int height = draft_.level.tile_height;
-    draft_.spend_raster_steps(4 * std::int64_t{rect.width / width} * (rect.height / height), object.origin());
-    layer_for(Role::breakable).offset = {};
+    draft_.spend_raster_steps(4 * std::int64_t{rect.width / width} * (rect.height / height), place);
     for (int row = floor_div(rect.y, height); row * height < rect.bottom(); ++row) {
         for (int column = floor_div(rect.x, width); column * width < rect.right(); ++column) {
             if (!covered.any({column * width, row * height, width, height})) continue;
             require_room(breakable_cells_.size(), max_level_cells / 4, "cells under breakable objects",
-                         object.origin());
+                         place);
             breakable_cells_.emplace_back(Pixel{column, row}, kind);
         }
-    }
-}
-
-void ObjectLayer::add_marker(ObjectClass kind, const MapObject& object) {
-    Level& level = draft_.level;
-    if (kind == ObjectClass::zone) {
-        require_room(level.zones.size(), max_zones, "zones", object.origin());
-        level.zones.push_back({object.name, to_world(object.frame(), object.outline())});
-        LevelDraft::checked_bounds(level.zones.back().outline, object.origin());
-    } else {
-        require_room(level.spawns.size(), max_spawns, "spawns", object.origin());
-        const Vec2 centre = object.frame().to_world(extent_of(std::array{object.outline()}).centre());
-        LevelDraft::checked_bounds({centre}, object.origin());
-        level.spawns.push_back({rounded(centre), object.properties.whole("team", 0, max_teams, 0)});
     }
 }
 

@@ -1,48 +1,49 @@
 #pragma once
 
-#include <array>
-
-#include "server/content/level/level_draft.h"
+#include "server/content/level/object_classes.h"
+#include "server/content/level/tile_layers.h"
 
 namespace rubble {
-
-enum class ObjectClass : std::uint8_t { terrain, solid, breakable, seesaw, crate, enemy, spawn, zone };
-
-inline constexpr std::array<std::string_view, 8> object_class_names{"terrain", "solid", "breakable", "seesaw",
-                                                                    "crate",   "enemy", "spawn",     "zone"};
-
-/// The properties that a class reads. Those that override a setting have their full names.
-std::vector<std::string_view> properties_of(ObjectClass kind);
 
 /// Turns the objects of one layer into parts of the level. A Layer has one role, so objects of each other
 /// role get a generated layer that is drawn just after it.
 class ObjectLayer {
 public:
-    /// `style` has the layer's name, look and role, which serves for objects without a class. Its debris
-    /// `properties` apply to breakable objects.
-    ObjectLayer(LevelDraft& draft, Layer style, Attributes properties);
+    /// `style` has the layer's name, look and role, which serves for objects of no known class. Its debris
+    /// `properties` apply to breakable objects. With `stays_decoration`, no property makes an object collide.
+    ObjectLayer(LevelDraft& draft, Layer style, Attributes properties, bool stays_decoration = false);
 
     void add(MapObject object);
     /// Call it after the last object. With `lower_in_front`, objects are drawn in order of their y.
     void finish(bool lower_in_front);
 
 private:
-    Layer& layer_for(Role role);
+    void place(MapObject object);
+    void add_classed(ObjectClass kind, MapObject object);
+    void add_foreign(MapObject object);
+    void add_inert(const MapObject& object, Role role);
+    Role adopted_role(const MapObject& object) const;
+    MaterialId material_of(const MapObject& object);
+
+    std::size_t index_for(Role role);
+    Layer& layer_for(Role role) { return draft_.level.layers[index_for(role)]; }
     void show(Role role, const MapObject& object, Color fill);
+    LevelDraft::LineGround line_ground(Role role, const MapObject& object);
     void add_ground(Role role, const MapObject& object);
     void add_breakable(const MapObject& object);
+    void add_breakable_cells(const Polygon& outline, std::uint32_t kind, const Origin& place);
     std::uint32_t breakable_kind(const MapObject& object);
-    void add_marker(ObjectClass kind, const MapObject& object);
 
     LevelDraft& draft_;
     Layer style_;
     Attributes properties_;
+    bool stays_decoration_ = false;
     std::map<Role, std::size_t> layers_;
 
     struct BreakableKind {
         std::shared_ptr<const SourceTile> tile;
         Flips flips;
-        std::vector<Override> overrides;
+        TileUse use;
         std::uint32_t cell = 0;
     };
     std::vector<BreakableKind> kinds_;

@@ -45,11 +45,22 @@ std::uint32_t append_kind(Level& level, TileKind kind, const Origin& place) {
     return static_cast<std::uint32_t>(level.tile_kinds.size());
 }
 
+std::vector<AnimationFrame> frames_of(LevelDraft& draft, const SourceTile& tile, const Origin& place) {
+    if (draft.frames > max_level_frames) return {};
+    draft.frames += std::ssize(tile.frames);
+    if (draft.frames <= max_level_frames) return tile.frames;
+    add_warning(draft.warnings, place,
+                fmt::format("from here on tiles stand still, as the level has {} frames of animation",
+                            max_level_frames));
+    return {};
+}
+
 void cut_into_tiles(LevelDraft& draft, Layer layer, const Sprite& picture, const Attributes& properties) {
     const Origin& place = properties.origin;
     const int width = draft.level.tile_width;
     const int height = draft.level.tile_height;
     const std::vector<Override> overrides = read_overrides(properties, "debris");
+    const MaterialId material = draft.material_of({&properties});
     layer.grid = {0, 0, (picture.source.width + width - 1) / width,
                   (picture.source.height + height - 1) / height};
     require_room(static_cast<std::size_t>(layer.grid.width) * layer.grid.height - 1, max_level_cells, "cells",
@@ -62,7 +73,7 @@ void cut_into_tiles(LevelDraft& draft, Layer layer, const Sprite& picture, const
             if (!draft.pictures.shows_anything(part)) continue;
             const Rect box{0, 0, part.source.width, part.source.height};
             const Mask opaque = opaque_part(draft, part, box, place);
-            cell = append_kind(draft.level, {part, box, opaque, opaque, overrides}, place);
+            cell = append_kind(draft.level, {part, box, opaque, opaque, overrides, material}, place);
         }
     }
     add_cell_colliders(draft, draft.add_layer(std::move(layer), place), place);
@@ -85,12 +96,17 @@ Figure figure_in_cell(const Level& level, const SourceTile& tile, Flips flips) {
     return tile.figure(to_vec({0, level.tile_height - size.y}), to_vec(size), flips);
 }
 
-std::uint32_t add_tile_kind(LevelDraft& draft, const SourceTile& tile, const Figure& figure, Role role,
-                            std::vector<Override> overrides, const Origin& place) {
+std::uint32_t add_tile_kind(LevelDraft& draft, const SourceTile& tile, const Figure& figure, TileUse use,
+                            const Origin& place) {
+    const Role role = use.role;
     LevelDraft::checked_bounds(box_polygon(figure.box_corner, figure.box_size), place);
     const Pixel corner = rounded(figure.box_corner);
     const Pixel size = rounded(figure.box_size);
     TileKind kind{*figure.sprite, {corner.x, corner.y, std::max(size.x, 1), std::max(size.y, 1)}};
+    kind.material = use.material;
+    kind.gid = use.gid;
+    kind.frames = frames_of(draft, tile, place);
+    for (AnimationFrame& frame : kind.frames) frame.sprite.flips = kind.sprite.flips;
     if (role == Role::decoration) return append_kind(draft.level, std::move(kind), place);
     Mask shape = role == Role::terrain ? opaque_part(draft, kind.sprite, kind.box, place)
                                        : filled_outlines(draft, tile.outlines(figure), place);
@@ -101,8 +117,17 @@ std::uint32_t add_tile_kind(LevelDraft& draft, const SourceTile& tile, const Fig
     }
     kind.shape = std::move(shape);
     kind.opaque = opaque_part(draft, kind.sprite, kind.box, place);
-    kind.overrides = std::move(overrides);
+    kind.overrides = std::move(use.overrides);
     return append_kind(draft.level, std::move(kind), place);
+}
+
+std::uint32_t animation_of(LevelDraft& draft, const std::shared_ptr<const SourceTile>& tile,
+                           const Origin& place) {
+    if (!tile || tile->frames.empty()) return 0;
+    std::uint32_t& kind = draft.animations[tile];
+    // No cell shows this kind, so only its frames matter.
+    if (kind == 0) kind = add_tile_kind(draft, *tile, {.sprite = tile->sprite}, {}, place);
+    return kind;
 }
 
 void add_cell_colliders(LevelDraft& draft, std::size_t layer_index, const Origin& place) {
@@ -123,7 +148,7 @@ void add_cell_colliders(LevelDraft& draft, std::size_t layer_index, const Origin
     }
     draft.extend(reach, place);
     draft.spend_raster_steps(steps, place);
-    if (!breaks) draft.colliding_layers.push_back(layer_index);
+    if (!breaks) draft.colliders.push_back({.role = layer.role, .tile_layer = layer_index});
 }
 
 void add_image_layer(LevelDraft& draft, Layer layer, const Sprite& picture, const Attributes& properties) {
@@ -135,6 +160,7 @@ void add_image_layer(LevelDraft& draft, Layer layer, const Sprite& picture, cons
     }
     layer.figures.push_back(figure_at(picture, to_vec(layer.offset)));
     if (layer.role != Role::decoration) {
+        const MaterialId material = draft.material_of({&properties});
         const Rect map = draft.level.bounds;
         for (const int y :
              copy_starts(layer.offset.y, picture.source.height, layer.repeat_y, map.y, map.bottom())) {
@@ -146,7 +172,7 @@ void add_image_layer(LevelDraft& draft, Layer layer, const Sprite& picture, cons
                 count_towards(draft.figures, 1, max_level_figures, "pictures and shapes placed", place);
                 draft.add_collider(
                     layer.role, figure_at({picture.picture, kept.moved({-x, -y})}, to_vec({kept.x, kept.y})),
-                    place);
+                    material, place);
             }
         }
     }

@@ -4,10 +4,23 @@
 
 namespace rubble {
 
-/// Makes the kind for a tile as a layer of this role uses it, and returns the value for its cells. `figure`
+/// What a layer or an object makes of a tile.
+struct TileUse {
+    Role role = Role::decoration;
+    std::vector<Override> overrides;
+    MaterialId material = 0;
+    std::uint32_t gid = 0;
+    bool operator==(const TileUse&) const = default;
+};
+
+/// Makes the kind for a tile in one use, and returns the value for its cells. `figure`
 /// is the tile as drawn, from its cell's corner.
-std::uint32_t add_tile_kind(LevelDraft& draft, const SourceTile& tile, const Figure& figure, Role role,
-                            std::vector<Override> overrides, const Origin& place);
+std::uint32_t add_tile_kind(LevelDraft& draft, const SourceTile& tile, const Figure& figure, TileUse use,
+                            const Origin& place);
+
+/// The Figure::animation of a figure that shows `tile`, which may be null.
+std::uint32_t animation_of(LevelDraft& draft, const std::shared_ptr<const SourceTile>& tile,
+                           const Origin& place);
 
 /// A tile as a tile layer shows it, from its cell's corner.
 Figure figure_in_cell(const Level& level, const SourceTile& tile, Flips flips);

@@ -11,6 +11,16 @@
 #include "server/content/content_limits.h"
 
 namespace rubble {
+namespace {
+
+std::optional<bool> parse_flag(std::string_view text) {
+    const std::string word = lower_case(trimmed(text));
+    if (word == "true" || parse_number(word) == 1.0) return true;
+    if (word == "false" || parse_number(word) == 0.0) return false;
+    return {};
+}
+
+}  // namespace
 
 std::string in_quotes(std::string_view text) {
     constexpr std::size_t longest_shown = 80;
@@ -37,7 +47,6 @@ std::string Origin::text() const {
 }
 
 void add_warning(std::vector<std::string>& warnings, const Origin& place, std::string_view text) {
-    constexpr std::size_t max_warnings = 30;
     if (warnings.size() < max_warnings) warnings.push_back(fmt::format("{}: {}", place.text(), text));
 }
 
@@ -63,6 +72,13 @@ void Attributes::add(std::string_view key, std::string value, int line) {
 void Attributes::overlay(const Attributes& stronger) {
     std::erase_if(entries_, [&](const Entry& entry) { return stronger.has(entry.key); });
     for (const Entry& entry : stronger.entries_) append(entry);
+}
+
+Attributes Attributes::only(std::string_view key) const {
+    Attributes kept;
+    kept.origin = origin;
+    if (const Entry* entry = find(key)) kept.append(*entry);
+    return kept;
 }
 
 Origin Attributes::origin_of(std::string_view key) const {
@@ -111,10 +127,17 @@ float Attributes::coordinate(std::string_view key, std::optional<double> fallbac
 
 bool Attributes::flag(std::string_view key, bool fallback) const {
     if (!has(key)) return fallback;
-    const std::string word = lower_case(trimmed(text(key)));
-    if (word == "true" || parse_number(word) == 1.0) return true;
-    if (word == "false" || parse_number(word) == 0.0) return false;
+    if (const std::optional<bool> value = parse_flag(text(key))) return *value;
     origin_of(key).fail("{} must be true or false, not {}", key, in_quotes(text(key)));
+}
+
+std::optional<bool> Attributes::collision_flag() const {
+    std::optional<bool> collides;
+    for (const std::string_view key : collision_keys) {
+        if (const std::optional<bool> value = parse_flag(text(key, "")))
+            collides = collides == true || *value;
+    }
+    return collides;
 }
 
 std::optional<Color> Attributes::color(std::string_view key) const {

@@ -12,6 +12,7 @@
 #include "common/core/error.h"
 #include "common/core/image.h"
 #include "common/core/text.h"
+#include "common/protocol/level_check.h"
 
 namespace rubble {
 
@@ -50,8 +51,11 @@ struct Origin {
     }
 };
 
-/// Keeps only the first few dozen, as one mistake may be repeated many times.
+inline constexpr std::size_t max_warnings = 30;
+/// Keeps only that many, as one mistake may be repeated many times.
 void add_warning(std::vector<std::string>& warnings, const Origin& place, std::string_view text);
+
+inline constexpr std::array<std::string_view, 3> collision_keys{"collides", "collidable", "solid"};
 
 /// The keys and values of an XML element, a JSON object, a TOML table or a list of Tiled properties. Values
 /// stay text until they are asked for, so that every format is converted and checked by the same code. Keys
@@ -72,6 +76,8 @@ public:
     void add(std::string_view key, std::string value, int line);
     /// Takes every entry of `stronger`, in place of any that has the same key.
     void overlay(const Attributes& stronger);
+    /// A copy that has just this key, if it is there.
+    Attributes only(std::string_view key) const;
 
     std::span<const Entry> entries() const { return entries_; }
     bool has(std::string_view key) const { return find(key) != nullptr; }
@@ -86,11 +92,16 @@ public:
     int whole(std::string_view key, int min, int max, std::optional<int> fallback = {}) const {
         return static_cast<int>(wide(key, min, max, fallback));
     }
+    float real(std::string_view key, NumberRange range, float fallback) const {
+        return static_cast<float>(number(key, range.low, range.high, fallback));
+    }
     /// A position or a distance, within max_coordinate_px of 0.
     float coordinate(std::string_view key, std::optional<double> fallback = {}) const;
     bool flag(std::string_view key, bool fallback) const;
     /// #RGB, #RRGGBB or, as Tiled writes it, #AARRGGBB. An empty value is no colour.
     std::optional<Color> color(std::string_view key) const;
+    /// Whether `collides`, `collidable` or `solid`, as other engines read them, says true or false.
+    std::optional<bool> collision_flag() const;
     /// The value's place among `choices`, in any letter case.
     std::size_t choice(std::string_view key, std::span<const std::string_view> choices,
                        std::optional<std::size_t> fallback = {}) const;

@@ -54,6 +54,8 @@ fs::path SourceFiles::resolve(const fs::path& document, const Attributes& attrib
 
 Bytes SourceFiles::read(const fs::path& path, std::size_t max_bytes) {
     const Origin origin = Origin::of(path.string());
+    if (asked_for_ != nullptr && std::ranges::find(*asked_for_, path) == asked_for_->end())
+        asked_for_->push_back(path);
     if (memory_ != nullptr && !memory_->contains(path.string())) origin.fail("there is no such file");
     Bytes bytes = memory_ != nullptr ? memory_->at(path.string()) : read_file(path, max_bytes);
     bytes_read_ += bytes.size();
@@ -61,6 +63,26 @@ Bytes SourceFiles::read(const fs::path& path, std::size_t max_bytes) {
         origin.fail("with this file the level takes more than {} MiB", max_content_bytes >> 20);
     }
     return bytes;
+}
+
+bool SourceFiles::exists(const fs::path& path) const {
+    std::error_code ignored;
+    return memory_ != nullptr ? memory_->contains(path.string()) : fs::is_regular_file(path, ignored);
+}
+
+std::vector<std::string> SourceFiles::names_in(const fs::path& folder) const {
+    std::vector<std::string> names;
+    if (memory_ != nullptr) {
+        for (const auto& [path, bytes] : *memory_) {
+            if (fs::path(path).parent_path() == folder) names.push_back(fs::path(path).filename().string());
+        }
+        return names;
+    }
+    std::error_code ignored;
+    for (fs::directory_iterator entry(folder, ignored), end; entry != end; entry.increment(ignored))
+        names.push_back(entry->path().filename().string());
+    std::ranges::sort(names);
+    return names;
 }
 
 std::string_view utf8_text(ByteView bytes, const Origin& origin) {

@@ -12,7 +12,8 @@ namespace rubble {
 /// The files that one scenario is read from: those on disk, or a set in memory.
 class SourceFiles {
 public:
-    SourceFiles() = default;
+    /// On disk. Each file that is asked for is added once to `asked_for`, unless that is null.
+    explicit SourceFiles(std::vector<std::filesystem::path>* asked_for) : asked_for_(asked_for) {}
     explicit SourceFiles(const MemoryFiles& memory) : memory_(&memory) {}
 
     /// The file that `key` names, relative to the `document` that holds it. As on Windows, a backslash parts
@@ -23,7 +24,13 @@ public:
     /// Throws an InputError that names the file if it cannot be read, or takes the total past its limit.
     Bytes read(const std::filesystem::path& path, std::size_t max_bytes);
 
+    /// In exactly this letter case.
+    bool exists(const std::filesystem::path& path) const;
+    /// The names of the files in a folder, in order.
+    std::vector<std::string> names_in(const std::filesystem::path& folder) const;
+
 private:
+    std::vector<std::filesystem::path>* asked_for_ = nullptr;
     const MemoryFiles* memory_ = nullptr;
     std::size_t bytes_read_ = 0;
 };

@@ -4,24 +4,33 @@
 #include <set>
 
 #include "common/core/text.h"
-#include "server/content/level/object_layer.h"
+#include "common/world/setting_fields.h"
+#include "server/content/level/object_classes.h"
 #include "server/content/level/overrides.h"
 
 namespace rubble {
 namespace {
 
-/// A mistyped setting counts too, so that it can be reported.
+/// A mistyped setting counts too, so that it can be reported. Other members of a `debris` are another
+/// program's.
 bool is_rubble_property(std::string_view key) {
     static const std::set<std::string_view> known = [] {
-        std::set<std::string_view> keys;
+        std::set<std::string_view> keys(collision_keys.begin(), collision_keys.end());
         for (std::size_t kind = 0; kind < object_class_names.size(); ++kind) {
             for (const std::string_view full : properties_of(static_cast<ObjectClass>(kind)))
-                keys.insert(short_key(full));
+                keys.insert({full, short_key(full)});
         }
         return keys;
     }();
-    return known.contains(key) ||
-           (key.size() < max_keys && (key.starts_with("debris.") || key.starts_with("seesaw.")));
+    if (known.contains(key)) return true;
+    constexpr std::size_t longest_setting = 32;
+    if (key.size() > longest_setting || !(key.starts_with("debris.") || key.starts_with("seesaw.")))
+        return false;
+    std::vector<std::string_view> settings;
+    for (const Field<Settings>& field : setting_fields()) {
+        if (field.key.starts_with(key.substr(0, key.find('.') + 1))) settings.push_back(field.key);
+    }
+    return !suggestion(key, settings).empty();
 }
 
 }  // namespace
@@ -47,11 +56,20 @@ void Element::describe() {
     properties.origin.subject = subject;
 }
 
-void Element::add_property(const std::string& name, std::string_view value, int line) {
-    // Other programs' properties may be many and long, and templates would copy them to each object.
-    constexpr std::size_t longest_value = 256;
-    if (is_rubble_property(lower_case(trimmed(name))))
-        properties.add(name, std::string(value.substr(0, longest_value)), line);
+void Element::add_property(Property property, int line) {
+    const std::string key = lower_case(trimmed(property.name));
+    // Tiled tells `Speed` from `speed`. Where a map has both, the first is another program's.
+    if (is_rubble_property(key) && (property.name == key || !properties.has(key))) {
+        // Templates copy these to each object.
+        constexpr std::size_t longest_value = 256;
+        const std::string value =
+            std::visit([](const auto& held) { return fmt::format("{}", held); }, property.value);
+        Attributes one;
+        one.origin = properties.origin;
+        one.add(key, value.substr(0, longest_value), line);
+        properties.overlay(one);
+    }
+    if (tag == "object" || tag == "tile") all_properties.push_back(std::move(property));
 }
 
 Element read_tiled_document(ByteView bytes, const std::filesystem::path& path, std::string_view root_tag) {

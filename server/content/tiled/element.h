@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "common/world/level_objects.h"
 #include "server/content/source/attributes.h"
 #include "server/content/source/source_files.h"
 
@@ -16,6 +17,8 @@ struct Element {
     /// Those of its custom properties that Rubble reads. The member `b` of a class property `a` has the key
     /// "a.b".
     Attributes properties;
+    /// All of them, if it is an object or a tile.
+    std::vector<Property> all_properties;
     std::string text;
     std::vector<Element> children;
 
@@ -24,7 +27,7 @@ struct Element {
     std::string class_name() const;
     /// Says in later messages what this is, such as `layer "Ground"`.
     void describe();
-    void add_property(const std::string& name, std::string_view value, int line);
+    void add_property(Property property, int line);
 };
 
 /// Reads XML or JSON, whichever the file holds. Its root must be `root_tag`: map, tileset or template.

@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <sstream>
+#include <utility>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "common/core/text.h"
 #include "server/content/tiled/element.h"
+#include "server/content/tiled/json_properties.h"
 
 namespace rubble {
 namespace {
@@ -25,22 +27,6 @@ Element& add_json_child(Element& parent, std::string tag) {
     Element& child = parent.children.emplace_back(Element{.tag = std::move(tag)});
     child.attributes.origin = parent.attributes.origin;
     return child;
-}
-
-void add_json_members(Element& owner, const std::string& prefix, const Element& members) {
-    for (const auto& entry : members.attributes.entries()) {
-        owner.add_property(prefix + entry.key, entry.value, entry.line);
-    }
-    for (const Element& nested : members.children) {
-        add_json_members(owner, prefix.substr(0, max_keys) + nested.tag + ".", nested);
-    }
-}
-
-void add_json_property(Element& owner, const Element& property) {
-    const std::string name(property.attributes.text("name", ""));
-    if (const Element* members = property.child("value"))
-        return add_json_members(owner, name + ".", *members);
-    owner.add_property(name, property.attributes.text("value", ""), property.attributes.origin.line);
 }
 
 /// Gives a finished JSON object the tag and the children that TMX would have.
@@ -84,21 +70,28 @@ public:
     }
 
     bool null() override { return true; }
-    bool boolean(bool value) override { return add_value(value ? "true" : "false"); }
-    bool number_integer(number_integer_t value) override { return add_value(std::to_string(value)); }
-    bool number_unsigned(number_unsigned_t value) override { return add_value(std::to_string(value)); }
-    bool number_float(number_float_t value, const string_t&) override {
-        return add_value(fmt::to_string(value));
+    bool boolean(bool value) override {
+        return is_custom() ? add_custom(value) : add_value(value ? "true" : "false");
     }
-    bool string(string_t& value) override { return add_value(std::move(value)); }
+    bool number_integer(number_integer_t value) override { return add_number(value); }
+    bool number_unsigned(number_unsigned_t value) override { return add_number(value); }
+    bool number_float(number_float_t value, const string_t&) override { return add_number(value); }
+    bool string(string_t& value) override {
+        return is_custom() ? add_custom(std::move(value)) : add_value(std::move(value));
+    }
     bool binary(binary_t&) override { return true; }
 
     bool key(string_t& name) override {
-        key_ = lower_case(std::string_view(name).substr(0, max_keys));
+        written_key_ = name.substr(0, max_keys);
+        key_ = lower_case(written_key_);
         return true;
     }
 
     bool start_object(std::size_t) override {
+        // Before Tiled 1.2, an object held the properties by name, and another their types.
+        const bool is_old_list = !open_.empty() && open_.back().arrays.empty() &&
+                                 (key_ == "properties" || key_ == "propertytypes");
+        if (is_custom() || is_old_list) return open_custom(false);
         const Origin origin = here();
         budget_.add_element(static_cast<int>(open_.size()), origin);
         const bool is_item = !open_.empty() && !open_.back().arrays.empty();
@@ -110,22 +103,27 @@ public:
     }
 
     bool end_object() override {
-        Element element = std::move(open_.back().element);
+        if (open_.back().custom.depth() > 0) return close_custom();
+        Open done = std::move(open_.back());
         open_.pop_back();
-        // Within a property, keys are the user's own and mean nothing to Tiled.
-        if (std::ranges::none_of(open_, [](const Open& open) { return open.element.tag == "property"; })) {
-            reshape_as_tmx(element);
+        if (done.element.tag == "property" && !open_.empty()) {
+            const std::string name(cut_to(done.element.attributes.text("name", ""), max_keys));
+            for (auto& [path, value, line] : done.custom.leaves)
+                open_.back().element.add_property({name + path, std::move(value)}, line);
+            return true;
         }
+        reshape_as_tmx(done.element);
         if (open_.empty()) {
-            root_ = std::move(element);
+            root_ = std::move(done.element);
         } else {
-            adopt(open_.back().element, std::move(element));
+            adopt(open_.back().element, std::move(done.element));
         }
         return true;
     }
 
     bool start_array(std::size_t) override {
         if (open_.empty()) here().fail("a Tiled file starts with {{");
+        if (is_custom()) return open_custom(true);
         std::vector<std::string>& arrays = open_.back().arrays;
         budget_.add_element(static_cast<int>(open_.size() + arrays.size()), here());
         arrays.push_back(arrays.empty() ? key_ : arrays.back());
@@ -133,6 +131,7 @@ public:
     }
 
     bool end_array() override {
+        if (open_.back().custom.depth() > 0) return close_custom();
         open_.back().arrays.pop_back();
         return true;
     }
@@ -148,7 +147,49 @@ private:
         Element element;
         /// The keys of the arrays that are open within it.
         std::vector<std::string> arrays;
+        JsonPropertyValue custom;
+        /// The key under which `custom` began.
+        std::string custom_key;
     };
+
+    /// Whether the next value is, or is within, that of a custom property.
+    bool is_custom() const {
+        if (open_.empty()) return false;
+        const Open& open = open_.back();
+        return open.custom.depth() > 0 ||
+               (open.element.tag == "property" && open.arrays.empty() && key_ == "value");
+    }
+
+    bool open_custom(bool is_list) {
+        Open& open = open_.back();
+        budget_.add_element(static_cast<int>(open_.size() + open.custom.depth()), here());
+        if (open.custom.depth() == 0) open.custom_key = key_;
+        open.custom.open(written_key_, is_list);
+        return true;
+    }
+
+    bool close_custom() {
+        Open& open = open_.back();
+        open.custom.close();
+        if (open.custom.depth() > 0 || open.custom_key == "value") return true;
+        for (auto& [path, value, line] : std::exchange(open.custom.leaves, {})) {
+            if (open.custom_key == "properties")
+                open.element.add_property({path.substr(1), std::move(value)}, line);
+        }
+        return true;
+    }
+
+    bool add_custom(PropertyValue value) {
+        const Origin origin = here();
+        budget_.add_attribute(origin);
+        open_.back().custom.add(written_key_, std::move(value), origin.line);
+        return true;
+    }
+
+    template <typename Number>
+    bool add_number(Number value) {
+        return is_custom() ? add_custom(static_cast<double>(value)) : add_value(fmt::to_string(value));
+    }
 
     Origin here() {
         return origin_.at_line(
@@ -157,7 +198,8 @@ private:
 
     bool add_value(std::string value) {
         if (open_.empty()) here().fail("a Tiled file starts with {{");
-        auto& [element, arrays] = open_.back();
+        Element& element = open_.back().element;
+        const std::vector<std::string>& arrays = open_.back().arrays;
         const bool holds_cells = element.tag == "layer" || element.tag == "chunk";
         if (!arrays.empty()) {
             if (holds_cells && arrays.back() == "data") element.text.append(value).append(",");
@@ -172,8 +214,6 @@ private:
     }
 
     static void adopt(Element& parent, Element child) {
-        if (child.tag == "property") return add_json_property(parent, child);
-        if (child.tag == "properties") return add_json_members(parent, "", child);
         if (child.tag == "tiles" || child.tag == "tileproperties") {
             child.attributes.origin.fail(
                 "this is the JSON of Tiled before 1.2; export it with a newer Tiled");
@@ -193,6 +233,8 @@ private:
     LineCounter lines_;
     Origin origin_;
     DocumentBudget budget_;
+    std::string written_key_;
+    /// The same in lower case.
     std::string key_;
     std::vector<Open> open_;
     Element root_;

@@ -15,6 +15,16 @@
 namespace rubble {
 namespace {
 
+/// Level::parallax_origin is subtracted from the view's centre. So did Tiled's editor at first, but it now
+/// adds it.
+Vec2 parallax_origin_of(const Attributes& map) {
+    const Vec2 origin{map.coordinate("parallaxoriginx", 0), map.coordinate("parallaxoriginy", 0)};
+    const std::string_view version = trimmed(map.text("tiledversion", ""));
+    const auto is_release = [&](std::string_view series) { return version.starts_with(series); };
+    const bool subtracts = std::ranges::any_of(std::array{"1.7.", "1.8.", "1.9.", "1.10."}, is_release);
+    return subtracts ? origin : Vec2{} - origin;
+}
+
 Level empty_map(const Attributes& map) {
     const std::string orientation = lower_case(trimmed(map.text("orientation", "orthogonal")));
     if (orientation != "orthogonal") {
@@ -24,11 +34,10 @@ Level empty_map(const Attributes& map) {
                 "Properties",
                 printable(orientation.substr(0, 40)));
     }
-    Level level{
-        .tile_width = map.whole("tilewidth", 1, max_tile_side_px),
-        .tile_height = map.whole("tileheight", 1, max_tile_side_px),
-        .background = map.color("backgroundcolor"),
-        .parallax_origin = {map.coordinate("parallaxoriginx", 0), map.coordinate("parallaxoriginy", 0)}};
+    Level level{.tile_width = map.whole("tilewidth", 1, max_tile_side_px),
+                .tile_height = map.whole("tileheight", 1, max_tile_side_px),
+                .background = map.color("backgroundcolor"),
+                .parallax_origin = parallax_origin_of(map)};
     constexpr std::array<std::string_view, 4> orders{"right-down", "right-up", "left-down", "left-up"};
     const std::size_t order = map.choice("renderorder", orders, 0);
     level.draws_upwards = order % 2 == 1;
@@ -44,8 +53,14 @@ Level empty_map(const Attributes& map) {
 struct LayerStyle {
     Layer layer;
     Vec2 offset;
-    LayerUse use = LayerUse::decoration;
+    /// None if nothing gives it a role.
+    std::optional<LayerUse> use;
     Attributes properties;
+
+    /// Whether not even a tile or an object that says `collides` does.
+    bool stays_decoration() const {
+        return layer.role == Role::decoration && (use || layer.parallax != Vec2{1, 1});
+    }
 };
 
 Color multiplied(Color a, Color b) {
@@ -58,8 +73,13 @@ LayerStyle style_within(LayerStyle style, const Element& element, LayerRoles& ro
     const Attributes& attributes = element.attributes;
     Layer& layer = style.layer;
     layer.name = cut_to(attributes.text("name", ""), max_label_bytes);
-    style.use = roles.use_of(layer.name, element.class_name()).value_or(style.use);
-    layer.role = role_of(style.use);
+    if (const std::optional<LayerUse> use = roles.use_of(layer.name, element.class_name())) {
+        style.use = use;
+    } else if (const std::optional<bool> collides = element.properties.collision_flag()) {
+        const bool inherits_role = style.use.value_or(LayerUse::decoration) != LayerUse::decoration;
+        if (!*collides || !inherits_role) style.use = *collides ? LayerUse::solid : LayerUse::decoration;
+    }
+    layer.role = role_of(style.use.value_or(LayerUse::decoration));
     layer.visible = layer.visible && attributes.flag("visible", true);
     layer.opacity *= static_cast<float>(attributes.number("opacity", 0, 1, 1));
     layer.tint = multiplied(layer.tint, attributes.color("tintcolor").value_or(white));
@@ -105,6 +125,14 @@ public:
         }
     }
 
+    void add_unused_tiles() {
+        const Kinds& used = shared_kinds_[Role::breakable];
+        for (const std::uint32_t gid : tilesets_.gids(max_unused_tiles)) {
+            if (!used.contains(gid))
+                kind_of(gid, {Role::breakable}, {}, {draft_.origin.file, 0, fmt::format("tile {}", gid)});
+        }
+    }
+
 private:
     void check_style(const Element& element, LayerStyle& style) {
         const Origin& place = element.attributes.origin;
@@ -129,15 +157,60 @@ private:
             place);
     }
 
-    std::uint32_t kind_of(std::uint32_t gid, const LayerStyle& style, const std::vector<Override>& overrides,
-                          const Origin& place) {
-        const PlacedTile placed = place.blame([&] { return tilesets_.find(gid); });
-        if (!placed.tile) return 0;
-        const Role role = style.layer.role;
-        return add_tile_kind(
-            draft_, *placed.tile, figure_in_cell(draft_.level, *placed.tile, placed.flips), role,
-            role == Role::breakable ? combined(placed.tile->debris_overrides(), overrides) : overrides,
-            place);
+    /// The value for the cells of each global tile id.
+    using Kinds = std::unordered_map<std::uint32_t, std::uint32_t>;
+
+    static Origin origin_of_cell(const CellData& data, std::size_t index, Origin layer) {
+        layer.subject +=
+            fmt::format(", cell ({}, {})", data.grid.x + static_cast<int>(index) % data.grid.width,
+                        data.grid.y + static_cast<int>(index) / data.grid.width);
+        return layer;
+    }
+
+    std::uint32_t kind_of(std::uint32_t gid, TileUse use, const Attributes& layer, const Origin& place) {
+        const auto [tile, flips] = place.blame([&] { return tilesets_.find(gid); });
+        if (!tile) return 0;
+        use.gid = gid;
+        if (use.role == Role::breakable) use.overrides = combined(tile->debris_overrides(), use.overrides);
+        if (use.role != Role::decoration)
+            use.material = draft_.material_of({&layer, &tile->properties, tile->tileset_properties.get()});
+        return add_tile_kind(draft_, *tile, figure_in_cell(draft_.level, *tile, flips), std::move(use),
+                             place);
+    }
+
+    void add_tile_layer(Layer layer, CellData data, const Attributes& properties) {
+        const Origin& place = properties.origin;
+        TileUse use{layer.role};
+        if (layer.role == Role::breakable) use.overrides = read_overrides(properties, "debris");
+        Kinds own_kinds;
+        Kinds& kinds =
+            use.overrides.empty() && !properties.has("material") ? shared_kinds_[layer.role] : own_kinds;
+        for (std::size_t i = 0; i < data.gids.size(); ++i) {
+            const auto [known, is_new] = kinds.try_emplace(data.gids[i]);
+            if (is_new)
+                known->second = kind_of(data.gids[i], use, properties, origin_of_cell(data, i, place));
+            data.gids[i] = known->second;
+        }
+        layer.cells = std::move(data.gids);
+        add_cell_colliders(draft_, draft_.add_layer(std::move(layer), place), place);
+    }
+
+    /// The cells, if there are any, whose tiles say that they collide or that they do not.
+    std::optional<CellData> cells_saying(bool collides, const CellData& data, const Origin& place) const {
+        std::optional<CellData> found;
+        std::unordered_map<std::uint32_t, bool> says;
+        for (std::size_t i = 0; i < data.gids.size(); ++i) {
+            const auto [known, is_new] = says.try_emplace(data.gids[i]);
+            if (is_new) {
+                const auto tile =
+                    origin_of_cell(data, i, place).blame([&] { return tilesets_.find(data.gids[i]).tile; });
+                known->second = tile && tile->collision_flag() == collides;
+            }
+            if (!known->second) continue;
+            if (!found) found = CellData{data.grid, std::vector<std::uint32_t>(data.gids.size())};
+            found->gids[i] = data.gids[i];
+        }
+        return found;
     }
 
     void read_tile_layer(const Element& element, const LayerStyle& style) {
@@ -148,26 +221,25 @@ private:
         if (const Rect area = area_of(layer, place); draft_.bounds_follow_content)
             draft_.extend(area.moved(layer.offset), place);
 
-        std::vector<Override> overrides;
-        if (layer.role == Role::breakable) overrides = read_overrides(style.properties, "debris");
-        Kinds own_kinds;
-        Kinds& kinds = overrides.empty() ? shared_kinds_[layer.role] : own_kinds;
-        for (std::size_t i = 0; i < data.gids.size(); ++i) {
-            const auto [known, is_new] = kinds.try_emplace(data.gids[i]);
-            if (!is_new) continue;
-            Origin cell = place;
-            cell.subject +=
-                fmt::format(", cell ({}, {})", data.grid.x + static_cast<int>(i) % data.grid.width,
-                            data.grid.y + static_cast<int>(i) / data.grid.width);
-            known->second = kind_of(data.gids[i], style, overrides, cell);
+        // Tiles that disagree with their layer get a second one: hidden solids, or else decoration.
+        const bool collides = layer.role != Role::decoration;
+        std::optional<CellData> others = cells_saying(!collides, data, place);
+        if (style.stays_decoration()) others.reset();
+        for (std::size_t i = 0; collides && others && i < data.gids.size(); ++i) {
+            if (others->gids[i] != 0) data.gids[i] = 0;
         }
         if (style.use == LayerUse::seesaw) {
-            add_seesaw(draft_, body_of_tiles(draft_, layer, data, tilesets_, place), style.properties);
+            BodySource body = body_of_tiles(draft_, layer, data, tilesets_, place);
+            body.material = draft_.material_of({&style.properties});
+            add_seesaw(draft_, std::move(body), style.properties);
             layer.visible = false;
         }
-        layer.cells = std::move(data.gids);
-        for (std::uint32_t& cell : layer.cells) cell = kinds[cell];
-        add_cell_colliders(draft_, draft_.add_layer(std::move(layer), place), place);
+        add_tile_layer(layer, std::move(data), style.properties);
+        if (!others) return;
+        layer.kind = LayerKind::generated;
+        layer.role = collides ? Role::decoration : Role::solid;
+        layer.visible = layer.visible && collides;
+        add_tile_layer(std::move(layer), std::move(*others), style.properties);
     }
 
     void read_image_layer(const Element& element, const LayerStyle& style) {
@@ -182,7 +254,13 @@ private:
             if (style.use != LayerUse::seesaw)
                 return add_image_layer(draft_, std::move(layer), picture, style.properties);
             const Figure figure = figure_at(picture, {});
-            add_seesaw(draft_, {layer.name, style.offset, 0, {box_polygon({}, figure.box_size)}, {figure}},
+            add_seesaw(draft_,
+                       {layer.name,
+                        style.offset,
+                        0,
+                        {box_polygon({}, figure.box_size)},
+                        {figure},
+                        draft_.material_of({&style.properties})},
                        style.properties);
         }
         draft_.add_layer(std::move(layer), element.attributes.origin);
@@ -192,15 +270,12 @@ private:
         const bool by_height = element.attributes.choice(
                                    "draworder", std::array<std::string_view, 2>{"topdown", "index"}, 0) == 0;
         style.layer.kind = LayerKind::objects;
-        ObjectLayer layer(draft_, style.layer, style.properties);
+        ObjectLayer layer(draft_, style.layer, style.properties, style.stays_decoration());
         for (const Element& object : element.children) {
             if (object.tag == "object") layer.add(objects_.read(object, tilesets_));
         }
         layer.finish(by_height);
     }
-
-    /// The value for the cells of each global tile id.
-    using Kinds = std::unordered_map<std::uint32_t, std::uint32_t>;
 
     const std::filesystem::path& path_;
     SourceFiles& files_;
@@ -215,11 +290,14 @@ private:
 }  // namespace
 
 LevelDraft read_tiled_map(ByteView bytes, const std::filesystem::path& path, SourceFiles& files,
-                          LayerRoles& roles) {
+                          LayerRoles& roles, const Declare& declare) {
     const Element map = read_tiled_document(bytes, path, "map");
     LevelDraft draft(empty_map(map.attributes), Origin::of(path.string()));
     draft.bounds_follow_content = draft.level.bounds.empty();
-    MapReader(map, path, files, roles, draft).read_layers(map, {});
+    declare(draft);
+    MapReader reader(map, path, files, roles, draft);
+    reader.read_layers(map, {});
+    if (draft.keeps_unused_tiles) reader.add_unused_tiles();
     return draft;
 }
 

@@ -1,5 +1,7 @@
 #include "server/content/tiled/object_reader.h"
 
+#include "server/content/tiled/object_shapes.h"
+
 namespace rubble {
 namespace {
 
@@ -8,6 +10,9 @@ MapObject with_element(MapObject object, const Element& element, const TilesetLi
     const Attributes& attributes = element.attributes;
     object.properties.origin = attributes.origin;
     object.properties.overlay(element.properties);
+    if (!element.all_properties.empty())
+        object.all_properties.push_back(
+            std::make_shared<const std::vector<Property>>(element.all_properties));
     read_object_shape(element, object);
     if (std::string name = element.class_name(); !name.empty()) object.class_name = std::move(name);
     object.visible = attributes.flag("visible", object.visible);
@@ -28,16 +33,9 @@ const MapObject& ObjectReader::template_of(const Attributes& instance) {
     if (const auto known = templates_.find(key); known != templates_.end()) return known->second;
     require_room(templates_.size(), max_templates, "templates", instance.origin);
     const std::filesystem::path path = files_.resolve(map_path_, instance, "template");
-    const Bytes bytes = instance.origin.blame([&] { return files_.read(path, max_document_bytes); });
-    const Element root = read_tiled_document(bytes, path, "template");
-    const Element* element = root.child("object");
-    if (element == nullptr)
-        root.attributes.origin.fail("the template holds no object; save it again from Tiled");
-    if (element->attributes.has("template")) {
-        element->attributes.origin.fail(
-            "a template cannot include itself or another template; detach it in Tiled");
-    }
-    return templates_[key] = with_element({}, *element, TilesetList(root, path, files_, draft_, cache_));
+    const Element root = read_template(path, instance, files_);
+    return templates_[key] =
+               with_element({}, *root.child("object"), TilesetList(root, path, files_, draft_, cache_));
 }
 
 MapObject ObjectReader::read(const Element& element, const TilesetList& tilesets) {
@@ -46,6 +44,8 @@ MapObject ObjectReader::read(const Element& element, const TilesetList& tilesets
                      element, tilesets);
     if (!object.tile) return object;
     if (object.class_name.empty()) object.class_name = object.tile->class_name;
+    if (object.tile->all_properties)
+        object.all_properties.insert(object.all_properties.begin(), object.tile->all_properties);
     const Attributes own = std::exchange(object.properties, object.tile->properties);
     object.properties.origin = own.origin;
     object.properties.overlay(own);

@@ -51,6 +51,7 @@ BodySource body_of_tiles(LevelDraft& draft, const Layer& layer, const CellData& 
             layer, {cells.grid.x + index % cells.grid.width, cells.grid.y + index / cells.grid.width});
         Figure& figure = body.figures.emplace_back(figure_in_cell(level, *placed.tile, placed.flips));
         figure.origin = to_vec(corner);
+        figure.animation = animation_of(draft, placed.tile, place);
         figure.color = layer.tint;
         figure.color.alpha = static_cast<std::uint8_t>(round_to_int(layer.tint.alpha * layer.opacity));
         for (const Polygon& outline : placed.tile->outlines(figure)) {
@@ -59,7 +60,7 @@ BodySource body_of_tiles(LevelDraft& draft, const Layer& layer, const CellData& 
             const bool spans_cell =
                 bounds.x == 0 && bounds.width == level.tile_width && outline.size() == 4 &&
                 std::abs(signed_area(outline)) == static_cast<float>(bounds.width) * bounds.height;
-            if (spans_cell && placed.tile->collision.size() <= 1) {
+            if (spans_cell && placed.tile->collision.size() <= 1 && placed.tile->collision_lines.empty()) {
                 boxes.push_back(bounds.moved(corner));
             } else {
                 body.outlines.push_back(to_world({figure.origin}, outline));

@@ -1,8 +1,11 @@
 #include "server/content/tiled/tilesets.h"
 
+#include <numeric>
+
 #include "common/core/png.h"
 #include "common/protocol/level_check.h"
 #include "server/content/tiled/cell_data.h"
+#include "server/content/tiled/object_shapes.h"
 
 namespace rubble {
 namespace {
@@ -41,27 +44,6 @@ Sprite part_of_picture(Sprite sprite, const Attributes& tile) {
     return sprite;
 }
 
-std::vector<Polygon> collision_shapes(const Element& tile, LevelDraft& draft) {
-    std::vector<Polygon> shapes;
-    const Element* group = tile.child("objectgroup");
-    if (group == nullptr) return shapes;
-    for (const Element& element : group->children) {
-        MapObject object{.properties = element.properties};
-        read_object_shape(element, object);
-        const Polygon outline = to_world(object.frame(), object.outline());
-        count_towards(draft.points, std::ssize(outline), max_level_points, "points in its shapes",
-                      object.origin());
-        if (!outline.empty()) shapes.push_back(outline);
-    }
-    return shapes;
-}
-
-/// TMX has the frames within `animation`, and JSON within the tile.
-const Element* first_frame(const Element& tile) {
-    const Element* animation = tile.child("animation");
-    return (animation != nullptr ? *animation : tile).child("frame");
-}
-
 std::shared_ptr<Tileset> external_tileset(const Attributes& reference, const std::filesystem::path& document,
                                           SourceFiles& files, LevelDraft& draft, TilesetCache& cache) {
     const std::filesystem::path path = files.resolve(document, reference, "source");
@@ -90,27 +72,14 @@ Sprite read_image(const Element& image, const std::filesystem::path& document, S
     return attributes.origin_of("source").blame([&] { return pictures.add_file(files, path, key); });
 }
 
-void read_object_shape(const Element& element, MapObject& object) {
-    object.id = element.attributes.whole("id", 0, INT32_MAX, 0);
-    object.read_placement(element.attributes);
-    for (const Element& shape : element.children) {
-        if (shape.tag == "ellipse") object.shape = ObjectShape::ellipse;
-        if (shape.tag == "capsule") object.shape = ObjectShape::capsule;
-        if (shape.tag == "point") object.shape = ObjectShape::point;
-        if (shape.tag == "text") object.shape = ObjectShape::text;
-        if (shape.tag != "polygon" && shape.tag != "polyline") continue;
-        object.read_points(shape.tag == "polygon" ? ObjectShape::polygon : ObjectShape::polyline,
-                           shape.attributes.text("points", shape.text));
-    }
-}
-
 Tileset::Tileset(const Element& element, const std::filesystem::path& document, SourceFiles& files,
                  LevelDraft& draft)
     : plain_(common_traits(element)) {
     if (const Element* image = element.child("image")) {
         read_atlas(element.attributes, read_image(*image, document, files, draft.pictures));
     }
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> first_frames;
+    CollisionReader collisions(document, files, draft);
+    std::vector<std::pair<std::uint32_t, const Element*>> described_tiles;
     for (const Element& described : element.children) {
         if (described.tag != "tile") continue;
         const std::uint32_t id = described.attributes.whole("id", 0, highest_tile_id);
@@ -126,17 +95,33 @@ Tileset::Tileset(const Element& element, const std::filesystem::path& document, 
         tile.sprite = *sprite;
         tile.class_name = described.class_name();
         tile.properties = described.properties;
-        tile.collision = collision_shapes(described, draft);
-        if (const Element* frame = first_frame(described)) {
-            first_frames.emplace_back(id, frame->attributes.whole("tileid", 0, highest_tile_id));
-        }
+        tile.all_properties = std::make_shared<const std::vector<Property>>(described.all_properties);
+        collisions.read(described, tile);
+        described_tiles.emplace_back(id, &described);
     }
     // Frames name other tiles' own pictures, so all are looked up before any is changed.
-    std::vector<std::pair<std::uint32_t, Sprite>> shown;
-    for (const auto& [id, frame] : first_frames) {
-        if (const auto other = tile(frame)) shown.emplace_back(id, other->sprite);
+    for (const auto& [id, described] : described_tiles) tiles_[id]->frames = frames_of(*described);
+    for (const auto& [id, tile] : tiles_) {
+        if (!tile->frames.empty()) tile->sprite = tile->frames.front().sprite;
+        if (tile->frames.size() == 1) tile->frames.clear();
     }
-    for (const auto& [id, sprite] : shown) tiles_[id]->sprite = sprite;
+}
+
+std::vector<AnimationFrame> Tileset::frames_of(const Element& described) {
+    // TMX has the frames within `animation`, and JSON within the tile.
+    const Element* animation = described.child("animation");
+    std::vector<AnimationFrame> frames;
+    for (const Element& frame : (animation != nullptr ? *animation : described).children) {
+        if (frame.tag != "frame") continue;
+        const auto shown = tile(frame.attributes.whole("tileid", 0, highest_tile_id));
+        // Tiled stops at a frame of no duration.
+        const int duration_ms = frame.attributes.whole("duration", 0, INT32_MAX, 0);
+        if (shown)
+            frames.push_back({shown->sprite, duration_ms == 0
+                                                 ? max_frame_duration_ms
+                                                 : std::min(duration_ms, max_frame_duration_ms)});
+    }
+    return frames;
 }
 
 void Tileset::read_atlas(const Attributes& attributes, const Sprite& picture) {
@@ -166,6 +151,14 @@ std::shared_ptr<const SourceTile> Tileset::tile(std::uint32_t id) {
     return made;
 }
 
+std::vector<std::uint32_t> Tileset::ids(std::size_t most) const {
+    std::vector<std::uint32_t> ids(std::min<std::size_t>(most, static_cast<std::size_t>(columns_) * rows_));
+    std::iota(ids.begin(), ids.end(), 0);
+    for (auto other = tiles_.lower_bound(ids.size()); other != tiles_.end() && ids.size() < most; ++other)
+        ids.push_back(other->first);
+    return ids;
+}
+
 TilesetList::TilesetList(const Element& root, const std::filesystem::path& document, SourceFiles& files,
                          LevelDraft& draft, TilesetCache& cache) {
     for (const Element& element : root.children) {
@@ -176,6 +169,18 @@ TilesetList::TilesetList(const Element& root, const std::filesystem::path& docum
             attributes.has("source") ? external_tileset(attributes, document, files, draft, cache)
                                      : std::make_shared<Tileset>(element, document, files, draft);
     }
+}
+
+std::vector<std::uint32_t> TilesetList::gids(std::size_t most) const {
+    std::vector<std::uint32_t> gids;
+    for (auto owner = by_first_gid_.begin(); owner != by_first_gid_.end(); ++owner) {
+        const auto next = std::next(owner);
+        const std::uint32_t end = next == by_first_gid_.end() ? highest_tile_id + 1 : next->first;
+        for (const std::uint32_t id : owner->second->ids(most - gids.size())) {
+            if (owner->first + id < end) gids.push_back(owner->first + id);
+        }
+    }
+    return gids;
 }
 
 PlacedTile TilesetList::find(std::uint32_t gid) const {

@@ -17,10 +17,13 @@ public:
 
     /// Null if there is no such tile.
     std::shared_ptr<const SourceTile> tile(std::uint32_t id);
+    /// Those of its first tiles, in order.
+    std::vector<std::uint32_t> ids(std::size_t most) const;
 
 private:
     void read_atlas(const Attributes& attributes, const Sprite& picture);
     std::optional<Sprite> atlas_sprite(std::uint32_t id) const;
+    std::vector<AnimationFrame> frames_of(const Element& described);
 
     /// What all of its tiles have in common.
     SourceTile plain_;
@@ -48,6 +51,8 @@ public:
 
     /// The tile is null for an empty cell. Throws InputError, with no place, for an id that names no tile.
     PlacedTile find(std::uint32_t gid) const;
+    /// Those of the first tiles, in order.
+    std::vector<std::uint32_t> gids(std::size_t most) const;
 
 private:
     std::map<std::uint32_t, std::shared_ptr<Tileset>> by_first_gid_;
@@ -56,8 +61,5 @@ private:
 /// Reads the picture of an `image` element: a file, or data within it.
 Sprite read_image(const Element& image, const std::filesystem::path& document, SourceFiles& files,
                   Pictures& pictures);
-
-/// Takes the id, the place and the shape of an `object` element where it gives them.
-void read_object_shape(const Element& element, MapObject& object);
 
 }  // namespace rubble

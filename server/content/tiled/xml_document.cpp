@@ -50,21 +50,35 @@ private:
         }
     }
 
+    static PropertyValue value_of(pugi::xml_node property, const std::string& type) {
+        const std::string text = attribute_of(property, "value").as_string(property.text().get());
+        if (type == "bool" && (text == "true" || text == "false")) return text == "true";
+        const std::optional<double> number = parse_number(text);
+        if (number && (type == "int" || type == "float" || type == "object")) return *number;
+        return text;
+    }
+
+    /// `list` holds a `property` for each name, or is a property that holds an `item` for each place.
     void add_properties(Element& owner, pugi::xml_node list, const std::string& prefix, int depth) {
         budget_.add_element(depth, origin_of(list));
+        int items = 0;
         for (const pugi::xml_node property : list.children()) {
             if (property.type() != pugi::node_element) continue;
             const Origin origin = origin_of(property);
             budget_.add_attribute(origin);
-            const std::string name = prefix.substr(0, max_keys) + attribute_of(property, "name").value();
+            const std::string name =
+                prefix.substr(0, max_keys) +
+                (is_item(property) ? std::to_string(++items) : attribute_of(property, "name").value());
+            const std::string type = lower_case(attribute_of(property, "type").value());
             if (const pugi::xml_node members = property.first_child(); members.type() == pugi::node_element) {
-                add_properties(owner, members, name + ".", depth + 1);
-            } else {
-                owner.add_property(name, attribute_of(property, "value").as_string(property.text().get()),
-                                   origin.line);
+                add_properties(owner, is_item(members) ? property : members, name + ".", depth + 1);
+            } else if (type != "class" && type != "list") {
+                owner.add_property({name, value_of(property, type)}, origin.line);
             }
         }
     }
+
+    static bool is_item(pugi::xml_node node) { return lower_case(node.name()) == "item"; }
 
     LineCounter lines_;
     Origin origin_;

@@ -1,5 +1,6 @@
 #include "server/content/toml/scenario_reader.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "common/core/text.h"
@@ -8,56 +9,14 @@
 #include "common/world/setting_fields.h"
 #include "server/content/assembly.h"
 #include "server/content/builtin_files.h"
+#include "server/content/script_modules.h"
+#include "server/content/toml/declarations.h"
+#include "server/content/toml/game_art.h"
 #include "server/content/toml/scenario_objects.h"
 #include "server/content/toml/timeline.h"
 
 namespace rubble {
 namespace {
-
-/// A scenario's top level: the plain values, and the sections by their names in lower case.
-class ScenarioOutline {
-public:
-    ScenarioOutline(const toml::table& root, const Origin& file) {
-        values.origin = file;
-        for (const auto& [key, node] : members_of(root, file)) {
-            const Origin place = origin_of(*node, file);
-            const std::string name = lower_case(key);
-            const bool is_value = name == "level" || name == "rules" || name == "seed" || name == "ticks";
-            values.add(key, is_value ? value_text(*node, place) : "", place.line);
-            if (!is_value) sections_[name] = node;
-        }
-        values.allow_only(std::array<std::string_view, 11>{"level", "rules", "seed", "ticks", "world",
-                                                           "layers", "settings", "weapons", "server",
-                                                           "object", "at"});
-    }
-
-    Attributes table(const std::string& name) const { return attributes_of(section(name), place_of(name)); }
-    std::vector<TomlMember> members(const std::string& name) const {
-        return members_of(section(name), place_of(name));
-    }
-
-    const toml::array& entries(const std::string& name) const {
-        if (!sections_.contains(name)) return no_entries_;
-        const toml::array* array = section(name).as_array();
-        if (array == nullptr)
-            values.origin_of(name).fail("write each entry under [[{}]], in double brackets", name);
-        return *array;
-    }
-
-    Attributes values;
-
-private:
-    const toml::node& section(const std::string& name) const {
-        return sections_.contains(name) ? *sections_.at(name) : no_section_;
-    }
-    Origin place_of(const std::string& name) const {
-        return {values.origin.file, values.origin_of(name).line, fmt::format("[{}]", name)};
-    }
-
-    std::map<std::string, const toml::node*> sections_;
-    toml::table no_section_;
-    toml::array no_entries_;
-};
 
 /// TOML's integers end at 2^63, so a larger seed is written as text.
 std::uint64_t read_seed(const Attributes& values) {
@@ -75,25 +34,28 @@ void apply_settings(const Attributes& table, const std::string& prefix, Settings
     }
 }
 
-Settings read_settings(const ScenarioOutline& outline) {
-    Settings settings;
-    apply_settings(outline.table("settings"), "", settings);
-    for (const auto& [name, node] : outline.members("weapons")) {
+void apply_settings_and_weapons(const ScenarioFile& file, Settings& settings) {
+    apply_settings(file.table("settings"), "", settings);
+    for (const auto& [name, node] : file.members("weapons")) {
         const std::string prefix = fmt::format("weapons.{}.", name);
-        const Origin place = origin_of(*node, outline.values.origin,
+        const Origin place = origin_of(*node, file.values.origin,
                                        fmt::format("[weapons.{}]", printable(cut_to(name, max_name_bytes))));
         // A heading with no keys below it still makes a weapon.
         if (!find_weapon(settings.weapons, name))
             place.blame([&] { set_setting(settings, prefix + "fragment", Weapon("").fragment); });
         apply_settings(attributes_of(*node, place), prefix, settings);
     }
-    return settings;
 }
 
-Script read_rules(const std::filesystem::path& path, const Attributes& values, SourceFiles& files) {
-    const std::filesystem::path file = files.resolve(path, values, "rules");
-    const Bytes source = values.origin_of("rules").blame([&] { return files.read(file, max_script_bytes); });
-    return {file.filename().string(), std::string(utf8_text(source, Origin::of(file.string())))};
+Script read_rules(const ScenarioFile& scenario, SourceFiles& source) {
+    const Origin place = scenario.values.origin_of("rules");
+    const std::filesystem::path file = source.resolve(scenario.path, scenario.values, "rules");
+    const std::string extension = lower_case(file.extension().string());
+    if (extension == ".toml" || extension == ".tmx" || extension == ".tmj" || extension == ".png") {
+        place.fail("rules must name a Lua file, not {}; name that with `{}`",
+                   in_quotes(scenario.values.text("rules")), extension == ".toml" ? "include" : "level");
+    }
+    return place.blame([&] { return read_script(file, source); });
 }
 
 LevelDraft empty_world(const Attributes& world, const std::filesystem::path& path) {
@@ -107,54 +69,83 @@ LevelDraft empty_world(const Attributes& world, const std::filesystem::path& pat
             Origin::of(path.string())};
 }
 
-LevelDraft read_base_level(const ScenarioOutline& outline, const std::filesystem::path& path,
-                           SourceFiles& files, LayerRoles& roles) {
-    const Attributes& values = outline.values;
-    if (values.has("level") && values.has("world"))
-        values.origin_of("world").fail("give `level` or [world], not both");
-    if (values.has("world")) return empty_world(outline.table("world"), path);
-    if (values.has("level")) {
-        const std::filesystem::path level = files.resolve(path, values, "level");
-        Bytes bytes = values.origin_of("level").blame([&] { return files.read(level, max_content_bytes); });
-        return read_level(std::move(bytes), level, files, roles);
+LevelDraft read_named_level(const ScenarioFile& scenario, SourceFiles& source, LayerRoles& roles,
+                            const Declare& declare) {
+    const Origin place = scenario.values.origin_of("level");
+    const std::filesystem::path level = source.resolve(scenario.path, scenario.values, "level");
+    const std::string extension = lower_case(level.extension().string());
+    const std::string name = in_quotes(scenario.values.text("level"));
+    if (extension == ".toml")
+        place.fail("{0} is a scenario, not a level; to build on it, write include = [{0}]", name);
+    if (extension == ".lua") place.fail("{0} is Lua, not a level; write rules = {0}", name);
+    Bytes bytes = place.blame([&] { return source.read(level, max_content_bytes); });
+    return read_level(std::move(bytes), level, source, roles, declare);
+}
+
+bool places_tiles(const Script& rules) {
+    const auto has_the_call = [](std::string_view source) {
+        return source.find("set_tile") != std::string_view::npos;
+    };
+    return has_the_call(rules.source) || std::ranges::any_of(rules.modules, [&](const auto& module) {
+               return has_the_call(module.second);
+           });
+}
+
+LevelDraft read_base_level(const ScenarioFiles& files, SourceFiles& source, LayerRoles& roles,
+                           const Declare& declare) {
+    const ScenarioFile* chooser = nullptr;
+    for (const auto& file : files.all()) {
+        if (file->values.has("level") || file->values.has("world")) chooser = file.get();
     }
-    if (!values.has("server")) {
-        values.origin.fail(
+    if (chooser != nullptr && chooser->values.has("level"))
+        return read_named_level(*chooser, source, roles, declare);
+    if (chooser != nullptr) {
+        LevelDraft draft = empty_world(files.table("world"), files.top().path);
+        declare(draft);
+        return draft;
+    }
+    if (files.last_with("server") == nullptr) {
+        files.top().values.origin.fail(
             "it names no level; add level = \"FILE\" at the top, or a [world] with width and height");
     }
     // A file that only configures a server may leave the level to it.
     const MemoryFiles builtin = builtin_files();
     SourceFiles memory(builtin);
-    return read_level(memory.read(builtin_map_path, max_document_bytes), builtin_map_path, memory, roles);
+    return read_level(memory.read(builtin_map_path, max_document_bytes), builtin_map_path, memory, roles,
+                      declare);
 }
 
 }  // namespace
 
-Scenario read_scenario_file(const std::filesystem::path& path, SourceFiles& files,
+Scenario read_scenario_file(const std::filesystem::path& path, SourceFiles& source,
                             const LoadOptions& options) {
-    const Origin file = Origin::of(path.string());
-    const Bytes bytes = files.read(path, max_document_bytes);
-    const SplitScenario text = split_scenario(utf8_text(bytes, file), file);
-    const toml::table root = parse_toml({text.rest}, file);
-    const ScenarioOutline outline(root, file);
-    const Attributes& values = outline.values;
-
+    const ScenarioFiles files(path, source);
     Scenario scenario;
-    scenario.seeded = values.has("seed");
-    if (scenario.seeded) scenario.setup.seed = read_seed(values);
-    if (values.has("ticks")) scenario.ticks = static_cast<Tick>(values.wide("ticks", 0, UINT32_MAX));
-    if (values.has("rules")) scenario.setup.rules = read_rules(path, values, files);
-    scenario.setup.settings = with_options(read_settings(outline), options, file);
-    const Attributes server = outline.table("server");
+    if (const ScenarioFile* file = files.last_with("seed")) {
+        scenario.seeded = true;
+        scenario.setup.seed = read_seed(file->values);
+    }
+    if (const ScenarioFile* file = files.last_with("ticks"))
+        scenario.ticks = static_cast<Tick>(file->values.wide("ticks", 0, UINT32_MAX));
+    if (const ScenarioFile* file = files.last_with("rules")) scenario.setup.rules = read_rules(*file, source);
+    Settings settings;
+    for (const auto& file : files.all()) apply_settings_and_weapons(*file, settings);
+    scenario.setup.settings = with_options(std::move(settings), options, files.top().values.origin);
+    const Attributes server = files.table("server");
     for (const Attributes::Entry& entry : server.entries()) scenario.server[entry.key] = entry.value;
 
     LayerRoles roles;
-    roles.assign(outline.table("layers"));
+    roles.assign(files.table("layers"));
     for (const std::string& option : options.layer_roles) roles.assign(option);
-    LevelDraft draft = read_base_level(outline, path, files, roles);
-    add_scenario_objects(outline.entries("object"), path, files, draft);
+    LevelDraft draft = read_base_level(files, source, roles, [&](LevelDraft& fresh) {
+        fresh.keeps_unused_tiles = scenario.setup.rules && places_tiles(*scenario.setup.rules);
+        declare_materials_and_kinds(files, source, fresh);
+    });
+    for (const auto& file : files.all())
+        add_scenario_objects(file->entries("object"), file->path, source, draft);
+    add_game_art(files, scenario.setup.settings, source, draft);
+    read_timeline(files, scenario);
     finish_level(std::move(draft), roles, scenario);
-    read_timeline(text.timeline, outline.entries("at"), file, scenario);
     return scenario;
 }
 

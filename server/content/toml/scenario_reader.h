@@ -5,8 +5,8 @@
 
 namespace rubble {
 
-/// Reads the TOML scenario at `path`, with its level and its rules.
-Scenario read_scenario_file(const std::filesystem::path& path, SourceFiles& files,
+/// Reads the TOML scenario at `path`, with what it includes, its level and its rules.
+Scenario read_scenario_file(const std::filesystem::path& path, SourceFiles& source,
                             const LoadOptions& options);
 
 }  // namespace rubble

@@ -23,13 +23,14 @@ std::size_t past_toml_string(std::string_view text, std::size_t at) {
     return at;
 }
 
-bool starts_timeline_entry(std::string_view text) {
+/// The start of a heading, without its spaces, quotes and capitals.
+std::string plain_heading(std::string_view text) {
     constexpr std::size_t longest_heading = 24;
     std::string heading = lower_case(text.substr(0, longest_heading));
     std::erase_if(heading, [](char letter) {
         return letter == ' ' || letter == '\t' || letter == '"' || letter == '\'';
     });
-    return heading.starts_with("[[at]]");
+    return heading;
 }
 
 class ScenarioSplitter {
@@ -54,8 +55,12 @@ private:
     void take_mark(std::size_t at) {
         const char mark = text_[at];
         if (mark == '[' && brackets_ == 0 && previous_mark_ == '\n') {
-            end_section(at);
-            in_entry_ = starts_timeline_entry(text_.substr(at));
+            const std::string heading = plain_heading(text_.substr(at));
+            // Such as [at.args], which is a part of the entry above it.
+            if (!in_entry_ || !heading.starts_with("[at.")) {
+                end_section(at);
+                in_entry_ = heading.starts_with("[[at]]");
+            }
         }
         previous_mark_ = mark;
         if (mark == '[' || mark == '{') ++brackets_;

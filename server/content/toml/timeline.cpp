@@ -4,7 +4,9 @@
 #include <bitset>
 
 #include "common/core/text.h"
+#include "common/world/arguments.h"
 #include "common/world/limits.h"
+#include "server/content/toml/command_arguments.h"
 #include "server/content/toml/held_inputs.h"
 
 namespace rubble {
@@ -47,8 +49,8 @@ Join read_join(const Attributes& entry) {
     return join;
 }
 
-constexpr std::array<std::string_view, 9> input_keys{"move",   "jump",     "fire",     "carve", "aim",
-                                                     "weapon", "target_x", "target_y", "player"};
+constexpr std::array<std::string_view, 10> input_keys{"move",   "jump",     "fire",     "carve", "aim",
+                                                      "weapon", "target_x", "target_y", "climb", "player"};
 using GivenKeys = std::bitset<input_keys.size()>;
 
 SetInput read_input(const Attributes& entry, const Settings& settings) {
@@ -61,7 +63,8 @@ SetInput read_input(const Attributes& entry, const Settings& settings) {
              .aim = aim_of_degrees(entry.number("aim", -1e6, 1e6, 0)),
              .weapon = read_weapon(entry, settings),
              .target = {entry.whole("target_x", INT32_MIN, INT32_MAX, 0),
-                        entry.whole("target_y", INT32_MIN, INT32_MAX, 0)}}};
+                        entry.whole("target_y", INT32_MIN, INT32_MAX, 0)},
+             .climb = static_cast<std::int8_t>(entry.whole("climb", -1, 1, 0))}};
 }
 
 /// The controls that an entry gives, and the others as they were held.
@@ -75,7 +78,8 @@ Input changed_input(const Input& held, const Input& entry, GivenKeys given) {
             from("carve").carve,
             from("aim").aim,
             from("weapon").weapon,
-            {from("target_x").target.x, from("target_y").target.y}};
+            {from("target_x").target.x, from("target_y").target.y},
+            from("climb").climb};
 }
 
 template <typename Disc>
@@ -104,7 +108,16 @@ Shoot read_shoot(const Attributes& entry, const Settings& settings) {
     return shoot;
 }
 
-Command read_command(std::string_view action, const Attributes& entry, const Settings& settings) {
+Signal read_name_and_arguments(const Attributes& entry, const toml::node& table) {
+    Signal signal{std::string(entry.text("name"))};
+    entry.origin_of("name").blame([&] { check_command_name(signal.name); });
+    if (entry.has("args"))
+        signal.args = read_arguments(*member_of(table, "args", entry.origin), entry.origin_of("args"));
+    return signal;
+}
+
+Command read_command(std::string_view action, const Attributes& entry, const toml::node& table,
+                     const Settings& settings) {
     if (action == "join") return read_join(entry);
     if (action == "input") return read_input(entry, settings);
     if (action == "carve") return read_disc<Carve>(entry);
@@ -114,6 +127,15 @@ Command read_command(std::string_view action, const Attributes& entry, const Set
     if (action == "leave") {
         allow_entry_keys(entry, {"player"});
         return Leave{read_player(entry)};
+    }
+    if (action == "command") {
+        allow_entry_keys(entry, {"player", "name", "args"});
+        const Signal said = read_name_and_arguments(entry, table);
+        return PlayerCommand{read_player(entry), said.name, said.args};
+    }
+    if (action == "signal") {
+        allow_entry_keys(entry, {"name", "args"});
+        return read_name_and_arguments(entry, table);
     }
     allow_entry_keys(entry, {});
     return Restart{};
@@ -144,9 +166,12 @@ std::optional<std::string> futility_of(const TimedCommand& timed, const Scenario
         join != nullptr && held.has_joined(join->player)) {
         return fmt::format("player {} has joined already", in_quotes(join->player));
     }
+    if (std::holds_alternative<Signal>(timed.command) && !scenario.setup.rules)
+        return "there are no `rules` to hear this signal";
     const std::string* player = nullptr;
     if (const auto* leave = std::get_if<Leave>(&timed.command)) player = &leave->player;
     if (const auto* set = std::get_if<SetInput>(&timed.command)) player = &set->player;
+    if (const auto* said = std::get_if<PlayerCommand>(&timed.command)) player = &said->player;
     if (player == nullptr || held.has_joined(*player)) return {};
     return fmt::format("no player {} has joined by tick {}; check the name, or add a `join`",
                        in_quotes(*player), timed.tick);
@@ -156,20 +181,22 @@ std::optional<std::string> futility_of(const TimedCommand& timed, const Scenario
 struct WrittenCommand {
     TimedCommand timed;
     GivenKeys given;
+    const Origin* file = nullptr;
     int line = 0;
 };
 
 void read_entry(const toml::node& table, int lines_before, const Origin& file,
                 std::vector<WrittenCommand>& commands, Scenario& scenario) {
-    const Attributes entry =
-        attributes_of(table, file.at_line(lines_before + origin_of(table, file).line), lines_before);
+    const Attributes entry = attributes_of(table, file.at_line(lines_before + origin_of(table, file).line),
+                                           lines_before, std::array<std::string_view, 1>{"args"});
     const auto tick = static_cast<Tick>(entry.wide("tick", 0, UINT32_MAX));
     const std::size_t action = entry.choice("do", action_names);
     if (action != expect_action) {
         GivenKeys given;
         for (std::size_t i = 0; i < input_keys.size(); ++i) given[i] = entry.has(input_keys[i]);
-        commands.push_back({{tick, read_command(action_names[action], entry, scenario.setup.settings)},
+        commands.push_back({{tick, read_command(action_names[action], entry, table, scenario.setup.settings)},
                             given,
+                            &file,
                             entry.origin.line});
     } else if (scenario.ticks && tick > *scenario.ticks) {
         entry.origin.fail("the match ends at tick {}, so this would never be checked; raise `ticks`",
@@ -179,29 +206,35 @@ void read_entry(const toml::node& table, int lines_before, const Origin& file,
     }
 }
 
-}  // namespace
-
-void read_timeline(std::span<const TomlPiece> pieces, const toml::array& inline_entries, const Origin& file,
-                   Scenario& scenario) {
-    std::vector<WrittenCommand> commands;
-    for (const toml::node& table : inline_entries) read_entry(table, 0, file, commands, scenario);
-    for (const TomlPiece& piece : pieces) {
+void read_entries(const ScenarioFile& source, std::vector<WrittenCommand>& commands, Scenario& scenario) {
+    const Origin& file = source.values.origin;
+    for (const toml::node& table : source.entries("at")) read_entry(table, 0, file, commands, scenario);
+    for (const TomlPiece& piece : source.timeline()) {
         const toml::table root = parse_toml(piece, file);
         const toml::array* entry = root.size() == 1 ? root.cbegin()->second.as_array() : nullptr;
         if (entry == nullptr || entry->size() != 1)
             file.at_line(piece.lines_before + 1).fail("the entry's heading must be [[at]]");
         read_entry(entry->front(), piece.lines_before, file, commands, scenario);
     }
+    if (commands.size() + scenario.expectations.size() > max_timeline_entries + max_scenario_values)
+        file.fail("with this file the scenario has more than {} [[at]] entries", max_timeline_entries);
+}
+
+}  // namespace
+
+void read_timeline(const ScenarioFiles& files, Scenario& scenario) {
+    std::vector<WrittenCommand> commands;
+    for (const auto& file : files.all()) read_entries(*file, commands, scenario);
     std::ranges::stable_sort(scenario.expectations, {}, &Expectation::tick);
     std::ranges::stable_sort(commands, {}, [](const WrittenCommand& command) { return command.timed.tick; });
 
     HeldInputs held;
     scenario.commands.reserve(commands.size());
-    for (auto& [timed, given, line] : commands) {
+    for (auto& [timed, given, file, line] : commands) {
         if (auto* set = std::get_if<SetInput>(&timed.command))
             set->input = changed_input(held.of(set->player), set->input, given);
         if (const auto cause = futility_of(timed, scenario, held))
-            add_warning(scenario.warnings, file.at_line(line), *cause);
+            add_warning(scenario.warnings, file->at_line(line), *cause);
         held.follow(timed.command);
         scenario.commands.push_back(std::move(timed));
     }

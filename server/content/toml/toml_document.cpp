@@ -10,17 +10,36 @@
 namespace rubble {
 namespace {
 
+std::string points_text(std::string_view key, const toml::array& list, const Origin& place) {
+    std::string points;
+    for (const toml::node& item : list) {
+        const toml::array* point = item.as_array();
+        if (point == nullptr || point->size() != 2 || !point->front().is_number() ||
+            !point->back().is_number())
+            place.fail("{} must be a list of points, such as [[0, 0], [64, 0], [32, -20]]", key);
+        points += fmt::format("{},{} ", value_text(key, point->front(), place),
+                              value_text(key, point->back(), place));
+    }
+    return points;
+}
+
 void add_toml_members(Attributes& attributes, const toml::node& table, const std::string& prefix,
-                      int lines_before) {
+                      int lines_before, std::span<const std::string_view> structured) {
     for (const auto& [key, node] : members_of(table, attributes.origin)) {
-        const std::string name = prefix + std::string(key);
+        const std::string name = lower_case(prefix + std::string(key));
         const Origin place =
             attributes.origin.at_line(lines_before + static_cast<int>(node->source().begin.line));
-        if (node->is_table()) {
-            add_toml_members(attributes, *node, name + ".", lines_before);
-        } else {
-            attributes.add(name, value_text(*node, place), place.line);
+        if (node->is_table() && std::ranges::find(structured, name) == structured.end()) {
+            add_toml_members(attributes, *node, name + ".", lines_before, structured);
+            continue;
         }
+        std::string text;
+        if (node->is_array() && (name == "polygon" || name == "polyline")) {
+            text = points_text(name, *node->as_array(), place);
+        } else if (std::ranges::find(structured, name) == structured.end()) {
+            text = value_text(name, *node, place);
+        }
+        attributes.add(prefix + std::string(key), std::move(text), place.line);
     }
 }
 
@@ -54,29 +73,30 @@ std::vector<TomlMember> members_of(const toml::node& table, const Origin& place)
     return members;
 }
 
-Attributes attributes_of(const toml::node& table, const Origin& place, int lines_before) {
+const toml::node* member_of(const toml::node& table, std::string_view key, const Origin& place) {
+    for (const TomlMember& member : members_of(table, place)) {
+        if (lower_case(trimmed(member.key)) == key) return member.node;
+    }
+    return nullptr;
+}
+
+Attributes attributes_of(const toml::node& table, const Origin& place, int lines_before,
+                         std::span<const std::string_view> structured) {
     Attributes attributes;
     attributes.origin = place;
-    add_toml_members(attributes, table, "", lines_before);
+    add_toml_members(attributes, table, "", lines_before, structured);
     return attributes;
 }
 
-std::string value_text(const toml::node& value, const Origin& place) {
+std::string value_text(std::string_view key, const toml::node& value, const Origin& place) {
     if (const auto* text = value.as_string()) return text->get();
     if (const auto* number = value.as_integer()) return std::to_string(number->get());
     if (const auto* number = value.as_floating_point()) return fmt::to_string(number->get());
     if (const auto* flag = value.as_boolean()) return flag->get() ? "true" : "false";
-    if (!value.is_array()) place.fail("the value must be a number, true, false or text in quotes");
-    std::string points;
-    for (const toml::node& item : *value.as_array()) {
-        const toml::array* point = item.as_array();
-        if (point == nullptr || point->size() != 2 || !point->front().is_number() ||
-            !point->back().is_number()) {
-            place.fail("the only lists are of points, such as [[0, 0], [64, 0], [32, -20]]");
-        }
-        points += fmt::format("{},{} ", value_text(point->front(), place), value_text(point->back(), place));
-    }
-    return points;
+    const std::string name = printable(cut_to(key, max_name_bytes));
+    if (value.is_array()) place.fail("{} takes one value, not a list", name);
+    if (value.is_table()) place.fail("{} takes one value, not a table", name);
+    place.fail("{} cannot be a date or a time; put it in quotes", name);
 }
 
 }  // namespace rubble

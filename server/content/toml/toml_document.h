@@ -19,11 +19,15 @@ struct TomlMember {
 /// In the order of the file. Throws unless the node is a table.
 std::vector<TomlMember> members_of(const toml::node& table, const Origin& place);
 
-/// A table's values as text. Those of a table within it have keys such as "debris.impulse", and a list of
-/// points reads "x,y x,y".
-Attributes attributes_of(const toml::node& table, const Origin& place, int lines_before = 0);
+/// The member of a table with this key in any letter case, or null.
+const toml::node* member_of(const toml::node& table, std::string_view key, const Origin& place);
 
-/// A string, a number, a flag or a list of points as text.
-std::string value_text(const toml::node& value, const Origin& place);
+/// A table's values as text. Those of a table within it have keys such as "debris.impulse", and the points of
+/// a `polygon` or a `polyline` read "x,y x,y". The keys in `structured` are left empty, for member_of().
+Attributes attributes_of(const toml::node& table, const Origin& place, int lines_before = 0,
+                         std::span<const std::string_view> structured = {});
+
+/// A string, a number or a flag as text.
+std::string value_text(std::string_view key, const toml::node& value, const Origin& place);
 
 }  // namespace rubble

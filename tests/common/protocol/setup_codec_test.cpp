@@ -30,9 +30,11 @@ Level furnished_level() {
     level.materials = {{"stone", 30, 2, 0.5F, 0.0F, 3}, {"ice"}};
     level.tile_kinds[0].material = level.seesaws[0].material = level.props[0].material = 2;
     level.tile_kinds[0].frames = frames;
+    level.tile_kinds[0].gid = 9;
     level.seesaws[0].hits_ground = true;
     level.props[0].user_kind = 0;
-    level.zones[0] = {"pool", level.zones[0].outline, 0, 2, 3, true};
+    level.zones[0] = {"pool", level.zones[0].outline, 0, 2, 3, true, false};
+    level.props[0].shape.figures.push_back({.sprite = frames[0].sprite, .animation = 1});
     level.platforms = level.solid;
     level.anchors = {level.zones[0].outline};
     level.joints = {{"left",

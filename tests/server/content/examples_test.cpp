@@ -4,7 +4,7 @@
 
 #include "common/core/text.h"
 #include "common/world/movement.h"
-#include "server/content/level/object_layer.h"
+#include "server/content/level/object_classes.h"
 #include "server/content/level/overrides.h"
 #include "server/sim/simulation.h"
 #include "tests/server/content/fixtures.h"
@@ -72,10 +72,13 @@ void expect_types_match_loader(const nlohmann::json& types, const char* members_
         EXPECT_THAT(offered, testing::UnorderedElementsAreArray(read));
 
         const auto level_with = [&](const std::string& content) {
-            Level level = Folder()
-                              .with_objects(fmt::format(
-                                  R"(<object class="{}" width="8" height="8">{}</object>)", name, content))
-                              .level();
+            Level level =
+                Folder()
+                    .with_objects(fmt::format(
+                        R"(<object class="crate" width="8" height="8"/><object class="{}" width="8" height="8">{}</object>)",
+                        name, content))
+                    .level();
+            level.objects.clear();
             for (auto& tile : level.tile_kinds)
                 EXPECT_TRUE(with_overrides({}, std::exchange(tile.overrides, {})) == Settings());
             for (auto& seesaw : level.seesaws)

@@ -81,6 +81,8 @@ inline std::string row_layer(std::string_view attributes, std::string_view cells
                        attributes, std::ranges::count(cells, ',') + 1, content, cells);
 }
 
+inline const std::string a_spawn = R"(<objectgroup name="starts"><object class="spawn"/></objectgroup>)";
+
 inline std::string properties(std::initializer_list<std::pair<std::string_view, std::string_view>> values) {
     std::string text = "<properties>";
     for (const auto& [name, value] : values)
@@ -88,11 +90,12 @@ inline std::string properties(std::initializer_list<std::pair<std::string_view, 
     return text + "</properties>";
 }
 
-/// s.toml: an empty world of 320 x 200 with a floor. `content` starts on line 3.
+/// s.toml: an empty world of 320 x 200 with a floor and a spawn. `content` starts on line 3.
 inline Folder scenario_with(std::string_view content) {
     return Folder().with("s.toml",
                          fmt::format("world = {{width = 320, height = 200}}\n\n{}\n"
-                                     "[[object]]\nclass = 'solid'\ny = 190\nwidth = 320\nheight = 10\n",
+                                     "[[object]]\nclass = 'solid'\ny = 190\nwidth = 320\nheight = 10\n"
+                                     "[[object]]\nclass = 'spawn'\n",
                                      content));
 }
 

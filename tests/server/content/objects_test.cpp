@@ -60,7 +60,7 @@ TEST(Object, TakesWhatItDoesNotSayFromItsTemplateAndThenItsTile) {
     EXPECT_EQ(ogre.shape.figures.at(0).origin + ogre.shape.figures.at(0).box_corner, (Vec2{-4, -4}));
 }
 
-TEST(Object, OfAnotherClassIsDecorationIfItHasAPictureAndIsElseIgnored) {
+TEST(Object, OfAnotherClassIsDecorationIfItHasAPictureAndElseDoesNotCollide) {
     const Level level = Folder()
                             .with_objects(R"(<object class="coin" gid="1" y="30"/><object gid="2" y="20"/>
         <object class="Trigger" width="5" height="5"/><object width="5" height="5"><text>hello</text></object>)")
@@ -82,7 +82,7 @@ TEST(Object, WithoutAClassTakesItsLayersRole) {
 TEST(Object, APointIsAnEnemyOfOneCellButNoSolid) {
     const Scenario scenario = Folder()
                                   .with_objects(R"(<object class="enemy" x="20" y="30"><point/></object>
-        <object id="2" class="solid"><polyline points="0,0 9,0"/></object><object class="solid" width="1" height="1"/>)")
+        <object id="2" class="solid"><point/></object><object class="solid" width="1" height="1"/><object class="spawn"/>)")
                                   .load();
     EXPECT_EQ(scenario.setup.level->props.at(0).centre, (Vec2{20, 30}));
     EXPECT_EQ(area_of(scenario.setup.level->props[0].shape.parts), 64);

@@ -14,7 +14,7 @@ TEST(Scenario, TheClassicSceneHas110000PixelsOfGreenGround) {
         seed = 7
         ticks = 240
         world = {width = 550, height = 400}
-        object = [{class = "terrain", color = "#00FF00", x = 0, y = 200, width = 550, height = 200}]
+        object = [{class = "terrain", color = "#00FF00", x = 0, y = 200, width = 550, height = 200}, {class = "spawn"}]
     )")
                                   .load("s.toml");
     const Level& level = *scenario.setup.level;
@@ -49,6 +49,33 @@ TEST(Scenario, CommandsGoByTickAndAnInputHoldsUntilChanged) {
                     TimedCommand{9, SetInput{"a", {.move = -1, .fire = true, .aim = 16384, .weapon = 1}}},
                     TimedCommand{9, Leave{"a"}}, TimedCommand{9, Join{"a", Pixel{3, 4}}},
                     TimedCommand{10, SetInput{"a", {.jump = true}}}));
+}
+
+TEST(Scenario, CommandsAndSignalsKeepTheirArgumentsNamesAndTypes) {
+    const Scenario scenario = scenario_with(R"(
+        [[at]]
+        tick = 1
+        do = "command"
+        player = "ann"
+        name = "buy"
+        args = {Item = "rope", count = 2, at = [1.5, true]}
+        [[at]]
+        tick = 2
+        do = "signal"
+        name = "bonus"
+        [at.args]
+        points = 5
+        [[at]]
+        tick = 3
+        do = "input"
+        player = "ann"
+        climb = -1)")
+                                  .load("s.toml");
+    EXPECT_THAT(scenario.commands,
+                ElementsAre(TimedCommand{1, PlayerCommand{"ann", "buy",
+                                                          R"({"Item":"rope","at":[1.5,true],"count":2})"}},
+                            TimedCommand{2, Signal{"bonus", R"({"points":5})"}},
+                            TimedCommand{3, SetInput{"ann", {.climb = -1}}}));
 }
 
 TEST(Scenario, AHeadingInATextOrACommentStartsNoEntry) {
@@ -149,6 +176,17 @@ TEST(Scenario, MistakesAreNamedWithTheirLineAndARemedy) {
         {"[[at]]\ntick = 1\ndo = 'carve'\nx = 1\ny = 1", R"(s.toml:3: "radius" is missing)"},
         {"[[at]]\ntick = 1\ndo = 'carve'\nx = nan\ny = 1\nradius = 1", "s.toml:6: x must be a whole number"},
         {"[[at]]\ntick = 1\ndo = 'input'\nplayer = 'a'\nweapon = 'bazoka'", R"(did you mean "bazooka"?)"},
+        {"rules = ['a.lua', 'b.lua']",
+         "s.toml:3: rules names one file, not a list; that file can load others"},
+        {"rules = true", "rules must be a file's name in quotes"},
+        {"rules = 'a.toml'", "rules must name a Lua file"},
+        {"seed = [1]", "seed takes one value, not a list"},
+        {"[settings]\nphysics.wind = [1, 2]", "physics.wind takes one value, not a list"},
+        {"[[object]]\npolygon = [1, 2]", "polygon must be a list of points"},
+        {"[[at]]\ntick = 1\ndo = 'signal'\nname = 'a b'", "s.toml:6: the name \"a b\" must have"},
+        {"[[at]]\ntick = 1\ndo = 'signal'\nname = 'a'\nargs = [1]", "s.toml:7: args must be a table"},
+        {"[[at]]\ntick = 1\ndo = 'signal'\nname = 'a'\nargs = {a = nan}", "must be finite"},
+        {"[[at]]\ntick = 1\ndo = 'signal'\nname = 'a'\nargs.a.b.c.d.e = 1", "nested more than 4 deep"},
         {"[[object]]\nclass = 'crat'", R"(did you mean "crate"?)"},
         {"[[object]]\nclass = 'crate'\nhealth = 3", R"(s.toml:5: [[object]]: unknown key "health")"},
         {"[[object]]\nclass = 'crate'", "this crate needs an area"},
@@ -163,6 +201,11 @@ TEST(Scenario, MistakesAreNamedWithTheirLineAndARemedy) {
     for (const auto& [content, message] : cases) EXPECT_THAT(scenario_error(content), HasSubstr(message));
     EXPECT_THAT(Folder().with("s.toml", std::string_view("\xFF\xFEs\0e\0", 6)).error("s.toml"),
                 HasSubstr("save it as UTF-8"));
+    EXPECT_THAT(
+        Folder().with("s.toml", "level = 'x.toml'").with("x.toml", "").error("s.toml"),
+        HasSubstr(
+            R"(s.toml:1: "x.toml" is a scenario, not a level; to build on it, write include = ["x.toml"])"));
+    EXPECT_THAT(scenario_error("[[object]]\nclass = 'pickup'"), testing::Not(HasSubstr("did you mean")));
     EXPECT_THAT(Folder().with("s.toml", "").error("s.toml"), HasSubstr("it names no level"));
     EXPECT_THAT(scenario_with("").error("s.toml", {.settings = {"debris.impulse"}}), HasSubstr("KEY=VALUE"));
 }
@@ -189,7 +232,7 @@ TEST(Scenario, ObjectsHaveTheShapesAndPropertiesOfThoseInTiled) {
                 ElementsAre(Override{"seesaw.sensitivity", 0.5}, Override{"seesaw.max_angle", 10}));
     EXPECT_EQ(level.terrain.count(), 72);
     EXPECT_TRUE(level.terrain.at({10, 20}));
-    EXPECT_EQ(level.object_count, 4);
+    EXPECT_EQ(level.object_count, 5);
 }
 
 TEST(Scenario, AnExtractedLevelIsReadUnchangedAndCanTakeMoreObjects) {

@@ -1,6 +1,7 @@
 #include "server/content/scenario_writer.h"
 
 #include "common/core/random.h"
+#include "common/world/arguments.h"
 #include "common/world/setting_fields.h"
 #include "tests/server/content/fixtures.h"
 
@@ -28,6 +29,13 @@ Command random_command(Random& random) {
         case 6:
             return Shoot{{real(), real()}, {real(), real()}, static_cast<WeaponIndex>(random.integer(0, 6))};
         case 7: return Restart{};
+        case 8:
+            return PlayerCommand{player, "Say",
+                                 canonical_arguments(R"({"text": "it's \"\u007f\\\n é", "": null})")};
+        case 9:
+            return Signal{"a.b", random.chance(0.5)
+                                     ? "{}"
+                                     : canonical_arguments(R"({"n": [18446744073709551615, 0.1]})")};
         default:
             return SetInput{player,
                             {static_cast<std::int8_t>(random.integer(-1, 1)),
@@ -36,7 +44,8 @@ Command random_command(Random& random) {
                              random.chance(0.5),
                              static_cast<Aim>(random.next()),
                              static_cast<WeaponIndex>(random.integer(0, 9)),
-                             {random.integer(0, 1), number()}}};
+                             {random.integer(0, 1), number()},
+                             static_cast<std::int8_t>(random.integer(-1, 1))}};
     }
 }
 

@@ -30,7 +30,7 @@ TEST(LayerRole, ComesFromTheOptionThenTheClassThenTheNameThenTheGroup) {
 
 TEST(LayerRole, WithNothingToStandOnAWarningListsTheLayers) {
     const Folder folder =
-        Folder().with_map(row_layer(R"(name="Ground")", "1") + row_layer(R"(name="Top")", "1"));
+        Folder().with_map(row_layer(R"(name="Ground")", "1") + row_layer(R"(name="Top")", "1") + a_spawn);
     EXPECT_THAT(folder.load().warnings,
                 ElementsAre(AllOf(HasSubstr(R"("Ground", "Top")"), HasSubstr(R"(--layer "Ground"=solid)"))));
     EXPECT_THAT(folder.load("map.tmx", {.layer_roles = {"Top=breakable"}}).warnings, IsEmpty());
@@ -196,7 +196,7 @@ TEST(JsonMap, AsTiled111WritesItEqualsTheTmx) {
     folder.with_map(
         row_layer(R"(name="a" class="breakable")", "1,2", properties({{"debris.impulse", "9"}})) +
         R"(<objectgroup name="b"><object id="1" type="seesaw" x="5" y="6"><polygon points="0,0 30,0 9,9"/>)" +
-        properties({{"path", "2"}}) + R"(</object><object id="2"><polyline points="0,0 0,8"/></object>
+        R"(<properties><property name="path" type="object" value="2"/></properties></object><object id="2"><polyline points="0,0 0,8"/></object>
                     <object id="3" type="crate" width="9" height="9"><ellipse/></object><object id="4" gid="1" x="3"/></objectgroup>)");
     folder.with("t.tsj",
                 R"({"type": "tileset", "image": ".\\tiles.png", "tilewidth": 8.0, "tileheight": 8})");

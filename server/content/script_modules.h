@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+#include "server/content/source/source_files.h"
+
+namespace rubble {
+
+/// a/b.lua for "a.b", and nothing unless each part of the name is letters, digits, `_` and `-`.
+std::optional<std::filesystem::path> module_file(std::string_view name);
+
+/// The rules in `file`, with the modules in and below its folder that they may `require`.
+///
+/// A match cannot read files, so modules are found before it: a source that has the word `require` brings
+/// each module whose name it has as a string, and all those of a folder for a string such as "classes.".
+Script read_script(const std::filesystem::path& file, SourceFiles& files);
+
+}  // namespace rubble

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "server/content/level/level_draft.h"
+#include "server/content/toml/scenario_files.h"
+
+namespace rubble {
+
+/// What the scenario's files together say under one heading, such as [kinds.flag].
+struct Declaration {
+    /// In lower case.
+    std::string name;
+    Attributes keys;
+    /// The values of the keys that may be lists.
+    std::map<std::string_view, const toml::node*> lists;
+    /// The file that gave `image`, to which that is relative.
+    std::filesystem::path image_document;
+
+    Sprite read_image(SourceFiles& source, Pictures& pictures) const;
+};
+
+/// Those under [SECTION.NAME], or with a `group` under [SECTION.GROUP.NAME], in the order of the files.
+std::vector<Declaration> declarations(const ScenarioFiles& files, const std::string& section,
+                                      std::string_view group = {},
+                                      std::span<const std::string_view> list_keys = {});
+
+/// Adds [materials.*] and [kinds.*] to a level, each in place of any of its name that an extracted level has.
+void declare_materials_and_kinds(const ScenarioFiles& files, SourceFiles& source, LevelDraft& draft);
+
+}  // namespace rubble
