@@ -1,5 +1,9 @@
+#include <csignal>
+#include <iostream>
+
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
+#include <sys/resource.h>
 
 #include "common/core/error.h"
 #include "common/world/state_json.h"
@@ -37,7 +41,7 @@ int check(const ServerConfig& config, const OptionValues& values) {
         for (const std::string& warning : plan.scenario.warnings)
             log_line(LogLevel::warning, warning, plan.name);
     }
-    fmt::print("{}\n", config_text(config, values));
+    std::cout << config_text(config, values) << '\n';
     return 0;
 }
 
@@ -45,6 +49,14 @@ int probe(OptionValues& values) {
     const std::optional<HostPort> address = http_address(values);
     if (!address) throw InputError("--probe needs the server's --http or RUBBLE_HTTP");
     return probe_health(*address) ? 0 : 1;
+}
+
+/// The usual soft limit of 1,024 is for programs that use select(), and too few for many rooms' recordings.
+void raise_descriptor_limit() {
+    rlimit limit{};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 int serve(ServerConfig config, bool prints_state) {
@@ -59,6 +71,7 @@ int serve(ServerConfig config, bool prints_state) {
             std::cout << json_text(state) << std::endl;
         };
     }
+    raise_descriptor_limit();
     Host host(std::move(config), std::move(hooks));
     host.handle_signals();
     return host.run() ? 0 : 1;
@@ -98,8 +111,12 @@ int run_server(int argc, char** argv) {
 }  // namespace rubble
 
 int main(int argc, char** argv) {
+    // A file past its size limit is then a full disk, and not the end of the process.
+    std::signal(SIGXFSZ, SIG_IGN);
     try {
-        return rubble::run_server(argc, argv);
+        const int status = rubble::run_server(argc, argv);
+        if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
+        return status;
     } catch (const rubble::InputError& error) {
         rubble::log_line(rubble::LogLevel::error, error.what());
         return 2;

@@ -6,12 +6,12 @@
 #include <asio/ip/udp.hpp>
 #include <asio/ip/v6_only.hpp>
 #include <asio/post.hpp>
-#include <asio/signal_set.hpp>
 #include <asio/steady_timer.hpp>
 
 #include "common/core/error.h"
 #include "server/host/agones/agones.h"
 #include "server/host/http/http.h"
+#include "server/host/stop_signals.h"
 #include "server/host/udp/datagram_io.h"
 #include "server/host/udp/router.h"
 
@@ -70,7 +70,7 @@ struct Host::State {
     asio::io_context chores{1};
     udp::socket socket = open_game_socket(io, config.listen);
     int descriptor = socket.native_handle();
-    asio::signal_set signals{io};
+    std::optional<StopSignals> signals;
     asio::steady_timer housekeeping{io};
     asio::steady_timer quota_timer{chores};
 
@@ -100,7 +100,7 @@ struct Host::State {
         room->wake();
     }
 
-    /// One batch a turn, so that a flood cannot keep out the timers and the signals.
+    /// One batch a turn, so that a flood cannot keep out the timers and a signal.
     void read_socket() {
         Outbox out;
         const std::span<const ReceivedDatagram> batch = reader.read(descriptor);
@@ -111,19 +111,16 @@ struct Host::State {
         socket.async_wait(udp::socket::wait_read, [this](std::error_code) { read_socket(); });
     }
 
-    void await_signal() {
-        signals.async_wait([this](std::error_code, int number) {
-            if (shared.phase == ServerPhase::stopping) {
-                io.stop();
-            } else if (number == SIGTERM && shared.phase == ServerPhase::ready && config.drain > Duration()) {
-                shared.phase = ServerPhase::draining;
-                drain_until = std::chrono::steady_clock::now() + config.drain;
-                log_line(LogLevel::info, fmt::format("draining for up to {} s", to_seconds(config.drain)));
-            } else {
-                begin_stopping();
-            }
-            await_signal();
-        });
+    void take_signal(int number) {
+        if (shared.phase == ServerPhase::stopping) {
+            io.stop();
+        } else if (number == SIGTERM && shared.phase == ServerPhase::ready && config.drain > Duration()) {
+            shared.phase = ServerPhase::draining;
+            drain_until = std::chrono::steady_clock::now() + config.drain;
+            log_line(LogLevel::info, fmt::format("draining for up to {} s", to_seconds(config.drain)));
+        } else {
+            begin_stopping();
+        }
     }
 
     void begin_stopping() {
@@ -147,7 +144,11 @@ struct Host::State {
         const bool has_players = shared.players() > 0;
         if (has_players) last_had_players = now;
         if (shared.phase == ServerPhase::draining) return !has_players || now >= drain_until;
-        return !has_players && config.exit_when_empty && last_had_players &&
+        if (has_players || (agones && agones->keeps_seats())) return false;
+        const std::optional<Instant> allocated_at = agones ? agones->allocated_at() : std::nullopt;
+        if (allocated_at > last_had_players)
+            return config.allocation_timeout && now - *allocated_at >= *config.allocation_timeout;
+        return config.exit_when_empty && last_had_players &&
                now - *last_had_players >= *config.exit_when_empty;
     }
 
@@ -203,12 +204,11 @@ Endpoint Host::endpoint() const {
 }
 
 void Host::handle_signals() {
-    // A log's reader that has gone must not end the match, and a file past its limit is a full disk.
+    // A log's reader that has gone must not end the match.
     std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
-    state_->signals.add(SIGINT);
-    state_->signals.add(SIGTERM);
-    state_->await_signal();
+    state_->signals.emplace(state_->config.drain, [state = state_.get()](int number) {
+        asio::post(state->io, [state, number] { state->take_signal(number); });
+    });
 }
 
 bool Host::run() {
@@ -216,7 +216,7 @@ bool Host::run() {
     state.keep_house();
     state.shared.phase = ServerPhase::ready;
     log_line(LogLevel::info, "server key " + key_text(server_public_key(state.config.listener.secret_key)));
-    if (state.http) log_line(LogLevel::info, "HTTP on " + state.http->address());
+    if (state.http) log_line(LogLevel::info, "HTTP on " + host_port_text(state.http->address()));
     log_line(LogLevel::info, "listening on " + endpoint_text(endpoint()));
     if (state.config.agones_port) state.agones.emplace(*state.config.agones_port, state.shared);
     state.read_socket();

@@ -25,7 +25,8 @@ public:
     /// With the port that the system chose, if it was 0.
     Endpoint endpoint() const;
 
-    /// SIGINT stops the server, and SIGTERM drains it first. Each further signal cuts the wait short.
+    /// SIGINT stops the server, and SIGTERM drains it first. Each further signal cuts the wait short. If the
+    /// process has not ended 20 s after the drain, it is ended with status 1.
     void handle_signals();
 
     /// Serves until it is stopped or its last match ends. False if a room failed.

@@ -1,7 +1,5 @@
 #include "server/host/shared_state.h"
 
-#include <algorithm>
-
 namespace rubble {
 
 SharedState::SharedState(const ServerConfig& server_config, RoomServices services,
@@ -16,14 +14,17 @@ void SharedState::publish(const ListenerStats& listener, Instant now) {
     published_at_ = now;
 }
 
-bool SharedState::healthy(Instant now) const {
-    constexpr Duration stuck_after = std::chrono::seconds(5);
+std::optional<std::string> SharedState::health_problem(Instant now) const {
+    constexpr Duration stuck_after = TickSchedule::unhealthy_lag;
     // Resuming a long match takes a while, and no loop runs until then.
-    if (phase == ServerPhase::starting) return true;
-    const bool rooms_tick =
-        std::ranges::all_of(rooms.all(), [&](const auto& room) { return room->lateness(now) < stuck_after; });
+    if (phase == ServerPhase::starting) return std::nullopt;
+    for (const auto& room : rooms.all()) {
+        if (room->lag(now) >= stuck_after)
+            return "stuck: the room " + room->name() + " is far behind its clock";
+    }
     const std::lock_guard lock(mutex_);
-    return rooms_tick && now - published_at_ < stuck_after;
+    if (now - published_at_ >= stuck_after) return "stuck: the socket is not being read";
+    return std::nullopt;
 }
 
 int SharedState::players() const {
@@ -35,6 +36,7 @@ int SharedState::players() const {
 ServerReport SharedState::report(const RoomDirectory::Rooms& of) const {
     ServerReport report{phase, std::chrono::steady_clock::now() - started_, public_key_,
                         config.listener.password.has_value(), config.listener.token_key.has_value()};
+    report.started = started_on_calendar_;
     for (const auto& room : of) {
         if (!room->closing()) report.rooms.push_back(room->report());
     }

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <mutex>
+#include <optional>
+#include <string>
 
 #include "server/host/rooms/room_directory.h"
 #include "server/host/udp/bans.h"
@@ -18,6 +21,7 @@ struct ServerReport {
     bool takes_token = false;
     ListenerStats listener;
     std::vector<RoomReport> rooms;
+    std::chrono::system_clock::time_point started;
 };
 
 /// What the socket's thread shares with the HTTP and Agones threads.
@@ -33,14 +37,16 @@ public:
     /// The socket's thread calls this several times a second, which also shows that it is alive.
     void publish(const ListenerStats& listener, Instant now);
 
-    /// False if the socket's thread or any room has been stuck for five seconds.
-    bool healthy(Instant now = std::chrono::steady_clock::now()) const;
+    /// Why, if the socket's thread has been stuck for five seconds or a room's lag has reached as much.
+    std::optional<std::string> health_problem(Instant now = std::chrono::steady_clock::now()) const;
+    bool healthy(Instant now = std::chrono::steady_clock::now()) const { return !health_problem(now); }
     int players() const;
     /// With every room, or with one.
     ServerReport report(const RoomDirectory::Rooms& of) const;
 
 private:
     Instant started_ = std::chrono::steady_clock::now();
+    std::chrono::system_clock::time_point started_on_calendar_ = std::chrono::system_clock::now();
     Key public_key_;
     mutable std::mutex mutex_;
     ListenerStats listener_;

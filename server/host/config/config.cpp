@@ -15,6 +15,7 @@ namespace rubble {
 namespace {
 
 constexpr std::uint64_t max_wait_s = 7 * 86'400;
+constexpr std::uint16_t agones_health_port = 8080;
 
 Scenario overridden(Scenario scenario, const LevelOverrides& overrides) {
     if (overrides.seed) scenario.setup.seed = *overrides.seed;
@@ -129,6 +130,10 @@ void read_process(const OptionValues& values, const Environment& environment, Se
     config.drain = std::chrono::seconds(*values.number("drain", 0, max_wait_s));
     if (const auto wait_s = values.number("exit-when-empty", 0, max_wait_s))
         config.exit_when_empty = std::chrono::seconds(*wait_s);
+    config.allocation_timeout =
+        config.exit_when_empty == Duration() ? default_allocation_timeout : config.exit_when_empty;
+    if (const auto wait_s = values.number("allocation-timeout", 1, max_wait_s))
+        config.allocation_timeout = std::chrono::seconds(*wait_s);
     if (const auto port = environment.find("AGONES_SDK_HTTP_PORT");
         port != environment.end() && !port->second.empty()) {
         try {
@@ -136,6 +141,11 @@ void read_process(const OptionValues& values, const Environment& environment, Se
         } catch (const InputError&) {
             throw InputError("AGONES_SDK_HTTP_PORT: \"{}\" is no port", printable(port->second));
         }
+    }
+    // Not an error, since Agones's local SDK server leaves that port alone.
+    if (config.agones_port && config.http && config.http->port == agones_health_port) {
+        config.warnings.push_back(
+            fmt::format("in a pod, Agones's sidecar needs port {}; give --http another", agones_health_port));
     }
 }
 

@@ -23,6 +23,9 @@ struct LevelOverrides {
     std::optional<Tick> ticks;
 };
 
+/// For players who are on their way, where no option says.
+inline constexpr Duration default_allocation_timeout = std::chrono::seconds(60);
+
 /// All that a server is told, checked.
 struct ServerConfig {
     HostPort listen{"", default_port};
@@ -46,6 +49,8 @@ struct ServerConfig {
     unsigned threads = 1;
     Duration drain{};
     std::optional<Duration> exit_when_empty;
+    /// If none of its players has come by then, an allocated server exits.
+    std::optional<Duration> allocation_timeout;
     std::vector<std::string> warnings;
 };
 

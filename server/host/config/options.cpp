@@ -14,7 +14,7 @@ namespace rubble {
 
 namespace {
 
-constexpr std::array<ServerOption, 24> option_table{{
+constexpr std::array<ServerOption, 25> option_table{{
     {"level", OptionKind::path, "LEVEL|SCENARIO", "",
      "A Tiled map, a PNG or a scenario; without it, a built-in level", false},
     {"listen", OptionKind::text, "HOST:PORT", ":7777",
@@ -45,6 +45,8 @@ constexpr std::array<ServerOption, 24> option_table{{
     {"threads", OptionKind::text, "N", "0", "The threads that tick rooms; 0 is one for each core"},
     {"drain", OptionKind::text, "SECONDS", "0", "After SIGTERM, how long to wait for the players to leave"},
     {"exit-when-empty", OptionKind::text, "SECONDS", "", "Exits this long after the last player has left"},
+    {"allocation-timeout", OptionKind::text, "SECONDS", "",
+     "Exits if nobody comes this long after Agones allocates the server; without it, as --exit-when-empty"},
     {"log-format", OptionKind::text, "text|json", "text", "The form of the lines on stderr"},
     {"log-level", OptionKind::text, "info|warning|error", "info", "The least that is logged"},
 }};

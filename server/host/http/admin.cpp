@@ -1,6 +1,8 @@
 #include "server/host/http/admin.h"
 
 #include <algorithm>
+#include <cerrno>
+#include <system_error>
 
 #include <nlohmann/json.hpp>
 
@@ -205,6 +207,14 @@ AdminReply route_admin_call(SharedState& server, std::string_view method, std::s
     throw AdminFailure(known_path ? 405 : 404, "there is no such call");
 }
 
+/// Whether a file could not be used for a reason that is the machine's and not the caller's. An error about a
+/// file ends with the system's words for its cause.
+bool blames_the_machine(std::string_view error) {
+    return std::ranges::any_of(
+        std::array{EMFILE, ENFILE, ENOMEM, ENOSPC, EDQUOT, EROFS, EIO},
+        [&](int cause) { return error.ends_with(std::generic_category().message(cause)); });
+}
+
 }  // namespace
 
 AdminReply call_admin(SharedState& server, std::string_view method, std::string_view path,
@@ -214,7 +224,7 @@ AdminReply call_admin(SharedState& server, std::string_view method, std::string_
     } catch (const AdminFailure& failure) {
         return {failure.status, json_text({{"error", failure.what()}})};
     } catch (const InputError& error) {
-        return {400, json_text({{"error", error.what()}})};
+        return {blames_the_machine(error.what()) ? 503 : 400, json_text({{"error", error.what()}})};
     }
 }
 

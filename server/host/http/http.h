@@ -14,7 +14,7 @@ public:
     ~HttpService();
 
     /// With the port that the system chose, if it was 0.
-    std::string address() const;
+    const HostPort& address() const;
 
 private:
     struct State;

@@ -47,6 +47,7 @@ nlohmann::ordered_json room_json(const RoomReport& room, StatusReader reader) {
     json.update({{"spectators", room.stats.spectators},
                  {"tick", room.tick},
                  {"round", room.round.number},
+                 {"matches", room.stats.matches},
                  {"rigid_bodies", room.rigid_bodies},
                  {"blocks", room.blocks},
                  {"overruns", room.ticks.overruns},
@@ -56,13 +57,16 @@ nlohmann::ordered_json room_json(const RoomReport& room, StatusReader reader) {
     return json;
 }
 
-nlohmann::ordered_json status_json(const ServerReport& report) {
+nlohmann::ordered_json status_json(const ServerReport& report, bool healthy) {
     int players = 0;
     for (const RoomReport& room : report.rooms) players += room.stats.players;
     nlohmann::ordered_json json = server_summary(report, report.rooms.size(), players);
     for (const RoomReport& room : report.rooms)
         json["rooms"].push_back(room_json(room, StatusReader::anyone));
     json["uptime_s"] = std::chrono::floor<std::chrono::seconds>(report.uptime).count();
+    json["started_unix_ms"] =
+        std::chrono::floor<std::chrono::milliseconds>(report.started.time_since_epoch()).count();
+    json["healthy"] = healthy;
     return json;
 }
 

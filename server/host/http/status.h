@@ -15,7 +15,7 @@ enum class StatusReader : std::uint8_t { anyone, admin };
 nlohmann::ordered_json room_json(const RoomReport& room, StatusReader reader);
 
 /// The body of /status.
-nlohmann::ordered_json status_json(const ServerReport& report);
+nlohmann::ordered_json status_json(const ServerReport& report, bool healthy);
 
 inline constexpr std::size_t max_rooms_in_answer = 12;
 

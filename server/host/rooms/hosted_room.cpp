@@ -8,7 +8,7 @@ namespace rubble {
 
 namespace {
 constexpr int max_inbox_datagrams_per_connection = 64;
-constexpr int ticks_per_report = 15;
+constexpr Duration report_interval = std::chrono::milliseconds(250);
 }  // namespace
 
 HostedRoom::HostedRoom(std::string name, Room room, RoomServices services)
@@ -20,7 +20,7 @@ void HostedRoom::wake() {
     {
         const std::lock_guard lock(inbox_mutex_);
         if (!std::exchange(asleep_, false)) return;
-        due_ = std::chrono::steady_clock::now();
+        lagging_since_ = std::chrono::steady_clock::now();
     }
     alarm_();
 }
@@ -53,7 +53,7 @@ void HostedRoom::stop(const DisconnectReason& why) {
 }
 
 std::optional<Instant> HostedRoom::tick() {
-    const std::lock_guard lock(room_mutex_);
+    const std::unique_lock turn = take_turn();
     try {
         play_tick(std::chrono::steady_clock::now());
     } catch (const std::exception& error) {
@@ -64,13 +64,18 @@ std::optional<Instant> HostedRoom::tick() {
         services_.send(out_);
     }
     if (failed_ || room_.finished()) {
-        due_ = Instant::max();
+        lagging_since_ = Instant::max();
         finished_ = true;
         return std::nullopt;
     }
     if (room_.idle() && fall_asleep()) return std::nullopt;
-    due_ = schedule_.due();
+    lagging_since_ = schedule_.lagging_since();
     return schedule_.due();
+}
+
+std::unique_lock<std::mutex> HostedRoom::take_turn() const {
+    const std::lock_guard next_in_line(turnstile_);
+    return std::unique_lock(room_mutex_);
 }
 
 void HostedRoom::play_tick(Instant now) {
@@ -81,13 +86,14 @@ void HostedRoom::play_tick(Instant now) {
     out_.clear();
     for (const ConnectionId id : room_.take_finished_connections()) services_.release(id);
     if (room_.stopped()) closing_ = true;
-    if (++ticks_since_report_ >= ticks_per_report || room_.idle() || room_.stats().players != players_)
-        publish_report();
     pass_on_notices(now);
 
     const Instant ended = std::chrono::steady_clock::now();
     if (services_.measure_tick) services_.measure_tick(ended - now);
     const std::int64_t skipped = schedule_.note_tick(now, ended);
+    // By the clock and not by ticks, of which a slow room has few.
+    if (ended - reported_at_ >= report_interval || room_.idle() || room_.stats().players != players_)
+        publish_report();
     if (skipped > 0 || ended - now > duration_of(1)) {
         overruns_.write(ended,
                         fmt::format("overrun: tick {} took {:.1f} ms, and {} ticks' time is lost",
@@ -120,7 +126,7 @@ bool HostedRoom::fall_asleep() {
     const std::lock_guard lock(inbox_mutex_);
     if (!inbox_.admissions.empty() || inbox_.stop || room_.stopped()) return false;
     asleep_ = was_asleep_ = true;
-    due_ = Instant::max();
+    lagging_since_ = Instant::max();
     return true;
 }
 
@@ -139,7 +145,7 @@ void HostedRoom::publish_report() {
                       .ticks = schedule_.stats(),
                       .datagrams_unsent = datagrams_unsent_};
     for (const BurstView& burst : view.bursts) report.blocks += burst.blocks.size();
-    ticks_since_report_ = 0;
+    reported_at_ = std::chrono::steady_clock::now();
     players_ = report.stats.players;
     const std::lock_guard lock(inbox_mutex_);
     std::swap(report_, report);
@@ -147,7 +153,7 @@ void HostedRoom::publish_report() {
 
 void HostedRoom::modify(const std::function<void(Room&)>& change) {
     {
-        const std::lock_guard lock(room_mutex_);
+        const std::unique_lock turn = take_turn();
         change(room_);
         publish_report();
     }
@@ -155,7 +161,7 @@ void HostedRoom::modify(const std::function<void(Room&)>& change) {
 }
 
 void HostedRoom::inspect(const std::function<void(const Room&)>& look) const {
-    const std::lock_guard lock(room_mutex_);
+    const std::unique_lock turn = take_turn();
     look(room_);
 }
 

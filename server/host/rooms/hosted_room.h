@@ -11,7 +11,7 @@
 
 namespace rubble {
 
-/// A room as it was at most a quarter of a second ago.
+/// A room as it was at most a quarter of a second before its last tick.
 struct RoomReport {
     std::string name;
     std::string level;
@@ -71,8 +71,8 @@ public:
     bool finished() const { return finished_; }
     /// It has finished because something threw.
     bool failed() const { return failed_; }
-    /// How long ago its tick should have begun. 0 while it sleeps.
-    Duration lateness(Instant now) const { return now - std::min(due_.load(), now); }
+    /// It grows while the room is stuck or very slow: see TickSchedule. 0 while it sleeps.
+    Duration lag(Instant now) const { return now - std::min(lagging_since_.load(), now); }
 
 private:
     struct Incoming {
@@ -88,6 +88,7 @@ private:
         std::optional<DisconnectReason> stop;
     };
 
+    std::unique_lock<std::mutex> take_turn() const;
     void play_tick(Instant now);
     void read_inbox(Instant now);
     void pass_on_notices(Instant now);
@@ -98,13 +99,16 @@ private:
     RoomServices services_;
     std::function<void()> alarm_;
 
+    /// Held while waiting for `room_mutex_`. A late room ticks back to back, and would else never let another
+    /// in.
+    mutable std::mutex turnstile_;
     mutable std::mutex room_mutex_;
     Room room_;
     TickSchedule schedule_;
     bool was_asleep_ = true;
     Outbox out_;
     std::uint64_t datagrams_unsent_ = 0;
-    int ticks_since_report_ = 0;
+    Instant reported_at_;
     ThrottledLog news_{LogLevel::info, 20, 500};
     ThrottledLog warnings_{LogLevel::warning};
     ThrottledLog overruns_{LogLevel::warning, 0.1, 1};
@@ -115,7 +119,7 @@ private:
     bool asleep_ = true;
     RoomReport report_;
 
-    std::atomic<Instant> due_{Instant::max()};
+    std::atomic<Instant> lagging_since_{Instant::max()};
     std::atomic<int> players_ = 0;
     std::atomic<bool> closing_ = false;
     std::atomic<bool> told_to_stop_ = false;

@@ -23,14 +23,20 @@ struct TickStats {
 class TickSchedule {
 public:
     static constexpr std::int64_t max_catch_up_ticks = 15;
+    /// A room that plays fewer ticks a second than this builds up lag, and one that plays more works it off.
+    static constexpr std::int64_t least_ticks_per_second = 15;
+    static constexpr Duration unhealthy_lag = std::chrono::seconds(5);
 
     /// For the first tick, and the first after a pause.
     void restart(Instant now) {
-        origin_ = now;
+        origin_ = lagging_since_ = now;
         ticks_ = 0;
     }
 
     Instant due() const { return origin_ + duration_of(ticks_); }
+
+    /// The room's lag is the time since then. Unlike due(), skipping ticks does not bring it forward.
+    Instant lagging_since() const { return lagging_since_; }
 
     /// Counts a tick, and returns how many it skips.
     std::int64_t note_tick(Instant began, Instant ended);
@@ -39,6 +45,7 @@ public:
 
 private:
     Instant origin_;
+    Instant lagging_since_;
     std::int64_t ticks_ = 0;
     TickStats stats_;
 };

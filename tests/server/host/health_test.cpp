@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <gmock/gmock.h>
 
 #include "common/protocol/client_messages.h"
@@ -19,6 +21,26 @@ TEST(Health, IsLostWhileARoomThatHasWorkIsNotTicked) {
     EXPECT_FALSE(server.healthy(later));
     room->tick();
     EXPECT_TRUE(server.healthy(later));
+}
+
+TEST(Health, ARoomLagsBelowAQuarterOfItsSpeedAndSoonRecovers) {
+    TickSchedule schedule;
+    Instant now(std::chrono::hours(1));
+    schedule.restart(now);
+    const auto healthy_after = [&](int ticks, int ticks_a_second) {
+        for (int tick = 0; tick < ticks; ++tick) {
+            const Instant began =
+                std::exchange(now, now + Duration(std::chrono::seconds(1)) / ticks_a_second);
+            schedule.note_tick(began, now);
+        }
+        return now - schedule.lagging_since() < TickSchedule::unhealthy_lag;
+    };
+    EXPECT_TRUE(healthy_after(16 * 600, 16));
+    EXPECT_TRUE(healthy_after(5, 1));
+    EXPECT_FALSE(healthy_after(1, 1));
+    for (int second = 0; second < 200; ++second) ASSERT_FALSE(healthy_after(1, 1));
+    EXPECT_TRUE(healthy_after(30, 60));
+    EXPECT_FALSE(healthy_after(10 * 16, 10));
 }
 
 TEST(Health, ARoomThatThrowsEndsAndTellsItsClients) {

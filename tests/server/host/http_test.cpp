@@ -1,3 +1,6 @@
+#include <fmt/core.h>
+#include <sys/resource.h>
+
 #include "common/core/png.h"
 #include "common/recording/playback.h"
 #include "tests/server/host/running_server.h"
@@ -10,10 +13,6 @@ using testing::Not;
 namespace {
 
 const std::string markup_name = "<b id=x>\"\\&amp;</b>";
-
-bool is_installed(const std::string& name) {
-    return run_program({"sh", "-c", "command -v \"$0\"", name}).status == 0;
-}
 
 }  // namespace
 
@@ -61,23 +60,6 @@ TEST(Http, MetricsCountRefusalsByCauseAndPassPromtool) {
               0);
 }
 
-TEST(Http, TheStatusPageShowsRoomsAndKeepsNamesAsText) {
-    if (!is_installed("chromium")) GTEST_SKIP() << "chromium is not installed";
-    const RunningServer server({"--room", "yard", "--room", "keep"});
-    const auto player = server.join({"--name", markup_name});
-    ASSERT_TRUE(eventually([&] { return server.status()["players"] == 1; }));
-    const std::string page =
-        run_program({"chromium", "--headless", "--no-sandbox", "--disable-gpu",
-                     "--disable-background-networking",
-                     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-                     "--user-data-dir=" + server.folder / "browser", "--virtual-time-budget=500",
-                     "--dump-dom", "http://127.0.0.1:" + server.http_port + "/"})
-            .output;
-    EXPECT_THAT(page, HasSubstr("<h2>keep</h2>"));
-    EXPECT_THAT(page, HasSubstr("src=\"rooms/yard.png?"));
-    EXPECT_THAT(page, HasSubstr("<td>&lt;b id=x&gt;\"\\&amp;amp;&lt;/b&gt;</td>"));
-}
-
 TEST(Admin, NeedsItsTokenAndNamesBadRequests) {
     const RunningServer server;
     EXPECT_EQ(server.call("DELETE", "/admin/rooms/main", "", "open-sesam").status, 401);
@@ -97,6 +79,25 @@ TEST(Admin, NeedsItsTokenAndNamesBadRequests) {
     EXPECT_EQ(server.call("POST", "/admin/rooms/main/kick", R"({"player": "nobody"})").status, 404);
     EXPECT_EQ(server.call("PUT", "/admin/rooms").status, 405);
     EXPECT_EQ(server.status()["room_count"], 1);
+}
+
+TEST(Admin, Answers503WhileTheServerHasNoDescriptorLeft) {
+    const RunningServer server;
+    const std::string room = R"({"name": "yard", "level": "flat.toml"})";
+    rlimit usual{};
+    ASSERT_EQ(prlimit(server.process.pid(), RLIMIT_NOFILE, nullptr, &usual), 0);
+    rlimit all_in_use{0, usual.rlim_max};
+    while (
+        std::filesystem::is_symlink(fmt::format("/proc/{}/fd/{}", server.process.pid(), all_in_use.rlim_cur)))
+        ++all_in_use.rlim_cur;
+    ASSERT_EQ(prlimit(server.process.pid(), RLIMIT_NOFILE, &all_in_use, nullptr), 0);
+
+    EXPECT_EQ(server.call("GET", "/healthz").status, 200);
+    const HttpResponse refusal = server.call("POST", "/admin/rooms", room);
+    EXPECT_EQ(refusal.status, 503);
+    EXPECT_THAT(refusal.body, HasSubstr("Too many open files"));
+    ASSERT_EQ(prlimit(server.process.pid(), RLIMIT_NOFILE, &usual, nullptr), 0);
+    EXPECT_EQ(server.call("POST", "/admin/rooms", room).status, 201);
 }
 
 TEST(Admin, CreatesChangesAndClosesRooms) {

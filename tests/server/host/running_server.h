@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
+#include <csignal>
 #include <memory>
 
 #include <gmock/gmock.h>
-#include <httplib.h>
 #include <nlohmann/json.hpp>
 
+#include "server/host/web/http_client.h"
 #include "tests/support/process.h"
 
 namespace rubble {
@@ -24,10 +26,13 @@ inline std::string flat_scenario(int width = 320) {
            "\nheight = 200\n[[object]]\nclass = 'terrain'\nx = 0\ny = 100\nwidth = 320\nheight = 100\n";
 }
 
-struct HttpAnswer {
-    int status = 0;
-    std::string body;
-};
+inline bool is_installed(const std::string& name) {
+    return run_program({"sh", "-c", "command -v \"$0\"", name}).status == 0;
+}
+
+inline HostPort on_loopback(const std::string& port) {
+    return {"127.0.0.1", static_cast<std::uint16_t>(std::stoi(port))};
+}
 
 /// A real rubble-server on flat ground, with free ports and the admin API.
 struct RunningServer {
@@ -40,17 +45,11 @@ struct RunningServer {
           port(process.wait_for(R"(listening on \S+:(\d+))")),
           http_port(process.wait_for(R"(HTTP on \S+:(\d+))")) {}
 
-    HttpAnswer call(const std::string& method, const std::string& path, const std::string& body = "",
-                    const std::string& token = "open-sesame") const {
-        httplib::Request request;
-        request.method = method;
-        request.path = path;
-        request.body = body;
-        request.set_header("Authorization", "Bearer " + token);
-        httplib::Client client("127.0.0.1", std::stoi(http_port));
-        client.set_read_timeout(test_patience);
-        const httplib::Result result = client.send(request);
-        return result ? HttpAnswer{result->status, result->body} : HttpAnswer{};
+    HostPort http() const { return on_loopback(http_port); }
+
+    HttpResponse call(const std::string& method, const std::string& path, const std::string& body = "",
+                      const std::string& token = "open-sesame") const {
+        return call_http(http(), {method, path, body, "Bearer " + token}, test_patience);
     }
 
     nlohmann::json status() const { return nlohmann::json::parse(call("GET", "/status").body); }

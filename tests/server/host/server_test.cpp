@@ -1,6 +1,14 @@
 #include <fstream>
+#include <regex>
+#include <semaphore>
+#include <sstream>
+
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include "common/core/files.h"
+#include "server/host/stop_signals.h"
 #include "tests/server/host/running_server.h"
 
 namespace rubble {
@@ -47,6 +55,14 @@ TEST(Server, CheckPrintsTheResultAndMakesNothing) {
     EXPECT_EQ(run_program(program("server", {"--nonsense"})).status, 2);
 }
 
+TEST(Server, FailsIfItsOutputCannotBeWritten) {
+    Words words = program("server", {"--check"});
+    words.insert(words.begin(), {"sh", "-c", "exec \"$@\" >/dev/full", "sh"});
+    const Finished checked = run_program(words);
+    EXPECT_EQ(checked.status, 1);
+    EXPECT_THAT(checked.log, HasSubstr("cannot write to standard output"));
+}
+
 TEST(Server, EitherSignalTellsTheClientsAndFinishesTheRecording) {
     for (const int signal : {SIGINT, SIGTERM}) {
         const TemporaryFolder folder;
@@ -83,6 +99,23 @@ TEST(Server, ADrainEndsAtItsDeadline) {
     server.process.signal(SIGTERM);
     EXPECT_EQ(server.process.wait(), 0);
     EXPECT_THAT(player->wait_for("is done .*"), HasSubstr("shutting_down"));
+}
+
+TEST(Server, ASignalSetsADeadlineThatHoldsWhateverIsStuck) {
+    const auto seconds_left_after = [](std::initializer_list<int> numbers) {
+        std::counting_semaphore<> heard(0);
+        const StopSignals signals(std::chrono::seconds(600), [&](int) { heard.release(); });
+        for (const int number : numbers) {
+            raise(number);
+            heard.acquire();
+        }
+        return alarm(0);
+    };
+    EXPECT_NEAR(seconds_left_after({SIGTERM}), 620, 10);
+    EXPECT_NEAR(seconds_left_after({SIGTERM, SIGTERM}), 20, 10);
+    EXPECT_NEAR(seconds_left_after({SIGINT, SIGTERM}), 20, 10);
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    EXPECT_EXIT(raise(SIGALRM), testing::ExitedWithCode(1), "");
 }
 
 TEST(Server, ResumesAfterACrashWithTheSameTerrain) {

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "common/core/time.h"
+#include "common/net/datagram.h"
+#include "server/host/web/http_message.h"
+
+namespace rubble {
+
+struct HttpLimits {
+    /// Or half of the process's descriptors, if that is less. One more closes the oldest that keeps the
+    /// server waiting.
+    std::size_t connections = 2048;
+    std::size_t header_bytes = 8 << 10;
+    std::size_t body_bytes = 8 << 10;
+    /// For a peer to send its whole request, and again to take the whole response.
+    Duration peer_patience = std::chrono::seconds(10);
+    /// Then the peer gets 503.
+    Duration handler_patience = std::chrono::seconds(60);
+};
+
+/// Serves one request a connection, and every connection on one thread of its own. No peer can hold it up.
+class HttpServer {
+public:
+    /// Any thread may call it, for as long as the server exists.
+    using Respond = std::function<void(HttpResponse)>;
+    /// It runs on the server's thread, so it must not wait. It sees HEAD as GET. If it throws, the peer gets
+    /// 503.
+    using Handler = std::function<void(const HttpRequest&, const Respond&)>;
+
+    /// Throws InputError if it cannot listen.
+    HttpServer(const HostPort& address, Handler handler, HttpLimits limits = {});
+    /// Drops every connection.
+    ~HttpServer();
+
+    /// With the port that the system chose, if it was 0.
+    const HostPort& address() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace rubble

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace rubble {
+
+/// Decodes each %XX, and leaves the rest as it is.
+std::string percent_decoded(std::string_view text);
+
+/// An http or https URL without its user, password and query, which may be secrets. Throws InputError for
+/// any other text, and does not quote it.
+std::string public_url(const std::string& url);
+
+}  // namespace rubble

@@ -1,0 +1,99 @@
+#include <atomic>
+#include <future>
+#include <list>
+#include <thread>
+
+#include "server/host/http/http.h"
+#include "tests/server/host/running_server.h"
+
+namespace rubble {
+
+namespace {
+
+/// HTTP in front of two rooms. Only the test ticks them, and each tick ends with `in_tick`.
+struct TwoRooms {
+    TwoRooms() {
+        config.admin_token = "token";
+        server.phase = ServerPhase::ready;
+        server.publish({}, std::chrono::steady_clock::now() + std::chrono::hours(1));
+    }
+
+    HttpResponse call(const std::string& method, const std::string& path) const {
+        return call_http(http.address(), {method, path, "", "Bearer token"}, test_patience);
+    }
+
+    std::function<void()> in_tick;
+    ServerConfig config;
+    SharedState server{config,
+                       {.send = [](const Outbox&) { return std::size_t{0}; },
+                        .measure_tick = [this](Duration) { in_tick(); }},
+                       [](const auto& room) { room->set_alarm([] {}); }};
+    std::shared_ptr<HostedRoom> slow = server.rooms.open("slow", builtin_scenario());
+    std::shared_ptr<HostedRoom> other = server.rooms.open("other", builtin_scenario());
+    HttpService http{{"127.0.0.1", 0}, server};
+};
+
+}  // namespace
+
+TEST(SlowRoom, HoldsUpOnlyTheCallsThatAreAboutIt) {
+    TwoRooms rooms;
+    std::promise<void> began;
+    std::promise<void> may_end;
+    rooms.in_tick = [&] {
+        began.set_value();
+        may_end.get_future().wait();
+    };
+    const std::jthread ticker([&] { rooms.slow->tick(); });
+    began.get_future().wait();
+    std::list<std::future<HttpResponse>> held;
+    for (int count = 0; count < 12; ++count) {
+        held.push_back(std::async(std::launch::async, [&] { return rooms.call("GET", "/rooms/slow.png"); }));
+        held.push_back(
+            std::async(std::launch::async, [&] { return rooms.call("POST", "/admin/rooms/slow/restart"); }));
+    }
+    for (int round = 0; round < 5; ++round) {
+        for (const char* path :
+             {"/metrics", "/status", "/rooms/other.png", "/admin/rooms", "/admin/rooms/slow"})
+            EXPECT_EQ(rooms.call("GET", path).status, 200) << path;
+    }
+    EXPECT_EQ(rooms.call("POST", "/admin/rooms/other/restart").status, 200);
+    for (const auto& call : held) EXPECT_EQ(call.wait_for(Duration()), std::future_status::timeout);
+
+    may_end.set_value();
+    for (auto& call : held) EXPECT_EQ(call.get().status, 200);
+}
+
+TEST(SlowRoom, ReportsEachOfItsSlowTicks) {
+    HostedRoom room("slow", Room(builtin_scenario()), {.send = [](const Outbox&) {
+                        std::this_thread::sleep_for(std::chrono::milliseconds(260));
+                        return std::size_t{0};
+                    }});
+    for (const Tick tick : {1U, 2U}) {
+        room.tick();
+        EXPECT_EQ(room.report().tick, tick);
+        EXPECT_EQ(room.report().ticks.overruns, tick);
+    }
+}
+
+TEST(SlowRoom, LetsACallInThoughItTicksBackToBack) {
+    TwoRooms rooms;
+    std::atomic<int> ticks = 0;
+    rooms.in_tick = [&] {
+        ++ticks;
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    };
+    const std::jthread ticker([&](const std::stop_token& stop) {
+        while (!stop.stop_requested()) rooms.slow->tick();
+    });
+    // A busy machine may hold this thread up before it gets in line, so only most calls need be prompt.
+    int prompt_calls = 0;
+    for (int call = 0; call < 10; ++call) {
+        const int earlier = ticks;
+        ASSERT_TRUE(eventually([&] { return ticks > earlier; }, std::chrono::milliseconds(1)));
+        const int before = ticks;
+        rooms.slow->inspect([&](const Room&) { prompt_calls += ticks <= before + 1 ? 1 : 0; });
+    }
+    EXPECT_GE(prompt_calls, 6);
+}
+
+}  // namespace rubble
