@@ -27,7 +27,7 @@ ENTRYPOINT ["rubble-client", "--headless", "--bot"]
 
 FROM debian:bookworm-slim AS server
 COPY --from=server-build /src/build/rubble-server_*.deb /tmp/
-RUN apt-get update && apt-get install --yes --no-install-recommends /tmp/rubble-server_*.deb \
+RUN apt-get update && apt-get install --yes --no-install-recommends /tmp/rubble-server_*.deb ca-certificates \
     && rm -rf /tmp/*.deb /var/lib/apt/lists/* \
     && groupadd --gid 10001 rubble \
     && useradd --uid 10001 --gid 10001 --home-dir /var/lib/rubble --shell /usr/sbin/nologin rubble \
@@ -35,8 +35,9 @@ RUN apt-get update && apt-get install --yes --no-install-recommends /tmp/rubble-
 # A number, so that Kubernetes can tell that it is not root.
 USER 10001:10001
 WORKDIR /var/lib/rubble
-# On loopback, for the health check. Set RUBBLE_HTTP=0.0.0.0:8080 to reach it from outside.
-ENV RUBBLE_HTTP=:8080
+# On loopback, for the health check. Set RUBBLE_HTTP=0.0.0.0:7780 to reach it from outside. It is not 8080,
+# which Agones's sidecar needs in a pod.
+ENV RUBBLE_HTTP=:7780
 EXPOSE 7777/udp
 HEALTHCHECK --interval=10s --timeout=5s --start-period=10s CMD ["rubble-server", "--probe"]
 ENTRYPOINT ["rubble-server"]

@@ -20,12 +20,12 @@ spec:
       counters:
         players:
           count: 0
-          # Agones refuses a count above this, so keep it at the rooms times network.max_players.
+          # Before it is ready, the server sets this to the sum of its rooms' network.max_players.
           capacity: 64
       template:
         spec:
-          # The drain, and time to tell the clients.
-          terminationGracePeriodSeconds: 75
+          # More than the drain and the 20 s that the server may take after it.
+          terminationGracePeriodSeconds: 85
           containers:
             - name: server
               # Build docker/Dockerfile, push it to your registry, and name it here.
@@ -36,7 +36,8 @@ spec:
                 - {name: RUBBLE_DRAIN, value: "60"}
                 - {name: RUBBLE_EXIT_WHEN_EMPTY, value: "60"}
                 - {name: RUBBLE_LOG_FORMAT, value: json}
-                - {name: RUBBLE_HTTP, value: "0.0.0.0:8080"}
+                # The sidecar shares the pod's ports, and needs 8080, 9357 and 9358.
+                - {name: RUBBLE_HTTP, value: "0.0.0.0:7780"}
               resources:
                 requests: {cpu: 500m, memory: 128Mi}
                 limits: {memory: 512Mi}

@@ -6,10 +6,13 @@ services:
   server:
     build: {context: ../.., dockerfile: docker/Dockerfile, target: server}
     environment:
+      RUBBLE_DRAIN: "60"
       RUBBLE_HTTP: 0.0.0.0:8080
       RUBBLE_KEY_FILE: /var/lib/rubble/server.key
       RUBBLE_RECORD_DIR: /var/lib/rubble/recordings
       RUBBLE_RECORD_QUOTA: "1000"
+    # More than the drain and the 20 s that the server may take after it.
+    stop_grace_period: 85s
     ports: ["7777:7777/udp", "127.0.0.1:8080:8080"]
     volumes: ["state:/var/lib/rubble"]
     read_only: true
