@@ -7,7 +7,7 @@
 
 namespace rubble {
 
-/// A connection to one server, which is dialled again if it is cut off.
+/// A connection to one server, which is made again if it is cut off.
 class ServerLink {
 public:
     /// Throws InputError.

@@ -23,7 +23,7 @@ struct ConnectOptions {
     std::optional<std::string> token;
     /// The server's public key. With another, the client sends it nothing.
     std::optional<Key> pinned_key;
-    /// Asks for the status and does not join. The connect ends with Reason::answered and the status as text.
+    /// Asks for the status and does not join. It ends with DisconnectCode::answered and the status as text.
     bool status_only = false;
     /// A token belongs to the first identity that shows it, so connect again with the same options to come
     /// back.

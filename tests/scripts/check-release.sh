@@ -1,7 +1,7 @@
 #!/bin/bash
 # Builds a release from git, and has its real programs and today's play together on loopback.
 # usage: check-release.sh FOLDER_OF_TODAYS_PROGRAMS [COMMIT]
-# It takes about five minutes, nearly all of them to build. RELEASE_FOLDER names one that is built already.
+# It needs jq, and some minutes to build. RELEASE_FOLDER names a release that is built already.
 set -euo pipefail
 
 today=$(realpath "$1")

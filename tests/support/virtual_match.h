@@ -23,14 +23,14 @@ public:
     explicit VirtualMatch(const TestLevel& level, std::uint64_t seed = 1)
         : VirtualMatch(Room(scenario_of(level)), seed) {}
 
-    /// `link` is as for parse_link_conditions().
+    /// `link` is as for parse_network_conditions().
     Client& connect(ClientOptions options, std::string_view link = "") {
         options.connect.server = VirtualNetwork::server();
         network.add_client(parse_network_conditions(link));
         return clients.emplace_back(std::move(options), network.now());
     }
 
-    /// Dials, and runs until the client plays or is refused.
+    /// Connects, and runs until the client plays or is refused.
     Client& join(const ClientOptions& options, std::string_view link = "") {
         Client& client = connect(options, link);
         const auto is_in = [&] {

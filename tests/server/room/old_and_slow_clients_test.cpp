@@ -49,14 +49,14 @@ TEST(LiveInputs, GiveTheRulesTheirTargetWithoutACarve) {
 
 class UnderAFloodOfEdits : public testing::TestWithParam<std::tuple<int, std::string>> {};
 
-TEST_P(UnderAFloodOfEdits, AClientJoinsSeesItselfWalkAndEndsWithTheServersGround) {
+TEST_P(UnderAFloodOfEdits, AClientJoinsWalksAndEndsWithTheServersGround) {
     const auto& [version, link] = GetParam();
     VirtualMatch match(ruled_room(quarry_level(), R"(
         local ticks = 0
         function rubble.on_tick()
             ticks = ticks + 1
-            if ticks == 200 then rubble.message("still here") end
-            if ticks > 300 then return end
+            if ticks == 150 then rubble.message("still here") end
+            if ticks > 200 then return end
             for i = 1, 750 do
                 local x, y = math.random(0, 1023), math.random(400, 440)
                 rubble.fill(x, y, 2)
@@ -65,20 +65,27 @@ TEST_P(UnderAFloodOfEdits, AClientJoinsSeesItselfWalkAndEndsWithTheServersGround
         end)"));
     match.run(0.2);
     Client& client = match.connect(speaking_protocol(version), link);
-    ASSERT_TRUE(match.run_until([&] { return client.slot().has_value(); }, 2.8));
+    ASSERT_TRUE(match.run_until([&] { return client.slot().has_value(); }, 2));
     const int start = place_of(client.view(), "ann").x;
     client.set_input({.move = 1});
-    match.run(1);
-    client.set_input({});
+    std::size_t messages = 0;
+    const auto count_messages = [&] {
+        messages += events_of_type(client.take_events(), EventType::message).size();
+    };
+    match.run(1, count_messages);
     EXPECT_GT(place_of(match.simulation().view(), "ann").x, start + 60);
     EXPECT_GT(match.simulation().view().edit_count, 1400 * match.simulation().tick());
 
     ASSERT_TRUE(match.run_until(
-        [&] { return match.simulation().tick() > 300 && match.has_servers_ground(client); }, 12));
+        [&] {
+            count_messages();
+            return match.simulation().tick() > 200 && match.has_servers_ground(client);
+        },
+        12));
     EXPECT_EQ(client.stats().reconnections, 0U);
     if (version == 1) return;
     EXPECT_EQ(client.generation(), 1U);
-    EXPECT_EQ(events_of_type(client.take_events(), EventType::message).size(), 1U);
+    EXPECT_EQ(messages, 1U);
 }
 
 INSTANTIATE_TEST_SUITE_P(Links, UnderAFloodOfEdits,
