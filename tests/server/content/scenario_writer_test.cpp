@@ -86,9 +86,10 @@ TEST(ScenarioWriter, EverySettingAndWeaponReadsBackExactly) {
     EXPECT_EQ(scenario.setup.rules.value().name, draft.rules_file);
 }
 
-TEST(ScenarioWriter, LeavesDefaultsOut) {
+TEST(ScenarioWriter, LeavesDefaultsOutUnlessTheyHaveMoved) {
     EXPECT_EQ(scenario_text({.level_file = "a.png", .seed = 2, .ticks = 3}),
-              "level = \"a.png\"\nseed = 2\nticks = 3\n");
+              "level = \"a.png\"\nseed = 2\nticks = 3\n"
+"\n[settings.physics]\nsubsteps = 4\n\n[settings.debris]\nsolver = \"pile\"\n");
 }
 
 }  // namespace
