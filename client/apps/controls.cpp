@@ -1,8 +1,10 @@
 #include "client/apps/controls.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "client/scene/positions.h"
+#include "common/core/polygon.h"
 
 namespace rubble {
 namespace {
@@ -31,16 +33,21 @@ WeaponIndex chosen_weapon(const Gestures& gestures, WeaponIndex held, const std:
     return choices[((place + turn) % count + count) % count];
 }
 
+bool can_climb(const CharacterView& self, const Source& source) {
+    const Vec2 centre = position_of(self);
+    return std::ranges::any_of(source.setup().level->zones, [&](const Zone& zone) {
+        return zone.climb && contains(zone.outline, centre);
+    });
+}
+
 }  // namespace
 
 std::vector<TableRow> help_rows(Seat seat) {
     std::vector<TableRow> rows{{"Follow a player", "F"}, {"Move the camera", "W A S D"}};
     if (seat == Seat::player) {
-        rows = {{"Walk", "A D, ← →"},
-                {"Jump", "Space, W, ↑"},
-                {"Shoot", "left button"},
-                {"Carve", "right button"},
-                {"Weapon", "1 to 9, Q E, wheel"}};
+        rows = {{"Walk", "A D, ← →"},     {"Jump", "Space, W, ↑"},   {"Climb, drop", "W S, ↑ ↓"},
+                {"Shoot", "left button"}, {"Carve", "right button"}, {"Weapon", "1 to 9, Q E, wheel"},
+                {"Chat", "Enter, T"}};
     }
     if (seat == Seat::viewer) {
         rows.insert(rows.end(), {{"Pause", "Space"},
@@ -77,7 +84,14 @@ void control_view(const Gestures& gestures, Seat seat, Presenter& presenter) {
 Input control_character(const Gestures& gestures, Input held, const Source& source, const Camera& camera) {
     held.move = static_cast<std::int8_t>(
         axis(gestures.held({GLFW_KEY_A, GLFW_KEY_LEFT}), gestures.held({GLFW_KEY_D, GLFW_KEY_RIGHT})));
-    held.jump = gestures.held({GLFW_KEY_SPACE, GLFW_KEY_W, GLFW_KEY_UP});
+    const std::vector<CharacterView>& characters = source.view().characters;
+    const auto self = std::ranges::find(characters, source.slot(), &CharacterView::slot);
+    const bool up = gestures.held({GLFW_KEY_W, GLFW_KEY_UP});
+    const bool may_climb = self != characters.end() && can_climb(*self, source);
+    // Up jumps where there is nothing to climb, but not at the top of a ladder, where it is still held.
+    const bool was_climbing = held.climb < 0 && !held.jump;
+    held.climb = static_cast<std::int8_t>(axis(up, gestures.held({GLFW_KEY_S, GLFW_KEY_DOWN})));
+    held.jump = gestures.held({GLFW_KEY_SPACE}) || (up && !may_climb && !was_climbing);
     held.fire = gestures.held({GLFW_MOUSE_BUTTON_LEFT});
     held.carve = gestures.held({GLFW_MOUSE_BUTTON_RIGHT});
     held.weapon = chosen_weapon(gestures, held.weapon, source.setup().settings.weapons);
@@ -85,8 +99,6 @@ Input control_character(const Gestures& gestures, Input held, const Source& sour
     const Vec2 pointer = camera.to_world(gestures.pointer);
     // Every change is sent and recorded, so the target moves only when it counts.
     if (held.carve) held.target = pixel_at(pointer);
-    const std::vector<CharacterView>& characters = source.view().characters;
-    const auto self = std::ranges::find(characters, source.slot(), &CharacterView::slot);
     if (self != characters.end()) {
         const Vec2 way = pointer - position_of(*self);
         const double degrees = atan2_degrees(way.y, way.x);

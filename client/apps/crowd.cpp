@@ -30,6 +30,9 @@ public:
 
     /// Returns false if any connection failed, or any bot never got in.
     bool disperse() {
+        std::vector<Visit*> visits;
+        for (Member& member : members_) visits.push_back(&member.visit);
+        finish_sending(visits);
         std::vector<LiveMatch*> matches;
         for (Member& member : members_) {
             // One that is on its way back has shown that it can get in.
@@ -55,8 +58,9 @@ private:
         Visit visit;
         bool leaving = false;
 
-        Member(int bot_number, const LiveOptions& options, Bot bot, Instant now)
-            : number(bot_number), visit(options, bot, now) {}
+        Member(int bot_number, const LiveOptions& options, const std::vector<TypedCommand>& commands, Bot bot,
+               Instant now)
+            : number(bot_number), visit(options, commands, bot, now) {}
     };
 
     void admit(Instant now) {
@@ -65,7 +69,8 @@ private:
         options.client.name = fmt::format("{}-{}", stem, waiting_.front());
         options.client.connect.identity = random_key();
         if (options.link) options.link->seed += waiting_.front();
-        Member& member = members_.emplace_back(waiting_.front(), options, Bot(random_.next()), now);
+        Member& member =
+            members_.emplace_back(waiting_.front(), options, command_.commands, Bot(random_.next()), now);
         if (command_.rejoin_s) member.stay_s = *command_.rejoin_s * random_.real(0.5, 1.5);
         waiting_.pop_front();
         next_connect_ = now + connect_interval;

@@ -9,6 +9,7 @@
 #include "client/render/camera.h"
 #include "common/core/error.h"
 #include "common/core/text.h"
+#include "common/world/arguments.h"
 #include "common/world/limits.h"
 
 namespace rubble {
@@ -43,6 +44,15 @@ Pixel parse_size(const std::string& text) {
     }
     throw InputError("\"{}\" is not WIDTHxHEIGHT with each from {} to {}", printable(text),
                      least_picture_side_px, greatest_picture_side_px);
+}
+
+TypedCommand parse_command(const std::string& text) try {
+    const std::size_t equals = text.find('=');
+    const std::string name = text.substr(0, equals);
+    check_command_name(name);
+    return {name, canonical_arguments(equals == std::string::npos ? "" : text.substr(equals + 1))};
+} catch (const InputError& error) {
+    throw InputError("--command {}: {}", printable(cut_to(text, 60)), error.what());
 }
 
 template <typename Parse>
@@ -96,6 +106,14 @@ void add_server_options(CLI::App& app, ClientCommand& command) {
         ->type_name("SECONDS")
         ->check(between(0.1, max_seconds))
         ->needs(bots);
+    const auto add_command = [&](const std::string& text) {
+        command.commands.push_back(parse_command(text));
+    };
+    app.add_option_function<std::string>("--command", add_command,
+                                         "Send the rules a command once joined; may be repeated")
+        ->type_name("NAME[=JSON]")
+        ->trigger_on_parse()
+        ->excludes(spectate);
     app.add_option("--seed", command.seed, "Fixes the bots' choices")->type_name("N");
     add_parsed(app, "--password-file", "FILE", "Holds the server's password",
                [&](const std::string& path) { client.connect.password = read_secret_file(path); });

@@ -1,10 +1,19 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <vector>
 
 #include "client/io/live_match.h"
 
 namespace rubble {
+
+/// For the rules.
+struct TypedCommand {
+    std::string name;
+    /// A JSON object.
+    std::string args;
+};
 
 /// What rubble-client's command line asks for, checked.
 struct ClientCommand {
@@ -12,6 +21,8 @@ struct ClientCommand {
     std::filesystem::path recording;
     LiveOptions live;
     bool status = false;
+    /// Each player sends these once it has joined.
+    std::vector<TypedCommand> commands;
 
     /// 0 leaves the controls to the player.
     int bots = 0;

@@ -4,6 +4,7 @@
 
 #include "client/apps/console.h"
 #include "client/apps/controls.h"
+#include "client/apps/conversation_controls.h"
 #include "client/apps/modes.h"
 #include "client/apps/visit.h"
 #include "common/core/text.h"
@@ -29,8 +30,12 @@ std::vector<TableRow> network_rows(const ClientStats& stats) {
 /// The window's side of a live match.
 class Cockpit {
 public:
-    Cockpit(const ClientCommand& command, Presenter& presenter, LiveMatch& live)
-        : command_(command), presenter_(presenter), live_(live), window_(command.size) {
+    Cockpit(const ClientCommand& command, Presenter& presenter, Visit& visit)
+        : command_(command),
+          presenter_(presenter),
+          visit_(visit),
+          live_(visit.live()),
+          window_(command.size) {
         if (plays_) presenter.overlays.help = help_rows(Seat::player);
     }
 
@@ -38,7 +43,13 @@ public:
 
     /// Comes before the match's advance, so that a key shows in the very next picture.
     void read_controls() {
-        const Gestures gestures = window_.poll();
+        Gestures gestures = window_.poll();
+        if (plays_ && live_.generation() != 0) {
+            for (TypedCommand& said :
+                 conversation_.apply(gestures, to_vec(window_.picture_size()), presenter_.conversation))
+                visit_.send(std::move(said));
+        }
+        if (gestures.pressed({GLFW_KEY_ESCAPE})) window_.close();
         if (gestures.pressed({GLFW_KEY_F2})) shows_network_ = !shows_network_;
         if (live_.generation() == 0) return;
         control_view(gestures, plays_ ? Seat::player : Seat::spectator, presenter_);
@@ -74,8 +85,10 @@ private:
 
     const ClientCommand& command_;
     Presenter& presenter_;
+    Visit& visit_;
     LiveMatch& live_;
     Window window_;
+    ConversationControls conversation_;
     Input input_;
     bool plays_ = command_.bots == 0 && !command_.live.client.spectate;
     bool has_walked_ = false;
@@ -85,11 +98,12 @@ private:
 }  // namespace
 
 int play_match(const ClientCommand& command) {
-    Visit visit(command.live, command.bots > 0 ? std::optional(Bot(bot_seed(command))) : std::nullopt,
+    Visit visit(command.live, command.commands,
+                command.bots > 0 ? std::optional(Bot(bot_seed(command))) : std::nullopt,
                 Instant::clock::now());
     Presenter presenter(visit.live(), command);
     std::optional<Cockpit> cockpit;
-    if (!command.headless) cockpit.emplace(command, presenter, visit.live());
+    if (!command.headless) cockpit.emplace(command, presenter, visit);
 
     Pacer pacer(ticks_per_second);
     while (!visit.closed() && !stop_requested() && !(cockpit && cockpit->closed())) {
@@ -102,6 +116,8 @@ int play_match(const ClientCommand& command) {
         if (cockpit) cockpit->show();
         if (command.seconds && visit.seconds_played(now) >= command.seconds) break;
     }
+    finish_sending(std::array{&visit});
+    presenter.observe();
     const bool succeeded = visit.sum_up();
     if (succeeded) presenter.report();
     hang_up(std::array{&visit.live()});

@@ -35,10 +35,12 @@ void Presenter::observe() {
         renderer_.emplace(*source_.setup().level, source_.setup().settings);
         focus_.reset();
         panned_ = false;
+        conversation = {.draft = conversation.draft};
     }
     const std::vector<Rect> changes = source_.take_changes();
     const std::vector<Event> events = source_.take_events();
     renderer_->observe(scene(), changes, events);
+    conversation.observe(events, source_.player());
 }
 
 Vec2 Presenter::point_of_interest(const Scene& shown) const {
@@ -72,13 +74,13 @@ const Surface& Presenter::draw(Pixel size) {
     const float zoom = zoom_.value_or((shown.slot ? close_zoom : overview_zoom)(bounds, picture_.size()));
     camera_ = camera_on(*focus_, zoom, bounds, picture_.size());
     renderer_->draw(picture_, shown, camera_, overlays);
+    draw_conversation(Hud(picture_, font_), shown, conversation);
     return picture_;
 }
 
 const Surface& Presenter::draw_waiting(Pixel size, std::string_view words, std::optional<double> progress) {
     resize(size);
-    Font font;
-    draw_waiting_screen(Hud(picture_, font), words, progress);
+    draw_waiting_screen(Hud(picture_, font_), words, progress);
     return picture_;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/apps/options.h"
+#include "client/render/conversation.h"
 #include "client/render/renderer.h"
 
 namespace rubble {
@@ -29,6 +30,7 @@ public:
     void report();
 
     Overlays overlays;
+    Conversation conversation;
 
 private:
     Scene scene() const;
@@ -40,6 +42,7 @@ private:
     std::uint32_t generation_ = 0;
     std::optional<Renderer> renderer_;
     Surface picture_;
+    Font font_;
     Camera camera_;
     std::string tracked_;
     std::optional<float> zoom_;

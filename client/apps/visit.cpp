@@ -1,10 +1,12 @@
 #include "client/apps/visit.h"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "client/apps/console.h"
+#include "common/core/error.h"
 #include "common/core/hash.h"
 #include "common/core/text.h"
 
@@ -16,6 +18,7 @@ std::optional<double> Visit::seconds_played(Instant now) const {
 }
 
 void Visit::advance(Instant now) {
+    send_next_command();
     live_.advance(now);
     Client& client = live_.client();
     if (client.has_match() && !joined_at_) joined_at_ = now;
@@ -28,6 +31,18 @@ void Visit::advance(Instant now) {
     if (const std::optional<Slot> slot = client.slot()) {
         client.set_input(bot_->play(client.latest_world(), client.setup().settings, client.view(), *slot));
     }
+}
+
+void Visit::send_next_command() {
+    Client& client = live_.client();
+    if (commands_.empty() || client.state() != ClientState::playing || !client.slot()) return;
+    try {
+        client.send(commands_.front().name, commands_.front().args);
+    } catch (const InputError& error) {
+        log_line(
+            fmt::format("the command {} was not sent: {}", printable(commands_.front().name), error.what()));
+    }
+    commands_.pop_front();
 }
 
 void Visit::watch_loading(Instant now) {
@@ -75,6 +90,15 @@ bool Visit::sum_up() const {
                         stats.predicted_ticks, stats.repairs));
     }
     return !failure;
+}
+
+void finish_sending(std::span<Visit* const> visits) {
+    Pacer pacer(ticks_per_second);
+    for (int left = 3 * ticks_per_second; left > 0 && std::ranges::any_of(visits, &Visit::has_commands_left);
+         --left) {
+        const Instant now = pacer.wait();
+        for (Visit* visit : visits) visit->advance(now);
+    }
 }
 
 std::uint64_t bot_seed(const ClientCommand& command) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "client/apps/options.h"
 #include "client/bot/bot.h"
 #include "client/io/loading_watch.h"
@@ -9,10 +11,12 @@ namespace rubble {
 /// One stay on a server, from connecting to its end, with its log lines and its bot if it has one.
 class Visit {
 public:
-    Visit(const LiveOptions& options, std::optional<Bot> bot, Instant now)
+    Visit(const LiveOptions& options, const std::vector<TypedCommand>& commands, std::optional<Bot> bot,
+          Instant now)
         : live_(options, now),
           address_(options.address),
           name_(options.client.name),
+          commands_(commands.begin(), commands.end()),
           bot_(bot),
           watch_(now) {}
 
@@ -22,6 +26,10 @@ public:
     /// Since it first saw the match.
     std::optional<double> seconds_played(Instant now) const;
 
+    /// It goes out in its turn, once one's character is in the match.
+    void send(TypedCommand command) { commands_.push_back(std::move(command)); }
+    bool has_commands_left() const { return got_in() && !closed() && !commands_.empty(); }
+
     void advance(Instant now);
 
     /// Logs how the connection went. Returns false if it failed, or never got in.
@@ -30,12 +38,14 @@ public:
 private:
     void log_state() const;
     void watch_loading(Instant now);
+    void send_next_command();
     std::string who() const;
 
     LiveMatch live_;
     std::string address_;
     /// As it was asked for.
     std::string name_;
+    std::deque<TypedCommand> commands_;
     std::optional<Bot> bot_;
     LoadingWatch watch_;
     /// Set once it has given up on a download.
@@ -44,6 +54,9 @@ private:
     std::pair<ClientState, std::uint32_t> phase_{ClientState::connecting, 0};
     std::optional<Instant> joined_at_;
 };
+
+/// Stays up to 3 s longer for commands that have not had their turn.
+void finish_sending(std::span<Visit* const> visits);
 
 /// The command's seed, or else a random one.
 std::uint64_t bot_seed(const ClientCommand& command);

@@ -50,6 +50,7 @@ void play_in_window(const ClientCommand& command, Tick end, ReplayPlayer& replay
     while (!window.closed() && !stop_requested() && (!command.seconds || replay.time() < end)) {
         const Instant now = pacer.wait();
         const Gestures gestures = window.poll();
+        if (gestures.pressed({GLFW_KEY_ESCAPE})) window.close();
         control_view(gestures, Seat::viewer, presenter);
         transport.apply(gestures, to_vec(window.picture_size()), replay);
         replay.advance(now);

@@ -35,6 +35,9 @@ Window::Window(Pixel size) {
     glfwSetMouseButtonCallback(handle_, [](GLFWwindow* handle, int button, int action, int) {
         owner(handle).note_key(button, action);
     });
+    glfwSetCharCallback(handle_, [](GLFWwindow* handle, unsigned letter) {
+        owner(handle).gestures_.typed += static_cast<char32_t>(letter);
+    });
     glfwSetScrollCallback(handle_,
                           [](GLFWwindow* handle, double, double clicks) { owner(handle).wheel_ += clicks; });
 }
@@ -44,14 +47,23 @@ Window::~Window() {
 }
 
 void Window::note_key(int key, int action) {
-    if (key == GLFW_KEY_UNKNOWN) return;
+    // An Esc that has closed a menu must not go on to close the window.
+    const bool is_enter = key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER;
+    if (key == GLFW_KEY_UNKNOWN || (action == GLFW_REPEAT && (key == GLFW_KEY_ESCAPE || is_enter))) return;
     gestures_.down[key] = action != GLFW_RELEASE;
-    if (action != GLFW_RELEASE) gestures_.struck[key] = true;
-    if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(handle_, GLFW_TRUE);
+    if (action == GLFW_RELEASE) return;
+    gestures_.struck[key] = true;
+    if (key == GLFW_KEY_BACKSPACE) gestures_.typed += U'\b';
+    if (is_enter) gestures_.typed += U'\n';
+}
+
+void Window::close() {
+    glfwSetWindowShouldClose(handle_, GLFW_TRUE);
 }
 
 Gestures Window::poll() {
     gestures_.struck.reset();
+    gestures_.typed.clear();
     glfwPollEvents();
     gestures_.wheel_clicks = static_cast<int>(wheel_);
     wheel_ -= gestures_.wheel_clicks;

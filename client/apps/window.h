@@ -2,6 +2,7 @@
 
 #include <bitset>
 #include <initializer_list>
+#include <string>
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
@@ -20,6 +21,8 @@ struct Gestures {
     /// In the picture's pixels.
     Vec2 pointer;
     int wheel_clicks = 0;
+    /// What was typed, in the keyboard's own layout, with a backspace or a line feed for those keys.
+    std::u32string typed;
 
     /// A tap that began and ended within the frame counts as held.
     bool held(std::initializer_list<int> keys) const {
@@ -42,6 +45,7 @@ public:
     /// What has happened since the last call.
     Gestures poll();
     bool closed() const;
+    void close();
 
     /// The size to draw at. A very large window gets a smaller picture, enlarged.
     Pixel picture_size() const;

@@ -1,16 +1,27 @@
 #include "client/io/live_match.h"
 
+#include <algorithm>
 #include <thread>
 
 namespace rubble {
 namespace {
 
+constexpr auto longest_delivery = std::chrono::seconds(3);
 constexpr auto longest_goodbye = std::chrono::seconds(1);
 constexpr auto waiting_step = std::chrono::milliseconds(5);
 
 ClientOptions aimed_at(ClientOptions options, const Endpoint& server) {
     options.connect.server = server;
     return options;
+}
+
+template <typename Done>
+void advance_until(std::span<LiveMatch* const> matches, Duration patience, Done done) {
+    const Instant deadline = Instant::clock::now() + patience;
+    while (!std::ranges::all_of(matches, done) && Instant::clock::now() < deadline) {
+        std::this_thread::sleep_for(waiting_step);
+        for (LiveMatch* live : matches) live->advance(Instant::clock::now());
+    }
 }
 
 }  // namespace
@@ -35,13 +46,10 @@ void LiveMatch::advance(Instant now) {
 }
 
 void hang_up(std::span<LiveMatch* const> matches) {
+    advance_until(matches, longest_delivery,
+                  [](const LiveMatch* live) { return !live->client().is_sending() || !live->slot(); });
     for (LiveMatch* live : matches) live->client().leave();
-    const Instant deadline = Instant::clock::now() + longest_goodbye;
-    while (Instant::clock::now() < deadline) {
-        for (LiveMatch* live : matches) live->advance(Instant::clock::now());
-        if (std::ranges::all_of(matches, &LiveMatch::finished)) return;
-        std::this_thread::sleep_for(waiting_step);
-    }
+    advance_until(matches, longest_goodbye, &LiveMatch::finished);
 }
 
 std::string query_status(const LiveOptions& options) {

@@ -34,6 +34,7 @@ public:
     const View& view() const override { return client_.view(); }
     double time() const override { return client_.view_time(); }
     std::optional<Slot> slot() const override { return client_.slot(); }
+    std::string_view player() const override { return client_.name(); }
     std::optional<std::uint64_t> hash() const override { return client_.final_hash(); }
     std::vector<Rect> take_changes() override { return client_.take_changes(); }
     std::vector<Event> take_events() override { return client_.take_events(); }
@@ -43,7 +44,7 @@ private:
     Client client_;
 };
 
-/// Leaves, and waits up to a second for the goodbyes to go out.
+/// Waits up to 3 s for commands to arrive, leaves, and waits up to a second for the goodbyes to go out.
 void hang_up(std::span<LiveMatch* const> matches);
 
 /// Asks a server for its status, as JSON, and waits for the answer. Throws ConnectionError.

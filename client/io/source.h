@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "common/world/event.h"
@@ -30,6 +31,8 @@ public:
     virtual double time() const = 0;
     /// The character that this end plays.
     virtual std::optional<Slot> slot() const = 0;
+    /// The name that the server knows this end by. Empty for a recording.
+    virtual std::string_view player() const { return {}; }
     /// The server's hash of the tick, where it is known.
     virtual std::optional<std::uint64_t> hash() const = 0;
 

@@ -37,6 +37,25 @@ void draw_published_values(const Hud& hud, const View& view) {
     }
 }
 
+/// A tile for each attribute that the level puts on display, in a row from `corner` and then above it.
+void draw_display(const Hud& hud, const Scene& scene, const CharacterView& self, Vec2 corner, float right) {
+    const AttributeSet* attributes = scene.view.attributes.find(self.name);
+    if (attributes == nullptr) return;
+    Vec2 at = corner;
+    for (const DisplayItem& item : scene.world.level().display) {
+        const auto found = attributes->values.find(item.attribute);
+        if (found == attributes->values.end()) continue;
+        const std::string words = value_text(found->second.value);
+        const float width =
+            std::min(std::max(hud.font.width(item.label, 10), hud.font.width(words, 17)), 150.0F) + 20;
+        if (at.x > corner.x && at.x + width > right) at = {corner.x, at.y - 50};
+        hud.panel(at, {width, 46});
+        hud.text(at + Vec2{width / 2, 12}, item.label, {10, muted_color, Align::centre, 151});
+        hud.text(at + Vec2{width / 2, 31}, words, {17, white, Align::centre, 151});
+        at.x += width + 4;
+    }
+}
+
 void draw_wind(const Hud& hud, int wind, float y) {
     const Pen pen = hud.pen.at({hud.size.x / 2, y});
     hud.panel({hud.size.x / 2 - 66, y - 11}, {132, 22});
@@ -113,6 +132,7 @@ void draw_loadout(const Hud& hud, const Scene& scene, float bottom) {
     const std::vector<Weapon>& weapons = scene.settings.weapons;
     const int count = static_cast<int>(std::ranges::count(weapons, true, &Weapon::selectable));
     float x = hud.size.x - 6 - 66 * static_cast<float>(std::min(count, max_weapon_slots));
+    draw_display(hud, scene, *self, {214, bottom - 46}, x - 4);
     int slot = 0;
     for (std::size_t index = 0; index < weapons.size() && slot < max_weapon_slots; ++index) {
         const bool held = index == self->weapon;

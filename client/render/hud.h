@@ -31,7 +31,7 @@ std::string clock_text(double ticks);
 /// The round's clock, team scores, wind and published values.
 void draw_match_status(const Hud& hud, const Scene& scene);
 
-/// The protagonist's health and weapons, with their lower edge at `bottom`.
+/// The protagonist's health, displayed attributes and weapons, with their lower edge at `bottom`.
 void draw_loadout(const Hud& hud, const Scene& scene, float bottom);
 
 /// Who joined, left and died, and what the rules say.

@@ -148,6 +148,31 @@ TEST(RealMatch, WhoeverNeverGetsInSaysWhyAndFails) {
     EXPECT_THAT(crowd.log, HasSubstr(" of 40 bots never got in"));
 }
 
+TEST(RealMatch, CommandsOnTheCommandLineReachTheRulesInOrderHoweverShortTheVisit) {
+    const TemporaryFolder folder;
+    folder.write("a.lua",
+                 "local all = ''\nfunction rubble.on_command(_, name, args)\n"
+                 "all = all .. name .. (args.item or '') .. ';'; rubble.publish('all', all) end");
+    TestServer server(
+        {folder.write("a.toml",
+                      "rules = 'a.lua'\nworld = {width = 200, height = 100}\n"
+                      "object = [{class = 'solid', x = 0, y = 80, width = 200, height = 20}]")});
+    Spectator& spectator = server.watch();
+    const Finished visit =
+        run_program({client_program, server.address, "--headless", "--seconds", "0", "--link", "rtt=100",
+                     "--command", "ready", "--command", R"(buy={"item": "a=b,c"})"});
+    EXPECT_EQ(visit.status, 0) << visit.log;
+    EXPECT_TRUE(spectator.watch_until([&] {
+        const auto& values = spectator.view().values;
+        return values.contains("all") && values.at("all") == PublishedValue("ready;buya=b,c;");
+    }));
+    for (const char* bad : {"", "a b", "buy=[1]", "buy={"}) {
+        const Finished refused = visit_briefly(server.address, {"--command", bad});
+        EXPECT_EQ(refused.status, 2) << bad;
+        EXPECT_THAT(refused.log, HasSubstr("--command"));
+    }
+}
+
 TEST(RealMatch, ATokenLetsOneClientIn) {
     const TemporaryFolder secrets;
     const std::string minter = RUBBLE_BIN_DIR "/rubble-token";

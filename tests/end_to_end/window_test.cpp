@@ -12,6 +12,7 @@ constexpr int screen_width = 640;
 constexpr int screen_height = 400;
 constexpr std::uint32_t ground_green = 0x00FF00;
 constexpr std::uint32_t first_player_blue = 0x2462FF;
+constexpr std::uint32_t accent_yellow = 0xFFD24A;
 constexpr std::chrono::milliseconds glance_interval(100);
 
 /// An X server of the yard's size, so that a pixel of the screen is a pixel of the level.
@@ -103,6 +104,44 @@ TEST_F(Desktop, KeysMoveTheCharacterAndTheMouseCarvesAndShoots) {
     }));
     xdotool({"keyup", "space"});
     EXPECT_LT(quit(*client)["terrain"]["solid_pixels"], 640 * 120 - 1500);
+}
+
+TEST_F(Desktop, APlayerChatsAndAnswersMenusWithoutMovingOrShooting) {
+    folder.write("shop.lua", R"(
+        local function offer(player) rubble.menu(player, "buy", "Shop", {"rope", "a \"hat\""}) end
+        rubble.on_join = offer
+        function rubble.on_command(player, name, args)
+            rubble.publish(name, args.choice or args.text)
+            if name == "say" then offer(player) end
+        end)");
+    TestServer server({folder.write("shop.toml", R"(
+        rules = "shop.lua"
+        world = {width = 640, height = 400}
+        object = [{class = "terrain", x = 0, y = 280, width = 640, height = 120}, {class = "spawn", x = 300, y = 260}])")});
+    Spectator& spectator = server.watch();
+    const auto comes_to_publish = [&](const std::string& key, const std::string& value) {
+        return spectator.watch_until([&] {
+            const auto& values = spectator.view().values;
+            return values.contains(key) && values.at(key) == PublishedValue(value);
+        });
+    };
+    const std::unique_ptr<Process> client = open({server.address});
+    const Rect menu_title{365, 110, 50, 20};
+    ASSERT_TRUE(comes_to_show(accent_yellow, menu_title));
+    xdotool({"key", "2"});
+    ASSERT_TRUE(comes_to_publish("buy", "a \"hat\""));
+    ASSERT_TRUE(comes_to_show(accent_yellow, menu_title, false));
+
+    xdotool({"type", "tDad 2x\b\n"});
+    ASSERT_TRUE(comes_to_publish("say", "Dad 2"));
+    ASSERT_TRUE(comes_to_show(accent_yellow, menu_title));
+    xdotool({"mousemove", "450", "144", "click", "1"});
+    ASSERT_TRUE(comes_to_publish("buy", "rope"));
+
+    EXPECT_EQ(spectator.seen(EventType::fired), 0);
+    const nlohmann::json player = quit(*client)["characters"][0];
+    EXPECT_EQ(player["x"], 300);
+    EXPECT_EQ(spectator.view().characters.at(0).weapon, 0);
 }
 
 TEST_F(Desktop, TheViewerStepsSkipsAndScrubs) {

@@ -67,6 +67,17 @@ TEST_F(FailingRules, PassIfTheScenarioExpectsThem) {
     }
 }
 
+TEST_F(RunScenario, TheRulesLogGoesToStderrAndTheirReportsAreListed) {
+    folder.write("game.lua", R"(function rubble.on_join(player)
+        rubble.log("hello", player); rubble.report("came", {who = player}); rubble.next_level("b.toml") end)");
+    const std::string game = folder.write("a.toml", "rules = 'game.lua'\n" + yard_scenario);
+    const Finished ran = rubble_tools({"run", game});
+    EXPECT_THAT(ran.log, testing::ContainsRegex("tick 1: hello.*ann\n"));
+    EXPECT_THAT(ran.output,
+                testing::StartsWith("tick 1: report came {\"who\":\"ann\"}\ntick 1: next level b.toml\n"));
+    EXPECT_TRUE(nlohmann::json::accept(rubble_tools({"run", game, "--json"}).output));
+}
+
 TEST_F(RunScenario, AMalformedPathIsBadInput) {
     for (const char* path : {"", "characters[0", "characters[]", "a..b", "a.", ".a", "a]", "a[0]b"}) {
         EXPECT_EQ(run(expect_entry(1, path, "1")).status, 2) << path;
