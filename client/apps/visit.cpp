@@ -69,7 +69,7 @@ void Visit::log_state() const {
                              printable(client.name()), printable(client.setup().level->name),
                              key_text(client.server_key().value_or(Key{}))));
     } else if (client.state() == ClientState::reconnecting) {
-        log_line(fmt::format("{} was cut off, and is dialling again", printable(client.name())));
+        log_line(fmt::format("{} was cut off, and is connecting again", printable(client.name())));
     }
 }
 

@@ -25,7 +25,7 @@ struct Member {
     bool unclaimed = false;
 
     std::optional<Session> session;
-    /// While it has no line. Unset until the room's first step, for one that a recording left.
+    /// While it has no session. Unset until the room's first step, for one that a recording left.
     std::optional<Instant> last_heard;
     std::optional<Endpoint> last_peer;
 

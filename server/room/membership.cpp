@@ -157,7 +157,7 @@ int Membership::count(bool spectators) const {
     return static_cast<int>(std::ranges::count(members_, spectators, &Member::spectator));
 }
 
-bool Membership::has_lines() const {
+bool Membership::has_sessions() const {
     return std::ranges::any_of(members_, [](const Member& member) { return member.session.has_value(); });
 }
 

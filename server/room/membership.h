@@ -21,15 +21,15 @@ public:
     bool expel(std::string_view name, const DisconnectReason& why, Match& match, Journal& journal);
 
     void receive(ConnectionId id, const Endpoint& from, ByteView datagram, Instant now);
-    /// Takes the line from each member whose connection has ended, and removes those who will not be back.
+    /// Takes the session from each member whose connection has ended, and removes those who will not be back.
     void sweep(Match& match, Journal& journal, Instant now);
     void flush(Journal& journal, Instant now, Outbox& out);
 
     std::list<Member>& members() { return members_; }
     const std::list<Member>& members() const { return members_; }
     int count(bool spectators) const;
-    bool has_lines() const;
-    bool has_connections() const { return has_lines() || !closing_.empty(); }
+    bool has_sessions() const;
+    bool has_connections() const { return has_sessions() || !closing_.empty(); }
     void add_traffic_to(RoomStats& stats) const;
 
 private:

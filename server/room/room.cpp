@@ -56,12 +56,12 @@ struct Room::State {
         recorder.record(match->simulation(), applied, deserted());
         submitted = 0;
         // Whoever comes later starts from the state as it is then.
-        if (membership.has_lines())
+        if (membership.has_sessions())
             match->broadcast().collect(match->simulation().edits(), match->simulation().events());
     }
 
     void publish() {
-        if (!membership.has_lines()) return;
+        if (!membership.has_sessions()) return;
         match->broadcast().publish(match->simulation().view(), match->simulation().world());
         std::vector<Member*> turns;
         for (Member& member : membership.members()) {
