@@ -74,7 +74,7 @@ endfunction()
 
 rubble_add_folders(schema common/core common/world common/net common/protocol common/recording)
 if(RUBBLE_BUILD_SERVER)
-    rubble_add_folders(server/content server/script server/sim server/replication server/recorder server/room
+    rubble_add_folders(server/content server/script server/pile server/sim server/replication server/recorder server/room
                        server/tools server/host server/apps)
 endif()
 if(RUBBLE_BUILD_CLIENT)

@@ -15,6 +15,6 @@ else()
     target_link_libraries(rubble_box2d INTERFACE ${BOX2D_LIBRARY})
 endif()
 
-rubble_module(rubble_sim PUBLIC rubble_world PRIVATE rubble_box2d rubble_script)
+rubble_module(rubble_sim PUBLIC rubble_world PRIVATE rubble_box2d rubble_pile rubble_script)
 # Nothing reads floating-point flags, and saying so lets GCC vectorise comparisons. No result changes.
 target_compile_options(rubble_sim PRIVATE -fno-trapping-math)

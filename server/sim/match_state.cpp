@@ -25,7 +25,7 @@ ReadingContext MatchState::get(std::type_identity<ReadingContext> /*which*/) {
             now.props,
             now.projectiles,
             now.debris.rigid_count,
-            now.debris.light.size(),
+            now.debris.own_count(),
             setup.revision < simulation_revision};
 }
 

@@ -65,7 +65,7 @@ void move_bodies(MatchState& match) {
     RoundState& now = *match.round_state;
     drive_seesaws(match.seesaw_context(), now.seesaws);
     prepare_props(now.props, now.colliders);
-    prepare_rigid_blocks(match.debris_context());
+    prepare_debris(match.debris_context());
     step_physics(*now.physics);
     sync_seesaws(match.seesaw_context(), now.seesaws);
     sync_props(match.context<PropContext>());

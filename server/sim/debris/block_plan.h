@@ -17,7 +17,7 @@ inline constexpr float least_rebound_px_per_s = 40;
 /// A block that is buried deeper than this is removed.
 inline constexpr int deepest_rescue_px = 64;
 
-/// A new block, of either tier.
+/// A new block, for either solver.
 struct BlockPlan {
     std::uint8_t part = 0;
     Vec2 centre;
@@ -25,6 +25,7 @@ struct BlockPlan {
     Vec2 velocity_px_per_s;
     float spin_rad_per_s = 0;
     float bounce = 0;
+    float angle_rad = 0;
 };
 
 /// The blocks of a tile whose cell has its top left at `corner`.

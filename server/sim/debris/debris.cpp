@@ -4,6 +4,7 @@
 
 #include "common/world/blocks.h"
 #include "server/sim/debris/light_step.h"
+#include "server/sim/debris/piled_blocks.h"
 #include "server/sim/terrain/ground.h"
 
 namespace rubble {
@@ -32,13 +33,14 @@ void sweep_up(Debris& debris) {
         }
         debris.light.remove_doomed();
     }
-    std::erase_if(debris.bursts,
-                  [](const Burst& burst) { return burst.rigid.empty() && burst.light_count == 0; });
+    std::erase_if(debris.bursts, [](const Burst& burst) {
+        return burst.piled.empty() && burst.rigid.empty() && burst.light_count == 0;
+    });
 }
 
 std::size_t excess_blocks(const DebrisContext& context) {
     const Debris& debris = context.debris;
-    const std::size_t blocks = debris.rigid_count + debris.light.size();
+    const std::size_t blocks = debris.rigid_count + debris.own_count();
     return blocks - std::min<std::size_t>(blocks, context.settings.debris.max_blocks);
 }
 
@@ -46,6 +48,9 @@ void remove_oldest(const DebrisContext& context, std::size_t count) {
     std::size_t light = 0;
     for (Burst& burst : context.debris.bursts) {
         if (count == 0) break;
+        const std::size_t piled = std::min(count, burst.piled.size());
+        remove_piled_blocks(context.debris.pile, burst, piled);
+        count -= piled;
         remove_rigid_blocks(context, burst, [&](const RigidBlock&) { return count > 0 && count-- > 0; });
         const std::size_t taken = std::min(count, burst.light_count);
         light += taken;
@@ -60,17 +65,28 @@ void remove_oldest(const DebrisContext& context, std::size_t count) {
 void make_burst(const DebrisContext& context, TileAddress address) {
     const Layer& layer = context.world.level().layers[address.layer];
     const std::uint32_t kind = layer.cells[layer.cell_index(address.cell)] - 1;
-    const DebrisSettings& settings = context.debris_by_kind[kind];
-    const std::vector<BlockPlan> plans =
-        plan_blocks(context.world.level().tile_kinds[kind],
-                    context.world.level().cell_corner(layer, address.cell), settings, context.random);
+    add_burst(context, address.layer, kind,
+              plan_blocks(context.world.level().tile_kinds[kind],
+                          context.world.level().cell_corner(layer, address.cell),
+                          context.debris_by_kind[kind], context.random));
+}
+
+void add_burst(const DebrisContext& context, std::uint16_t layer, std::uint32_t tile_kind,
+               std::span<const BlockPlan> plans) {
+    const DebrisSettings& settings =
+        context.debris_by_kind[std::min<std::size_t>(tile_kind, context.debris_by_kind.size() - 1)];
     if (plans.empty() || block_lifespan(settings) == 0) return;
 
     Debris& debris = context.debris;
-    Burst burst{context.ids.create(), context.ids.next_burst++,
-                address.layer,        kind,
-                context.tick,         context.tick + block_lifespan(settings)};
-    if (debris.rigid_count + plans.size() <= static_cast<std::size_t>(settings.rigid_budget)) {
+    Burst burst{context.ids.create(),
+                context.ids.next_burst++,
+                layer,
+                tile_kind,
+                context.tick,
+                context.tick + block_lifespan(settings)};
+    if (context.settings.debris.solver == DebrisSolver::pile) {
+        add_piled_blocks(context, burst, plans, settings);
+    } else if (debris.rigid_count + plans.size() <= static_cast<std::size_t>(settings.rigid_budget)) {
         for (const BlockPlan& plan : plans)
             burst.rigid.push_back(make_rigid_block(context.bodies, context.ids.create(), plan, settings));
         debris.rigid_count += plans.size();
@@ -86,6 +102,8 @@ void make_burst(const DebrisContext& context, TileAddress address) {
 }
 
 void throw_debris(const DebrisContext& context, const Blast& blast) {
+    if (context.settings.debris.solver == DebrisSolver::pile)
+        return throw_piled_blocks(context.debris.pile, blast);
     context.debris.light.throw_by(blast);
     for (b2Body* body : bodies_in(context.bodies.physics(), blast.bounds())) {
         const Vec2 centre = to_px(body->GetPosition());
@@ -93,7 +111,8 @@ void throw_debris(const DebrisContext& context, const Blast& blast) {
     }
 }
 
-void prepare_rigid_blocks(const DebrisContext& context) {
+void prepare_debris(const DebrisContext& context) {
+    if (context.settings.debris.solver == DebrisSolver::pile) return step_pile(context);
     for (Burst& burst : context.debris.bursts) {
         for (RigidBlock& block : burst.rigid) prepare_block(block, context.colliders);
     }
@@ -101,10 +120,12 @@ void prepare_rigid_blocks(const DebrisContext& context) {
 
 void step_debris(const DebrisContext& context) {
     Debris& debris = context.debris;
-    context.blocks_lost += step_light_blocks(context);
+    if (context.settings.debris.solver == DebrisSolver::tiers)
+        context.blocks_lost += step_light_blocks(context);
     std::size_t first_light = 0;
     for (Burst& burst : debris.bursts) {
         const bool expired = context.tick >= burst.gone_at;
+        if (expired) remove_piled_blocks(debris.pile, burst, burst.piled.size());
         if (expired) debris.light.doom(first_light, burst.light_count);
         first_light += burst.light_count;
         remove_rigid_blocks(context, burst, [&](RigidBlock& block) {
@@ -119,7 +140,10 @@ void step_debris(const DebrisContext& context) {
 }
 
 void wake_debris(Debris& debris, std::span<const Rect> edited) {
-    for (const Rect rect : edited) debris.light.wake(rect);
+    for (const Rect rect : edited) {
+        debris.light.wake(rect);
+        debris.pile.wake({to_vec({rect.x, rect.y}), to_vec({rect.right(), rect.bottom()})});
+    }
 }
 
 void settle_debris(const DebrisContext& context) {
@@ -128,6 +152,7 @@ void settle_debris(const DebrisContext& context) {
                             [&](const RigidBlock& block) { return !free_if_buried(block, context.world); });
     }
     free_buried_light_blocks(context);
+    free_buried_piled_blocks(context);
     sweep_up(context.debris);
     remove_oldest(context, excess_blocks(context));
 }
@@ -139,6 +164,7 @@ std::uint64_t hash_debris(const Debris& debris) {
         for (const RigidBlock& block : burst.rigid) hash_body(hasher, *block.body);
     }
     debris.light.hash(hasher);
+    if (debris.pile.blocks().count() > 0) hasher.add(debris.pile.hash());
     return hasher.value();
 }
 
@@ -148,12 +174,16 @@ void snapshot_debris(const Debris& debris, std::vector<BurstView>& views) {
         return BlockView{at.x, at.y, angle_step_of(radians), part};
     };
     const LightBlocks& light = debris.light;
+    const pile::Blocks& piled = debris.pile.blocks();
     views.resize(debris.bursts.size());
     std::size_t next_light = 0;
     for (std::size_t i = 0; i < views.size(); ++i) {
         const Burst& burst = debris.bursts[i];
         std::vector<BlockView> blocks = std::move(views[i].blocks);
         blocks.clear();
+        for (const PiledBlock block : burst.piled)
+            blocks.push_back(
+                block_view(block.part, piled.centre(block.slot), piled.states[block.slot].angle));
         for (const RigidBlock& block : burst.rigid) {
             blocks.push_back(
                 block_view(block.part, to_px(block.body->GetPosition()), block.body->GetAngle()));

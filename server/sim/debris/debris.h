@@ -4,16 +4,22 @@
 
 #include "common/world/view.h"
 #include "common/world/world.h"
+#include "server/pile/pile.h"
 #include "server/sim/debris/light_blocks.h"
 #include "server/sim/debris/rigid_blocks.h"
 #include "server/sim/seesaws/seesaw.h"
 #include "server/sim/terrain/distance_field.h"
 
-// Debris has two tiers. Up to a budget, a tile's blocks are Box2D bodies, which pile up. Past it they are
-// light: far cheaper, but they pass through each other and through props.
+// A match's blocks are all in the pile, or else in two tiers. In those, blocks up to a budget are Box2D
+// bodies. Past it they are light: far cheaper, but they pass through each other and through props.
 namespace rubble {
 
-/// One shattered tile. Its blocks are all in `rigid`, or all among the light blocks.
+struct PiledBlock {
+    pile::Slot slot = 0;
+    std::uint8_t part = 0;
+};
+
+/// One shattered tile. Its blocks are all in `piled`, all in `rigid`, or all among the light blocks.
 struct Burst {
     EntityId entity = EntityId::none;
     std::uint32_t id = 0;
@@ -23,6 +29,7 @@ struct Burst {
     Tick gone_at = 0;
     std::vector<RigidBlock> rigid;
     std::size_t light_count = 0;
+    std::vector<PiledBlock> piled;
 };
 
 struct Debris {
@@ -30,6 +37,10 @@ struct Debris {
     std::vector<Burst> bursts;
     LightBlocks light;
     std::size_t rigid_count = 0;
+    pile::Pile pile;
+
+    /// Those that are not Box2D bodies.
+    std::size_t own_count() const { return light.size() + pile.blocks().count(); }
 };
 
 struct DebrisContext {
@@ -51,10 +62,12 @@ struct DebrisContext {
 
 /// Turns a tile that has just broken into blocks.
 void make_burst(const DebrisContext& context, TileAddress address);
+void add_burst(const DebrisContext& context, std::uint16_t layer, std::uint32_t tile_kind,
+               std::span<const BlockPlan> plans);
 void throw_debris(const DebrisContext& context, const Blast& blast);
 
-/// Before Box2D's step.
-void prepare_rigid_blocks(const DebrisContext& context);
+/// Just before Box2D's step: moves the pile, whose forces must last for that whole step.
+void prepare_debris(const DebrisContext& context);
 /// After it: moves the light blocks, and removes all that expired or left the world.
 void step_debris(const DebrisContext& context);
 /// After edits: wakes the blocks that they touched.

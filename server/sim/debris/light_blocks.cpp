@@ -17,6 +17,7 @@ void LightBlocks::add(const BlockPlan& plan, float gravity_px_per_s2) {
     for_each_array([](auto& array) { array.emplace_back(); });
     x.back() = plan.centre.x;
     y.back() = plan.centre.y;
+    angle.back() = plan.angle_rad;
     vx.back() = plan.velocity_px_per_s.x;
     vy.back() = plan.velocity_px_per_s.y;
     spin.back() = plan.spin_rad_per_s;

@@ -31,6 +31,7 @@ RigidBlock make_rigid_block(Bodies& bodies, EntityId entity, const BlockPlan& pl
     b2Body* body = bodies.add_rigid(
         {.entity = entity, .kind = BodyKind::block, .weight = plan.size.x * plan.size.y / unit_area_px},
         {.position = plan.centre,
+         .angle_deg = to_degrees(plan.angle_rad),
          .category =
              static_cast<std::uint16_t>(category::flying_block | (settings.one_way ? category::one_way : 0)),
          .collides_with = category::ground | category::seesaw | category::prop | category::landed_block,

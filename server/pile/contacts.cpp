@@ -1,0 +1,313 @@
+#include "server/pile/contacts.h"
+
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "server/pile/tuning.h"
+
+namespace rubble::pile {
+namespace {
+
+constexpr std::size_t batches_for(std::size_t contacts) {
+    return (contacts + batch_size - 1) / batch_size;
+}
+
+/// A one-way block bears another only where that one has come down on it.
+bool passes_one_way(const Blocks& blocks, Slot a, Slot b, float normal_y) {
+    constexpr float rising_px_per_s = -32;
+    if (!blocks.states[a].one_way && !blocks.states[b].one_way) return false;
+    return std::abs(normal_y) < 0.7F || std::min(blocks.motions[a].y, blocks.motions[b].y) < rising_px_per_s;
+}
+
+void set_impulses(Batch& batch, std::size_t lane, const Impulses& impulses) {
+    batch.points[0].impulse[lane] = impulses.points[0];
+    batch.points[1].impulse[lane] = impulses.points[1];
+    batch.tangent.impulse[lane] = impulses.tangent;
+}
+
+Impulses impulses_in(const Batch& batch, std::size_t lane) {
+    return {{batch.points[0].impulse[lane], batch.points[1].impulse[lane]}, batch.tangent.impulse[lane]};
+}
+
+/// What the next tick may start from. `load` is the impulse of a tick's weight.
+Impulses lasting_part(const Impulses& impulses, float first_push, float load) {
+    const float most = first_push * warm_start_growth + load * warm_start_blocks;
+    const float share = most / std::max(impulses.push(), std::max(most, 1e-6F));
+    return {{impulses.points[0] * share, impulses.points[1] * share}, impulses.tangent * share};
+}
+
+float load_of(const Block& block) {
+    return block.mass * std::abs(block.gravity_px_per_s2) * step_seconds;
+}
+
+bool is_struck(const Block& block, float push, float first_push) {
+    return block.is_asleep() && push > first_push * warm_start_growth + block.mass * waking_px_per_s;
+}
+
+}  // namespace
+
+void Contacts::find_pairs(const Blocks& blocks, const Grid& grid) {
+    pairs_.clear();
+    pair_counts_ = {};
+    with_sleepers_.clear();
+    used_colours_.assign(blocks.end(), 0);
+    const GridArrays arrays = grid.arrays();
+    const std::span<const Slot> slots = grid.slots();
+    constexpr std::size_t enough = 256;
+    std::array<Slot, enough + most_neighbours + batch_size> a{};
+    std::array<Slot, a.size()> b{};
+    std::array<std::uint32_t, most_neighbours + batch_size> found{};
+    std::size_t count = 0;
+    for (std::uint32_t entry = 0; entry < slots.size(); ++entry) {
+        if (arrays.rank[entry] < 0) continue;
+        const std::size_t neighbours =
+            kernels_->find_neighbours(arrays, entry, grid.search_range_px(entry), found.data());
+        for (std::size_t i = 0; i < neighbours; ++i, ++count) {
+            a[count] = std::min(slots[entry], slots[found[i]]);
+            b[count] = std::max(slots[entry], slots[found[i]]);
+        }
+        if (count < enough) continue;
+        keep_touching(blocks, a.data(), b.data(), count);
+        count = 0;
+    }
+    keep_touching(blocks, a.data(), b.data(), count);
+}
+
+void Contacts::keep_touching(const Blocks& blocks, Slot* a, Slot* b, std::size_t count) {
+    std::array<float, 256 + most_neighbours + batch_size> slack;
+    std::array<float, slack.size()> normal_y;
+    kernels_->measure_pairs(blocks.arrays(), a, b, batches_for(count) * batch_size, slack.data(),
+                            normal_y.data());
+    std::array<std::uint16_t, slack.size()> touching;
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        touching[kept] = static_cast<std::uint16_t>(i);
+        kept += slack[i] < 0 ? 1 : 0;
+    }
+    if (pairs_.size() + kept > pairs_.capacity()) pairs_.reserve(pairs_.size() * 5 / 4 + kept);
+    for (const std::size_t i : std::span(touching.data(), kept)) {
+        if (passes_one_way(blocks, a[i], b[i], normal_y[i])) continue;
+        // A block that is crushed among more others than there are colours ignores the rest for now.
+        const auto colour =
+            static_cast<Slot>(std::countr_one<unsigned>(used_colours_[a[i]] | used_colours_[b[i]]));
+        if (colour >= colour_count) continue;
+        const bool a_sleeps = blocks.states[a[i]].is_asleep();
+        const bool b_sleeps = blocks.states[b[i]].is_asleep();
+        const std::uint32_t b_is_lower = normal_y[i] > 0.5F ? 1 : 0;
+        const std::uint32_t a_is_lower = normal_y[i] < -0.5F ? 1 : 0;
+        used_colours_[a[i]] |=
+            (a_sleeps ? 0 : 1) << colour | a_is_lower * covered_above | b_is_lower * covered_below;
+        used_colours_[b[i]] |=
+            (b_sleeps ? 0 : 1) << colour | b_is_lower * covered_above | a_is_lower * covered_below;
+        if (a_sleeps || b_sleeps) with_sleepers_.push_back(a_sleeps ? Pair{b[i], a[i]} : Pair{a[i], b[i]});
+        pairs_.push_back({a[i], b[i] & 0xFFFFFF, colour & 0xFF});
+        ++pair_counts_[colour];
+    }
+}
+
+/// A heavy body would crush light blocks faster than the iterations can tell them that they are held up.
+void Contacts::brace(const Blocks& blocks) {
+    if (with_bodies.empty()) return;
+    for (const SurfaceContact& contact : with_ground) {
+        if (std::abs(contact.normal.y) > 0.5F)
+            used_colours_[contact.other] |= contact.normal.y < 0 ? covered_below : covered_above;
+    }
+    const auto bears = [&](const SurfaceContact& contact) {
+        return contact.other < blocks.end() && contact.normal.y > 0.5F &&
+               (used_colours_[contact.other] & covered_below) != 0;
+    };
+    for (auto first = with_bodies.begin(); first != with_bodies.end();) {
+        const Slot body = first->surface;
+        const auto end = std::find_if(first, with_bodies.end(),
+                                      [&](const auto& contact) { return contact.surface != body; });
+        const float inverse_share =
+            blocks.shapes[body].inverse_mass * static_cast<float>(std::count_if(first, end, bears));
+        for (; first != end; ++first) {
+            if (inverse_share > 0 && bears(*first))
+                first->bracing = std::max(1 / (inverse_share * blocks.states[first->other].mass), 1.0F);
+        }
+    }
+}
+
+void Contacts::lay_out(const Blocks& blocks) {
+    // A block's contacts with the ground follow each other, and its nth has the nth colour.
+    std::vector<std::uint32_t> ground_next;
+    ground_lanes_.resize(with_ground.size());
+    for (std::uint32_t i = 0, colour = 0; i < with_ground.size(); ++i) {
+        colour = i > 0 && with_ground[i].other == with_ground[i - 1].other ? colour + 1 : 0;
+        if (colour == ground_next.size()) ground_next.push_back(0);
+        ++ground_next[colour];
+        ground_lanes_[i] = colour;
+    }
+    // Each count becomes its colour's first lane.
+    std::size_t total = 0;
+    const auto allot = [&](std::span<std::uint32_t> counts) {
+        const std::size_t before = total;
+        for (std::uint32_t& count : counts)
+            total += batches_for(std::exchange(count, static_cast<std::uint32_t>(total * batch_size)));
+        return total - before;
+    };
+    ColourCounts pair_next = pair_counts_;
+    pair_batch_count_ = allot(pair_next);
+    total += body_batch_count_ = batches_for(with_bodies.size());
+    ground_batch_count_ = allot(ground_next);
+    if (total > batches_.size()) {
+        batches_ = std::vector<Batch>();
+        batches_.resize(total + total / 8);
+    }
+    std::fill_n(batches_.data() + pair_batch_count_, total - pair_batch_count_, Batch{});
+    for (std::size_t colour = 0; colour < colour_count; ++colour) {
+        if (pair_counts_[colour] > 0)
+            batches_[(pair_next[colour] + pair_counts_[colour] - 1) / batch_size] = {};
+    }
+
+    resize_tightly(first_pushes_, pair_batch_count_ * batch_size);
+    for (const ColouredPair& pair : pairs_) {
+        const std::size_t lane = pair_next[pair.colour]++;
+        Batch& batch = batches_[lane / batch_size];
+        batch.a[lane % batch_size] = pair.a;
+        batch.b[lane % batch_size] = pair.b;
+        const Impulses impulses = caches_[pair.a].find(pair.b);
+        set_impulses(batch, lane % batch_size, impulses);
+        first_pushes_[lane] = impulses.push();
+    }
+    for (std::size_t i = 0; i < with_bodies.size(); ++i)
+        load_surface(blocks, with_bodies[i], pair_batch_count_ * batch_size + i);
+    for (std::size_t i = 0; i < with_ground.size(); ++i) {
+        ground_lanes_[i] = ground_next[ground_lanes_[i]]++;
+        load_surface(blocks, with_ground[i], ground_lanes_[i]);
+    }
+}
+
+void Contacts::load_surface(const Blocks& blocks, SurfaceContact& contact, std::size_t lane) {
+    Batch& batch = batches_[lane / batch_size];
+    lane %= batch_size;
+    if (contact.other < blocks.end()) contact.impulses = caches_[contact.other].find(contact.key);
+    if (contact.impulses.points[0] < 0) {
+        const float rebound = -std::exchange(contact.impulses, {}).points[0];
+        // It would lift all the blocks on it, which count as lighter.
+        const std::uint32_t in_the_way = contact.normal.y < -0.5F  ? covered_above
+                                         : contact.normal.y > 0.5F ? covered_below
+                                                                   : 0;
+        batch.rebound[lane] = (used_colours_[contact.other] & in_the_way) == 0 ? rebound : 0;
+        contact.impact_px_per_s = 0;
+    }
+    set_impulses(batch, lane, contact.impulses);
+    batch.a[lane] = contact.surface;
+    batch.b[lane] = contact.other;
+    batch.normal_x[lane] = contact.normal.x;
+    batch.normal_y[lane] = contact.normal.y;
+    batch.friction[lane] = contact.finish.friction;
+    batch.inverse_mass_a[lane] = blocks.shapes[contact.surface].inverse_mass;
+    batch.inverse_inertia_a[lane] = blocks.shapes[contact.surface].inverse_inertia;
+    batch.inverse_mass_b[lane] = blocks.shapes[contact.other].inverse_mass / contact.bracing;
+    batch.inverse_inertia_b[lane] = blocks.shapes[contact.other].inverse_inertia / contact.bracing;
+    const Vec2 centre_a = blocks.centre(contact.surface);
+    const Vec2 centre_b = blocks.centre(contact.other);
+    for (std::size_t i = 0; i < 2; ++i) {
+        batch.gap[i][lane] = contact.gaps[i];
+        batch.points[i].lever_a[lane] = cross(contact.points[i] - centre_a, contact.normal);
+        batch.points[i].lever_b[lane] = cross(contact.points[i] - centre_b, contact.normal);
+    }
+    const Vec2 nearer = contact.points[contact.gaps[0] < contact.gaps[1] ? 0 : 1];
+    batch.tangent.lever_a[lane] = dot(nearer - centre_a, contact.normal);
+    batch.tangent.lever_b[lane] = dot(nearer - centre_b, contact.normal);
+}
+
+template <typename Solve>
+void Contacts::for_each_group(Solve solve) {
+    solve(*kernels_, batches_.data(), pair_batch_count_);
+    solve(plain_kernels(), batches_.data() + pair_batch_count_, body_batch_count_);
+    solve(*kernels_, batches_.data() + pair_batch_count_ + body_batch_count_, ground_batch_count_);
+}
+
+void Contacts::solve_velocities(Blocks& blocks) {
+    resize_tightly(caches_, blocks.end());
+    brace(blocks);
+    lay_out(blocks);
+    kernels_->collide(blocks.arrays(), batches_.data(), pair_batch_count_);
+    Motion* motions = blocks.motions.data();
+    for_each_group([&](const Kernels& kernels, Batch* batches, std::size_t count) {
+        kernels.warm_start(motions, batches, count);
+    });
+    for (int i = 0; i < velocity_iterations; ++i) {
+        for_each_group([&](const Kernels& kernels, Batch* batches, std::size_t count) {
+            kernels.solve_velocities(motions, batches, count);
+        });
+    }
+}
+
+std::span<const Motion> Contacts::solve_positions(const Blocks& blocks) {
+    resize_tightly(moves_, blocks.motions.size());
+    std::copy(blocks.motions.begin(), blocks.motions.end(), moves_.begin());
+    for (int i = 0; i < position_iterations; ++i) {
+        for_each_group([&](const Kernels& kernels, Batch* batches, std::size_t count) {
+            kernels.solve_positions(moves_.data(), batches, count, i == 0);
+        });
+    }
+    return moves_;
+}
+
+void Contacts::remember(Blocks& blocks, std::vector<Slot>& struck) {
+    for (Slot slot = 1; slot < blocks.end(); ++slot) {
+        if (blocks.states[slot].is_awake()) caches_[slot].clear();
+    }
+    remember_pairs(blocks, struck);
+    for (std::size_t i = 0; i < with_ground.size(); ++i)
+        remember_surface(blocks, with_ground[i], ground_lanes_[i], struck);
+    for (std::size_t i = 0; i < with_bodies.size(); ++i)
+        remember_surface(blocks, with_bodies[i], pair_batch_count_ * batch_size + i, struck);
+}
+
+void Contacts::remember_pairs(Blocks& blocks, std::vector<Slot>& struck) {
+    for (std::size_t lane = 0; lane < pair_batch_count_ * batch_size; ++lane) {
+        const Batch& batch = batches_[lane / batch_size];
+        const Slot slot_a = batch.a[lane % batch_size];
+        const Slot slot_b = batch.b[lane % batch_size];
+        Block& a = blocks.states[slot_a];
+        Block& b = blocks.states[slot_b];
+        const Impulses impulses = impulses_in(batch, lane % batch_size);
+        if (impulses.push() == 0) {
+            if (a.is_asleep()) caches_[slot_a].set(slot_b, {});
+            continue;
+        }
+        const Impulses lasting =
+            lasting_part(impulses, first_pushes_[lane], std::max(load_of(a), load_of(b)));
+        if (a.is_asleep()) {
+            caches_[slot_a].set(slot_b, lasting);
+        } else {
+            caches_[slot_a].add(slot_b, lasting);
+        }
+        a.is_held = b.is_held = true;
+        a.phase = b.phase = std::max({a.phase, b.phase, Phase::touched});
+        if (is_struck(a, impulses.push(), first_pushes_[lane])) struck.push_back(slot_a);
+        if (is_struck(b, impulses.push(), first_pushes_[lane])) struck.push_back(slot_b);
+    }
+}
+
+void Contacts::remember_surface(Blocks& blocks, SurfaceContact& contact, std::size_t lane,
+                                std::vector<Slot>& struck) {
+    const float first_push = contact.impulses.push();
+    contact.impulses = impulses_in(batches_[lane / batch_size], lane % batch_size);
+    if (contact.other >= blocks.end()) return;
+    Block& block = blocks.states[contact.other];
+    const float push = contact.impulses.push();
+    // This tick has brought it to the surface. The next one sends it off again.
+    const float rebound = contact.impact_px_per_s * std::max(block.bounce, contact.finish.bounce);
+    const bool rebounds = push > 0 && rebound > least_rebound_px_per_s && block.is_awake();
+    caches_[contact.other].set(
+        contact.key, rebounds ? Impulses{{-rebound, 0}}
+                              : lasting_part(contact.impulses, first_push, load_of(block) * contact.bracing));
+    if (push == 0) return;
+    block.is_held = true;
+    block.phase =
+        std::max(block.phase, contact.normal.y * block.down() < -0.5F ? Phase::landed : Phase::touched);
+    if (is_struck(block, push, first_push)) struck.push_back(contact.other);
+}
+
+void Contacts::forget(Slot slot) {
+    if (slot < caches_.size()) caches_[slot].clear();
+}
+
+}  // namespace rubble::pile

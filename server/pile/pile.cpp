@@ -1,0 +1,252 @@
+#include "server/pile/pile.h"
+
+#include <cmath>
+
+#include "common/core/hash.h"
+#include "common/core/time.h"
+#include "common/core/trig.h"
+#include "server/pile/tuning.h"
+
+namespace rubble::pile {
+namespace {
+
+static_assert(steps_per_second == ticks_per_second);
+
+constexpr auto half_turn = static_cast<float>(pi);
+
+/// For an angle within one and a half turns of 0.
+float wrapped(float angle) {
+    return angle - (angle > half_turn ? 2 * half_turn : 0) + (angle < -half_turn ? 2 * half_turn : 0);
+}
+
+float within(float value, float limit) {
+    return std::min(std::max(value, -limit), limit);
+}
+
+void note_calm(Block& block, Vec2 centre) {
+    if (block.is_held && block.restless_ticks < UINT16_MAX) ++block.restless_ticks;
+    const float range_px = std::min(
+        calm_range_px * (1 + block.restless_ticks * (1 / restless_ticks_to_double)), +widest_calm_range_px);
+    const float turned_px = std::abs(wrapped(block.angle - block.calm_angle)) * block.radius / 2;
+    if (length(centre - block.calm_centre) + turned_px > range_px) {
+        block.calm_centre = centre;
+        block.calm_angle = block.angle;
+        block.calm_ticks = 0;
+    } else if (block.calm_ticks < UINT16_MAX) {
+        ++block.calm_ticks;
+    }
+}
+
+template <typename Item>
+ByteView bytes_in(const std::vector<Item>& items) {
+    return {reinterpret_cast<const std::uint8_t*>(items.data()), items.size() * sizeof(Item)};
+}
+
+}  // namespace
+
+std::vector<InstructionSet> instruction_sets() {
+    std::vector<InstructionSet> sets{{"plain", &plain_kernels()}};
+#ifdef __x86_64__
+    sets.push_back({"SSE2", &vector_kernels()});
+    if (__builtin_cpu_supports("avx2")) sets.push_back({"AVX2", &avx2_kernels()});
+#else
+    sets.push_back({"NEON", &vector_kernels()});
+#endif
+    return sets;
+}
+
+Slot Pile::add(const NewBlock& block) {
+    hash_.reset();
+    return blocks_.add(block);
+}
+
+void Pile::remove(Slot slot) {
+    hash_.reset();
+    blocks_.remove(slot);
+    contacts_.forget(slot);
+}
+
+void Pile::add_velocity(Slot slot, Vec2 px_per_s) {
+    hash_.reset();
+    blocks_.wake(slot);
+    Motion& motion = blocks_.motions[slot];
+    motion.x = within(motion.x + px_per_s.x, top_speed_px_per_s);
+    motion.y = within(motion.y + px_per_s.y, top_speed_px_per_s);
+}
+
+void Pile::shift(Slot slot, Vec2 by) {
+    hash_.reset();
+    blocks_.wake(slot);
+    blocks_.places[slot].x += by.x;
+    blocks_.places[slot].y += by.y;
+}
+
+void Pile::wake(const Bounds& bounds) {
+    hash_.reset();
+    wake_in(blocks_, bounds);
+}
+
+std::uint64_t Pile::hash() const {
+    if (!hash_) {
+        hash_ = hash_bytes(bytes_in(blocks_.states),
+                           hash_bytes(bytes_in(blocks_.motions), hash_bytes(bytes_in(blocks_.places))));
+    }
+    return *hash_;
+}
+
+bool Pile::step(Surroundings& surroundings) {
+    moved_.clear();
+    const bool bodies_may_move = coupling_.notice_changes(blocks_, surroundings.bodies());
+    if (blocks_.awake_count() == 0 && blocks_.disturbances.empty() && !bodies_may_move) return false;
+    hash_.reset();
+
+    grid_.fill(blocks_);
+    coupling_.clear_the_way(blocks_, grid_, surroundings);
+    spread_waking();
+    accelerate(surroundings);
+
+    contacts_.with_ground.clear();
+    contacts_.with_bodies.clear();
+    const bool has_platforms = surroundings.has_platforms();
+    resize_tightly(clearings_, moved_.size());
+    for (std::size_t i = 0; i < moved_.size(); ++i) {
+        const Slot slot = moved_[i];
+        clearings_[i] = meet_ground(blocks_, slot, surroundings, contacts_.with_ground);
+        if (has_platforms) meet_platforms(blocks_, slot, surroundings, contacts_.with_ground);
+    }
+    coupling_.enter(blocks_, grid_, surroundings, contacts_.with_bodies);
+    foresee_landings();
+    grid_.update(blocks_);
+    contacts_.find_pairs(blocks_, grid_);
+
+    contacts_.solve_velocities(blocks_);
+    contacts_.remember(blocks_, struck_);
+    coupling_.find_bearers(blocks_, contacts_);
+    const std::span<const Motion> moves = contacts_.solve_positions(blocks_);
+    advance(surroundings, moves);
+    coupling_.leave(blocks_, contacts_.with_bodies, moves);
+    settle();
+    if (blocks_.count() == 0) blocks_ = {};
+    return true;
+}
+
+/// Wakes all that lies on the disturbances, up to the top of the heap, so that it falls as one.
+void Pile::spread_waking() {
+    for (std::size_t i = 0; i < blocks_.disturbances.size() && blocks_.awake_count() < blocks_.count(); ++i) {
+        const Disturbance place = blocks_.disturbances[i];
+        const float range_px = place.radius + grid_.largest_sleeper_px() + contact_margin_px;
+        grid_.for_each_in(Bounds{place.centre, place.centre}.grown(range_px), [&](Slot slot) {
+            const Block& block = blocks_.states[slot];
+            if (!block.is_asleep()) return;
+            const Vec2 apart = blocks_.centre(slot) - place.centre;
+            const float distance_px = length(apart);
+            if (distance_px < place.radius + block.radius + contact_margin_px &&
+                apart.y * block.down() < -0.3F * distance_px)
+                blocks_.wake(slot);
+        });
+    }
+    coupling_.notice_disturbances(blocks_);
+    blocks_.disturbances.clear();
+}
+
+void Pile::accelerate(Surroundings& surroundings) {
+    const bool has_media = surroundings.has_media();
+    moved_.reserve(blocks_.states.capacity());
+    for (Slot slot = 1; slot < blocks_.end(); ++slot) {
+        Block& block = blocks_.states[slot];
+        if (!block.is_awake()) continue;
+        moved_.push_back(slot);
+        const Medium medium =
+            has_media ? surroundings.medium_at(blocks_.centre(slot), block.radius, blocks_.density(slot))
+                      : Medium{};
+        const float gravity = block.gravity_px_per_s2 * medium.gravity_scale;
+        Motion& motion = blocks_.motions[slot];
+        motion.x = within(motion.x * medium.speed_kept, top_speed_px_per_s);
+        motion.y = within((motion.y + gravity * step_seconds) * medium.speed_kept, top_speed_px_per_s);
+        motion.spin = within(motion.spin * medium.speed_kept, top_spin_rad_per_s);
+        block.is_held = medium.speed_kept < 1;
+        const float falling = std::clamp(motion.y * block.down() * (1 / falling_px_per_s), 0.0F, 1.0F);
+        motion.lean = block.down() * (resting_lean + (falling_lean - resting_lean) * falling * falling) *
+                      std::clamp(medium.gravity_scale, 0.0F, 1.0F);
+        if (block.bearer != 0 && coupling_.is_weighed(block)) motion.lean *= 1 - block.borne_share;
+    }
+}
+
+/// Blocks of a burst that land together must be solid by then, or they would all end up in one layer.
+void Pile::foresee_landings() {
+    for (const Faller& faller : fallers_) {
+        const Block& block = blocks_.states[faller.slot];
+        if (block.phase == Phase::landed)
+            land(faller.slot, faller.speed_px_per_s - blocks_.motions[faller.slot].y * block.down());
+    }
+    for (const auto* contacts : {&contacts_.with_ground, &contacts_.with_bodies}) {
+        for (const SurfaceContact& contact : *contacts) {
+            if (contact.impact_px_per_s == 0) continue;
+            const Block& block = blocks_.states[contact.other];
+            if (block.phase != Phase::landed && contact.normal.y * block.down() < -0.5F)
+                land(contact.other, contact.impact_px_per_s);
+        }
+    }
+    fallers_.clear();
+    for (const Slot slot : moved_) {
+        const Block& block = blocks_.states[slot];
+        const float speed = blocks_.motions[slot].y * block.down();
+        if (block.phase != Phase::landed && speed > 0) fallers_.push_back({slot, speed});
+    }
+}
+
+void Pile::land(Slot slot, float speed_px_per_s) {
+    Block& block = blocks_.states[slot];
+    block.phase = Phase::landed;
+    if (speed_px_per_s <= 0) return;
+    const Vec2 centre = blocks_.centre(slot);
+    const float top = centre.y - block.down() * speed_px_per_s * step_seconds * landing_reach_ticks;
+    const Bounds column{{centre.x, std::min(centre.y, top)}, {centre.x, std::max(centre.y, top)}};
+    grid_.for_each_in(column.grown(block.radius),
+                      [&](Slot above) { blocks_.states[above].phase = Phase::landed; });
+}
+
+void Pile::advance(Surroundings& surroundings, std::span<const Motion> moves) {
+    for (std::size_t i = 0; i < moved_.size(); ++i) {
+        const Slot slot = moved_[i];
+        Block& block = blocks_.states[slot];
+        Place& place = blocks_.places[slot];
+        Motion& motion = blocks_.motions[slot];
+        const Vec2 move =
+            Vec2{within(moves[slot].x, top_speed_px_per_s), within(moves[slot].y, top_speed_px_per_s)} *
+            step_seconds;
+        const Vec2 from = blocks_.centre(slot);
+        const bool is_clear = clearings_[i].holds(from) && clearings_[i].holds(from + move);
+        const Vec2 centre = is_clear ? from + move : farthest_free(surroundings, from, move);
+        if (centre != from + move) motion.x = motion.y = 0;
+        place.x = centre.x;
+        place.y = centre.y;
+        block.angle = wrapped(block.angle + within(moves[slot].spin, top_spin_rad_per_s) * step_seconds);
+        set_rotation(place, block.angle);
+        motion.x = within(motion.x, top_speed_px_per_s);
+        motion.y = within(motion.y, top_speed_px_per_s);
+        motion.spin *= block.is_held ? rolling_spin_kept : 1;
+        note_calm(block, centre);
+    }
+}
+
+void Pile::settle() {
+    // A weightless block is held by nothing. It must be calm for longer than it would at the top of a lob.
+    constexpr int calm_ticks_aloft = 3 * ticks_per_second;
+    for (const Pair pair : contacts_.with_sleepers()) {
+        const Block& sleeper = blocks_.states[pair.b];
+        if (blocks_.states[pair.a].calm_ticks == 0 &&
+            (blocks_.places[pair.a].y - blocks_.places[pair.b].y) * sleeper.down() > 0)
+            struck_.push_back(pair.b);
+    }
+    for (const Slot slot : moved_) {
+        const Block& block = blocks_.states[slot];
+        if (block.calm_ticks >= (block.is_held ? calm_ticks_to_sleep : calm_ticks_aloft) &&
+            (block.bearer == 0 || !coupling_.is_carried(block)))
+            blocks_.put_to_sleep(slot);
+    }
+    for (const Slot slot : struck_) blocks_.wake(slot);
+    struck_.clear();
+}
+
+}  // namespace rubble::pile

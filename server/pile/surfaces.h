@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "server/pile/blocks.h"
+#include "server/pile/impulse_cache.h"
+#include "server/pile/surroundings.h"
+
+// Where blocks meet the ground, platforms and bodies. A block is cut into cells, and each cell at its rim is
+// tested against the plane that is nearest to the cell's middle.
+namespace rubble::pile {
+
+/// A contact whose first side is the ground or a body.
+struct SurfaceContact {
+    Slot surface = fixed_slot;
+    /// A block, or for a Support a body.
+    Slot other = fixed_slot;
+    /// In the block's ImpulseCache.
+    std::uint32_t key = 0;
+    Vec2 normal;
+    std::array<Vec2, 2> points;
+    std::array<float, 2> gaps{};
+    Finish finish;
+    /// The speed at which it will be hit in this tick, or 0.
+    float impact_px_per_s = 0;
+    /// A factor on the block's mass.
+    float bracing = 1;
+    /// What the solver starts from, and then what it found.
+    Impulses impulses;
+};
+
+/// One convex part of a body.
+class Hull {
+public:
+    explicit Hull(const Polygon& corners);
+
+    const Bounds& bounds() const { return bounds_; }
+    Plane plane_near(Vec2 point) const;
+
+private:
+    struct Edge {
+        Vec2 start;
+        Vec2 direction;
+        float length = 0;
+    };
+
+    std::vector<Edge> edges_;
+    Bounds bounds_;
+};
+
+/// A circle that holds no ground.
+struct Clearing {
+    Vec2 centre;
+    float radius_px = 0;
+
+    bool holds(Vec2 point) const {
+        return radius_px > 0 && dot(point - centre, point - centre) < radius_px * radius_px;
+    }
+};
+
+/// These append a block's contacts for the coming tick.
+Clearing meet_ground(const Blocks& blocks, Slot slot, Surroundings& surroundings,
+                     std::vector<SurfaceContact>& contacts);
+void meet_platforms(const Blocks& blocks, Slot slot, Surroundings& surroundings,
+                    std::vector<SurfaceContact>& contacts);
+/// `pattern` has the body's slot and finish, and a key for the part.
+void meet_hull(const Blocks& blocks, Slot slot, const Hull& hull, const SurfaceContact& pattern,
+               std::vector<SurfaceContact>& contacts);
+
+/// How far a point gets along a move before it would enter the ground, however thin that is.
+Vec2 farthest_free(Surroundings& surroundings, Vec2 from, Vec2 move);
+
+}  // namespace rubble::pile

@@ -1,0 +1,2 @@
+rubble_tests(pile_tests rubble_pile rubble_sim rubble_test_support)
+target_include_directories(pile_tests PRIVATE $<TARGET_PROPERTY:sim_tests,INTERFACE_INCLUDE_DIRECTORIES>)
