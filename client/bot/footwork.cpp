@@ -19,7 +19,7 @@ public:
     Rehearsal(const Situation& situation, Vec2 destination)
         : situation_(situation),
           destination_(destination),
-          obstacles_(obstacles_in(situation.view, situation.world.level())) {
+          obstacles_(obstacles_in(situation.view, situation.world)) {
         const Pixel centre = situation.self.state.centre;
         const Rect near = Rect{centre.x, centre.y, 1, 1}.grown(rehearsal_reach_px);
         std::erase_if(obstacles_, [&](const Obstacle& obstacle) { return !overlap(obstacle.bounds, near); });
@@ -27,7 +27,8 @@ public:
 
     /// How far from the destination the stride lands. In the air it steers for `steering_ticks` in all.
     float cost_px(Stride stride, int steering_ticks) const {
-        const Surroundings surroundings{situation_.settings, situation_.world.blocked(), obstacles_};
+        const Surroundings surroundings{situation_.settings, situation_.world.blocked(), obstacles_,
+                                        &situation_.world.level()};
         MoveState state = situation_.self.state;
         for (int tick = 0; tick < longest_rehearsal_ticks; ++tick) {
             if (state.grounded && (tick >= stride_ticks || (tick > 0 && stride.move == 0))) break;

@@ -57,7 +57,8 @@ MoveState Predictor::step(const Replica& replica, const MoveState& state, Tick f
                           const Input& input) const {
     const MatchSetup& setup = replica.setup();
     return move(state, input,
-                {setup.settings, replica.ground().latest().blocked(), obstacles_at(from + 1, *setup.level)});
+                {setup.settings, replica.ground().latest().blocked(), obstacles_at(from + 1, *setup.level),
+                 setup.level.get()});
 }
 
 void Predictor::play_up_to(const Replica& replica, const InputLog& inputs) {
@@ -73,7 +74,7 @@ void Predictor::rebase(const Replica& replica, const CharacterView& confirmed, T
     states_ = {confirmed.state};
     if (seesaw_limits_deg_.empty()) seesaw_limits_deg_ = seesaw_limits(replica.setup());
     bodies_ = replica.bodies().newest_obstacles();
-    near_ = obstacles_in(bodies_, *replica.setup().level);
+    near_ = obstacles_in(bodies_, replica.ground().latest());
     const Rect reach =
         Rect{confirmed.state.centre.x, confirmed.state.centre.y, 1, 1}.grown(obstacle_reach_px);
     std::erase_if(near_, [&](const Obstacle& obstacle) { return !overlap(obstacle.bounds, reach); });

@@ -36,12 +36,12 @@ void draw_colliders(const Pen& world, const Scene& scene, const Camera& camera) 
     draw_mask_edges(world.target(), scene.world, camera);
     for (const Zone& zone : level.zones) world.outline(zone.outline, width, rgb(0xFF8426));
     for (const Spawn& spawn : level.spawns) world.ring(to_vec(spawn.centre), 4, width, white);
-    for (const Obstacle& obstacle : obstacles_in(scene.view, level)) {
+    for (const Obstacle& obstacle : obstacles_in(scene.view, scene.world)) {
         for (const Polygon& part : obstacle.parts) world.outline(part, width, rgb(0x00F0FF));
     }
     for (const CharacterView& character : scene.view.characters) {
         if (!character.alive) continue;
-        const Rect box = character_box(character.state.centre, scene.settings.character);
+        const Rect box = character_box(character.state, scene.settings);
         world.outline(box_polygon(to_vec({box.x, box.y}), to_vec({box.width, box.height})), width,
                       character.state.grounded ? rgb(0x5BFF57) : white);
     }

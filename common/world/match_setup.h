@@ -12,7 +12,7 @@
 namespace rubble {
 
 /// Rises whenever the same setup and commands would give other hashes.
-inline constexpr std::uint32_t simulation_revision = 1;
+inline constexpr std::uint32_t simulation_revision = 2;
 
 /// A game's rules, as Lua source.
 struct Script {
@@ -30,7 +30,7 @@ struct MatchSetup {
     Settings settings;
     std::uint64_t seed = 0;
     std::optional<Script> rules;
-    /// Which hashes the simulation gives. To verify a recording, it is that recording's.
+    /// To verify a recording, it is that recording's: an earlier revision keeps its hashes and its faults.
     std::uint32_t revision = simulation_revision;
 };
 

@@ -3,17 +3,15 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "common/core/time.h"
+#include "common/core/polygon.h"
+#include "common/world/medium.h"
+#include "common/world/swing.h"
 
 namespace rubble {
 namespace {
 
 constexpr int max_fall_subpixels = 10 * subpixels_per_px;
 constexpr Pixel one_down{0, 1};
-
-int subpixels_a_tick(double px_per_s) {
-    return round_to_int(px_per_s * subpixels_per_px / ticks_per_second);
-}
 
 int sign_of(int value) {
     return (value > 0 ? 1 : 0) - (value < 0 ? 1 : 0);
@@ -27,20 +25,35 @@ int take_pixels(int& remainder, int subpixels) {
     return pixels;
 }
 
+bool has_ground_near(Pixel point, const Surroundings& surroundings) {
+    return surroundings.blocked.any(Rect{point.x, point.y, 1, 1}.grown(2));
+}
+
+int scaled(int value, float factor) {
+    return static_cast<int>(static_cast<float>(value) * factor);
+}
+
 /// One character's tick, step by step.
 class Mover {
 public:
-    Mover(MoveState state, const Surroundings& surroundings) : state_(state), around_(surroundings) {}
+    Mover(MoveState state, const Surroundings& surroundings)
+        : state_(state), around_(surroundings), build_(build_of(surroundings.settings, state.tuning)) {}
 
-    MoveState run(int direction, bool jump) {
+    MoveState run(int direction, int climb, bool jump) {
+        drops_ = climb > 0;
         const bool rode = ride();
         const Pixel carried_to = state_.centre;
         if (!get_clear()) return state_;
-        const bool could_jump = state_.velocity.y >= 0 && supported(state_.centre);
-        if (could_jump && jump) state_.velocity.y = -subpixels_a_tick(body().jump_speed);
-        state_.grounded = could_jump && state_.velocity.y >= 0;
-        walk(direction);
-        fall();
+        feel_zones();
+        if (state_.rope.holds_ground && !has_ground_near(state_.rope.point, around_)) state_.rope = {};
+        // A whole pixel at once, since one tick's fall would not get it past the platform's top.
+        if (drops_ && state_.grounded && on_platform(state_.centre) && fits(state_.centre + one_down))
+            ++state_.centre.y;
+        if (hangs(climb)) {
+            swing(direction, climb);
+        } else {
+            go(direction, climb, jump);
+        }
         // Keeping the old anchor, when nothing but the support moved it, stops roundings from adding up.
         take_hold(rode && state_.centre == carried_to);
         return state_;
@@ -53,10 +66,112 @@ public:
     }
 
 private:
-    const CharacterSettings& body() const { return around_.settings.character; }
-    Rect box_at(Pixel centre) const { return character_box(centre, body()); }
-    bool fits(Pixel centre) const { return is_free(centre, around_); }
-    bool supported(Pixel centre) const { return !fits(centre + one_down); }
+    Rect box_at(Pixel centre) const { return build_.box_at(centre); }
+    bool fits(Pixel centre) const { return around_.is_free(box_at(centre)); }
+    bool supported(Pixel centre) const {
+        return !fits(centre + one_down) || (!drops_ && on_platform(centre));
+    }
+    bool can_step(Pixel way) const {
+        return way.y > 0 ? !supported(state_.centre) : fits(state_.centre + way);
+    }
+
+    bool on_platform(Pixel centre) const {
+        const Rect box = box_at(centre);
+        return around_.has_platform({box.x, box.bottom(), box.width, 1});
+    }
+
+    /// By its middle or by its soles, so that it climbs until its feet are level with the top.
+    bool on_ladder(Pixel centre) const {
+        const auto holds = [&](const ActiveZone& near, Pixel pixel) {
+            return near.zone->climb && near.bounds.contains(pixel) &&
+                   contains(near.zone->outline, to_vec(pixel) + Vec2{0.5F, 0.5F});
+        };
+        return std::any_of(zones_.begin(), zones_.end(), [&](const ActiveZone& near) {
+            return holds(near, centre) || holds(near, {centre.x, box_at(centre).bottom()});
+        });
+    }
+
+    void feel_zones() {
+        if (around_.level != nullptr) zones_ = active_zones(*around_.level);
+        medium_ = medium_in(zones_, box_at(state_.centre));
+        build_.gravity = round_to_int(static_cast<float>(build_.gravity) * medium_.pull());
+        if (medium_.drag == 0) return;
+        const float kept = kept_speed(medium_.drag);
+        state_.velocity = {scaled(state_.velocity.x, kept), scaled(state_.velocity.y, kept)};
+        build_.walk = scaled(build_.walk, 1 / (1 + medium_.drag / 8));
+    }
+
+    bool has_head_out() const {
+        const Rect box = box_at(state_.centre);
+        return medium_in(zones_, {box.x, box.y, box.width, 1}).buoyancy <= 0;
+    }
+
+    /// On its feet, on a ladder, in the water or in the air.
+    void go(int direction, int climb, bool jump) {
+        const bool swims = medium_.buoyancy > 0;
+        const bool stands = state_.velocity.y >= 0 && supported(state_.centre);
+        const bool climbs = state_.velocity.y >= 0 && on_ladder(state_.centre);
+        const bool surfaces = swims && state_.velocity.y >= -build_.walk && has_head_out();
+        const bool jumps = jump && (stands || climbs || surfaces);
+        if (jumps) {
+            state_.velocity.y = -build_.jump;
+        } else if (swims && !climbs) {
+            stroke(jump ? -1 : climb);
+        }
+        state_.grounded = stands && state_.velocity.y >= 0;
+        walk(direction, climbs && !jumps);
+        if (state_.velocity.y >= 0 && on_ladder(state_.centre)) return climb_ladder(climb);
+        if (build_.gravity < 0) state_.grounded = false;
+        fall();
+    }
+
+    /// Gains speed up or down, as far as its walking pace, and faster than gravity or lift takes it away.
+    void stroke(int way) {
+        const int lacking = build_.walk - way * state_.velocity.y;
+        state_.velocity.y += way * std::clamp(lacking, 0, build_.walk / 6 + std::abs(build_.gravity));
+    }
+
+    void climb_ladder(int way) {
+        state_.velocity.y = 0;
+        const int pixels = take_pixels(state_.remainder.y, way * build_.walk);
+        const Pixel step{0, sign_of(pixels)};
+        for (int i = 0; i < std::abs(pixels); ++i) {
+            if (!can_step(step) || (step.y < 0 && !on_ladder(state_.centre + step))) break;
+            state_.centre = state_.centre + step;
+        }
+        state_.grounded = supported(state_.centre);
+    }
+
+    /// A character on its feet walks as far as its rope lets it.
+    bool hangs(int climb) const {
+        if (state_.rope.length == 0) return false;
+        return climb != 0 || state_.velocity.y < 0 || !supported(state_.centre) ||
+               rope_reach(state_, state_.centre) > state_.rope.length + 2 * subpixels_per_px;
+    }
+
+    bool is_held_back(Pixel next) const {
+        return state_.rope.length != 0 &&
+               rope_reach(state_, next) > std::max(state_.rope.length, rope_reach(state_, state_.centre));
+    }
+
+    void swing(int direction, int climb) {
+        constexpr int ticks_to_walking_pace = 30;
+        Pixel& velocity = state_.velocity;
+        velocity =
+            limited_speed(velocity + Pixel{direction * build_.walk / ticks_to_walking_pace, build_.gravity});
+        const Pixel way = limited_speed(swing_on_rope(state_, climb, build_));
+        const Pixel pixels{take_pixels(state_.remainder.x, way.x), take_pixels(state_.remainder.y, way.y)};
+        if (!drift({sign_of(pixels.x), 0}, std::abs(pixels.x))) velocity.x = state_.remainder.x = 0;
+        if (!drift({0, sign_of(pixels.y)}, std::abs(pixels.y))) velocity.y = state_.remainder.y = 0;
+        state_.grounded = velocity.y >= 0 && supported(state_.centre);
+        if (state_.grounded) velocity = {velocity.x * 48 / 64, 0};
+    }
+
+    /// Says whether it got the whole way.
+    bool drift(Pixel step, int pixels) {
+        for (; pixels > 0 && can_step(step); --pixels) state_.centre = state_.centre + step;
+        return pixels == 0;
+    }
 
     /// The place on the support that slips least from the anchor, though it may rise or sink as the support
     /// tilts.
@@ -105,23 +220,36 @@ private:
         if (fits(state_.centre)) return true;
         constexpr int longest_nudge_px = 16;
         const std::optional<Pixel> place =
-            nearest_free_place(state_.centre, longest_nudge_px, around_, around_.blocked);
+            nearest_free_place(state_.centre, longest_nudge_px, around_, around_.blocked, state_.tuning);
         state_.centre = place.value_or(state_.centre);
         return place.has_value();
+    }
+
+    /// Platforms stop nothing from the side, so a walker looks for one that rises ahead.
+    int platform_rise(Pixel next, int side) const {
+        const Rect box = box_at(next);
+        for (int rise = drops_ ? 0 : build_.max_step; rise > 0; --rise) {
+            if (around_.has_platform({side > 0 ? box.right() - 1 : box.x, box.bottom() - rise, 1, 1}) &&
+                fits(next - Pixel{0, rise}))
+                return rise;
+        }
+        return 0;
     }
 
     /// One pixel sideways, up a step or down a slope if the character is on its feet.
     bool stride(int side) {
         Pixel next = state_.centre + Pixel{side, 0};
         for (int rise = 1; !fits(next); ++rise) {
-            if (!state_.grounded || rise > body().max_step || !fits(state_.centre - Pixel{0, rise}))
+            if (!state_.grounded || rise > build_.max_step || !fits(state_.centre - Pixel{0, rise}))
                 return false;
             --next.y;
         }
+        if (is_held_back(next)) return false;
         state_.centre = next;
         if (!state_.grounded) return true;
-        for (int drop = 0; drop <= body().max_step; ++drop) {
-            if (!supported(next + Pixel{0, drop})) continue;
+        state_.centre.y -= platform_rise(next, side);
+        for (int drop = 0; drop <= build_.max_step; ++drop) {
+            if (!supported(state_.centre + Pixel{0, drop})) continue;
             state_.centre.y += drop;
             return true;
         }
@@ -129,8 +257,8 @@ private:
         return true;
     }
 
-    void walk(int direction) {
-        const int speed = direction * subpixels_a_tick(body().walk_speed) + state_.velocity.x;
+    void walk(int direction, bool holds_on) {
+        const int speed = direction * build_.walk + state_.velocity.x;
         const int pixels = take_pixels(state_.remainder.x, speed);
         for (int i = 0; i < std::abs(pixels); ++i) {
             if (stride(sign_of(pixels))) continue;
@@ -139,18 +267,20 @@ private:
             break;
         }
         // A blast's push dies away: soon on the ground, slowly in the air.
-        state_.velocity.x = state_.velocity.x * (state_.grounded ? 48 : 63) / 64;
+        state_.velocity.x = state_.velocity.x * (state_.grounded || holds_on ? 48 : 63) / 64;
     }
 
     void fall() {
         if (!state_.grounded) {
-            const int gravity = subpixels_a_tick(around_.settings.physics.gravity * tick_seconds);
-            state_.velocity.y = std::min(state_.velocity.y + gravity, max_fall_subpixels);
+            state_.velocity.y =
+                std::clamp(state_.velocity.y + build_.gravity, -max_speed_subpixels, max_fall_subpixels);
             const int pixels = take_pixels(state_.remainder.y, state_.velocity.y);
             const Pixel step{0, sign_of(pixels)};
             int moved = 0;
-            for (; moved < std::abs(pixels) && fits(state_.centre + step); ++moved)
+            for (; moved < std::abs(pixels) && can_step(step); ++moved) {
+                if (step.y > 0 && on_ladder(state_.centre)) break;
                 state_.centre = state_.centre + step;
+            }
             state_.grounded = state_.velocity.y >= 0 && supported(state_.centre);
             if (moved == std::abs(pixels) && !state_.grounded) return;
         }
@@ -160,7 +290,7 @@ private:
 
     void take_hold(bool keep_anchor) {
         const Rect feet = box_at(state_.centre + one_down);
-        const bool on_a_body = state_.grounded && !around_.blocked.any(feet);
+        const bool on_a_body = state_.grounded && !around_.blocked.any(feet) && !around_.is_free(feet);
         if (on_a_body && keep_anchor) return;
         state_.support = 0;
         state_.anchor = {};
@@ -175,17 +305,30 @@ private:
 
     MoveState state_;
     const Surroundings& around_;
+    /// As the zones that it is in change it.
+    Build build_;
+    std::vector<ActiveZone> zones_;
+    Medium medium_;
+    /// Platforms do not hold it.
+    bool drops_ = false;
 };
 
 }  // namespace
 
-MoveState standing_at(Pixel centre, const Surroundings& surroundings) {
-    return Mover({.centre = centre}, surroundings).stand();
+MoveState standing_at(Pixel centre, const Surroundings& surroundings, const Tuning& tuning) {
+    return Mover({.centre = centre, .tuning = tuning}, surroundings).stand();
+}
+
+Rope rope_to(Pixel point, const MoveState& state, const Surroundings& surroundings) {
+    MoveState hung = state;
+    hung.rope = {point, 0, has_ground_near(point, surroundings)};
+    hung.rope.length = std::max(1, rope_reach(hung, state.centre));
+    return hung.rope.length <= max_rope_px * subpixels_per_px ? hung.rope : Rope{};
 }
 
 MoveState move(MoveState state, const Input& input, const Surroundings& surroundings) {
-    if (state.frozen) return Mover(state, surroundings).run(0, false);
-    return Mover(state, surroundings).run(sign_of(input.move), input.jump);
+    if (state.frozen) return Mover(state, surroundings).run(0, 0, false);
+    return Mover(state, surroundings).run(sign_of(input.move), sign_of(input.climb), input.jump);
 }
 
 }  // namespace rubble

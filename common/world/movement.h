@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 
+#include "common/world/build.h"
 #include "common/world/input.h"
 #include "common/world/mask.h"
 #include "common/world/move_state.h"
@@ -16,19 +17,27 @@ struct Surroundings {
     const Settings& settings;
     const Mask& blocked;
     std::span<const Obstacle> obstacles;
+    /// For its platforms and zones, if they matter.
+    const Level* level = nullptr;
+
+    bool is_free(Rect box) const;
+    /// Whether the top of a platform is in a rectangle.
+    bool has_platform(Rect rect) const;
 };
 
-Rect character_box(Pixel centre, const CharacterSettings& settings);
-
-bool is_free(Pixel centre, const Surroundings& surroundings);
+bool is_free(Pixel centre, const Surroundings& surroundings, const Tuning& tuning = {});
 
 /// The nearest centre within `reach_px` at which a character fits, and to which it can go in a straight line
 /// without touching `walls`. Of equally near ones, the highest.
 std::optional<Pixel> nearest_free_place(Pixel centre, int reach_px, const Surroundings& surroundings,
-                                        const Mask& walls = {});
+                                        const Mask& walls = {}, const Tuning& tuning = {});
 
 /// A character at rest in a free place, riding whatever is under it.
-MoveState standing_at(Pixel centre, const Surroundings& surroundings);
+MoveState standing_at(Pixel centre, const Surroundings& surroundings, const Tuning& tuning = {});
+
+/// From a character's centre to a point, and no longer than that. It holds any ground within 2 px of the
+/// point. There is none if the point is further than max_rope_px.
+Rope rope_to(Pixel point, const MoveState& state, const Surroundings& surroundings);
 
 /// One tick of one character, for both the server and a client's prediction. One that is stuck too deep for a
 /// small nudge stays where it is, and the server then finds it a place.

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "common/core/polygon.h"
+#include "common/world/entity_lookup.h"
 
 namespace rubble {
 namespace {
@@ -59,17 +60,24 @@ std::vector<Polygon> plain_box_parts(Pixel size) {
     return {box_polygon(to_vec(size) * -0.5F, to_vec(size))};
 }
 
-std::vector<Obstacle> obstacles_in(const View& view, const Level& level) {
+bool is_solid(const PropView& prop, const Level& level) {
+    return !prop.is_attached() &&
+           (prop.user_kind == 0 || level.kinds[prop.user_kind - 1].body != KindBody::none);
+}
+
+std::vector<Obstacle> obstacles_in(const View& view, const World& world) {
+    const Level& level = world.level();
     std::vector<Obstacle> obstacles;
     for (std::size_t i = 0; i < std::min(view.seesaws.size(), level.seesaws.size()); ++i) {
         obstacles.push_back(
             place_obstacle(static_cast<BodyId>(i + 1), view.seesaws[i].pose, level.seesaws[i].shape.parts));
     }
     for (const PropView& prop : view.props) {
-        if (prop.definition < 0) {
+        if (!is_solid(prop, level)) continue;
+        if (const BodyShape* shape = shape_of(prop, world)) {
+            obstacles.push_back(place_obstacle(prop.id, prop.pose, shape->parts));
+        } else if (prop.definition < 0) {
             obstacles.push_back(place_obstacle(prop.id, prop.pose, plain_box_parts(prop.size)));
-        } else if (static_cast<std::size_t>(prop.definition) < level.props.size()) {
-            obstacles.push_back(place_obstacle(prop.id, prop.pose, level.props[prop.definition].shape.parts));
         }
     }
     return obstacles;

@@ -5,6 +5,7 @@
 #include "common/world/level.h"
 #include "common/world/pose.h"
 #include "common/world/view.h"
+#include "common/world/world.h"
 
 namespace rubble {
 
@@ -26,7 +27,10 @@ Obstacle place_obstacle(BodyId id, Pose pose, const std::vector<Polygon>& local_
 /// The shape of a prop that has only a size.
 std::vector<Polygon> plain_box_parts(Pixel size);
 
-/// The view's seesaws, then its props. Any that the level does not define are left out.
-std::vector<Obstacle> obstacles_in(const View& view, const Level& level);
+/// Whether characters, shots and other bodies meet it. What is attached to something is not solid.
+bool is_solid(const PropView& prop, const Level& level);
+
+/// The view's seesaws and solid props, by rising id.
+std::vector<Obstacle> obstacles_in(const View& view, const World& world);
 
 }  // namespace rubble

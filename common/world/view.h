@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -35,8 +36,16 @@ struct CharacterView {
     std::int8_t move = 0;
     Aim aim = 0;
     WeaponIndex weapon = 0;
+    /// A bit for each weapon whose `selectable` is the other way round for this player.
+    std::array<std::uint32_t, max_weapons / 32> weapon_exceptions{};
+    /// What its full health has over `character.health`.
+    int extra_health = 0;
 
     bool operator==(const CharacterView&) const = default;
+    bool may_select(const std::vector<Weapon>& weapons, std::size_t index) const {
+        return index < weapons.size() &&
+               weapons[index].selectable != ((weapon_exceptions[index / 32] >> index % 32 & 1) != 0);
+    }
 };
 
 /// The nth of these is the level's nth seesaw, whose BodyId is n + 1.
@@ -62,8 +71,11 @@ struct PropView {
     std::uint32_t user_kind = 0;
     /// 1 + the slot of the player that it is attached to, or 0. Their client moves it with its prediction.
     std::uint8_t carrier = 0;
+    /// The body that it is attached to, or 0.
+    BodyId attached_to = 0;
 
     bool operator==(const PropView&) const = default;
+    bool is_attached() const { return carrier != 0 || attached_to != 0; }
 };
 
 /// A part of the ground that has come loose. The World has its pixels.

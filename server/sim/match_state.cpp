@@ -9,6 +9,7 @@ namespace rubble {
 MatchState::MatchState(MatchSetup match_setup)
     : setup(std::move(match_setup)),
       debris_by_kind(debris_settings_by_kind(*setup.level, setup.settings)),
+      zones(active_zones(*setup.level)),
       random(setup.seed),
       ids{.next_body = static_cast<BodyId>(setup.level->seesaws.size() + 1)},
       ground{.world = World(setup.level, setup.settings.terrain.speck_size)} {}
@@ -26,7 +27,7 @@ ReadingContext MatchState::get(std::type_identity<ReadingContext> /*which*/) {
             now.projectiles,
             now.debris.rigid_count,
             now.debris.own_count(),
-            setup.revision < simulation_revision};
+            is_first_revision()};
 }
 
 RoundContext MatchState::get(std::type_identity<RoundContext> /*which*/) {
@@ -34,11 +35,12 @@ RoundContext MatchState::get(std::type_identity<RoundContext> /*which*/) {
 }
 
 CharacterContext MatchState::get(std::type_identity<CharacterContext> /*which*/) {
-    return {setup.settings, ground.world, tick, characters, next_spawn, round_state->bodies, round, log};
+    return {setup.settings,      ground.world, tick, characters, next_spawn,
+            round_state->bodies, round,        log,  judges,     is_first_revision()};
 }
 
 PropContext MatchState::get(std::type_identity<PropContext> /*which*/) {
-    return {ground.world, round_state->props, round_state->bodies, ids, log};
+    return {ground.world, round_state->props, round_state->bodies, ids, log, judges, is_first_revision()};
 }
 
 GroundContext MatchState::get(std::type_identity<GroundContext> /*which*/) {
@@ -60,12 +62,17 @@ ExplosionContext MatchState::get(std::type_identity<ExplosionContext> /*which*/)
             [this](const Blast& blast) { throw_debris(debris_context(), blast); }};
 }
 
+JointContext MatchState::joint_context() {
+    return {setup.settings, ground.world, round_state->joints, round_state->bodies, ids, log};
+}
+
 SeesawContext MatchState::seesaw_context() {
-    return {setup.settings, ground.world.blocked(), characters, round_state->bodies};
+    return {setup.settings, ground.world.blocked(), characters, round_state->bodies, is_first_revision()};
 }
 
 FlightContext MatchState::flight_context() {
-    return {setup.settings, ground.world, round_state->bodies, characters, round.wind, round_state->pending};
+    return {setup.settings,       ground.world, round_state->bodies, characters, round.wind, zones,
+            round_state->pending, log,          is_first_revision()};
 }
 
 DebrisContext MatchState::debris_context() {

@@ -6,6 +6,7 @@
 
 #include "common/world/match_setup.h"
 #include "server/sim/debris/debris.h"
+#include "server/sim/joints/joints.h"
 #include "server/sim/rules/rules.h"
 #include "server/sim/seesaws/seesaws.h"
 
@@ -30,6 +31,7 @@ struct RoundState {
     std::vector<Seesaw> seesaws;
     std::vector<Prop> props;
     std::vector<Projectile> projectiles;
+    Joints joints;
     Debris debris;
 
     PendingChanges pending;
@@ -47,12 +49,16 @@ struct MatchState final : RulesHost {
     LaunchContext get(std::type_identity<LaunchContext>) override;
     ExplosionContext get(std::type_identity<ExplosionContext>) override;
     AttributeContext get(std::type_identity<AttributeContext> /*which*/) override { return {attributes}; }
+    JointContext joint_context();
     SeesawContext seesaw_context();
     FlightContext flight_context();
     DebrisContext debris_context();
 
+    bool is_first_revision() const { return setup.revision == 1; }
+
     const MatchSetup setup;
     const std::vector<DebrisSettings> debris_by_kind;
+    const std::vector<ActiveZone> zones;
     /// During a step, the tick that it leads to.
     Tick tick = 0;
     Random random;
@@ -66,6 +72,7 @@ struct MatchState final : RulesHost {
     AttributeStore attributes;
     std::int64_t blocks_lost = 0;
     EventLog log;
+    Judges judges;
     /// Null in a match without any.
     std::unique_ptr<Rules> rules;
 };

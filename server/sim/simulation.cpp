@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "server/sim/hashes.h"
 #include "server/sim/match_state.h"
 #include "server/sim/step.h"
-#include "server/sim/v1/hashes.h"
 
 namespace rubble {
 namespace {
@@ -24,7 +24,7 @@ Simulation::Simulation(MatchSetup setup) : match_(std::make_unique<MatchState>(s
         match.rules = std::make_unique<Rules>(*match.setup.rules, match, match.random);
         match.log.listener = [&match](const Event& event, BodyId prop) { match.rules->note(event, prop); };
     }
-    hashes_ = v1::hash_match(match);
+    hashes_ = hash_match(match);
 }
 
 Simulation::Simulation(Simulation&&) noexcept = default;
@@ -34,7 +34,7 @@ Simulation::~Simulation() = default;
 void Simulation::step(std::span<const Command> commands) {
     view_is_current_ = false;
     step_match(*match_, commands);
-    hashes_ = v1::hash_match(*match_);
+    hashes_ = hash_match(*match_);
 }
 
 Tick Simulation::tick() const {
@@ -64,6 +64,7 @@ const View& Simulation::view() const {
     view_.attributes = match.attributes.table();
     view_.characters.assign(match.characters.begin(), match.characters.end());
     view_.props.assign(now.props.begin(), now.props.end());
+    view_.joints.assign(now.joints.list.begin(), now.joints.list.end());
     snapshot(now.seesaws, view_.seesaws);
     snapshot(now.projectiles, view_.projectiles);
     snapshot_debris(now.debris, view_.bursts);

@@ -4,7 +4,11 @@
 
 #include "server/sim/characters/controls.h"
 #include "server/sim/match_state.h"
+#include "server/sim/physics/floating.h"
+#include "server/sim/physics/platforms.h"
+#include "server/sim/props/handling.h"
 #include "server/sim/rules/chat.h"
+#include "server/sim/seesaws/ground_stops.h"
 
 namespace rubble {
 namespace {
@@ -55,18 +59,29 @@ void settle_ground(MatchState& match) {
     RoundState& now = *match.round_state;
     now.colliders.refresh(edited);
     for (const Rect rect : edited) now.field.forget(rect);
+    set_ground_stops(now.seesaws, match.ground.world.blocked(), edited);
     wake_debris(now.debris, edited);
     rescue_props(match.context<PropContext>());
     settle_debris(match.debris_context());
     free_characters(match.context<CharacterContext>());
 }
 
+/// Lets go of whatever has gone, or has been carved away.
+void sync_ties(MatchState& match) {
+    sync_attachments(match.context<PropContext>());
+    sync_joints(match.joint_context());
+}
+
 void move_bodies(MatchState& match) {
     RoundState& now = *match.round_state;
+    now.bodies.begin_step();
     drive_seesaws(match.seesaw_context(), now.seesaws);
-    prepare_props(now.props, now.colliders);
+    prepare_props(match.context<PropContext>(), now.colliders);
+    now.bodies.query(everywhere, loose_kinds,
+                     [&](const Body& body) { apply_zones(*body.rigid, match.zones); });
     prepare_debris(match.debris_context());
-    step_physics(*now.physics);
+    step_physics(*now.physics, match.setup.settings.physics.substeps,
+                 [&] { weigh_joints(match.joint_context()); });
     sync_seesaws(match.seesaw_context(), now.seesaws);
     sync_props(match.context<PropContext>());
     step_debris(match.debris_context());
@@ -81,7 +96,12 @@ void begin_round(MatchState& match, std::uint32_t number) {
     match.round_state = std::make_unique<RoundState>(settings, match.ground.world.blocked());
     RoundState& now = *match.round_state;
     now.seesaws = make_seesaws(*match.setup.level, settings, now.bodies, match.ids);
+    set_ground_stops(now.seesaws, match.ground.world.blocked(), {&everywhere, 1});
+    make_platforms(*now.physics, *match.setup.level);
+    const BodyId first_prop = match.ids.next_body;
     make_level_props(match.context<PropContext>());
+    make_level_joints(match.joint_context(), first_prop);
+    rescue_props(match.context<PropContext>());
     // A step of no time finds the contacts, so that what starts on a seesaw is a load from the first tick.
     now.physics->Step(0, 0, 0);
     open_round(match.context<RoundContext>(), number);
@@ -103,11 +123,13 @@ void step_match(MatchState& match, std::span<const Command> commands) {
     step_projectiles(match.flight_context(), match.round_state->projectiles);
     step_characters(match.context<CharacterContext>());
     apply_pending(match);
+    sync_ties(match);
     if (match.rules) match.rules->after_moves();
     if (step_round(match.context<RoundContext>(), match.characters))
         begin_round(match, match.round.number + 1);
     if (match.rules) match.rules->after_round();
     settle_ground(match);
+    sync_ties(match);
 }
 
 }  // namespace rubble

@@ -17,9 +17,15 @@ constexpr FieldRange place_subpixels = either_way(place_px.most * subpixels_per_
 constexpr FieldRange half_turn = either_way(180 * angle_steps_per_degree);
 constexpr FieldRange size_px{0, max_coordinate_px};
 constexpr FieldRange push_subpixels = either_way(max_speed_px_per_s * subpixels_per_px / 10);
+constexpr FieldRange tuned_subpixels = either_way(max_speed_subpixels);
+constexpr FieldRange rope_subpixels{0, max_rope_px* subpixels_per_px};
 
 /// A later version may add to the choices. A reader treats one that it does not know as the first.
 constexpr FieldRange open_choice{0, UINT8_MAX};
+
+bool is_on_a_rope(const CharacterView& character) {
+    return character.state.rope.length != 0;
+}
 
 bool is_an_enemy(const PropView& prop) {
     return prop.kind == PropClass::enemy;
@@ -52,6 +58,19 @@ constexpr auto character_fields = std::to_array<ViewField<CharacterView>>({
     {"fraction_y", RUBBLE_MEMBER(state.remainder.y), Unit::subpixel, restless, internal, either_way(255)},
     {"push", RUBBLE_MEMBER(state.velocity.x), Unit::subpixel_per_tick, hold, internal, push_subpixels},
     {"fall", RUBBLE_MEMBER(state.velocity.y), Unit::subpixel_per_tick, restless, internal, push_subpixels},
+    {"rope_x", RUBBLE_MEMBER(state.rope.point.x), Unit::px, hold, shown, place_px, is_on_a_rope},
+    {"rope_y", RUBBLE_MEMBER(state.rope.point.y), Unit::px, hold, shown, place_px, is_on_a_rope},
+    {"rope_length", RUBBLE_MEMBER(state.rope.length), Unit::subpixel, hold, shown, rope_subpixels, is_on_a_rope},
+    {"rope_holds_ground", RUBBLE_MEMBER(state.rope.holds_ground), Unit::flag, hold, internal},
+    {"extra_width", RUBBLE_MEMBER(state.tuning.width), Unit::px, hold, internal, either_way(256)},
+    {"extra_height", RUBBLE_MEMBER(state.tuning.height), Unit::px, hold, internal, either_way(256)},
+    {"extra_step", RUBBLE_MEMBER(state.tuning.max_step), Unit::px, hold, internal, either_way(64)},
+    {"extra_walk", RUBBLE_MEMBER(state.tuning.walk), Unit::subpixel_per_tick, hold, internal, tuned_subpixels},
+    {"extra_jump", RUBBLE_MEMBER(state.tuning.jump), Unit::subpixel_per_tick, hold, internal, tuned_subpixels},
+    {"extra_gravity", RUBBLE_MEMBER(state.tuning.gravity), Unit::count, hold, internal, tuned_subpixels},
+    {"weapons_low", RUBBLE_MEMBER(weapon_exceptions[0]), Unit::count, hold, internal},
+    {"weapons_high", RUBBLE_MEMBER(weapon_exceptions[1]), Unit::count, hold, internal},
+    {"extra_health", RUBBLE_MEMBER(extra_health), Unit::count, hold, internal, either_way(1'000'000)},
 });
 
 constexpr auto seesaw_fields = std::to_array<ViewField<SeesawView>>({
@@ -74,6 +93,7 @@ constexpr auto prop_fields = std::to_array<ViewField<PropView>>({
     {"health", RUBBLE_MEMBER(health), Unit::count, hold, shown, {}, is_an_enemy},
     {"user_kind", RUBBLE_MEMBER(user_kind), Unit::count, hold, internal, {0, INT32_MAX}},
     {"carrier", RUBBLE_MEMBER(carrier), Unit::count, hold, internal, {0, max_characters}},
+    {"attached_to", RUBBLE_MEMBER(attached_to), Unit::entity, hold, field_use::rules},
 });
 
 constexpr auto projectile_fields = std::to_array<ViewField<ProjectileView>>({

@@ -12,6 +12,9 @@ namespace rubble {
 struct Character : CharacterView {
     EntityId entity = EntityId::none;
     Input input;
+    /// The match's, unless the rules have tuned it.
+    CharacterSettings settings{};
+    double gravity_scale = 1;
     Tick may_fire_at = 0;
     Tick may_carve_at = 0;
     Tick respawns_at = 0;

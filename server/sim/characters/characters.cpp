@@ -3,7 +3,9 @@
 #include <bitset>
 
 #include "common/world/limits.h"
+#include "server/sim/characters/equipment.h"
 #include "server/sim/characters/pushing.h"
+#include "server/sim/characters/safe_place.h"
 #include "server/sim/characters/spawns.h"
 #include "server/sim/match/round.h"
 #include "server/sim/terrain/ground.h"
@@ -29,13 +31,12 @@ std::uint8_t team_for(const CharacterContext& context, int wanted) {
 }
 
 void sync_body(const CharacterContext& context, const Character& character) {
-    const CharacterSettings& build = context.settings.character;
     context.bodies.put({.entity = character.entity,
                         .kind = BodyKind::character,
-                        .weight = static_cast<float>(build.weight),
+                        .weight = static_cast<float>(character.settings.weight),
                         .is_target = true,
                         .centre = to_vec(character.state.centre),
-                        .bounds = character_box(character.state.centre, build)});
+                        .bounds = character_box(character.state, context.settings)});
 }
 
 void die(const CharacterContext& context, Character& character, const std::string& by) {
@@ -43,9 +44,10 @@ void die(const CharacterContext& context, Character& character, const std::strin
     character.alive = false;
     character.health = 0;
     character.move = 0;
-    character.state = {.centre = character.state.centre, .frozen = character.state.frozen};
+    character.state = {
+        .centre = character.state.centre, .frozen = character.state.frozen, .tuning = character.state.tuning};
     ++character.deaths;
-    character.respawns_at = context.tick + ticks_in(context.settings.character.respawn_delay);
+    character.respawns_at = context.tick + ticks_in(character.settings.respawn_delay);
     context.events.report(
         {.type = EventType::death, .player = character.name, .by = by, .at = character.state.centre});
     if (Character* killer = find_character(context.characters, by))
@@ -72,6 +74,8 @@ void join(const CharacterContext& context, Ids& ids, const Join& joining) {
     character.slot = lowest_free_slot(context.characters);
     character.name = joining.player;
     character.team = team_for(context, joining.team);
+    character.settings = context.settings.character;
+    if (!context.is_first_revision) hold_usable_weapon(character, context.settings.weapons);
     context.events.report({.type = EventType::joined, .player = joining.player});
     spawn(context, character, joining.at);
     context.characters.push_back(std::move(character));
@@ -89,15 +93,16 @@ void set_input(std::span<Character> characters, std::string_view name, Input inp
     Character* character = find_character(characters, name);
     if (character == nullptr) return;
     input.move = std::clamp<std::int8_t>(input.move, -1, 1);
+    input.climb = std::clamp<std::int8_t>(input.climb, -1, 1);
     input.carve = input.carve && within_reach(input.target);
     character->input = input;
 }
 
 void spawn(const CharacterContext& context, Character& character, std::optional<Pixel> at) {
     character.alive = false;
-    place(context, character, at ? *at : choose_spawn(context, character.team));
+    place(context, character, at ? *at : choose_spawn(context, character));
     character.alive = true;
-    character.health = context.settings.character.health;
+    character.health = character.settings.health;
     character.last_attacker.clear();
     context.events.report(
         {.type = EventType::spawned, .player = character.name, .at = character.state.centre});
@@ -116,21 +121,33 @@ void reset_characters(const CharacterContext& context) {
 void place(const CharacterContext& context, Character& character, Pixel at) {
     // It goes through ground only if it must, and through what nothing can break only as a last resort.
     const Surroundings around = context.surroundings();
-    std::optional<Pixel> centre = nearest_free_place(at, 128, around, context.world.blocked());
-    if (!centre) centre = nearest_free_place(at, 256, around, context.world.level().solid);
-    if (!centre) centre = nearest_free_place(at, max_coordinate_px, around);
+    const Tuning tuning = character.state.tuning;
+    const Build build = build_of(context.settings, tuning);
+    std::optional<Pixel> centre = nearest_free_place(at, 128, around, context.world.blocked(), tuning);
+    const bool is_buried = !centre;
+    if (!centre) centre = nearest_free_place(at, 256, around, context.world.solid(), tuning);
+    if (!centre) centre = nearest_free_place(at, max_coordinate_px, around, {}, tuning);
+    if (is_buried && !context.is_first_revision) centre = safe_place(centre.value_or(at), at, build, around);
     const bool frozen = character.state.frozen;
-    character.state = standing_at(centre.value_or(at), around);
+    character.state = standing_at(centre.value_or(at), around, tuning);
     character.state.frozen = frozen;
     sync_body(context, character);
 }
 
-void hurt(const CharacterContext& context, Character& character, int hit_points, const std::string& by) {
-    if (!character.alive || hit_points <= 0 || context.round.over) return;
+bool hurt(const CharacterContext& context, Character& character, int hit_points, const std::string& by,
+          std::optional<WeaponIndex> weapon) {
+    const auto is_harmless = [&] { return !character.alive || hit_points <= 0 || context.round.over; };
     const Character* attacker = find_character(context.characters, by);
-    if (attacker != nullptr && attacker != &character) {
-        if (character.team != 0 && attacker->team == character.team && !context.settings.match.friendly_fire)
-            return;
+    const bool by_another = attacker != nullptr && attacker != &character;
+    const bool by_a_mate = by_another && character.team != 0 && attacker->team == character.team;
+    if (is_harmless() || (by_a_mate && !context.settings.match.friendly_fire)) return true;
+    if (context.judges.judge_hit) {
+        const std::optional<int> judged =
+            context.judges.judge_hit({character.name, 0, by, weapon, character.state.centre, hit_points});
+        hit_points = judged.value_or(0);
+        if (is_harmless()) return judged.has_value();
+    }
+    if (by_another) {
         character.last_attacker = by;
         character.last_attacked_at = context.tick;
     }
@@ -141,14 +158,32 @@ void hurt(const CharacterContext& context, Character& character, int hit_points,
                            .at = character.state.centre,
                            .amount = hit_points});
     if (character.health <= 0) die(context, character, by);
+    return true;
 }
 
 void knock(Character& character, Vec2 px_per_s) {
     if (!character.alive) return;
-    constexpr int fastest = 40 * subpixels_per_px;
-    const Pixel velocity = character.state.velocity + rounded(px_per_s * (subpixels_per_px * step_seconds));
-    character.state.velocity = {std::clamp(velocity.x, -fastest, fastest),
-                                std::clamp(velocity.y, -fastest, fastest)};
+    character.state.velocity =
+        limited_speed(character.state.velocity + rounded(px_per_s * (subpixels_per_px * step_seconds)));
+}
+
+void tune(const CharacterContext& context, Character& character, const CharacterSettings& own,
+          double gravity_scale) {
+    MoveState& state = character.state;
+    const int soles = character_box(state, context.settings).bottom();
+    if (character.health == character.settings.health) character.health = own.health;
+    character.settings = own;
+    character.extra_health = own.health - context.settings.character.health;
+    character.gravity_scale = gravity_scale;
+    state.tuning = tuning_for(context.settings, own, gravity_scale);
+    if (!character.alive) return;
+    if (const int sunk = character_box(state, context.settings).bottom() - soles; sunk != 0) {
+        state.centre.y -= sunk;
+        state.support = 0;
+        state.anchor = {};
+    }
+    if (!is_free(state.centre, context.surroundings(), state.tuning)) place(context, character, state.centre);
+    sync_body(context, character);
 }
 
 void step_characters(const CharacterContext& context) {
@@ -161,7 +196,7 @@ void step_characters(const CharacterContext& context) {
         character.state = move(before, character.input, context.surroundings());
         character.move = before.frozen ? std::int8_t{0} : character.input.move;
         sync_body(context, character);
-        push_props(context.bodies, character, context.settings.character);
+        push_props(context.bodies, character, context.settings);
         weigh_on_support(context.bodies, character, before, context.settings);
         if (is_out_of_bounds(context.world, to_vec(character.state.centre))) fall_out(context, character);
     }
@@ -170,7 +205,8 @@ void step_characters(const CharacterContext& context) {
 
 void free_characters(const CharacterContext& context) {
     for (Character& character : context.characters) {
-        if (character.alive && !is_free(character.state.centre, context.surroundings())) {
+        if (character.alive &&
+            !is_free(character.state.centre, context.surroundings(), character.state.tuning)) {
             place(context, character, character.state.centre);
         }
     }

@@ -11,6 +11,7 @@
 #include "server/sim/characters/character.h"
 #include "server/sim/entities/bodies.h"
 #include "server/sim/entities/event_log.h"
+#include "server/sim/entities/judges.h"
 
 namespace rubble {
 
@@ -25,8 +26,12 @@ struct CharacterContext {
     /// Kills score in it.
     RoundView& round;
     EventLog& events;
+    const Judges& judges;
+    bool is_first_revision;
 
-    Surroundings surroundings() const { return {settings, world.blocked(), bodies.obstacles()}; }
+    Surroundings surroundings() const {
+        return {settings, world.blocked(), bodies.obstacles(), &world.level()};
+    }
 };
 
 void join(const CharacterContext& context, Ids& ids, const Join& joining);
@@ -37,12 +42,19 @@ void set_input(std::span<Character> characters, std::string_view name, Input inp
 void spawn(const CharacterContext& context, Character& character, std::optional<Pixel> at = {});
 /// Spawns everyone for a new round, with no points.
 void reset_characters(const CharacterContext& context);
-/// Puts it at the nearest free place, at rest.
+/// Puts it at the nearest free place, at rest. One that is lifted out of the ground gets ground below it.
 void place(const CharacterContext& context, Character& character, Pixel at);
 
-/// `by` is a player's name, or empty. Team mates are spared unless friendly fire is on.
-void hurt(const CharacterContext& context, Character& character, int hit_points, const std::string& by);
+/// `by` is a player's name, or empty. Team mates are spared unless friendly fire is on. False if the rules
+/// forbid it.
+bool hurt(const CharacterContext& context, Character& character, int hit_points, const std::string& by,
+          std::optional<WeaponIndex> weapon = {});
 void knock(Character& character, Vec2 px_per_s);
+
+/// Gives it settings of its own, within their ranges, until it leaves. Its feet stay where they are, and full
+/// health stays full.
+void tune(const CharacterContext& context, Character& character, const CharacterSettings& own,
+          double gravity_scale);
 
 /// Moves the living, lets them push and weigh on bodies, and brings back the dead.
 void step_characters(const CharacterContext& context);

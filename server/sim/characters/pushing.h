@@ -7,7 +7,7 @@
 namespace rubble {
 
 /// Shoves the props that a character is walking into.
-void push_props(Bodies& bodies, const Character& character, const CharacterSettings& settings);
+void push_props(Bodies& bodies, const Character& character, const Settings& settings);
 
 /// Presses on the prop or rigid seesaw underfoot, and harder on landing.
 void weigh_on_support(Bodies& bodies, const Character& character, const MoveState& before,

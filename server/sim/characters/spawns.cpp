@@ -2,17 +2,10 @@
 
 #include <tuple>
 
+#include "server/sim/characters/safe_place.h"
+
 namespace rubble {
 namespace {
-
-bool has_ground_below(const CharacterContext& context, Pixel centre) {
-    Rect shaft = character_box(centre, context.settings.character);
-    shaft.height = std::max(shaft.height, context.world.blocked().area().bottom() - shaft.y);
-    const std::span<const Obstacle> obstacles = context.bodies.obstacles();
-    return context.world.blocked().any(shaft) ||
-           std::any_of(obstacles.begin(), obstacles.end(),
-                       [&](const Obstacle& body) { return body.overlaps(shaft); });
-}
 
 /// Larger is better.
 auto merit_of(const CharacterContext& context, const Spawn& spawn, int team) {
@@ -27,12 +20,11 @@ auto merit_of(const CharacterContext& context, const Spawn& spawn, int team) {
         nearest_free_place(spawn.centre, context.settings.character.height, context.surroundings())
             .has_value();
     return std::tuple(team == 0 || spawn.team == 0 || spawn.team == team,
-                      has_ground_below(context, spawn.centre), clear, vacant, room_px);
+                      has_ground_below(spawn.centre, build_of(context.settings), context.surroundings()),
+                      clear, vacant, room_px);
 }
 
-}  // namespace
-
-Pixel choose_spawn(const CharacterContext& context, int team) {
+Pixel best_spawn(const CharacterContext& context, int team) {
     const Level& level = context.world.level();
     if (level.spawns.empty()) {
         return {level.bounds.x + level.bounds.width / 2, level.bounds.y - context.settings.character.height};
@@ -48,6 +40,14 @@ Pixel choose_spawn(const CharacterContext& context, int team) {
     }
     context.next_spawn = (best + 1) % level.spawns.size();
     return level.spawns[best].centre;
+}
+
+}  // namespace
+
+Pixel choose_spawn(const CharacterContext& context, const Character& character) {
+    const Pixel best = best_spawn(context, character.team);
+    if (context.is_first_revision) return best;
+    return safe_place(best, best, build_of(context.settings, character.state.tuning), context.surroundings());
 }
 
 }  // namespace rubble

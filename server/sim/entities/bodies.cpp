@@ -1,6 +1,9 @@
 #include "server/sim/entities/bodies.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "common/core/polygon.h"
 
 namespace rubble {
 namespace {
@@ -41,8 +44,13 @@ void Bodies::put(const Body& body) {
 
 void Bodies::place(EntityId entity, Pose pose, const std::vector<Polygon>& local_parts) {
     Body& body = *find_row(rows_, entity);
-    auto position = obstacle_position(obstacles_, body.number);
-    if (position == obstacles_.end() || position->id != body.number) position = obstacles_.emplace(position);
+    std::vector<Obstacle>& shapes = shapes_for(body);
+    auto position = obstacle_position(shapes, body.number);
+    if (position == shapes.end() || position->id != body.number) {
+        position = shapes.emplace(position);
+    } else if (std::exchange(body.moved_in_step, step_) != step_) {
+        body.last_frame = position->frame;
+    }
     *position = place_obstacle(body.number, pose, local_parts);
     body.centre = pose.position();
     body.bounds = enclosing(position->bounds, Rect{0, 0, 1, 1}.moved(pixel_at(body.centre)));
@@ -52,9 +60,22 @@ void Bodies::remove(EntityId entity) {
     const Body* body = find(entity);
     if (body == nullptr) return;
     if (body->rigid != nullptr) physics_.DestroyBody(body->rigid);
-    if (body->number != 0) obstacles_.erase(obstacle_position(obstacles_, body->number));
+    if (body->number != 0) shapes_for(*body).erase(obstacle_position(shapes_for(*body), body->number));
     std::vector<Body>& rows = rows_[static_cast<std::size_t>(body->kind)];
     rows.erase(component_position(rows, entity));
+}
+
+void Bodies::set_solid(EntityId entity, bool solid) {
+    Body body = *find(entity);
+    const auto position = obstacle_position(shapes_for(body), body.number);
+    Obstacle shape = std::move(*position);
+    shapes_for(body).erase(position);
+    std::vector<Body>& rows = rows_[static_cast<std::size_t>(body.kind)];
+    rows.erase(component_position(rows, entity));
+
+    body.kind = solid ? BodyKind::prop : BodyKind::marker;
+    put(body);
+    shapes_for(body).insert(obstacle_position(shapes_for(body), body.number), std::move(shape));
 }
 
 const Body* Bodies::find(EntityId entity) const {
@@ -75,8 +96,17 @@ const Body* Bodies::find_numbered(BodyId number) const {
     return nullptr;
 }
 
+std::vector<Polygon> Bodies::parts(const Body& body) const {
+    const Rect box = body.bounds;
+    if (body.number == 0) return {box_polygon(to_vec({box.x, box.y}), to_vec({box.width, box.height}))};
+    const std::vector<Polygon>& placed = obstacle(body.number).parts;
+    return placed.empty() ? parts_of(*body.rigid) : placed;
+}
+
 const Obstacle& Bodies::obstacle(BodyId number) const {
-    return *obstacle_position(obstacles_, number);
+    const auto position = obstacle_position(obstacles_, number);
+    const bool is_solid = position != obstacles_.end() && position->id == number;
+    return is_solid ? *position : *obstacle_position(marker_shapes_, number);
 }
 
 }  // namespace rubble

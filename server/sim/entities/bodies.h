@@ -12,9 +12,10 @@
 
 namespace rubble {
 
-/// Queries visit kinds in this order.
-enum class BodyKind : std::uint8_t { seesaw, prop, character, block };
-inline constexpr std::size_t body_kind_count = 4;
+/// Queries visit kinds in this order. A marker is a prop that is not solid: it has a shape, but is no
+/// obstacle.
+enum class BodyKind : std::uint8_t { seesaw, prop, character, block, piece, marker };
+inline constexpr std::size_t body_kind_count = 6;
 
 class BodyKinds {
 public:
@@ -50,6 +51,9 @@ struct Body {
     /// Holds its shape and its centre. Blocks are too many to place each tick: theirs is empty, and queries
     /// pass them by.
     Rect bounds;
+    /// Where it stood before the step in which it last moved.
+    Frame last_frame;
+    std::uint32_t moved_in_step = 0;
 };
 
 /// The one table of a round's bodies. It makes and destroys their Box2D bodies, whose user data is the id.
@@ -66,6 +70,12 @@ public:
     /// Sets where characters, shots and queries meet a body that has a number.
     void place(EntityId entity, Pose pose, const std::vector<Polygon>& local_parts);
     void remove(EntityId entity);
+    /// Turns a prop that has been placed into a marker, or back.
+    void set_solid(EntityId entity, bool solid);
+
+    /// Call it just before the bodies move. Only what is placed anew after that counts as moving.
+    void begin_step() { ++step_; }
+    bool is_moving(const Body& body) const { return body.moved_in_step == step_; }
 
     /// These give null for none. A pointer lasts until a body is added or removed.
     const Body* find(EntityId entity) const;
@@ -75,8 +85,11 @@ public:
     std::span<const Body> of_kind(BodyKind kind) const { return rows_[static_cast<std::size_t>(kind)]; }
     /// By rising number.
     std::span<const Obstacle> obstacles() const { return obstacles_; }
-    /// For the number of a body that has been placed.
+    /// For the number of a body that has been placed, a marker too.
     const Obstacle& obstacle(BodyId number) const;
+
+    /// The convex parts of a character or of a body that has been placed, in the world.
+    std::vector<Polygon> parts(const Body& body) const;
 
     /// Visits the bodies whose bounds overlap an area, kind by kind and oldest first. `visit` must not add or
     /// remove any.
@@ -91,9 +104,15 @@ public:
     }
 
 private:
+    std::vector<Obstacle>& shapes_for(const Body& body) {
+        return body.kind == BodyKind::marker ? marker_shapes_ : obstacles_;
+    }
+
     b2World& physics_;
     std::array<std::vector<Body>, body_kind_count> rows_;
     std::vector<Obstacle> obstacles_;
+    std::vector<Obstacle> marker_shapes_;
+    std::uint32_t step_ = 1;
 };
 
 }  // namespace rubble

@@ -9,11 +9,23 @@
 namespace rubble {
 namespace {
 
+/// A platform's edges face upwards, so it is left to let through what is on its way up.
+void let_through_platform(b2Contact& contact) {
+    constexpr float deepest_px = 4;
+    b2WorldManifold touch{};
+    contact.GetWorldManifold(&touch);
+    const bool rises = contact.GetFixtureB()->GetBody()->GetLinearVelocity().y < -1;
+    const float gap =
+        *std::min_element(touch.separations, touch.separations + contact.GetManifold()->pointCount);
+    contact.SetEnabled(touch.normal.y < -0.3F && (!rises || gap > 0) && gap * px_per_metre > -deepest_px);
+}
+
 /// Lets a one-way block bear another only where that one has come down on it.
-class OneWayBlocks : public b2ContactListener {
+class OneWayContacts : public b2ContactListener {
     void PreSolve(b2Contact* contact, const b2Manifold* /*previous*/) override {
         const std::uint16_t a = contact->GetFixtureA()->GetFilterData().categoryBits;
         const std::uint16_t b = contact->GetFixtureB()->GetFilterData().categoryBits;
+        if ((a & category::platform) != 0) return let_through_platform(*contact);
         if (((a | b) & category::one_way) == 0 || (a & category::block) == 0 || (b & category::block) == 0)
             return;
         b2WorldManifold touch{};
@@ -96,16 +108,21 @@ b2MassData mass_of(const std::vector<Polygon>& parts, float density) {
 std::unique_ptr<b2World> make_physics(double gravity_px_per_s2) {
     link_portable_math();
     [[maybe_unused]] static const bool warmed_up = make_first_contact();
-    static OneWayBlocks one_way_blocks;
+    static OneWayContacts one_way_contacts;
     auto physics = std::make_unique<b2World>(to_metres({0, static_cast<float>(gravity_px_per_s2)}));
-    physics->SetContactListener(&one_way_blocks);
+    physics->SetContactListener(&one_way_contacts);
+    physics->SetAutoClearForces(false);
     return physics;
 }
 
-void step_physics(b2World& physics) {
+void step_physics(b2World& physics, int substeps, const std::function<void()>& after_each) {
     constexpr int velocity_iterations = 8;
     constexpr int position_iterations = 3;
-    physics.Step(step_seconds, velocity_iterations, position_iterations);
+    for (int i = 0; i < substeps; ++i) {
+        physics.Step(step_seconds / static_cast<float>(substeps), velocity_iterations, position_iterations);
+        if (after_each) after_each();
+    }
+    physics.ClearForces();
 }
 
 b2Body* make_body(b2World& physics, const BodyPlan& plan, const std::vector<Polygon>& parts) {
@@ -155,7 +172,34 @@ Rect bounds_of(const b2Body& body) {
     return bounds;
 }
 
+std::vector<Polygon> parts_of(const b2Body& body) {
+    std::vector<Polygon> parts;
+    for (const b2Fixture* fixture = body.GetFixtureList(); fixture != nullptr; fixture = fixture->GetNext()) {
+        const auto& shape = *static_cast<const b2PolygonShape*>(fixture->GetShape());
+        Polygon& part = parts.emplace_back();
+        for (int i = 0; i < shape.m_count; ++i)
+            part.push_back(to_px(body.GetWorldPoint(shape.m_vertices[i])));
+    }
+    return parts;
+}
+
+void set_bounce(b2Body& body, float bounce) {
+    for (b2Fixture* fixture = body.GetFixtureList(); fixture != nullptr; fixture = fixture->GetNext()) {
+        fixture->SetRestitution(bounce);
+        fixture->SetRestitutionThreshold(rebound_threshold(bounce));
+    }
+}
+
+void guard_against_tunnelling(b2Body& body) {
+    constexpr float fast_px_per_s = 120;
+    const float speed = length(to_px(body.GetLinearVelocity()));
+    if (speed > top_speed_px_per_s)
+        body.SetLinearVelocity(top_speed_px_per_s / speed * body.GetLinearVelocity());
+    body.SetBullet(speed > fast_px_per_s || std::abs(body.GetAngularVelocity()) > 2);
+}
+
 void add_velocity(b2Body& body, Vec2 px_per_s) {
+    if (body.GetType() != b2_dynamicBody) return;
     body.SetLinearVelocity(body.GetLinearVelocity() + to_metres(px_per_s));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -35,6 +36,8 @@ inline constexpr std::uint16_t landed_block = 16;
 /// With one of the two above: solid to other blocks from above only.
 inline constexpr std::uint16_t one_way = 32;
 inline constexpr std::uint16_t block = flying_block | landed_block;
+/// With `ground`: solid from above only.
+inline constexpr std::uint16_t platform = 0x8000;
 inline constexpr std::uint16_t all = 0xFFFF;
 }  // namespace category
 
@@ -54,8 +57,14 @@ inline double to_degrees(float radians) {
     return radians / radians_per_degree;
 }
 
+/// In m/s: what meets a surface more slowly does not rebound, and so can come to rest.
+inline float rebound_threshold(float bounce) {
+    return bounce > 0 ? 2 : b2_maxFloat;
+}
+
 std::unique_ptr<b2World> make_physics(double gravity_px_per_s2);
-void step_physics(b2World& physics);
+/// One tick. Forces last through all its sub-steps.
+void step_physics(b2World& physics, int substeps = 1, const std::function<void()>& after_each = {});
 
 struct BodyPlan {
     b2BodyType type = b2_dynamicBody;
@@ -75,6 +84,13 @@ b2Body* make_body(b2World& physics, const BodyPlan& plan, const std::vector<Poly
 bool is_a(const b2Body& body, std::uint16_t categories);
 Pose pose_of(const b2Body& body);
 Rect bounds_of(const b2Body& body);
+/// Its fixtures' corners, in the world.
+std::vector<Polygon> parts_of(const b2Body& body);
+/// Lets it rebound from whatever it meets at more than a crawl.
+void set_bounce(b2Body& body, float bounce);
+/// Before a step: holds it to the top speed, and has Box2D sweep it against other bodies if it is fast.
+void guard_against_tunnelling(b2Body& body);
+/// Does nothing to a body that is not dynamic.
 void add_velocity(b2Body& body, Vec2 px_per_s);
 void hash_body(Hasher& hasher, const b2Body& body);
 

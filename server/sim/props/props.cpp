@@ -2,45 +2,75 @@
 
 #include <utility>
 
+#include "common/world/entity_lookup.h"
 #include "common/world/limits.h"
+#include "server/sim/entities/jam.h"
 #include "server/sim/terrain/ground.h"
 #include "server/sim/terrain/rescue.h"
 
 namespace rubble {
 namespace {
 
-void place_prop(const PropContext& context, const Prop& prop) {
-    if (prop.definition < 0) return context.bodies.place(prop.entity, prop.pose, plain_box_parts(prop.size));
-    context.bodies.place(prop.entity, prop.pose, context.world.level().props[prop.definition].shape.parts);
+std::vector<Polygon> local_parts(const Prop& prop, const World& world) {
+    const BodyShape* shape = shape_of(prop, world);
+    return shape != nullptr ? shape->parts : plain_box_parts(prop.size);
 }
 
-std::string name_of_prop(const PropContext& context, const Prop& prop) {
-    return prop.definition < 0 ? "" : context.world.level().props[prop.definition].name;
+b2BodyType body_type_of(const EntityKind* kind) {
+    if (kind == nullptr || kind->body == KindBody::dynamic) return b2_dynamicBody;
+    return kind->body == KindBody::fixed ? b2_staticBody : b2_kinematicBody;
 }
 
 BodyId add_prop(const PropContext& context, const PropDefinition& definition, int index, Pixel size) {
+    const Level& level = context.world.level();
+    const EntityKind* kind = level.kind_of(definition);
+    const Material& material = level.material(definition.material);
+    const float weight = definition.weight * material.density;
     Prop prop;
     prop.entity = context.ids.create();
     prop.id = context.ids.next_body++;
-    prop.kind = definition.kind;
+    prop.kind = kind == nullptr ? definition.kind : PropClass::crate;
+    prop.user_kind = kind == nullptr ? 0 : *definition.user_kind + 1;
     prop.definition = index;
     prop.size = size;
-    prop.health = definition.kind == PropClass::enemy ? definition.health : 0;
+    prop.health = prop.kind == PropClass::enemy ? definition.health : 0;
+    const bool solid = is_solid(prop, level);
     prop.body = context.bodies.add_rigid({.entity = prop.entity,
-                                          .kind = BodyKind::prop,
+                                          .kind = solid ? BodyKind::prop : BodyKind::marker,
                                           .number = prop.id,
-                                          .weight = definition.weight,
+                                          .weight = weight,
                                           .is_target = prop.kind == PropClass::enemy},
-                                         {.position = definition.centre,
+                                         {.type = body_type_of(kind),
+                                          .position = definition.centre,
                                           .angle_deg = definition.angle_deg,
                                           .category = category::prop,
+                                          .collides_with = solid ? category::all : std::uint16_t{0},
                                           .friction = definition.friction,
-                                          .density = definition.weight},
+                                          .density = weight},
                                          definition.shape.parts);
+    if (material.bounce) set_bounce(*prop.body, *material.bounce);
     prop.pose = pose_of(*prop.body);
-    place_prop(context, prop);
+    context.bodies.place(prop.entity, prop.pose, definition.shape.parts);
     context.props.push_back(prop);
     return prop.id;
+}
+
+/// Whether Box2D's forces move it now.
+bool is_tumbling(const Prop& prop) {
+    return prop.body->GetType() == b2_dynamicBody && prop.body->IsEnabled() && prop.body->IsAwake();
+}
+
+/// It waits while it would crush something.
+void steer_kinematic(const PropContext& context, const Prop& prop) {
+    const Body& body = *context.bodies.find(prop.entity);
+    const Pose next = Pose::of(prop.pose.position() + prop.velocity_px_per_s * step_seconds,
+                               prop.pose.degrees() + prop.spin_deg_per_s * tick_seconds);
+    const bool moves = prop.velocity_px_per_s != Vec2{} || prop.spin_deg_per_s != 0;
+    const bool waits = moves && body.kind == BodyKind::prop &&
+                       would_jam(context.bodies, context.world.blocked(), body,
+                                 place_obstacle(prop.id, next, local_parts(prop, context.world)));
+    prop.body->SetLinearVelocity(to_metres(waits ? Vec2{} : prop.velocity_px_per_s));
+    prop.body->SetAngularVelocity(waits ? 0 : to_radians(prop.spin_deg_per_s));
 }
 
 void lift_out(b2Body& body, const World& world) {
@@ -59,7 +89,6 @@ void make_level_props(const PropContext& context) {
     const std::vector<PropDefinition>& definitions = context.world.level().props;
     for (std::size_t i = 0; i < definitions.size(); ++i)
         add_prop(context, definitions[i], static_cast<int>(i), {});
-    rescue_props(context);
 }
 
 BodyId make_box_prop(const PropContext& context, PropClass kind, Vec2 centre, Pixel size) {
@@ -67,6 +96,20 @@ BodyId make_box_prop(const PropContext& context, PropClass kind, Vec2 centre, Pi
         std::min(size.x, size.y) >= 2 && std::max(size.x, size.y) <= 1024 && within_reach(centre);
     if (!fits || context.props.size() >= max_props) return 0;
     return add_prop(context, {.kind = kind, .centre = centre, .shape = {plain_box_parts(size)}}, -1, size);
+}
+
+BodyId make_entity(const PropContext& context, std::uint32_t kind, Vec2 centre) {
+    const Level& level = context.world.level();
+    if (kind >= level.kinds.size() || !within_reach(centre) || context.props.size() >= max_props) return 0;
+    const EntityKind& made = level.kinds[kind];
+    return add_prop(context,
+                    {.centre = centre,
+                     .shape = {made.shape.parts},
+                     .weight = made.weight,
+                     .friction = made.friction,
+                     .material = made.material,
+                     .user_kind = kind},
+                    -1, rounded(made.size));
 }
 
 void remove_prop(const PropContext& context, BodyId id) {
@@ -83,6 +126,18 @@ Prop* find_prop(std::span<Prop> props, BodyId id) {
 }
 
 void hurt_prop(const PropContext& context, BodyId id, int hit_points, const std::string& by) {
+    wound_prop(context, id, judge_prop_hit(context, id, hit_points, by, {}).value_or(0), by);
+}
+
+std::optional<int> judge_prop_hit(const PropContext& context, BodyId id, int hit_points,
+                                  const std::string& by, std::optional<WeaponIndex> weapon) {
+    const Prop* prop = find_prop(context.props, id);
+    if (prop == nullptr || prop->kind != PropClass::enemy || hit_points <= 0 || !context.judges.judge_hit)
+        return hit_points;
+    return context.judges.judge_hit({{}, id, by, weapon, rounded(prop->pose.position()), hit_points});
+}
+
+void wound_prop(const PropContext& context, BodyId id, int hit_points, const std::string& by) {
     Prop* prop = find_prop(context.props, id);
     if (prop == nullptr || prop->kind != PropClass::enemy || hit_points <= 0) return;
     prop->health -= hit_points;
@@ -90,7 +145,7 @@ void hurt_prop(const PropContext& context, BodyId id, int hit_points, const std:
                 .by = by,
                 .at = rounded(prop->pose.position()),
                 .amount = hit_points,
-                .text = name_of_prop(context, *prop)};
+                .text = name_of(*prop, context.world)};
     context.events.report(event, id);
     if (prop->health > 0) return;
     event.type = EventType::death;
@@ -99,22 +154,33 @@ void hurt_prop(const PropContext& context, BodyId id, int hit_points, const std:
     remove_prop(context, id);
 }
 
-void prepare_props(std::span<Prop> props, Colliders& colliders) {
-    for (Prop& prop : props) {
+void sync_prop(const PropContext& context, Prop& prop) {
+    const Pose pose = pose_of(*prop.body);
+    if (std::exchange(prop.pose, pose) != pose)
+        context.bodies.place(prop.entity, pose, local_parts(prop, context.world));
+}
+
+void prepare_props(const PropContext& context, Colliders& colliders) {
+    for (Prop& prop : context.props) {
         prop.footing = Footing::of(*prop.body);
-        if (prop.body->IsAwake()) colliders.prepare_for(*prop.body);
+        if (prop.body->GetType() == b2_kinematicBody) steer_kinematic(context, prop);
+        if (!is_tumbling(prop)) continue;
+        if (!context.is_first_revision) guard_against_tunnelling(*prop.body);
+        colliders.prepare_for(*prop.body);
     }
 }
 
 void sync_props(const PropContext& context) {
-    for (const Prop& prop : context.props) undo_tunnelling(*prop.body, prop.footing, context.world.blocked());
+    for (const Prop& prop : context.props) {
+        if (is_tumbling(prop)) undo_tunnelling(*prop.body, prop.footing, context.world.blocked());
+    }
     rescue_props(context);
     std::vector<BodyId> fallen;
     for (const Prop& prop : context.props) {
-        if (!is_out_of_bounds(context.world, prop.pose.position())) continue;
+        if (prop.is_attached() || !is_out_of_bounds(context.world, prop.pose.position())) continue;
         context.events.report({.type = EventType::out_of_bounds,
                                .at = rounded(prop.pose.position()),
-                               .text = name_of_prop(context, prop)},
+                               .text = name_of(prop, context.world)},
                               prop.id);
         fallen.push_back(prop.id);
     }
@@ -123,10 +189,9 @@ void sync_props(const PropContext& context) {
 
 void rescue_props(const PropContext& context) {
     for (Prop& prop : context.props) {
-        if (prop.body->IsAwake() && is_buried(*prop.body, context.world.blocked()))
+        if (is_tumbling(prop) && is_buried(*prop.body, context.world.blocked()))
             lift_out(*prop.body, context.world);
-        const Pose pose = pose_of(*prop.body);
-        if (std::exchange(prop.pose, pose) != pose) place_prop(context, prop);
+        sync_prop(context, prop);
     }
 }
 

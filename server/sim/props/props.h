@@ -8,16 +8,23 @@
 #include "common/world/view.h"
 #include "server/sim/entities/bodies.h"
 #include "server/sim/entities/event_log.h"
+#include "server/sim/entities/judges.h"
 #include "server/sim/terrain/colliders.h"
 #include "server/sim/terrain/rescue.h"
 
 namespace rubble {
 
-/// A crate or an enemy.
+/// A crate, an enemy, or an entity of a user's kind.
 struct Prop : PropView {
     EntityId entity = EntityId::none;
     b2Body* body = nullptr;
     Footing footing;
+    /// What it is attached to, and where in that one's frame.
+    EntityId holder = EntityId::none;
+    Vec2 offset;
+    /// A kinematic one keeps these while something is in its way.
+    Vec2 velocity_px_per_s;
+    double spin_deg_per_s = 0;
 };
 
 struct PropContext {
@@ -26,21 +33,32 @@ struct PropContext {
     Bodies& bodies;
     Ids& ids;
     EventLog& events;
+    const Judges& judges;
+    bool is_first_revision;
 };
 
 void make_level_props(const PropContext& context);
 
 /// A plain box with sides of 2 to 1,024 px. Gives 0 if it is out of range or there are max_props already.
 BodyId make_box_prop(const PropContext& context, PropClass kind, Vec2 centre, Pixel size);
+/// `kind` is a place in the level's kinds. Gives 0 likewise.
+BodyId make_entity(const PropContext& context, std::uint32_t kind, Vec2 centre);
 void remove_prop(const PropContext& context, BodyId id);
 
 Prop* find_prop(std::span<Prop> props, BodyId id);
 
-/// Takes hit points from an enemy, which goes when it has none left. Does nothing to any other body.
+/// Asks the rules, and takes the hit points from an enemy. Does nothing to any other body.
 void hurt_prop(const PropContext& context, BodyId id, int hit_points, const std::string& by);
+/// Its two halves. The first gives none if the hit is forbidden. An enemy with no health left goes.
+std::optional<int> judge_prop_hit(const PropContext& context, BodyId id, int hit_points,
+                                  const std::string& by, std::optional<WeaponIndex> weapon);
+void wound_prop(const PropContext& context, BodyId id, int hit_points, const std::string& by);
+
+/// Reads its pose from Box2D, and moves its shape there.
+void sync_prop(const PropContext& context, Prop& prop);
 
 /// Before Box2D's step.
-void prepare_props(std::span<Prop> props, Colliders& colliders);
+void prepare_props(const PropContext& context, Colliders& colliders);
 /// After it: reads where the props are, and removes those that left the world.
 void sync_props(const PropContext& context);
 /// Lifts out those that are inside the ground.

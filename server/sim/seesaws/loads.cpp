@@ -73,8 +73,8 @@ void carry_cargo(b2Body& seesaw, b2Vec2 velocity_change, float spin_change) {
     for (std::size_t i = 0; i < stack.size(); ++i) {
         for (b2ContactEdge* edge = stack[i]->GetContactList(); edge != nullptr; edge = edge->next) {
             b2Body& body = *edge->other;
-            if (!is_a(body, category::prop) || !rests_on(*stack[i], *edge->contact) ||
-                !add_once(stack, &body))
+            if (!is_a(body, category::prop) || body.GetType() != b2_dynamicBody ||
+                !rests_on(*stack[i], *edge->contact) || !add_once(stack, &body))
                 continue;
             const b2Vec2 arm = body.GetWorldCenter() - seesaw.GetPosition();
             body.SetLinearVelocity(body.GetLinearVelocity() + velocity_change + b2Cross(spin_change, arm));

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "common/world/movement.h"
+#include "server/sim/entities/jam.h"
 
 namespace rubble {
 namespace {
@@ -15,7 +16,7 @@ Vec2 shift_at(Vec2 point, const Frame& from, const Frame& to) {
 /// A character gives way only in the direction that it is pushed, so a plank never squeezes one out sideways.
 bool can_give_way(const SeesawContext& context, const Character& character, const Obstacle& seesaw,
                   Vec2 push) {
-    const Rect box = character_box(character.state.centre, context.settings.character);
+    const Rect box = character_box(character.state, context.settings);
     const int farthest_px = 2 + static_cast<int>(2 * length(push));
     const auto escapes = [&](Pixel way) {
         Rect moved = box;
@@ -56,14 +57,19 @@ bool would_crush_character(const SeesawContext& context, const Seesaw& seesaw, P
     const Obstacle moved = place_obstacle(seesaw.id, to, seesaw.definition->shape.parts);
     return std::any_of(context.characters.begin(), context.characters.end(), [&](const Character& character) {
         const Pixel centre = character.state.centre;
-        return character.alive && moved.overlaps(character_box(centre, context.settings.character)) &&
+        return character.alive && moved.overlaps(character_box(character.state, context.settings)) &&
                !can_give_way(context, character, moved, shift_at(to_vec(centre), from.frame(), moved.frame));
     });
 }
 
 bool would_crush(const SeesawContext& context, const Seesaw& seesaw, Pose from, Pose to) {
-    return from != to && (would_crush_character(context, seesaw, from, to) ||
-                          would_crush_prop(seesaw, from.frame(), to.frame()));
+    if (from == to) return false;
+    if (would_crush_character(context, seesaw, from, to) ||
+        would_crush_prop(seesaw, from.frame(), to.frame()))
+        return true;
+    return !context.is_first_revision &&
+           would_jam(context.bodies, context.blocked, *context.bodies.find(seesaw.entity),
+                     place_obstacle(seesaw.id, to, seesaw.definition->shape.parts));
 }
 
 }  // namespace rubble

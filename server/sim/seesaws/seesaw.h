@@ -8,6 +8,7 @@
 #include "server/sim/seesaws/rule.h"
 
 class b2Body;
+class b2RevoluteJoint;
 
 namespace rubble {
 
@@ -18,6 +19,8 @@ struct Seesaw {
     SeesawSettings settings{};
     PivotPath path;
     b2Body* body = nullptr;
+    /// Null for a kinematic one.
+    b2RevoluteJoint* hinge = nullptr;
 
     Swing swing;
     double travelled_px = 0;

@@ -8,7 +8,7 @@
 namespace rubble {
 namespace {
 
-void hinge(b2World& physics, const Seesaw& seesaw) {
+void hinge(b2World& physics, Seesaw& seesaw) {
     b2BodyDef post;
     post.position = seesaw.body->GetPosition();
     b2RevoluteJointDef joint;
@@ -17,12 +17,12 @@ void hinge(b2World& physics, const Seesaw& seesaw) {
     joint.enableLimit = !seesaw.settings.free;
     joint.upperAngle = to_radians(seesaw.settings.max_angle);
     joint.lowerAngle = -joint.upperAngle;
-    physics.CreateJoint(&joint);
+    seesaw.hinge = static_cast<b2RevoluteJoint*>(physics.CreateJoint(&joint));
     seesaw.body->SetAngularDamping(static_cast<float>(seesaw.settings.slowdown));
 }
 
 Seesaw make_seesaw(const Settings& settings, Bodies& bodies, EntityId entity, BodyId id,
-                   const SeesawDefinition& definition) {
+                   const SeesawDefinition& definition, const Material& material) {
     Seesaw seesaw{.entity = entity,
                   .id = id,
                   .definition = &definition,
@@ -38,9 +38,10 @@ Seesaw make_seesaw(const Settings& settings, Bodies& bodies, EntityId entity, Bo
                                     .angle_deg = seesaw.swing.angle_deg,
                                     .category = category::seesaw,
                                     .collides_with = category::prop | category::block,
-                                    .friction = 1.2F,
-                                    .density = definition.weight},
+                                    .friction = material.friction.value_or(1.2F),
+                                    .density = definition.weight * material.density},
                                    definition.shape.parts);
+    if (material.bounce) set_bounce(*seesaw.body, *material.bounce);
     if (rigid) hinge(bodies.physics(), seesaw);
     // Box2D would put one that turns slowly to sleep, and so stop it.
     seesaw.body->SetSleepingAllowed(rigid);
@@ -108,7 +109,8 @@ std::vector<Seesaw> make_seesaws(const Level& level, const Settings& settings, B
     std::vector<Seesaw> seesaws;
     for (const SeesawDefinition& definition : level.seesaws) {
         const auto id = static_cast<BodyId>(seesaws.size() + 1);
-        seesaws.push_back(make_seesaw(settings, bodies, ids.create(), id, definition));
+        seesaws.push_back(
+            make_seesaw(settings, bodies, ids.create(), id, definition, level.material(definition.material)));
     }
     return seesaws;
 }
@@ -119,6 +121,7 @@ void drive_seesaws(const SeesawContext& context, std::span<Seesaw> seesaws) {
             drive_kinematic(context, seesaw);
         } else {
             weigh_light_blocks(context, seesaw);
+            if (!context.is_first_revision) guard_against_tunnelling(*seesaw.body);
         }
     }
 }

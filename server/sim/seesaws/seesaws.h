@@ -14,6 +14,7 @@ struct SeesawContext {
     const Mask& blocked;
     std::span<const Character> characters;
     Bodies& bodies;
+    bool is_first_revision;
 };
 
 std::vector<Seesaw> make_seesaws(const Level& level, const Settings& settings, Bodies& bodies, Ids& ids);

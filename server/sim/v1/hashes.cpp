@@ -39,6 +39,8 @@ std::uint64_t hash_projectiles(std::span<const Projectile> shots) {
     return hasher.value();
 }
 
+}  // namespace
+
 std::uint64_t hash_round(const MatchState& match) {
     const RoundView& round = match.round;
     Hasher hasher;
@@ -51,8 +53,6 @@ std::uint64_t hash_round(const MatchState& match) {
     }
     return hasher.value();
 }
-
-}  // namespace
 
 TickHashes hash_match(const MatchState& match) {
     const RoundState& now = *match.round_state;

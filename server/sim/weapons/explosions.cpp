@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "server/sim/weapons/blast.h"
+#include "server/sim/weapons/ray.h"
 
 namespace rubble {
 namespace {
@@ -22,6 +23,20 @@ Blow blow_on(Rect box, bool direct, const Explosion& explosion, const Weapon& we
                         : blast.push(middle, strength)};
 }
 
+/// Whether ground lies between a blast and each of the middle and the corners of a body.
+bool is_sheltered(const ExplosionContext& context, Vec2 centre, const Body& body) {
+    std::vector<Vec2> points{body.centre};
+    for (const Polygon& part : context.bodies.parts(body))
+        points.insert(points.end(), part.begin(), part.end());
+    return std::all_of(points.begin(), points.end(), [&](Vec2 point) {
+        // A corner may touch the ground, and a blast may be just inside it.
+        const Vec2 to = point + (body.centre - point) * (1 / std::max(length(body.centre - point), 1.0F));
+        const Mask& blocked = context.characters.world.blocked();
+        const float skipped = blocked.at(pixel_at(centre)) ? 2 / std::max(length(to - centre), 2.0F) : 0;
+        return has_ground_between(blocked, context.bodies, centre + (to - centre) * skipped, to, body.entity);
+    });
+}
+
 /// A copy, since whatever dies leaves the table.
 std::vector<Body> bodies_reached(const ExplosionContext& context, BodyKinds kinds, const Explosion& explosion,
                                  const Blast& blast) {
@@ -29,7 +44,11 @@ std::vector<Body> bodies_reached(const ExplosionContext& context, BodyKinds kind
     Rect reach = context.settings.physics.substeps == 1 ? everywhere : blast.bounds();
     if (const Body* struck = context.bodies.find(explosion.struck)) reach = enclosing(reach, struck->bounds);
     std::vector<Body> reached;
-    context.bodies.query(reach, kinds, [&](const Body& body) { reached.push_back(body); });
+    context.bodies.query(reach, kinds, [&](const Body& body) {
+        const bool may_shelter = context.settings.match.shelter && body.entity != explosion.struck &&
+                                 blast.strength_on(body.bounds) > 0;
+        if (!may_shelter || !is_sheltered(context, blast.centre, body)) reached.push_back(body);
+    });
     return reached;
 }
 
@@ -38,8 +57,8 @@ void strike_characters(const ExplosionContext& context, const Explosion& explosi
     for (const Body& body : bodies_reached(context, {BodyKind::character}, explosion, blast)) {
         Character& character = *find_component(context.characters.characters, body.entity);
         const Blow blow = blow_on(body.bounds, body.entity == explosion.struck, explosion, weapon, blast);
-        knock(character, blow.push_px_per_s);
-        hurt(context.characters, character, blow.hit_points, explosion.by);
+        if (hurt(context.characters, character, blow.hit_points, explosion.by, explosion.weapon))
+            knock(character, blow.push_px_per_s);
     }
 }
 
@@ -47,13 +66,18 @@ void strike_props(const ExplosionContext& context, const Explosion& explosion, c
                   const Blast& blast) {
     std::vector<std::pair<BodyId, int>> harm;
     for (const Body& body : bodies_reached(context, loose_kinds, explosion, blast)) {
+        // The rules may remove any body while they judge a hit.
+        if (context.bodies.find(body.entity) == nullptr) continue;
         const Blow blow = blow_on(context.bodies.obstacle(body.number).bounds,
                                   body.entity == explosion.struck, explosion, weapon, blast);
+        const std::optional<int> hit_points =
+            judge_prop_hit(context.props, body.number, blow.hit_points, explosion.by, explosion.weapon);
+        if (!hit_points || context.bodies.find(body.entity) == nullptr) continue;
         add_velocity(*body.rigid,
                      blow.push_px_per_s * (1 / std::sqrt(std::max(body.rigid->GetMass(), 1.0F))));
-        if (blow.hit_points > 0) harm.emplace_back(body.number, blow.hit_points);
+        if (*hit_points > 0) harm.emplace_back(body.number, *hit_points);
     }
-    for (const auto& [id, hit_points] : harm) hurt_prop(context.props, id, hit_points, explosion.by);
+    for (const auto& [id, hit_points] : harm) wound_prop(context.props, id, hit_points, explosion.by);
 }
 
 void shatter_around(const GroundContext& context, Vec2 centre, int radius_px) {

@@ -3,12 +3,14 @@
 #include <cmath>
 
 #include "common/world/limits.h"
+#include "server/sim/terrain/ground_ray.h"
 #include "server/sim/weapons/ray.h"
 
 namespace rubble {
 namespace {
 
 constexpr Tick longest_flight = ticks_in(60);
+constexpr int flight_margin_px = 512;
 /// It stops this far short of what it hits, so that its next move and its fragments start outside.
 constexpr float stand_off_px = 0.05F;
 
@@ -19,8 +21,7 @@ Vec2 acceleration_of(const FlightContext& context, const Weapon& weapon) {
 
 /// Whether it is well clear of the level, and nothing will turn it round.
 bool has_flown_off(const FlightContext& context, const Projectile& shot, Vec2 acceleration) {
-    constexpr int margin_px = 512;
-    const Rect near = context.world.blocked().area().grown(margin_px);
+    const Rect near = context.world.blocked().area().grown(flight_margin_px);
     const Pixel at = pixel_at(shot.position);
     const Vec2 velocity = shot.velocity_px_per_s;
     return !within_reach(at) || shot.age > longest_flight ||
@@ -50,30 +51,94 @@ bool drills_on(const FlightContext& context, Projectile& shot, const Weapon& wea
     return true;
 }
 
-bool bounces_off(Projectile& shot, const Weapon& weapon, const RayHit& hit) {
-    if (weapon.bounce == 0 || (hit.body != nullptr && hit.body->is_target)) return false;
-    const float into = std::min(dot(shot.velocity_px_per_s, hit.normal), 0.0F);
+bool is_bouncy(const Weapon& weapon, const RayHit& hit) {
+    return weapon.bounce != 0 && (hit.body == nullptr || !hit.body->is_target);
+}
+
+void rebound(Projectile& shot, const Weapon& weapon, Vec2 normal) {
+    const float into = std::min(dot(shot.velocity_px_per_s, normal), 0.0F);
     shot.velocity_px_per_s =
-        (shot.velocity_px_per_s - hit.normal * (2 * into)) * static_cast<float>(weapon.bounce);
-    // It starts inside only where a seesaw has risen into it or terrain was built on it.
+        (shot.velocity_px_per_s - normal * (2 * into)) * static_cast<float>(weapon.bounce);
+}
+
+bool bounces_off(Projectile& shot, const Weapon& weapon, const RayHit& hit) {
+    if (!is_bouncy(weapon, hit)) return false;
+    rebound(shot, weapon, hit.normal);
+    // It starts inside only where something has risen into it or terrain was built on it.
     if (hit.share == 0) shot.position = shot.position + hit.normal;
     return true;
+}
+
+/// Takes a shot that has flown from `from` back to where a moving body met it. False if it goes off there,
+/// as it does when it is squeezed.
+bool is_batted_on(const FlightContext& context, Projectile& shot, Vec2 from, const RayHit& hit) {
+    const Weapon& weapon = context.settings.weapons[shot.weapon];
+    const Vec2 start = from + hit.carried;
+    const Vec2 met = start + (shot.position - start) * hit.share + hit.normal * stand_off_px;
+    shot.position = from;
+    for (const Vec2 nudge : {Vec2{}, Vec2{0, -1}, Vec2{-1, 0}, Vec2{1, 0}, Vec2{0, 1}}) {
+        if (first_solid_between(context.world.blocked(), from, met + nudge) ||
+            is_inside(context.bodies, *hit.body, met + nudge))
+            continue;
+        shot.position = met + nudge;
+        if (!is_bouncy(weapon, hit)) return false;
+        const Vec2 surface = hit.carried * ticks_per_second;
+        shot.velocity_px_per_s = shot.velocity_px_per_s - surface;
+        rebound(shot, weapon, hit.normal);
+        shot.velocity_px_per_s = shot.velocity_px_per_s + surface;
+        return true;
+    }
+    return false;
+}
+
+/// Moves it along a line as far as it can go.
+std::optional<RayHit> advance(const FlightContext& context, Projectile& shot, Vec2 way, bool skips_moving) {
+    const std::optional<RayHit> hit =
+        cast_ray({context.world.blocked(), context.bodies, context.characters, skips_moving}, shot.position,
+                 shot.position + way, shot.owner);
+    const float share =
+        hit ? std::max(0.0F, hit->share - stand_off_px / std::max(length(way), stand_off_px)) : 1;
+    shot.position = shot.position + way * share;
+    return hit;
+}
+
+/// In a straight line, to the first thing or to beyond the level.
+void scan(const FlightContext& context, Projectile& shot) {
+    const Rect near = context.world.blocked().area().grown(flight_margin_px);
+    const Vec2 half = to_vec({near.width, near.height}) * 0.5F;
+    const float range_px = length(to_vec({near.x, near.y}) + half - shot.position) + length(half);
+    const Vec2 way = shot.velocity_px_per_s * (range_px / std::max(length(shot.velocity_px_per_s), 1e-6F));
+    const std::optional<RayHit> hit = advance(context, shot, way, false);
+    context.events.report({.type = EventType::beam,
+                           .player = shot.owner,
+                           .at = pixel_at(shot.position),
+                           .text = context.settings.weapons[shot.weapon].name});
+    if (hit) go_off(context, shot, hit);
 }
 
 /// Says whether it is still in flight.
 bool fly(const FlightContext& context, Projectile& shot) {
     const Weapon& weapon = context.settings.weapons[shot.weapon];
+    if (weapon.hitscan) {
+        scan(context, shot);
+        return false;
+    }
+    const Vec2 from = shot.position;
+    const Medium medium = medium_at(context.zones, from);
     const Vec2 acceleration = acceleration_of(context, weapon);
-    shot.velocity_px_per_s = shot.velocity_px_per_s + acceleration * step_seconds;
-    const Vec2 way = shot.velocity_px_per_s * step_seconds;
-    const std::optional<RayHit> hit = cast_ray({context.world.blocked(), context.bodies, context.characters},
-                                               shot.position, shot.position + way, shot.owner);
-    const float share =
-        hit ? std::max(0.0F, hit->share - stand_off_px / std::max(length(way), stand_off_px)) : 1;
-    shot.position = shot.position + way * share;
+    shot.velocity_px_per_s = (shot.velocity_px_per_s +
+                              Vec2{acceleration.x, acceleration.y * medium.gravity_scale} * step_seconds) *
+                             kept_speed(medium.drag);
+    std::optional<RayHit> hit =
+        advance(context, shot, shot.velocity_px_per_s * step_seconds, !context.is_first_revision);
     ++shot.age;
 
-    const bool stopped = hit && !drills_on(context, shot, weapon, *hit) && !bounces_off(shot, weapon, *hit);
+    const std::optional<RayHit> met =
+        context.is_first_revision ? std::nullopt : meet_moving_bodies(context.bodies, from, shot.position);
+    if (met) hit = met;
+    const bool stopped =
+        met ? !is_batted_on(context, shot, from, *met)
+            : hit && !drills_on(context, shot, weapon, *hit) && !bounces_off(shot, weapon, *hit);
     if (stopped || (weapon.fuse > 0 && shot.age >= ticks_in(weapon.fuse))) {
         go_off(context, shot, stopped ? hit : std::nullopt);
         return false;
@@ -98,8 +163,8 @@ void launch_volley(const LaunchContext& context, const Volley& volley, const std
     for (int i = 0; i < volley.count; ++i) {
         const double scatter =
             weapon.spread == 0 ? 0 : context.random.real(-weapon.spread, weapon.spread) / 2;
-        const Vec2 velocity =
-            Rotation::of_degrees(volley.aim_deg + scatter).apply({static_cast<float>(weapon.speed), 0});
+        const float speed = weapon.hitscan ? 1'000 : static_cast<float>(weapon.speed);
+        const Vec2 velocity = Rotation::of_degrees(volley.aim_deg + scatter).apply({speed, 0});
         launch(context, {volley.from, velocity, volley.weapon}, owner);
     }
 }

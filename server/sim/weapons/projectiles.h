@@ -5,9 +5,11 @@
 
 #include "common/core/random.h"
 #include "common/world/command.h"
+#include "common/world/medium.h"
 #include "common/world/view.h"
 #include "server/sim/characters/character.h"
 #include "server/sim/entities/bodies.h"
+#include "server/sim/entities/event_log.h"
 #include "server/sim/weapons/pending.h"
 
 namespace rubble {
@@ -46,7 +48,10 @@ struct FlightContext {
     /// A shot passes through its owner.
     std::span<const Character> characters;
     int wind;
+    std::span<const ActiveZone> zones;
     PendingChanges& pending;
+    EventLog& events;
+    bool is_first_revision;
 };
 
 /// Does nothing if a value is out of range, or max_projectiles are in flight.

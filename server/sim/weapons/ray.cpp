@@ -41,28 +41,67 @@ std::optional<RayHit> hit_convex(std::span<const Vec2> corners, Vec2 from, Vec2 
     return entry.share <= exit ? std::optional(entry) : std::nullopt;
 }
 
+Rect swept_by(Vec2 from, Vec2 to) {
+    const Pixel first = pixel_at(from);
+    const Pixel last = pixel_at(to);
+    return enclosing({first.x, first.y, 1, 1}, {last.x, last.y, 1, 1}).grown(1);
+}
+
+void keep_nearer(std::optional<RayHit>& nearest, const std::optional<RayHit>& hit) {
+    if (hit && (!nearest || hit->share < nearest->share)) nearest = hit;
+}
+
+std::optional<RayHit> hit_body(const Bodies& bodies, const Body& body, Vec2 from, Vec2 to) {
+    std::optional<RayHit> nearest;
+    if (body.kind == BodyKind::character) {
+        nearest = hit_convex(bodies.parts(body)[0], from, to - from);
+    } else {
+        for (const Polygon& part : bodies.obstacle(body.number).parts)
+            keep_nearer(nearest, hit_convex(part, from, to - from));
+    }
+    if (nearest) nearest->body = &body;
+    return nearest;
+}
+
 }  // namespace
 
 std::optional<RayHit> cast_ray(const RayContext& context, Vec2 from, Vec2 to, std::string_view ignored) {
-    const Vec2 way = to - from;
-    const Pixel first = pixel_at(from);
-    const Pixel last = pixel_at(to);
-    const Rect swept = enclosing({first.x, first.y, 1, 1}, {last.x, last.y, 1, 1}).grown(1);
     std::optional<RayHit> nearest = hit_ground(context.blocked, from, to);
-    const auto consider = [&](std::span<const Vec2> corners, const Body& body) {
-        const std::optional<RayHit> hit = hit_convex(corners, from, way);
-        if (hit && (!nearest || hit->share < nearest->share))
-            nearest = RayHit{hit->share, hit->normal, {}, &body};
-    };
-    context.bodies.query(swept, shootable_kinds, [&](const Body& body) {
-        const Rect box = body.bounds;
-        if (body.kind != BodyKind::character) {
-            for (const Polygon& part : context.bodies.obstacle(body.number).parts) consider(part, body);
-        } else if (find_component(context.characters, body.entity)->name != ignored) {
-            consider(box_polygon(to_vec({box.x, box.y}), to_vec({box.width, box.height})), body);
-        }
+    context.bodies.query(swept_by(from, to), shootable_kinds, [&](const Body& body) {
+        const bool is_passed = body.kind == BodyKind::character
+                                   ? find_component(context.characters, body.entity)->name == ignored
+                                   : context.skips_moving && context.bodies.is_moving(body);
+        if (!is_passed) keep_nearer(nearest, hit_body(context.bodies, body, from, to));
     });
     return nearest;
+}
+
+std::optional<RayHit> meet_moving_bodies(const Bodies& bodies, Vec2 from, Vec2 to) {
+    // Anything further was put there, and did not travel.
+    constexpr int longest_carry_px = 80;
+    std::optional<RayHit> nearest;
+    bodies.query(swept_by(from, to).grown(longest_carry_px), shootable_kinds, [&](const Body& body) {
+        if (!bodies.is_moving(body)) return;
+        Vec2 start = bodies.obstacle(body.number).frame.to_world(body.last_frame.to_local(from));
+        if (!(length(start - from) <= longest_carry_px)) start = from;
+        if (!overlap(swept_by(start, to), body.bounds)) return;
+        std::optional<RayHit> hit = hit_body(bodies, body, start, to);
+        if (hit) hit->carried = start - from;
+        keep_nearer(nearest, hit);
+    });
+    return nearest;
+}
+
+bool has_ground_between(const Mask& blocked, const Bodies& bodies, Vec2 from, Vec2 to, EntityId spared) {
+    bool found = first_solid_between(blocked, from, to).has_value();
+    bodies.query(swept_by(from, to), {BodyKind::piece}, [&](const Body& body) {
+        found = found || (body.entity != spared && hit_body(bodies, body, from, to));
+    });
+    return found;
+}
+
+bool is_inside(const Bodies& bodies, const Body& body, Vec2 point) {
+    return hit_body(bodies, body, point, point).has_value();
 }
 
 std::optional<TileAddress> breakable_tile_at(const World& world, Pixel pixel) {

@@ -14,6 +14,8 @@ struct RayContext {
     const Mask& blocked;
     const Bodies& bodies;
     std::span<const Character> characters;
+    /// Leaves the bodies that moved in this step to meet_moving_bodies().
+    bool skips_moving = false;
 };
 
 /// The first thing on a line: a pixel of the static world, a seesaw or prop, or a character.
@@ -23,11 +25,22 @@ struct RayHit {
     Vec2 normal;
     std::optional<Pixel> pixel;
     const Body* body = nullptr;
+    /// How far the body took the line's start with it.
+    Vec2 carried;
 };
 
 /// Tests every pixel on the way, so nothing is too thin to hit. It passes through debris, and through the
 /// character named `ignored`. Both ends must be finite.
 std::optional<RayHit> cast_ray(const RayContext& context, Vec2 from, Vec2 to, std::string_view ignored = {});
+
+/// The first moving body that a point meets on its way through this step. The line is judged as each body
+/// sees it, from `from + carried` to `to`, so that a body cannot sweep over a slow point.
+std::optional<RayHit> meet_moving_bodies(const Bodies& bodies, Vec2 from, Vec2 to);
+
+/// Standing or fallen ground, other than the piece `spared`.
+bool has_ground_between(const Mask& blocked, const Bodies& bodies, Vec2 from, Vec2 to, EntityId spared);
+
+bool is_inside(const Bodies& bodies, const Body& body, Vec2 point);
 
 /// The frontmost breakable tile whose shape holds a pixel.
 std::optional<TileAddress> breakable_tile_at(const World& world, Pixel pixel);

@@ -33,7 +33,7 @@ TEST(Examples, LoadWithoutWarningsAndNothingStartsInAWallOrFallsOut) {
         EXPECT_THAT(scenario.warnings, IsEmpty());
         const Level& level = *scenario.setup.level;
         Simulation simulation(scenario.setup);
-        const std::vector<Obstacle> bodies = obstacles_in(simulation.view(), level);
+        const std::vector<Obstacle> bodies = obstacles_in(simulation.view(), simulation.world());
         std::vector<Command> joins;
         for (const Spawn& spawn : level.spawns) {
             EXPECT_TRUE(

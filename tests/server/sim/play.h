@@ -48,8 +48,9 @@ public:
     }
 
     bool stands_free(std::size_t index = 0) const {
-        const std::vector<Obstacle> obstacles = obstacles_in(view(), *sim.setup().level);
-        return is_free(centre(index), {sim.setup().settings, sim.world().blocked(), obstacles});
+        const std::vector<Obstacle> obstacles = obstacles_in(view(), sim.world());
+        return is_free(centre(index), {sim.setup().settings, sim.world().blocked(), obstacles},
+                       player(index).state.tuning);
     }
 
     Simulation sim;

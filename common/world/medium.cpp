@@ -1,0 +1,82 @@
+#include "common/world/medium.h"
+
+#include <cmath>
+
+#include "common/core/polygon.h"
+#include "common/core/time.h"
+
+namespace rubble {
+namespace {
+
+/// What lies on the right hand of a line. A concave outline may get edges of no width, which have no area.
+Polygon right_of(const Polygon& outline, Vec2 from, Vec2 to) {
+    Polygon kept;
+    for (std::size_t i = 0; i < outline.size(); ++i) {
+        const Vec2 a = outline[i];
+        const Vec2 b = outline[(i + 1) % outline.size()];
+        const float side_a = cross(to - from, a - from);
+        const float side_b = cross(to - from, b - from);
+        if (side_a >= 0) kept.push_back(a);
+        if ((side_a >= 0) != (side_b >= 0)) kept.push_back(a + (b - a) * (side_a / (side_a - side_b)));
+    }
+    return kept;
+}
+
+}  // namespace
+
+void Medium::add(const Zone& zone, float share) {
+    gravity_scale = std::clamp(gravity_scale + (zone.gravity_scale - 1) * share, -100.0F, 100.0F);
+    drag += zone.drag * share;
+    buoyancy = std::clamp(buoyancy + zone.buoyancy * share, -100.0F, 100.0F);
+}
+
+float kept_speed(float drag) {
+    return 1 / (1 + drag * static_cast<float>(tick_seconds));
+}
+
+std::vector<ActiveZone> active_zones(const Level& level) {
+    std::vector<ActiveZone> zones;
+    for (const Zone& zone : level.zones) {
+        if (zone.changes_movement()) zones.push_back({&zone, bounds_of(zone.outline)});
+    }
+    return zones;
+}
+
+Medium medium_at(std::span<const ActiveZone> zones, Vec2 point) {
+    Medium medium;
+    for (const auto& [zone, bounds] : zones) {
+        if (bounds.contains(pixel_at(point)) && contains(zone->outline, point)) medium.add(*zone, 1);
+    }
+    return medium;
+}
+
+Medium medium_in(std::span<const ActiveZone> zones, Rect box) {
+    Medium medium;
+    const Vec2 size = to_vec({box.width, box.height});
+    for (const auto& [zone, bounds] : zones) {
+        if (!overlap(bounds, box)) continue;
+        const Immersion inside = immersion_of(box_polygon(to_vec({box.x, box.y}), size), *zone);
+        medium.add(*zone, inside.area_px / (size.x * size.y));
+    }
+    return medium;
+}
+
+Immersion immersion_of(const Polygon& part, const Zone& zone) {
+    // Measured from the part, so that nothing is lost to rounding far from the world's origin.
+    const Vec2 origin = part[0];
+    Polygon shared = zone.outline;
+    for (Vec2& corner : shared) corner = corner - origin;
+    for (std::size_t i = 0; i < part.size(); ++i)
+        shared = right_of(shared, part[i] - origin, part[(i + 1) % part.size()] - origin);
+    float twice_area = 0;
+    Vec2 moment;
+    for (std::size_t i = 0; i < shared.size(); ++i) {
+        const Vec2 next = shared[(i + 1) % shared.size()];
+        twice_area += cross(shared[i], next);
+        moment = moment + (shared[i] + next) * cross(shared[i], next);
+    }
+    if (std::abs(twice_area) < 0.01F) return {};
+    return {std::abs(twice_area) / 2, origin + moment * (1 / (3 * twice_area))};
+}
+
+}  // namespace rubble

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "common/world/level.h"
+
+// What a level's zones do to the things in them.
+namespace rubble {
+
+/// Where zones overlap, their effects add up.
+struct Medium {
+    float gravity_scale = 1;
+    /// A second.
+    float drag = 0;
+    float buoyancy = 0;
+
+    /// `share` is how much of the thing is in the zone, from 0 to 1.
+    void add(const Zone& zone, float share);
+    /// The factor on gravity, lift included.
+    float pull(float density = 1) const { return gravity_scale - buoyancy / density; }
+};
+
+/// The share of its speed that a thing keeps in one tick.
+float kept_speed(float drag);
+
+/// A zone that changes movement.
+struct ActiveZone {
+    const Zone* zone = nullptr;
+    Rect bounds;
+};
+
+std::vector<ActiveZone> active_zones(const Level& level);
+
+Medium medium_at(std::span<const ActiveZone> zones, Vec2 point);
+Medium medium_in(std::span<const ActiveZone> zones, Rect box);
+
+struct Immersion {
+    float area_px = 0;
+    Vec2 centre;
+};
+
+/// What a convex, clockwise part has in common with a zone.
+Immersion immersion_of(const Polygon& part, const Zone& zone);
+
+}  // namespace rubble

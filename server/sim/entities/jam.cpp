@@ -1,0 +1,146 @@
+#include "server/sim/entities/jam.h"
+
+#include <cmath>
+#include <deque>
+#include <map>
+
+#include "server/sim/entities/convex.h"
+
+namespace rubble {
+namespace {
+
+/// Box2D's ground is only within a pixel of the mask.
+constexpr float jam_tolerance_px = 1.25F;
+/// Bodies that rest on each other waver by less than this.
+constexpr float least_push_px = 0.2F;
+/// Something that is met at a flatter angle slides aside.
+constexpr float least_facing = 0.5F;
+constexpr BodyKinds jamming_kinds{BodyKind::seesaw, BodyKind::prop, BodyKind::character};
+
+bool gives_way(const Body& body) {
+    return body.kind == BodyKind::character ||
+           (body.kind != BodyKind::seesaw && body.rigid->GetType() == b2_dynamicBody);
+}
+
+/// Whether a face that leads the way ends deep in the ground.
+bool meets_ground(const Polygon& part, Vec2 shift, const Mask& blocked) {
+    Vec2 from = part.back();
+    for (const Vec2 to : part) {
+        const float span = length(to - from);
+        const Vec2 along = (to - from) * (1 / span);
+        const Vec2 outward{along.y, -along.x};
+        const Vec2 start =
+            from + shift - outward * jam_tolerance_px + along * std::min(jam_tolerance_px, span / 2);
+        const int steps =
+            dot(outward, shift) > 0 ? std::max(0, floor_to_int(span - 2 * jam_tolerance_px)) : -1;
+        for (int step = 0; step <= steps; ++step) {
+            if (blocked.at(pixel_at(start + along * static_cast<float>(step)))) return true;
+        }
+        from = to;
+    }
+    return false;
+}
+
+/// Tries moving a body one way, with all that is in front of it.
+class Shove {
+public:
+    Shove(const Bodies& bodies, const Mask& blocked, const Body& pusher, Vec2 way)
+        : bodies_(bodies), blocked_(blocked), pusher_(pusher), way_(way) {}
+
+    bool has_room(const Body& first, float distance_px) {
+        demand(first, distance_px);
+        while (!waiting_.empty()) {
+            const Body& body = *waiting_.front();
+            waiting_.pop_front();
+            if (!pass_on(body, distances_[body.entity])) return false;
+        }
+        return true;
+    }
+
+private:
+    void demand(const Body& body, float distance_px) {
+        float& known = distances_[body.entity];
+        if (distance_px < known + least_push_px) return;
+        known = distance_px;
+        waiting_.push_back(&body);
+    }
+
+    bool hits_ground(const Body& body, std::span<const Polygon> parts, Vec2 shift, Rect reach) const {
+        if (!blocked_.any(reach)) return false;
+        if (body.kind == BodyKind::character) {
+            const auto whole = [](float px) { return static_cast<int>(px + (px > 0 ? 0.85F : -0.85F)); };
+            return blocked_.any(body.bounds.moved({whole(shift.x), whole(shift.y)}));
+        }
+        return std::any_of(parts.begin(), parts.end(),
+                           [&](const Polygon& part) { return meets_ground(part, shift, blocked_); });
+    }
+
+    bool pass_on(const Body& body, float distance_px) {
+        const Vec2 shift = way_ * distance_px;
+        const std::vector<Polygon> parts = bodies_.parts(body);
+        const Rect reach = body.bounds.moved(rounded(shift)).grown(2);
+        if (hits_ground(body, parts, shift, reach)) return false;
+        const bool is_character = body.kind == BodyKind::character;
+        bool has_room = true;
+        bodies_.query(reach, jamming_kinds, [&](const Body& next) {
+            if (&next == &body || &next == &pusher_ || (is_character && next.kind == BodyKind::character))
+                return;
+            const auto [depth_px, normal] = penetration_of(parts, bodies_.parts(next), shift);
+            const float facing = dot(normal, way_);
+            if (depth_px < least_push_px || facing < least_facing) return;
+            // Box2D knows nothing of characters, so one cannot pass a push on.
+            if (is_character ? !rides_pusher(next) : !gives_way(next)) {
+                has_room = has_room && depth_px <= (is_character ? least_push_px : jam_tolerance_px);
+            } else {
+                // What lies inside its neighbour already must not make the demands grow without end.
+                demand(next, std::min(depth_px / facing, longest_px(distance_px)));
+            }
+        });
+        return has_room;
+    }
+
+    float longest_px(float distance_px) {
+        if (longest_px_ == 0) longest_px_ = distance_px + 4;
+        return longest_px_;
+    }
+
+    bool rides_pusher(const Body& body) const {
+        if (!gives_way(body)) return false;
+        const b2Vec2 carried = pusher_.rigid->GetLinearVelocityFromWorldPoint(body.rigid->GetWorldCenter());
+        return carried.Length() > 0 &&
+               (body.rigid->GetLinearVelocity() - carried).Length() < carried.Length() / 2;
+    }
+
+    const Bodies& bodies_;
+    const Mask& blocked_;
+    const Body& pusher_;
+    Vec2 way_;
+    float longest_px_ = 0;
+    std::map<EntityId, float> distances_;
+    std::deque<const Body*> waiting_;
+};
+
+}  // namespace
+
+bool would_jam(const Bodies& bodies, const Mask& blocked, const Body& pusher, const Obstacle& moved) {
+    const Frame& from = bodies.obstacle(pusher.number).frame;
+    bool jams = false;
+    bodies.query(moved.bounds.grown(1), jamming_kinds, [&](const Body& body) {
+        if (jams || &body == &pusher || !gives_way(body)) return;
+        const Penetration overlap = penetration_of(moved.parts, bodies.parts(body));
+        const Vec2 push = moved.frame.to_world(from.to_local(body.centre)) - body.centre;
+        if (overlap.depth_px < least_push_px || dot(push, overlap.normal) <= 0) return;
+        // It may also slide along a floor or a wall.
+        const Vec2 normal = overlap.normal;
+        const std::array<Vec2, 3> ways{normal, Vec2{0, normal.y > 0 ? 1.0F : -1.0F},
+                                       Vec2{normal.x > 0 ? 1.0F : -1.0F, 0}};
+        jams = std::none_of(ways.begin(), ways.end(), [&](Vec2 way) {
+            const float facing = dot(way, normal);
+            return facing >= least_facing &&
+                   Shove(bodies, blocked, pusher, way).has_room(body, overlap.depth_px / facing);
+        });
+    });
+    return jams;
+}
+
+}  // namespace rubble

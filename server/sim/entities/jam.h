@@ -1,0 +1,11 @@
+#pragma once
+
+#include "server/sim/entities/bodies.h"
+
+namespace rubble {
+
+/// Whether a body that nothing can hold back, put where `moved` is, would press something into the ground or
+/// into another such body, through any chain of loose bodies and characters. Box2D would squash that chain.
+bool would_jam(const Bodies& bodies, const Mask& blocked, const Body& pusher, const Obstacle& moved);
+
+}  // namespace rubble

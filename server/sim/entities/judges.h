@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "common/world/pose.h"
+#include "common/world/weapon.h"
+
+namespace rubble {
+
+/// Harm that is about to be done to a player, or else to an enemy.
+struct ComingHit {
+    std::string player;
+    BodyId prop = 0;
+    std::string by;
+    /// None for harm that no weapon does.
+    std::optional<WeaponIndex> weapon;
+    Pixel at;
+    int hit_points = 0;
+};
+
+/// What the rules are asked first. Any of them may be empty. A judge may change anything but the list of
+/// characters, so whoever asks holds no other pointer into the match.
+struct Judges {
+    std::function<bool(const std::string& player, WeaponIndex weapon)> may_fire;
+    /// `at` is the centre of the carve, within the player's reach.
+    std::function<bool(const std::string& player, Pixel at)> may_carve;
+    /// The hit points to take, or none to forbid the hit and its knockback.
+    std::function<std::optional<int>(const ComingHit& hit)> judge_hit;
+};
+
+}  // namespace rubble

@@ -1,0 +1,64 @@
+#include "server/sim/hashes.h"
+
+#include "common/world/fields/kinds.h"
+#include "server/sim/match_state.h"
+#include "server/sim/v1/hashes.h"
+
+namespace rubble {
+namespace {
+
+void add_state(Hasher& hasher, const Character& character) {
+    const Input& input = character.input;
+    const CharacterSettings& own = character.settings;
+    hash_fields<CharacterView>(hasher, character);
+    hasher.add(character.name, character.may_fire_at, character.may_carve_at, character.respawns_at,
+               character.last_attacker, character.last_attacked_at);
+    hasher.add(input.move, input.jump, input.fire, input.carve, input.aim, input.weapon, input.target,
+               input.climb);
+    hasher.add(own.walk_speed, own.jump_speed, own.weight, own.health, own.respawn_delay,
+               character.gravity_scale);
+}
+
+void add_state(Hasher& hasher, const Seesaw& seesaw) {
+    hash_fields(hasher, view_of(seesaw));
+    hash_body(hasher.add(seesaw.swing.angle_deg, seesaw.swing.speed_deg_per_s, seesaw.travelled_px),
+              *seesaw.body);
+}
+
+void add_state(Hasher& hasher, const Prop& prop) {
+    hash_fields<PropView>(hasher, prop);
+    hash_body(hasher.add(prop.offset, prop.velocity_px_per_s, prop.spin_deg_per_s), *prop.body);
+}
+
+void add_state(Hasher& hasher, const Joint& joint) {
+    hash_fields<JointView>(hasher, joint);
+    hasher.add(joint.break_force, joint.ground_pixel.value_or(Pixel{}));
+}
+
+void add_state(Hasher& hasher, const Projectile& shot) {
+    hash_fields(hasher, view_of(shot));
+    hasher.add(shot.owner, shot.position, shot.velocity_px_per_s, shot.age, shot.drilled_px);
+}
+
+template <typename... Lists>
+std::uint64_t hash_lists(const Lists&... lists) {
+    Hasher hasher;
+    const auto add_list = [&](const auto& list) {
+        for (const auto& component : list) add_state(hasher, component);
+    };
+    (add_list(lists), ...);
+    return hasher.value();
+}
+
+}  // namespace
+
+TickHashes hash_match(const MatchState& match) {
+    if (match.is_first_revision()) return v1::hash_match(match);
+    const RoundState& now = *match.round_state;
+    const World& world = match.ground.world;
+    return {{world.terrain_checksum(), world.tiles_checksum(), hash_lists(match.characters),
+             hash_lists(now.seesaws), hash_lists(now.props, now.joints.list), hash_lists(now.projectiles),
+             hash_debris(now.debris), Hasher().add(v1::hash_round(match), match.attributes.hash()).value()}};
+}
+
+}  // namespace rubble

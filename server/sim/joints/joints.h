@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "server/sim/entities/bodies.h"
+#include "server/sim/entities/event_log.h"
+
+namespace rubble {
+
+struct Joint : JointView {
+    EntityId entity = EntityId::none;
+    /// Box2D destroys it with either body, so look for those first.
+    b2Joint* rigid = nullptr;
+    EntityId body_a = EntityId::none;
+    /// None for the ground or the backdrop.
+    EntityId body_b = EntityId::none;
+    std::optional<Pixel> ground_pixel;
+    /// In Box2D's units. With 0, it never breaks.
+    float break_force = 0;
+    bool overloaded = false;
+};
+
+struct Joints {
+    std::vector<Joint> list;
+    /// The static body that stands for the ground, made with the first joint that needs it.
+    b2Body* backdrop = nullptr;
+};
+
+struct JointContext {
+    const Settings& settings;
+    const World& world;
+    Joints& joints;
+    Bodies& bodies;
+    Ids& ids;
+    EventLog& events;
+};
+
+/// Just after the level's seesaws and props are made.
+void make_level_joints(const JointContext& context, BodyId first_prop);
+
+/// Joins two seesaws, props or pieces at the `point`s of the definition's ends, whose other members it
+/// ignores. With 0 for `b` it holds the ground within 2 px of that end, or if there is none the backdrop. A
+/// length of 0 is the distance between the ends. Gives 0 if a body is missing, they are the same, or there
+/// are max_joints.
+BodyId make_joint(const JointContext& context, const JointDefinition& definition, BodyId a, BodyId b);
+/// With no event. False if there is none of that id.
+bool remove_joint(const JointContext& context, BodyId id);
+
+/// After each of Box2D's sub-steps: notes which joints bore more than they can.
+void weigh_joints(const JointContext& context);
+/// Breaks those, and those that have lost what they held, and reads where the others' ends are.
+void sync_joints(const JointContext& context);
+
+}  // namespace rubble

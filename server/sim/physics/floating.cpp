@@ -1,0 +1,43 @@
+#include "server/sim/physics/floating.h"
+
+#include "common/core/polygon.h"
+
+namespace rubble {
+namespace {
+
+/// Box2D's shape is drawn in, and the mass is that of the whole.
+float displaced_area(const std::vector<Polygon>& parts) {
+    float area = 0;
+    for (const Polygon& part : parts) area += signed_area(part);
+    if (parts.size() > 1) return area;
+    for (std::size_t i = 0; i < parts[0].size(); ++i)
+        area += skin_px * length(parts[0][(i + 1) % parts[0].size()] - parts[0][i]);
+    return area;
+}
+
+}  // namespace
+
+void apply_zones(b2Body& body, std::span<const ActiveZone> zones) {
+    if (zones.empty() || body.GetType() != b2_dynamicBody || !body.IsAwake()) return;
+    const Rect reach = bounds_of(body);
+    const std::vector<Polygon> parts = parts_of(body);
+    float area = 0;
+    for (const Polygon& part : parts) area += signed_area(part);
+    const float lifted_mass = displaced_area(parts) / unit_area_px;
+    Medium medium;
+    for (const auto& [zone, bounds] : zones) {
+        if (!overlap(bounds, reach)) continue;
+        for (const Polygon& part : parts) {
+            const Immersion inside = immersion_of(part, *zone);
+            const float share = inside.area_px / area;
+            medium.add(*zone, share);
+            const b2Vec2 lift = -zone->buoyancy * share * lifted_mass * body.GetWorld()->GetGravity();
+            body.ApplyTorque(b2Cross(to_metres(inside.centre) - body.GetWorldCenter(), lift), false);
+        }
+    }
+    body.SetGravityScale(medium.pull(body.GetMass() / lifted_mass));
+    body.SetLinearDamping(medium.drag);
+    body.SetAngularDamping(medium.drag);
+}
+
+}  // namespace rubble

@@ -1,0 +1,109 @@
+#include "server/sim/props/handling.h"
+
+#include <set>
+
+#include "common/world/limits.h"
+
+namespace rubble {
+namespace {
+
+void put_prop(const PropContext& context, Prop& prop, Vec2 centre, float radians) {
+    for (b2ContactEdge* edge = prop.body->GetContactList(); edge != nullptr; edge = edge->next)
+        edge->other->SetAwake(true);
+    prop.body->SetTransform(to_metres(centre), radians);
+    prop.body->SetLinearVelocity({0, 0});
+    prop.body->SetAngularVelocity(0);
+    prop.body->SetAwake(true);
+    sync_prop(context, prop);
+}
+
+/// Null unless it is attached to a prop.
+Prop* holding_prop(const PropContext& context, const Prop& prop) {
+    return prop.attached_to == 0 ? nullptr : find_component(context.props, prop.holder);
+}
+
+void go_with_holder(const PropContext& context, Prop& prop) {
+    const Body* holder = context.bodies.find(prop.holder);
+    const Frame frame = holder == nullptr     ? Frame{}
+                        : holder->number == 0 ? Frame{holder->centre, {}}
+                                              : context.bodies.obstacle(holder->number).frame;
+    const Vec2 centre = frame.to_world(prop.offset);
+    if (holder == nullptr || !within_reach(centre)) {
+        detach_prop(context, prop);
+        return;
+    }
+    put_prop(context, prop, centre, holder->rigid != nullptr ? holder->rigid->GetAngle() : 0);
+}
+
+}  // namespace
+
+bool move_prop(const PropContext& context, Prop& prop, Vec2 centre) {
+    if (!within_reach(centre)) return false;
+    detach_prop(context, prop);
+    put_prop(context, prop, centre, prop.body->GetAngle());
+    for (b2Body* body : bodies_in(context.bodies.physics(), bounds_of(*prop.body))) body->SetAwake(true);
+    return true;
+}
+
+bool set_prop_velocity(Prop& prop, Vec2 px_per_s, double spin_deg_per_s) {
+    if (prop.body->GetType() == b2_staticBody || prop.is_attached()) return false;
+    constexpr double fastest_deg_per_s = 3'600;
+    px_per_s = px_per_s * (top_speed_px_per_s / std::max(length(px_per_s), top_speed_px_per_s));
+    spin_deg_per_s = std::clamp(spin_deg_per_s, -fastest_deg_per_s, fastest_deg_per_s);
+    prop.body->SetLinearVelocity(to_metres(px_per_s));
+    prop.body->SetAngularVelocity(to_radians(spin_deg_per_s));
+    if (prop.body->GetType() != b2_kinematicBody) return true;
+    prop.velocity_px_per_s = px_per_s;
+    prop.spin_deg_per_s = spin_deg_per_s;
+    // Box2D would put a slow one to sleep.
+    prop.body->SetSleepingAllowed(px_per_s == Vec2{} && spin_deg_per_s == 0);
+    return true;
+}
+
+bool attach_prop(const PropContext& context, std::span<const Character> characters, Prop& prop,
+                 EntityId holder, Vec2 offset) {
+    const Body* body = context.bodies.find(holder);
+    if (body == nullptr || body->kind == BodyKind::block || !within_reach(body->centre + offset))
+        return false;
+    for (const Prop* above = find_component(context.props, holder); above != nullptr;
+         above = holding_prop(context, *above)) {
+        if (above == &prop) return false;
+    }
+    const Character* character = find_component(characters, holder);
+    prop.carrier = character != nullptr ? character->slot + 1 : 0;
+    prop.attached_to = body->number;
+    prop.holder = holder;
+    prop.offset = offset;
+    prop.velocity_px_per_s = {};
+    prop.spin_deg_per_s = 0;
+    prop.body->SetEnabled(false);
+    context.bodies.set_solid(prop.entity, false);
+    go_with_holder(context, prop);
+    return true;
+}
+
+bool detach_prop(const PropContext& context, Prop& prop) {
+    if (!prop.is_attached()) return false;
+    prop.carrier = 0;
+    prop.attached_to = 0;
+    prop.holder = EntityId::none;
+    prop.offset = {};
+    prop.body->SetEnabled(true);
+    prop.body->SetAwake(true);
+    context.bodies.set_solid(prop.entity, is_solid(prop, context.world.level()));
+    return true;
+}
+
+void sync_attachments(const PropContext& context) {
+    std::set<EntityId> done;
+    for (Prop& prop : context.props) {
+        // Holders go first.
+        std::vector<Prop*> chain;
+        for (Prop* link = &prop; link != nullptr && link->is_attached() && done.insert(link->entity).second;
+             link = holding_prop(context, *link))
+            chain.push_back(link);
+        for (auto link = chain.rbegin(); link != chain.rend(); ++link) go_with_holder(context, **link);
+    }
+}
+
+}  // namespace rubble

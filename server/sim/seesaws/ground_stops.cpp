@@ -1,0 +1,74 @@
+#include "server/sim/seesaws/ground_stops.h"
+
+#include "server/sim/physics/physics.h"
+
+namespace rubble {
+namespace {
+
+float radius_of(const BodyShape& shape) {
+    float radius = 1;
+    for (const Polygon& part : shape.parts) {
+        for (const Vec2 corner : part) radius = std::max(radius, length(corner));
+    }
+    return radius;
+}
+
+/// Points along the edges of its outer half.
+std::vector<Vec2> feelers_of(const BodyShape& shape, float radius) {
+    const float spacing = std::max(2.0F, radius / 64);
+    std::vector<Vec2> feelers;
+    for (const Polygon& part : shape.parts) {
+        Vec2 from = part.back();
+        for (const Vec2 to : part) {
+            const int count = 1 + floor_to_int(length(to - from) / spacing);
+            for (int i = 0; i < count; ++i) {
+                const Vec2 point = from + (to - from) * (static_cast<float>(i) / static_cast<float>(count));
+                if (length(point) >= radius / 2) feelers.push_back(point);
+            }
+            from = to;
+        }
+    }
+    return feelers;
+}
+
+void set_stops(const Seesaw& seesaw, const Mask& blocked, float radius) {
+    const std::vector<Vec2> feelers = feelers_of(seesaw.definition->shape, radius);
+    const auto buried_at = [&](double degrees) {
+        const Frame frame{seesaw.pivot, Rotation::of_degrees(degrees)};
+        return std::count_if(feelers.begin(), feelers.end(),
+                             [&](Vec2 feeler) { return blocked.at(pixel_at(frame.to_world(feeler))); });
+    };
+    b2RevoluteJoint& hinge = *seesaw.hinge;
+    float now = hinge.GetJointAngle();
+    if (hinge.IsLimitEnabled()) now = std::clamp(now, hinge.GetLowerLimit(), hinge.GetUpperLimit());
+    const double start = to_degrees(now);
+    const double step = 0.5 / radius / radians_per_degree;
+    const auto stop_towards = [&](int way) {
+        const double room = seesaw.settings.free ? 360 : seesaw.settings.max_angle - way * start;
+        auto buried = buried_at(start);
+        for (int i = 1; i * step <= room; ++i) {
+            const auto next = buried_at(start + way * i * step);
+            if (next > buried) return start + way * (i - 1) * step;
+            buried = next;
+        }
+        return start + way * std::max(room, 0.0);
+    };
+    const double lower = stop_towards(-1);
+    const double upper = stop_towards(1);
+    hinge.EnableLimit(!seesaw.settings.free || upper - lower < 719);
+    hinge.SetLimits(to_radians(lower), to_radians(upper));
+}
+
+}  // namespace
+
+void set_ground_stops(std::span<Seesaw> seesaws, const Mask& blocked, std::span<const Rect> changed) {
+    for (const Seesaw& seesaw : seesaws) {
+        if (seesaw.hinge == nullptr || !seesaw.definition->hits_ground) continue;
+        const float radius = radius_of(seesaw.definition->shape);
+        const Rect reach = Rect{0, 0, 1, 1}.moved(pixel_at(seesaw.pivot)).grown(floor_to_int(radius) + 2);
+        if (std::any_of(changed.begin(), changed.end(), [&](Rect rect) { return overlap(rect, reach); }))
+            set_stops(seesaw, blocked, radius);
+    }
+}
+
+}  // namespace rubble
