@@ -40,6 +40,8 @@ struct CharacterView {
     std::array<std::uint32_t, max_weapons / 32> weapon_exceptions{};
     /// What its full health has over `character.health`.
     int extra_health = 0;
+    /// How fast it went in the last tick, walking and riding included.
+    Pixel velocity_px_per_s;
 
     bool operator==(const CharacterView&) const = default;
     bool may_select(const std::vector<Weapon>& weapons, std::size_t index) const {

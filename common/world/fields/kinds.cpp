@@ -71,6 +71,8 @@ constexpr auto character_fields = std::to_array<ViewField<CharacterView>>({
     {"weapons_low", RUBBLE_MEMBER(weapon_exceptions[0]), Unit::count, hold, internal},
     {"weapons_high", RUBBLE_MEMBER(weapon_exceptions[1]), Unit::count, hold, internal},
     {"extra_health", RUBBLE_MEMBER(extra_health), Unit::count, hold, internal, either_way(1'000'000)},
+    {"vx", RUBBLE_MEMBER(velocity_px_per_s.x), Unit::px_per_s},
+    {"vy", RUBBLE_MEMBER(velocity_px_per_s.y), Unit::px_per_s, linear},
 });
 
 constexpr auto seesaw_fields = std::to_array<ViewField<SeesawView>>({

@@ -39,11 +39,17 @@ void sync_body(const CharacterContext& context, const Character& character) {
                         .bounds = character_box(character.state, context.settings)});
 }
 
+Pixel velocity_between(const MoveState& before, const MoveState& after) {
+    const Vec2 fraction = to_vec(after.remainder - before.remainder) * (1.0F / subpixels_per_px);
+    return rounded((to_vec(after.centre - before.centre) + fraction) * ticks_per_second);
+}
+
 void die(const CharacterContext& context, Character& character, const std::string& by) {
     context.bodies.remove(character.entity);
     character.alive = false;
     character.health = 0;
     character.move = 0;
+    character.velocity_px_per_s = {};
     character.state = {
         .centre = character.state.centre, .frozen = character.state.frozen, .tuning = character.state.tuning};
     ++character.deaths;
@@ -131,6 +137,7 @@ void place(const CharacterContext& context, Character& character, Pixel at) {
     const bool frozen = character.state.frozen;
     character.state = standing_at(centre.value_or(at), around, tuning);
     character.state.frozen = frozen;
+    character.velocity_px_per_s = {};
     sync_body(context, character);
 }
 
@@ -194,6 +201,7 @@ void step_characters(const CharacterContext& context) {
         }
         const MoveState before = character.state;
         character.state = move(before, character.input, context.surroundings());
+        character.velocity_px_per_s = velocity_between(before, character.state);
         character.move = before.frozen ? std::int8_t{0} : character.input.move;
         sync_body(context, character);
         push_props(context.bodies, character, context.settings);
