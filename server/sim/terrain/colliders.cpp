@@ -1,19 +1,45 @@
 #include "server/sim/terrain/colliders.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "server/sim/terrain/finish.h"
 #include "server/sim/terrain/outline.h"
 
 namespace rubble {
+namespace {
 
-Colliders::Colliders(b2World& physics, const Mask& blocked)
-    : physics_(physics), blocked_(blocked), chunks_(blocked.chunks().size()) {}
+void add_chain(b2Body& body, const Outline& outline, const Material& material) {
+    std::vector<b2Vec2> points(outline.points.size());
+    std::transform(outline.points.begin(), outline.points.end(), points.begin(), to_metres);
+    b2ChainShape chain;
+    chain.CreateChain(points.data(), static_cast<int32>(points.size()), to_metres(outline.before),
+                      to_metres(outline.after));
+    b2FixtureDef fixture = fixture_made_of(material);
+    fixture.shape = &chain;
+    fixture.filter.categoryBits = category::ground;
+    body.CreateFixture(&fixture);
+}
+
+}  // namespace
+
+Colliders::Colliders(b2World& physics, const World& world)
+    : physics_(physics),
+      world_(world),
+      blocked_(world.blocked()),
+      has_finishes_(std::ranges::any_of(world.level().materials,
+                                        [](const Material& material) { return material.friction || material.bounce; })),
+      chunks_(blocked_.chunks().size()) {}
 
 void Colliders::prepare_for(const b2Body& body) {
+    prepare_for(bounds_of(body), length(to_px(body.GetLinearVelocity())));
+}
+
+void Colliders::prepare_for(Rect bounds, float speed_px_per_s) {
     // A collision within the step can send a body any way, and one at rest can be struck.
     constexpr int margin_px = 16;
-    const float speed = std::min(length(to_px(body.GetLinearVelocity())), top_speed_px_per_s);
-    const Rect reach = bounds_of(body).grown(margin_px + static_cast<int>(speed * step_seconds));
+    const float speed = std::min(speed_px_per_s, top_speed_px_per_s);
+    const Rect reach = bounds.grown(margin_px + static_cast<int>(speed * step_seconds));
     blocked_.for_each_chunk_under(reach, [&](std::size_t chunk) {
         if (!chunks_[chunk].built) build(chunk);
     });
@@ -44,17 +70,12 @@ void Colliders::build(std::size_t chunk) {
     definition.position = to_metres(to_vec({rect.x, rect.y}));
     collider.body = physics_.CreateBody(&definition);
     for (const Outline& outline : outlines) {
-        std::vector<b2Vec2> points(outline.points.size());
-        std::transform(outline.points.begin(), outline.points.end(), points.begin(), to_metres);
-        b2ChainShape chain;
-        chain.CreateChain(points.data(), static_cast<int32>(points.size()), to_metres(outline.before),
-                          to_metres(outline.after));
-        b2FixtureDef fixture;
-        fixture.shape = &chain;
-        fixture.friction = 0.6F;
-        fixture.restitutionThreshold = b2_maxFloat;
-        fixture.filter.categoryBits = category::ground;
-        collider.body->CreateFixture(&fixture);
+        if (!has_finishes_) {
+            add_chain(*collider.body, outline, world_.level().material(0));
+            continue;
+        }
+        for (const auto& [stretch, material] : split_by_material(outline, {rect.x, rect.y}, world_))
+            add_chain(*collider.body, stretch, world_.level().material(material));
     }
 }
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "common/world/mask.h"
+#include "common/world/world.h"
 #include "server/sim/physics/physics.h"
 
 namespace rubble {
@@ -12,10 +12,12 @@ namespace rubble {
 /// something comes near, so a large level costs no more than a small one.
 class Colliders {
 public:
-    Colliders(b2World& physics, const Mask& blocked);
+    Colliders(b2World& physics, const World& world);
 
     /// Builds the chunks that a body could touch in the next step.
     void prepare_for(const b2Body& body);
+    /// The same, for a body whose bounds and whose fastest point's speed are known.
+    void prepare_for(Rect bounds, float speed_px_per_s);
     /// Builds again the chunks that edits changed, and wakes only what the edits touched.
     void refresh(std::span<const Rect> edited);
 
@@ -29,7 +31,10 @@ private:
     void demolish(std::size_t chunk);
 
     b2World& physics_;
+    const World& world_;
     const Mask& blocked_;
+    /// Whether any material has its own friction or bounce.
+    bool has_finishes_;
     std::vector<ChunkCollider> chunks_;
 };
 

@@ -1,32 +1,76 @@
 #include "server/sim/terrain/ground.h"
 
+#include <algorithm>
+#include <limits>
 #include <numeric>
 #include <utility>
 
+#include "common/core/polygon.h"
+#include "common/world/disc.h"
 #include "common/world/limits.h"
 
 namespace rubble {
 namespace {
 
-/// Says whether the edit changed anything. One that did not is neither numbered nor sent.
-bool apply_edit(Ground& ground, const Edit& edit) {
-    const Rect changed = ground.world.apply(edit);
-    if (changed.empty()) return false;
-    ground.edits.push_back(edit);
-    ++ground.edit_count;
-    ground.unsettled.push_back(changed);
-    return true;
+bool is_usable_outline(const Polygon& outline) {
+    return outline.size() >= 3 && outline.size() <= max_edit_corners &&
+           std::ranges::all_of(outline, within_reach<Vec2>);
+}
+
+/// Applies edit_for(piece, its frame) to each piece near an area, and says whether any changed.
+template <typename EditFor>
+bool edit_pieces(const GroundContext& context, Rect area, const std::string& by, EditFor edit_for) {
+    bool changed = false;
+    context.bodies.query(area, {BodyKind::piece}, [&](const Body& body) {
+        const Obstacle& placed = context.bodies.obstacle(body.number);
+        if (apply_edit(context.ground, edit_for(*placed.piece, placed.frame), by)) changed = true;
+    });
+    return changed;
+}
+
+std::optional<PieceTile> find_tile(const World& world, const TileHit& hit) {
+    if (hit.piece == 0) {
+        const std::uint32_t cell = world.cell_at(hit.address);
+        if (cell == 0) return std::nullopt;
+        return PieceTile{hit.address, cell - 1, world.tile_damage(hit.address)};
+    }
+    const std::shared_ptr<const Piece> piece = world.piece(hit.piece);
+    if (!piece) return std::nullopt;
+    const auto found = std::ranges::find(piece->tiles, hit.address, &PieceTile::address);
+    return found == piece->tiles.end() ? std::nullopt : std::optional(*found);
 }
 
 }  // namespace
 
-void carve(const GroundContext& context, const Carve& disc) {
-    if (!apply_edit(context.ground, {EditKind::carve, disc.centre, disc.radius_px})) return;
-    context.events.report({.type = EventType::carved, .at = disc.centre, .amount = disc.radius_px});
+bool apply_edit(Ground& ground, const Edit& edit, const std::string& by) {
+    const std::uint64_t pieces_before = ground.world.pieces_checksum();
+    const Rect changed = ground.world.apply(edit);
+    if (changed.empty() && ground.world.pieces_checksum() == pieces_before) return false;
+    ground.edits.push_back(edit);
+    ++ground.edit_count;
+    if (edit.kind == EditKind::damage_tile) return true;
+    if (!changed.empty()) ground.unsettled.push_back(changed);
+    if (edit.kind == EditKind::lift || edit.kind == EditKind::remove_piece) return true;
+    const bool builds =
+        edit.kind == EditKind::fill || edit.kind == EditKind::fill_polygon || edit.kind == EditKind::set_tile;
+    ground.cuts.push_back({changed, edit.target, by, builds});
+    return true;
 }
 
-void fill(const GroundContext& context, const Fill& disc) {
-    if (!apply_edit(context.ground, {EditKind::fill, disc.centre, disc.radius_px})) return;
+void carve(const GroundContext& context, const Carve& disc, const std::string& by) {
+    if (!within_reach(disc.centre) || disc.radius_px < 0 || disc.radius_px > max_radius_px) return;
+    const bool bit_ground = apply_edit(context.ground, {EditKind::carve, disc.centre, disc.radius_px}, by);
+    const Rect reach = disc_bounds(disc.centre, furthest_reach_px(context.ground.world.level(), disc.radius_px));
+    const bool bit_piece = edit_pieces(context, reach, by, [&](const Piece& piece, const Frame& frame) {
+        const Pixel centre = pixel_at(piece.to_home(frame, to_vec(disc.centre) + Vec2{0.5F, 0.5F}));
+        return Edit{.kind = EditKind::carve, .at = centre, .radius_px = disc.radius_px, .target = piece.id};
+    });
+    if (bit_ground || bit_piece)
+        context.events.report({.type = EventType::carved, .at = disc.centre, .amount = disc.radius_px});
+}
+
+void fill(const GroundContext& context, const Fill& disc, const std::string& by) {
+    if (!apply_edit(context.ground, {EditKind::fill, disc.centre, disc.radius_px}, by)) return;
     context.events.report({.type = EventType::filled, .at = disc.centre, .amount = disc.radius_px});
 }
 
@@ -41,20 +85,55 @@ void shatter(const GroundContext& context, const Shatter& block) {
         const Rect cells = intersection(bounded, layers[index].grid);
         for (int row = cells.y; row < cells.bottom(); ++row) {
             for (int column = cells.x; column < cells.right(); ++column) {
-                break_tile(context, {static_cast<std::uint16_t>(index), {column, row}});
+                hit_tile(context, {{static_cast<std::uint16_t>(index), {column, row}}, 0, std::numeric_limits<int>::max()});
             }
         }
     }
 }
 
-void break_tile(const GroundContext& context, TileAddress address) {
-    if (!apply_edit(context.ground,
-                    {.kind = EditKind::break_tile, .at = address.cell, .layer = address.layer}))
-        return;
+bool carve_polygon(const GroundContext& context, const Polygon& outline, const std::string& by) {
+    if (!is_usable_outline(outline)) return false;
+    const bool bit_ground = apply_edit(context.ground, carve_polygon_edit(outline), by);
+    const bool bit_piece = edit_pieces(context, bounds_of(outline), by, [&](const Piece& piece, const Frame& frame) {
+        Polygon at_home = outline;
+        for (Vec2& corner : at_home) corner = piece.to_home(frame, corner);
+        return carve_polygon_edit(at_home, piece.id);
+    });
+    return bit_ground || bit_piece;
+}
+
+bool fill_polygon(const GroundContext& context, const Polygon& outline, std::optional<Color> color) {
+    return is_usable_outline(outline) && apply_edit(context.ground, fill_polygon_edit(outline, color));
+}
+
+bool set_tile(const GroundContext& context, TileAddress address, std::uint32_t cell) {
+    return apply_edit(context.ground, {.kind = EditKind::set_tile,
+                                       .at = address.cell,
+                                       .layer = address.layer,
+                                       .numbers = {static_cast<std::int32_t>(cell)}});
+}
+
+void hit_tile(const GroundContext& context, const TileHit& hit, const std::string& by) {
+    const Level& level = context.ground.world.level();
+    const std::optional<PieceTile> tile = find_tile(context.ground.world, hit);
+    if (!tile) return;
+    Edit edit{.kind = EditKind::break_tile, .at = hit.address.cell, .layer = hit.address.layer, .target = hit.piece};
+    if (hit.hit_points < level.material(level.tile_kinds[tile->kind].material).health - tile->damage) {
+        edit.kind = EditKind::damage_tile;
+        edit.numbers = {tile->damage + hit.hit_points};
+    }
+    if (!apply_edit(context.ground, edit, by) || edit.kind == EditKind::damage_tile) return;
+    std::optional<PieceMotion> motion;
+    if (const Body* body = context.bodies.find_numbered(hit.piece))
+        motion = PieceMotion::of(*context.bodies.obstacle(hit.piece).piece, *body->rigid);
+    scatter_tile(context, *tile, motion);
+}
+
+void scatter_tile(const GroundContext& context, const PieceTile& tile, const std::optional<PieceMotion>& motion) {
     context.events.report({.type = EventType::tile_broken,
-                           .at = address.cell,
-                           .text = context.ground.world.level().layers[address.layer].name});
-    context.on_tile_broken(address);
+                           .at = tile.address.cell,
+                           .text = context.ground.world.level().layers[tile.address.layer].name});
+    context.on_tile_broken(tile, motion);
 }
 
 void restore_ground(Ground& ground) {

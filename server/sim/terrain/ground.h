@@ -1,12 +1,17 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "common/world/command.h"
 #include "common/world/limits.h"
 #include "common/world/world.h"
+#include "server/sim/entities/bodies.h"
 #include "server/sim/entities/event_log.h"
+#include "server/sim/terrain/cut.h"
+#include "server/sim/terrain/piece_motion.h"
 
 namespace rubble {
 
@@ -18,20 +23,46 @@ struct Ground {
     std::vector<Edit> edits;
     /// Where it has changed since what stands on it was last settled.
     std::vector<Rect> unsettled;
+    /// Since pieces were last settled.
+    std::vector<Cut> cuts;
 };
 
 struct GroundContext {
     Ground& ground;
     EventLog& events;
-    std::function<void(TileAddress)> on_tile_broken;
+    /// It says where the pieces are.
+    const Bodies& bodies;
+    /// A tile of the ground has no motion.
+    std::function<void(const PieceTile&, const std::optional<PieceMotion>&)> on_tile_broken;
 };
 
-/// Each of these changes the world at once.
-void carve(const GroundContext& context, const Carve& disc);
-void fill(const GroundContext& context, const Fill& disc);
+/// Says whether the edit changed anything. One that did not is neither numbered nor sent.
+bool apply_edit(Ground& ground, const Edit& edit, const std::string& by = {});
+
+/// Each of these changes the world at once, and what that cuts loose falls when the ground next settles. `by` is
+/// the player who is credited with it. Carves also bite into pieces.
+void carve(const GroundContext& context, const Carve& disc, const std::string& by = {});
+void fill(const GroundContext& context, const Fill& disc, const std::string& by = {});
 void shatter(const GroundContext& context, const Shatter& block);
-void break_tile(const GroundContext& context, TileAddress address);
 void restore_ground(Ground& ground);
+
+/// These say whether anything changed. An outline has 3 to max_edit_corners corners within reach, and carves
+/// whatever the hardness. A tile is set where can_hold_tile() allows, and the old one leaves no debris.
+bool carve_polygon(const GroundContext& context, const Polygon& outline, const std::string& by = {});
+bool fill_polygon(const GroundContext& context, const Polygon& outline, std::optional<Color> color);
+bool set_tile(const GroundContext& context, TileAddress address, std::uint32_t cell);
+
+/// A blow on a breakable tile of a piece, or of the ground for 0.
+struct TileHit {
+    TileAddress address;
+    BodyId piece = 0;
+    int hit_points = 0;
+};
+
+/// The tile cracks, or shatters if that is the end of its material's health.
+void hit_tile(const GroundContext& context, const TileHit& hit, const std::string& by = {});
+/// Reports a tile that is gone, and makes its debris.
+void scatter_tile(const GroundContext& context, const PieceTile& tile, const std::optional<PieceMotion>& motion);
 
 /// Empties `unsettled`, into a few rectangles that hold it all.
 std::vector<Rect> take_unsettled(Ground& ground);

@@ -21,7 +21,7 @@ void rest_at(b2Body& body, const Footing& footing) {
 std::optional<Pixel> way_out(const World& world, Rect box, int reach_px) {
     constexpr std::array<Pixel, 8> ways{
         {{0, -1}, {-1, 0}, {1, 0}, {-1, -1}, {1, -1}, {0, 1}, {-1, 1}, {1, 1}}};
-    const Mask& solid = world.level().solid;
+    const Mask& solid = world.solid();
     const Pixel middle{box.x + box.width / 2, box.y + box.height / 2};
     std::array<bool, ways.size()> walled_off{};
     for (int distance = 1; distance <= reach_px; ++distance) {

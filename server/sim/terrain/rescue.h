@@ -18,14 +18,15 @@ bool is_buried(const b2Body& body, const Mask& blocked);
 /// Moves a body by some pixels, and leaves it at rest.
 void set_down(b2Body& body, Pixel move);
 
-/// Where a body was before Box2D's step.
+/// Where a body was, and how it moved, before Box2D's step.
 struct Footing {
     b2Vec2 position{0, 0};
     float angle = 0;
     b2Rot turn = b2Rot();
+    b2Vec2 velocity{0, 0};
 
     static Footing of(const b2Body& body) {
-        return {body.GetPosition(), body.GetAngle(), body.GetTransform().q};
+        return {body.GetPosition(), body.GetAngle(), body.GetTransform().q, body.GetLinearVelocity()};
     }
 };
 

@@ -1,0 +1,155 @@
+#include "server/sim/pieces/impacts.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace rubble {
+namespace {
+
+/// A slower piece only shoves. Past this, a mass of 1 takes a hit point for each 20 px/s.
+constexpr float harmless_px_per_s = 60;
+constexpr float momentum_per_hit_point = 20;
+/// One fall is one blow, though it goes on for some ticks.
+constexpr Tick ticks_between_blows = ticks_in(0.5);
+
+/// Tiles take no harm from a gentler landing, however much they carry.
+constexpr float gentle_px_per_s = 150;
+/// A lone tile that is stopped from this speed takes landing_hit_points. More takes more, by the energy.
+constexpr float hard_px_per_s = 420;
+constexpr float landing_hit_points = 10;
+constexpr float most_hit_points = 1e6F;
+
+/// Gives 0 for one whom the piece has only just struck.
+int take_blow(PieceBody& piece, EntityId victim, float closing_px_per_s, Tick tick) {
+    const float harm = piece.mass() * (closing_px_per_s - harmless_px_per_s) / momentum_per_hit_point;
+    const auto is_victim = [&](const auto& blow) { return blow.first == victim; };
+    if (harm < 1 || std::ranges::any_of(piece.victims, is_victim)) return 0;
+    piece.victims.emplace_back(victim, tick);
+    return round_to_int(std::min(harm, most_hit_points));
+}
+
+/// Whether a piece that moved by `shift` went into or through a box. Brushing past it does not count.
+bool swept_into(const Obstacle& piece, Rect box, Vec2 shift) {
+    const Vec2 size = to_vec({box.width, box.height});
+    const Vec2 centre = to_vec({box.x, box.y}) + size * 0.5F;
+    const Vec2 half = size * 0.5F - (std::abs(shift.y) > std::abs(shift.x) ? Vec2{0.9F, 0} : Vec2{0, 0.9F});
+    const int steps = 1 + static_cast<int>(length(shift) / std::min(size.x, size.y));
+    for (int step = 0; step < steps; ++step) {
+        if (piece.piece->overlaps(piece.frame, centre + shift * (static_cast<float>(step) / static_cast<float>(steps)), half))
+            return true;
+    }
+    return false;
+}
+
+void crush_characters(const CharacterContext& context, PieceBody& piece) {
+    const Obstacle placed = context.bodies.obstacle(piece.id);
+    const Rect swept = enclosing(placed.bounds, piece.shape->bounds(piece.earlier.frame));
+    std::vector<Body> near;
+    context.bodies.query(swept, {BodyKind::character}, [&](const Body& body) { near.push_back(body); });
+    for (const Body& body : near) {
+        Character& character = *find_component(context.characters, body.entity);
+        const Vec2 shift = placed.frame.to_world(piece.earlier.frame.to_local(body.centre)) - body.centre;
+        if (character.state.support == piece.id || shift == Vec2{} || !swept_into(placed, body.bounds, shift)) continue;
+        // A piece that was lifted out of the ground has moved far, but has no speed.
+        const Vec2 velocity = piece.earlier.velocity_at(body.centre);
+        const Vec2 heading = shift * (1 / length(shift));
+        const float fleeing = dot(to_vec(character.state.velocity), heading) / (subpixels_per_px * step_seconds);
+        const float closing = dot(velocity, heading) - std::max(fleeing, 0.0F);
+        const int hit_points = take_blow(piece, body.entity, closing, context.tick);
+        if (hit_points == 0) continue;
+        knock(character, heading * closing);
+        hurt(context, character, hit_points, piece.freed_by);
+    }
+}
+
+/// Where a piece touches another body.
+struct PieceTouch {
+    b2Body* other = nullptr;
+    Vec2 first;
+    Vec2 last;
+    /// Out of the piece.
+    Vec2 normal;
+
+    Vec2 middle() const { return (first + last) * 0.5F; }
+};
+
+std::vector<PieceTouch> touches_of(b2Body& body) {
+    std::vector<PieceTouch> touches;
+    for (const b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
+        b2Contact& contact = *edge->contact;
+        if (!contact.IsTouching() || !contact.IsEnabled() || contact.GetManifold()->pointCount == 0) continue;
+        b2WorldManifold touch{};
+        contact.GetWorldManifold(&touch);
+        const float side = contact.GetFixtureA()->GetBody() == &body ? 1 : -1;
+        touches.push_back({edge->other, to_px(touch.points[0]), to_px(touch.points[contact.GetManifold()->pointCount - 1]),
+                           Vec2{touch.normal.x, touch.normal.y} * side});
+    }
+    return touches;
+}
+
+void crush_enemies(const PropContext& context, PieceBody& piece, std::span<const PieceTouch> touches, Tick tick) {
+    std::vector<std::pair<BodyId, int>> harm;
+    for (const PieceTouch& touch : touches) {
+        const Body* other = context.bodies.find(*touch.other);
+        if (other == nullptr || !other->is_target) continue;
+        const Prop* enemy = find_prop(context.props, other->number);
+        if (enemy == nullptr) continue;
+        const Vec2 closing = piece.earlier.velocity_at(touch.middle()) - to_px(enemy->footing.velocity);
+        harm.emplace_back(other->number, take_blow(piece, other->entity, dot(closing, touch.normal), tick));
+    }
+    for (const auto& [id, hit_points] : harm) hurt_prop(context, id, hit_points, piece.freed_by);
+}
+
+/// A contact's point lies a little outside the pixels. Null where they are terrain.
+const PieceTile* tile_near(const Piece& piece, const Level& level, Vec2 home) {
+    for (const Vec2 aside : {Vec2{}, {0, -1.5F}, {0, 1.5F}, {-1.5F, 0}, {1.5F, 0}, {-1.5F, -1.5F}, {1.5F, -1.5F}, {-1.5F, 1.5F}, {1.5F, 1.5F}}) {
+        if (const Pixel pixel = pixel_at(home + aside); piece.shape.at(pixel)) return piece.tile_at(level, pixel);
+    }
+    return nullptr;
+}
+
+void break_landing_tiles(const GroundContext& context, const PieceBody& piece, std::span<const PieceTouch> touches) {
+    const Level& level = context.ground.world.level();
+    const PieceMotion now = piece.motion();
+    // They all point into one array, so they are in its order.
+    std::map<const PieceTile*, float> jolts;
+    for (const PieceTouch& touch : touches) {
+        const Vec2 lost = piece.earlier.velocity_at(touch.middle()) - now.velocity_at(touch.middle());
+        const float jolt_px_per_s = dot(lost, touch.normal);
+        if (jolt_px_per_s < gentle_px_per_s) continue;
+        const int steps = 1 + static_cast<int>(length(touch.last - touch.first) / 4);
+        for (int step = 0; step < steps; ++step) {
+            const float share = (static_cast<float>(step) + 0.5F) / static_cast<float>(steps);
+            const Vec2 home = piece.shape->to_home(now.frame, touch.first + (touch.last - touch.first) * share);
+            if (const PieceTile* tile = tile_near(*piece.shape, level, home))
+                jolts[tile] = std::max(jolts[tile], jolt_px_per_s);
+        }
+    }
+    float struck_px = 0;
+    for (const auto& jolt : jolts) struck_px += static_cast<float>(level.tile_kinds[jolt.first->kind].shape.count());
+    for (const auto& [tile, jolt_px_per_s] : jolts) {
+        const float hardness = jolt_px_per_s / hard_px_per_s;
+        const float blow = hardness * hardness * static_cast<float>(piece.shape->mass_px) / struck_px;
+        if (blow < 1) continue;
+        hit_tile(context, {tile->address, piece.id, round_to_int(std::min(blow * landing_hit_points, most_hit_points))});
+    }
+}
+
+}  // namespace
+
+void resolve_piece_impacts(Pieces& pieces, const GroundContext& ground, const CharacterContext& characters,
+                           const PropContext& props) {
+    for (PieceBody& piece : pieces.bodies) {
+        std::erase_if(piece.victims, [&](const auto& blow) { return characters.tick - blow.second >= ticks_between_blows; });
+        const Rect area = piece.shape->shape.area();
+        const float fastest_px_per_s = length(piece.earlier.velocity_px_per_s) +
+                                       std::abs(piece.earlier.spin_rad_per_s) * length(to_vec({area.width, area.height}));
+        if (fastest_px_per_s <= harmless_px_per_s) continue;
+        crush_characters(characters, piece);
+        if (!piece.shape->tiles.empty()) break_landing_tiles(ground, piece, touches_of(*piece.body));
+        if (!props.props.empty()) crush_enemies(props, piece, touches_of(*piece.body), characters.tick);
+    }
+}
+
+}  // namespace rubble

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "server/sim/characters/characters.h"
+#include "server/sim/pieces/pieces.h"
+#include "server/sim/props/props.h"
+
+namespace rubble {
+
+/// After the pieces have moved, and before the characters do: pieces hurt the characters and enemies that they ran
+/// into, and their tiles take the force of a hard landing.
+void resolve_piece_impacts(Pieces& pieces, const GroundContext& ground, const CharacterContext& characters,
+                           const PropContext& props);
+
+}  // namespace rubble

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "common/world/view.h"
+#include "server/sim/entities/bodies.h"
+#include "server/sim/terrain/piece_motion.h"
+#include "server/sim/terrain/rescue.h"
+
+namespace rubble {
+
+/// The rigid body of one of the World's pieces.
+struct PieceBody : PieceView {
+    EntityId entity = EntityId::none;
+    /// Null until the ground has settled, since a new piece may crumble first.
+    b2Body* body = nullptr;
+    /// As it was when it was last settled.
+    std::shared_ptr<const Piece> shape;
+    /// A point well inside it, in its own frame.
+    Vec2 core;
+    /// The player who is credited with what it does, or empty.
+    std::string freed_by;
+    /// Before Box2D's step, or as it came loose.
+    PieceMotion earlier;
+    Footing footing;
+    /// Whom it has struck lately, and when.
+    std::vector<std::pair<EntityId, Tick>> victims;
+
+    PieceMotion motion() const { return body != nullptr ? PieceMotion::of(*shape, *body) : earlier; }
+    float mass() const { return static_cast<float>(shape->mass_px) / unit_area_px; }
+};
+
+/// Makes its body if it has none, and gives that the fixtures and the mass of `shape`.
+void build_piece_body(PieceBody& piece, const Level& level, Bodies& bodies);
+
+}  // namespace rubble

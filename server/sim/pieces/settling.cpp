@@ -1,0 +1,134 @@
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "server/sim/pieces/pieces.h"
+
+namespace rubble {
+namespace {
+
+void drop_removed(Pieces& pieces) {
+    std::erase_if(pieces.bodies, [](const PieceBody& piece) { return !piece.shape; });
+}
+
+PieceBody* find_piece(Pieces& pieces, BodyId id) {
+    const auto found = std::ranges::lower_bound(pieces.bodies, id, {}, &PieceBody::id);
+    return found != pieces.bodies.end() && found->id == id ? &*found : nullptr;
+}
+
+/// Makes a piece of a region of the ground, for 0, or of another piece. Null if the region is gone.
+std::shared_ptr<const Piece> lift_region(const PieceContext& context, BodyId from, const Region& region) {
+    const BodyId id = context.ids.next_body;
+    const Edit edit{.kind = EditKind::lift, .at = region.seed, .target = from, .numbers = {static_cast<std::int32_t>(id)}};
+    if (!apply_edit(context.ground.ground, edit)) return nullptr;
+    ++context.ids.next_body;
+    return context.world().piece(id);
+}
+
+/// Takes on a piece that has just been lifted, and makes room for it.
+void admit(const PieceContext& context, std::shared_ptr<const Piece> shape, const PieceMotion& motion, std::string by) {
+    std::vector<PieceBody>& pieces = context.pieces.bodies;
+    PieceBody& piece = pieces.emplace_back();
+    piece.id = shape->id;
+    piece.entity = context.ids.create();
+    piece.shape = std::move(shape);
+    piece.freed_by = std::move(by);
+    piece.earlier = motion;
+    if (piece.shape->pixels <= context.settings.crumble_size) {
+        crumble_piece(context, piece);
+        pieces.pop_back();
+    }
+    const World& world = context.world();
+    while (std::ssize(world.pieces()) > context.settings.max_pieces || world.is_crowded()) {
+        const BodyId smallest = (*std::ranges::min_element(world.pieces(), {}, &Piece::pixels))->id;
+        crumble_piece(context, *find_piece(context.pieces, smallest));
+        drop_removed(context.pieces);
+    }
+}
+
+/// The largest part goes on as the piece.
+void split_piece(const PieceContext& context, const Cut& cut) {
+    const std::shared_ptr<const Piece> whole = context.world().piece(cut.piece);
+    PieceBody* piece = find_piece(context.pieces, cut.piece);
+    if (piece == nullptr || !whole) return;
+    if (!cut.by.empty()) piece->freed_by = cut.by;
+    const PieceMotion motion = piece->motion();
+    const std::string by = piece->freed_by;
+    Regions regions(whole->shape);
+    std::vector<Region> parts = regions.regions_of(regions.patches_in(whole->shape.area()));
+    std::ranges::stable_sort(parts, std::greater(), &Region::pixels);
+    for (const Region& part : std::span(parts).subspan(1)) {
+        if (const auto lifted = lift_region(context, cut.piece, part)) admit(context, lifted, motion, by);
+    }
+}
+
+/// Whoever made the last of the cuts that touch it.
+std::string credit_for(const Piece& piece, std::span<const Cut> cuts) {
+    const auto last =
+        std::find_if(cuts.rbegin(), cuts.rend(), [&](const Cut& cut) { return piece.shape.any(cut.rect.grown(1)); });
+    return last == cuts.rend() ? "" : last->by;
+}
+
+/// Returns where tiles went that reached beyond their regions, which may have left more loose.
+std::vector<Cut> lift_loose_ground(const PieceContext& context, std::span<const Cut> cuts, Supports& supports) {
+    std::vector<Cut> further;
+    for (const Region& region : supports.loose_after(cuts)) {
+        const std::shared_ptr<const Piece> piece = lift_region(context, 0, region);
+        if (!piece) continue;
+        const std::string by = credit_for(*piece, cuts);
+        supports.forget(piece->shape.area());
+        if (piece->pixels != region.pixels) further.push_back({piece->shape.area(), 0, by});
+        context.ground.events.report({.type = EventType::collapsed,
+                                      .player = by,
+                                      .at = piece->origin,
+                                      .amount = static_cast<int>(piece->pixels)});
+        admit(context, piece, {}, by);
+    }
+    return further;
+}
+
+/// Whoever digs under a piece at rest has freed it again.
+void credit_undermining(const PieceContext& context, std::span<const Cut> cuts) {
+    for (const Cut& cut : cuts) {
+        if (cut.by.empty()) continue;
+        context.bodies.query(cut.rect.grown(1), {BodyKind::piece}, [&](const Body& body) {
+            if (!body.rigid->IsAwake()) find_piece(context.pieces, body.number)->freed_by = cut.by;
+        });
+    }
+}
+
+void update_piece_body(const PieceContext& context, PieceBody& piece) {
+    std::shared_ptr<const Piece> now = context.world().piece(piece.id);
+    if (!now || now->pixels <= context.settings.crumble_size) return crumble_piece(context, piece);
+    const bool has_same_shape = piece.body != nullptr && now->pixels == piece.shape->pixels;
+    piece.shape = std::move(now);
+    if (!has_same_shape) build_piece_body(piece, context.world().level(), context.bodies);
+}
+
+}  // namespace
+
+bool settle_pieces(const PieceContext& context) {
+    std::vector<Cut> cuts = std::exchange(context.ground.ground.cuts, {});
+    if (!context.settings.collapse) return false;
+    if (!context.pieces.supports) {
+        context.pieces.supports.emplace(context.world());
+        return false;
+    }
+    if (cuts.empty()) return false;
+    const std::uint64_t before = context.world().pieces_checksum();
+    std::vector<Cut> in_ground;
+    std::vector<Cut> in_pieces;
+    for (Cut& cut : cuts) {
+        std::erase_if(in_pieces, [&](const Cut& earlier) { return earlier.piece == cut.piece; });
+        (cut.piece == 0 ? in_ground : in_pieces).push_back(std::move(cut));
+    }
+    credit_undermining(context, in_ground);
+    for (const Cut& cut : in_pieces) split_piece(context, cut);
+    while (!in_ground.empty()) in_ground = lift_loose_ground(context, in_ground, *context.pieces.supports);
+    if (in_pieces.empty() && context.world().pieces_checksum() == before) return false;
+    for (PieceBody& piece : context.pieces.bodies) update_piece_body(context, piece);
+    drop_removed(context.pieces);
+    return true;
+}
+
+}  // namespace rubble

@@ -1,0 +1,84 @@
+#include "server/sim/pieces/supports.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+namespace rubble {
+namespace {
+
+/// The same cuts, with those that touch taken as one.
+std::vector<Cut> merged_cuts(std::span<const Cut> cuts) {
+    constexpr std::size_t most_apart = 64;
+    std::vector<Cut> merged;
+    for (const Cut& cut : cuts) {
+        Cut next{.rect = cut.rect, .builds = cut.builds};
+        const bool takes_all = merged.size() == most_apart;
+        const auto joins = [&](const Cut& other) { return takes_all || overlap(other.rect.grown(1), next.rect); };
+        for (auto other = std::ranges::find_if(merged, joins); other != merged.end();
+             other = std::ranges::find_if(merged, joins)) {
+            next.rect = enclosing(next.rect, other->rect);
+            next.builds = next.builds || other->builds;
+            merged.erase(other);
+        }
+        merged.push_back(next);
+    }
+    return merged;
+}
+
+}  // namespace
+
+Supports::Supports(const World& world)
+    : world_(world), regions_(world.breakable_regions()), holds_(world.blocked().area()) {
+    const Rect area = holds_.area();
+    find_holds(area);
+    const std::vector<Region> hanging =
+        regions_.regions_of(regions_.patches_in(area), [this](Patch patch) { return is_held(patch); });
+    if (hanging.empty()) return;
+    Mask pixels(area);
+    for (const Region& region : hanging) pixels.stamp(regions_.mask_at(region.seed));
+    islands_.emplace(std::move(pixels));
+}
+
+std::vector<Region> Supports::loose_after(std::span<const Cut> cuts) {
+    std::vector<Rect> rects;
+    std::vector<bool> may_lose_hold;
+    for (const Cut& cut : merged_cuts(cuts)) {
+        regions_.forget(cut.rect);
+        rects.push_back(cut.rect);
+        may_lose_hold.push_back(cut.builds || holds_.any(cut.rect) || (islands_ && islands_->pixels().any(cut.rect)));
+        if (cut.builds) find_holds(cut.rect.grown(1));
+    }
+    if (islands_) islands_->trim(rects, world_.blocked());
+
+    std::vector<Patch> faces;
+    for (std::size_t i = 0; i < rects.size(); ++i) {
+        const Rect around = rects[i].grown(1);
+        // Most carves end here: any way to a hold that led through them can go around them.
+        if (!may_lose_hold[i] && regions_.joins_up(around)) continue;
+        std::ranges::copy(regions_.patches_in(around), std::back_inserter(faces));
+    }
+    return regions_.regions_of(faces, [this](Patch patch) { return is_held(patch); });
+}
+
+void Supports::find_holds(Rect rect) {
+    const Level& level = world_.level();
+    Mask fixed = world_.solid().cropped(intersection(rect, holds_.area()).grown(1));
+    for (const Polygon& anchor : level.anchors) fixed.fill_polygon(anchor);
+    holds_.fill(rect, false);
+    const auto hold = [&](Rect part) { holds_.fill(intersection(part, rect), true); };
+    fixed.for_each_run([&](Rect run) {
+        hold({run.x - 1, run.y, run.width + 2, 1});
+        hold({run.x, run.y - 1, run.width, 3});
+    });
+    const Rect area = holds_.area();
+    hold({area.x, area.y, level.bounds.x + 1 - area.x, area.height});
+    hold({level.bounds.right() - 1, area.y, area.width, area.height});
+    hold({area.x, level.bounds.bottom() - 1, area.width, area.height});
+}
+
+bool Supports::is_held(Patch patch) {
+    return regions_.touches(patch, holds_) || (islands_ && regions_.touches(patch, islands_->pixels()));
+}
+
+}  // namespace rubble

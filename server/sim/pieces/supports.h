@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "common/world/world.h"
+#include "server/sim/pieces/islands.h"
+#include "server/sim/terrain/cut.h"
+
+namespace rubble {
+
+/// Knows what holds the ground up: solids, anchors, the level's sides and bottom, and islands.
+class Supports {
+public:
+    /// Whatever nothing holds now becomes an island. The world must outlive this.
+    explicit Supports(const World& world);
+
+    /// The regions that nothing holds after some cuts in the ground. All that stood before them was held.
+    std::vector<Region> loose_after(std::span<const Cut> cuts);
+    /// To be called for where a whole loose region has been lifted out.
+    void forget(Rect lifted) { regions_.forget(lifted); }
+
+private:
+    void find_holds(Rect rect);
+    bool is_held(Patch patch);
+
+    const World& world_;
+    Regions regions_;
+    /// Where a pixel is held fast, other than as part of an island.
+    Mask holds_;
+    std::optional<Islands> islands_;
+};
+
+}  // namespace rubble

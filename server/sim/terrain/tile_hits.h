@@ -1,0 +1,13 @@
+#pragma once
+
+#include "common/world/weapon.h"
+#include "server/sim/terrain/ground.h"
+#include "server/sim/weapons/pending.h"
+
+namespace rubble {
+
+/// The tile that an explosion struck takes the weapon's hit points. Others within its shatter radius, in the
+/// ground and in pieces, take fewer the further off they are.
+void hit_tiles(const GroundContext& context, const Weapon& weapon, const Explosion& explosion);
+
+}  // namespace rubble
