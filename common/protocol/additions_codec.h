@@ -3,7 +3,7 @@
 #include "common/core/bytes.h"
 #include "common/world/world.h"
 
-// A world's changed tiles, paint and pieces, as docs/collapse.md describes their bytes.
+// A world's changed tiles, paint and pieces, as docs/protocol.md describes their bytes.
 namespace rubble {
 
 /// No bytes for empty additions.
