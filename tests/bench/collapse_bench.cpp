@@ -11,18 +11,22 @@ namespace {
 constexpr double half_a_tick_ms = 500 * tick_seconds;
 
 void require_pieces(const Simulation& simulation, std::size_t count) {
-    if (simulation.world().pieces().size() != count) throw std::runtime_error("the scene has the wrong number of pieces");
+    if (simulation.world().pieces().size() != count)
+        throw std::runtime_error("the scene has the wrong number of pieces");
 }
 
-/// Craters in the surface, caves under it, and cuts through one foot of an arch, which need a search for a hold.
+/// Craters in the surface, caves under it, and cuts through one foot of an arch, which need a search for a
+/// hold.
 void time_harmless_carves(bool collapse, TickTimes& times) {
     TestLevel level = TestLevel(8192, 4096).terrain({0, 400, 8192, 4096});
-    for (int x = 100; x < 8000; x += 400) level.terrain({x, 100, 20, 300}).terrain({x, 100, 200, 20}).terrain({x + 180, 100, 20, 300});
+    for (int x = 100; x < 8000; x += 400)
+        level.terrain({x, 100, 20, 300}).terrain({x, 100, 200, 20}).terrain({x + 180, 100, 20, 300});
     level.settings.terrain.collapse = collapse;
     Simulation simulation(level.setup());
     simulation.step();
     for (int x = 100; x < 8000; x += 400) {
-        for (const Pixel at : {Pixel{x + 10, 250}, {x + 100, 400}, {x + 300, 400}, {x, 1000}, {x + 200, 3000}}) {
+        for (const Pixel at :
+             {Pixel{x + 10, 250}, {x + 100, 400}, {x + 300, 400}, {x, 1000}, {x + 200, 3000}}) {
             const Command carve = Carve{at, 30};
             times.time([&] { simulation.step({&carve, 1}); });
         }
@@ -32,7 +36,10 @@ void time_harmless_carves(bool collapse, TickTimes& times) {
 
 /// The tick in which it is freed and the next, in which it first moves. Its edge is bitten all round.
 void time_freeing(TickTimes& times) {
-    TestLevel level = TestLevel(8192, 4096).terrain({0, 1000, 8192, 4096}).terrain({1000, 400, 512, 512}).terrain({1250, 900, 12, 100});
+    TestLevel level = TestLevel(8192, 4096)
+                          .terrain({0, 1000, 8192, 4096})
+                          .terrain({1000, 400, 512, 512})
+                          .terrain({1250, 900, 12, 100});
     for (int along = 40; along < 512; along += 70) {
         for (const Pixel at : {Pixel{along, 0}, {0, along}, {512, along}, {along, 512}}) {
             if (at != Pixel{250, 512}) carve_disc(level.level.terrain, at + Pixel{1000, 400}, 20, 0);
@@ -60,7 +67,8 @@ std::pair<TestLevel, std::vector<Command>> hanging_rocks() {
         const Pixel at{190 + 45 * (i % 20), 80 + 60 * (i / 20)};
         level.terrain({at.x, at.y - 48, 1, 48});
         fill_disc(level.level.terrain, at, 18);
-        carve_disc(level.level.terrain, at + Pixel{random.chance(0.5) ? 17 : -17, random.integer(-10, 10)}, 10, 0);
+        carve_disc(level.level.terrain, at + Pixel{random.chance(0.5) ? 17 : -17, random.integer(-10, 10)},
+                   10, 0);
         cuts.emplace_back(Carve{at - Pixel{0, 30}, 11});
     }
     return {level, cuts};
@@ -110,12 +118,20 @@ std::vector<Result> measure_collapse() {
     const double storm_ms = mean_tick_after(storm_level(5).setup(), {&storm, 1}, 0);
     return {{"a carve that frees nothing on 8192x4096: mean", with_collapse.mean_ms(), "ms"},
             {"the same without collapse", without.mean_ms(), "ms"},
-            {"a carve that frees nothing, against one without collapse", with_collapse.mean_ms() / without.mean_ms(), "x", {}, 2},
+            {"a carve that frees nothing, against one without collapse",
+             with_collapse.mean_ms() / without.mean_ms(),
+             "x",
+             {},
+             2},
             {"freeing a 512x512 piece: mean", freeing.mean_ms(), "ms", {}, half_a_tick_ms},
             {"freeing a 512x512 piece: worst", freeing.percentile_ms(1), "ms"},
             {"100 moving pieces: mean tick", rocks_ms, "ms"},
             {"100 moving pieces against a storm of 5040 blocks", rocks_ms / storm_ms, "x", {}, 1},
-            {"100 resting pieces: sent in 10 s, beyond what is sent without them", bytes_at_rest(rocks, cuts) - bytes_at_rest(rocks, {}), "bytes", {}, 0}};
+            {"100 resting pieces: sent in 10 s, beyond what is sent without them",
+             bytes_at_rest(rocks, cuts) - bytes_at_rest(rocks, {}),
+             "bytes",
+             {},
+             0}};
 }
 
 const Measure collapse_measure("collapse", measure_collapse);

@@ -35,7 +35,8 @@ double turn_between(Vec2 a, Vec2 b, Vec2 c) {
 }
 
 void extend_chain(Polygon& chain, Vec2 point, double way) {
-    while (chain.size() >= 2 && way * turn_between(chain[chain.size() - 2], chain.back(), point) <= 0) chain.pop_back();
+    while (chain.size() >= 2 && way * turn_between(chain[chain.size() - 2], chain.back(), point) <= 0)
+        chain.pop_back();
     chain.push_back(point);
 }
 
@@ -133,7 +134,8 @@ Lump measured_lump(LumpRuns runs) {
         const float leftmost = left_side.x_at(static_cast<float>(y) + 0.5F);
         const float rightmost = right_side.x_at(static_cast<float>(y) + 0.5F);
         if (ends.x - leftmost > hollow_tolerance_px) finder.consider(y, leftmost, ends.x, row.front().x);
-        if (rightmost - ends.y > hollow_tolerance_px) finder.consider(y, ends.y, rightmost, row.back().right());
+        if (rightmost - ends.y > hollow_tolerance_px)
+            finder.consider(y, ends.y, rightmost, row.back().right());
         for (std::size_t i = 1; i < row.size(); ++i) {
             const Vec2 gap = to_vec({row[i - 1].right(), row[i].x});
             for (const int end : {row[i - 1].right(), row[i].x}) finder.consider(y, gap.x, gap.y, end);
@@ -157,7 +159,8 @@ std::vector<LumpRuns> joined_sets(const LumpRuns& runs) {
             const std::size_t b = root_of(lower);
             links[std::max(a, b)] = std::min(a, b);
         }
-        ++(std::pair(lowered.y, lowered.right()) < std::pair(runs[lower].y, runs[lower].right()) ? upper : lower);
+        ++(std::pair(lowered.y, lowered.right()) < std::pair(runs[lower].y, runs[lower].right()) ? upper
+                                                                                                 : lower);
     }
     std::vector<LumpRuns> sets;
     for (std::size_t run = 0; run < runs.size(); ++run) {
@@ -177,12 +180,14 @@ std::array<LumpRuns, 2> halves_of(const Lump& lump) {
     const Rect all = lump.bounds;
     const bool can_cut_down = lump.notch.x > all.x && lump.notch.x < all.right();
     const bool can_cut_across = lump.notch.y > all.y && lump.notch.y < all.bottom();
-    const bool down = can_cut_down == can_cut_across ? (can_cut_down ? lump.cuts_down : all.width > all.height)
-                                                     : can_cut_down;
-    const Pixel before =
-        can_cut_down || can_cut_across ? lump.notch - Pixel{all.x, all.y} : Pixel{all.width / 2, all.height / 2};
-    const std::array sides{down ? Rect{all.x, all.y, before.x, all.height} : Rect{all.x, all.y, all.width, before.y},
-                           all.moved(down ? Pixel{before.x, 0} : Pixel{0, before.y})};
+    const bool down = can_cut_down == can_cut_across
+                          ? (can_cut_down ? lump.cuts_down : all.width > all.height)
+                          : can_cut_down;
+    const Pixel before = can_cut_down || can_cut_across ? lump.notch - Pixel{all.x, all.y}
+                                                        : Pixel{all.width / 2, all.height / 2};
+    const std::array sides{
+        down ? Rect{all.x, all.y, before.x, all.height} : Rect{all.x, all.y, all.width, before.y},
+        all.moved(down ? Pixel{before.x, 0} : Pixel{0, before.y})};
     std::array<LumpRuns, 2> halves;
     for (const Rect run : lump.runs) {
         for (std::size_t side = 0; side < sides.size(); ++side) {

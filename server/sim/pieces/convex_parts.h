@@ -10,9 +10,9 @@ namespace rubble {
 inline constexpr float hollow_tolerance_px = 1;
 inline constexpr std::size_t max_convex_parts = 256;
 
-/// Covers a mask's pixels with few convex parts, clockwise, of 3 to 8 corners, and placed about `origin`. They
-/// keep a quarter of a pixel inside the pixels' edges, so none is thinner than half a pixel, and Box2D's skin
-/// closes the cracks between them.
+/// Covers a mask's pixels with few convex parts, clockwise, of 3 to 8 corners, and placed about `origin`.
+/// They keep a quarter of a pixel inside the pixels' edges, so none is thinner than half a pixel, and Box2D's
+/// skin closes the cracks between them.
 std::vector<Polygon> convex_parts(const Mask& mask, Pixel origin);
 
 }  // namespace rubble

@@ -30,7 +30,8 @@ int pixels_in(const Mask& mask, Rect small) {
 }
 
 /// `owed_px` is the area that earlier crumbs have left over, so that what is thin makes some too.
-std::vector<BlockPlan> plan_crumbs(const DebrisContext& context, const Mask& terrain, std::uint32_t kind, int& owed_px) {
+std::vector<BlockPlan> plan_crumbs(const DebrisContext& context, const Mask& terrain, std::uint32_t kind,
+                                   int& owed_px) {
     std::vector<BlockPlan> plans;
     for (int part = 0; part < crumbs_per_side * crumbs_per_side; ++part) {
         const Rect box = crumb_source(context.world.level(), kind, part);
@@ -53,10 +54,11 @@ std::vector<BlockPlan> plan_crumbs(const DebrisContext& context, const Mask& ter
 
 }  // namespace
 
-void burst_tile(const DebrisContext& context, const PieceTile& tile, const std::optional<PieceMotion>& motion) {
+void burst_tile(const DebrisContext& context, const PieceTile& tile,
+                const std::optional<PieceMotion>& motion) {
     const Level& level = context.world.level();
-    std::vector<BlockPlan> plans =
-        plan_blocks(level.tile_kinds[tile.kind], tile.corner(level), context.debris_by_kind[tile.kind], context.random);
+    std::vector<BlockPlan> plans = plan_blocks(level.tile_kinds[tile.kind], tile.corner(level),
+                                               context.debris_by_kind[tile.kind], context.random);
     if (motion) carry_along(plans, *motion);
     add_burst(context, tile.address.layer, tile.kind, plans);
 }

@@ -36,7 +36,8 @@ bool swept_into(const Obstacle& piece, Rect box, Vec2 shift) {
     const Vec2 half = size * 0.5F - (std::abs(shift.y) > std::abs(shift.x) ? Vec2{0.9F, 0} : Vec2{0, 0.9F});
     const int steps = 1 + static_cast<int>(length(shift) / std::min(size.x, size.y));
     for (int step = 0; step < steps; ++step) {
-        if (piece.piece->overlaps(piece.frame, centre + shift * (static_cast<float>(step) / static_cast<float>(steps)), half))
+        if (piece.piece->overlaps(
+                piece.frame, centre + shift * (static_cast<float>(step) / static_cast<float>(steps)), half))
             return true;
     }
     return false;
@@ -50,11 +51,13 @@ void crush_characters(const CharacterContext& context, PieceBody& piece) {
     for (const Body& body : near) {
         Character& character = *find_component(context.characters, body.entity);
         const Vec2 shift = placed.frame.to_world(piece.earlier.frame.to_local(body.centre)) - body.centre;
-        if (character.state.support == piece.id || shift == Vec2{} || !swept_into(placed, body.bounds, shift)) continue;
+        if (character.state.support == piece.id || shift == Vec2{} || !swept_into(placed, body.bounds, shift))
+            continue;
         // A piece that was lifted out of the ground has moved far, but has no speed.
         const Vec2 velocity = piece.earlier.velocity_at(body.centre);
         const Vec2 heading = shift * (1 / length(shift));
-        const float fleeing = dot(to_vec(character.state.velocity), heading) / (subpixels_per_px * step_seconds);
+        const float fleeing =
+            dot(to_vec(character.state.velocity), heading) / (subpixels_per_px * step_seconds);
         const float closing = dot(velocity, heading) - std::max(fleeing, 0.0F);
         const int hit_points = take_blow(piece, body.entity, closing, context.tick);
         if (hit_points == 0) continue;
@@ -82,13 +85,15 @@ std::vector<PieceTouch> touches_of(b2Body& body) {
         b2WorldManifold touch{};
         contact.GetWorldManifold(&touch);
         const float side = contact.GetFixtureA()->GetBody() == &body ? 1 : -1;
-        touches.push_back({edge->other, to_px(touch.points[0]), to_px(touch.points[contact.GetManifold()->pointCount - 1]),
+        touches.push_back({edge->other, to_px(touch.points[0]),
+                           to_px(touch.points[contact.GetManifold()->pointCount - 1]),
                            Vec2{touch.normal.x, touch.normal.y} * side});
     }
     return touches;
 }
 
-void crush_enemies(const PropContext& context, PieceBody& piece, std::span<const PieceTouch> touches, Tick tick) {
+void crush_enemies(const PropContext& context, PieceBody& piece, std::span<const PieceTouch> touches,
+                   Tick tick) {
     std::vector<std::pair<BodyId, int>> harm;
     for (const PieceTouch& touch : touches) {
         const Body* other = context.bodies.find(*touch.other);
@@ -103,13 +108,23 @@ void crush_enemies(const PropContext& context, PieceBody& piece, std::span<const
 
 /// A contact's point lies a little outside the pixels. Null where they are terrain.
 const PieceTile* tile_near(const Piece& piece, const Level& level, Vec2 home) {
-    for (const Vec2 aside : {Vec2{}, {0, -1.5F}, {0, 1.5F}, {-1.5F, 0}, {1.5F, 0}, {-1.5F, -1.5F}, {1.5F, -1.5F}, {-1.5F, 1.5F}, {1.5F, 1.5F}}) {
-        if (const Pixel pixel = pixel_at(home + aside); piece.shape.at(pixel)) return piece.tile_at(level, pixel);
+    for (const Vec2 aside : {Vec2{},
+                             {0, -1.5F},
+                             {0, 1.5F},
+                             {-1.5F, 0},
+                             {1.5F, 0},
+                             {-1.5F, -1.5F},
+                             {1.5F, -1.5F},
+                             {-1.5F, 1.5F},
+                             {1.5F, 1.5F}}) {
+        if (const Pixel pixel = pixel_at(home + aside); piece.shape.at(pixel))
+            return piece.tile_at(level, pixel);
     }
     return nullptr;
 }
 
-void break_landing_tiles(const GroundContext& context, const PieceBody& piece, std::span<const PieceTouch> touches) {
+void break_landing_tiles(const GroundContext& context, const PieceBody& piece,
+                         std::span<const PieceTouch> touches) {
     const Level& level = context.ground.world.level();
     const PieceMotion now = piece.motion();
     // They all point into one array, so they are in its order.
@@ -121,18 +136,21 @@ void break_landing_tiles(const GroundContext& context, const PieceBody& piece, s
         const int steps = 1 + static_cast<int>(length(touch.last - touch.first) / 4);
         for (int step = 0; step < steps; ++step) {
             const float share = (static_cast<float>(step) + 0.5F) / static_cast<float>(steps);
-            const Vec2 home = piece.shape->to_home(now.frame, touch.first + (touch.last - touch.first) * share);
+            const Vec2 home =
+                piece.shape->to_home(now.frame, touch.first + (touch.last - touch.first) * share);
             if (const PieceTile* tile = tile_near(*piece.shape, level, home))
                 jolts[tile] = std::max(jolts[tile], jolt_px_per_s);
         }
     }
     float struck_px = 0;
-    for (const auto& jolt : jolts) struck_px += static_cast<float>(level.tile_kinds[jolt.first->kind].shape.count());
+    for (const auto& jolt : jolts)
+        struck_px += static_cast<float>(level.tile_kinds[jolt.first->kind].shape.count());
     for (const auto& [tile, jolt_px_per_s] : jolts) {
         const float hardness = jolt_px_per_s / hard_px_per_s;
         const float blow = hardness * hardness * static_cast<float>(piece.shape->mass_px) / struck_px;
         if (blow < 1) continue;
-        hit_tile(context, {tile->address, piece.id, round_to_int(std::min(blow * landing_hit_points, most_hit_points))});
+        hit_tile(context, {tile->address, piece.id,
+                           round_to_int(std::min(blow * landing_hit_points, most_hit_points))});
     }
 }
 
@@ -141,10 +159,12 @@ void break_landing_tiles(const GroundContext& context, const PieceBody& piece, s
 void resolve_piece_impacts(Pieces& pieces, const GroundContext& ground, const CharacterContext& characters,
                            const PropContext& props) {
     for (PieceBody& piece : pieces.bodies) {
-        std::erase_if(piece.victims, [&](const auto& blow) { return characters.tick - blow.second >= ticks_between_blows; });
+        std::erase_if(piece.victims,
+                      [&](const auto& blow) { return characters.tick - blow.second >= ticks_between_blows; });
         const Rect area = piece.shape->shape.area();
-        const float fastest_px_per_s = length(piece.earlier.velocity_px_per_s) +
-                                       std::abs(piece.earlier.spin_rad_per_s) * length(to_vec({area.width, area.height}));
+        const float fastest_px_per_s =
+            length(piece.earlier.velocity_px_per_s) +
+            std::abs(piece.earlier.spin_rad_per_s) * length(to_vec({area.width, area.height}));
         if (fastest_px_per_s <= harmless_px_per_s) continue;
         crush_characters(characters, piece);
         if (!piece.shape->tiles.empty()) break_landing_tiles(ground, piece, touches_of(*piece.body));

@@ -6,8 +6,8 @@
 
 namespace rubble {
 
-/// After the pieces have moved, and before the characters do: pieces hurt the characters and enemies that they ran
-/// into, and their tiles take the force of a hard landing.
+/// After the pieces have moved, and before the characters do: pieces hurt the characters and enemies that
+/// they ran into, and their tiles take the force of a hard landing.
 void resolve_piece_impacts(Pieces& pieces, const GroundContext& ground, const CharacterContext& characters,
                            const PropContext& props);
 

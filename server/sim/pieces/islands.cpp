@@ -22,7 +22,8 @@ void Islands::trim(std::span<const Rect> cuts, const Mask& standing) {
     std::vector<Patch> faces;
     for (const Mask& lost : losses) {
         const Rect around = lost.area().grown(1);
-        if (!regions_.joins_up(around)) std::ranges::copy(regions_.patches_in(around), std::back_inserter(faces));
+        if (!regions_.joins_up(around))
+            std::ranges::copy(regions_.patches_in(around), std::back_inserter(faces));
     }
     std::vector<Region> parts = regions_.regions_of(faces);
     if (parts.size() <= 1) return;

@@ -10,7 +10,8 @@
 namespace rubble {
 namespace {
 
-/// Box2D loses a small polygon's area in rounding if it is far from the origin, so it is set there and then moved.
+/// Box2D loses a small polygon's area in rounding if it is far from the origin, so it is set there and then
+/// moved.
 b2PolygonShape shape_of_part(const Polygon& part) {
     std::array<b2Vec2, b2_maxPolygonVertices> corners{};
     std::ranges::transform(part, corners.begin(), [&](Vec2 corner) { return to_metres(corner - part[0]); });
@@ -45,7 +46,11 @@ b2BodyDef body_taking_over(const PieceMotion& motion, Pixel origin) {
 
 void build_piece_body(PieceBody& piece, const Level& level, Bodies& bodies) {
     const Piece& shape = *piece.shape;
-    Body row{.entity = piece.entity, .kind = BodyKind::piece, .number = piece.id, .weight = piece.mass(), .rigid = piece.body};
+    Body row{.entity = piece.entity,
+             .kind = BodyKind::piece,
+             .number = piece.id,
+             .weight = piece.mass(),
+             .rigid = piece.body};
     if (piece.body == nullptr) {
         piece.body = bodies.add_rigid(row, body_taking_over(piece.earlier, shape.origin));
     } else {

@@ -30,7 +30,8 @@ bool keep_out_of_ground(const World& world, const PieceBody& piece) {
 }
 
 void sync_piece(const PieceContext& context, PieceBody& piece) {
-    if (piece.body->IsAwake() && !keep_out_of_ground(context.world(), piece)) return crumble_piece(context, piece);
+    if (piece.body->IsAwake() && !keep_out_of_ground(context.world(), piece))
+        return crumble_piece(context, piece);
     const Pose pose = pose_of(*piece.body);
     if (std::exchange(piece.pose, pose) == pose) return;
     Obstacle placed = place_obstacle(pose, piece.shape);
@@ -47,7 +48,8 @@ void prepare_pieces(Pieces& pieces, Colliders& colliders) {
         piece.footing = Footing::of(*piece.body);
         if (!piece.body->IsAwake()) continue;
         const Rect bounds = piece.shape->bounds(piece.earlier.frame);
-        const float rim_px_per_s = std::abs(piece.earlier.spin_rad_per_s) * length(to_vec({bounds.width, bounds.height}));
+        const float rim_px_per_s =
+            std::abs(piece.earlier.spin_rad_per_s) * length(to_vec({bounds.width, bounds.height}));
         colliders.prepare_for(bounds, length(piece.earlier.velocity_px_per_s) + rim_px_per_s);
     }
 }

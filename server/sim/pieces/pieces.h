@@ -30,8 +30,8 @@ struct PieceContext {
     const World& world() const { return ground.ground.world; }
 };
 
-/// After edits: lifts out what they cut loose, splits the pieces that they cut, and crumbles those that are too
-/// small or too many. Says whether any piece changed.
+/// After edits: lifts out what they cut loose, splits the pieces that they cut, and crumbles those that are
+/// too small or too many. Says whether any piece changed.
 bool settle_pieces(const PieceContext& context);
 
 /// Before Box2D's step.

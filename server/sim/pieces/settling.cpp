@@ -19,14 +19,18 @@ PieceBody* find_piece(Pieces& pieces, BodyId id) {
 /// Makes a piece of a region of the ground, for 0, or of another piece. Null if the region is gone.
 std::shared_ptr<const Piece> lift_region(const PieceContext& context, BodyId from, const Region& region) {
     const BodyId id = context.ids.next_body;
-    const Edit edit{.kind = EditKind::lift, .at = region.seed, .target = from, .numbers = {static_cast<std::int32_t>(id)}};
+    const Edit edit{.kind = EditKind::lift,
+                    .at = region.seed,
+                    .target = from,
+                    .numbers = {static_cast<std::int32_t>(id)}};
     if (!apply_edit(context.ground.ground, edit)) return nullptr;
     ++context.ids.next_body;
     return context.world().piece(id);
 }
 
 /// Takes on a piece that has just been lifted, and makes room for it.
-void admit(const PieceContext& context, std::shared_ptr<const Piece> shape, const PieceMotion& motion, std::string by) {
+void admit(const PieceContext& context, std::shared_ptr<const Piece> shape, const PieceMotion& motion,
+           std::string by) {
     std::vector<PieceBody>& pieces = context.pieces.bodies;
     PieceBody& piece = pieces.emplace_back();
     piece.id = shape->id;
@@ -64,13 +68,14 @@ void split_piece(const PieceContext& context, const Cut& cut) {
 
 /// Whoever made the last of the cuts that touch it.
 std::string credit_for(const Piece& piece, std::span<const Cut> cuts) {
-    const auto last =
-        std::find_if(cuts.rbegin(), cuts.rend(), [&](const Cut& cut) { return piece.shape.any(cut.rect.grown(1)); });
+    const auto last = std::find_if(cuts.rbegin(), cuts.rend(),
+                                   [&](const Cut& cut) { return piece.shape.any(cut.rect.grown(1)); });
     return last == cuts.rend() ? "" : last->by;
 }
 
 /// Returns where tiles went that reached beyond their regions, which may have left more loose.
-std::vector<Cut> lift_loose_ground(const PieceContext& context, std::span<const Cut> cuts, Supports& supports) {
+std::vector<Cut> lift_loose_ground(const PieceContext& context, std::span<const Cut> cuts,
+                                   Supports& supports) {
     std::vector<Cut> further;
     for (const Region& region : supports.loose_after(cuts)) {
         const std::shared_ptr<const Piece> piece = lift_region(context, 0, region);

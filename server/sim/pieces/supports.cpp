@@ -14,7 +14,9 @@ std::vector<Cut> merged_cuts(std::span<const Cut> cuts) {
     for (const Cut& cut : cuts) {
         Cut next{.rect = cut.rect, .builds = cut.builds};
         const bool takes_all = merged.size() == most_apart;
-        const auto joins = [&](const Cut& other) { return takes_all || overlap(other.rect.grown(1), next.rect); };
+        const auto joins = [&](const Cut& other) {
+            return takes_all || overlap(other.rect.grown(1), next.rect);
+        };
         for (auto other = std::ranges::find_if(merged, joins); other != merged.end();
              other = std::ranges::find_if(merged, joins)) {
             next.rect = enclosing(next.rect, other->rect);
@@ -46,7 +48,8 @@ std::vector<Region> Supports::loose_after(std::span<const Cut> cuts) {
     for (const Cut& cut : merged_cuts(cuts)) {
         regions_.forget(cut.rect);
         rects.push_back(cut.rect);
-        may_lose_hold.push_back(cut.builds || holds_.any(cut.rect) || (islands_ && islands_->pixels().any(cut.rect)));
+        may_lose_hold.push_back(cut.builds || holds_.any(cut.rect) ||
+                                (islands_ && islands_->pixels().any(cut.rect)));
         if (cut.builds) find_holds(cut.rect.grown(1));
     }
     if (islands_) islands_->trim(rects, world_.blocked());

@@ -27,8 +27,9 @@ Colliders::Colliders(b2World& physics, const World& world)
     : physics_(physics),
       world_(world),
       blocked_(world.blocked()),
-      has_finishes_(std::ranges::any_of(world.level().materials,
-                                        [](const Material& material) { return material.friction || material.bounce; })),
+      has_finishes_(
+          std::ranges::any_of(world.level().materials,
+                              [](const Material& material) { return material.friction || material.bounce; })),
       chunks_(blocked_.chunks().size()) {}
 
 void Colliders::prepare_for(const b2Body& body) {

@@ -25,7 +25,8 @@ b2FixtureDef fixture_made_of(const Material& material) {
     b2FixtureDef fixture;
     fixture.friction = material.friction.value_or(ground_friction);
     fixture.restitution = material.bounce.value_or(0);
-    fixture.restitutionThreshold = fixture.restitution > 0 ? least_bouncing_px_per_s / px_per_metre : b2_maxFloat;
+    fixture.restitutionThreshold =
+        fixture.restitution > 0 ? least_bouncing_px_per_s / px_per_metre : b2_maxFloat;
     return fixture;
 }
 
@@ -42,7 +43,8 @@ std::vector<std::pair<Outline, MaterialId>> split_by_material(const Outline& out
         const Vec2 step = line * (1 / static_cast<float>(steps));
         for (int taken = 0; taken < steps; ++taken) {
             const Vec2 start = from + step * static_cast<float>(taken);
-            const std::optional<MaterialId> here = material_under(world, to_vec(corner) + start + step * 0.5F, inward);
+            const std::optional<MaterialId> here =
+                material_under(world, to_vec(corner) + start + step * 0.5F, inward);
             if (here && material && here != material) {
                 if (taken > 0) stretch.points.push_back(start);
                 stretch.after = outline.points[i];

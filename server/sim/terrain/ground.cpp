@@ -60,7 +60,8 @@ bool apply_edit(Ground& ground, const Edit& edit, const std::string& by) {
 void carve(const GroundContext& context, const Carve& disc, const std::string& by) {
     if (!within_reach(disc.centre) || disc.radius_px < 0 || disc.radius_px > max_radius_px) return;
     const bool bit_ground = apply_edit(context.ground, {EditKind::carve, disc.centre, disc.radius_px}, by);
-    const Rect reach = disc_bounds(disc.centre, furthest_reach_px(context.ground.world.level(), disc.radius_px));
+    const Rect reach =
+        disc_bounds(disc.centre, furthest_reach_px(context.ground.world.level(), disc.radius_px));
     const bool bit_piece = edit_pieces(context, reach, by, [&](const Piece& piece, const Frame& frame) {
         const Pixel centre = pixel_at(piece.to_home(frame, to_vec(disc.centre) + Vec2{0.5F, 0.5F}));
         return Edit{.kind = EditKind::carve, .at = centre, .radius_px = disc.radius_px, .target = piece.id};
@@ -85,7 +86,9 @@ void shatter(const GroundContext& context, const Shatter& block) {
         const Rect cells = intersection(bounded, layers[index].grid);
         for (int row = cells.y; row < cells.bottom(); ++row) {
             for (int column = cells.x; column < cells.right(); ++column) {
-                hit_tile(context, {{static_cast<std::uint16_t>(index), {column, row}}, 0, std::numeric_limits<int>::max()});
+                hit_tile(
+                    context,
+                    {{static_cast<std::uint16_t>(index), {column, row}}, 0, std::numeric_limits<int>::max()});
             }
         }
     }
@@ -94,11 +97,12 @@ void shatter(const GroundContext& context, const Shatter& block) {
 bool carve_polygon(const GroundContext& context, const Polygon& outline, const std::string& by) {
     if (!is_usable_outline(outline)) return false;
     const bool bit_ground = apply_edit(context.ground, carve_polygon_edit(outline), by);
-    const bool bit_piece = edit_pieces(context, bounds_of(outline), by, [&](const Piece& piece, const Frame& frame) {
-        Polygon at_home = outline;
-        for (Vec2& corner : at_home) corner = piece.to_home(frame, corner);
-        return carve_polygon_edit(at_home, piece.id);
-    });
+    const bool bit_piece =
+        edit_pieces(context, bounds_of(outline), by, [&](const Piece& piece, const Frame& frame) {
+            Polygon at_home = outline;
+            for (Vec2& corner : at_home) corner = piece.to_home(frame, corner);
+            return carve_polygon_edit(at_home, piece.id);
+        });
     return bit_ground || bit_piece;
 }
 
@@ -117,7 +121,10 @@ void hit_tile(const GroundContext& context, const TileHit& hit, const std::strin
     const Level& level = context.ground.world.level();
     const std::optional<PieceTile> tile = find_tile(context.ground.world, hit);
     if (!tile) return;
-    Edit edit{.kind = EditKind::break_tile, .at = hit.address.cell, .layer = hit.address.layer, .target = hit.piece};
+    Edit edit{.kind = EditKind::break_tile,
+              .at = hit.address.cell,
+              .layer = hit.address.layer,
+              .target = hit.piece};
     if (hit.hit_points < level.material(level.tile_kinds[tile->kind].material).health - tile->damage) {
         edit.kind = EditKind::damage_tile;
         edit.numbers = {tile->damage + hit.hit_points};
@@ -129,7 +136,8 @@ void hit_tile(const GroundContext& context, const TileHit& hit, const std::strin
     scatter_tile(context, *tile, motion);
 }
 
-void scatter_tile(const GroundContext& context, const PieceTile& tile, const std::optional<PieceMotion>& motion) {
+void scatter_tile(const GroundContext& context, const PieceTile& tile,
+                  const std::optional<PieceMotion>& motion) {
     context.events.report({.type = EventType::tile_broken,
                            .at = tile.address.cell,
                            .text = context.ground.world.level().layers[tile.address.layer].name});

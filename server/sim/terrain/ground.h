@@ -39,8 +39,8 @@ struct GroundContext {
 /// Says whether the edit changed anything. One that did not is neither numbered nor sent.
 bool apply_edit(Ground& ground, const Edit& edit, const std::string& by = {});
 
-/// Each of these changes the world at once, and what that cuts loose falls when the ground next settles. `by` is
-/// the player who is credited with it. Carves also bite into pieces.
+/// Each of these changes the world at once, and what that cuts loose falls when the ground next settles. `by`
+/// is the player who is credited with it. Carves also bite into pieces.
 void carve(const GroundContext& context, const Carve& disc, const std::string& by = {});
 void fill(const GroundContext& context, const Fill& disc, const std::string& by = {});
 void shatter(const GroundContext& context, const Shatter& block);
@@ -62,7 +62,8 @@ struct TileHit {
 /// The tile cracks, or shatters if that is the end of its material's health.
 void hit_tile(const GroundContext& context, const TileHit& hit, const std::string& by = {});
 /// Reports a tile that is gone, and makes its debris.
-void scatter_tile(const GroundContext& context, const PieceTile& tile, const std::optional<PieceMotion>& motion);
+void scatter_tile(const GroundContext& context, const PieceTile& tile,
+                  const std::optional<PieceMotion>& motion);
 
 /// Empties `unsettled`, into a few rectangles that hold it all.
 std::vector<Rect> take_unsettled(Ground& ground);

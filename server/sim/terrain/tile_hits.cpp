@@ -9,12 +9,13 @@ namespace rubble {
 namespace {
 
 /// `centre` is where the explosion is at the tile's home.
-void add_hit_in_reach(const Level& level, const Weapon& weapon, Vec2 centre, const PieceTile& tile, BodyId piece,
-                      std::vector<TileHit>& hits) {
+void add_hit_in_reach(const Level& level, const Weapon& weapon, Vec2 centre, const PieceTile& tile,
+                      BodyId piece, std::vector<TileHit>& hits) {
     const Rect box = level.tile_kinds[tile.kind].shape.area().moved(tile.corner(level));
     if (!(Blast{centre, static_cast<float>(weapon.shatter_radius)}.strength_on(box) > 0)) return;
     const Blast harm{centre, static_cast<float>(std::max(weapon.shatter_radius, weapon.blast_radius))};
-    hits.push_back({tile.address, piece, round_to_int(static_cast<double>(weapon.hit_points) * harm.strength_on(box))});
+    hits.push_back(
+        {tile.address, piece, round_to_int(static_cast<double>(weapon.hit_points) * harm.strength_on(box))});
 }
 
 std::vector<TileHit> hits_around(const GroundContext& context, const Weapon& weapon, Vec2 centre) {
@@ -41,7 +42,8 @@ void hit_tiles(const GroundContext& context, const Weapon& weapon, const Explosi
         hit_tile(context, {*explosion.struck_tile, struck_piece, weapon.hit_points}, explosion.by);
     if (weapon.shatter_radius == 0) return;
     for (const TileHit& hit : hits_around(context, weapon, explosion.at)) {
-        if (hit.address != explosion.struck_tile || hit.piece != struck_piece) hit_tile(context, hit, explosion.by);
+        if (hit.address != explosion.struck_tile || hit.piece != struck_piece)
+            hit_tile(context, hit, explosion.by);
     }
 }
 

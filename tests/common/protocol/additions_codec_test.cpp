@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "common/core/error.h"
 #include "common/core/polygon.h"
 #include "common/protocol/server_messages.h"
 #include "tests/support/scenes.h"
@@ -10,7 +11,8 @@ namespace rubble {
 namespace {
 
 World world_with_additions() {
-    World world(TestLevel(Rect{-64, -64, 256, 256}).terrain({-50, 60, 100, 4}).tiles({0, 2, 2, 1}).setup().level, 4);
+    World world(
+        TestLevel(Rect{-64, -64, 256, 256}).terrain({-50, 60, 100, 4}).tiles({0, 2, 2, 1}).setup().level, 4);
     world.apply(fill_polygon_edit(box_polygon({-20, 50}, {15, 12}), Color{1, 2, 3, 255}));
     world.apply({.kind = EditKind::damage_tile, .at = {1, 2}, .layer = 2, .numbers = {5}});
     world.apply({.kind = EditKind::lift, .at = {0, 60}, .numbers = {9}});
@@ -59,7 +61,8 @@ TEST(Additions, WithAnyByteWrongAreRefusedOrStillFitTheLevel) {
             } catch (const InputError&) {
                 ++refused;
             }
-            for (const auto& piece : world.pieces()) ASSERT_TRUE(overlap(piece->shape.area(), world.blocked().area()));
+            for (const auto& piece : world.pieces())
+                ASSERT_TRUE(overlap(piece->shape.area(), world.blocked().area()));
         }
     }
     EXPECT_GT(refused, 100);

@@ -74,14 +74,21 @@ TEST(SetTile, OpensAndShutsADoorInASolidLayer) {
 }
 
 TEST(Lift, TakesOneRegionWithItsTilesAndLeavesWhatTouchesOnlyACorner) {
-    World world(TestLevel(256, 256).terrain({10, 60, 100, 4}).terrain({110, 56, 4, 4}).tiles({1, 2, 2, 1}).setup().level, 4);
+    World world(TestLevel(256, 256)
+                    .terrain({10, 60, 100, 4})
+                    .terrain({110, 56, 4, 4})
+                    .tiles({1, 2, 2, 1})
+                    .setup()
+                    .level,
+                4);
     world.apply(lift_edit({40, 70}, 3));
     const Piece& piece = *world.piece(3);
     EXPECT_EQ(piece.pixels, 400 + 2'048);
     EXPECT_EQ(piece.tiles.size(), 2U);
     EXPECT_EQ(world.blocked().count(), 16);
     EXPECT_EQ(world.breakable_tiles(), 0);
-    EXPECT_NEAR(piece.centre_of_mass.y + static_cast<float>(piece.origin.y), (400 * 62 + 2'048 * 80) / 2'448.0, 1e-4);
+    EXPECT_NEAR(piece.centre_of_mass.y + static_cast<float>(piece.origin.y),
+                (400 * 62 + 2'048 * 80) / 2'448.0, 1e-4);
 }
 
 TEST(Piece, OverlapsABoxByItsTurnedPixels) {
@@ -98,7 +105,8 @@ TEST(Piece, OverlapsABoxByItsTurnedPixels) {
 }
 
 TEST(World, StaysConsistentWhateverEditsItIsSent) {
-    TestLevel level = TestLevel(128, 128).terrain({0, 70, 128, 20}).tiles({0, 0, 3, 1}).solid({0, 120, 128, 8});
+    TestLevel level =
+        TestLevel(128, 128).terrain({0, 70, 128, 20}).tiles({0, 0, 3, 1}).solid({0, 120, 128, 8});
     level.level.materials = {{.hardness = 0.25F}};
     World world(level.setup().level, 4);
     Random random(1);
@@ -109,8 +117,11 @@ TEST(World, StaysConsistentWhateverEditsItIsSent) {
     };
     int with_pieces = 0;
     for (int i = 0; i < 10'000; ++i) {
-        Edit edit{static_cast<EditKind>(random.integer(0, 11)), {number(), number()}, number() / 8,
-                  static_cast<std::uint16_t>(random.integer(0, 3)), static_cast<BodyId>(std::max(0, random.integer(-3, 3)))};
+        Edit edit{static_cast<EditKind>(random.integer(0, 11)),
+                  {number(), number()},
+                  number() / 8,
+                  static_cast<std::uint16_t>(random.integer(0, 3)),
+                  static_cast<BodyId>(std::max(0, random.integer(-3, 3)))};
         edit.numbers.resize(random.integer(0, 9));
         std::ranges::generate(edit.numbers, number);
         if (edit.kind != EditKind::restore || i % 8 == 0) world.apply(edit);
@@ -120,7 +131,9 @@ TEST(World, StaysConsistentWhateverEditsItIsSent) {
         copy.set_tiles_and_additions(world.broken_cells(), world.additions());
         ASSERT_EQ(copy.blocked(), world.blocked()) << i;
         ASSERT_EQ(copy.breakable_tiles(), world.breakable_tiles()) << i;
-        ASSERT_EQ(copy.tiles_checksum() ^ copy.pieces_checksum(), world.tiles_checksum() ^ world.pieces_checksum()) << i;
+        ASSERT_EQ(copy.tiles_checksum() ^ copy.pieces_checksum(),
+                  world.tiles_checksum() ^ world.pieces_checksum())
+            << i;
     }
     EXPECT_GT(with_pieces, 500);
 }

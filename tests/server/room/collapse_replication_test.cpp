@@ -9,7 +9,9 @@ constexpr int stalactite_count = 500;
 
 /// A ceiling with a row of stalactites, each of which the scenario cuts off in turn.
 Scenario falling_stalactites() {
-    TestLevel level = TestLevel(16 * stalactite_count, 128).solid({0, 0, 16 * stalactite_count, 8}).solid({0, 64, 16 * stalactite_count, 64});
+    TestLevel level = TestLevel(16 * stalactite_count, 128)
+                          .solid({0, 0, 16 * stalactite_count, 8})
+                          .solid({0, 64, 16 * stalactite_count, 64});
     level.settings.terrain.collapse = true;
     level.settings.terrain.crumble_size = 0;
     level.settings.terrain.max_pieces = 40;

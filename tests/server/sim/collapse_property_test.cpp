@@ -49,7 +49,8 @@ TestLevel random_quarry(Random& random) {
     for (int i = 0; i < 14; ++i) {
         const Pixel at = random_pixel(random, {-96, -40, 300, 120});
         const Pixel size{random.integer(1, 14), random.integer(40, 160)};
-        level.terrain(random.chance(0.5) ? Rect{at.x, at.y, size.x, size.y} : Rect{at.x, at.y, size.y, size.x});
+        level.terrain(random.chance(0.5) ? Rect{at.x, at.y, size.x, size.y}
+                                         : Rect{at.x, at.y, size.y, size.x});
     }
     scribble(level.level.terrain, {-60, -40, 240, 160}, random);
     for (int i = 0; i < 5; ++i) level.tiles({random.integer(-2, 5), random.integer(-1, 3), 1, 1});
@@ -74,7 +75,8 @@ public:
     void follow(const Edit& edit) {
         const std::int64_t before = pixels();
         const std::shared_ptr<const Piece> piece = world_.piece(edit.target);
-        Mask near_carve = (piece ? piece->terrain : world_.terrain()).cropped(disc_bounds(edit.at, edit.radius_px + 4));
+        Mask near_carve =
+            (piece ? piece->terrain : world_.terrain()).cropped(disc_bounds(edit.at, edit.radius_px + 4));
         world_.apply(edit);
         if (edit.kind == EditKind::carve) {
             const std::shared_ptr<const Piece> rest = world_.piece(edit.target);
@@ -84,7 +86,8 @@ public:
         if (edit.kind == EditKind::break_tile) gone_ += 32 * 32;
         if (edit.kind == EditKind::remove_piece) gone_ += piece->pixels;
         if (edit.kind == EditKind::lift) ++lifts;
-        EXPECT_EQ(pixels() + gone_, at_start_) << "edit of kind " << static_cast<int>(edit.kind) << " from " << before;
+        EXPECT_EQ(pixels() + gone_, at_start_)
+            << "edit of kind " << static_cast<int>(edit.kind) << " from " << before;
     }
 
     const World& world() const { return world_; }
@@ -103,7 +106,8 @@ std::vector<Command> random_cuts(Random& random) {
     for (int left = random.integer(1, 3); left > 0; --left) {
         const Pixel at = random_pixel(random, quarry_bounds);
         if (random.chance(0.2)) {
-            cuts.emplace_back(Shoot{to_vec(at), to_vec(random_pixel(random, {-900, -900, 1800, 1800})), weapon("bazooka")});
+            cuts.emplace_back(
+                Shoot{to_vec(at), to_vec(random_pixel(random, {-900, -900, 1800, 1800})), weapon("bazooka")});
         } else {
             cuts.emplace_back(Carve{at, random.integer(0, 22)});
         }
@@ -115,7 +119,8 @@ std::vector<Command> random_cuts(Random& random) {
 void expect_only_islands_hang(const World& world, const std::vector<Mask>& islands) {
     std::vector<bool> seen(islands.size());
     for (const std::vector<Pixel>& region : hanging_regions(world)) {
-        const auto island = std::ranges::find_if(islands, [&](const Mask& mask) { return mask.at(region[0]); });
+        const auto island =
+            std::ranges::find_if(islands, [&](const Mask& mask) { return mask.at(region[0]); });
         ASSERT_NE(island, islands.end()) << "nothing holds " << testing::PrintToString(region[0]);
         EXPECT_FALSE(seen[island - islands.begin()]) << "two parts of an island hang";
         seen[island - islands.begin()] = true;
@@ -134,7 +139,8 @@ int quarry_at_random(int seed) {
     PixelLedger ledger(play);
     for (int tick = 0; tick < 240 && !testing::Test::HasFailure(); ++tick) {
         SCOPED_TRACE(testing::Message() << "seed " << seed << ", tick " << tick);
-        const World& world = play.run(1, tick % 4 == 0 ? random_cuts(random) : std::vector<Command>{}).sim.world();
+        const World& world =
+            play.run(1, tick % 4 == 0 ? random_cuts(random) : std::vector<Command>{}).sim.world();
         for (const Edit& edit : play.sim.edits()) ledger.follow(edit);
         EXPECT_EQ(ledger.world().pieces_checksum(), world.pieces_checksum());
         EXPECT_EQ(play.view().pieces.size(), world.pieces().size());
@@ -143,7 +149,8 @@ int quarry_at_random(int seed) {
         EXPECT_EQ(ledger.world().blocked(), world.blocked());
         expect_only_islands_hang(world, islands);
     }
-    for (const auto& piece : play.sim.world().pieces()) EXPECT_EQ(plain_regions(piece->shape).size(), 1U) << seed;
+    for (const auto& piece : play.sim.world().pieces())
+        EXPECT_EQ(plain_regions(piece->shape).size(), 1U) << seed;
     return ledger.lifts;
 }
 

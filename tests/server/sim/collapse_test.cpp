@@ -10,7 +10,10 @@ TestLevel capped_pillar() {
 }
 
 TestLevel arch_level() {
-    return collapsing_level().terrain({200, 280, 240, 20}).terrain({200, 300, 20, 84}).terrain({420, 300, 20, 84});
+    return collapsing_level()
+        .terrain({200, 280, 240, 20})
+        .terrain({200, 300, 20, 84})
+        .terrain({420, 300, 20, 84});
 }
 
 bool is_asleep(Play& play) {
@@ -97,13 +100,17 @@ TEST(Collapse, AFillInMidAirFalls) {
 }
 
 TEST(Collapse, AnchorsAndTheSidesAndBottomHoldButTheTopDoesNot) {
-    TestLevel level = TestLevel(640, 448).terrain({0, 100, 640, 10}).terrain({300, 0, 10, 448}).terrain({400, 110, 10, 200});
+    TestLevel level = TestLevel(640, 448)
+                          .terrain({0, 100, 640, 10})
+                          .terrain({300, 0, 10, 448})
+                          .terrain({400, 110, 10, 200});
     level.level.anchors = {box_polygon({390, 290}, {30, 30})};
     level.settings.terrain.collapse = true;
     Play play(level);
     play.run(1, {Carve{{100, 105}, 10}, Carve{{540, 105}, 10}, Carve{{305, 300}, 10}, Carve{{405, 200}, 10}});
     const Mask& standing = play.sim.world().blocked();
-    for (const Pixel held : {Pixel{50, 105}, {600, 105}, {305, 400}, {405, 250}}) EXPECT_TRUE(standing.at(held));
+    for (const Pixel held : {Pixel{50, 105}, {600, 105}, {305, 400}, {405, 250}})
+        EXPECT_TRUE(standing.at(held));
     EXPECT_FALSE(standing.at({305, 0}));
     EXPECT_EQ(play.view().pieces.size(), 1U);
 }
@@ -229,7 +236,8 @@ int harm_from_slab(Rect slab, Play* kept = nullptr) {
     level.settings.character.health = 1'000;
     Play play(level);
     play.run(2, {join_at(100, 374), join_at(320, 374, "b")});
-    play.run(1, {hold({.carve = true, .target = std::get<Carve>(cut_thread(slab)).centre})}).run(1, {hold({})});
+    play.run(1, {hold({.carve = true, .target = std::get<Carve>(cut_thread(slab)).centre})})
+        .run(1, {hold({})});
     for (int tick = 0; tick < 90; ++tick) EXPECT_TRUE(play.run(1).stands_free(1)) << tick;
     const int harm = 1'000 - play.player(1).health;
     if (kept != nullptr) *kept = std::move(play);

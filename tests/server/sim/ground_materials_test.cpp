@@ -12,7 +12,8 @@ TEST(GroundMaterials, ATileWithHealthCracksUnderTwoBulletsAndShattersAtTheThird)
     for (const float cracked : {1 / 3.0F, 2 / 3.0F}) {
         play.run(10, {bullet_from({290, 370}, {900, 0})});
         ASSERT_NE(world.tile_at(address), nullptr);
-        EXPECT_FLOAT_EQ(crack_share(level.level, *world.tile_at(address), world.tile_damage(address)), cracked);
+        EXPECT_FLOAT_EQ(crack_share(level.level, *world.tile_at(address), world.tile_damage(address)),
+                        cracked);
     }
     play.run(10, {bullet_from({290, 370}, {900, 0})});
     EXPECT_EQ(world.tile_at(address), nullptr);
