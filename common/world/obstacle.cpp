@@ -1,6 +1,8 @@
 #include "common/world/obstacle.h"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "common/core/polygon.h"
 #include "common/world/entity_lookup.h"
@@ -42,6 +44,7 @@ bool Obstacle::overlaps(Rect box, float margin_px) const {
     const Vec2 size = to_vec({box.width, box.height});
     const Vec2 centre = to_vec({box.x, box.y}) + size * 0.5F;
     const Vec2 half = size * 0.5F + Vec2{1, 1} * (margin_px - graze_px);
+    if (piece) return piece->overlaps(frame, centre, half);
     return std::any_of(parts.begin(), parts.end(), [&](const Polygon& part) {
         return !side_separates(part, centre, half) && !edge_separates(part, centre, half);
     });
@@ -54,6 +57,11 @@ Obstacle place_obstacle(BodyId id, Pose pose, const std::vector<Polygon>& local_
         obstacle.bounds = enclosing(obstacle.bounds, bounds_of(part));
     }
     return obstacle;
+}
+
+Obstacle place_obstacle(Pose pose, std::shared_ptr<const Piece> piece) {
+    const Frame frame = pose.frame();
+    return {piece->id, pose, frame, piece->bounds(frame), {}, std::move(piece)};
 }
 
 std::vector<Polygon> plain_box_parts(Pixel size) {
@@ -80,6 +88,11 @@ std::vector<Obstacle> obstacles_in(const View& view, const World& world) {
             obstacles.push_back(place_obstacle(prop.id, prop.pose, plain_box_parts(prop.size)));
         }
     }
+    for (const PieceView& placed : view.pieces) {
+        if (auto piece = world.piece(placed.id))
+            obstacles.push_back(place_obstacle(placed.pose, std::move(piece)));
+    }
+    if (!view.pieces.empty()) std::ranges::stable_sort(obstacles, {}, &Obstacle::id);
     return obstacles;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "common/world/level.h"
@@ -9,7 +10,7 @@
 
 namespace rubble {
 
-/// A seesaw or a prop where it stands this tick, as characters and projectiles meet it.
+/// A seesaw, a prop or a piece where it stands this tick, as characters and projectiles meet it.
 struct Obstacle {
     BodyId id = 0;
     Pose pose;
@@ -17,12 +18,15 @@ struct Obstacle {
     Rect bounds;
     /// Convex, clockwise, in world coordinates.
     std::vector<Polygon> parts;
+    /// A piece is met by its pixels, and has no parts.
+    std::shared_ptr<const Piece> piece;
 
     /// Whether it reaches into a box that is first grown by `margin_px`. Touching is not overlapping.
     bool overlaps(Rect box, float margin_px = 0) const;
 };
 
 Obstacle place_obstacle(BodyId id, Pose pose, const std::vector<Polygon>& local_parts);
+Obstacle place_obstacle(Pose pose, std::shared_ptr<const Piece> piece);
 
 /// The shape of a prop that has only a size.
 std::vector<Polygon> plain_box_parts(Pixel size);
@@ -30,7 +34,7 @@ std::vector<Polygon> plain_box_parts(Pixel size);
 /// Whether characters, shots and other bodies meet it. What is attached to something is not solid.
 bool is_solid(const PropView& prop, const Level& level);
 
-/// The view's seesaws and solid props, by rising id.
+/// The view's seesaws, solid props and pieces, by rising id.
 std::vector<Obstacle> obstacles_in(const View& view, const World& world);
 
 }  // namespace rubble

@@ -56,9 +56,10 @@ TickHashes hash_match(const MatchState& match) {
     if (match.is_first_revision()) return v1::hash_match(match);
     const RoundState& now = *match.round_state;
     const World& world = match.ground.world;
-    return {{world.terrain_checksum(), world.tiles_checksum(), hash_lists(match.characters),
-             hash_lists(now.seesaws), hash_lists(now.props, now.joints.list), hash_lists(now.projectiles),
-             hash_debris(now.debris), Hasher().add(v1::hash_round(match), match.attributes.hash()).value()}};
+    return {{world.terrain_checksum() ^ hash_pieces(now.pieces, world), world.tiles_checksum(),
+             hash_lists(match.characters), hash_lists(now.seesaws), hash_lists(now.props, now.joints.list),
+             hash_lists(now.projectiles), hash_debris(now.debris),
+             Hasher().add(v1::hash_round(match), match.attributes.hash()).value()}};
 }
 
 }  // namespace rubble

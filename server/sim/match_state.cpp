@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "common/world/blocks.h"
+#include "server/sim/pieces/crumbling.h"
 
 namespace rubble {
 
@@ -44,7 +45,10 @@ PropContext MatchState::get(std::type_identity<PropContext> /*which*/) {
 }
 
 GroundContext MatchState::get(std::type_identity<GroundContext> /*which*/) {
-    return {ground, log, [this](TileAddress address) { make_burst(debris_context(), address); }};
+    return {ground, log, round_state->bodies,
+            [this](const PieceTile& tile, const std::optional<PieceMotion>& motion) {
+                burst_tile(debris_context(), tile, motion);
+            }};
 }
 
 LaunchContext MatchState::get(std::type_identity<LaunchContext> /*which*/) {
@@ -73,6 +77,17 @@ SeesawContext MatchState::seesaw_context() {
 FlightContext MatchState::flight_context() {
     return {setup.settings,       ground.world, round_state->bodies, characters, round.wind, zones,
             round_state->pending, log,          is_first_revision()};
+}
+
+PieceContext MatchState::piece_context() {
+    return {setup.settings.terrain,
+            round_state->pieces,
+            round_state->bodies,
+            ids,
+            context<GroundContext>(),
+            [this](const Piece& piece, const PieceMotion& motion) {
+                burst_terrain(debris_context(), piece, motion);
+            }};
 }
 
 DebrisContext MatchState::debris_context() {

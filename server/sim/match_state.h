@@ -7,6 +7,7 @@
 #include "common/world/match_setup.h"
 #include "server/sim/debris/debris.h"
 #include "server/sim/joints/joints.h"
+#include "server/sim/pieces/pieces.h"
 #include "server/sim/rules/rules.h"
 #include "server/sim/seesaws/seesaws.h"
 
@@ -16,11 +17,11 @@ namespace rubble {
 
 /// What lasts for one round.
 struct RoundState {
-    RoundState(const Settings& settings, const Mask& blocked)
+    RoundState(const Settings& settings, const World& world)
         : physics(make_physics(settings.physics.gravity)),
           bodies(*physics),
-          colliders(*physics, blocked),
-          field(blocked) {}
+          colliders(*physics, world),
+          field(world.blocked()) {}
 
     std::unique_ptr<b2World> physics;
     Bodies bodies;
@@ -32,6 +33,7 @@ struct RoundState {
     std::vector<Prop> props;
     std::vector<Projectile> projectiles;
     Joints joints;
+    Pieces pieces;
     Debris debris;
 
     PendingChanges pending;
@@ -53,6 +55,7 @@ struct MatchState final : RulesHost {
     SeesawContext seesaw_context();
     FlightContext flight_context();
     DebrisContext debris_context();
+    PieceContext piece_context();
 
     bool is_first_revision() const { return setup.revision == 1; }
 

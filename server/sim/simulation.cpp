@@ -65,6 +65,7 @@ const View& Simulation::view() const {
     view_.characters.assign(match.characters.begin(), match.characters.end());
     view_.props.assign(now.props.begin(), now.props.end());
     view_.joints.assign(now.joints.list.begin(), now.joints.list.end());
+    view_.pieces.assign(now.pieces.bodies.begin(), now.pieces.bodies.end());
     snapshot(now.seesaws, view_.seesaws);
     snapshot(now.projectiles, view_.projectiles);
     snapshot_debris(now.debris, view_.bursts);
@@ -85,7 +86,8 @@ std::span<const std::string> Simulation::script_tracebacks() const {
 
 int Simulation::rigid_bodies() const {
     const RoundState& now = *match_->round_state;
-    return static_cast<int>(now.seesaws.size() + now.props.size() + now.debris.rigid_count);
+    return static_cast<int>(now.seesaws.size() + now.props.size() + now.pieces.bodies.size() +
+                            now.debris.rigid_count);
 }
 
 std::int64_t Simulation::blocks_lost() const {

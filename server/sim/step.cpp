@@ -6,6 +6,7 @@
 #include "server/sim/match_state.h"
 #include "server/sim/physics/floating.h"
 #include "server/sim/physics/platforms.h"
+#include "server/sim/pieces/impacts.h"
 #include "server/sim/props/handling.h"
 #include "server/sim/rules/chat.h"
 #include "server/sim/seesaws/ground_stops.h"
@@ -42,20 +43,23 @@ void apply_command(MatchState& match, const Command& command) {
 void apply_pending(MatchState& match) {
     const auto context = match.context<ExplosionContext>();
     for (const auto& change : std::exchange(match.round_state->pending, {})) {
-        std::visit(Overloaded{
-                       [&](const Carve& disc) { carve(context.ground, disc); },
-                       [&](const Fill& disc) { fill(context.ground, disc); },
-                       [&](const Shatter& block) { shatter(context.ground, block); },
-                       [&](const Explosion& explosion) { explode(context, explosion); },
-                   },
-                   change);
+        std::visit(
+            Overloaded{
+                [&](const Carve& disc) { carve(context.ground, disc); },
+                [&](const CreditedCarve& credited) { carve(context.ground, credited.disc, credited.by); },
+                [&](const Fill& disc) { fill(context.ground, disc); },
+                [&](const Shatter& block) { shatter(context.ground, block); },
+                [&](const Explosion& explosion) { explode(context, explosion); },
+            },
+            change);
     }
 }
 
-/// Brings colliders, the distance field and all that stood on or in edited ground up to date.
+/// Brings pieces, colliders, the distance field and all that stood on or in edited ground up to date.
 void settle_ground(MatchState& match) {
+    const bool changed_pieces = settle_pieces(match.piece_context());
     const std::vector<Rect> edited = take_unsettled(match.ground);
-    if (edited.empty()) return;
+    if (edited.empty() && !changed_pieces) return;
     RoundState& now = *match.round_state;
     now.colliders.refresh(edited);
     for (const Rect rect : edited) now.field.forget(rect);
@@ -77,6 +81,7 @@ void move_bodies(MatchState& match) {
     now.bodies.begin_step();
     drive_seesaws(match.seesaw_context(), now.seesaws);
     prepare_props(match.context<PropContext>(), now.colliders);
+    prepare_pieces(now.pieces, now.colliders);
     now.bodies.query(everywhere, loose_kinds,
                      [&](const Body& body) { apply_zones(*body.rigid, match.zones); });
     prepare_debris(match.debris_context());
@@ -84,6 +89,7 @@ void move_bodies(MatchState& match) {
                  [&] { weigh_joints(match.joint_context()); });
     sync_seesaws(match.seesaw_context(), now.seesaws);
     sync_props(match.context<PropContext>());
+    sync_pieces(match.piece_context());
     step_debris(match.debris_context());
 }
 
@@ -93,7 +99,7 @@ void begin_round(MatchState& match, std::uint32_t number) {
     const Settings& settings = match.setup.settings;
     if (number > 1) restore_ground(match.ground);
     match.ground.unsettled.clear();
-    match.round_state = std::make_unique<RoundState>(settings, match.ground.world.blocked());
+    match.round_state = std::make_unique<RoundState>(settings, match.ground.world);
     RoundState& now = *match.round_state;
     now.seesaws = make_seesaws(*match.setup.level, settings, now.bodies, match.ids);
     set_ground_stops(now.seesaws, match.ground.world.blocked(), {&everywhere, 1});
@@ -120,6 +126,8 @@ void step_match(MatchState& match, std::span<const Command> commands) {
     use_controls(match.context<CharacterContext>(), match.context<LaunchContext>(),
                  match.round_state->pending);
     move_bodies(match);
+    resolve_piece_impacts(match.round_state->pieces, match.context<GroundContext>(),
+                          match.context<CharacterContext>(), match.context<PropContext>());
     step_projectiles(match.flight_context(), match.round_state->projectiles);
     step_characters(match.context<CharacterContext>());
     apply_pending(match);

@@ -28,7 +28,7 @@ void click_carve(const CharacterContext& context, PendingChanges& pending, Chara
     const Pixel at = character.state.centre + rounded(way);
     if (context.judges.may_carve && !context.judges.may_carve(character.name, at)) return;
     character.may_carve_at = context.tick + ticks_in(terrain.click_reload);
-    pending.emplace_back(Carve{at, terrain.click_radius});
+    pending.emplace_back(CreditedCarve{{at, terrain.click_radius}, character.name});
 }
 
 }  // namespace

@@ -32,6 +32,13 @@ b2Body* Bodies::add_rigid(Body body, const BodyPlan& plan, const std::vector<Pol
     return body.rigid;
 }
 
+b2Body* Bodies::add_rigid(Body body, b2BodyDef definition) {
+    definition.userData.pointer = static_cast<std::uintptr_t>(body.entity);
+    body.rigid = physics_.CreateBody(&definition);
+    put(body);
+    return body.rigid;
+}
+
 void Bodies::put(const Body& body) {
     std::vector<Body>& rows = rows_[static_cast<std::size_t>(body.kind)];
     const auto position = component_position(rows, body.entity);
@@ -43,6 +50,10 @@ void Bodies::put(const Body& body) {
 }
 
 void Bodies::place(EntityId entity, Pose pose, const std::vector<Polygon>& local_parts) {
+    place(entity, place_obstacle(find(entity)->number, pose, local_parts));
+}
+
+void Bodies::place(EntityId entity, Obstacle placed) {
     Body& body = *find_row(rows_, entity);
     std::vector<Obstacle>& shapes = shapes_for(body);
     auto position = obstacle_position(shapes, body.number);
@@ -51,8 +62,8 @@ void Bodies::place(EntityId entity, Pose pose, const std::vector<Polygon>& local
     } else if (std::exchange(body.moved_in_step, step_) != step_) {
         body.last_frame = position->frame;
     }
-    *position = place_obstacle(body.number, pose, local_parts);
-    body.centre = pose.position();
+    *position = std::move(placed);
+    body.centre = position->pose.position();
     body.bounds = enclosing(position->bounds, Rect{0, 0, 1, 1}.moved(pixel_at(body.centre)));
 }
 

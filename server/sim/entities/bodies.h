@@ -29,9 +29,10 @@ private:
 };
 
 /// What stops a shot or a ray.
-inline constexpr BodyKinds shootable_kinds{BodyKind::seesaw, BodyKind::prop, BodyKind::character};
+inline constexpr BodyKinds shootable_kinds{BodyKind::seesaw, BodyKind::prop, BodyKind::character,
+                                           BodyKind::piece};
 /// What blasts throw and characters shove.
-inline constexpr BodyKinds loose_kinds{BodyKind::prop};
+inline constexpr BodyKinds loose_kinds{BodyKind::prop, BodyKind::piece};
 
 inline constexpr Rect everywhere = Rect{}.grown(4 * max_coordinate_px);
 
@@ -65,10 +66,13 @@ public:
 
     /// The parts must pass is_usable_part().
     b2Body* add_rigid(Body body, const BodyPlan& plan, const std::vector<Polygon>& parts);
+    /// With no fixtures yet.
+    b2Body* add_rigid(Body body, b2BodyDef definition);
     /// Adds a body that is only its bounds, or replaces it.
     void put(const Body& body);
     /// Sets where characters, shots and queries meet a body that has a number.
     void place(EntityId entity, Pose pose, const std::vector<Polygon>& local_parts);
+    void place(EntityId entity, Obstacle placed);
     void remove(EntityId entity);
     /// Turns a prop that has been placed into a marker, or back.
     void set_solid(EntityId entity, bool solid);

@@ -60,9 +60,8 @@ void crush_characters(const CharacterContext& context, PieceBody& piece) {
             dot(to_vec(character.state.velocity), heading) / (subpixels_per_px * step_seconds);
         const float closing = dot(velocity, heading) - std::max(fleeing, 0.0F);
         const int hit_points = take_blow(piece, body.entity, closing, context.tick);
-        if (hit_points == 0) continue;
-        knock(character, heading * closing);
-        hurt(context, character, hit_points, piece.freed_by);
+        if (hit_points > 0 && hurt(context, character, hit_points, piece.freed_by))
+            knock(character, heading * closing);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "server/sim/terrain/tile_hits.h"
 #include "server/sim/weapons/blast.h"
 #include "server/sim/weapons/ray.h"
 
@@ -80,17 +81,6 @@ void strike_props(const ExplosionContext& context, const Explosion& explosion, c
     for (const auto& [id, hit_points] : harm) wound_prop(context.props, id, hit_points, explosion.by);
 }
 
-void shatter_around(const GroundContext& context, Vec2 centre, int radius_px) {
-    const Blast reach{centre, static_cast<float>(radius_px)};
-    const World& world = context.ground.world;
-    const Level& level = world.level();
-    for (const TileAddress address : world.breakable_tiles_near(reach.bounds())) {
-        const Pixel corner = level.cell_corner(level.layers[address.layer], address.cell);
-        if (reach.strength_on(world.tile_at(address)->shape.area().moved(corner)) > 0)
-            break_tile(context, address);
-    }
-}
-
 }  // namespace
 
 void explode(const ExplosionContext& context, const Explosion& explosion) {
@@ -107,10 +97,9 @@ void explode(const ExplosionContext& context, const Explosion& explosion) {
     strike_props(context, explosion, weapon, blast);
     if (weapon.blast_radius > 0) context.on_blast(blast);
 
-    if (explosion.struck_tile) break_tile(context.ground, *explosion.struck_tile);
-    if (weapon.shatter_radius > 0) shatter_around(context.ground, explosion.at, weapon.shatter_radius);
-    if (weapon.carve_radius > 0) carve(context.ground, {centre, weapon.carve_radius});
-    if (weapon.fill_radius > 0) fill(context.ground, {centre, weapon.fill_radius});
+    hit_tiles(context.ground, weapon, explosion);
+    if (weapon.carve_radius > 0) carve(context.ground, {centre, weapon.carve_radius}, explosion.by);
+    if (weapon.fill_radius > 0) fill(context.ground, {centre, weapon.fill_radius}, explosion.by);
 
     if (weapon.fragments == 0) return;
     if (const auto fragment = find_weapon(context.settings.weapons, weapon.fragment)) {

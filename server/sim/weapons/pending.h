@@ -24,10 +24,17 @@ struct Explosion {
     /// What it hit directly, if anything. That takes the weapon's full hit points, and nothing from the
     /// blast.
     EntityId struck = EntityId::none;
+    /// In the piece that it struck, or else in the ground.
     std::optional<TileAddress> struck_tile;
 };
 
+/// A carve with the player who is credited with what it brings down.
+struct CreditedCarve {
+    Carve disc;
+    std::string by;
+};
+
 /// What will change the ground once everything has moved, in the order that it was asked for.
-using PendingChanges = std::vector<std::variant<Carve, Fill, Shatter, Explosion>>;
+using PendingChanges = std::vector<std::variant<Carve, CreditedCarve, Fill, Shatter, Explosion>>;
 
 }  // namespace rubble

@@ -31,6 +31,18 @@ bool has_flown_off(const FlightContext& context, const Projectile& shot, Vec2 ac
            (at.y > near.bottom() && velocity.y >= 0 && acceleration.y >= 0);
 }
 
+std::optional<TileAddress> struck_tile_of(const FlightContext& context, const RayHit& hit) {
+    const PieceTile* tile =
+        context.bodies.obstacle(hit.body->number).piece->tile_at(context.world.level(), *hit.piece_pixel);
+    return tile == nullptr ? std::nullopt : std::optional(tile->address);
+}
+
+/// Of the ground or of a piece.
+bool is_terrain(const FlightContext& context, const RayHit& hit) {
+    if (hit.piece_pixel) return context.bodies.obstacle(hit.body->number).piece->terrain.at(*hit.piece_pixel);
+    return hit.pixel && context.world.terrain().at(*hit.pixel);
+}
+
 void go_off(const FlightContext& context, const Projectile& shot, const std::optional<RayHit>& hit) {
     Explosion explosion{.weapon = shot.weapon, .at = shot.position, .by = shot.owner};
     const float speed = length(shot.velocity_px_per_s);
@@ -39,14 +51,15 @@ void go_off(const FlightContext& context, const Projectile& shot, const std::opt
         explosion.surface_normal = hit->normal;
         if (hit->body != nullptr) explosion.struck = hit->body->entity;
         if (hit->pixel) explosion.struck_tile = breakable_tile_at(context.world, *hit->pixel);
+        if (hit->piece_pixel) explosion.struck_tile = struck_tile_of(context, *hit);
     }
     context.pending.emplace_back(std::move(explosion));
 }
 
 bool drills_on(const FlightContext& context, Projectile& shot, const Weapon& weapon, const RayHit& hit) {
-    if (!hit.pixel || shot.drilled_px >= weapon.drill || !context.world.terrain().at(*hit.pixel))
-        return false;
-    context.pending.emplace_back(Carve{*hit.pixel, weapon.carve_radius});
+    if (shot.drilled_px >= weapon.drill || !is_terrain(context, hit)) return false;
+    context.pending.emplace_back(
+        CreditedCarve{{hit.pixel.value_or(pixel_at(shot.position)), weapon.carve_radius}, shot.owner});
     shot.drilled_px += weapon.carve_radius + 1;
     return true;
 }

@@ -51,10 +51,21 @@ void keep_nearer(std::optional<RayHit>& nearest, const std::optional<RayHit>& hi
     if (hit && (!nearest || hit->share < nearest->share)) nearest = hit;
 }
 
+std::optional<RayHit> hit_piece(const Obstacle& placed, Vec2 from, Vec2 to) {
+    const Piece& piece = *placed.piece;
+    const std::optional<RayHit> hit =
+        hit_ground(piece.shape, piece.to_home(placed.frame, from), piece.to_home(placed.frame, to));
+    if (!hit) return std::nullopt;
+    return RayHit{
+        .share = hit->share, .normal = placed.frame.rotation.apply(hit->normal), .piece_pixel = hit->pixel};
+}
+
 std::optional<RayHit> hit_body(const Bodies& bodies, const Body& body, Vec2 from, Vec2 to) {
     std::optional<RayHit> nearest;
     if (body.kind == BodyKind::character) {
         nearest = hit_convex(bodies.parts(body)[0], from, to - from);
+    } else if (body.kind == BodyKind::piece) {
+        nearest = hit_piece(bodies.obstacle(body.number), from, to);
     } else {
         for (const Polygon& part : bodies.obstacle(body.number).parts)
             keep_nearer(nearest, hit_convex(part, from, to - from));

@@ -18,7 +18,7 @@ struct RayContext {
     bool skips_moving = false;
 };
 
-/// The first thing on a line: a pixel of the static world, a seesaw or prop, or a character.
+/// The first thing on a line: a pixel of the static world, a seesaw, prop or piece, or a character.
 struct RayHit {
     /// How far along the line, from 0 to 1.
     float share = 0;
@@ -27,6 +27,8 @@ struct RayHit {
     const Body* body = nullptr;
     /// How far the body took the line's start with it.
     Vec2 carried;
+    /// Of a piece: the pixel that it met, at the piece's home.
+    std::optional<Pixel> piece_pixel;
 };
 
 /// Tests every pixel on the way, so nothing is too thin to hit. It passes through debris, and through the
