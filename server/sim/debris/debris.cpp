@@ -62,15 +62,6 @@ void remove_oldest(const DebrisContext& context, std::size_t count) {
 
 }  // namespace
 
-void make_burst(const DebrisContext& context, TileAddress address) {
-    const Layer& layer = context.world.level().layers[address.layer];
-    const std::uint32_t kind = layer.cells[layer.cell_index(address.cell)] - 1;
-    add_burst(context, address.layer, kind,
-              plan_blocks(context.world.level().tile_kinds[kind],
-                          context.world.level().cell_corner(layer, address.cell),
-                          context.debris_by_kind[kind], context.random));
-}
-
 void add_burst(const DebrisContext& context, std::uint16_t layer, std::uint32_t tile_kind,
                std::span<const BlockPlan> plans) {
     const DebrisSettings& settings =

@@ -60,8 +60,7 @@ struct DebrisContext {
     std::int64_t& blocks_lost;
 };
 
-/// Turns a tile that has just broken into blocks.
-void make_burst(const DebrisContext& context, TileAddress address);
+/// Adds the blocks of a tile that has just broken, or of a square of terrain that has crumbled.
 void add_burst(const DebrisContext& context, std::uint16_t layer, std::uint32_t tile_kind,
                std::span<const BlockPlan> plans);
 void throw_debris(const DebrisContext& context, const Blast& blast);

@@ -15,7 +15,7 @@ constexpr float jam_tolerance_px = 1.25F;
 constexpr float least_push_px = 0.2F;
 /// Something that is met at a flatter angle slides aside.
 constexpr float least_facing = 0.5F;
-constexpr BodyKinds jamming_kinds{BodyKind::seesaw, BodyKind::prop, BodyKind::character};
+constexpr BodyKinds jamming_kinds{BodyKind::seesaw, BodyKind::prop, BodyKind::character, BodyKind::piece};
 
 bool gives_way(const Body& body) {
     return body.kind == BodyKind::character ||

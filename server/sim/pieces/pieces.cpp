@@ -44,6 +44,7 @@ void sync_piece(const PieceContext& context, PieceBody& piece) {
 
 void prepare_pieces(Pieces& pieces, Colliders& colliders) {
     for (PieceBody& piece : pieces.bodies) {
+        if (piece.body->IsAwake()) guard_against_tunnelling(*piece.body);
         piece.earlier = piece.motion();
         piece.footing = Footing::of(*piece.body);
         if (!piece.body->IsAwake()) continue;

@@ -41,8 +41,14 @@ bool apply_edit(Ground& ground, const Edit& edit, const std::string& by = {});
 
 /// Each of these changes the world at once, and what that cuts loose falls when the ground next settles. `by`
 /// is the player who is credited with it. Carves also bite into pieces.
-void carve(const GroundContext& context, const Carve& disc, const std::string& by = {});
-void fill(const GroundContext& context, const Fill& disc, const std::string& by = {});
+void carve(const GroundContext& context, const Carve& disc, const std::string& by);
+void fill(const GroundContext& context, const Fill& disc, const std::string& by);
+inline void carve(const GroundContext& context, const Carve& disc) {
+    carve(context, disc, {});
+}
+inline void fill(const GroundContext& context, const Fill& disc) {
+    fill(context, disc, {});
+}
 void shatter(const GroundContext& context, const Shatter& block);
 void restore_ground(Ground& ground);
 
