@@ -1,33 +1,21 @@
 #include "client/io/live_match.h"
 
-#include <algorithm>
-#include <thread>
+#include <utility>
 
 namespace rubble {
 namespace {
 
-constexpr auto longest_delivery = std::chrono::seconds(3);
-constexpr auto longest_goodbye = std::chrono::seconds(1);
-constexpr auto waiting_step = std::chrono::milliseconds(5);
+constexpr std::size_t max_untaken_events = 4096;
 
 ClientOptions aimed_at(ClientOptions options, const Endpoint& server) {
     options.connect.server = server;
     return options;
 }
 
-template <typename Done>
-void advance_until(std::span<LiveMatch* const> matches, Duration patience, Done done) {
-    const Instant deadline = Instant::clock::now() + patience;
-    while (!std::ranges::all_of(matches, done) && Instant::clock::now() < deadline) {
-        std::this_thread::sleep_for(waiting_step);
-        for (LiveMatch* live : matches) live->advance(Instant::clock::now());
-    }
-}
-
 }  // namespace
 
-LiveMatch::LiveMatch(const LiveOptions& options, Instant now)
-    : socket_(options.address, options.link, now), client_(aimed_at(options.client, socket_.server()), now) {}
+LiveMatch::LiveMatch(const ClientOptions& options, std::unique_ptr<Carrier> carrier, Instant now)
+    : carrier_(std::move(carrier)), client_(aimed_at(options, carrier_->server()), now) {}
 
 std::optional<std::string> LiveMatch::failure() const {
     const std::optional<DisconnectReason>& reason = client_.reason();
@@ -39,35 +27,18 @@ std::optional<std::string> LiveMatch::failure() const {
 }
 
 void LiveMatch::advance(Instant now) {
-    for (const Bytes& datagram : socket_.receive(now)) client_.receive(socket_.server(), datagram, now);
+    for (const Bytes& datagram : carrier_->receive(now)) client_.receive(carrier_->server(), datagram, now);
     Outbox outbox;
     client_.advance(now, outbox);
-    socket_.send(std::move(outbox), now);
+    carrier_->send(std::move(outbox), now);
+    latest_events_ = client_.take_events();
+    untaken_events_.insert(untaken_events_.end(), latest_events_.begin(), latest_events_.end());
+    while (untaken_events_.size() > max_untaken_events) untaken_events_.pop_front();
 }
 
-void hang_up(std::span<LiveMatch* const> matches) {
-    advance_until(matches, longest_delivery,
-                  [](const LiveMatch* live) { return !live->client().is_sending() || !live->slot(); });
-    for (LiveMatch* live : matches) live->client().leave();
-    advance_until(matches, longest_goodbye, &LiveMatch::finished);
-}
-
-std::string query_status(const LiveOptions& options) {
-    UdpSocket socket(options.address, options.link, Instant::clock::now());
-    ConnectOptions connect = aimed_at(options.client, socket.server()).connect;
-    connect.status_only = true;
-    Connector connector(std::move(connect), Instant::clock::now());
-    while (!connector.reason()) {
-        const Instant now = Instant::clock::now();
-        for (const Bytes& datagram : socket.receive(now)) connector.receive(datagram, now);
-        Outbox outbox;
-        connector.flush(now, outbox);
-        socket.send(std::move(outbox), now);
-        std::this_thread::sleep_for(waiting_step);
-    }
-    if (connector.reason()->code != DisconnectCode::answered)
-        throw ConnectionError(describe(*connector.reason()));
-    return connector.reason()->text;
+std::vector<Event> LiveMatch::take_events() {
+    const std::deque<Event> events = std::exchange(untaken_events_, {});
+    return {events.begin(), events.end()};
 }
 
 }  // namespace rubble

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <deque>
+#include <span>
+
 #include "client/core/client.h"
+#include "client/io/carrier.h"
 #include "client/io/source.h"
-#include "client/io/udp_socket.h"
+#include "common/net/network_simulator.h"
 
 namespace rubble {
 
@@ -13,19 +17,23 @@ struct LiveOptions {
     std::optional<NetworkConditions> link;
 };
 
-/// A live match: the client's core on a real socket.
+/// A live match: the client's core on a carrier of datagrams.
 class LiveMatch final : public Source {
 public:
-    /// Throws as UdpSocket and Client do.
+    /// The carrier's endpoint stands in for that in `options`. Throws as Client does.
+    LiveMatch(const ClientOptions& options, std::unique_ptr<Carrier> carrier, Instant now);
+    /// Over UDP. Throws as UdpSocket does too.
     LiveMatch(const LiveOptions& options, Instant now);
 
     Client& client() { return client_; }
     const Client& client() const { return client_; }
 
     /// Closed, with nothing more to send.
-    bool finished() const { return client_.finished() && socket_.idle(); }
+    bool finished() const { return client_.finished() && carrier_->idle(); }
     /// Why it closed, if that was neither our own wish nor the match's end.
     std::optional<std::string> failure() const;
+    /// Those that the last advance() reached, whether or not they have been taken.
+    std::span<const Event> latest_events() const { return latest_events_; }
 
     void advance(Instant now) override;
     std::uint32_t generation() const override { return client_.generation(); }
@@ -37,11 +45,13 @@ public:
     std::string_view player() const override { return client_.name(); }
     std::optional<std::uint64_t> hash() const override { return client_.final_hash(); }
     std::vector<Rect> take_changes() override { return client_.take_changes(); }
-    std::vector<Event> take_events() override { return client_.take_events(); }
+    std::vector<Event> take_events() override;
 
 private:
-    UdpSocket socket_;
+    std::unique_ptr<Carrier> carrier_;
     Client client_;
+    std::vector<Event> latest_events_;
+    std::deque<Event> untaken_events_;
 };
 
 /// Waits up to 3 s for commands to arrive, leaves, and waits up to a second for the goodbyes to go out.

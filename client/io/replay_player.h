@@ -16,6 +16,7 @@ public:
     /// Opens at the first tick, playing. Throws InputError.
     explicit ReplayPlayer(const std::filesystem::path& path)
         : playback_(path), time_(playback_.first_tick()) {}
+    explicit ReplayPlayer(ByteView contents) : playback_(contents), time_(playback_.first_tick()) {}
 
     const Playback& playback() const { return playback_; }
     bool at_end() const { return time_ >= playback_.last_tick(); }

@@ -1,6 +1,7 @@
 #include "common/recording/playback.h"
 
 #include <array>
+#include <fstream>
 #include <utility>
 
 #include "common/core/error.h"
@@ -15,8 +16,12 @@ constexpr std::size_t max_untaken_changes = 256;
 }  // namespace
 
 struct Playback::State {
-    explicit State(const std::filesystem::path& path)
-        : file(path), cursor(file), world(file.setup().level, file.setup().settings.terrain.speck_size) {}
+    State(const std::filesystem::path& path, std::optional<ByteView> contents)
+        : file(path, contents),
+          cursor(file),
+          world(file.setup().level, file.setup().settings.terrain.speck_size) {
+        if (!approach(0)) throw InputError("{}: {}", file.name(), file.extent().damage);
+    }
 
     Tick tick() const { return cursor.now().view.tick; }
 
@@ -69,9 +74,9 @@ struct Playback::State {
     bool is_stuck = true;
 };
 
-Playback::Playback(const std::filesystem::path& path) : state_(std::make_unique<State>(path)) {
-    if (!state_->approach(0)) throw InputError("{}: {}", state_->file.name(), extent().damage);
-}
+Playback::Playback(const std::filesystem::path& path) : state_(std::make_unique<State>(path, std::nullopt)) {}
+
+Playback::Playback(ByteView contents) : state_(std::make_unique<State>("the recording", contents)) {}
 
 Playback::Playback(Playback&&) noexcept = default;
 Playback& Playback::operator=(Playback&&) noexcept = default;

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "common/core/bytes.h"
 #include "common/recording/summary.h"
 #include "common/world/event.h"
 #include "common/world/match_setup.h"
@@ -26,6 +27,8 @@ class Playback {
 public:
     /// Opens at the first tick. Throws an InputError that names the file if not even that can be read.
     explicit Playback(const std::filesystem::path& path);
+    /// From a file's contents, which it copies.
+    explicit Playback(ByteView contents);
     Playback(Playback&&) noexcept;
     Playback& operator=(Playback&&) noexcept;
     ~Playback();

@@ -68,8 +68,10 @@ Continuation read_continuation(const fb::recording::Continuation& stored) {
 
 }  // namespace
 
-RecordingFile::RecordingFile(const std::filesystem::path& path) try
-    : path_(path), name_(printable(path.string())), sections_(path) {
+RecordingFile::RecordingFile(const std::filesystem::path& path, std::optional<ByteView> contents) try
+    : path_(path),
+      name_(printable(path.string())),
+      sections_(contents ? SectionFile(*contents) : SectionFile(path)) {
     read_header();
     try {
         scan();

@@ -29,7 +29,8 @@ class RecordingFile {
 public:
     /// Tries every checksum, to learn the extent. Throws an InputError that names the file if there is no
     /// sound first tick.
-    explicit RecordingFile(const std::filesystem::path& path);
+    /// Given its contents, it reads no file, and `path` is only its name.
+    explicit RecordingFile(const std::filesystem::path& path, std::optional<ByteView> contents = {});
 
     /// Made printable, for messages.
     const std::string& name() const { return name_; }

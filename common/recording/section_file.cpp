@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <fstream>
+#include <sstream>
 
 #include "common/core/compression.h"
 #include "common/core/error.h"
@@ -17,9 +19,17 @@ SectionFile::SectionFile(const std::filesystem::path& path) {
     size_ = std::filesystem::file_size(path, error);
     if (error == std::errc::not_supported) throw InputError("not a regular file");
     if (error) throw InputError("cannot read it: {}", error.message());
-    file_.open(path, std::ios::binary);
-    if (!file_) throw InputError("cannot read it: {}", std::generic_category().message(errno));
+    file_ = std::make_unique<std::ifstream>(path, std::ios::binary);
+    if (!*file_) throw InputError("cannot read it: {}", std::generic_category().message(errno));
+    read_preamble();
+}
 
+SectionFile::SectionFile(ByteView contents)
+    : file_(std::make_unique<std::istringstream>(std::string(text_of(contents)))), size_(contents.size()) {
+    read_preamble();
+}
+
+void SectionFile::read_preamble() {
     const Bytes start = read(0, std::min<std::uint64_t>(size_, recording_preamble_bytes));
     const auto compared = std::min(std::ssize(start), std::ssize(recording_signature));
     if (!std::equal(start.begin(), start.begin() + compared, recording_signature.begin())) {
@@ -61,10 +71,10 @@ Bytes SectionFile::content(const StoredSection& section) const {
 
 Bytes SectionFile::read(std::uint64_t offset, std::size_t count) const {
     Bytes bytes(count);
-    file_.clear();
-    file_.seekg(static_cast<std::streamoff>(offset));
-    file_.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(count));
-    if (!file_) throw InputError("cannot read byte {}", offset);
+    file_->clear();
+    file_->seekg(static_cast<std::streamoff>(offset));
+    file_->read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(count));
+    if (!*file_) throw InputError("cannot read byte {}", offset);
     return bytes;
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <filesystem>
-#include <fstream>
+#include <istream>
+#include <memory>
 #include <optional>
 
 #include "common/core/error.h"
@@ -28,6 +29,7 @@ class SectionFile {
 public:
     /// Throws InputError unless the file starts as a recording that this build can read.
     explicit SectionFile(const std::filesystem::path& path);
+    explicit SectionFile(ByteView contents);
 
     std::uint64_t size() const { return size_; }
     std::uint32_t format_version() const { return format_version_; }
@@ -39,10 +41,11 @@ public:
     Bytes content(const StoredSection& section) const;
 
 private:
+    void read_preamble();
     Bytes read(std::uint64_t offset, std::size_t count) const;
     bool is_blank_from(std::uint64_t offset) const;
 
-    mutable std::ifstream file_;
+    std::unique_ptr<std::istream> file_;
     std::uint64_t size_ = 0;
     std::uint32_t format_version_ = 0;
 };
