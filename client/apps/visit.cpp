@@ -25,6 +25,10 @@ void Visit::advance(Instant now) {
     watch_loading(now);
     const std::pair phase(client.state(), client.generation());
     if (std::exchange(phase_, phase) != phase) log_state();
+    for (const Event& event : live_.latest_events()) {
+        const std::optional<BotCommand> answer = bot_ ? bot_->answer(event, client.name()) : std::nullopt;
+        if (answer) send({answer->name, answer->args});
+    }
     if (!bot_ || client.state() != ClientState::playing ||
         !bot_->thinks_at(static_cast<Tick>(client.view_time())))
         return;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <nlohmann/json.hpp>
+
 #include "client/bot/footwork.h"
 #include "client/bot/gunnery.h"
 
@@ -12,16 +14,35 @@ constexpr int setbacks_before_giving_up = 7;
 constexpr double aim_error_deg = 2.5;
 /// Nearer to a rival than this, no explosive could be used.
 constexpr float elbow_room_px = 45;
+/// How many places a search for a route may try: for the rules' sake, and for the bot's own whims.
+constexpr int ordered_search_places = 1500;
+constexpr int idle_search_places = 150;
+
+/// Elsewhere, heading straight for a place serves as well as a route.
+bool has_detours(const Level& level) {
+    return !level.platforms.area().empty() || std::ranges::any_of(level.zones, &Zone::changes_movement);
+}
+
+bool is_piece_near(const Situation& situation, Rect area) {
+    const Vec2 half_size = to_vec({area.width, area.height}) * 0.5F;
+    return std::ranges::any_of(situation.view.pieces, [&](const PieceView& placed) {
+        const auto piece = situation.world.piece(placed.id);
+        return piece && piece->overlaps(placed.pose.frame(), to_vec({area.x, area.y}) + half_size, half_size);
+    });
+}
 
 }  // namespace
 
 Input Bot::play(const World& world, const Settings& settings, const View& view, Slot slot) {
     if (!thinks_at(view.tick)) return held_;
-    if (view.tick < thought_at_) next_shot_ = goal_.expires = 0;
+    if (view.tick < thought_at_) {
+        next_shot_ = goal_.expires = 0;
+        navigator_ = {};
+    }
     thought_at_ = view.tick;
     next_thought_ = view.tick + random_.integer(stride_ticks - 4, stride_ticks);
 
-    held_.move = 0;
+    held_.move = held_.climb = 0;
     held_.jump = held_.fire = held_.carve = false;
     const auto self = std::ranges::find(view.characters, slot, &CharacterView::slot);
     if (self != view.characters.end() && self->alive && !view.round.over) {
@@ -32,7 +53,20 @@ Input Bot::play(const World& world, const Settings& settings, const View& view, 
     return held_;
 }
 
+std::optional<BotCommand> Bot::answer(const Event& event, std::string_view name) {
+    if (event.type != EventType::menu || event.player != name) return std::nullopt;
+    const auto menu = nlohmann::json::parse(event.text, nullptr, false);
+    const auto choices = menu.find("choices");
+    if (choices == menu.end() || !choices->is_array() || choices->empty()) return std::nullopt;
+    const nlohmann::json& choice = choices->at(random_.next() % choices->size());
+    if (!choice.is_string()) return std::nullopt;
+    return BotCommand{event.by, nlohmann::json{{"choice", choice}}.dump()};
+}
+
 void Bot::think(const Situation& situation) {
+    if (!situation.self.may_select(situation.settings.weapons, held_.weapon))
+        held_.weapon = safest_weapon(situation).value_or(situation.self.weapon);
+    if (const std::optional<Vec2> ordered = ordered_place(situation)) return obey(situation, *ordered);
     std::optional<Vec2> place = place_of(goal_, situation);
     if (!place || situation.view.tick >= goal_.expires || setbacks_ > setbacks_before_giving_up) {
         goal_ = choose_goal(situation, random_);
@@ -46,6 +80,8 @@ void Bot::think(const Situation& situation) {
     if (rival && length(*rival - situation.position()) < elbow_room_px && random_.chance(0.7)) {
         const float away_px = rival->x < situation.position().x ? 2 * elbow_room_px : -2 * elbow_room_px;
         travel(situation, situation.position() + Vec2{away_px, 0});
+    } else if (!in_range && has_detours(situation.world.level())) {
+        navigate(situation, destination, idle_search_places);
     } else {
         travel(situation, in_range ? situation.position() : destination);
     }
@@ -53,31 +89,54 @@ void Bot::think(const Situation& situation) {
     attack(situation, aims_at_it ? place : rival);
 }
 
-void Bot::travel(const Situation& situation, Vec2 destination) {
-    const Stride stride = choose_stride(situation, destination);
+void Bot::obey(const Situation& situation, Vec2 destination) {
+    goal_ = {.kind = GoalKind::order};
+    navigate(situation, destination, ordered_search_places);
+    if (!held_.fire && situation.view.tick >= next_shot_) attack(situation, nearest_rival(situation));
+}
+
+void Bot::navigate(const Situation& situation, Vec2 destination, int max_places) {
+    const std::optional<Stride> stride = navigator_.steer(situation, destination, max_places);
+    if (!stride) return travel(situation, destination);
+    hold(*stride);
+    // A route is only as good as its timing.
+    next_thought_ = situation.view.tick + std::min(stride->ticks, stride_ticks);
+}
+
+void Bot::hold(Stride stride) {
     held_.move = stride.move;
     held_.jump = stride.jump;
-    if (!situation.self.state.grounded) return;
-    setbacks_ = stride.stuck ? setbacks_ + 1 : 0;
-    if (stride.stuck) dig(situation, destination);
+    held_.climb = stride.climb;
+}
+
+void Bot::travel(const Situation& situation, Vec2 destination) {
+    const std::optional<Stride> stride = choose_stride(situation, destination);
+    hold(stride.value_or(Stride{}));
+    const MoveState& state = situation.self.state;
+    if (!state.grounded && std::abs(state.velocity.y) > subpixels_per_px / 4) return;
+    setbacks_ = stride ? 0 : setbacks_ + 1;
+    if (!stride) dig(situation, destination);
 }
 
 void Bot::dig(const Situation& situation, Vec2 destination) {
     const Vec2 way = destination - situation.position();
     const float side = way.x < 0 ? -1 : 1;
     const auto radius_px = static_cast<float>(situation.settings.terrain.click_radius);
-    const float half_height_px = static_cast<float>(situation.settings.character.height) / 2;
+    const float half_height_px =
+        static_cast<float>(character_box(situation.self.state, situation.settings).height) / 2;
     // A disc that only grazes the floor makes a tunnel that can be walked; a higher one makes a ramp.
     const float floor_px = half_height_px + (way.y < -radius_px ? -8.0F : way.y > radius_px ? 10.0F : 0.0F);
     const Pixel centre = rounded(situation.position() + Vec2{side * radius_px / 2, floor_px - radius_px});
     const Pixel ahead = rounded(situation.position() + Vec2{side * half_height_px * 1.5F, 0});
     const Rect wall = Rect{ahead.x, ahead.y - 2, 1, 1}.grown(static_cast<int>(half_height_px));
-    if (situation.world.terrain().any(wall) && is_safe_to_carve(situation, centre)) {
+    const bool is_walled = situation.world.terrain().any(wall) || is_piece_near(situation, wall);
+    const std::optional<WeaponIndex> weapon = safest_weapon(situation);
+    if (is_walled && is_safe_to_carve(situation, centre)) {
         held_.carve = true;
         held_.target = centre;
-    } else if (!situation.world.breakable_tiles_near(wall).empty()) {
+    } else if (weapon && !situation.world.breakable_tiles_near(wall).empty()) {
         held_.fire = true;
-        held_.weapon = 0;
+        held_.weapon = *weapon;
         held_.aim = aim_of_degrees((side < 0 ? 180 : 0) + random_.real(-45, 45));
     }
 }

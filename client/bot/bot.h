@@ -1,11 +1,21 @@
 #pragma once
 
 #include "client/bot/goal.h"
+#include "client/bot/navigator.h"
 #include "common/core/random.h"
+#include "common/world/event.h"
 
 namespace rubble {
 
-/// A player that plays by itself. The same seed and the same views give the same inputs on every machine.
+/// A command for the rules.
+struct BotCommand {
+    std::string name;
+    /// A JSON object.
+    std::string args;
+};
+
+/// A player that plays by itself. It goes where its attributes `goal_x` and `goal_y` say, if it has them, and
+/// otherwise finds things to do. The same seed and the same views give the same inputs on every machine.
 class Bot {
 public:
     explicit Bot(std::uint64_t seed) : random_(seed) {}
@@ -15,11 +25,17 @@ public:
     /// dead.
     Input play(const World& world, const Settings& settings, const View& view, Slot slot);
 
+    /// One of the choices, if the event is a menu for the player of that name.
+    std::optional<BotCommand> answer(const Event& event, std::string_view name);
+
     /// Whether play() would look at a view of this tick. If not, the controls stay as they are.
     bool thinks_at(Tick tick) const { return tick < thought_at_ || tick >= next_thought_; }
 
 private:
     void think(const Situation& situation);
+    void obey(const Situation& situation, Vec2 destination);
+    void navigate(const Situation& situation, Vec2 destination, int max_places);
+    void hold(Stride stride);
     void travel(const Situation& situation, Vec2 destination);
     void dig(const Situation& situation, Vec2 destination);
     void attack(const Situation& situation, std::optional<Vec2> mark);
@@ -27,6 +43,7 @@ private:
     Random random_;
     Input held_;
     Goal goal_;
+    Navigator navigator_;
     Tick thought_at_ = 0;
     Tick next_thought_ = 0;
     Tick next_shot_ = 0;

@@ -1,8 +1,10 @@
 #include "client/bot/goal.h"
 
 #include <array>
+#include <cmath>
 
 #include "common/core/polygon.h"
+#include "common/world/limits.h"
 
 namespace rubble {
 namespace {
@@ -72,13 +74,14 @@ bool find_subject(Goal& goal, const Situation& situation, Random& random) {
         }
         case GoalKind::slay: {
             const PropView* prop = any_of_list(situation.view.props, random);
-            if (prop == nullptr || prop->kind != PropClass::enemy) return false;
+            if (prop == nullptr || prop->kind != PropClass::enemy || prop->user_kind != 0) return false;
             goal.subject = prop->id;
             return true;
         }
         case GoalKind::demolish: return find_tile_to_demolish(goal, situation, random);
         case GoalKind::quarry: return find_ground_to_quarry(goal, situation, random);
         case GoalKind::ride: return find_seesaw_to_ride(goal, situation, random);
+        case GoalKind::order:
         case GoalKind::wander: break;
     }
     return false;
@@ -127,10 +130,26 @@ std::optional<Vec2> place_of(const Goal& goal, const Situation& situation) {
             }
             break;
         }
+        case GoalKind::order: return ordered_place(situation);
         case GoalKind::quarry:
         case GoalKind::wander: break;
     }
     return goal.point;
+}
+
+std::optional<Vec2> ordered_place(const Situation& situation) {
+    const AttributeSet* attributes = situation.view.attributes.find(situation.self.name);
+    if (attributes == nullptr) return std::nullopt;
+    const auto coordinate = [&](const std::string& key) -> std::optional<float> {
+        const auto found = attributes->values.find(key);
+        const auto* number =
+            found == attributes->values.end() ? nullptr : std::get_if<double>(&found->second.value);
+        if (number != nullptr && std::abs(*number) <= max_coordinate_px) return static_cast<float>(*number);
+        return std::nullopt;
+    };
+    const std::optional<float> x = coordinate("goal_x");
+    const std::optional<float> y = coordinate("goal_y");
+    return x && y ? std::optional(Vec2{*x, *y}) : std::nullopt;
 }
 
 std::optional<Vec2> nearest_rival(const Situation& situation) {

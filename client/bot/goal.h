@@ -7,7 +7,7 @@
 
 namespace rubble {
 
-enum class GoalKind : std::uint8_t { wander, hunt, slay, demolish, quarry, ride };
+enum class GoalKind : std::uint8_t { wander, hunt, slay, demolish, quarry, ride, order };
 
 /// What a bot is about for the next few seconds.
 struct Goal {
@@ -25,6 +25,9 @@ Goal choose_goal(const Situation& situation, Random& random);
 
 /// Where the goal leads now; nothing once its subject is gone.
 std::optional<Vec2> place_of(const Goal& goal, const Situation& situation);
+
+/// Where the rules want the bot to go: its attributes `goal_x` and `goal_y`.
+std::optional<Vec2> ordered_place(const Situation& situation);
 
 std::optional<Vec2> nearest_rival(const Situation& situation);
 

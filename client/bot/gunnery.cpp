@@ -10,7 +10,17 @@ constexpr int max_flight_samples = 300;
 constexpr std::size_t max_weapons_tried = 8;
 constexpr float close_enough_px = 36;
 
-/// Where a flight first meets the static world, or `mark` if it gets there.
+bool is_in_a_piece(const Situation& situation, Vec2 point) {
+    return std::ranges::any_of(situation.view.pieces, [&](const PieceView& placed) {
+        const auto piece = situation.world.piece(placed.id);
+        if (!piece) return false;
+        const Rect area = piece->shape.area();
+        return length(point - placed.pose.position()) < static_cast<float>(area.width + area.height) &&
+               piece->holds(placed.pose.frame().to_local(point));
+    });
+}
+
+/// Where a flight first meets the ground or a piece of it, or `mark` if it gets there.
 Vec2 end_of_flight(const Situation& situation, Vec2 velocity, Vec2 acceleration, Vec2 mark) {
     Vec2 at = situation.position();
     for (int sample = 0; sample < max_flight_samples; ++sample) {
@@ -18,7 +28,7 @@ Vec2 end_of_flight(const Situation& situation, Vec2 velocity, Vec2 acceleration,
         at = at + (velocity + acceleration * (seconds / 2)) * seconds;
         velocity = velocity + acceleration * seconds;
         if (length(at - mark) <= flight_sample_px) return mark;
-        if (situation.world.blocked().at(pixel_at(at))) break;
+        if (situation.world.blocked().at(pixel_at(at)) || is_in_a_piece(situation, at)) break;
     }
     return at;
 }
@@ -30,12 +40,12 @@ bool is_good_impact(const Situation& situation, const Weapon& weapon, Vec2 impac
         return false;
     }
     const Pixel pixel = pixel_at(impact);
-    if (situation.world.terrain().at(pixel)) {
+    if (situation.world.terrain().at(pixel) || is_in_a_piece(situation, impact)) {
         return length(impact - mark) < close_enough_px + static_cast<float>(danger_px + weapon.drill);
     }
     // A breakable tile in the way is worth the shot too.
     return length(impact - mark) < close_enough_px ||
-           (situation.world.blocked().at(pixel) && !situation.world.level().solid.at(pixel));
+           (situation.world.blocked().at(pixel) && !situation.world.solid().at(pixel));
 }
 
 }  // namespace
@@ -56,18 +66,34 @@ std::vector<Vec2> firing_solutions(Vec2 offset, double speed_px_per_s, Vec2 acce
     return {velocity_for(2 * c / sum), velocity_for(sum / (2 * a))};
 }
 
+std::optional<WeaponIndex> safest_weapon(const Situation& situation) {
+    const std::vector<Weapon>& weapons = situation.settings.weapons;
+    std::optional<WeaponIndex> safest;
+    for (std::size_t index = 0; index < weapons.size(); ++index) {
+        if (!situation.self.may_select(weapons, index) || weapons[index].fill_radius > 0) continue;
+        if (!safest || weapons[index].blast_radius < weapons[*safest].blast_radius)
+            safest = static_cast<WeaponIndex>(index);
+    }
+    return safest;
+}
+
 std::optional<Shot> choose_shot(const Situation& situation, Vec2 mark, Random& random) {
     const std::vector<Weapon>& weapons = situation.settings.weapons;
-    const std::size_t first = random.next() % weapons.size();
+    std::vector<std::size_t> allowed;
+    for (std::size_t index = 0; index < weapons.size(); ++index) {
+        if (situation.self.may_select(weapons, index)) allowed.push_back(index);
+    }
+    if (allowed.empty()) return std::nullopt;
+    const std::size_t first = random.next() % allowed.size();
     // These two would otherwise be chosen too often, since almost any flight suits them.
     const bool feels_like_earthworks = random.chance(0.3);
-    for (std::size_t i = 0; i < std::min(weapons.size(), max_weapons_tried); ++i) {
-        const std::size_t index = (first + i) % weapons.size();
+    for (std::size_t i = 0; i < std::min(allowed.size(), max_weapons_tried); ++i) {
+        const std::size_t index = allowed[(first + i) % allowed.size()];
         const Weapon& weapon = weapons[index];
-        if (!weapon.selectable || ((weapon.fill_radius > 0 || weapon.drill > 0) && !feels_like_earthworks))
-            continue;
-        const Vec2 acceleration{static_cast<float>(situation.view.round.wind * weapon.wind),
-                                static_cast<float>(situation.settings.physics.gravity * weapon.gravity)};
+        if ((weapon.fill_radius > 0 || weapon.drill > 0) && !feels_like_earthworks) continue;
+        const Vec2 pull{static_cast<float>(situation.view.round.wind * weapon.wind),
+                        static_cast<float>(situation.settings.physics.gravity * weapon.gravity)};
+        const Vec2 acceleration = weapon.hitscan ? Vec2{} : pull;
         for (const Vec2 velocity :
              firing_solutions(mark - situation.position(), weapon.speed, acceleration)) {
             if (is_good_impact(situation, weapon, end_of_flight(situation, velocity, acceleration, mark),

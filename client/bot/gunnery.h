@@ -16,7 +16,10 @@ struct Shot {
 /// range, else the flat one and then the lob, if there is one.
 std::vector<Vec2> firing_solutions(Vec2 offset, double speed_px_per_s, Vec2 acceleration_px_per_s2);
 
-/// Tries the weapons from a random one on, for a flight that ends near `mark` and spares the shooter.
+/// Of those that the bot may use and that build nothing, the one with the smallest blast.
+std::optional<WeaponIndex> safest_weapon(const Situation& situation);
+
+/// Tries its weapons from a random one on, for a flight that ends near `mark` and spares the shooter.
 std::optional<Shot> choose_shot(const Situation& situation, Vec2 mark, Random& random);
 
 }  // namespace rubble
