@@ -7,7 +7,7 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
-#include "client/render/surface.h"
+#include "client/paint/surface.h"
 
 namespace rubble {
 

@@ -1,12 +1,16 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+# A build without sockets, files and threads, such as for WebAssembly, leaves out system/.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp system/*.cpp)
 add_library(rubble_client SHARED ${sources})
 add_library(Rubble::client ALIAS rubble_client)
 rubble_expose_folder(rubble_client)
 target_include_directories(rubble_client PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
-target_link_libraries(rubble_client PRIVATE rubble_client_io rubble_scene)
+target_link_libraries(rubble_client PRIVATE rubble_client_io rubble_paint Threads::Threads)
+target_compile_definitions(rubble_client PRIVATE RUBBLE_BUILDING_LIBRARY)
 # Hidden visibility alone would still export the standard library's templates.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(rubble_client PRIVATE LINKER:--version-script=${exports})
+# A name's lookup may outlast its client, so the code has to stay loaded.
+target_link_options(rubble_client PRIVATE LINKER:-z,nodelete)
 set_target_properties(rubble_client PROPERTIES EXPORT_NAME client VERSION ${PROJECT_VERSION} SOVERSION 1
                                                LINK_DEPENDS ${exports})
 

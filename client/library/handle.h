@@ -7,8 +7,29 @@
 
 #include "client/io/live_match.h"
 #include "client/io/replay_player.h"
+#include "client/library/datagram_queues.h"
 #include "client/library/rubble_client.h"
+#include "client/paint/debris_look.h"
+#include "client/paint/scenery.h"
+#include "client/scene/sprites.h"
 #include "common/core/error.h"
+
+namespace rubble {
+
+/// What is kept for drawing one level.
+struct LevelArt {
+    LevelArt(const Level& level, const Settings& settings)
+        : debris(level, settings), sprites(level, settings), scenery(level) {}
+
+    DebrisLook debris;
+    Sprites sprites;
+    Scenery scenery;
+    Atlas atlas;
+    /// As the caller was last told.
+    std::optional<std::size_t> picture_count;
+};
+
+}  // namespace rubble
 
 /// A source, and all that the pointers given to the caller point into.
 struct RubbleClient {
@@ -16,15 +37,18 @@ struct RubbleClient {
     /// One of these is the source.
     rubble::LiveMatch* live = nullptr;
     rubble::ReplayPlayer* replay = nullptr;
+    /// The live match's carrier, if that is the caller.
+    rubble::DatagramQueues* queues = nullptr;
 
     std::uint32_t generation = 0;
-    std::vector<rubble::DebrisSettings> debris_by_kind;
+    std::uint32_t source_generation = 0;
+    std::unique_ptr<rubble::LevelArt> art;
     std::vector<rubble::Rect> changes;
     std::vector<rubble::Event> events;
     std::string failure;
     std::string json;
     rubble::Image picture;
-    std::vector<rubble::Figure> figures;
+    std::vector<rubble::LayerFigure> figures;
 };
 
 // The conventions of rubble_client.h, each in one place.
@@ -57,7 +81,18 @@ std::int32_t with_client(RubbleClient* client, Body body) noexcept {
     return guarded<std::int32_t>(-1, [&] { return body(required(client, "the client")); });
 }
 
+inline std::string text_or_empty(const char* text) {
+    return text != nullptr ? text : "";
+}
+
+/// All but the address and the link.
+ClientOptions client_options(const RubbleOptions& given);
+/// The caller owns it.
+RubbleClient* new_client(const ClientOptions& options, std::unique_ptr<Carrier> carrier);
+RubbleClient* new_client(std::unique_ptr<ReplayPlayer> replay);
+
 const Source& match_of(const RubbleClient& client);
+LiveMatch& live_of(RubbleClient& client);
 
 template <typename Struct>
 Struct copy_in(const Struct* from, std::size_t size, std::string_view name) {

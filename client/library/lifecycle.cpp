@@ -1,9 +1,9 @@
 #include <array>
 #include <cmath>
 #include <cstdio>
+#include <utility>
 
 #include "client/library/handle.h"
-#include "common/world/blocks.h"
 #include "common/world/limits.h"
 
 namespace rubble {
@@ -11,33 +11,24 @@ namespace {
 
 thread_local std::array<char, 1024> last_error{};
 
-LiveOptions live_options(const RubbleOptions& given) {
-    const auto text = [](const char* pointer) { return std::string(pointer != nullptr ? pointer : ""); };
-    if (given.team < 0 || given.team > max_teams) throw InputError("a team is from 0 to {}", max_teams);
-    LiveOptions options;
-    options.address = &required(given.address, "the address");
-    options.client.name = text(given.name);
-    options.client.spectate = given.spectate != 0;
-    options.client.team = given.team;
-    ConnectOptions& connect = options.client.connect;
-    connect.room = text(given.room);
-    if (!text(given.password).empty()) connect.password = given.password;
-    if (!text(given.token).empty()) connect.token = given.token;
-    if (given.server_key != nullptr) connect.pinned_key = parse_key(given.server_key);
-    if (!text(given.link).empty()) options.link = parse_network_conditions(given.link);
-    return options;
-}
-
 void take_news(RubbleClient& client) {
     Source& source = *client.source;
-    if (client.live != nullptr) client.failure = client.live->failure().value_or("");
+    if (client.live != nullptr && client.failure.empty())
+        client.failure = client.live->failure().value_or("");
     if (source.generation() == 0) return;
     client.changes = source.take_changes();
     client.events = source.take_events();
-    if (client.generation == source.generation()) return;
-    client.debris_by_kind = debris_settings_by_kind(source.world().level(), source.setup().settings);
-    client.changes = {source.world().terrain().area()};
-    client.generation = source.generation();
+    const World& world = source.world();
+    if (client.source_generation != source.generation()) {
+        client.source_generation = source.generation();
+        client.art = std::make_unique<LevelArt>(world.level(), source.setup().settings);
+    }
+    // Callers make their textures once a generation.
+    if (std::exchange(client.art->picture_count, world.picture_count()) != world.picture_count()) {
+        ++client.generation;
+        client.changes = {world.terrain().area()};
+    }
+    client.art->sprites.observe(client.events);
 }
 
 RubbleState state_of(const RubbleClient& client) {
@@ -55,17 +46,13 @@ RubbleState state_of(const RubbleClient& client) {
 void describe_connection(const Client& core, RubbleStatus& status) {
     const ConnectionStats link = core.stats().connection;
     const Progress download = core.download();
+    status.sending = core.is_sending();
     status.name = core.name().c_str();
     status.progress = static_cast<float>(download.received_bytes) /
                       std::max(static_cast<float>(download.total_bytes), 1.0F);
     status.round_trip_s = std::chrono::duration<float>(link.round_trip).count();
     status.loss = static_cast<float>(link.incoming_loss);
     status.received_bytes_per_s = static_cast<float>(link.received_bytes_per_s);
-}
-
-Client& live_core(RubbleClient& client) {
-    if (client.live == nullptr) throw InputError("this needs a live match, not a recording");
-    return client.live->client();
 }
 
 ReplayPlayer& replay_of(RubbleClient& client) {
@@ -85,6 +72,11 @@ void set_last_error(const char* message) noexcept {
     std::snprintf(last_error.data(), last_error.size(), "%s", message);
 }
 
+LiveMatch& live_of(RubbleClient& client) {
+    if (client.live == nullptr) throw InputError("this needs a live match, not a recording");
+    return *client.live;
+}
+
 const Source& match_of(const RubbleClient& client) {
     if (client.generation == 0) throw InputError("there is no match yet");
     return *client.source;
@@ -102,38 +94,14 @@ const char* rubble_last_error() {
     return last_error.data();
 }
 
-RubbleClient* rubble_connect(const RubbleOptions* options, size_t size) {
-    return guarded<RubbleClient*>(nullptr, [&] {
-        auto live = std::make_unique<LiveMatch>(live_options(copy_in(options, size, "the options")),
-                                                Instant::clock::now());
-        auto client = std::make_unique<RubbleClient>();
-        client->live = live.get();
-        client->source = std::move(live);
-        return client.release();
-    });
-}
-
-RubbleClient* rubble_open_recording(const char* path) {
-    return guarded<RubbleClient*>(nullptr, [&] {
-        auto replay = std::make_unique<ReplayPlayer>(&required(path, "the path"));
-        auto client = std::make_unique<RubbleClient>();
-        client->replay = replay.get();
-        client->source = std::move(replay);
-        return client.release();
-    });
-}
-
-void rubble_close(RubbleClient* client) {
-    const std::unique_ptr<RubbleClient> owned(client);
-    guarded(0, [&] {
-        if (owned && owned->live != nullptr) hang_up({&owned->live, 1});
-        return 0;
-    });
-}
-
 int32_t rubble_poll(RubbleClient* client) {
     return with_client(client, [](RubbleClient& self) {
-        self.source->advance(Instant::clock::now());
+        try {
+            self.source->advance(Instant::clock::now());
+        } catch (const ConnectionError& error) {
+            self.failure = error.what();
+            live_of(self).client().leave();
+        }
         take_news(self);
         return static_cast<int32_t>(state_of(self));
     });
@@ -147,7 +115,10 @@ int32_t rubble_get_status(RubbleClient* client, RubbleStatus* out, size_t size) 
                             .state = state_of(self),
                             .slot = -1};
         if (self.live != nullptr) describe_connection(self.live->client(), status);
-        if (self.replay != nullptr) status.last_tick = self.replay->playback().last_tick();
+        if (self.replay != nullptr) {
+            status.first_tick = self.replay->playback().first_tick();
+            status.last_tick = self.replay->playback().last_tick();
+        }
         if (self.generation != 0) {
             status.time_ticks = self.source->time();
             if (const std::optional<Slot> slot = self.source->slot()) status.slot = *slot;
@@ -163,20 +134,30 @@ int32_t rubble_set_input(RubbleClient* client, const RubbleInput* input, size_t 
         if (!std::isfinite(given.aim_degrees)) throw InputError("the aim is not finite");
         if (static_cast<std::size_t>(given.weapon) >= max_weapons)
             throw InputError("there is no weapon {}", given.weapon);
-        live_core(self).set_input({.move = static_cast<std::int8_t>(std::clamp(given.move, -1, 1)),
-                                   .jump = given.jump != 0,
-                                   .fire = given.fire != 0,
-                                   .carve = given.carve != 0,
-                                   .aim = aim_of_degrees(std::fmod(given.aim_degrees, 360)),
-                                   .weapon = static_cast<WeaponIndex>(given.weapon),
-                                   .target = checked_pixel(given.target)});
+        live_of(self).client().set_input({.move = static_cast<std::int8_t>(std::clamp(given.move, -1, 1)),
+                                          .jump = given.jump != 0,
+                                          .fire = given.fire != 0,
+                                          .carve = given.carve != 0,
+                                          .aim = aim_of_degrees(std::fmod(given.aim_degrees, 360)),
+                                          .weapon = static_cast<WeaponIndex>(given.weapon),
+                                          .target = checked_pixel(given.target),
+                                          .climb = static_cast<std::int8_t>(std::clamp(given.climb, -1, 1))});
         return 0;
     });
 }
 
 int32_t rubble_set_focus(RubbleClient* client, float x, float y) {
     return with_client(client, [&](RubbleClient& self) {
-        live_core(self).set_focus(checked_pixel({x, y}));
+        live_of(self).client().set_focus(checked_pixel({x, y}));
+        return 0;
+    });
+}
+
+int32_t rubble_send(RubbleClient* client, const char* name, const char* args) {
+    return with_client(client, [&](RubbleClient& self) {
+        Client& core = live_of(self).client();
+        if (core.state() == ClientState::closed) throw InputError("the connection is closed");
+        core.send(&required(name, "the command's name"), text_or_empty(args));
         return 0;
     });
 }

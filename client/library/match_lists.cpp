@@ -1,29 +1,75 @@
 #include "client/library/handle.h"
+#include "client/scene/characters.h"
 #include "client/scene/positions.h"
+#include "common/core/polygon.h"
+#include "common/world/entity_lookup.h"
+#include "common/world/obstacle.h"
 #include "common/world/state_json.h"
 
 namespace rubble {
 namespace {
 
+static_assert(RUBBLE_ROPE == static_cast<int>(JointKind::rope) &&
+              RUBBLE_SLIDER == static_cast<int>(JointKind::slider));
+
+RubbleBody placed_body(BodyId id, RubbleBodyKind kind, const char* class_name, Pose pose) {
+    return {.name = "",
+            .id = id,
+            .kind = kind,
+            .origin = c_point(pose.position()),
+            .angle_degrees = static_cast<float>(pose.degrees()),
+            .class_name = class_name,
+            .carrier = -1};
+}
+
+RubbleRect c_bounds(const std::vector<Polygon>& parts) {
+    Rect bounds;
+    for (const Polygon& part : parts) bounds = enclosing(bounds, bounds_of(part));
+    return c_rect(bounds);
+}
+
+RubbleBody c_prop(const PropView& prop, const World& world) {
+    const RubbleBodyKind built_in = prop.kind == PropClass::enemy ? RUBBLE_ENEMY : RUBBLE_CRATE;
+    RubbleBody body = placed_body(prop.id, prop.user_kind != 0 ? RUBBLE_ENTITY : built_in,
+                                  class_of(prop, world.level()).c_str(), prop.pose);
+    const BodyShape* shape = shape_of(prop, world);
+    body.name = name_of(prop, world).c_str();
+    body.health = prop.health;
+    body.carrier = prop.carrier - 1;
+    body.bounds = shape != nullptr ? c_bounds(shape->parts) : c_bounds(plain_box_parts(prop.size));
+    return body;
+}
+
 std::vector<RubbleBody> bodies_of(const RubbleClient& client) {
-    const Level& level = client.source->world().level();
+    const World& world = client.source->world();
     const View& view = client.source->view();
     std::vector<RubbleBody> bodies;
     for (std::uint32_t i = 0; i < view.seesaws.size(); ++i) {
-        const Pose pose = view.seesaws[i].pose;
-        bodies.push_back({level.seesaws.at(i).name.c_str(), i + 1, RUBBLE_SEESAW, c_point(pose.position()),
-                          static_cast<float>(pose.degrees()), 0});
+        const SeesawDefinition& seesaw = world.level().seesaws.at(i);
+        RubbleBody& body =
+            bodies.emplace_back(placed_body(i + 1, RUBBLE_SEESAW, "seesaw", view.seesaws[i].pose));
+        body.name = seesaw.name.c_str();
+        body.bounds = c_bounds(seesaw.shape.parts);
     }
-    for (const PropView& prop : view.props) {
-        bodies.push_back({prop.definition < 0 ? "" : level.props[prop.definition].name.c_str(), prop.id,
-                          prop.kind == PropClass::enemy ? RUBBLE_ENEMY : RUBBLE_CRATE,
-                          c_point(prop.pose.position()), static_cast<float>(prop.pose.degrees()),
-                          prop.health});
+    for (const PropView& prop : view.props) bodies.push_back(c_prop(prop, world));
+    for (const PieceView& placed : view.pieces) {
+        const auto piece = world.piece(placed.id);
+        if (!piece) continue;
+        RubbleBody& body = bodies.emplace_back(placed_body(placed.id, RUBBLE_PIECE, "piece", placed.pose));
+        body.bounds = c_rect(picture_area(*piece, world.level()).moved(Pixel{} - piece->origin));
+        body.revision = static_cast<std::uint32_t>(piece->checksum());
     }
     return bodies;
 }
 
-RubbleCharacter c_character(const CharacterView& character) {
+RubbleCharacter c_character(const CharacterView& character, const Source& source) {
+    const CharacterSettings settings = settings_of(character, source.setup().settings);
+    const std::optional<Vec2> rope_end = rope_end_of(character);
+    std::uint64_t weapons = 0;
+    for (std::size_t weapon = 0; weapon < source.setup().settings.weapons.size(); ++weapon) {
+        if (character.may_select(source.setup().settings.weapons, weapon))
+            weapons |= std::uint64_t{1} << weapon;
+    }
     return {.name = character.name.c_str(),
             .centre = c_point(position_of(character)),
             .aim_degrees = static_cast<float>(degrees_of(character.aim)),
@@ -35,7 +81,36 @@ RubbleCharacter c_character(const CharacterView& character) {
             .health = character.health,
             .grounded = character.state.grounded,
             .move = character.move,
-            .weapon = character.weapon};
+            .weapon = character.weapon,
+            .velocity = c_point(to_vec(character.velocity_px_per_s)),
+            .size = c_point(to_vec({settings.width, settings.height})),
+            .full_health = settings.health,
+            .climbing = is_on_ladder(character, source.world().level()),
+            .on_rope = rope_end.has_value(),
+            .rope_end = c_point(rope_end.value_or(Vec2{})),
+            .has_sprite = sheet_of(character, source.view(), source.world().level()) != nullptr,
+            .weapons = weapons};
+}
+
+RubbleJoint c_joint(const JointView& joint, const Source& source) {
+    const auto [a, b] = ends_of(joint);
+    return {name_of(joint, source.world()).c_str(),
+            joint.id,
+            static_cast<int32_t>(joint.kind),
+            c_point(a),
+            c_point(b),
+            static_cast<float>(joint.length_px)};
+}
+
+RubbleZone c_zone(const Zone& zone) {
+    return {.name = zone.name.c_str(),
+            .outline = reinterpret_cast<const RubblePoint*>(zone.outline.data()),
+            .outline_count = static_cast<int32_t>(zone.outline.size()),
+            .climb = zone.climb,
+            .gravity_scale = zone.gravity_scale,
+            .drag = zone.drag,
+            .buoyancy = zone.buoyancy,
+            .drawn = zone.drawn};
 }
 
 RubbleProjectile c_projectile(const ProjectileView& projectile) {
@@ -43,14 +118,17 @@ RubbleProjectile c_projectile(const ProjectileView& projectile) {
             static_cast<float>(degrees_of(projectile.heading))};
 }
 
-RubbleWeapon c_weapon(const Weapon& weapon) {
+RubbleWeapon c_weapon(const Weapon& weapon, const Source& source) {
     return {.name = weapon.name.c_str(),
             .selectable = weapon.selectable,
             .speed = static_cast<float>(weapon.speed),
             .gravity = static_cast<float>(weapon.gravity),
             .wind = static_cast<float>(weapon.wind),
             .reload_s = static_cast<float>(weapon.reload),
-            .blast_radius = weapon.blast_radius};
+            .blast_radius = weapon.blast_radius,
+            .hitscan = weapon.hitscan,
+            .has_sprite = sheet_of(weapon, SheetUse::weapon, source.world().level()) != nullptr,
+            .has_shot_sprite = sheet_of(weapon, SheetUse::shot, source.world().level()) != nullptr};
 }
 
 RubbleEvent c_event(const Event& event) {
@@ -65,12 +143,45 @@ RubbleEvent c_event(const Event& event) {
             event.amount};
 }
 
-RubbleValue c_value(const std::pair<const std::string, PublishedValue>& entry) {
-    const char* const key = entry.first.c_str();
-    if (const bool* truth = std::get_if<bool>(&entry.second))
-        return {key, "", *truth ? 1.0 : 0.0, RUBBLE_BOOLEAN};
-    if (const double* number = std::get_if<double>(&entry.second)) return {key, "", *number, RUBBLE_NUMBER};
-    return {key, std::get<std::string>(entry.second).c_str(), 0, RUBBLE_TEXT};
+RubbleValue c_value(const std::string& key, const PublishedValue& value) {
+    RubbleValue out{.key = key.c_str(), .text = "", .player = "", .label = ""};
+    if (const bool* truth = std::get_if<bool>(&value)) {
+        out.kind = RUBBLE_BOOLEAN;
+        out.number = *truth ? 1 : 0;
+    } else if (const double* number = std::get_if<double>(&value)) {
+        out.kind = RUBBLE_NUMBER;
+        out.number = *number;
+    } else {
+        out.kind = RUBBLE_TEXT;
+        out.text = std::get<std::string>(value).c_str();
+    }
+    return out;
+}
+
+std::vector<RubbleValue> attributes_of(const RubbleClient& client) {
+    const std::vector<DisplayItem>& display = client.source->world().level().display;
+    std::vector<RubbleValue> values;
+    for (const auto& [target, set] : client.source->view().attributes.sets()) {
+        for (const auto& [key, attribute] : set->values) {
+            RubbleValue& value = values.emplace_back(c_value(key, attribute.value));
+            if (const BodyId* id = std::get_if<BodyId>(&target)) {
+                value.body = *id;
+                continue;
+            }
+            value.player = std::get<std::string>(target).c_str();
+            const auto item = std::ranges::find(display, key, &DisplayItem::attribute);
+            if (item == display.end()) continue;
+            value.label = item->label.c_str();
+            value.display_order = static_cast<int32_t>(item - display.begin()) + 1;
+        }
+    }
+    return values;
+}
+
+/// Makes a conversion that also needs the match into one for copy_list().
+template <typename Convert>
+auto in_match(const RubbleClient* client, Convert convert) {
+    return [=](const auto& item) { return convert(item, *client->source); };
 }
 
 /// Picks a list of the view for copy_list().
@@ -96,7 +207,7 @@ int32_t rubble_get_match(RubbleClient* client, RubbleMatch* out, size_t size) {
                              .character_size =
                                  c_point(to_vec({settings.character.width, settings.character.height})),
                              .background = c_color(level.background.value_or(Color{})),
-                             .picture_count = static_cast<int32_t>(level.pictures.size()),
+                             .picture_count = static_cast<int32_t>(self.source->world().picture_count()),
                              .full_health = settings.character.health,
                              .gravity = static_cast<float>(settings.physics.gravity),
                              .wind = static_cast<float>(round.wind),
@@ -115,11 +226,22 @@ int32_t rubble_get_team_scores(RubbleClient* client, int32_t* out, size_t capaci
 }
 
 int32_t rubble_get_characters(RubbleClient* client, RubbleCharacter* out, size_t capacity, size_t size) {
-    return copy_list(client, {out, capacity, size}, view_member(&View::characters), c_character);
+    return copy_list(client, {out, capacity, size}, view_member(&View::characters),
+                     in_match(client, c_character));
 }
 
 int32_t rubble_get_bodies(RubbleClient* client, RubbleBody* out, size_t capacity, size_t size) {
     return copy_list(client, {out, capacity, size}, bodies_of, std::identity());
+}
+
+int32_t rubble_get_joints(RubbleClient* client, RubbleJoint* out, size_t capacity, size_t size) {
+    return copy_list(client, {out, capacity, size}, view_member(&View::joints), in_match(client, c_joint));
+}
+
+int32_t rubble_get_zones(RubbleClient* client, RubbleZone* out, size_t capacity, size_t size) {
+    return copy_list(
+        client, {out, capacity, size},
+        [](const RubbleClient& self) { return std::span(self.source->world().level().zones); }, c_zone);
 }
 
 int32_t rubble_get_projectiles(RubbleClient* client, RubbleProjectile* out, size_t capacity, size_t size) {
@@ -129,7 +251,8 @@ int32_t rubble_get_projectiles(RubbleClient* client, RubbleProjectile* out, size
 int32_t rubble_get_weapons(RubbleClient* client, RubbleWeapon* out, size_t capacity, size_t size) {
     return copy_list(
         client, {out, capacity, size},
-        [](const RubbleClient& self) { return std::span(self.source->setup().settings.weapons); }, c_weapon);
+        [](const RubbleClient& self) { return std::span(self.source->setup().settings.weapons); },
+        in_match(client, c_weapon));
 }
 
 int32_t rubble_get_events(RubbleClient* client, RubbleEvent* out, size_t capacity, size_t size) {
@@ -137,7 +260,12 @@ int32_t rubble_get_events(RubbleClient* client, RubbleEvent* out, size_t capacit
 }
 
 int32_t rubble_get_values(RubbleClient* client, RubbleValue* out, size_t capacity, size_t size) {
-    return copy_list(client, {out, capacity, size}, view_member(&View::values), c_value);
+    return copy_list(client, {out, capacity, size}, view_member(&View::values),
+                     [](const auto& entry) { return c_value(entry.first, entry.second); });
+}
+
+int32_t rubble_get_attributes(RubbleClient* client, RubbleValue* out, size_t capacity, size_t size) {
+    return copy_list(client, {out, capacity, size}, attributes_of, std::identity());
 }
 
 const char* rubble_state_json(RubbleClient* client) {

@@ -16,14 +16,17 @@
  * Lifetime. Pointers that the library gives are never NULL unless a comment says so, and last until the next
  * rubble_poll(), rubble_seek() or rubble_close().
  *
- * Threads. The library starts none. Use each client from one thread at a time. */
+ * Threads. No call waits for the network. Use each client from one thread at a time. The library's only
+ * thread is a short one in which rubble_connect() looks up a host's name. */
 #ifndef RUBBLE_CLIENT_H
 #define RUBBLE_CLIENT_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(RUBBLE_BUILDING_LIBRARY)
+#define RUBBLE_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define RUBBLE_API __attribute__((visibility("default")))
 #else
 #define RUBBLE_API
@@ -64,14 +67,31 @@ typedef struct RubbleOptions {
     const char* link;       /* a simulated network, such as "rtt=150,loss=5" */
     int32_t spectate;
     int32_t team;
+    float timeout_s; /* for the server's first answer; 0 is 10 */
 } RubbleOptions;
 
-/* Waits only to look the host up. rubble_poll() does the rest. */
+/* Connects over UDP. rubble_poll() does the work, and gives RUBBLE_FAILED for an unknown host. With options
+ * that end before `timeout_s`, this call looks the host up itself, and fails if it is unknown. */
 RUBBLE_API RubbleClient* rubble_connect(const RubbleOptions* options, size_t size);
-/* It starts playing at tick 0. */
+/* It starts playing at its first tick. */
 RUBBLE_API RubbleClient* rubble_open_recording(const char* path);
-/* Says goodbye, which may take up to a second on a bad link, and frees the client. NULL is ignored. */
+/* The same from a file's contents, which are copied. */
+RUBBLE_API RubbleClient* rubble_open_recording_bytes(const uint8_t* bytes, size_t count);
+/* Says goodbye, without waiting for an answer, and frees the client. NULL is ignored. */
 RUBBLE_API void rubble_close(RubbleClient* client);
+
+/* Connects through datagrams that the caller carries, over a WebSocket or an engine's own network. They may
+ * be lost, repeated or reordered. `address` and `link` are not used. */
+RUBBLE_API RubbleClient* rubble_connect_carried(const RubbleOptions* options, size_t size);
+enum { RUBBLE_MAX_DATAGRAM = 1200 };
+/* Hands over one from the server, for the next poll. Each direction keeps the latest 4,096. */
+RUBBLE_API int32_t rubble_put_datagram(RubbleClient* client, const uint8_t* bytes, size_t count);
+/* Takes the next one for the server and returns its size, or 0 if there is none. Take them all after each
+ * poll. `out` holds `capacity` bytes, at least RUBBLE_MAX_DATAGRAM. */
+RUBBLE_API int32_t rubble_take_datagram(RubbleClient* client, uint8_t* out, size_t capacity);
+/* Says goodbye, and repeats it in later polls until the server has heard. A caller who carries the datagrams
+ * calls this, and takes them, before rubble_close(). For a live match only. */
+RUBBLE_API int32_t rubble_leave(RubbleClient* client);
 
 enum RubbleState {
     RUBBLE_CONNECTING,
@@ -91,13 +111,15 @@ typedef struct RubbleStatus {
     const char* name;    /* the one that the server gave */
     double time_ticks;   /* the moment that the lists show; a second is 60 ticks */
     uint32_t last_tick;  /* of a recording */
-    uint32_t generation; /* 0 until there is a match; rises with each new level */
+    uint32_t generation; /* 0 until there is a match; rises with each new level, or new pictures */
     int32_t state;
     int32_t slot;   /* of one's own character, or -1 */
     float progress; /* of a download, from 0 to 1 */
     float round_trip_s;
     float loss; /* of incoming datagrams, from 0 to 1 */
     float received_bytes_per_s;
+    uint32_t first_tick; /* of a recording */
+    int32_t sending;     /* commands are on their way, and would be lost by leaving now */
 } RubbleStatus;
 RUBBLE_API int32_t rubble_get_status(RubbleClient* client, RubbleStatus* out, size_t size);
 
@@ -109,11 +131,16 @@ typedef struct RubbleInput {
     int32_t weapon;
     float aim_degrees;
     RubblePoint target;
+    int32_t climb; /* negative is up; positive is down, and drops through a platform */
 } RubbleInput;
 /* It holds until the next call. For a live match only. */
 RUBBLE_API int32_t rubble_set_input(RubbleClient* client, const RubbleInput* input, size_t size);
 /* The middle of the screen: on a thin link, what is near it comes first. For a live match only. */
 RUBBLE_API int32_t rubble_set_focus(RubbleClient* client, float x, float y);
+/* Sends the rules a command, such as "say" with {"text": "hello"}. Commands arrive once and in order. `name`
+ * has up to 32 ASCII letters, digits, `_`, `-` and `.`; `args` is a JSON object of up to 1,024 bytes, or
+ * NULL. It fails for a spectator, and while 64 are waiting. For a live match only. */
+RUBBLE_API int32_t rubble_send(RubbleClient* client, const char* name, const char* args);
 
 /* For a recording only. A speed is 0 to pause, or from 1/16 to 64. A tick past the end is the last. */
 RUBBLE_API int32_t rubble_set_speed(RubbleClient* client, double speed);
@@ -146,20 +173,54 @@ typedef struct RubbleCharacter {
     float aim_degrees;
     int32_t slot, team, score, deaths;
     int32_t alive, health, grounded, move, weapon;
+    RubblePoint velocity;
+    RubblePoint size;
+    int32_t full_health;
+    int32_t climbing; /* on a ladder */
+    int32_t on_rope;
+    RubblePoint rope_end; /* the point that it hangs from */
+    int32_t has_sprite;   /* rubble_get_sprites() draws it */
+    uint64_t weapons;     /* bit n is set if it may choose weapon n */
 } RubbleCharacter;
 RUBBLE_API int32_t rubble_get_characters(RubbleClient* client, RubbleCharacter* out, size_t capacity,
                                          size_t size);
 
-enum RubbleBodyKind { RUBBLE_SEESAW, RUBBLE_CRATE, RUBBLE_ENEMY };
+/* An entity is of a kind that the scenario declares. A piece is ground that has come loose. */
+enum RubbleBodyKind { RUBBLE_SEESAW, RUBBLE_CRATE, RUBBLE_ENEMY, RUBBLE_ENTITY, RUBBLE_PIECE };
 typedef struct RubbleBody {
     const char* name;
     uint32_t id;
     int32_t kind;
-    RubblePoint origin; /* its centre, or a seesaw's pivot */
+    RubblePoint origin; /* its centre, a seesaw's pivot, or the origin of a piece's frame */
     float angle_degrees;
     int32_t health;
+    const char* class_name; /* "seesaw", "crate", "enemy", "piece", or an entity's kind */
+    int32_t carrier;        /* the slot of the player that it is attached to, or -1 */
+    RubbleRect bounds;      /* of its shape, in its own frame */
+    uint32_t revision;      /* a piece must be painted again when this changes */
 } RubbleBody;
 RUBBLE_API int32_t rubble_get_bodies(RubbleClient* client, RubbleBody* out, size_t capacity, size_t size);
+
+enum RubbleJointKind { RUBBLE_HINGE, RUBBLE_ROPE, RUBBLE_WELD, RUBBLE_SPRING, RUBBLE_SLIDER };
+typedef struct RubbleJoint {
+    const char* name;
+    uint32_t id;
+    int32_t kind;
+    RubblePoint a, b; /* its ends */
+    float length;     /* a rope's greatest, or a spring's at rest */
+} RubbleJoint;
+RUBBLE_API int32_t rubble_get_joints(RubbleClient* client, RubbleJoint* out, size_t capacity, size_t size);
+
+/* A ladder has `climb`, and water has `buoyancy`. They stay the same while the generation does. */
+typedef struct RubbleZone {
+    const char* name;
+    const RubblePoint* outline;
+    int32_t outline_count;
+    int32_t climb;
+    float gravity_scale, drag, buoyancy;
+    int32_t drawn; /* 0 if the level has art of its own for it */
+} RubbleZone;
+RUBBLE_API int32_t rubble_get_zones(RubbleClient* client, RubbleZone* out, size_t capacity, size_t size);
 
 typedef struct RubbleProjectile {
     uint32_t id;
@@ -178,6 +239,8 @@ typedef struct RubbleWeapon {
     float gravity, wind; /* factors on the match's */
     float reload_s;
     int32_t blast_radius;
+    int32_t hitscan;                     /* it has no projectile, only a "beam" event */
+    int32_t has_sprite, has_shot_sprite; /* rubble_get_sprites() draws it in the hand, and in flight */
 } RubbleWeapon;
 RUBBLE_API int32_t rubble_get_weapons(RubbleClient* client, RubbleWeapon* out, size_t capacity, size_t size);
 
@@ -198,9 +261,17 @@ typedef struct RubbleValue {
     const char* text;
     double number; /* 0 or 1 for a boolean */
     int32_t kind;
+    /* The rest is for attributes. */
+    uint32_t body;         /* the entity that has it, or 0 */
+    const char* player;    /* the player who has it, or "" */
+    const char* label;     /* what the game calls it on a player's display, or "" */
+    int32_t display_order; /* from 1, or 0 if it is not for the display */
 } RubbleValue;
 /* What the rules have published, by key. */
 RUBBLE_API int32_t rubble_get_values(RubbleClient* client, RubbleValue* out, size_t capacity, size_t size);
+/* The attributes that this client may see: players' by name, then entities' by id, and each one's by key. */
+RUBBLE_API int32_t rubble_get_attributes(RubbleClient* client, RubbleValue* out, size_t capacity,
+                                         size_t size);
 
 /* What `rubble-client --json` prints. NULL until there is a match. It lasts until the next call. */
 RUBBLE_API const char* rubble_state_json(RubbleClient* client);
@@ -229,9 +300,11 @@ typedef struct RubbleFigure {
     float angle_degrees;
     RubblePoint box_corner, box_size;
     RubbleColor color; /* the outline's fill, or a tint for the picture */
+    float damage;      /* the share of its health that a tile has lost */
+    int32_t animated;  /* it will show another part of a picture later */
 } RubbleFigure;
 
-enum RubbleRole { RUBBLE_DECORATION, RUBBLE_TERRAIN, RUBBLE_BREAKABLE, RUBBLE_SOLID };
+enum RubbleRole { RUBBLE_DECORATION, RUBBLE_TERRAIN, RUBBLE_BREAKABLE, RUBBLE_SOLID, RUBBLE_PLATFORM };
 typedef struct RubbleLayer {
     const char* name;
     int32_t role; /* draw a terrain layer only where terrain remains */
@@ -244,11 +317,21 @@ RUBBLE_API int32_t rubble_get_layers(RubbleClient* client, RubbleLayer* out, siz
 /* A layer's standing tiles and objects that touch an area, in drawing order. */
 RUBBLE_API int32_t rubble_get_layer_figures(RubbleClient* client, int32_t layer, const RubbleRect* area,
                                             RubbleFigure* out, size_t capacity, size_t size);
-/* A body's look, in its own frame. One without art gives its shape, as white outlines. */
+/* A body's look, in its own frame. A piece, or a seesaw, crate or enemy without art, gives its shape as white
+ * outlines. An entity without art gives nothing. */
 RUBBLE_API int32_t rubble_get_body_figures(RubbleClient* client, uint32_t id, RubbleFigure* out,
                                            size_t capacity, size_t size);
 /* Every block of debris, with its fading in its colour. */
 RUBBLE_API int32_t rubble_get_debris(RubbleClient* client, RubbleFigure* out, size_t capacity, size_t size);
+/* The characters, held weapons and shots for which the game has sprite sheets, each in its present frame. */
+RUBBLE_API int32_t rubble_get_sprites(RubbleClient* client, RubbleFigure* out, size_t capacity, size_t size);
+
+/* Paints an area as rubble-client shows it, with craters, cracks and what players have built, on a
+ * transparent ground. With an id of 0 it paints the visible layers that have no parallax, and with a piece's
+ * id that piece, in its own frame. `out` holds `capacity` pixels, in reading order. Returns 1 if an animated
+ * tile is in the picture, or else 0. */
+RUBBLE_API int32_t rubble_paint(RubbleClient* client, uint32_t id, const RubbleRect* area, RubbleColor* out,
+                                size_t capacity);
 
 /* Rectangles that hold all the terrain and tiles that the last poll or seek changed. A new level is one. */
 RUBBLE_API int32_t rubble_get_changes(RubbleClient* client, RubbleRect* out, size_t capacity, size_t size);
@@ -256,7 +339,8 @@ RUBBLE_API int32_t rubble_get_changes(RubbleClient* client, RubbleRect* out, siz
 enum RubbleGround {
     RUBBLE_GROUND_TERRAIN = 1,  /* carvable terrain is here now */
     RUBBLE_GROUND_ORIGINAL = 2, /* the level had terrain here; without it, a player built it */
-    RUBBLE_GROUND_BLOCKED = 4   /* terrain, a solid or a standing tile */
+    RUBBLE_GROUND_BLOCKED = 4,  /* terrain, a solid or a standing tile */
+    RUBBLE_GROUND_PLATFORM = 8  /* solid from above only */
 };
 /* Writes a byte of RubbleGround bits for each pixel of an area, in reading order. `out` holds `capacity`. */
 RUBBLE_API int32_t rubble_read_ground(RubbleClient* client, const RubbleRect* area, uint8_t* out,

@@ -4,7 +4,10 @@
 
 #include "client/render/characters.h"
 #include "client/render/palette.h"
+#include "client/scene/figures.h"
 #include "common/core/polygon.h"
+#include "common/world/entity_lookup.h"
+#include "common/world/obstacle.h"
 
 namespace rubble {
 namespace {
@@ -94,8 +97,9 @@ void draw_enemy(const Pen& pen, const std::vector<Polygon>& parts) {
     }
 }
 
-const PropDefinition* definition_of(const PropView& prop, const Level& level) {
-    return prop.definition < 0 ? nullptr : &level.props[prop.definition];
+void draw_art(const Pen& pen, const BodyShape& shape, const Scene& scene, Atlas& atlas) {
+    for (const Figure& figure : shape.figures)
+        atlas.draw(pen, scene.world, figure_at(scene.world.level(), figure, scene.time));
 }
 
 }  // namespace
@@ -111,7 +115,7 @@ void draw_seesaws(const Pen& world, const Scene& scene, Atlas& atlas) {
             if (seesaws[i].path.empty()) draw_trestle(world, seesaws[i].pivot, scene.world.blocked());
             draw_plank(pen, shape.parts);
         }
-        for (const Figure& figure : shape.figures) atlas.draw(pen, figure);
+        draw_art(pen, shape, scene, atlas);
         pen.disc({}, 4.4F, outline_color);
         pen.disc({}, 3.4F, lighter(iron_color));
         pen.line({-1.6F, 0}, {1.6F, 0}, 1, outline_color);
@@ -121,22 +125,22 @@ void draw_seesaws(const Pen& world, const Scene& scene, Atlas& atlas) {
 void draw_props(const Pen& world, const Scene& scene, Atlas& atlas) {
     for (const PropView& prop : scene.view.props) {
         const Pen pen = world.at(prop.pose.position(), prop.pose.degrees());
-        const PropDefinition* definition = definition_of(prop, scene.world.level());
+        const BodyShape* shape = shape_of(prop, scene.world);
         const auto draw_plain = prop.kind == PropClass::enemy ? draw_enemy : draw_crate;
-        if (definition == nullptr) {
-            draw_plain(pen, {box_polygon(to_vec(prop.size) * -0.5F, to_vec(prop.size))});
+        if (shape == nullptr) {
+            draw_plain(pen, plain_box_parts(prop.size));
             continue;
         }
-        if (definition->shape.figures.empty()) draw_plain(pen, definition->shape.parts);
-        for (const Figure& figure : definition->shape.figures) atlas.draw(pen, figure);
+        if (shape->figures.empty() && prop.user_kind == 0) draw_plain(pen, shape->parts);
+        draw_art(pen, *shape, scene, atlas);
     }
 }
 
 void draw_enemy_health(const Pen& world, const Scene& scene) {
     for (const PropView& prop : scene.view.props) {
-        const PropDefinition* definition = definition_of(prop, scene.world.level());
-        if (prop.kind != PropClass::enemy || definition == nullptr || prop.health >= definition->health)
-            continue;
+        const PropDefinition* definition = scene.world.prop_definition(prop.definition);
+        const bool is_enemy = prop.kind == PropClass::enemy && prop.user_kind == 0;
+        if (!is_enemy || definition == nullptr || prop.health >= definition->health) continue;
         const float above = static_cast<float>(extent_of(definition->shape.parts).height) * 0.7F + 4;
         draw_health_bar(world.at(prop.pose.position()), {-10, -above}, {20, 2},
                         static_cast<float>(prop.health) / static_cast<float>(definition->health));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/render/atlas.h"
+#include "client/paint/atlas.h"
 #include "client/render/scene.h"
 
 // A body is drawn with its figures, or else as its parts in the style of its class.

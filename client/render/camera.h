@@ -17,6 +17,12 @@ struct Camera {
 
     Vec2 to_world(Vec2 screen) const { return corner + screen * (1 / zoom); }
     Vec2 to_screen(Vec2 world) const { return (world - corner) * zoom; }
+    /// Holds every pixel of the world that is on a screen of that size.
+    Rect area_in_view(Vec2 screen) const {
+        const Pixel first = pixel_at(corner);
+        const Pixel size = pixel_at(screen * (1 / zoom)) + Pixel{2, 2};
+        return {first.x, first.y, size.x, size.y};
+    }
 };
 
 /// The zoom that shows as much of the level as can be made out.

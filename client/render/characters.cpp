@@ -4,6 +4,7 @@
 
 #include "client/render/palette.h"
 #include "client/render/weapon_art.h"
+#include "client/scene/characters.h"
 #include "client/scene/positions.h"
 
 namespace rubble {
@@ -20,12 +21,15 @@ void draw_leg(const Pen& pen, float hip_x, Vec2 foot, float facing, Color color)
     pen.line(foot, foot + Vec2{facing * 1.4F, 0}, 2.8F, outline_color);
 }
 
-void draw_legs(const Pen& pen, const CharacterView& character, float facing) {
+void draw_legs(const Pen& pen, const CharacterView& character, float facing, bool climbs) {
     // The phase follows the ground covered, so feet never skate and a paused picture is right.
     const float phase = position_of(character).x / walk_cycle_px * 2 * static_cast<float>(pi);
     for (const float side : {-1.0F, 1.0F}) {
         Vec2 foot{side * 2, 8.5F};
-        if (!character.state.grounded) {
+        if (climbs) {
+            const float rung = position_of(character).y / walk_cycle_px * 3 * static_cast<float>(pi);
+            foot = {side * 2.6F, 7 + 1.5F * side * std::sin(rung)};
+        } else if (!character.state.grounded) {
             foot = {side * 3.2F, side == facing ? 6.2F : 8};
         } else if (character.move != 0) {
             foot = {side * 3.6F * std::sin(phase), 8.5F - 2 * std::max(0.0F, side * std::cos(phase))};
@@ -45,24 +49,44 @@ void draw_head(const Pen& pen, Color color, float facing, float gaze) {
     pen.line({facing * -2.2F, -6.9F}, {facing * 5, -6.9F}, 1.1F, darker(color, 0.55F));
 }
 
-}  // namespace
+float facing_of(const CharacterView& character) {
+    return std::abs(degrees_of(character.aim)) > 90 ? -1 : 1;
+}
 
-void draw_character(const Pen& world, const CharacterView& character, const Settings& settings) {
-    const Pen pen = world.at(position_of(character), 0,
-                             static_cast<float>(settings.character.height) / character_art_height);
-    if (!character.alive || !pen.sees({}, character_art_height)) return;
+void draw_plain_body(const Pen& pen, const CharacterView& character, const Level& level) {
     const Color color = color_of(character);
-    const Rotation aim = Rotation::of_degrees(degrees_of(character.aim));
-    const float facing = aim.cos < 0 ? -1 : 1;
-    draw_legs(pen, character, facing);
+    draw_legs(pen, character, facing_of(character), is_on_ladder(character, level));
     pen.box({-4.6F, -2.6F}, {9.2F, 8.6F}, 3, outline_color);
     pen.box({-3.8F, -1.8F}, {7.6F, 7}, 2.3F, color);
-    draw_head(pen, color, facing, aim.sin * 0.7F);
-    if (character.weapon >= settings.weapons.size()) return;
+    draw_head(pen, color, facing_of(character), Rotation::of_degrees(degrees_of(character.aim)).sin * 0.7F);
+}
+
+void draw_plain_weapon(const Pen& pen, const CharacterView& character, const Weapon& weapon) {
+    const float facing = facing_of(character);
     const Pen arm = pen.at({facing * 2, 2}, degrees_of(character.aim));
-    draw_held_weapon(arm.at({1.5F, 0}, 0, 0.85F), look_of(settings.weapons[character.weapon]));
+    draw_held_weapon(arm.at({1.5F, 0}, 0, 0.85F), look_of(weapon));
     arm.disc({3, facing}, 1.9F, outline_color);
     arm.disc({3, facing}, 1.3F, skin_color);
+}
+
+}  // namespace
+
+void draw_character(const Pen& world, const CharacterView& character, const Scene& scene,
+                    const Sprites& sprites, Atlas& atlas) {
+    if (!character.alive) return;
+    const auto height_px = static_cast<float>(settings_of(character, scene.settings).height);
+    const Pen pen = world.at(position_of(character), 0, height_px / character_art_height);
+    const bool is_seen = pen.sees({}, character_art_height);
+    if (const std::optional<Figure> body = sprites.character(character, scene.view, scene.time)) {
+        atlas.draw(world, scene.world, *body);
+    } else if (is_seen) {
+        draw_plain_body(pen, character, scene.world.level());
+    }
+    if (const std::optional<Figure> weapon = sprites.held_weapon(character, scene.time)) {
+        atlas.draw(world, scene.world, *weapon);
+    } else if (is_seen && is_armed(character, scene.settings)) {
+        draw_plain_weapon(pen, character, scene.settings.weapons[character.weapon]);
+    }
 }
 
 void draw_health_bar(const Pen& pen, Vec2 corner, Vec2 size, float share) {
@@ -73,11 +97,11 @@ void draw_health_bar(const Pen& pen, Vec2 corner, Vec2 size, float share) {
 }
 
 void draw_character_labels(const Pen& world, const Scene& scene, Font& font, float text_scale) {
-    const CharacterSettings& settings = scene.settings.character;
-    const auto height_px = static_cast<float>(settings.height);
     for (const CharacterView& character : scene.view.characters) {
         const Vec2 centre = position_of(character);
         if (!character.alive || !world.sees(centre, 100)) continue;
+        const CharacterSettings settings = settings_of(character, scene.settings);
+        const auto height_px = static_cast<float>(settings.height);
         const Pen label(world.target(), world.to_surface(centre - Vec2{0, height_px * 0.6F}), text_scale);
         draw_health_bar(label, {-13, -7}, {26, 3},
                         static_cast<float>(character.health) / static_cast<float>(settings.health));

@@ -1,11 +1,15 @@
 #pragma once
 
+#include "client/paint/atlas.h"
 #include "client/render/font.h"
 #include "client/render/scene.h"
+#include "client/scene/sprites.h"
 
 namespace rubble {
 
-void draw_character(const Pen& world, const CharacterView& character, const Settings& settings);
+/// With its weapon. Each is in the game's own art, if there is any.
+void draw_character(const Pen& world, const CharacterView& character, const Scene& scene,
+                    const Sprites& sprites, Atlas& atlas);
 
 /// Names and health over the living, and the protagonist's aim. `text_scale` is the HUD's.
 void draw_character_labels(const Pen& world, const Scene& scene, Font& font, float text_scale);

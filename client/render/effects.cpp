@@ -8,6 +8,7 @@
 #include "client/render/weapon_art.h"
 #include "client/scene/figures.h"
 #include "client/scene/positions.h"
+#include "client/scene/sprites.h"
 #include "common/core/hash.h"
 #include "common/core/random.h"
 
@@ -17,6 +18,7 @@ namespace {
 constexpr std::size_t max_remembered_events = 512;
 constexpr std::size_t max_puffs = 1024;
 constexpr Tick puff_ticks = 26;
+constexpr float beam_ticks = 14;
 constexpr float largest_fireball_px = 120;
 
 /// The same event scatters the same way in every frame.
@@ -77,15 +79,47 @@ void draw_explosion(const Pen& pen, Scatter& scatter, float radius, float age_ti
     draw_sparks(pen, scatter, 12, radius * 1.5F, rgb(0xFFE08A), age_ticks / 32);
 }
 
+/// A cloud that spreads sideways, and grit that falls out of it.
+void draw_collapse(const Pen& pen, Scatter& scatter, float radius, float progress) {
+    for (int i = 0; i < 22; ++i) {
+        const Vec2 from = scatter.within(radius * 0.3F, radius);
+        const Vec2 drift{from.x * 0.7F, scatter.between(-0.2F, 0.35F) * radius};
+        const float size = scatter.between(0.6F, 1.3F) * (3 + radius * 0.22F);
+        pen.glow(from + drift * eased(progress), size * (1.2F + 1.6F * progress),
+                 faded(rgb(0xDCCBB0, 190), std::min(progress * 10, 1 - progress)));
+        const Vec2 grit = from + Vec2{drift.x * progress, 160 * progress * progress};
+        pen.disc(grit, scatter.between(0.5F, 1.2F), faded(rgb(0x5B4B3A), 2 - 2.5F * progress));
+    }
+}
+
+void draw_beam(const Pen& world, Vec2 from, const Event& beam, float progress) {
+    const Vec2 to = to_vec(beam.at);
+    world.line(from, to, 6 * (1 - progress), faded(rgb(0x59D8FF, 130), 1 - progress));
+    world.line(from, to, 1.8F * (1 - progress), faded(white, 1.4F - progress));
+    world.glow(to, 12, faded(rgb(0xBFF0FF), 1 - progress));
+    Scatter scatter(beam);
+    draw_sparks(world.at(to), scatter, 5, 14, rgb(0xBFF0FF), progress);
+}
+
+float radius_of(const Event& event) {
+    const auto amount = static_cast<float>(std::max(event.amount, 0));
+    const float radius = event.type == EventType::collapsed ? std::sqrt(amount) * 0.6F : amount;
+    return std::clamp(radius, 4.0F, largest_fireball_px);
+}
+
 void draw_event(const Pen& world, const Event& event, float age_ticks, Font& font) {
     const Pen pen = world.at(to_vec(event.at));
-    const float radius = std::clamp(static_cast<float>(event.amount), 4.0F, largest_fireball_px);
+    const float radius = radius_of(event);
     if (age_ticks > ticks_per_second || !pen.sees({}, 2 * radius + 50)) return;
     Scatter scatter(event);
     switch (event.type) {
         case EventType::explosion: return draw_explosion(pen, scatter, radius, age_ticks);
         case EventType::carved:
         case EventType::filled: return draw_dust(pen, scatter, radius, rgb(0xC9B08A, 130), age_ticks / 26);
+        case EventType::collapsed: return draw_collapse(pen, scatter, radius, age_ticks / ticks_per_second);
+        case EventType::joint_broken:
+            draw_dust(pen, scatter, 12, rgb(0xDCCBB0, 170), age_ticks / 34);
+            return draw_sparks(pen, scatter, 9, 26, rgb(0xFFE9B0), age_ticks / 24);
         case EventType::fired:
             if (age_ticks < 5) pen.glow({}, 13, faded(rgb(0xFFF0B0, 170), 1 - age_ticks / 5));
             return;
@@ -120,7 +154,9 @@ void Effects::observe(const Scene& scene, std::span<const Event> events) {
     if (now == tick_) return;
     tick_ = now;
     for (const ProjectileView& projectile : scene.view.projectiles) {
-        if (look_of(scene.settings.weapons[projectile.weapon]) != WeaponLook::rocket) continue;
+        const Weapon& weapon = scene.settings.weapons[projectile.weapon];
+        if (look_of(weapon) != WeaponLook::rocket) continue;
+        if (sheet_of(weapon, SheetUse::shot, scene.world.level()) != nullptr) continue;
         puffs_.push_back({position_of(projectile), now});
     }
     while (!puffs_.empty() && (puffs_.size() > max_puffs || puffs_.front().tick + puff_ticks < now)) {
@@ -136,7 +172,13 @@ void Effects::draw(const Pen& world, const Scene& scene, Font& font) const {
                    faded(rgb(0xF2F2F2, 150), 1 - progress));
     }
     for (const Event& event : events_) {
-        draw_event(world, event, static_cast<float>(std::max(0.0, scene.time - event.tick)), font);
+        const auto age_ticks = static_cast<float>(std::max(0.0, scene.time - event.tick));
+        draw_event(world, event, age_ticks, font);
+        if (event.type != EventType::beam || age_ticks >= beam_ticks) continue;
+        const auto shot = std::ranges::find_if(events_, [&](const Event& other) {
+            return other.type == EventType::fired && other.tick == event.tick && other.player == event.player;
+        });
+        draw_beam(world, to_vec(shot == events_.end() ? event.at : shot->at), event, age_ticks / beam_ticks);
     }
 }
 

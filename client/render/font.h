@@ -4,7 +4,7 @@
 #include <memory>
 #include <string_view>
 
-#include "client/render/pen.h"
+#include "client/paint/pen.h"
 
 struct stbtt_fontinfo;
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "client/render/surface.h"
+#include "client/paint/surface.h"
 #include "common/world/view.h"
 
 namespace rubble {

@@ -5,12 +5,13 @@
 #include "client/render/bodies.h"
 #include "client/render/characters.h"
 #include "client/render/colliders.h"
+#include "client/render/joints.h"
 #include "client/render/scoreboard.h"
 #include "client/render/sky.h"
 #include "client/render/weapon_art.h"
+#include "client/render/zones.h"
 #include "client/scene/figures.h"
 #include "client/scene/positions.h"
-#include "common/world/blocks.h"
 
 namespace rubble {
 namespace {
@@ -30,10 +31,15 @@ std::string banner_text(const Scene& scene, const std::deque<Event>& events) {
 }  // namespace
 
 Renderer::Renderer(const Level& level, const Settings& settings)
-    : debris_by_kind_(debris_settings_by_kind(level, settings)), atlas_(level), scenery_(level) {}
+    : debris_(level, settings), sprites_(level, settings), scenery_(level) {}
+
+Painter Renderer::painter(const Scene& scene, Finish finish) {
+    return {scene.settings, scene.world, atlas_, scene.time, finish};
+}
 
 void Renderer::observe(const Scene& scene, std::span<const Rect> changes, std::span<const Event> events) {
     for (const Rect changed : changes) scenery_.repaint(changed);
+    sprites_.observe(events);
     effects_.observe(scene, events);
 }
 
@@ -41,7 +47,9 @@ void Renderer::draw(Surface& screen, const Scene& scene, const Camera& camera, c
     const Pen world(screen, camera.to_screen({}), camera.zoom);
     const Hud hud(screen, font_);
     draw_backdrop(screen, scene, camera);
+    draw_ladders(world, scene, camera);
     draw_moving_things(world, scene);
+    draw_water(screen, scene, camera);
     effects_.draw(world, scene, font_);
     if (overlays.colliders) draw_colliders(world, scene, camera);
     draw_enemy_health(world, scene);
@@ -52,7 +60,7 @@ void Renderer::draw(Surface& screen, const Scene& scene, const Camera& camera, c
 Surface Renderer::draw_bare(const Scene& scene) {
     const Rect bounds = scene.world.level().bounds;
     Surface picture(bounds.width, bounds.height);
-    scenery_.draw_bare(picture, {bounds.x, bounds.y}, scene.world, atlas_);
+    scenery_.paint(picture, {bounds.x, bounds.y}, painter(scene, Finish::bare), Scenery::Layers::all);
     draw_moving_things(Pen(picture, to_vec({-bounds.x, -bounds.y})), scene);
     return picture;
 }
@@ -63,25 +71,26 @@ void Renderer::draw_backdrop(Surface& screen, const Scene& scene, const Camera& 
     const Pixel size = pixel_at(screen.size() * (1 / camera.zoom)) + Pixel{4, 4};
     if (size != Pixel{backdrop_.width, backdrop_.height}) backdrop_ = Surface(size.x, size.y);
     draw_sky(backdrop_, corner, scene.world.level(), scene.time * tick_seconds);
-    scenery_.draw(backdrop_, corner, scene.world, atlas_);
+    scenery_.draw(backdrop_, corner, painter(scene));
     enlarge(screen, backdrop_, camera.corner - to_vec(corner), camera.zoom);
 }
 
 void Renderer::draw_moving_things(const Pen& world, const Scene& scene) {
+    const auto draw_figure = [&](const Figure& figure) { atlas_.draw(world, scene.world, figure); };
+    draw_links(world, scene);
     draw_seesaws(world, scene, atlas_);
+    pieces_.draw(world, scene.view, painter(scene));
     draw_props(world, scene, atlas_);
-    for (const BurstView& burst : scene.view.bursts) {
-        const DebrisSettings& settings = debris_of(debris_by_kind_, burst.tile_kind);
-        for (const BlockView& block : burst.blocks) {
-            atlas_.draw(world,
-                        block_figure(scene.world.level(), settings, burst, block, scene.time - burst.born));
-        }
-    }
+    draw_fastenings(world, scene);
+    debris_.for_each_figure(scene.view, painter(scene), draw_figure);
     for (const CharacterView& character : scene.view.characters)
-        draw_character(world, character, scene.settings);
+        draw_character(world, character, scene, sprites_, atlas_);
     for (const ProjectileView& projectile : scene.view.projectiles) {
-        const Vec2 at = position_of(projectile);
-        draw_projectile(world.at(at, degrees_of(projectile.heading)),
+        if (const std::optional<Figure> shot = sprites_.shot(projectile, scene.time)) {
+            draw_figure(*shot);
+            continue;
+        }
+        draw_projectile(world.at(position_of(projectile), degrees_of(projectile.heading)),
                         look_of(scene.settings.weapons[projectile.weapon]), scene.time);
     }
 }

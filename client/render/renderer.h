@@ -1,9 +1,12 @@
 #pragma once
 
+#include "client/paint/debris_look.h"
+#include "client/paint/scenery.h"
 #include "client/render/camera.h"
 #include "client/render/effects.h"
 #include "client/render/panels.h"
-#include "client/render/scenery.h"
+#include "client/render/pieces.h"
+#include "client/scene/sprites.h"
 
 namespace rubble {
 
@@ -18,7 +21,7 @@ struct Overlays {
     std::string notice;
 };
 
-/// Draws the scenes of one level. The level must outlive it.
+/// Draws the scenes of one level. The level and the settings must outlive it.
 class Renderer {
 public:
     Renderer(const Level& level, const Settings& settings);
@@ -35,11 +38,14 @@ public:
     const std::deque<Event>& recent_events() const { return effects_.recent_events(); }
 
 private:
+    Painter painter(const Scene& scene, Finish finish = Finish::weathered);
     void draw_backdrop(Surface& screen, const Scene& scene, const Camera& camera);
     void draw_moving_things(const Pen& world, const Scene& scene);
     void draw_hud(const Hud& hud, const Scene& scene, const Overlays& overlays) const;
 
-    std::vector<DebrisSettings> debris_by_kind_;
+    DebrisLook debris_;
+    Sprites sprites_;
+    PiecePictures pieces_;
     Atlas atlas_;
     Scenery scenery_;
     Effects effects_;

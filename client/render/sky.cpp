@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "client/render/pen.h"
+#include "client/paint/pen.h"
 #include "common/core/random.h"
 
 namespace rubble {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/render/surface.h"
+#include "client/paint/surface.h"
 #include "common/world/level.h"
 
 namespace rubble {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/render/pen.h"
+#include "client/paint/pen.h"
 #include "common/world/weapon.h"
 
 // A weapon's look follows from what it does, so a scenario's own weapons need no art.

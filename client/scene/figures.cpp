@@ -1,5 +1,7 @@
 #include "client/scene/figures.h"
 
+#include <cmath>
+
 #include "common/core/error.h"
 #include "common/core/hash.h"
 #include "common/core/png.h"
@@ -24,7 +26,8 @@ Rect steps_reaching(Rect area, Rect reach, Pixel step) {
             floor_div(area.bottom() - 1 - reach.y, step.y) + 1 - top};
 }
 
-void add_standing_tiles(const World& world, std::uint16_t index, Rect area, std::vector<Figure>& figures) {
+void add_standing_tiles(const World& world, std::uint16_t index, Rect area, double time_ticks,
+                        std::vector<LayerFigure>& figures) {
     const Level& level = world.level();
     const Layer& layer = level.layers[index];
     if (layer.cells.empty()) return;
@@ -32,7 +35,6 @@ void add_standing_tiles(const World& world, std::uint16_t index, Rect area, std:
     for (const TileKind& kind : level.tile_kinds) reach = enclosing(reach, kind.box);
     const Rect cells = intersection(
         layer.grid, steps_reaching(area, reach.moved(layer.offset), {level.tile_width, level.tile_height}));
-    const Color tint = tint_of(layer);
     for (int row = 0; row < cells.height; ++row) {
         for (int column = 0; column < cells.width && figures.size() < max_figures_in_area; ++column) {
             const Pixel cell{level.draws_leftwards ? cells.right() - 1 - column : cells.x + column,
@@ -41,15 +43,14 @@ void add_standing_tiles(const World& world, std::uint16_t index, Rect area, std:
             if (tile == nullptr) continue;
             const Rect box = tile->box.moved(level.cell_corner(layer, cell));
             if (!overlap(box, area)) continue;
-            figures.push_back({.origin = to_vec({box.x, box.y}),
-                               .sprite = tile->sprite,
-                               .box_size = to_vec({box.width, box.height}),
-                               .color = tint});
+            figures.push_back(
+                tile_figure(level, {index, cell}, *tile, world.tile_damage({index, cell}), time_ticks));
         }
     }
 }
 
-void add_repeats(const Layer& layer, const Figure& figure, Rect area, std::vector<Figure>& figures) {
+void add_repeats(const Layer& layer, const LayerFigure& figure, Rect area,
+                 std::vector<LayerFigure>& figures) {
     const Rect bounds = figure_bounds(figure);
     if (bounds.empty()) return;
     const Pixel size = rounded(figure.box_size);
@@ -88,16 +89,58 @@ Vec2 parallax_of(const Layer& layer) {
     return layer.role == Role::decoration ? layer.parallax : Vec2{1, 1};
 }
 
-std::vector<Figure> figures_in(const World& world, std::size_t layer, Rect area) {
-    std::vector<Figure> figures;
-    add_standing_tiles(world, static_cast<std::uint16_t>(layer), area, figures);
+std::pair<Sprite, Period> frame_at(const std::vector<AnimationFrame>& frames, double time_ticks) {
+    constexpr double ticks_per_ms = ticks_per_second / 1000.0;
+    double loop_ms = 0;
+    for (const AnimationFrame& frame : frames) loop_ms += frame.duration_ms;
+    if (loop_ms > 0 && frames.size() > 1) {
+        const double now_ms = time_ticks * 1000 / ticks_per_second;
+        double start_ms = std::floor(now_ms / loop_ms) * loop_ms;
+        for (const AnimationFrame& frame : frames) {
+            const double end_ms = start_ms + frame.duration_ms;
+            if (now_ms < end_ms) return {frame.sprite, {start_ms * ticks_per_ms, end_ms * ticks_per_ms}};
+            start_ms = end_ms;
+        }
+    }
+    return {frames.front().sprite, {}};
+}
+
+LayerFigure figure_at(const Level& level, const Figure& figure, double time_ticks) {
+    LayerFigure shown{figure};
+    if (!figure.sprite || figure.animation == 0 || figure.animation > level.tile_kinds.size()) return shown;
+    const std::vector<AnimationFrame>& frames = level.tile_kinds[figure.animation - 1].frames;
+    if (frames.empty()) return shown;
+    const auto [sprite, period] = frame_at(frames, time_ticks);
+    shown.sprite = {sprite.picture, sprite.source, figure.sprite->flips};
+    shown.shown = period;
+    return shown;
+}
+
+LayerFigure tile_figure(const Level& level, TileAddress address, const TileKind& tile, int damage,
+                        double time_ticks) {
+    const Layer& layer = level.layers[address.layer];
+    const Rect box = tile.box.moved(level.cell_corner(layer, address.cell));
+    const auto [sprite, shown] =
+        tile.frames.empty() ? std::pair(tile.sprite, Period{}) : frame_at(tile.frames, time_ticks);
+    return {{.origin = to_vec({box.x, box.y}),
+             .sprite = sprite,
+             .box_size = to_vec({box.width, box.height}),
+             .color = tint_of(layer)},
+            crack_share(level, tile, damage),
+            shown};
+}
+
+std::vector<LayerFigure> figures_in(const World& world, std::size_t layer, Rect area, double time_ticks) {
+    std::vector<LayerFigure> figures;
+    add_standing_tiles(world, static_cast<std::uint16_t>(layer), area, time_ticks, figures);
     const Layer& source = world.level().layers[layer];
-    for (const Figure& figure : source.figures) add_repeats(source, figure, area, figures);
+    for (const Figure& figure : source.figures)
+        add_repeats(source, figure_at(world.level(), figure, time_ticks), area, figures);
     return figures;
 }
 
 Figure block_figure(const Level& level, const DebrisSettings& settings, const BurstView& burst,
-                    const BlockView& block, double age_ticks) {
+                    const BlockView& block, double age_ticks, Color crumb_color) {
     const bool is_crumb = is_crumb_kind(level, burst.tile_kind);
     const Rect box = is_crumb
                          ? crumb_source(level, burst.tile_kind, block.part)
@@ -115,7 +158,7 @@ Figure block_figure(const Level& level, const DebrisSettings& settings, const Bu
                              0.9F);
     } else if (is_crumb) {
         figure.outline = box_polygon(figure.box_corner, figure.box_size);
-        figure.color = {122, 92, 58, 255};
+        figure.color = crumb_color;
     } else {
         const TileKind& tile = level.tile_kinds[burst.tile_kind];
         figure.sprite = tile.sprite;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "common/world/view.h"
 
 // Centres, to a fraction of a pixel.
@@ -14,6 +16,10 @@ inline Vec2 position_of(const CharacterView& character) {
 
 inline Vec2 position_of(const ProjectileView& projectile) {
     return to_vec(projectile.position) * (1.0F / subpixels_per_px);
+}
+
+inline std::pair<Vec2, Vec2> ends_of(const JointView& joint) {
+    return {to_vec(joint.a) * (1.0F / subpixels_per_px), to_vec(joint.b) * (1.0F / subpixels_per_px)};
 }
 
 }  // namespace rubble

@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 #include <rubble_client.h>
 
+#include "tests/client/library/listing.h"
 #include "tests/support/process.h"
 
 namespace rubble {
@@ -45,10 +46,7 @@ struct OpenRecording : testing::Test {
 
     template <typename Item, typename Get, typename... Arguments>
     std::vector<Item> list(Get get, Arguments... arguments) const {
-        std::vector<Item> items(get(client, arguments..., nullptr, 0, sizeof(Item)));
-        EXPECT_EQ(get(client, arguments..., items.data(), items.size(), sizeof(Item)),
-                  static_cast<int>(items.size()));
-        return items;
+        return list_of<Item>(client, get, arguments...);
     }
 
     int layer_with(RubbleRole role) const {

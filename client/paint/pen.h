@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/render/surface.h"
+#include "client/paint/surface.h"
 #include "common/core/trig.h"
 
 namespace rubble {

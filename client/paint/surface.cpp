@@ -1,4 +1,4 @@
-#include "client/render/surface.h"
+#include "client/paint/surface.h"
 
 #include <array>
 

@@ -1,4 +1,4 @@
-#include "client/render/pen.h"
+#include "client/paint/pen.h"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "client/render/atlas.h"
+#include "client/paint/atlas.h"
 
 #include <cmath>
 
@@ -53,6 +53,8 @@ Ink tinted(Ink ink, Color tint) {
            (scaled(ink, tint.blue) & 0xFF0000) | (ink & 0xFF000000);
 }
 
+}  // namespace
+
 void draw_sprite(const Pen& pen, const Surface& picture, const Figure& figure) {
     const Vec2 across = pen.rotation().apply({figure.box_size.x * pen.scale(), 0});
     const Vec2 down = pen.rotation().apply({0, figure.box_size.y * pen.scale()});
@@ -86,15 +88,19 @@ void draw_sprite(const Pen& pen, const Surface& picture, const Figure& figure) {
     }
 }
 
-}  // namespace
-
-void Atlas::draw(const Pen& pen, const Figure& figure) {
+void Atlas::draw(const Pen& pen, const World& world, const Figure& figure) {
     const Pen local = pen.at(figure.origin, figure.angle_deg);
     if (!figure.sprite) return local.polygon(figure.outline, figure.color);
-    Surface& picture = decoded_[figure.sprite->picture];
-    if (picture.pixels.empty())
-        picture = surface_of(decode_picture(level_->pictures[figure.sprite->picture]));
-    draw_sprite(local, picture, figure);
+    const std::size_t index = figure.sprite->picture;
+    if (index >= decoded_.size() || decoded_[index].pixels.empty()) {
+        const Picture* picture = world.picture(index);
+        if (picture == nullptr) return;
+        decoded_.resize(std::max(decoded_.size(), index + 1));
+        decoded_[index] = surface_of(decode_picture(*picture));
+    }
+    // A seek may have taken back the edit that added this picture, and another have given its number anew.
+    if (intersection(figure.sprite->source, decoded_[index].rect()) != figure.sprite->source) return;
+    draw_sprite(local, decoded_[index], figure);
 }
 
 }  // namespace rubble

@@ -1,0 +1,1 @@
+rubble_module(rubble_paint PUBLIC rubble_scene)

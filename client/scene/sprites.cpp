@@ -1,0 +1,137 @@
+#include "client/scene/sprites.h"
+
+#include <cmath>
+
+#include "client/scene/characters.h"
+#include "client/scene/figures.h"
+#include "client/scene/positions.h"
+#include "common/core/text.h"
+#include "common/world/limits.h"
+
+namespace rubble {
+namespace {
+
+const SpriteSheet* find_sheet(const Level& level, SheetUse use, std::string_view name) {
+    const auto found = std::ranges::find_if(level.sprite_sheets, [&](const SpriteSheet& sheet) {
+        return sheet.use == use && sheet.name == name;
+    });
+    return found == level.sprite_sheets.end() ? nullptr : &*found;
+}
+
+/// The one that the player's `sprite` attribute names.
+const SpriteSheet* chosen_sheet(const CharacterView& character, const View& view, const Level& level) {
+    const AttributeSet* attributes = view.attributes.find(character.name);
+    if (attributes == nullptr) return nullptr;
+    const auto sprite = attributes->values.find("sprite");
+    const auto* name =
+        sprite == attributes->values.end() ? nullptr : std::get_if<std::string>(&sprite->second.value);
+    return name == nullptr ? nullptr : find_sheet(level, SheetUse::character, lower_case(*name));
+}
+
+const Clip* find_clip(const SpriteSheet& sheet, ClipUse use) {
+    const auto found = std::ranges::find(sheet.clips, use, &Clip::use);
+    return found == sheet.clips.end() ? nullptr : &*found;
+}
+
+double length_ms(const Clip& clip) {
+    double total = 0;
+    for (const AnimationFrame& frame : clip.frames) total += frame.duration_ms;
+    return total;
+}
+
+ClipUse activity_of(const CharacterView& character, const Level& level) {
+    if (is_on_ladder(character, level) || (rope_end_of(character) && !character.state.grounded))
+        return ClipUse::climb;
+    if (!character.state.grounded) return character.state.velocity.y < 0 ? ClipUse::jump : ClipUse::fall;
+    return character.move != 0 ? ClipUse::walk : ClipUse::idle;
+}
+
+Figure figure_of(const SpriteSheet& sheet, Sprite sprite, Vec2 centre, float scale = 1) {
+    return {.origin = centre,
+            .sprite = sprite,
+            .box_corner = sheet.origin * (-sheet.scale * scale),
+            .box_size = to_vec({sprite.source.width, sprite.source.height}) * (sheet.scale * scale)};
+}
+
+bool points_left(Aim aim) {
+    return std::abs(degrees_of(aim)) > 90;
+}
+
+/// Turns a figure to point along `aim`, with its top still upwards.
+Figure pointed(Figure figure, Aim aim) {
+    figure.angle_deg = static_cast<float>(degrees_of(aim));
+    if (points_left(aim)) {
+        figure.sprite->flips.vertical = !figure.sprite->flips.vertical;
+        figure.box_corner.y = -figure.box_corner.y - figure.box_size.y;
+    }
+    return figure;
+}
+
+}  // namespace
+
+const SpriteSheet* sheet_of(const CharacterView& character, const View& view, const Level& level) {
+    if (level.sprite_sheets.empty()) return nullptr;
+    const SpriteSheet* sheet = chosen_sheet(character, view, level);
+    if (sheet == nullptr) sheet = find_sheet(level, SheetUse::character, std::to_string(character.team));
+    return sheet != nullptr ? sheet : find_sheet(level, SheetUse::character, "default");
+}
+
+const SpriteSheet* sheet_of(const Weapon& weapon, SheetUse use, const Level& level) {
+    return level.sprite_sheets.empty() ? nullptr : find_sheet(level, use, lower_case(weapon.name));
+}
+
+void Sprites::observe(std::span<const Event> events) {
+    for (const Event& event : events) {
+        if (event.type != EventType::fired) continue;
+        if (fired_at_.size() > 2 * max_characters) fired_at_.clear();
+        fired_at_[event.player] = event.tick;
+    }
+}
+
+Sprite Sprites::frame_of(const SpriteSheet& sheet, ClipUse use, const std::string& player,
+                         double time_ticks) const {
+    const Clip* fire = find_clip(sheet, ClipUse::fire);
+    if (const auto fired = fired_at_.find(player); fire != nullptr && fired != fired_at_.end()) {
+        const double since = time_ticks - fired->second;
+        if (since >= 0 && since * tick_seconds * 1000 < length_ms(*fire))
+            return frame_at(fire->frames, since).first;
+    }
+    const Clip* clip = find_clip(sheet, use);
+    return frame_at((clip != nullptr ? *clip : sheet.clips.front()).frames, time_ticks).first;
+}
+
+std::optional<Figure> Sprites::character(const CharacterView& character, const View& view,
+                                         double time_ticks) const {
+    const SpriteSheet* sheet = sheet_of(character, view, *level_);
+    if (sheet == nullptr || !character.alive) return std::nullopt;
+    // Art that the rules chose for one player is taken to fit that player already.
+    const float growth = sheet == chosen_sheet(character, view, *level_)
+                             ? 1
+                             : static_cast<float>(settings_of(character, *settings_).height) /
+                                   static_cast<float>(settings_->character.height);
+    Figure figure =
+        figure_of(*sheet, frame_of(*sheet, activity_of(character, *level_), character.name, time_ticks),
+                  position_of(character), growth);
+    if (points_left(character.aim)) {
+        figure.sprite->flips.horizontal = !figure.sprite->flips.horizontal;
+        figure.box_corner.x = -figure.box_corner.x - figure.box_size.x;
+    }
+    return figure;
+}
+
+std::optional<Figure> Sprites::held_weapon(const CharacterView& character, double time_ticks) const {
+    if (!character.alive || !is_armed(character, *settings_)) return std::nullopt;
+    const SpriteSheet* sheet = sheet_of(settings_->weapons[character.weapon], SheetUse::weapon, *level_);
+    if (sheet == nullptr) return std::nullopt;
+    const Sprite frame = frame_of(*sheet, ClipUse::idle, character.name, time_ticks);
+    return pointed(figure_of(*sheet, frame, position_of(character)), character.aim);
+}
+
+std::optional<Figure> Sprites::shot(const ProjectileView& projectile, double time_ticks) const {
+    const SpriteSheet* sheet = sheet_of(settings_->weapons[projectile.weapon], SheetUse::shot, *level_);
+    if (sheet == nullptr) return std::nullopt;
+    const Sprite frame = frame_at(sheet->clips.front().frames, time_ticks).first;
+    return pointed(figure_of(*sheet, frame, position_of(projectile)), projectile.heading);
+}
+
+}  // namespace rubble

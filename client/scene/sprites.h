@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "common/world/event.h"
+#include "common/world/view.h"
+
+namespace rubble {
+
+/// Null if the game has no such art.
+const SpriteSheet* sheet_of(const CharacterView& character, const View& view, const Level& level);
+const SpriteSheet* sheet_of(const Weapon& weapon, SheetUse use, const Level& level);
+
+/// Picks the frames of a game's own art for characters, held weapons and shots. Figures are in the world, and
+/// there is none for what has no sheet. The level and the settings must outlive it.
+class Sprites {
+public:
+    Sprites(const Level& level, const Settings& settings) : level_(&level), settings_(&settings) {}
+
+    /// A `fire` clip plays once from each shot.
+    void observe(std::span<const Event> events);
+
+    std::optional<Figure> character(const CharacterView& character, const View& view,
+                                    double time_ticks) const;
+    std::optional<Figure> held_weapon(const CharacterView& character, double time_ticks) const;
+    std::optional<Figure> shot(const ProjectileView& projectile, double time_ticks) const;
+
+private:
+    Sprite frame_of(const SpriteSheet& sheet, ClipUse use, const std::string& player,
+                    double time_ticks) const;
+
+    const Level* level_;
+    const Settings* settings_;
+    std::map<std::string, Tick> fired_at_;
+};
+
+}  // namespace rubble

@@ -1,0 +1,116 @@
+#include <array>
+#include <utility>
+
+#include <gmock/gmock.h>
+
+#include "client/io/udp_socket.h"
+#include "tests/client/library/listing.h"
+#include "tests/support/process.h"
+
+namespace rubble {
+namespace {
+
+constexpr std::string_view ladder_scenario = R"(
+rules = "rules.lua"
+world = {width = 320, height = 256}
+object = [{class = "solid", x = 0, y = 200, width = 320, height = 56},
+          {class = "zone", climb = true, x = 80, y = 40, width = 40, height = 160},
+          {class = "spawn", x = 100, y = 185}]
+)";
+
+constexpr std::string_view shop_rules = R"(
+function rubble.on_command(player, name, args) rubble.set(player, name, args.item, {to = "owner"}) end
+function rubble.on_leave(player) rubble.log("farewell " .. player) end
+)";
+
+struct LiveLibrary : testing::Test {
+    static std::vector<std::string> command(const TemporaryFolder& folder) {
+        folder.write("rules.lua", shop_rules);
+        return {RUBBLE_BIN_DIR "/rubble-server", folder.write("a.toml", ladder_scenario), "--listen",
+                "127.0.0.1:0"};
+    }
+    void TearDown() override { rubble_close(client); }
+
+    /// As a game that has its own network would.
+    void carry() {
+        if (!socket) return;
+        std::array<std::uint8_t, RUBBLE_MAX_DATAGRAM> buffer{};
+        while (const int size = rubble_take_datagram(client, buffer.data(), buffer.size()))
+            socket->send({{socket->server(), Bytes(buffer.begin(), buffer.begin() + size)}}, {});
+        for (const Bytes& datagram : socket->receive({}))
+            rubble_put_datagram(client, datagram.data(), datagram.size());
+    }
+
+    bool poll_until(const std::function<bool()>& condition) {
+        return eventually([&] {
+            rubble_poll(client);
+            carry();
+            return condition();
+        });
+    }
+
+    RubbleStatus status() const {
+        RubbleStatus status{};
+        rubble_get_status(client, &status, sizeof status);
+        return status;
+    }
+
+    TemporaryFolder folder;
+    Process server{command(folder)};
+    std::string port = server.wait_for(R"(listening on \S+:(\d+))");
+    std::optional<UdpSocket> socket;
+    RubbleClient* client = nullptr;
+};
+
+TEST_F(LiveLibrary, ACallerWhoCarriesTheDatagramsPlaysSendsAndLeaves) {
+    socket.emplace("127.0.0.1:" + port, std::nullopt, Instant());
+    const RubbleOptions options{.name = "zoë"};
+    client = rubble_connect_carried(&options, sizeof options);
+    ASSERT_EQ(rubble_send(client, "buy", R"({"item": "épée"})"), 0) << rubble_last_error();
+    const RubbleInput up{.climb = -1};
+    rubble_set_input(client, &up, sizeof up);
+
+    ASSERT_TRUE(poll_until([&] { return rubble_get_attributes(client, nullptr, 0, 0) == 1; }));
+    EXPECT_STREQ(list_of<RubbleValue>(client, rubble_get_attributes).at(0).text, "épée");
+    EXPECT_TRUE(poll_until([&] {
+        const RubbleCharacter own = list_of<RubbleCharacter>(client, rubble_get_characters).at(0);
+        return own.climbing != 0 && own.centre.y < 150;
+    }));
+
+    ASSERT_EQ(rubble_leave(client), 0);
+    carry();
+    EXPECT_EQ(status().state, RUBBLE_ENDED);
+    server.wait_for("farewell zoë");
+}
+
+TEST_F(LiveLibrary, AGoodbyeIsHeardThoughClosingDoesNotWaitForASlowLink) {
+    const std::string address = "localhost:" + port;
+    const RubbleOptions options{.address = address.c_str(), .name = "ann", .link = "rtt=200"};
+    client = rubble_connect(&options, sizeof options);
+    ASSERT_TRUE(poll_until([&] { return status().slot >= 0; }));
+    rubble_close(std::exchange(client, nullptr));
+    EXPECT_THAT(server.wait_for("ann.* left.*"), testing::Not(testing::HasSubstr("timed out")));
+    server.wait_for("farewell ann");
+}
+
+TEST(CarriedClient, EachMistakeIsAnErrorAndSilenceATimeout) {
+    const RubbleOptions options{.timeout_s = 0.05F};
+    RubbleClient* client = rubble_connect_carried(&options, sizeof options);
+    const auto error = [](int32_t result) {
+        return std::string(result == -1 ? rubble_last_error() : "no error");
+    };
+    std::array<std::uint8_t, RUBBLE_MAX_DATAGRAM + 1> bytes{};
+    EXPECT_THAT(error(rubble_put_datagram(client, bytes.data(), bytes.size())), testing::HasSubstr("1200"));
+    EXPECT_THAT(error(rubble_take_datagram(client, bytes.data(), 100)), testing::HasSubstr("1200"));
+    EXPECT_THAT(error(rubble_send(client, nullptr, "{}")), testing::HasSubstr("NULL"));
+    EXPECT_THAT(error(rubble_send(client, "two words", nullptr)), testing::HasSubstr("name"));
+    EXPECT_THAT(error(rubble_send(client, "buy", "[1]")), testing::HasSubstr("object"));
+    EXPECT_EQ(rubble_put_datagram(client, bytes.data(), 50), 0);
+
+    EXPECT_TRUE(eventually([&] { return rubble_poll(client) == RUBBLE_FAILED; }));
+    EXPECT_THAT(error(rubble_send(client, "buy", nullptr)), testing::HasSubstr("closed"));
+    rubble_close(client);
+}
+
+}  // namespace
+}  // namespace rubble

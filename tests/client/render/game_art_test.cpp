@@ -1,0 +1,206 @@
+#include <gtest/gtest.h>
+
+#include "common/core/png.h"
+#include "tests/client/render/studio.h"
+
+namespace rubble {
+namespace {
+
+constexpr Color art_red = rgb(0xFF0000);
+constexpr Color art_blue = rgb(0x0000FF);
+
+/// Two frames of 32 px: one red, and one blue with a white left edge.
+Bytes two_frames() {
+    Image art(64, 32, art_red);
+    for (int i = 0; i < 32 * 32; ++i) art.at(32 + i % 32, i / 32) = i % 32 < 4 ? white : art_blue;
+    return encode_png(art);
+}
+
+/// A world and a view that the test poses by hand.
+struct Still {
+    static MatchSetup load(const std::string& toml, const std::string& map) {
+        const MemoryFiles files{{"scene.toml", Bytes(toml.begin(), toml.end())},
+                                {"map.tmx", Bytes(map.begin(), map.end())},
+                                {"art.png", two_frames()}};
+        return load_scenario("scene.toml", files, {}).setup;
+    }
+
+    explicit Still(const std::string& toml, const std::string& map = "")
+        : setup(load((map.empty() ? "world = {width = 320, height = 256}\n" : "level = 'map.tmx'\n") + toml,
+                     map)) {}
+
+    Scene scene() const { return {setup.settings, world, view, time}; }
+    void edit(const Edit& change) { renderer.observe(scene(), std::array{world.apply(change)}, {}); }
+    Image bare() { return image_of(renderer.draw_bare(scene())); }
+    Image framed() {
+        Surface screen(320, 256);
+        renderer.draw(screen, scene(), {});
+        return image_of(screen);
+    }
+
+    /// Lifts the region at a pixel as piece 1, and leaves it where it was.
+    PieceView& lift(Pixel seed) {
+        edit({.kind = EditKind::lift, .at = seed, .numbers = {1}});
+        return view.pieces.emplace_back(PieceView{1, Pose::of(to_vec(world.piece(1)->origin), 0)});
+    }
+
+    std::uint16_t breakable_layer() const {
+        const std::vector<Layer>& layers = setup.level->layers;
+        return static_cast<std::uint16_t>(std::ranges::find(layers, Role::breakable, &Layer::role) -
+                                          layers.begin());
+    }
+
+    MatchSetup setup;
+    World world{setup.level, 0};
+    View view;
+    double time = 0;
+    Renderer renderer{*setup.level, setup.settings};
+};
+
+int opaque_pixels(const Image& image) {
+    return static_cast<int>(std::ranges::count(image.pixels, 255, &Color::alpha));
+}
+
+const std::string stone_wall = R"(
+materials.stone = {health = 30}
+object = [{class = "breakable", material = "stone", x = 32, y = 64, width = 192, height = 64}]
+)";
+
+TEST(PiecePicture, IsWhatTheGroundShowedAndMovesTurnsAndWearsWithIt) {
+    Still still(stone_wall);
+    still.edit(
+        {.kind = EditKind::damage_tile, .at = {2, 2}, .layer = still.breakable_layer(), .numbers = {20}});
+    still.edit(fill_polygon_edit({{60, 128}, {100, 128}, {80, 160}}, art_red));
+    const Image standing = still.bare();
+    PieceView& piece = still.lift({40, 70});
+    ASSERT_EQ(still.world.blocked().count(), 0);
+    EXPECT_EQ(count_differences(still.bare(), standing), 0);
+
+    piece.pose = Pose::of({200, 128}, 90);
+    const Image turned = still.bare();
+    EXPECT_EQ(opaque_pixels(turned), opaque_pixels(standing));
+    EXPECT_EQ(turned.at(40, 70).alpha, 0);
+
+    still.edit({.kind = EditKind::break_tile, .at = {6, 2}, .layer = still.breakable_layer(), .target = 1});
+    EXPECT_EQ(opaque_pixels(still.bare()), opaque_pixels(standing) - 32 * 32);
+}
+
+TEST(PiecePicture, OneThatTheWorldLacksIsLeftOut) {
+    Still still("");
+    still.view.pieces.push_back({9});
+    EXPECT_EQ(opaque_pixels(still.bare()), 0);
+}
+
+TEST(Cracks, GrowWithTheDamageAndStayOnTheirTile) {
+    Still still(stone_wall);
+    const Image whole = still.framed();
+    int before = 0;
+    for (const int damage : {10, 20, 29}) {
+        still.edit({.kind = EditKind::damage_tile,
+                    .at = {2, 2},
+                    .layer = still.breakable_layer(),
+                    .numbers = {damage}});
+        Image cracked = still.framed();
+        EXPECT_GT(count_differences(cracked, whole), before + 10);
+        before = count_differences(cracked, whole);
+        for (int i = 0; i < 32 * 32; ++i)
+            cracked.at(64 + i % 32, 64 + i / 32) = whole.at(64 + i % 32, 64 + i / 32);
+        EXPECT_EQ(count_differences(cracked, whole), 0);
+    }
+}
+
+TEST(Crumbs, HaveTheColourOfTheirTerrainOrItsPaint) {
+    Still still(
+        "object = [{class = 'terrain', color = '#0000FF', x = 0, y = 192, width = 320, height = 64}]");
+    still.view.bursts.push_back({.tile_kind = crumb_kind_at(*still.setup.level, {40, 230}),
+                                 .blocks = {{100 * block_steps_per_px, 100 * block_steps_per_px, 0, 27}}});
+    EXPECT_EQ(still.bare().at(100, 100), art_blue);
+    still.edit(fill_polygon_edit({{0, 200}, {90, 200}, {90, 256}, {0, 256}}, art_red));
+    EXPECT_GT(still.bare().at(100, 100).red, 200);
+    EXPECT_GT(still.bare().at(40, 230).red, 200);
+}
+
+TEST(AnimatedTiles, PlayInLayersAndAsObjects) {
+    Still still("", R"(<map orientation="orthogonal" width="10" height="8" tilewidth="32" tileheight="32">
+        <tileset firstgid="1" tilewidth="32" tileheight="32"><image source="art.png"/>
+          <tile id="0"><animation><frame tileid="0" duration="100"/><frame tileid="1" duration="200"/></animation></tile>
+        </tileset>
+        <layer name="art" width="1" height="1" offsety="128"><data encoding="csv">1</data></layer>
+        <objectgroup name="more"><object id="1" gid="1" x="160" y="160" width="32" height="32"/></objectgroup></map>)");
+    for (const auto& [tick, color] :
+         {std::pair{0, art_red}, {5, art_red}, {7, art_blue}, {19, art_red}, {8, art_blue}}) {
+        still.time = tick;
+        const Image picture = still.framed();
+        EXPECT_EQ(picture.at(16, 144), color) << tick;
+        EXPECT_EQ(picture.at(176, 144), color) << tick;
+    }
+}
+
+TEST(Ropes, RunStraightWhenTautAndSagWhenSlack) {
+    Still still("");
+    const auto at = [](int x, int y) { return Pixel{x * subpixels_per_px, y * subpixels_per_px}; };
+    still.view.joints.push_back({1, JointKind::rope, -1, at(50, 100), at(250, 100), 200});
+    EXPECT_EQ(still.bare().at(150, 100).alpha, 255);
+    still.view.joints[0].length_px = 230;
+    const Image slack = still.bare();
+    EXPECT_EQ(slack.at(150, 100).alpha, 0);
+    EXPECT_GT(slack.at(150, 149).alpha, 0);
+}
+
+TEST(Zones, WaterAndLaddersShowUnlessTheLevelHasItsOwnArt) {
+    const Image empty = Still("").framed();
+    for (const std::string property : {"buoyancy = 1", "climb = true"}) {
+        const std::string zone =
+            "[[object]]\nclass = 'zone'\nx = 100\ny = 100\nwidth = 24\nheight = 80\n" + property;
+        const int changed = count_differences(Still(zone).framed(), empty);
+        EXPECT_GT(changed, 24 * 80 / 3) << property;
+        EXPECT_LT(changed, 26 * 84) << property;
+        EXPECT_EQ(count_differences(Still(zone + "\ndraw = false").framed(), empty), 0) << property;
+    }
+}
+
+TEST(SpriteSheets, FollowThePlayersAttributeAndFaceItsAim) {
+    Still still(R"(sprites.characters.default = {image = "art.png", width = 32, idle = [0]}
+                   sprites.characters.scout = {image = "art.png", width = 32, idle = [1]}
+                   sprites.shots.bullet = {image = "art.png", width = 32, idle = [0]})");
+    still.view.characters.push_back({.name = "ann", .state = {.centre = {100, 100}}});
+    still.view.projectiles.push_back({.position = {200 * subpixels_per_px, 100 * subpixels_per_px}});
+    EXPECT_EQ(still.bare().at(85, 88), art_red);
+    EXPECT_EQ(still.bare().at(210, 110), art_red);
+    still.view.attributes.apply({std::string("ann"), "ann", "sprite", Attribute{std::string("Scout")}});
+    EXPECT_EQ(still.bare().at(85, 88), white);
+    still.view.characters[0].aim = aim_of_degrees(180);
+    EXPECT_EQ(still.bare().at(85, 88), art_blue);
+    EXPECT_EQ(still.bare().at(114, 88), white);
+}
+
+TEST(Props, TakePicturesThatComeInMidMatchAndAreBoxesUntilThen) {
+    Still still("");
+    still.view.props.push_back({.id = 1, .definition = 0, .size = {10, 10}, .pose = Pose::of({100, 100}, 0)});
+    EXPECT_EQ(still.bare().at(100, 100).alpha, 255);
+    EXPECT_EQ(still.bare().at(110, 110).alpha, 0);
+    const auto picture = static_cast<std::uint32_t>(still.world.picture_count());
+    const Figure figure{
+        .sprite = Sprite{picture, {0, 0, 32, 32}}, .box_corner = {-16, -16}, .box_size = {32, 32}};
+    const Assets assets{{{64, 32, two_frames()}}, {{.shape = {.figures = {figure}}}}};
+    still.edit({.kind = EditKind::add_assets, .assets = std::make_shared<Assets>(assets)});
+    EXPECT_EQ(still.bare().at(110, 110), art_red);
+}
+
+TEST(Effects, ABeamRunsFromItsShotAndDustRisesFromACollapse) {
+    Still still("");
+    still.time = 6;
+    const Image quiet = still.framed();
+    const std::array<Event, 3> events{{{.type = EventType::fired, .player = "ann", .at = {20, 200}},
+                                       {.type = EventType::beam, .player = "ann", .at = {300, 200}},
+                                       {.type = EventType::collapsed, .at = {160, 120}, .amount = 900}}};
+    still.renderer.observe(still.scene(), {}, events);
+    const Image lively = still.framed();
+    EXPECT_NE(lively.at(160, 200), quiet.at(160, 200));
+    int dusty = 0;
+    for (int x = 130; x < 190; ++x) dusty += lively.at(x, 120) != quiet.at(x, 120) ? 1 : 0;
+    EXPECT_GT(dusty, 20);
+}
+
+}  // namespace
+}  // namespace rubble
