@@ -9,6 +9,8 @@ rubble = {}
 ---@field name string
 ---@field x integer
 ---@field y integer
+---@field vx integer
+---@field vy integer
 ---@field alive boolean
 ---@field health integer
 ---@field team integer From 1, or 0 in a match without teams.
@@ -19,9 +21,13 @@ rubble = {}
 ---@field frozen boolean
 ---@field aim number 0 is right and -90 is up.
 ---@field weapon string
+---@field rope_x integer? Where their rope holds, if they hang from one.
+---@field rope_y integer?
+---@field rope_length number?
 
 ---@class rubble.Input
 ---@field move -1|0|1
+---@field climb -1|0|1 -1 is up.
 ---@field jump boolean
 ---@field fire boolean
 ---@field carve boolean
@@ -30,16 +36,44 @@ rubble = {}
 ---@field target_x integer Where they would carve.
 ---@field target_y integer
 
+---A crate, an enemy, or an entity of one of the scenario's kinds.
 ---@class rubble.Prop
 ---@field id integer
 ---@field name string Empty unless the level names it.
----@field class "crate"|"enemy"
+---@field class string "crate", "enemy", or the name of its kind.
 ---@field x number
 ---@field y number
 ---@field vx number
 ---@field vy number
 ---@field angle number
 ---@field health integer? Only enemies have any.
+---@field carrier string? The player that it is attached to.
+---@field attached_to integer? The id of the body that it is attached to.
+
+---@class rubble.Joint
+---@field id integer
+---@field name string Empty unless the level names it.
+---@field kind "hinge"|"rope"|"weld"|"spring"|"slider"
+---@field x1 number
+---@field y1 number
+---@field x2 number
+---@field y2 number
+
+---An object of the map or the scenario, as its author left it.
+---@class rubble.Object
+---@field id integer Tiled's, or 0.
+---@field name string
+---@field class string In lower case.
+---@field layer string
+---@field shape "rectangle"|"ellipse"|"capsule"|"point"|"polygon"|"polyline"|"text"
+---@field x number Its top left corner, or the origin of its points.
+---@field y number
+---@field width number
+---@field height number
+---@field rotation number
+---@field points {x: number, y: number}[]? Of a polygon or a polyline, in the world.
+---@field properties table<string, any>
+---@field entity integer? The id of the prop that it became, while that exists.
 
 ---@class rubble.Seesaw
 ---@field id integer
@@ -82,7 +116,7 @@ rubble = {}
 ---@field team_scores integer[]
 
 ---@class rubble.RayHit
----@field kind "terrain"|"solid"|"tile"|"seesaw"|"prop"|"player"
+---@field kind "terrain"|"solid"|"tile"|"seesaw"|"prop"|"piece"|"player"
 ---@field x number
 ---@field y number
 ---@field normal_x number
@@ -90,6 +124,7 @@ rubble = {}
 ---@field player string?
 ---@field prop integer?
 ---@field seesaw integer?
+---@field piece integer?
 ---@field column integer? Of a tile.
 ---@field row integer?
 
@@ -101,12 +136,19 @@ rubble = {}
 ---@field x integer
 ---@field y integer
 ---@field hit_points integer? Of a hit.
+---@field weapon string? In before_hit, if a weapon does it.
 
 ---Either a player or a prop, in a zone.
 ---@class rubble.Visit
 ---@field zone string
 ---@field player string?
 ---@field prop integer?
+
+---A player's name, or an entity's id.
+---@alias rubble.Target string|integer
+
+---Points as `{x = 1, y = 2}` or `{1, 2}`, or else their coordinates in turn.
+---@alias rubble.Points {x: number, y: number}[]|number[][]|number[]
 
 ---Hook: a round has begun.
 ---@param round integer
@@ -177,6 +219,34 @@ function rubble.on_command(player, name, args) end
 ---@param args table<string, any>
 function rubble.on_signal(name, args) end
 
+---Hook: an entity of one of the scenario's kinds has begun to touch a living player or another prop.
+---@param id integer
+---@param other rubble.Target
+function rubble.on_touch(id, other) end
+
+---Hook: they have parted, or one of them has died or gone.
+---@param id integer
+---@param other rubble.Target
+function rubble.on_untouch(id, other) end
+
+---Hook: a player is about to fire. While it is forbidden, they ask again in each tick.
+---@param player string
+---@param weapon string
+---@return boolean? allowed False forbids it.
+function rubble.before_fire(player, weapon) end
+
+---Hook: a player is about to dig.
+---@param player string
+---@param x integer
+---@param y integer
+---@return boolean? allowed False forbids it.
+function rubble.before_carve(player, x, y) end
+
+---Hook: a player or an enemy is about to lose health.
+---@param hit rubble.Harm
+---@return number|boolean|nil hit_points A number replaces them, and false forbids the hit and its knockback.
+function rubble.before_hit(hit) end
+
 ---Removes a disc of terrain.
 ---@param x number
 ---@param y number
@@ -225,12 +295,12 @@ function rubble.shoot(weapon, x, y, vx, vy, by) end
 ---@return rubble.RayHit?
 function rubble.cast_ray(x1, y1, x2, y2, ignored) end
 
----Makes a box.
----@param class "crate"|"enemy"
+---Makes a prop.
+---@param class string One of the scenario's kinds, or "crate" or "enemy" for a box.
 ---@param x number
 ---@param y number
----@param width number
----@param height number
+---@param width? number Of a box, which is otherwise the size of a tile.
+---@param height? number
 ---@return integer? id Nil if there are too many props, in the level or in that place.
 function rubble.spawn(class, x, y, width, height) end
 
@@ -239,12 +309,12 @@ function rubble.spawn(class, x, y, width, height) end
 ---@return boolean found
 function rubble.remove(id) end
 
----Puts a living player at the nearest free place, at rest.
----@param player string
+---Puts a living player at the nearest free place, at rest, or a prop exactly there.
+---@param target rubble.Target
 ---@param x number
 ---@param y number
----@return boolean found
-function rubble.move(player, x, y) end
+---@return boolean moved
+function rubble.move(target, x, y) end
 
 ---A frozen player's controls do nothing. A new round thaws everyone.
 ---@param player string
@@ -253,21 +323,21 @@ function rubble.move(player, x, y) end
 function rubble.freeze(player, frozen) end
 
 ---Adds to the velocity of a living player or a prop.
----@param target string|integer
+---@param target rubble.Target
 ---@param vx number
 ---@param vy number
 ---@return boolean found
 function rubble.push(target, vx, vy) end
 
 ---Hits a living player or an enemy as a weapon would.
----@param target string|integer
+---@param target rubble.Target
 ---@param hit_points number
 ---@param by? string
 ---@return boolean found
 function rubble.hurt(target, hit_points, by) end
 
 ---Sets the health of a living player or an enemy.
----@param target string|integer
+---@param target rubble.Target
 ---@param health number
 ---@return boolean found
 function rubble.set_health(target, health) end
@@ -328,14 +398,14 @@ function rubble.publish(key, value) end
 function rubble.message(text, player) end
 
 ---Sets an attribute of a player or an entity.
----@param target string|integer
+---@param target rubble.Target
 ---@param key string
 ---@param value number|string|boolean|nil Nil removes it.
 ---@param options? {to?: "all"|"team"|"owner"|"server", owner?: string} Who is sent it, and whose the entity is.
 ---@return boolean found
 function rubble.set(target, key, value, options) end
 
----@param target string|integer
+---@param target rubble.Target
 ---@param key string
 ---@return any value A number, a string, a boolean or nil.
 function rubble.get(target, key) end
@@ -360,3 +430,101 @@ function rubble.next_level(name) end
 ---Writes its arguments to the server's log, as `print` would join them.
 ---@param ... any
 function rubble.log(...) end
+
+---@param player string
+---@param team integer
+---@return boolean found
+function rubble.set_team(player, team) end
+
+---Gives a player the only weapons that they may hold, until they leave.
+---@param player string
+---@param names string[]? Nil gives back the usual ones.
+---@return boolean found
+function rubble.set_weapons(player, names) end
+
+---Changes one player's `character` settings, and `gravity_scale`, until they leave.
+---@param player string
+---@param settings table<string, number>? Those that are left out stay as they are. Nil resets all.
+---@return boolean found
+function rubble.tune(player, settings) end
+
+---Hangs a living player from a point, or without one lets them go.
+---@param player string
+---@param x? number
+---@param y? number
+---@return boolean done
+function rubble.rope(player, x, y) end
+
+---Not for a prop that is static or attached.
+---@param id integer
+---@param vx number
+---@param vy number
+---@param spin? number In degrees a second.
+---@return boolean done
+function rubble.set_velocity(id, vx, vy, spin) end
+
+---Makes a prop go with a living player or another body. Meanwhile it is not solid.
+---@param id integer
+---@param target rubble.Target
+---@param dx? number From the target's centre.
+---@param dy? number
+---@return boolean done
+function rubble.attach(id, target, dx, dy) end
+
+---@param id integer
+---@return boolean was_attached
+function rubble.detach(id) end
+
+---What an entity of one of the scenario's kinds touches now.
+---@param id integer
+---@return rubble.Target[]
+function rubble.touching(id) end
+
+---Joins two bodies at a point. A rope or a spring runs there from the centre of `a`.
+---@param kind "hinge"|"rope"|"weld"|"spring"|"slider"
+---@param a integer
+---@param b integer? Nil is the ground.
+---@param x number
+---@param y number
+---@param options? table<string, number> The properties of a joint object, and `from_x`, `from_y` and `angle`.
+---@return integer? id Nil if a body has gone, or there are too many joints.
+function rubble.join(kind, a, b, x, y, options) end
+
+---@param id integer
+---@return boolean found
+function rubble.unjoin(id) end
+
+---@return rubble.Joint[]
+function rubble.joints() end
+
+---@param class? string
+---@return rubble.Object[]
+function rubble.objects(class) end
+
+---Whether there is terrain, a solid or a standing tile at a point.
+---@param x number
+---@param y number
+---@return boolean
+function rubble.solid_at(x, y) end
+
+---@param column integer
+---@param row integer
+---@param layer? string
+---@return integer? tile Tiled's global id, or nil for an empty cell.
+function rubble.tile(column, row, layer) end
+
+---@param column integer
+---@param row integer
+---@param tile integer? Nil or 0 empties the cell, with no debris.
+---@param layer? string
+---@return boolean changed
+function rubble.set_tile(column, row, tile, layer) end
+
+---@param points rubble.Points
+---@return boolean changed
+function rubble.carve_polygon(points) end
+
+---@param points rubble.Points
+---@param color? string|integer Such as "#8b5a2b".
+---@return boolean changed
+function rubble.fill_polygon(points, color) end

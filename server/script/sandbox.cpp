@@ -155,6 +155,7 @@ void Sandbox::spend(std::int64_t steps) {
 }
 
 bool Sandbox::defines(std::size_t hook) const {
+    if (hook >= api_.hooks.size()) return false;
     const bool defined = push_hook(hook) != LUA_TNIL;
     lua_pop(lua_.get(), 1);
     return defined;

@@ -27,6 +27,9 @@ struct ScriptValue {
     ScriptValue(ScriptList list) : held(std::move(list)) {}
     ScriptValue(ScriptRecord record) : held(std::move(record)) {}
 
+    /// Nil is not.
+    bool is_false() const { return std::holds_alternative<bool>(held) && !std::get<bool>(held); }
+
     std::variant<std::monostate, bool, std::int64_t, double, std::string, ScriptList, ScriptRecord> held;
 };
 

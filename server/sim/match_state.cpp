@@ -66,7 +66,7 @@ ExplosionContext MatchState::get(std::type_identity<ExplosionContext> /*which*/)
             [this](const Blast& blast) { throw_debris(debris_context(), blast); }};
 }
 
-JointContext MatchState::joint_context() {
+JointContext MatchState::get(std::type_identity<JointContext> /*which*/) {
     return {setup.settings, ground.world, round_state->joints, round_state->bodies, ids, log};
 }
 

@@ -51,7 +51,7 @@ struct MatchState final : RulesHost {
     LaunchContext get(std::type_identity<LaunchContext>) override;
     ExplosionContext get(std::type_identity<ExplosionContext>) override;
     AttributeContext get(std::type_identity<AttributeContext> /*which*/) override { return {attributes}; }
-    JointContext joint_context();
+    JointContext get(std::type_identity<JointContext>) override;
     SeesawContext seesaw_context();
     FlightContext flight_context();
     DebrisContext debris_context();

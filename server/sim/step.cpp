@@ -73,7 +73,7 @@ void settle_ground(MatchState& match) {
 /// Lets go of whatever has gone, or has been carved away.
 void sync_ties(MatchState& match) {
     sync_attachments(match.context<PropContext>());
-    sync_joints(match.joint_context());
+    sync_joints(match.context<JointContext>());
 }
 
 void move_bodies(MatchState& match) {
@@ -86,7 +86,7 @@ void move_bodies(MatchState& match) {
                      [&](const Body& body) { apply_zones(*body.rigid, match.zones); });
     prepare_debris(match.debris_context());
     step_physics(*now.physics, match.setup.settings.physics.substeps,
-                 [&] { weigh_joints(match.joint_context()); });
+                 [&] { weigh_joints(match.context<JointContext>()); });
     sync_seesaws(match.seesaw_context(), now.seesaws);
     sync_props(match.context<PropContext>());
     sync_pieces(match.piece_context());
@@ -106,7 +106,7 @@ void begin_round(MatchState& match, std::uint32_t number) {
     make_platforms(*now.physics, *match.setup.level);
     const BodyId first_prop = match.ids.next_body;
     make_level_props(match.context<PropContext>());
-    make_level_joints(match.joint_context(), first_prop);
+    make_level_joints(match.context<JointContext>(), first_prop);
     rescue_props(match.context<PropContext>());
     // A step of no time finds the contacts, so that what starts on a seesaw is a load from the first tick.
     now.physics->Step(0, 0, 0);

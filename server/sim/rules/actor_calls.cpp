@@ -1,11 +1,15 @@
+#include <algorithm>
+#include <array>
+
 #include "common/core/error.h"
+#include "common/core/text.h"
+#include "server/sim/props/handling.h"
 #include "server/sim/rules/calls.h"
 #include "server/sim/rules/records.h"
 
 namespace rubble {
 namespace {
 
-constexpr int max_scripted_health = 1'000'000;
 constexpr std::int64_t steps_per_spawn = 1'000;
 /// Each hit is an event that every client is sent.
 constexpr std::int64_t steps_per_hit = 400;
@@ -30,22 +34,47 @@ Actor read_actor(const CharacterContext& context, const PropContext& props, Scri
     return {.character = character != nullptr && character->alive ? character : nullptr};
 }
 
-ScriptValue call_spawn(ScriptCall& call, const PropContext& context) {
-    const std::string_view kind = call.text("class");
-    if (kind != "crate" && kind != "enemy") throw InputError(R"(class must be "crate" or "enemy")");
-    const Vec2 centre = read_point(call);
-    const Pixel size{round_to_int(call.number("width", 2, 1024)),
-                     round_to_int(call.number("height", 2, 1024))};
-
-    call.spend(steps_per_spawn + std::ssize(context.props) + size.x * size.y / 16);
+bool is_crowded(const Bodies& bodies, Vec2 centre, Pixel size, BodyId ignored = 0) {
     const Rect box = Rect{-size.x / 2, -size.y / 2, size.x, size.y}.moved(rounded(centre));
     int overlapped = 0;
-    context.bodies.query(box, loose_kinds, [&](const Body& body) {
-        if (overlap(context.bodies.obstacle(body.number).bounds, box)) ++overlapped;
+    bodies.query(box, {BodyKind::prop}, [&](const Body& body) {
+        if (body.number != ignored && overlap(bodies.obstacle(body.number).bounds, box)) ++overlapped;
     });
-    if (overlapped > max_props_overlapped) return {};
-    return id_or_nil(
-        make_box_prop(context, kind == "crate" ? PropClass::crate : PropClass::enemy, centre, size));
+    return overlapped > max_props_overlapped;
+}
+
+ScriptValue spawn_box(ScriptCall& call, const PropContext& context, PropClass kind) {
+    const Vec2 centre = read_point(call);
+    const Level& level = context.world.level();
+    Pixel size{std::clamp(level.tile_width, 2, 1024), std::clamp(level.tile_height, 2, 1024)};
+    if (call.has_more() || context.is_first_revision)
+        size = {round_to_int(call.number("width", 2, 1024)), round_to_int(call.number("height", 2, 1024))};
+
+    call.spend(steps_per_spawn + std::ssize(context.props) + size.x * size.y / 16);
+    if (is_crowded(context.bodies, centre, size)) return {};
+    return id_or_nil(make_box_prop(context, kind, centre, size));
+}
+
+ScriptValue call_spawn(ScriptCall& call, const PropContext& context) {
+    const std::string_view name = call.text("class");
+    if (name == "crate" || name == "enemy")
+        return spawn_box(call, context, name == "crate" ? PropClass::crate : PropClass::enemy);
+    const std::vector<EntityKind>& kinds = context.world.level().kinds;
+    if (kinds.empty()) throw InputError(R"(class must be "crate" or "enemy")");
+
+    std::vector<std::string_view> names;
+    for (const EntityKind& kind : kinds) names.emplace_back(kind.name);
+    names.insert(names.end(), {"crate", "enemy"});
+    call.spend(std::ssize(names));
+    const std::size_t index = place_of_word("class", lower_case(name), names);
+    if (index >= kinds.size()) throw InputError(R"(class must be "{}", in lower case)", names[index]);
+    const Vec2 centre = read_point(call);
+    const Pixel size = rounded(kinds[index].size);
+    const bool is_solid = kinds[index].body != KindBody::none;
+    call.spend((is_solid ? steps_per_spawn + std::int64_t{size.x} * size.y / 16 : steps_per_handling) +
+               std::ssize(context.props));
+    if (is_solid && is_crowded(context.bodies, centre, size)) return {};
+    return id_or_nil(make_entity(context, static_cast<std::uint32_t>(index), centre));
 }
 
 ScriptValue call_remove(ScriptCall& call, const PropContext& context, const AttributeContext& store) {
@@ -57,14 +86,24 @@ ScriptValue call_remove(ScriptCall& call, const PropContext& context, const Attr
     return true;
 }
 
-ScriptValue call_move(ScriptCall& call, const CharacterContext& context) {
+ScriptValue move_entity(ScriptCall& call, const PropContext& context) {
+    Prop* prop = find_prop(context.props, read_body_id(call));
+    const Vec2 centre = read_point(call);
+    if (prop == nullptr) return false;
+    call.spend(steps_per_handling + std::ssize(context.props) / 4);
+    const Rect box = context.bodies.obstacle(prop->id).bounds;
+    const bool is_solid = context.bodies.find(prop->entity)->kind == BodyKind::prop;
+    return !(is_solid && is_crowded(context.bodies, centre, {box.width, box.height}, prop->id)) &&
+           move_prop(context, *prop, centre);
+}
+
+ScriptValue call_move(ScriptCall& call, const CharacterContext& context, const PropContext& props) {
+    if (call.next_is_number() && !context.is_first_revision) return move_entity(call, props);
     Character* character = read_character(context.characters, call);
     const Pixel wanted = rounded(read_point(call));
     if (character == nullptr || !character->alive) return false;
     place(context, *character, wanted);
-    // The search for a free place goes through every nearer one.
-    const auto searched_px = static_cast<std::int64_t>(length(to_vec(character->state.centre - wanted)));
-    call.spend(100 + std::ssize(context.bodies.obstacles()) + searched_px * searched_px);
+    pay_for_placing(call, context, character->state.centre - wanted);
     return true;
 }
 

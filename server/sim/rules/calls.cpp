@@ -16,6 +16,16 @@ Vec2 read_vector(ScriptCall& call, std::string_view x, std::string_view y, doubl
 
 }  // namespace
 
+void pay_for_placing(ScriptCall& call, const CharacterContext& context, Pixel offset) {
+    // The search for a free place goes through every nearer one.
+    const auto searched_px = static_cast<std::int64_t>(length(to_vec(offset)));
+    call.spend(100 + std::ssize(context.bodies.obstacles()) + searched_px * searched_px);
+}
+
+float read_coordinate(ScriptCall& call, std::string_view name) {
+    return static_cast<float>(call.number(name, -max_coordinate_px, max_coordinate_px));
+}
+
 Vec2 read_point(ScriptCall& call, std::string_view x, std::string_view y) {
     return read_vector(call, x, y, max_coordinate_px);
 }
@@ -24,8 +34,15 @@ Vec2 read_velocity(ScriptCall& call) {
     return read_vector(call, "vx", "vy", max_speed_px_per_s);
 }
 
-BodyId read_body_id(ScriptCall& call) {
-    return static_cast<BodyId>(call.whole("id", 1, std::numeric_limits<int>::max()));
+BodyId read_body_id(ScriptCall& call, std::string_view name) {
+    return static_cast<BodyId>(call.whole(name, 1, std::numeric_limits<int>::max()));
+}
+
+WeaponIndex read_weapon_name(const std::vector<Weapon>& weapons, ScriptCall& call) {
+    const std::string_view name = call.text("weapon");
+    if (const auto index = find_weapon(weapons, name)) return *index;
+    call.spend(500 * std::ssize(weapons));
+    return weapon_named(weapons, name);
 }
 
 std::string read_credit(ScriptCall& call, std::string_view name) {
@@ -37,7 +54,7 @@ std::string read_credit(ScriptCall& call, std::string_view name) {
 }
 
 Target read_target(ScriptCall& call, std::string_view name) {
-    if (call.next_is_number()) return read_body_id(call);
+    if (call.next_is_number()) return read_body_id(call, name);
     if (!call.next_is_text()) call.refuse_next(name, "a player's name or an entity's id");
     return std::string(call.text(name));
 }
@@ -46,6 +63,13 @@ bool exists(const ReadingContext& context, const Target& target) {
     if (const auto* player = std::get_if<std::string>(&target))
         return find_character(context.characters, *player) != nullptr;
     return context.bodies.find_numbered(std::get<BodyId>(target)) != nullptr;
+}
+
+const Body* body_of(const ReadingContext& context, const Target& target) {
+    const auto* player = std::get_if<std::string>(&target);
+    if (player == nullptr) return context.bodies.find_numbered(std::get<BodyId>(target));
+    const Character* character = find_character(context.characters, *player);
+    return character != nullptr ? context.bodies.find(character->entity) : nullptr;
 }
 
 std::string read_key(ScriptCall& call, std::size_t max_bytes) {

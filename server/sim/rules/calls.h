@@ -35,13 +35,38 @@ std::span<const RulesFunction> match_functions();
 /// Revision 1 lacks these.
 std::span<const RulesFunction> attribute_functions();
 std::span<const RulesFunction> output_functions();
+std::span<const RulesFunction> level_functions();
+std::span<const RulesFunction> player_functions();
+std::span<const RulesFunction> entity_functions();
 
 /// To one player, or to all if the name is empty.
 void send_message(EventLog& events, ScriptCall& call, std::string_view text, std::string player);
 
+/// How many edits a change makes is known only afterwards. One call can do no more than one command can.
+template <typename Change>
+std::size_t pay_for_edits(const Ground& ground, ScriptCall& call, Change change) {
+    // An edit is also sent to every client, and may rebuild colliders or make debris.
+    constexpr std::int64_t steps_per_edit = 400;
+    const std::size_t before = ground.edits.size();
+    change();
+    const std::size_t made = ground.edits.size() - before;
+    call.spend(steps_per_edit * static_cast<std::int64_t>(made));
+    return made;
+}
+
+inline constexpr int max_scripted_health = 1'000'000;
+
+/// For making, moving or attaching an entity.
+inline constexpr std::int64_t steps_per_handling = 200;
+
+/// For a character that ended `offset` from where it was wanted.
+void pay_for_placing(ScriptCall& call, const CharacterContext& context, Pixel offset);
+
+float read_coordinate(ScriptCall& call, std::string_view name);
 Vec2 read_point(ScriptCall& call, std::string_view x = "x", std::string_view y = "y");
 Vec2 read_velocity(ScriptCall& call);
-BodyId read_body_id(ScriptCall& call);
+BodyId read_body_id(ScriptCall& call, std::string_view name = "id");
+WeaponIndex read_weapon_name(const std::vector<Weapon>& weapons, ScriptCall& call);
 /// Null if they are not in the match. A player can leave at any time, so that is no error.
 template <typename Characters>
 auto* read_character(Characters& characters, ScriptCall& call) {
@@ -53,6 +78,8 @@ std::string read_credit(ScriptCall& call, std::string_view name);
 
 Target read_target(ScriptCall& call, std::string_view name = "target");
 bool exists(const ReadingContext& context, const Target& target);
+/// Null if it has gone, or is dead.
+const Body* body_of(const ReadingContext& context, const Target& target);
 
 /// Of a published value or an attribute. The value is none for nil.
 std::string read_key(ScriptCall& call, std::size_t max_bytes);

@@ -3,6 +3,7 @@
 #include <span>
 #include <type_traits>
 
+#include "server/sim/joints/joints.h"
 #include "server/sim/match/round.h"
 #include "server/sim/rules/attribute_store.h"
 #include "server/sim/seesaws/seesaw.h"
@@ -45,6 +46,7 @@ public:
     virtual LaunchContext get(std::type_identity<LaunchContext>) = 0;
     virtual ExplosionContext get(std::type_identity<ExplosionContext>) = 0;
     virtual AttributeContext get(std::type_identity<AttributeContext>) = 0;
+    virtual JointContext get(std::type_identity<JointContext>) = 0;
 
     template <typename Context>
     Context context() {

@@ -28,7 +28,7 @@ ScriptValue call_prop(ScriptCall& call, const ReadingContext& context) {
 }
 
 ScriptValue call_seesaws(ScriptCall& /*call*/, const ReadingContext& context) {
-    return record_list(context.seesaws, seesaw_record);
+    return record_list(context.seesaws, [&](const Seesaw& seesaw) { return seesaw_record(context, seesaw); });
 }
 
 ScriptValue call_projectiles(ScriptCall& /*call*/, const ReadingContext& context) {

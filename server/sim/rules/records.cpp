@@ -1,8 +1,14 @@
 #include "server/sim/rules/records.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "common/core/polygon.h"
+#include "common/world/entity_lookup.h"
+#include "common/world/fields/kinds.h"
+#include "server/sim/rules/v1_api.h"
+#include "server/sim/seesaws/seesaws.h"
 
 namespace rubble {
 namespace {
@@ -16,6 +22,40 @@ ScriptRecord area_record(const std::string& name, Rect area) {
     return {{"name", name}, {"x", area.x}, {"y", area.y}, {"width", area.width}, {"height", area.height}};
 }
 
+ScriptValue script_value_of_field(FieldValue value) {
+    ScriptValue result;
+    std::visit([&](auto& held) { result.held = std::move(held); }, value);
+    return result;
+}
+
+/// The fields that its kind's table shows to rules. `own` adds what a view lacks, and the exact values of
+/// what a view rounds.
+template <typename Entity>
+ScriptRecord entity_record(const ReadingContext& context, const Entity& entity, ScriptRecord own,
+                           std::span<const std::string_view> first_revision_keys) {
+    const auto own_count = std::ssize(own);
+    FieldValues fields = field_values(entity, field_use::rules, context.settings);
+    own.reserve(own.size() + fields.size());
+    for (auto& field : fields) {
+        const auto is_the_same = [&](const auto& other) { return other.first == field.first; };
+        if (std::none_of(own.begin(), own.begin() + own_count, is_the_same))
+            own.emplace_back(field.first, script_value_of_field(std::move(field.second)));
+    }
+    if (context.is_first_revision) return v1::with_keys(std::move(own), first_revision_keys);
+    return own;
+}
+
+ScriptRecord properties_record(const LevelObject& object) {
+    ScriptRecord record;
+    for (const Property& property : object.properties)
+        record.emplace_back(property.name, script_value_of(property.value));
+    return record;
+}
+
+ScriptValue plain_number(float number) {
+    return script_value_of(double{number});
+}
+
 }  // namespace
 
 ScriptValue script_value_of(const PublishedValue& value) {
@@ -24,6 +64,10 @@ ScriptValue script_value_of(const PublishedValue& value) {
     if (number != nullptr && *number == std::floor(*number) && std::abs(*number) <= largest_exact)
         return static_cast<std::int64_t>(*number);
     return std::visit([](const auto& held) { return ScriptValue(held); }, value);
+}
+
+ScriptValue touched_target(const Touch& touch) {
+    return touch.other != 0 ? ScriptValue(touch.other) : touch.player;
 }
 
 ScriptValue text_or_nil(const std::string& text) {
@@ -35,68 +79,92 @@ ScriptValue id_or_nil(BodyId id) {
 }
 
 ScriptRecord player_record(const ReadingContext& context, const Character& character) {
-    const MoveState& state = character.state;
-    return {{"name", character.name},
-            {"x", state.centre.x},
-            {"y", state.centre.y},
-            {"alive", character.alive},
-            {"health", character.health},
-            {"team", character.team},
-            {"score", character.score},
-            {"deaths", character.deaths},
-            {"grounded", state.grounded},
-            {"riding", id_or_nil(state.support)},
-            {"frozen", state.frozen},
-            {"aim", degrees_of(character.aim)},
-            {"weapon", weapon_name_or_nil(context, character.weapon)}};
+    return entity_record<CharacterView>(context, character, {{"name", character.name}}, v1::player_keys);
 }
 
 ScriptRecord input_record(const ReadingContext& context, const Input& input) {
-    return {{"move", input.move},
-            {"jump", input.jump},
-            {"fire", input.fire},
-            {"carve", input.carve},
-            {"aim", degrees_of(input.aim)},
-            {"weapon", weapon_name_or_nil(context, input.weapon)},
-            {"target_x", std::clamp(input.target.x, -max_coordinate_px, max_coordinate_px)},
-            {"target_y", std::clamp(input.target.y, -max_coordinate_px, max_coordinate_px)}};
+    ScriptRecord record{{"move", input.move},
+                        {"jump", input.jump},
+                        {"fire", input.fire},
+                        {"carve", input.carve},
+                        {"aim", degrees_of(input.aim)},
+                        {"weapon", weapon_name_or_nil(context, input.weapon)},
+                        {"target_x", std::clamp(input.target.x, -max_coordinate_px, max_coordinate_px)},
+                        {"target_y", std::clamp(input.target.y, -max_coordinate_px, max_coordinate_px)}};
+    if (!context.is_first_revision) record.emplace_back("climb", input.climb);
+    return record;
 }
 
 ScriptRecord prop_record(const ReadingContext& context, const Prop& prop) {
-    const bool is_enemy = prop.kind == PropClass::enemy;
     const Vec2 velocity = to_px(prop.body->GetLinearVelocity());
-    return {{"id", prop.id},
-            {"name", prop.definition < 0 ? "" : context.world.level().props[prop.definition].name},
-            {"class", is_enemy ? "enemy" : "crate"},
-            {"x", prop.pose.position().x},
-            {"y", prop.pose.position().y},
-            {"vx", velocity.x},
-            {"vy", velocity.y},
-            {"angle", prop.pose.degrees()},
-            {"health", is_enemy ? prop.health : ScriptValue()}};
+    ScriptRecord record = entity_record<PropView>(context, prop,
+                                                  {{"id", prop.id},
+                                                   {"name", name_of(prop, context.world)},
+                                                   {"class", class_of(prop, context.world.level())},
+                                                   {"x", prop.pose.position().x},
+                                                   {"y", prop.pose.position().y},
+                                                   {"vx", velocity.x},
+                                                   {"vy", velocity.y}},
+                                                  v1::prop_keys);
+    if (const Character* carrier =
+            prop.carrier != 0 ? find_component(context.characters, prop.holder) : nullptr)
+        record.emplace_back("carrier", carrier->name);
+    return record;
 }
 
-ScriptRecord seesaw_record(const Seesaw& seesaw) {
-    return {{"id", seesaw.id},
-            {"name", seesaw.definition->name},
-            {"x", seesaw.pivot.x},
-            {"y", seesaw.pivot.y},
-            {"angle", wrap_degrees(seesaw.swing.angle_deg)},
-            {"speed", seesaw.swing.speed_deg_per_s}};
+ScriptRecord seesaw_record(const ReadingContext& context, const Seesaw& seesaw) {
+    return entity_record(context, view_of(seesaw),
+                         {{"id", seesaw.id},
+                          {"name", seesaw.definition->name},
+                          {"x", seesaw.pivot.x},
+                          {"y", seesaw.pivot.y},
+                          {"angle", wrap_degrees(seesaw.swing.angle_deg)},
+                          {"speed", seesaw.swing.speed_deg_per_s}},
+                         v1::seesaw_keys);
 }
 
 ScriptRecord projectile_record(const ReadingContext& context, const Projectile& shot) {
-    return {{"id", shot.id},
-            {"weapon", weapon_name_or_nil(context, shot.weapon)},
-            {"by", text_or_nil(shot.owner)},
-            {"x", shot.position.x},
-            {"y", shot.position.y},
-            {"vx", shot.velocity_px_per_s.x},
-            {"vy", shot.velocity_px_per_s.y}};
+    return entity_record(context, view_of(shot),
+                         {{"id", shot.id},
+                          {"by", text_or_nil(shot.owner)},
+                          {"x", shot.position.x},
+                          {"y", shot.position.y},
+                          {"vx", shot.velocity_px_per_s.x},
+                          {"vy", shot.velocity_px_per_s.y}},
+                         v1::projectile_keys);
+}
+
+ScriptRecord joint_record(const ReadingContext& context, const JointView& joint) {
+    return entity_record(context, joint,
+                         {{"id", joint.id},
+                          {"name", name_of(joint, context.world)},
+                          {"kind", std::string(name_of(joint.kind))}},
+                         {});
 }
 
 ScriptRecord zone_record(const Zone& zone) {
     return area_record(zone.name, bounds_of(zone.outline));
+}
+
+ScriptRecord object_record(const LevelObject& object, BodyId entity) {
+    static constexpr std::array shapes{"rectangle", "ellipse",  "capsule", "point",
+                                       "polygon",   "polyline", "text"};
+    ScriptList points;
+    for (const Vec2 point : object.points)
+        points.emplace_back(ScriptRecord{{"x", plain_number(point.x)}, {"y", plain_number(point.y)}});
+    return {{"id", object.id},
+            {"name", object.name},
+            {"class", object.class_name},
+            {"layer", object.layer},
+            {"shape", shapes.at(static_cast<std::size_t>(object.shape))},
+            {"x", plain_number(object.position.x)},
+            {"y", plain_number(object.position.y)},
+            {"width", plain_number(object.size.x)},
+            {"height", plain_number(object.size.y)},
+            {"rotation", plain_number(object.rotation_deg)},
+            {"points", points.empty() ? ScriptValue() : std::move(points)},
+            {"properties", properties_record(object)},
+            {"entity", id_or_nil(entity)}};
 }
 
 ScriptRecord level_record(const Level& level) {
@@ -121,12 +189,13 @@ ScriptRecord ray_record(const ReadingContext& context, Vec2 from, Vec2 to, const
         const std::string& name = find_component(context.characters, hit.body->entity)->name;
         record.insert(record.end(), {{"kind", "player"}, {"player", name}});
     } else if (hit.body != nullptr) {
-        const char* kind = hit.body->kind == BodyKind::seesaw ? "seesaw" : "prop";
+        const char* loose = hit.body->kind == BodyKind::piece ? "piece" : "prop";
+        const char* kind = hit.body->kind == BodyKind::seesaw ? "seesaw" : loose;
         record.insert(record.end(), {{"kind", kind}, {kind, hit.body->number}});
     } else if (const auto tile = breakable_tile_at(context.world, *hit.pixel)) {
         record.insert(record.end(), {{"kind", "tile"}, {"column", tile->cell.x}, {"row", tile->cell.y}});
     } else {
-        record.emplace_back("kind", context.world.level().solid.at(*hit.pixel) ? "solid" : "terrain");
+        record.emplace_back("kind", context.world.solid().at(*hit.pixel) ? "solid" : "terrain");
     }
     return record;
 }
@@ -138,6 +207,14 @@ ScriptRecord harm_record(const Event& event, BodyId prop) {
             {"x", event.at.x},
             {"y", event.at.y},
             {"hit_points", event.type == EventType::hit ? event.amount : ScriptValue()}};
+}
+
+ScriptRecord coming_hit_record(const ReadingContext& context, const ComingHit& hit) {
+    ScriptRecord record = harm_record(
+        {.type = EventType::hit, .player = hit.player, .by = hit.by, .at = hit.at, .amount = hit.hit_points},
+        hit.prop);
+    if (hit.weapon) record.emplace_back("weapon", weapon_name_or_nil(context, *hit.weapon));
+    return record;
 }
 
 ScriptRecord visit_record(const Level& level, const ZoneVisit& visit) {

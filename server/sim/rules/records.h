@@ -2,6 +2,7 @@
 
 #include "common/world/event.h"
 #include "server/script/script_value.h"
+#include "server/sim/props/touches.h"
 #include "server/sim/rules/context.h"
 #include "server/sim/rules/zones.h"
 #include "server/sim/weapons/ray.h"
@@ -12,16 +13,23 @@ namespace rubble {
 ScriptRecord player_record(const ReadingContext& context, const Character& character);
 ScriptRecord input_record(const ReadingContext& context, const Input& input);
 ScriptRecord prop_record(const ReadingContext& context, const Prop& prop);
-ScriptRecord seesaw_record(const Seesaw& seesaw);
+ScriptRecord seesaw_record(const ReadingContext& context, const Seesaw& seesaw);
 ScriptRecord projectile_record(const ReadingContext& context, const Projectile& shot);
+ScriptRecord joint_record(const ReadingContext& context, const JointView& joint);
 ScriptRecord zone_record(const Zone& zone);
+/// `entity` is the prop that it became, or 0.
+ScriptRecord object_record(const LevelObject& object, BodyId entity);
 ScriptRecord level_record(const Level& level);
 ScriptRecord round_record(const ReadingContext& context);
 
 ScriptRecord ray_record(const ReadingContext& context, Vec2 from, Vec2 to, const RayHit& hit);
 /// For a hit or a death.
 ScriptRecord harm_record(const Event& event, BodyId prop);
+ScriptRecord coming_hit_record(const ReadingContext& context, const ComingHit& hit);
 ScriptRecord visit_record(const Level& level, const ZoneVisit& visit);
+
+/// The name or the id of what is touched.
+ScriptValue touched_target(const Touch& touch);
 
 /// A whole number is an integer, so that it prints without a point.
 ScriptValue script_value_of(const PublishedValue& value);

@@ -1,31 +1,12 @@
 #include "server/sim/rules/rules.h"
 
-#include <algorithm>
 #include <utility>
 
-#include <nlohmann/json.hpp>
-
-#include "common/world/arguments.h"
-#include "server/script/script_limits.h"
 #include "server/sim/rules/calls.h"
-#include "server/sim/rules/chat.h"
-#include "server/sim/rules/documents.h"
 #include "server/sim/rules/records.h"
+#include "server/sim/rules/v1_api.h"
 
 namespace rubble {
-namespace {
-
-/// However many commands arrive together, the tick's other hooks keep this much.
-constexpr std::int64_t steps_spared_by_commands = max_script_steps_per_tick / 2;
-/// Past this many, commands wait no longer.
-constexpr std::size_t max_waiting_commands = 8'192;
-
-bool is_refusal(const ScriptValue& answer) {
-    const auto* flag = std::get_if<bool>(&answer.held);
-    return flag != nullptr && !*flag;
-}
-
-}  // namespace
 
 Rules::Rules(const Script& source, RulesHost& host, Random& random)
     : source_(source), host_(host), random_(random) {
@@ -50,12 +31,15 @@ ScriptApi Rules::api() {
     offer(reading_functions());
     offer(match_functions());
     if (scene().is_first_revision) {
-        offered.hooks = offered.hooks.first(first_revision_hooks);
+        offered.hooks = offered.hooks.first(v1::hook_count);
         return offered;
     }
     const std::size_t released = offered.functions.size();
     offer(attribute_functions());
     offer(output_functions());
+    offer(level_functions());
+    offer(player_functions());
+    offer(entity_functions());
     offered.extension = {offered.functions.size() - released, &source_.modules};
     return offered;
 }
@@ -78,8 +62,8 @@ void Rules::note(const Event& event, BodyId prop) {
     if (script_ || scene().round.number != round_number_) untold_.emplace_back(event, prop);
 }
 
-template <typename Phase>
-void Rules::run_phase(Phase phase) {
+void Rules::run_phase(const std::function<void()>& phase) {
+    if (failure_) fail(*failure_);
     try {
         if (scene().round.number != round_number_) start_round();
         if (!script_) return;
@@ -87,7 +71,7 @@ void Rules::run_phase(Phase phase) {
         phase();
         tell_events();
     } catch (const ScriptError& error) {
-        fail(error);
+        fail(failure_.value_or(error));
     }
 }
 
@@ -96,40 +80,21 @@ void Rules::before_commands() {
     if (script_) script_->begin_tick();
 }
 
-void Rules::before_command(const Command& command) {
-    const auto* said = std::get_if<PlayerCommand>(&command);
-    if (said != nullptr ? is_present(said->player) : std::holds_alternative<Signal>(command)) {
-        if (!scene().is_first_revision) {
-            unheard_.push_back(command);
-        } else if (said != nullptr) {
-            chat(host_.context<RoundContext>().events, *said);
-        }
-    }
-    const auto* leaving = std::get_if<Leave>(&command);
-    if (leaving == nullptr) return;
-    const auto is_theirs = [&](const Command& waiting) {
-        const auto* theirs = std::get_if<PlayerCommand>(&waiting);
-        return theirs != nullptr && theirs->player == leaving->player;
-    };
-    // A player's last words are heard while they are still there.
-    if (std::ranges::any_of(unheard_, is_theirs)) run_phase([&] { tell_commands(); });
-    std::erase_if(unheard_, is_theirs);
-}
-
 void Rules::after_commands() {
     run_phase([&] {
         tell_commands();
         tell_inputs();
     });
-    // After an error they wait for the next round's script, which may have a chat line to keep from the
-    // others.
-    while (unheard_.size() > max_waiting_commands) unheard_.pop_front();
+    limit_waiting_commands();
 }
 
 void Rules::after_moves() {
     run_phase([&] {
-        if (defines(Hook::enter) || defines(Hook::exit))
-            tell_visits(zone_visits(scene(), [&](std::int64_t steps) { script_->spend(steps); }));
+        const auto spend = [&](std::int64_t steps) { script_->spend(steps); };
+        if (defines(Hook::enter) || defines(Hook::exit)) tell_visits(zone_visits(scene(), spend));
+        tell_events();
+        if (defines(Hook::touch) || defines(Hook::untouch))
+            tell_touches(find_touches(scene().bodies, scene().props, scene().characters, spend));
         tell_events();
         call(Hook::tick, {scene().tick});
     });
@@ -153,6 +118,7 @@ void Rules::load() {
 void Rules::start_round() {
     round_number_ = scene().round.number;
     visits_.clear();
+    touches_.clear();
     attributes().erase_if([](const Target& target) { return std::holds_alternative<BodyId>(target); });
     if (!script_) load();
     const bool is_fresh = !std::exchange(has_run_, true);
@@ -173,6 +139,7 @@ void Rules::fail(const ScriptError& error) {
     round.events.report({.type = EventType::script_error, .text = public_text(error.what())});
     tracebacks_.push_back(error.traceback());
     end_round(round, {});
+    failure_.reset();
 }
 
 void Rules::tell_events() {
@@ -213,36 +180,13 @@ void Rules::tell_left(const std::string& player) {
     std::set<ZoneVisit> remaining = visits_;
     std::erase_if(remaining, [&](const ZoneVisit& visit) { return visit.player == player; });
     tell_visits(std::move(remaining));
+    std::set<Touch> untouched = touches_;
+    std::erase_if(untouched, [&](const Touch& touch) { return touch.player == player; });
+    tell_touches(std::move(untouched));
     known_inputs_.erase(player);
     call(Hook::leave, {player});
     attributes().erase(player);
     attributes().disown(player);
-}
-
-void Rules::tell_commands() {
-    while (!unheard_.empty() &&
-           (script_->steps_left() > steps_spared_by_commands || unheard_.size() > max_waiting_commands)) {
-        const Command command = std::move(unheard_.front());
-        unheard_.pop_front();
-        tell_command(command);
-        tell_events();
-    }
-}
-
-void Rules::tell_command(const Command& command) {
-    const auto* said = std::get_if<PlayerCommand>(&command);
-    const std::string& text = said != nullptr ? said->args : std::get<Signal>(command).args;
-    if (text.size() > max_arguments_bytes) return;
-    const auto json = nlohmann::json::parse(text, nullptr, false);
-    if (!json.is_object()) return;
-    const ScriptValue args = script_value_of_json(json);
-    if (said == nullptr) return call(Hook::signal, {std::get<Signal>(command).name, args});
-    if (!is_refusal(ask(Hook::command, {said->player, said->name, args})))
-        chat(host_.context<RoundContext>().events, *said);
-}
-
-ScriptValue Rules::ask(Hook hook, const ScriptList& values) {
-    return script_->ask(static_cast<std::size_t>(hook), values);
 }
 
 void Rules::tell_inputs() {
@@ -261,6 +205,25 @@ void Rules::tell_visits(std::set<ZoneVisit> visits) {
     }
     for (const ZoneVisit& visit : visits_) {
         if (!before.contains(visit)) call(Hook::enter, {visit_record(scene().world.level(), visit)});
+    }
+}
+
+void Rules::tell_touches(std::set<Touch> touches) {
+    const std::set<Touch> before = std::exchange(touches_, std::move(touches));
+    for (const Touch& touch : before) {
+        if (!touches_.contains(touch)) call(Hook::untouch, {touch.id, touched_target(touch)});
+    }
+    for (auto touch = touches_.begin(); touch != touches_.end();) {
+        const Target other = touch->other != 0 ? Target(touch->other) : touch->player;
+        if (before.contains(*touch)) {
+            ++touch;
+        } else if (body_of(scene(), touch->id) == nullptr || body_of(scene(), other) == nullptr) {
+            // Of two who reach a pick-up together, only the first gets it.
+            touch = touches_.erase(touch);
+        } else {
+            call(Hook::touch, {touch->id, touched_target(*touch)});
+            ++touch;
+        }
     }
 }
 

@@ -1,21 +1,25 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
+#include <optional>
+#include <set>
 
 #include "common/world/command.h"
 #include "common/world/event.h"
 #include "common/world/input.h"
 #include "common/world/match_setup.h"
 #include "server/script/sandbox.h"
+#include "server/sim/props/touches.h"
 #include "server/sim/rules/hooks.h"
 #include "server/sim/rules/zones.h"
 
 namespace rubble {
 
-/// Tells a match's script what happens. Hooks are called only between the phases of a step, one at a time, so
-/// whatever a script changes is in a state to be changed.
+/// Tells a match's script what happens. Hooks are called between the phases of a step, or where a feature
+/// asks its judges, so whatever a script changes is in a state to be changed.
 class Rules {
 public:
     /// Throws InputError if the script does not compile. None of it runs until the first step.
@@ -23,6 +27,9 @@ public:
 
     /// Keeps an event for the next of the calls below. `prop` is the one that it is about, or 0.
     void note(const Event& event, BodyId prop);
+
+    /// They refer to this object.
+    Judges judges();
 
     /// Each step calls all of these. An error in the script ends the round, and the next loads it afresh.
     void before_commands();
@@ -43,8 +50,7 @@ private:
     ScriptList known_players() const;
     ScriptApi api();
 
-    template <typename Phase>
-    void run_phase(Phase phase);
+    void run_phase(const std::function<void()>& phase);
     void load();
     void start_round();
     void fail(const ScriptError& error);
@@ -57,12 +63,21 @@ private:
     /// As many as the tick has steps for. The rest wait for the next.
     void tell_commands();
     void tell_command(const Command& command);
+    void limit_waiting_commands();
     void tell_inputs();
     void tell_visits(std::set<ZoneVisit> visits);
+    void tell_touches(std::set<Touch> touches);
+
+    bool can_judge(Hook hook) const { return script_ && !failure_ && defines(hook); }
+    /// An error forbids what was asked about, and is kept for the next phase.
+    ScriptValue judge(Hook hook, const ScriptList& values);
+    std::optional<int> judge_hit(const ComingHit& hit);
 
     bool defines(Hook hook) const { return script_->defines(static_cast<std::size_t>(hook)); }
     void call(Hook hook, const ScriptList& values) { script_->call(static_cast<std::size_t>(hook), values); }
-    ScriptValue ask(Hook hook, const ScriptList& values);
+    ScriptValue ask(Hook hook, const ScriptList& values) {
+        return script_->ask(static_cast<std::size_t>(hook), values);
+    }
 
     const Script& source_;
     RulesHost& host_;
@@ -70,6 +85,9 @@ private:
     /// Null from an error until the next round.
     std::unique_ptr<Sandbox> script_;
     bool has_run_ = false;
+    std::optional<ScriptError> failure_;
+    /// The hits that before_hit causes are not put to it in turn.
+    bool is_judging_a_hit_ = false;
     std::uint32_t round_number_ = 0;
     /// What the script's own calls add to this is bounded by its steps.
     std::deque<std::pair<Event, BodyId>> untold_;
@@ -77,6 +95,7 @@ private:
     std::deque<Command> unheard_;
     std::map<std::string, Input> known_inputs_;
     std::set<ZoneVisit> visits_;
+    std::set<Touch> touches_;
     std::vector<std::string> tracebacks_;
 };
 

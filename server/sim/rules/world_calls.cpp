@@ -4,23 +4,11 @@
 namespace rubble {
 namespace {
 
-/// An edit is also sent to every client, and may rebuild colliders or make debris.
-constexpr std::int64_t steps_per_edit = 400;
 constexpr std::int64_t steps_per_shot = 200;
 constexpr std::int64_t steps_per_explosion = 1'000;
 
 std::int64_t steps_for_disc(std::int64_t radius_px) {
     return radius_px * radius_px / 16;
-}
-
-/// How many edits a change makes is known only afterwards. One call can do no more than one command can.
-template <typename Change>
-std::size_t pay_for_edits(const Ground& ground, ScriptCall& call, Change change) {
-    const std::size_t before = ground.edits.size();
-    change();
-    const std::size_t made = ground.edits.size() - before;
-    call.spend(steps_per_edit * static_cast<std::int64_t>(made));
-    return made;
 }
 
 template <typename Disc, void (*Apply)(const GroundContext&, const Disc&)>
@@ -42,13 +30,6 @@ ScriptValue call_shatter(ScriptCall& call, const GroundContext& context) {
         call.spend(1 + (std::int64_t{visited.width} + 1) * visited.height);
     }
     return pay_for_edits(context.ground, call, [&] { shatter(context, {cells}); });
-}
-
-WeaponIndex read_weapon_name(const std::vector<Weapon>& weapons, ScriptCall& call) {
-    const std::string_view name = call.text("weapon");
-    if (const auto index = find_weapon(weapons, name)) return *index;
-    call.spend(500 * std::ssize(weapons));
-    return weapon_named(weapons, name);
 }
 
 ScriptValue call_explode(ScriptCall& call, const ExplosionContext& context, const ReadingContext& scene) {

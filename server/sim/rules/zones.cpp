@@ -13,13 +13,14 @@ std::set<ZoneVisit> zone_visits(const ReadingContext& context,
         const Polygon& outline = zones[zone].outline;
         spend((std::ssize(outline) + std::ssize(context.characters) + std::ssize(context.props)) / 8);
         const Rect bounds = bounds_of(outline);
-        context.bodies.query(bounds, {BodyKind::character, BodyKind::prop}, [&](const Body& body) {
-            if (!bounds.contains(pixel_at(body.centre))) return;
-            spend(10 + std::ssize(outline) / 4);
-            if (!contains(outline, body.centre)) return;
-            const Character* character = find_component(context.characters, body.entity);
-            visits.insert({zone, body.number, character != nullptr ? character->name : ""});
-        });
+        context.bodies.query(
+            bounds, {BodyKind::character, BodyKind::prop, BodyKind::marker}, [&](const Body& body) {
+                if (!bounds.contains(pixel_at(body.centre))) return;
+                spend(10 + std::ssize(outline) / 4);
+                if (!contains(outline, body.centre)) return;
+                const Character* character = find_component(context.characters, body.entity);
+                visits.insert({zone, body.number, character != nullptr ? character->name : ""});
+            });
     }
     return visits;
 }

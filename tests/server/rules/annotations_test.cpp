@@ -39,19 +39,31 @@ TEST(RulesManual, NamesExactlyTheFunctionsAndHooksThatExist) {
 }
 
 TEST(RulesAnnotations, NameExactlyTheFieldsOfEachTable) {
+    TestLevel yard = rules_yard().terrain({420, 200, 20, 100});
+    yard.settings.terrain.collapse = true;
+    yard.level.objects = {{.points = {{1, 2}}, .prop = 0}};
     RuledMatch match(R"(
         local function describe(class, record) for field in pairs(record) do print(class .. " " .. field) end end
         function rubble.on_input(_, input) describe("Input", input) end
         function rubble.on_hit(hit) describe("Harm", hit) end
+        function rubble.before_hit(hit) describe("Harm", hit) end
         function rubble.on_enter(visit) describe("Visit", visit) end
         function rubble.on_tick(tick)
+            if tick == 1 then rubble.carve(430, 270, 15) end
             if tick < 5 then return rubble.spawn("crate", 240, 295, 10, 10) end
+            local flag = rubble.spawn("flag", 0, 0)
+            for _, holder in ipairs{"ann", 1} do rubble.attach(flag, holder) describe("Prop", rubble.prop(flag)) end
+            rubble.rope("ann", 200, 0) describe("Player", rubble.player("ann"))
+            rubble.join("rope", 2, nil, 0, 0) describe("Joint", rubble.joints()[1])
+            describe("Object", rubble.objects()[1])
             rubble.hurt("ann", 1, "bob") rubble.hurt(3, 1) rubble.shoot("bullet", 0, 0, 1, 1, "ann")
             for class, record in pairs{Player = rubble.player("bob"), Prop = rubble.prop(3), Level = rubble.level(),
                 Seesaw = rubble.seesaws()[1], Projectile = rubble.projectiles()[1], Zone = rubble.zones()[1],
                 Round = rubble.round()} do describe(class, record) end
-            for _, x in ipairs{40, 310, 350, 510} do describe("RayHit", rubble.cast_ray(x, 0, x, 390)) end
-        end)");
+            for _, x in ipairs{40, 310, 350, 430, 510} do describe("RayHit", rubble.cast_ray(x, 0, x, 390)) end
+            rubble.explode("bazooka", 205, 290)
+        end)",
+                     yard);
     std::map<std::string, Names> fields;
     for (const std::string& line : match.play(
              {Join{"ann", Pixel{205, 290}}, Join{"bob", Pixel{350, 140}}, SetInput{"ann", {.aim = 1}}}, 5)) {

@@ -120,6 +120,19 @@ TEST(RulesAttributes, OnlyWhatChangedDiffersBetweenViews) {
     EXPECT_EQ(match.view().attributes.find("bob"), before.find("bob"));
 }
 
+TEST(RulesAttributes, AreHashedWhateverTheOrderInWhichTheyCame) {
+    const auto hash_after = [](const std::string& calls) {
+        return AfterRunning("local set = rubble.set " + calls).simulation.hashes().whole();
+    };
+    EXPECT_EQ(hash_after("set('ann', 'a', 1) set(2, 'b', 2)"),
+              hash_after("set(2, 'b', 2) set('ann', 'a', 9) set('ann', 'a', 1)"));
+    EXPECT_EQ(hash_after("set(2, 'a', 1, {owner = 'bob'}) set(2, 'b', 1) set(2, 'a', nil) set(2, 'b', nil)"),
+              hash_after(""));
+    for (const char* other : {"", "set(2, 'a', 2)", "set(2, 'b', 1)", "set(3, 'a', 1)",
+                              "set(2, 'a', 1, {to = 'server'})", "set(2, 'a', 1, {owner = 'bob'})"})
+        EXPECT_NE(hash_after(other), hash_after("set(2, 'a', 1)")) << other;
+}
+
 TEST(RulesAttributes, HaveLimitsForATargetAndForTheMatch) {
     EXPECT_THAT(AfterRunning(R"(for i = 1, 64 do rubble.set("ann", "k" .. i, i) end
                                 rubble.set("ann", "k1", 0) print("full") rubble.set("ann", "more", 0))")

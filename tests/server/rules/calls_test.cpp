@@ -106,11 +106,38 @@ TEST(RulesCalls, ReadersGiveTheMatchAsItIs) {
         lines_of_running("show(rubble.player('bob'), #rubble.players(), rubble.players()[1].name) "
                          "show(rubble.seesaws(), rubble.zones()) show(rubble.level(), rubble.round())"),
         ElementsAre("{aim=0 alive=true deaths=0 frozen=false grounded=true health=100 name=bob score=0 "
-                    "team=0 weapon=bullet x=150 y=290} 2 ann",
+                    "team=0 vx=0 vy=0 weapon=bullet x=150 y=290} 2 ann",
                     "{1={angle=0 id=1 name=plank speed=0 x=350 y=155}} "
                     "{1={height=50 name=goal width=50 x=200 y=250}}",
                     "{height=400 name=yard tile_height=32 tile_width=32 width=640 x=0 y=0} "
                     "{number=1 over=false team_scores={} tick=1 wind=0}"));
+}
+
+TEST(RulesCalls, ReadersGiveWhatHasChanged) {
+    TestLevel yard = rules_yard();
+    yard.prop({380, 130, 20, 20});
+    RuledMatch match(R"(function rubble.on_tick(tick)
+        if tick < 20 then return end
+        rubble.set_wind(-80) rubble.end_round("a\nb")
+        print(rubble.seesaws()[1].speed > 1, rubble.player("ann").vx, rubble.round().wind, rubble.round().over)
+    end)",
+                     yard);
+    EXPECT_THAT(match.play({ann_joins, SetInput{"ann", {.move = -1}}}, 20),
+                ElementsAre("true -120 -80 true"));
+    EXPECT_EQ(match.view().round.winner, R"(a\nb)");
+}
+
+TEST(RulesCalls, AHurtGivesCreditAndAFrozenPlayerThaws) {
+    AfterRunning match(
+        R"(rubble.hurt("bob", 100, "ann") rubble.freeze("ann", true) rubble.freeze("ann", false))");
+    EXPECT_EQ(match.view().characters[0].score, 1);
+    EXPECT_FALSE(match.view().characters[0].state.frozen);
+}
+
+TEST(RulesCalls, AShotPastTheLimitHasNoId) {
+    EXPECT_THAT(
+        lines_of_running("local n = 0 while rubble.shoot('bullet', 0, 0, 1, 1) do n = n + 1 end print(n)"),
+        ElementsAre("2048"));
 }
 
 TEST(RulesCalls, ScoresCountTowardsTheLimit) {
@@ -148,7 +175,7 @@ TEST(RulesCalls, AMessageCanBeForOnePlayerAndIsCutBetweenCharacters) {
 }
 
 TEST(RulesCalls, ABadArgumentSaysWhatWasExpected) {
-    const std::vector<std::pair<std::string, std::string>> cases{
+    expect_errors({
         {"carve(0/0, 0, 1)", "x must be a number from -100000 to 100000, not nan"},
         {"fill(0, 0, 2001)", "radius must be a number from 0 to 2000, not 2001"},
         {"shatter(1.5, 1)", "column must be a whole number from -100000 to 100000, not 1.5"},
@@ -156,7 +183,6 @@ TEST(RulesCalls, ABadArgumentSaysWhatWasExpected) {
         {"explode('drill', 0, 0, ('n'):rep(65))", "by must be a player's name, of at most 64 bytes"},
         {"shoot('bullet', 0, 0, 1/0, 0)", "vx must be a number from -100000 to 100000, not inf"},
         {"cast_ray(0, 0, 1)", "y2 must be a number from -100000 to 100000, not nil"},
-        {"spawn('tree', 0, 0, 9, 9)", R"(class must be "crate" or "enemy")"},
         {"spawn('crate', 0, 0, 9, 1)", "height must be a number from 2 to 1024, not 1"},
         {"remove('box')", "id must be a whole number from 1 to 2147483647, not a string"},
         {"move(rubble.player('ann'), 0, 0)", "player must be a string, not a table"},
@@ -170,15 +196,13 @@ TEST(RulesCalls, ABadArgumentSaysWhatWasExpected) {
         {"set_wind(10001)", "wind must be a number from -10000 to 10000, not 10001"},
         {"end_round(1)", "winner must be a string, not 1"},
         {"publish(('k'):rep(129), 1)", "key must be printable text of 1 to 128 bytes"},
+        {"publish('', 1)", "key must be printable text of 1 to 128 bytes"},
+        {"publish('a\\n', 1)", "key must be printable text of 1 to 128 bytes"},
         {"publish('k', {})", "value must be a number, a string, true, false or nil, not a table"},
         {"publish('k', 0/0)", "value must be a number from -1e+300 to 1e+300, not nan"},
         {"message()", "text must be a string, not nil"},
         {"players(1)", "there are too many arguments"},
-    };
-    for (const auto& [call, cause] : cases) {
-        EXPECT_THAT(lines_of_running("rubble." + call),
-                    ElementsAre("game.lua:1: rubble." + call.substr(0, call.find('(')) + ": " + cause));
-    }
+    });
 }
 
 TEST(RulesWork, SixtyFourValuesCanBePublished) {
@@ -200,6 +224,20 @@ TEST(RulesWork, EachCallPaysForWhatItCauses) {
         {"rubble.set_health('ann', 9) rubble.hurt('ann', 1)", 2'500},
         {"rubble.message('')", 500},
         {"print()", 500},
+        {"rubble.publish('k', i)", 10'000},
+        {"pcall(rubble.shoot, 'x')", 300},
+        {"rubble.set('ann', 'k', i)", 16'000},
+        {"rubble.log()", 500},
+        {"rubble.next_level('a')", 500},
+        {"rubble.report('r', {('x'):rep(1000)})", 100},
+        {"rubble.menu('ann', 'm', '', {})", 500},
+        {"rubble.tune('ann', {width = 12})", 3'000},
+        {"rubble.remove(rubble.spawn('flag', 0, 0))", 2'500},
+        {"rubble.move(2, 100, 100)", 5'000},
+        {"rubble.attach(2, 'ann') rubble.detach(2)", 2'500},
+        {"rubble.unjoin(rubble.join('weld', 2, nil, 0, 0))", 900},
+        {"rubble.carve_polygon{0, 0, 640, 0, 0, 290}", 1'100},
+        {"rubble.set_tile(1, 1, (i + 1) % 2)", 2'500},
     };
     for (const auto& [call, most] : most_per_tick) {
         const auto repeated = [&call = call](int times) {

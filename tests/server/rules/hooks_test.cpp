@@ -50,9 +50,10 @@ TEST(RulesHooks, InputIsToldWhenItChangesAndBeforeItActs) {
         rubble.freeze(name, input.move ~= 0)
     end)"));
     const Input input{.move = 1, .fire = true, .aim = aim_of_degrees(-90), .weapon = 1, .target = {3, 4}};
-    EXPECT_THAT(match.play({ann_joins, SetInput{"ann", input}}, 5),
-                ElementsAre("ann {aim=-90 carve=false fire=true jump=false move=1 target_x=3 target_y=4 "
-                            "weapon=bazooka} false"));
+    EXPECT_THAT(
+        match.play({ann_joins, SetInput{"ann", input}}, 5),
+        ElementsAre("ann {aim=-90 carve=false climb=0 fire=true jump=false move=1 target_x=3 target_y=4 "
+                    "weapon=bazooka} false"));
     EXPECT_EQ(match.view().characters[0].state.centre.x, 100);
     EXPECT_THAT(match.play({SetInput{"ann", input}}), IsEmpty());
     EXPECT_THAT(match.play({SetInput{"ann", {.fire = true, .weapon = 200}}}),
@@ -92,6 +93,34 @@ TEST(RulesHooks, APlayerEntersAndExitsAZoneOnce) {
     RuledMatch match(showing({"enter", "exit"}));
     EXPECT_THAT(match.play({bob_joins, SetInput{"bob", {.move = 1}}}, 100),
                 ElementsAre("enter {player=bob zone=goal}", "exit {player=bob zone=goal}"));
+}
+
+TEST(RulesHooks, AZoneIsItsOutlineAndNotItsBox) {
+    TestLevel yard = rules_yard();
+    yard.level.zones = {{"corner", {{80, 200}, {180, 200}, {180, 300}}}};
+    RuledMatch match(showing({"enter"}), yard);
+    EXPECT_THAT(match.play({ann_joins, Join{"bob", Pixel{175, 290}}}),
+                ElementsAre("enter {player=bob zone=corner}"));
+}
+
+TEST(RulesHooks, ANewRoundEmptiesZonesAndTouchesWithoutACall) {
+    RuledMatch match(showing({"enter", "exit", "touch", "untouch"}, R"(function rubble.on_start()
+        rubble.move("ann", 220, 290) rubble.spawn("flag", 220, 308)
+    end)"));
+    EXPECT_THAT(match.play({ann_joins}), ElementsAre("enter {player=ann zone=goal}", "touch 4 ann"));
+    EXPECT_THAT(match.play({Restart{}}), ElementsAre("enter {player=ann zone=goal}", "touch 7 ann"));
+}
+
+TEST(RulesHooks, ASpawnIsNotToldOfSomeoneWhoHasLeftSince) {
+    RuledMatch match(showing({"spawn", "leave"}));
+    match.play({ann_joins});
+    EXPECT_THAT(match.play({Restart{}, Leave{"ann"}}), ElementsAre("leave ann"));
+}
+
+TEST(RulesHooks, ATargetOutOfRangeIsToldAsTheNearestInRange) {
+    RuledMatch match("function rubble.on_input(_, input) print(input.target_x, input.target_y) end");
+    EXPECT_THAT(match.play({ann_joins, SetInput{"ann", {.target = {200'000, -200'000}}}}),
+                ElementsAre("100000 -100000"));
 }
 
 TEST(RulesHooks, LeavingDyingAndBeingRemovedAllExitAZone) {
@@ -136,6 +165,16 @@ TEST(RulesErrors, OneEndsTheRoundAndTheNextLoadsTheScriptAfresh) {
     EXPECT_THAT(match.play(),
                 ElementsAre("loaded nil", "start 2", "join ann", "join bob", "spawn ann", "spawn bob"));
     EXPECT_FALSE(match.view().round.over);
+}
+
+TEST(RulesErrors, TheNextScriptIsToldNothingThatHappenedBeforeItsRound) {
+    RuledMatch match(showing({"hit", "tile_broken"},
+                             "function rubble.on_signal() rubble.hurt('ann', 1) error('oops') end"));
+    EXPECT_THAT(match.play({ann_joins, Signal{"fail"}}), ElementsAre("game.lua:1: oops"));
+    EXPECT_THAT(match.simulation.script_tracebacks(), ElementsAre(StartsWith("stack traceback:")));
+    match.play({Shatter{{1, 1, 1, 1}}});
+    EXPECT_THAT(match.simulation.script_tracebacks(), IsEmpty());
+    EXPECT_THAT(match.play({Restart{}}), IsEmpty());
 }
 
 TEST(RulesErrors, OneReplaysTheSameAndLeavesOtherMatchesAlone) {

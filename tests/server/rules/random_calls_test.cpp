@@ -19,7 +19,28 @@ constexpr const char* meddling_rules = R"(
     local function prop() local props = r.props() return #props > 0 and pick(props).id or 1 end
     local function target() return pick{player, prop}() end
     local function weapon() return pick{"bullet", "bazooka", "cluster", "drill", "builder"} end
+    local function polygon() return {x(), y(), x(), y(), x(), y()} end
+    local function body() return random(4) == 1 and 1 or prop() end
     local calls = {
+        function() r.carve_polygon(polygon()) end,
+        function() r.fill_polygon(polygon(), random(0xFFFFFF)) end,
+        function() r.set_tile(random(0, 19), random(0, 11), random(0, 1)) end,
+        function() r.spawn(pick{"flag", "ball", "lift"}, x(), y()) end,
+        function() r.move(prop(), x(), y()) end,
+        function() r.set_velocity(prop(), speed(), speed(), within(-3600, 3600, -90, 90)) end,
+        function() r.attach(prop(), pick{player, body}(), within(-1e5, 1e5, -20, 20), 0) end,
+        function() r.detach(prop()) r.touching(prop()) end,
+        function()
+            r.join(pick{"hinge", "rope", "weld", "spring", "slider"}, body(), random(2) == 1 and body() or nil, x(), y(),
+                   {length = within(0, 4e5, 0, 99), break_force = within(0, 1e9, 0, 9)})
+        end,
+        function() for _, joint in ipairs(r.joints()) do if random(3) == 1 then r.unjoin(joint.id) end end end,
+        function()
+            r.tune(player(), {width = 2 * random(30), height = 2 * random(30), walk_speed = within(0, 1200, 0, 200),
+                              gravity_scale = within(-10, 10, 0, 2)})
+        end,
+        function() r.rope(player(), x(), y()) r.set_weapons(player(), {weapon()}) end,
+        function() r.set(target(), weapon(), pick{1, "a", true}, {to = pick{"all", "team", "owner", "server"}}) end,
         function() r.carve(x(), y(), within(0, 300, 0, 40)) end,
         function() r.fill(x(), y(), within(0, 300, 0, 40)) end,
         function() r.shatter(random(0, 4), 1) end,
@@ -34,8 +55,11 @@ constexpr const char* meddling_rules = R"(
         function() r.freeze(player(), random(2) == 1) r.set_wind(within(-1e4, 1e4, -99, 99)) end,
         function() if random(20) == 1 then r.end_round() end end,
     }
-    for hook in ("start tick end join spawn fire hit death tile_broken enter exit"):gmatch("%S+") do
+    for hook in ("start tick end join spawn fire hit death tile_broken enter exit touch untouch"):gmatch("%S+") do
         r["on_" .. hook] = function() pick(calls)() end
+    end
+    for hook in ("fire carve hit"):gmatch("%S+") do
+        r["before_" .. hook] = function() pick(calls)() return pick{true, true, false, 20} end
     end
 )";
 
@@ -47,7 +71,7 @@ TEST(RulesCalls, InAnyOrderAndFromAnyHookTheyLeaveViewsThatClientsAccept) {
         SCOPED_TRACE(yard.seed);
         RuledMatch match(meddling_rules, yard);
         const ViewChecker checker(match.simulation.setup());
-        match.play({ann_joins, bob_joins, SetInput{"ann", {.move = 1, .fire = true}}});
+        match.play({ann_joins, bob_joins, SetInput{"ann", {.move = 1, .fire = true, .carve = true}}});
         for (int tick = 0; tick < 300; ++tick) {
             ASSERT_THAT(match.play(), IsEmpty());
             ASSERT_NO_THROW(checker.check(match.view())) << match.simulation.tick();

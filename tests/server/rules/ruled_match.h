@@ -15,6 +15,7 @@ using testing::IsEmpty;
 using testing::StartsWith;
 
 /// 640 by 400, with terrain from y = 300 down, three tiles, a solid, a seesaw, a crate, an enemy and a zone.
+/// It has three kinds: a flag that only reports touches, a dynamic ball and a kinematic lift.
 inline TestLevel rules_yard() {
     TestLevel yard =
         TestLevel(640, 400).terrain({0, 300, 640, 100}).tiles({1, 1, 3, 1}).solid({600, 0, 40, 40});
@@ -23,6 +24,13 @@ inline TestLevel rules_yard() {
     yard.prop({550, 280, 20, 20}, PropClass::enemy).name = "ogre";
     yard.level.zones.push_back({"goal", box_polygon({200, 250}, {50, 50})});
     yard.level.name = "yard";
+    for (const auto& [name, body] :
+         {std::pair{"flag", KindBody::none}, {"ball", KindBody::dynamic}, {"lift", KindBody::kinematic}}) {
+        yard.level.kinds.push_back({.name = name,
+                                    .body = body,
+                                    .size = {16, 16},
+                                    .shape = {.parts = {box_polygon({-8, -8}, {16, 16})}}});
+    }
     return yard;
 }
 
@@ -30,6 +38,7 @@ inline TestLevel rules_yard() {
 struct RuledMatch {
     explicit RuledMatch(const std::string& source, const TestLevel& level = rules_yard())
         : simulation(setup_of(source, level)) {}
+    explicit RuledMatch(MatchSetup setup) : simulation(std::move(setup)) {}
 
     static MatchSetup setup_of(const std::string& source, const TestLevel& level) {
         MatchSetup setup = level.setup();
@@ -83,5 +92,14 @@ struct AfterRunning : RuledMatch {
 
     std::vector<std::string> lines;
 };
+
+/// Each call, less its "rubble.", with the cause that its error gives.
+inline void expect_errors(const std::vector<std::pair<std::string, std::string>>& cases,
+                          const TestLevel& level = rules_yard()) {
+    for (const auto& [call, cause] : cases) {
+        EXPECT_THAT(AfterRunning("rubble." + call, level).lines,
+                    ElementsAre("game.lua:1: rubble." + call.substr(0, call.find('(')) + ": " + cause));
+    }
+}
 
 }  // namespace rubble

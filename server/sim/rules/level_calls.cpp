@@ -1,0 +1,192 @@
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <limits>
+#include <map>
+
+#include "common/core/error.h"
+#include "common/core/polygon.h"
+#include "common/core/text.h"
+#include "server/sim/rules/calls.h"
+#include "server/sim/rules/records.h"
+
+// Reading a level's objects and its ground, and writing polygons and tiles.
+namespace rubble {
+namespace {
+
+ScriptValue call_objects(ScriptCall& call, const ReadingContext& context) {
+    const auto wanted = call.skips() ? std::nullopt : std::optional(lower_case(call.text("class")));
+    const std::vector<LevelObject>& objects = context.world.level().objects;
+    call.spend(std::ssize(objects) / 4 + std::ssize(context.props));
+    std::map<int, BodyId> entities;
+    for (const Prop& prop : context.props) entities.emplace(prop.definition, prop.id);
+    ScriptList list;
+    for (const LevelObject& object : objects) {
+        if (wanted && object.class_name != *wanted) continue;
+        std::size_t bytes = object.name.size() + 64 * object.points.size();
+        for (const Property& property : object.properties) {
+            const auto* text = std::get_if<std::string>(&property.value);
+            bytes += 64 + (text != nullptr ? text->size() : 0);
+        }
+        call.spend(10 + static_cast<std::int64_t>(bytes / 16));
+        const auto entity = object.prop ? entities.find(static_cast<int>(*object.prop)) : entities.end();
+        list.emplace_back(object_record(object, entity != entities.end() ? entity->second : 0));
+    }
+    return list;
+}
+
+ScriptValue call_solid_at(ScriptCall& call, const ReadingContext& context) {
+    const Vec2 point = read_point(call);
+    return context.world.blocked().at(pixel_at(point));
+}
+
+/// `{x = 1, y = 2}` or `{1, 2}`.
+Vec2 read_corner(ScriptCall& call) {
+    std::optional<float> x;
+    std::optional<float> y;
+    call.fields("a point", [&](std::string_view key, ScriptCall& value) {
+        if (key == "x" || key == "1") x = read_coordinate(value, "x");
+        if (key == "y" || key == "2") y = read_coordinate(value, "y");
+    });
+    if (!x || !y) throw InputError("a point must be {{x = 1, y = 2}} or {{1, 2}}");
+    return {*x, *y};
+}
+
+/// Pays for its area too. The list holds points, or else their coordinates in turn.
+Polygon read_polygon(ScriptCall& call, const World& world) {
+    Polygon polygon;
+    std::optional<float> x;
+    call.list("points", [&](ScriptCall& item) {
+        if (x) {
+            polygon.push_back({*x, read_coordinate(item, "y")});
+            x.reset();
+        } else if (item.next_is_number()) {
+            x = read_coordinate(item, "x");
+        } else {
+            polygon.push_back(read_corner(item));
+        }
+    });
+    if (x) throw InputError("the last point has no y");
+    if (polygon.size() < 3 || polygon.size() > max_edit_corners)
+        throw InputError("a polygon has 3 to {} points, not {}", max_edit_corners, polygon.size());
+    const Rect area = intersection(bounds_of(polygon), world.blocked().area());
+    call.spend(50 + (std::int64_t{area.width} / 256 + 1 + std::ssize(polygon) / 16) * area.height);
+    return polygon;
+}
+
+/// "#rrggbb", Tiled's "#aarrggbb", or the number 0xrrggbb. Ground is never transparent.
+std::optional<Color> read_color(ScriptCall& call) {
+    if (call.skips()) return std::nullopt;
+    std::uint32_t bits = 0;
+    if (call.next_is_number()) {
+        bits = static_cast<std::uint32_t>(call.whole("color", 0, 0xFFFFFF));
+    } else {
+        const std::string_view text = call.text("color");
+        const char* end = text.data() + text.size();
+        const bool has_the_form = text.starts_with('#') && (text.size() == 7 || text.size() == 9);
+        if (!has_the_form || std::from_chars(text.data() + 1, end, bits, 16).ptr != end)
+            throw InputError(R"(color must be like "#8b5a2b", not "{}")", public_text(text, max_key_bytes));
+    }
+    const auto byte = [&](int shift) { return static_cast<std::uint8_t>(bits >> shift); };
+    return Color{byte(16), byte(8), byte(0), 255};
+}
+
+ScriptValue call_carve_polygon(ScriptCall& call, const GroundContext& context) {
+    const Polygon polygon = read_polygon(call, context.ground.world);
+    return pay_for_edits(context.ground, call, [&] { carve_polygon(context, polygon); }) > 0;
+}
+
+ScriptValue call_fill_polygon(ScriptCall& call, const GroundContext& context) {
+    const Polygon polygon = read_polygon(call, context.ground.world);
+    const std::optional<Color> color = read_color(call);
+    return pay_for_edits(context.ground, call, [&] { fill_polygon(context, polygon, color); }) > 0;
+}
+
+Pixel read_cell(ScriptCall& call) {
+    const int column = call.whole("column", -max_coordinate_px, max_coordinate_px);
+    return {column, call.whole("row", -max_coordinate_px, max_coordinate_px)};
+}
+
+/// Without a name: the frontmost breakable or solid layer with a tile in that cell, or else the frontmost
+/// breakable one, or else the frontmost solid one.
+std::optional<TileAddress> read_layer_at(ScriptCall& call, const World& world, Pixel cell) {
+    const std::vector<Layer>& layers = world.level().layers;
+    call.spend(std::ssize(layers));
+    const auto name = call.skips() ? std::nullopt : std::optional(call.text("layer"));
+    std::optional<TileAddress> best;
+    int best_rank = 0;
+    for (std::size_t index = 0; index < layers.size(); ++index) {
+        const Layer& layer = layers[index];
+        const bool collides = layer.role == Role::breakable || layer.role == Role::solid;
+        if (layer.cells.empty() || !(name ? layer.name == *name : collides)) continue;
+        const TileAddress address{.layer = static_cast<std::uint16_t>(index), .cell = cell};
+        const int rank = world.cell_at(address) != 0 ? 2 : layer.role == Role::breakable ? 1 : 0;
+        if (rank < best_rank) continue;
+        best = address;
+        best_rank = rank;
+    }
+    if (name && !best) throw InputError("the level has no tile layer named \"{}\"", public_text(*name));
+    return best;
+}
+
+/// A tile's number is Tiled's global id. Those that have none are numbered on from the highest.
+class TileNumbers {
+public:
+    TileNumbers(ScriptCall& call, const Level& level) : level_(level) {
+        constexpr std::uint32_t without_flips = 0x0FFF'FFFF;
+        call.spend(std::ssize(level.tile_kinds) / 16);
+        for (const TileKind& kind : level.tile_kinds) highest_ = std::max(highest_, kind.gid & without_flips);
+    }
+
+    std::uint32_t of_cell(std::uint32_t cell) const {
+        const std::uint32_t gid = level_.tile_kinds[cell - 1].gid;
+        return gid != 0 ? gid : highest_ + cell;
+    }
+
+    std::uint32_t cell_for(TileAddress address, double number) const {
+        for (std::uint32_t cell = 1; cell <= level_.tile_kinds.size(); ++cell) {
+            if (of_cell(cell) == number && can_hold_tile(level_, address, cell)) return cell;
+        }
+        throw InputError("the level has no tile {} for the layer \"{}\"", number,
+                         public_text(level_.layers[address.layer].name));
+    }
+
+private:
+    const Level& level_;
+    std::uint32_t highest_ = 0;
+};
+
+ScriptValue call_tile(ScriptCall& call, const ReadingContext& context) {
+    const std::optional<TileAddress> address = read_layer_at(call, context.world, read_cell(call));
+    const std::uint32_t cell = address ? context.world.cell_at(*address) : 0;
+    return cell != 0 ? TileNumbers(call, context.world.level()).of_cell(cell) : ScriptValue();
+}
+
+ScriptValue call_set_tile(ScriptCall& call, const GroundContext& context) {
+    const Level& level = context.ground.world.level();
+    const Pixel place = read_cell(call);
+    const double tile = call.skips() ? 0 : call.number("tile", 0, std::numeric_limits<std::uint32_t>::max());
+    const std::optional<TileAddress> address = read_layer_at(call, context.ground.world, place);
+    if (!address) throw InputError("the level has no breakable or solid tile layer");
+    const Layer& layer = level.layers[address->layer];
+    if (!layer.grid.contains(place)) return false;
+    if (!can_hold_tile(level, *address, 0))
+        throw InputError("\"{}\" is a layer of terrain or platforms, whose tiles cannot be set",
+                         public_text(layer.name));
+    const std::uint32_t cell = tile == 0 ? 0 : TileNumbers(call, level).cell_for(*address, tile);
+    return pay_for_edits(context.ground, call, [&] { set_tile(context, *address, cell); }) > 0;
+}
+
+}  // namespace
+
+std::span<const RulesFunction> level_functions() {
+    static constexpr std::array functions{rules_function<call_objects>("objects"),
+                                          rules_function<call_solid_at>("solid_at"),
+                                          rules_function<call_carve_polygon>("carve_polygon"),
+                                          rules_function<call_fill_polygon>("fill_polygon"),
+                                          rules_function<call_tile>("tile"),
+                                          rules_function<call_set_tile>("set_tile")};
+    return functions;
+}
+
+}  // namespace rubble
