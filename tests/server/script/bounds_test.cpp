@@ -52,6 +52,18 @@ TEST(ScriptSteps, RunningOutCannotBeCaught) {
     EXPECT_EQ(output_of("return pcall(function() while true do end end)"), out_of_steps);
 }
 
+TEST(ScriptSteps, NoInstructionRunsOnceTheyAreOut) {
+    ScriptRun run("pcall(function() while true do end end) function host.on_tick() end");
+    run.play();
+    EXPECT_FALSE(run.sandbox.defines(0));
+}
+
+TEST(ScriptSteps, AShortageOfMemoryIsBlamedOnlyInItsOwnTick) {
+    const std::string refused = "pcall(string.rep, 'x', 70000) ";
+    EXPECT_EQ(output_of(refused + "while true do end"), out_of_steps + ", and was short of memory");
+    EXPECT_EQ(output_of(refused + "function host.on_tick() while true do end end", 1), out_of_steps);
+}
+
 TEST(ScriptSteps, LoopsInsideTheLibraryAreCounted) {
     expect_each_runs_out_of_steps({
         "string.rep('', math.maxinteger)",

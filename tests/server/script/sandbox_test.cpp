@@ -38,6 +38,21 @@ TEST(Sandbox, EveryKindOfErrorNamesTheLine) {
     EXPECT_THAT(output_of("\ncoroutine.yield()"), StartsWith("game.lua:2: attempt to yield"));
 }
 
+TEST(Sandbox, ATracebackListsTheInnermostCalls) {
+    ScriptRun run("local function dig(n)\nif n == 0 then error('deep') end dig(n - 1) end dig(100)");
+    try {
+        run.sandbox.run_main_chunk();
+        ADD_FAILURE() << "it did not fail";
+    } catch (const ScriptError& error) {
+        const std::string traceback = error.traceback();
+        EXPECT_THAT(
+            traceback,
+            StartsWith("stack traceback:\n\t[C]: in function 'error'\n\tgame.lua:2: in function 'dig'"));
+        EXPECT_THAT(traceback, testing::EndsWith("\n\t..."));
+        EXPECT_EQ(std::ranges::count(traceback, '\n'), 25);
+    }
+}
+
 TEST(Sandbox, TheHostsArgumentsAreCheckedWithoutCoercion) {
     EXPECT_EQ(value_of("host.half(5)"), "2.5");
     const std::string expected = "game.lua:1: host.half: x must be a number from 0 to 10, not ";
