@@ -6,6 +6,7 @@ services:
   server:
     build: {context: ../.., dockerfile: docker/Dockerfile, target: server}
     environment:
+      RUBBLE_BAN_FILE: /var/lib/rubble/bans.json
       RUBBLE_DRAIN: "60"
       RUBBLE_HTTP: 0.0.0.0:8080
       RUBBLE_KEY_FILE: /var/lib/rubble/server.key

@@ -1,5 +1,6 @@
 #include <csignal>
 #include <iostream>
+#include <set>
 
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
@@ -10,6 +11,7 @@
 #include "server/host/host.h"
 #include "server/host/http/http.h"
 #include "server/host/http/status.h"
+#include "server/host/levels/rules_trial.h"
 
 namespace rubble {
 namespace {
@@ -36,11 +38,19 @@ void declare_option(CLI::App& app, const ServerOption& option, Flags& flags) {
 }
 
 int check(const ServerConfig& config, const OptionValues& values) {
+    constexpr Tick trial_ticks = 10 * ticks_per_second;
+    std::set<const Level*> tried;
+    bool failed = false;
     for (const RoomPlan& plan : config.rooms) {
-        const Simulation compiles_the_rules(plan.scenario.setup);
         for (const std::string& warning : plan.scenario.warnings)
             log_line(LogLevel::warning, warning, plan.name);
+        if (!tried.insert(plan.scenario.setup.level.get()).second) continue;
+        for (const std::string& error : try_rules(plan.scenario, trial_ticks)) {
+            log_lines(LogLevel::error, error, plan.name);
+            failed = true;
+        }
     }
+    if (failed) return 2;
     std::cout << config_text(config, values) << '\n';
     return 0;
 }
@@ -86,8 +96,8 @@ int run_server(int argc, char** argv) {
     Flags flags;
     for (const ServerOption& option : server_options()) declare_option(app, option, flags);
     const CLI::Option* json = app.add_flag("--json")->description("Prints each room's final state");
-    const CLI::Option* checks =
-        app.add_flag("--check")->description("Validates and prints the configuration, and exits");
+    const CLI::Option* checks = app.add_flag("--check")->description(
+        "Validates and prints the configuration, tries the rules, and exits");
     const CLI::Option* probes =
         app.add_flag("--probe")->description("Exits with 0 if the server at --http is healthy");
     app.set_version_flag("--version", "rubble-server " RUBBLE_VERSION);

@@ -11,6 +11,8 @@
 #include "common/core/error.h"
 #include "server/host/agones/agones.h"
 #include "server/host/http/http.h"
+#include "server/host/levels/level_watcher.h"
+#include "server/host/levels/next_levels.h"
 #include "server/host/stop_signals.h"
 #include "server/host/udp/datagram_io.h"
 #include "server/host/udp/router.h"
@@ -23,6 +25,9 @@ using asio::ip::udp;
 
 constexpr Duration housekeeping_interval = std::chrono::milliseconds(50);
 constexpr Duration quota_interval = std::chrono::seconds(2);
+/// Into a shutdown. The reports that are left are then logged before the process's deadline, whatever is
+/// stuck.
+constexpr Duration reports_patience = StopSignals::patience - std::chrono::seconds(4);
 
 udp::socket open_game_socket(asio::io_context& io, const HostPort& address) {
     udp::socket socket(io);
@@ -75,6 +80,8 @@ struct Host::State {
     asio::steady_timer quota_timer{chores};
 
     SharedState shared{config, room_services(), [this](const auto& room) { start_room(room); }};
+    NextLevels next_levels{shared};
+    LevelWatcher watcher{shared};
     Router router{shared};
     DatagramReader reader;
     std::optional<HttpService> http;
@@ -85,10 +92,15 @@ struct Host::State {
     bool any_failed = false;
 
     RoomServices room_services() {
-        return {[this](const Outbox& out) { return send_datagrams(descriptor, out); },
-                [this](ConnectionId id) { asio::post(io, [this, id] { router.release(id); }); },
-                [this](DisconnectCode code) { asio::post(io, [this, code] { router.count_refusal(code); }); },
-                hooks.tick_ended};
+        return {
+            [this](const Outbox& out) { return send_datagrams(descriptor, out); },
+            [this](ConnectionId id) { asio::post(io, [this, id] { router.release(id); }); },
+            [this](DisconnectCode code) { asio::post(io, [this, code] { router.count_refusal(code); }); },
+            hooks.tick_ended,
+            [this](const std::string& room, const std::string& level, RulesReport report) {
+                shared.reports.add(room, level, std::move(report));
+            },
+            [this](const std::string& room, const std::string& level) { next_levels.request(room, level); }};
     }
 
     void start_room(const std::shared_ptr<HostedRoom>& room) {
@@ -126,6 +138,7 @@ struct Host::State {
     void begin_stopping() {
         if (shared.phase.exchange(ServerPhase::stopping) == ServerPhase::stopping) return;
         log_line(LogLevel::info, "shutting down");
+        shared.reports.give_up_at(std::chrono::steady_clock::now() + reports_patience);
         shared.rooms.stop_all({DisconnectCode::shutting_down});
     }
 
@@ -194,6 +207,10 @@ Host::Host(ServerConfig config, HostHooks hooks) : state_(new State{std::move(co
     const ServerConfig& own = state_->config;
     if (own.http) state_->http.emplace(*own.http, state_->shared);
     if (own.new_key_file) write_key_file(*own.new_key_file, own.listener.secret_key);
+    if (std::error_code absent; own.ban_file && !std::filesystem::exists(*own.ban_file, absent))
+        state_->shared.save_bans();
+    if (own.report_file) state_->shared.reports.deliver_to(file_sink(*own.report_file));
+    if (own.report_url) state_->shared.reports.deliver_to(url_sink(*own.report_url));
     state_->shared.rooms.open_planned();
 }
 
@@ -219,11 +236,13 @@ bool Host::run() {
     if (state.http) log_line(LogLevel::info, "HTTP on " + host_port_text(state.http->address()));
     log_line(LogLevel::info, "listening on " + endpoint_text(endpoint()));
     if (state.config.agones_port) state.agones.emplace(*state.config.agones_port, state.shared);
+    if (state.config.watch) state.watcher.start();
     state.read_socket();
     state.run_threads();
 
     state.shared.phase = ServerPhase::stopping;
     for (const auto& room : state.shared.rooms.all()) state.bury(*room);
+    state.shared.reports.close();
     return !state.any_failed;
 }
 

@@ -31,9 +31,10 @@ struct ServerLog {
 
     std::shared_ptr<spdlog::details::thread_pool> writer =
         std::make_shared<spdlog::details::thread_pool>(max_waiting_log_lines, 1);
-    std::shared_ptr<spdlog::logger> logger =
-        std::make_shared<spdlog::async_logger>("", std::make_shared<spdlog::sinks::stderr_sink_mt>(), writer,
-                                               spdlog::async_overflow_policy::overrun_oldest);
+    spdlog::sink_ptr sink = std::make_shared<spdlog::sinks::stderr_sink_mt>();
+    std::shared_ptr<spdlog::logger> logger = std::make_shared<spdlog::async_logger>(
+        "", sink, writer, spdlog::async_overflow_policy::overrun_oldest);
+    spdlog::logger direct{"", sink};
 };
 
 ServerLog& server_log() {
@@ -46,6 +47,17 @@ spdlog::level::level_enum spdlog_level(LogLevel level) {
     return levels[static_cast<std::size_t>(level)];
 }
 
+void write_entry(spdlog::logger& logger, LogLevel level, std::string line, std::string_view room) {
+    if (server_log().format == LogFormat::json) {
+        line = "\"message\":" +
+               nlohmann::json(line).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+        if (!room.empty()) line = fmt::format("\"room\":{},{}", nlohmann::json(room).dump(), line);
+    } else if (!room.empty()) {
+        line = fmt::format("[{}] {}", room, line);
+    }
+    logger.log(spdlog_level(level), spdlog::string_view_t(line));
+}
+
 }  // namespace
 
 void set_log_style(const OptionValues& values) {
@@ -56,15 +68,21 @@ void set_log_style(const OptionValues& values) {
 }
 
 void log_line(LogLevel level, std::string_view text, std::string_view room) {
-    std::string line = printable(text);
-    if (server_log().format == LogFormat::json) {
-        line = "\"message\":" +
-               nlohmann::json(line).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-        if (!room.empty()) line = fmt::format("\"room\":{},{}", nlohmann::json(room).dump(), line);
-    } else if (!room.empty()) {
-        line = fmt::format("[{}] {}", room, line);
+    write_entry(*server_log().logger, level, printable(text), room);
+}
+
+void log_lines(LogLevel level, std::string_view text, std::string_view room) {
+    std::string entry;
+    for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
+        entry += printable(text.substr(0, end));
+        text.remove_prefix(end + 1);
+        if (!text.empty()) entry += "\n    ";
     }
-    server_log().logger->log(spdlog_level(level), spdlog::string_view_t(line));
+    write_entry(*server_log().logger, level, entry + printable(text), room);
+}
+
+void log_line_now(LogLevel level, std::string_view text, std::string_view room) {
+    write_entry(server_log().direct, level, printable(text), room);
 }
 
 void ThrottledLog::write(Instant now, std::string_view text, std::string_view room) {
@@ -72,9 +90,9 @@ void ThrottledLog::write(Instant now, std::string_view text, std::string_view ro
         ++left_out_;
         return;
     }
-    log_line(level_,
-             left_out_ == 0 ? std::string(text) : fmt::format("{} (and {} more like it)", text, left_out_),
-             room);
+    log_lines(level_,
+              left_out_ == 0 ? std::string(text) : fmt::format("{} (and {} more like it)", text, left_out_),
+              room);
     left_out_ = 0;
 }
 

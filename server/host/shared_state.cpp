@@ -1,12 +1,21 @@
 #include "server/host/shared_state.h"
 
+#include "server/host/udp/ban_file.h"
+
 namespace rubble {
 
 SharedState::SharedState(const ServerConfig& server_config, RoomServices services,
                          RoomDirectory::Starter start)
     : config(server_config),
+      levels(config),
       rooms(config, std::move(services), std::move(start)),
+      bans(config.bans),
       public_key_(server_public_key(config.listener.secret_key)) {}
+
+void SharedState::save_bans() {
+    const std::lock_guard lock(ban_file_mutex_);
+    if (config.ban_file) write_ban_file(*config.ban_file, bans.entries());
+}
 
 void SharedState::publish(const ListenerStats& listener, Instant now) {
     const std::lock_guard lock(mutex_);
@@ -37,6 +46,7 @@ ServerReport SharedState::report(const RoomDirectory::Rooms& of) const {
     ServerReport report{phase, std::chrono::steady_clock::now() - started_, public_key_,
                         config.listener.password.has_value(), config.listener.token_key.has_value()};
     report.started = started_on_calendar_;
+    report.reports = reports.stats();
     for (const auto& room : of) {
         if (!room->closing()) report.rooms.push_back(room->report());
     }

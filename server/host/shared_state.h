@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "server/host/levels/level_library.h"
+#include "server/host/reports/report_queue.h"
 #include "server/host/rooms/room_directory.h"
 #include "server/host/udp/bans.h"
 
@@ -22,17 +24,23 @@ struct ServerReport {
     ListenerStats listener;
     std::vector<RoomReport> rooms;
     std::chrono::system_clock::time_point started;
+    ReportStats reports;
 };
 
-/// What the socket's thread shares with the HTTP and Agones threads.
+/// What the socket's thread shares with the other threads.
 class SharedState {
 public:
     SharedState(const ServerConfig& server_config, RoomServices services, RoomDirectory::Starter start);
 
     const ServerConfig& config;
+    LevelLibrary levels;
+    ReportQueue reports;
     RoomDirectory rooms;
     BanList bans;
     std::atomic<ServerPhase> phase = ServerPhase::starting;
+
+    /// To --ban-file, if there is one. Throws InputError.
+    void save_bans();
 
     /// The socket's thread calls this several times a second, which also shows that it is alive.
     void publish(const ListenerStats& listener, Instant now);
@@ -48,6 +56,7 @@ private:
     Instant started_ = std::chrono::steady_clock::now();
     std::chrono::system_clock::time_point started_on_calendar_ = std::chrono::system_clock::now();
     Key public_key_;
+    std::mutex ban_file_mutex_;
     mutable std::mutex mutex_;
     ListenerStats listener_;
     Instant published_at_;

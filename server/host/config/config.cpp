@@ -9,6 +9,8 @@
 #include "common/core/text.h"
 #include "common/net/connector.h"
 #include "common/world/setting_fields.h"
+#include "server/host/udp/ban_file.h"
+#include "server/host/web/url.h"
 
 namespace rubble {
 
@@ -17,21 +19,15 @@ namespace {
 constexpr std::uint64_t max_wait_s = 7 * 86'400;
 constexpr std::uint16_t agones_health_port = 8080;
 
-Scenario overridden(Scenario scenario, const LevelOverrides& overrides) {
-    if (overrides.seed) scenario.setup.seed = *overrides.seed;
-    scenario.seeded = scenario.seeded || overrides.seed;
-    if (overrides.ticks) scenario.ticks = overrides.ticks;
-    return scenario;
-}
-
 /// Also gives `values` the scenario's `[server]` table.
-Scenario load_default_scenario(OptionValues& values) {
-    const LoadOptions options{values.list("set"), values.list("layer")};
-    const std::optional<std::string> path = values.text("level");
-    if (!path) return builtin_scenario(options);
-    Scenario scenario = load_scenario(*path, options);
-    values.add_scenario(scenario.server, *path);
-    return scenario;
+void read_default_scenario(OptionValues& values, ServerConfig& config) {
+    config.overrides = {values.list("set"), values.number("seed", 0, UINT64_MAX)};
+    if (const auto ticks = values.number("ticks", 0, INT32_MAX))
+        config.overrides.ticks = static_cast<Tick>(*ticks);
+    if (values.text("level") == "") values.fail("level", "the level's name is empty");
+    config.default_source = {values.text("level").value_or(""), values.list("layer")};
+    config.default_scenario = load_level(config.default_source, config.overrides);
+    values.add_scenario(config.default_scenario.server, config.default_source.path);
 }
 
 /// Calls `read`, and adds the option's origin to its error.
@@ -71,6 +67,25 @@ void read_access(const OptionValues& values, ServerConfig& config) {
     config.http = read_http(values);
     config.admin_token = read_option(values, "admin-token-file", read_secret_file);
     if (config.admin_token && !config.http) values.fail("admin-token-file", "the admin API needs --http");
+    config.ban_file = values.text("ban-file");
+    config.bans = read_option(values, "ban-file", read_ban_file).value_or(BanList::Entries());
+}
+
+void read_reports(const OptionValues& values, ServerConfig& config) {
+    const std::optional<std::string> target = values.text("reports");
+    if (target && is_url(*target)) {
+        read_option(values, "reports", public_url);
+        config.report_url = target;
+    } else if (target) {
+        config.report_file = target;
+        std::error_code error;
+        if (std::filesystem::is_directory(*target, error) ||
+            !std::filesystem::is_directory(std::filesystem::absolute(*target, error).parent_path(), error))
+            values.fail(
+                "reports",
+                fmt::format("\"{}\" is neither a file in a folder that exists, nor an http or https URL",
+                            printable(*target)));
+    }
 }
 
 void read_recording(const OptionValues& values, ServerConfig& config) {
@@ -82,9 +97,9 @@ void read_recording(const OptionValues& values, ServerConfig& config) {
     if (policy.quota_bytes && !policy.folder) values.fail("record-quota", "a quota needs --record-dir");
 
     if (const std::optional<std::string> resume = values.text("resume")) {
-        if (resume->empty() && !policy.file)
-            values.fail("resume", "name the recording, here or with --record");
-        config.resume = resume->empty() ? *policy.file : std::filesystem::path(*resume);
+        if (resume->empty() && !policy.file && !policy.folder)
+            values.fail("resume", "name the recording, here or with --record or --record-dir");
+        config.resume = resume->empty() ? policy.file.value_or("") : std::filesystem::path(*resume);
         if (std::error_code error; policy.file && *policy.file != *config.resume &&
                                    !std::filesystem::equivalent(*policy.file, *config.resume, error)) {
             values.fail("resume",
@@ -115,10 +130,18 @@ void read_rooms(const OptionValues& values, ServerConfig& config) {
                                [](const RoomPlan& plan) { return lower_case(plan.name); }) > 0) {
             values.fail("room", fmt::format("two rooms are named {}", name));
         }
-        config.rooms.push_back({name, equals == std::string::npos
-                                          ? config.default_scenario
-                                          : load_level(entry.substr(equals + 1), config.overrides)});
+        RoomPlan& plan =
+            config.rooms.emplace_back(RoomPlan{name, config.default_scenario, config.default_source});
+        if (equals == std::string::npos) continue;
+        plan.source = {entry.substr(equals + 1)};
+        if (plan.source.path.empty())
+            values.fail("room", fmt::format("the room {} has no level after \"=\"", name));
+        plan.scenario = load_level(plan.source, config.overrides);
     }
+    config.watch = values.flag("watch");
+    if (config.watch &&
+        std::ranges::all_of(config.rooms, [](const RoomPlan& plan) { return plan.source.path.empty(); }))
+        config.warnings.emplace_back("--watch has no files to watch, since the level is built in");
     config.level_folder =
         values.text("level-dir")
             .value_or(std::filesystem::path(values.text("level").value_or("")).parent_path());
@@ -176,28 +199,22 @@ void check_room_name(std::string_view name) {
     }
 }
 
-Scenario load_level(const std::filesystem::path& path, const LevelOverrides& overrides) {
-    return overridden(load_scenario(path, {overrides.settings}), overrides);
-}
-
 ServerConfig load_config(OptionValues& values, const Environment& environment) {
     ServerConfig config;
     config.warnings = values.warnings();
-    config.overrides = {values.list("set"), values.number("seed", 0, UINT64_MAX)};
-    if (const auto ticks = values.number("ticks", 0, INT32_MAX))
-        config.overrides.ticks = static_cast<Tick>(*ticks);
-    config.default_scenario = overridden(load_default_scenario(values), config.overrides);
+    read_default_scenario(values, config);
     config.listen = *read_option(values, "listen",
                                  [](const std::string& text) { return address_or_port(text, default_port); });
     read_access(values, config);
     read_recording(values, config);
+    read_reports(values, config);
     read_rooms(values, config);
     read_process(values, environment, config);
     return config;
 }
 
 std::optional<HostPort> http_address(OptionValues& values) {
-    if (!values.find("http")) load_default_scenario(values);
+    if (ServerConfig unused; !values.find("http")) read_default_scenario(values, unused);
     return read_http(values);
 }
 
@@ -210,6 +227,7 @@ std::string config_text(const ServerConfig& config, const OptionValues& values) 
         entry = {{"value", value->texts}, {"from", value->origin}};
         if (option.kind != OptionKind::list) entry["value"] = value->texts.back();
     }
+    if (config.report_url) result["options"]["reports"]["value"] = public_url(*config.report_url);
     for (const RoomPlan& plan : config.rooms) result["rooms"].push_back(plan_json(plan));
     return result.dump(2, ' ', false, nlohmann::json::error_handler_t::replace);
 }

@@ -6,21 +6,17 @@
 #include <vector>
 
 #include "server/host/config/options.h"
+#include "server/host/levels/level_files.h"
 #include "server/host/log.h"
 #include "server/host/rooms/recordings.h"
+#include "server/host/udp/bans.h"
 
 namespace rubble {
 
 struct RoomPlan {
     std::string name;
     Scenario scenario;
-};
-
-/// What the operator lays over every level that the server loads.
-struct LevelOverrides {
-    std::vector<std::string> settings;
-    std::optional<std::uint64_t> seed;
-    std::optional<Tick> ticks;
+    LevelSource source;
 };
 
 /// For players who are on their way, where no option says.
@@ -35,15 +31,22 @@ struct ServerConfig {
     ListenerOptions listener;
     /// Set if the lasting key is new, and must be saved there.
     std::optional<std::filesystem::path> new_key_file;
+    std::optional<std::filesystem::path> ban_file;
+    BanList::Entries bans;
 
     /// What a room plays unless it is given a level of its own.
     Scenario default_scenario;
+    LevelSource default_source;
     std::vector<RoomPlan> rooms;
     LevelOverrides overrides;
     std::filesystem::path level_folder;
-    /// The first room goes on with this recording, and not with its scenario.
+    bool watch = false;
+    /// Rooms go on with their recordings, the first with this one unless it is empty.
     std::optional<std::filesystem::path> resume;
     RecordingPolicy recording;
+    /// Where reports go. At most one is set.
+    std::optional<std::filesystem::path> report_file;
+    std::optional<std::string> report_url;
 
     std::size_t max_rooms = 256;
     unsigned threads = 1;
@@ -64,9 +67,6 @@ std::optional<HostPort> http_address(OptionValues& values);
 /// What --check prints: JSON with each option's value and origin, and each room's settings. It holds no
 /// secret.
 std::string config_text(const ServerConfig& config, const OptionValues& values);
-
-/// Throws InputError.
-Scenario load_level(const std::filesystem::path& path, const LevelOverrides& overrides);
 
 /// Throws InputError unless it is 1 to 64 letters, digits, "-" and "_". It becomes part of files' names.
 void check_room_name(std::string_view name);

@@ -9,12 +9,13 @@
 #include "common/core/error.h"
 #include "common/core/text.h"
 #include "common/world/setting_fields.h"
+#include "server/host/web/url.h"
 
 namespace rubble {
 
 namespace {
 
-constexpr std::array<ServerOption, 25> option_table{{
+constexpr std::array<ServerOption, 28> option_table{{
     {"level", OptionKind::path, "LEVEL|SCENARIO", "",
      "A Tiled map, a PNG or a scenario; without it, a built-in level", false},
     {"listen", OptionKind::text, "HOST:PORT", ":7777",
@@ -25,22 +26,27 @@ constexpr std::array<ServerOption, 25> option_table{{
     {"layer", OptionKind::list, "NAME=ROLE", "", "Gives a layer of the level its role", false},
     {"record", OptionKind::path, "FILE", "", "Records the match"},
     {"overwrite", OptionKind::flag, "", "false", "Lets --record replace a file", false},
-    {"resume", OptionKind::path, "FILE", "", "Goes on with a recorded match; with no FILE, that of --record",
+    {"resume", OptionKind::path, "FILE", "",
+     "Goes on with each room's recorded match, if there is one; with no FILE, from --record or --record-dir",
      false},
     {"record-dir", OptionKind::path, "FOLDER", "", "Records each round of each room to a file of its own"},
     {"record-quota", OptionKind::text, "MB", "",
      "Deletes the oldest recordings of --record-dir to stay under this"},
+    {"reports", OptionKind::path, "FILE|URL", "",
+     "Appends the rules' reports to a file, or posts them to a URL"},
     {"password-file", OptionKind::path, "FILE", "", "Clients must know this password"},
     {"token-key", OptionKind::text, "KEY", "", "Takes join tokens signed for this public key"},
     {"key-file", OptionKind::path, "FILE", "",
      "The server's lasting secret key, which is made if it is missing"},
+    {"ban-file", OptionKind::path, "FILE", "", "Keeps the bans over a restart; it is made if it is missing"},
     {"http", OptionKind::text, "HOST:PORT", "",
      "Serves health, status and metrics; with no host, on loopback"},
     {"admin-token-file", OptionKind::path, "FILE", "", "Opens the admin API to this bearer token"},
     {"room", OptionKind::list, "NAME[=LEVEL]", "main",
      "Opens a room; the first is for clients that name none"},
     {"level-dir", OptionKind::path, "FOLDER", "",
-     "Where the admin API finds levels; without it, beside the level"},
+     "Where rules and the admin API find levels; without it, beside the level"},
+    {"watch", OptionKind::flag, "", "false", "Starts a new match when a rule, scenario or map is saved"},
     {"max-rooms", OptionKind::text, "N", "256", "The most rooms at once"},
     {"threads", OptionKind::text, "N", "0", "The threads that tick rooms; 0 is one for each core"},
     {"drain", OptionKind::text, "SECONDS", "0", "After SIGTERM, how long to wait for the players to leave"},
@@ -140,6 +146,7 @@ void OptionValues::add_scenario(const std::map<std::string, std::string>& table,
         for (std::string& item : texts) {
             if (option->kind != OptionKind::path && (name != "room" || item.find('=') == std::string::npos))
                 continue;
+            if (name == "reports" && is_url(item)) continue;
             const std::size_t path_at = name == "room" ? item.find('=') + 1 : 0;
             std::ranges::replace(item, '\\', '/');
             item = item.substr(0, path_at) + (file.parent_path() / item.substr(path_at)).string();

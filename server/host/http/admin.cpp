@@ -8,7 +8,9 @@
 
 #include "common/core/error.h"
 #include "common/core/text.h"
+#include "common/world/arguments.h"
 #include "server/host/http/status.h"
+#include "server/host/udp/ban_file.h"
 
 namespace rubble {
 
@@ -46,15 +48,6 @@ struct AdminCall {
     DisconnectReason reason(DisconnectCode code) const { return {code, find("reason").value_or("")}; }
 };
 
-Scenario requested_level(const ServerConfig& config, const std::string& name) {
-    const std::filesystem::path path = std::filesystem::path(name).lexically_normal();
-    if (path.empty() || path.is_absolute() || *path.begin() == ".." || name.find('\0') != std::string::npos) {
-        throw InputError("a level is a path inside the server's --level-dir, which \"{}\" is not",
-                         printable(name));
-    }
-    return load_level(config.level_folder / path, config.overrides);
-}
-
 Address requested_address(const std::string& text) {
     const std::optional<Address> address = parse_address(text);
     if (!address) throw InputError("\"{}\" is no IPv4 or IPv6 address", printable(text));
@@ -79,9 +72,8 @@ AdminJson create_room(const AdminCall& call) {
         throw AdminFailure(503, "the server is starting or shutting down");
     if (call.server.rooms.find(name)) throw AdminFailure(409, "there is a room named " + name + " already");
     const std::optional<std::string> level = call.find("level");
-    const ServerConfig& config = call.server.config;
-    const auto room =
-        call.server.rooms.open(name, level ? requested_level(config, *level) : config.default_scenario);
+    const auto room = call.server.rooms.open(
+        name, level ? call.server.levels.load(*level) : call.server.config.default_scenario);
     return room_json(room->report(), StatusReader::admin);
 }
 
@@ -92,13 +84,33 @@ AdminJson close_room(const AdminCall& call) {
 
 AdminJson change_room_level(const AdminCall& call) {
     const std::shared_ptr<HostedRoom> room = call.room();
-    RoomDirectory::change_level(*room, requested_level(call.server.config, call.need("level")));
+    RoomDirectory::change_level(*room, call.server.levels.load(call.need("level")));
     return room_json(room->report(), StatusReader::admin);
 }
 
 AdminJson restart_round(const AdminCall& call) {
     call.room()->modify([](Room& room) { room.submit(Restart{}); });
     return AdminJson::object();
+}
+
+AdminJson signal_room(const AdminCall& call) {
+    const std::string name = call.need("name");
+    check_command_name(name);
+    const bool has_args = call.body.contains("args") && !call.body["args"].is_null();
+    const Signal signal{name, canonical_arguments(has_args ? call.body["args"].dump() : "")};
+    call.room()->modify([&](Room& room) {
+        if (!room.submit(signal))
+            throw AdminFailure(503, "the room has ended, or has too many commands waiting");
+    });
+    return AdminJson::object();
+}
+
+void save_changed_bans(const AdminCall& call) try {
+    call.server.save_bans();
+} catch (const InputError& error) {
+    const std::string why = fmt::format("the change holds, but not over a restart: {}", error.what());
+    log_line(LogLevel::error, why);
+    throw AdminFailure(503, why);
 }
 
 AdminJson remove_player(const AdminCall& call, DisconnectCode code) {
@@ -114,14 +126,12 @@ AdminJson remove_player(const AdminCall& call, DisconnectCode code) {
         }
         room.kick(name, call.reason(code));
     });
+    if (code == DisconnectCode::banned) save_changed_bans(call);
     return AdminJson::object();
 }
 
 AdminJson list_bans(const AdminCall& call) {
-    AdminJson bans = AdminJson::array();
-    for (const auto& [address, name] : call.server.bans.entries())
-        bans.push_back({{"address", address_text(address)}, {"player", name}});
-    return {{"bans", bans}};
+    return bans_json(call.server.bans.entries());
 }
 
 AdminJson ban_address(const AdminCall& call) {
@@ -135,12 +145,14 @@ AdminJson ban_address(const AdminCall& call) {
             }
         });
     }
+    save_changed_bans(call);
     return AdminJson::object();
 }
 
 AdminJson lift_ban(const AdminCall& call) {
     if (!call.server.bans.remove(requested_address(call.subject)))
         throw AdminFailure(404, "that address is not banned");
+    save_changed_bans(call);
     return AdminJson::object();
 }
 
@@ -152,13 +164,14 @@ struct AdminRoute {
     int status = 200;
 };
 
-constexpr std::array<AdminRoute, 11> admin_routes{{
+constexpr std::array<AdminRoute, 12> admin_routes{{
     {"GET", "rooms", {}, list_rooms},
     {"POST", "rooms", {"name", "level"}, create_room, 201},
     {"GET", "rooms/*", {}, get_room},
     {"DELETE", "rooms/*", {"reason"}, close_room},
     {"POST", "rooms/*/level", {"level"}, change_room_level},
     {"POST", "rooms/*/restart", {}, restart_round},
+    {"POST", "rooms/*/signal", {"name", "args"}, signal_room},
     {"POST",
      "rooms/*/kick",
      {"player", "reason"},
@@ -172,11 +185,11 @@ constexpr std::array<AdminRoute, 11> admin_routes{{
     {"DELETE", "bans/*", {}, lift_ban},
 }};
 
-/// An object of texts under the route's keys, or no body at all.
+/// An object with the route's keys, or no body at all. Each value but `args` is a text.
 AdminJson parse_admin_body(std::string_view text, const AdminRoute& route) {
     if (text.empty()) return AdminJson::object();
     const auto refuse_nesting = [](int depth, AdminJson::parse_event_t, AdminJson&) {
-        if (depth > 1) throw InputError("the body's values must be strings");
+        if (depth > 2 * max_arguments_depth) throw InputError("the body is nested too deep");
         return true;
     };
     AdminJson body = AdminJson::parse(text, refuse_nesting, false);
@@ -184,7 +197,7 @@ AdminJson parse_admin_body(std::string_view text, const AdminRoute& route) {
     for (const auto& [key, value] : body.items()) {
         if (key.empty() || std::ranges::count(route.keys, key) == 0)
             throw InputError("this call takes no \"{}\"", printable(key));
-        if (!value.is_string()) throw InputError("\"{}\" must be a string", key);
+        if (key != "args" && !value.is_string()) throw InputError("\"{}\" must be a string", key);
     }
     return body;
 }

@@ -7,9 +7,9 @@
 #include "server/host/http/admin.h"
 #include "server/host/http/map_cache.h"
 #include "server/host/http/status.h"
-#include "server/host/http/work_queues.h"
 #include "server/host/web/http_client.h"
 #include "server/host/web/http_server.h"
+#include "server/host/work_queues.h"
 
 namespace rubble {
 

@@ -123,6 +123,10 @@ std::string metrics_text(const ServerReport& report) {
     add_sample(add("uptime_seconds", "Time since the server started."), to_seconds(report.uptime));
     add_sample(add("rooms", "Open rooms."), report.rooms.size());
     add_sample(add("connections_total", "Handshakes accepted."), report.listener.accepted);
+    add_sample(add("reports_waiting", "The rules' reports that are on their way."), report.reports.waiting);
+    add_sample(add("reports_delivered_total", "Reports that reached --reports."), report.reports.delivered);
+    add_sample(add("reports_undelivered_total", "Reports that were given up, and logged."),
+               report.reports.undelivered);
     for (const RoomMetric& metric : room_metrics) {
         MetricFamily& family = add(metric.name, metric.help);
         for (const RoomReport& room : report.rooms)

@@ -16,12 +16,32 @@ nlohmann::ordered_json member_json(const MemberInfo& member, const RoomReport& r
                                 {"state", member.connected ? state : "cut_off"},
                                 {"round_trip_ms", std::lround(to_seconds(member.stats.round_trip) * 1e3)},
                                 {"loss", std::round(member.stats.outgoing_loss * 1e3) / 1e3}};
-    const auto character = std::ranges::find(room.characters, member.name, &CharacterView::name);
-    if (!member.spectator && character != room.characters.end()) {
-        json["team"] = character->team;
-        json["score"] = character->score;
+    const std::vector<Standing>& standings = room.scoreboard->standings;
+    const auto standing = std::ranges::find(standings, member.name, &Standing::player);
+    if (!member.spectator && standing != standings.end()) {
+        json["team"] = standing->team;
+        json["score"] = standing->score;
     }
     if (reader == StatusReader::admin && member.peer) json["address"] = endpoint_text(*member.peer);
+    return json;
+}
+
+nlohmann::ordered_json values_json(const PublishedValues& values) {
+    nlohmann::ordered_json json = nlohmann::ordered_json::object();
+    for (const auto& entry : values)
+        std::visit([&](const auto& value) { json[entry.first] = value; }, entry.second);
+    return json;
+}
+
+nlohmann::ordered_json scores_json(const Scoreboard& board) {
+    nlohmann::ordered_json json = nlohmann::ordered_json::array();
+    for (const Standing& standing : board.standings) {
+        json.push_back({{"player", standing.player},
+                        {"team", standing.team},
+                        {"score", standing.score},
+                        {"deaths", standing.deaths},
+                        {"attributes", values_json(standing.attributes)}});
+    }
     return json;
 }
 
@@ -51,6 +71,11 @@ nlohmann::ordered_json room_json(const RoomReport& room, StatusReader reader) {
                  {"rigid_bodies", room.rigid_bodies},
                  {"blocks", room.blocks},
                  {"overruns", room.ticks.overruns},
+                 {"round_over", room.round.over},
+                 {"winner", room.round.winner},
+                 {"team_scores", room.round.team_scores},
+                 {"scores", scores_json(*room.scoreboard)},
+                 {"values", values_json(room.scoreboard->values)},
                  {"members", nlohmann::ordered_json::array()}});
     for (const MemberInfo& member : room.members)
         json["members"].push_back(member_json(member, room, reader));

@@ -1,10 +1,12 @@
 // Whatever the server says goes in through textContent, so a player's name is never read as markup.
 
 /**
- * @typedef {{name: string, spectator: boolean, state: string, round_trip_ms: number, loss: number,
- *            score?: number}} Member
+ * @typedef {{name: string, spectator?: boolean, state: string, round_trip_ms?: number, loss?: number,
+ *            score?: number, team?: number}} Member
  * @typedef {{name: string, level: string, matches: number, round: number, tick: number, players: number,
- *            max_players: number, members: Member[]}} Room
+ *            max_players: number, members: Member[], round_over: boolean, winner: string, team_scores: number[],
+ *            scores: {player: string, team: number, score: number}[],
+ *            values: Record<string, boolean | number | string>}} Room
  * @typedef {{version: string, state: string, healthy: boolean, started_unix_ms: number, players: number,
  *            rooms: Room[]}} Status
  * @typedef {{wanted: string, drawn: string, loading: boolean, askedAt: number}} RoomMap
@@ -27,7 +29,10 @@ function part(parent, selector) {
 
 const main = part(document, "main");
 
-/** Text that is set again loses the reader's selection. @param {Element} element @param {string} text */
+/**
+ * Text that is set again loses the reader's selection.
+ * @param {Element} element @param {string} text
+ */
 function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
@@ -63,8 +68,49 @@ function newRow() {
 /** @param {HTMLElement} row @param {Member} member */
 function showMember(row, member) {
   const state = member.spectator ? "watching" : member.state.replace("_", " ");
-  [member.name, `${member.score ?? ""}`, `${member.round_trip_ms} ms`, `${Math.round(member.loss * 100)}%`, state]
-    .forEach((text, at) => setText(row.children[at], text));
+  const link = member.loss === undefined ? ["", ""] : [`${member.round_trip_ms} ms`, `${Math.round(member.loss * 100)}%`];
+  [member.name, `${member.score ?? ""}`, ...link, state].forEach((text, at) => setText(row.children[at], text));
+  paintTeam(row, member.team ?? 0);
+}
+
+/**
+ * The style gives each team the colour that it has on the map.
+ * @param {HTMLElement} element @param {number} team
+ */
+function paintTeam(element, team) {
+  element.className = team > 0 ? `team team${(team - 1) % 8}` : "";
+}
+
+/**
+ * The members, and the characters that a scenario plays.
+ * @param {Room} room @returns {Member[]}
+ */
+function everyoneIn(room) {
+  const scripted = room.scores.filter(({ player }) => !room.members.some(({ name }) => name === player));
+  return [...room.members, ...scripted.map(({ player, team, score }) => ({ name: player, team, score, state: "scripted" }))];
+}
+
+function newPair() {
+  const pair = document.createElement("div");
+  pair.append(document.createElement("dt"), document.createElement("dd"));
+  return pair;
+}
+
+/** @param {HTMLElement} pair @param {{name: string, value: unknown, team?: number}} item */
+function showPair(pair, { name, value, team }) {
+  setText(pair.children[0], name);
+  setText(pair.children[1], `${typeof value === "number" ? Number(value.toFixed(3)) : value}`);
+  paintTeam(pair, team ?? 0);
+}
+
+/** @param {HTMLElement} card @param {Room} room */
+function showScores(card, room) {
+  const result = room.winner ? `Won by ${room.winner}` : "A draw";
+  setText(part(card, ".result"), room.round_over ? result : "");
+  showList(part(card, ".teams"), room.team_scores.map((value, at) => ({ name: `Team ${at + 1}`, value, team: at + 1 })),
+           newPair, showPair);
+  showList(part(card, "tbody"), everyoneIn(room), newRow, showMember);
+  showList(part(card, ".values"), Object.entries(room.values).map(([name, value]) => ({ name, value })), newPair, showPair);
 }
 
 function newCard() {
@@ -79,7 +125,7 @@ function showRoom(card, room) {
   setText(part(card, ".progress"),
           `${room.players} of ${room.max_players} players · round ${room.round} · tick ${room.tick}`);
   part(card, "canvas").setAttribute("aria-label", `A map of ${room.name}`);
-  showList(part(card, "tbody"), room.members, newRow, showMember);
+  showScores(card, room);
   const map = maps.get(card) ?? { wanted: "", drawn: "", loading: false, askedAt: -Infinity };
   map.wanted = `${room.matches} ${room.tick} ${room.level}`;
   maps.set(card, map);
@@ -87,7 +133,9 @@ function showRoom(card, room) {
 
 /** @param {string} path */
 async function get(path) {
-  const response = await fetch(path, { signal: AbortSignal.timeout(patienceMs) });
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), patienceMs);
+  const response = await fetch(path, { signal: patience.signal });
   if (!response.ok) throw new Error(response.statusText);
   return response;
 }

@@ -1,6 +1,7 @@
 #include "server/host/http/thumbnail.h"
 
 #include "common/core/polygon.h"
+#include "common/world/entity_lookup.h"
 
 namespace rubble {
 
@@ -35,10 +36,11 @@ public:
         for (int y = 0; y < image_.height; ++y) {
             for (int x = 0; x < image_.width; ++x) {
                 const Pixel at = pixel_at(to_world(x, y));
+                if (world.level().platforms.at(at)) image_.at(x, y) = map_solid;
                 if (!world.blocked().at(at)) continue;
                 const bool on_top = y > 0 && image_.at(x, y - 1) == map_sky;
                 const Color ground = on_top ? map_surface : map_terrain;
-                const Color built = world.level().solid.at(at) ? map_solid : map_tile;
+                const Color built = world.solid().at(at) ? map_solid : map_tile;
                 image_.at(x, y) = world.terrain().at(at) ? ground : built;
             }
         }
@@ -56,6 +58,19 @@ public:
         Polygon placed;
         for (const Vec2 corner : part) placed.push_back(to_image(frame.to_world(corner)));
         fill(bounds_of(placed), color, [&](Vec2 point) { return contains(placed, point); });
+    }
+
+    void draw_piece(const Piece& piece, const Frame& frame) {
+        const Rect box = piece.bounds(frame);
+        const Polygon corners{to_image(to_vec({box.x, box.y})),
+                              to_image(to_vec({box.right(), box.bottom()}))};
+        const auto draw_mask = [&](const Mask& mask, Color color) {
+            fill(bounds_of(corners), color, [&](Vec2 point) {
+                return mask.at(pixel_at(piece.to_home(frame, origin_ + point * (1 / scale_))));
+            });
+        };
+        if (!piece.tiles.empty()) draw_mask(piece.shape, map_tile);
+        draw_mask(piece.terrain, map_terrain);
     }
 
     Image take() { return std::move(image_); }
@@ -79,15 +94,18 @@ private:
     Image image_;
 };
 
-void draw_map_bodies(MapCanvas& canvas, const Level& level, const View& view) {
+void draw_map_bodies(MapCanvas& canvas, const World& world, const View& view) {
+    for (const PieceView& loose : view.pieces) {
+        if (const auto piece = world.piece(loose.id)) canvas.draw_piece(*piece, loose.pose.frame());
+    }
     for (std::size_t at = 0; at < view.seesaws.size(); ++at) {
-        for (const Polygon& part : level.seesaws[at].shape.parts)
+        for (const Polygon& part : world.level().seesaws[at].shape.parts)
             canvas.draw_part(part, view.seesaws[at].pose.frame(), map_seesaw);
     }
     for (const PropView& prop : view.props) {
         const std::vector<Polygon> plain_box{box_polygon(to_vec(prop.size) * -0.5F, to_vec(prop.size))};
-        for (const Polygon& part :
-             prop.definition < 0 ? plain_box : level.props[prop.definition].shape.parts) {
+        const BodyShape* shape = shape_of(prop, world);
+        for (const Polygon& part : shape == nullptr ? plain_box : shape->parts) {
             canvas.draw_part(part, prop.pose.frame(), prop.kind == PropClass::enemy ? map_enemy : map_crate);
         }
     }
@@ -100,7 +118,7 @@ Image draw_thumbnail(const Simulation& simulation) {
     const Level& level = simulation.world().level();
     MapCanvas canvas(level.bounds);
     canvas.draw_ground(simulation.world());
-    draw_map_bodies(canvas, level, view);
+    draw_map_bodies(canvas, simulation.world(), view);
     for (const BurstView& burst : view.bursts) {
         for (const BlockView& block : burst.blocks) {
             canvas.draw_box(to_vec({block.x, block.y}) * (1.0F / block_steps_per_px), {4, 4}, 1, map_tile);

@@ -81,7 +81,10 @@ std::unique_lock<std::mutex> HostedRoom::take_turn() const {
 void HostedRoom::play_tick(Instant now) {
     if (std::exchange(was_asleep_, false)) schedule_.restart(now);
     read_inbox(now);
+    // The step may end with a change of level.
+    const std::shared_ptr<const Level> played = room_.simulation().setup().level;
     room_.step(now, out_);
+    pass_on_requests(played->name);
     datagrams_unsent_ += services_.send(out_);
     out_.clear();
     for (const ConnectionId id : room_.take_finished_connections()) services_.release(id);
@@ -118,8 +121,24 @@ void HostedRoom::read_inbox(Instant now) {
 }
 
 void HostedRoom::pass_on_notices(Instant now) {
-    for (const Notice& notice : room_.take_notices())
-        (notice.warning ? warnings_ : news_).write(now, notice.text, name_);
+    for (const Notice& notice : room_.take_notices()) {
+        if (notice.from_rules) {
+            rules_lines_.write(now, "rules: " + notice.text, name_);
+        } else {
+            (notice.warning ? warnings_ : news_).write(now, notice.text, name_);
+        }
+    }
+}
+
+void HostedRoom::pass_on_requests(const std::string& level) {
+    for (RulesReport& report : room_.take_reports()) {
+        if (services_.report) services_.report(name_, level, std::move(report));
+    }
+    const std::optional<std::string> wanted = room_.take_level_request();
+    if (!wanted || !services_.request_level) return;
+    // Rules may ask in every tick.
+    const std::tuple request{room_.stats().matches, room_.simulation().view().round.number, *wanted};
+    if (std::exchange(requested_level_, request) != request) services_.request_level(name_, *wanted);
 }
 
 bool HostedRoom::fall_asleep() {
@@ -140,15 +159,17 @@ void HostedRoom::publish_report() {
                       .max_players = simulation.setup().settings.network.max_players,
                       .rigid_bodies = simulation.rigid_bodies(),
                       .members = room_.members(),
-                      .characters = view.characters,
+                      .scoreboard = std::make_shared<Scoreboard>(scoreboard_of(view)),
                       .stats = room_.stats(),
                       .ticks = schedule_.stats(),
                       .datagrams_unsent = datagrams_unsent_};
     for (const BurstView& burst : view.bursts) report.blocks += burst.blocks.size();
     reported_at_ = std::chrono::steady_clock::now();
     players_ = report.stats.players;
+    std::shared_ptr<const Level> level = simulation.setup().level;
     const std::lock_guard lock(inbox_mutex_);
     std::swap(report_, report);
+    std::swap(level_, level);
 }
 
 void HostedRoom::modify(const std::function<void(Room&)>& change) {
@@ -168,6 +189,11 @@ void HostedRoom::inspect(const std::function<void(const Room&)>& look) const {
 RoomReport HostedRoom::report() const {
     const std::lock_guard lock(inbox_mutex_);
     return report_;
+}
+
+std::shared_ptr<const Level> HostedRoom::level() const {
+    const std::lock_guard lock(inbox_mutex_);
+    return level_;
 }
 
 }  // namespace rubble

@@ -2,10 +2,13 @@
 
 #include <atomic>
 #include <functional>
+#include <memory>
 #include <mutex>
+#include <tuple>
 #include <unordered_map>
 
 #include "server/host/log.h"
+#include "server/host/rooms/scoreboard.h"
 #include "server/host/rooms/tick_schedule.h"
 #include "server/room/room.h"
 
@@ -21,7 +24,8 @@ struct RoomReport {
     int rigid_bodies = 0;
     std::size_t blocks = 0;
     std::vector<MemberInfo> members;
-    std::vector<CharacterView> characters;
+    /// Never null. It is shared, since reports are copied often.
+    std::shared_ptr<const Scoreboard> scoreboard;
     RoomStats stats;
     TickStats ticks;
     /// Those that the system would not take.
@@ -37,6 +41,9 @@ struct RoomServices {
     std::function<void(DisconnectCode)> count_refusal;
     /// The whole of each tick: reading, simulating, encoding and sending. It may be empty.
     std::function<void(Duration)> measure_tick;
+    /// What the rules have for the world outside. Neither may wait, and either may be empty.
+    std::function<void(const std::string& room, const std::string& level, RulesReport)> report;
+    std::function<void(const std::string& room, const std::string& level)> request_level;
 };
 
 /// A room among threads. The socket's thread fills its inbox and never waits for a tick, any one thread of
@@ -63,6 +70,8 @@ public:
     void modify(const std::function<void(Room&)>& change);
     void inspect(const std::function<void(const Room&)>& look) const;
     RoomReport report() const;
+    /// That of the report.
+    std::shared_ptr<const Level> level() const;
 
     int players() const { return players_; }
     bool closing() const { return closing_; }
@@ -92,6 +101,7 @@ private:
     void play_tick(Instant now);
     void read_inbox(Instant now);
     void pass_on_notices(Instant now);
+    void pass_on_requests(const std::string& level);
     bool fall_asleep();
     void publish_report();
 
@@ -110,14 +120,18 @@ private:
     std::uint64_t datagrams_unsent_ = 0;
     Instant reported_at_;
     ThrottledLog news_{LogLevel::info, 20, 500};
+    /// The match, the round and the name of the last request for a level.
+    std::tuple<std::uint64_t, std::uint32_t, std::string> requested_level_;
+    ThrottledLog rules_lines_{LogLevel::info, 200, 1000};
     ThrottledLog warnings_{LogLevel::warning};
     ThrottledLog overruns_{LogLevel::warning, 0.1, 1};
 
-    /// It guards the three below, and is held only for moments. Take it after `room_mutex_`.
+    /// It guards the four below, and is held only for moments. Take it after `room_mutex_`.
     mutable std::mutex inbox_mutex_;
     Inbox inbox_;
     bool asleep_ = true;
     RoomReport report_;
+    std::shared_ptr<const Level> level_;
 
     std::atomic<Instant> lagging_since_{Instant::max()};
     std::atomic<int> players_ = 0;

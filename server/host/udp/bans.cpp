@@ -7,11 +7,10 @@
 namespace rubble {
 
 void BanList::add(const Address& address, const std::string& name) {
-    constexpr std::size_t max_bans = 10'000;
     const Entries::value_type entry{subnet_of(address), name};
     const std::lock_guard lock(mutex_);
     if (std::ranges::find(entries_, entry) != entries_.end()) return;
-    if (entries_.size() >= max_bans) throw InputError("there are {} bans already", max_bans);
+    if (entries_.size() >= max_entries) throw InputError("there are {} bans already", max_entries);
     entries_.insert(entry);
 }
 

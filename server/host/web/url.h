@@ -8,6 +8,11 @@ namespace rubble {
 /// Decodes each %XX, and leaves the rest as it is.
 std::string percent_decoded(std::string_view text);
 
+/// As opposed to a file's path.
+inline bool is_url(std::string_view text) {
+    return text.find("://") != std::string_view::npos;
+}
+
 /// An http or https URL without its user, password and query, which may be secrets. Throws InputError for
 /// any other text, and does not quote it.
 std::string public_url(const std::string& url);

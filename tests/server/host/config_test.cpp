@@ -63,6 +63,31 @@ TEST_F(Config, AScenariosPathsAreRelativeToItAndItsSecretsAreNeverPrinted) {
     EXPECT_THAT(text, Not(HasSubstr("sesame")));
 }
 
+TEST_F(Config, ReportsGoToAFileOrToAUrlWhoseSecretsAreNeverPrinted) {
+    EXPECT_EQ(load({}, {}, "[server]\nreports = 'out.jsonl'\n").report_file, folder / "out.jsonl");
+    const std::string url = "https://game:sesame@127.0.0.1:1/results?key=sesame";
+    EXPECT_EQ(load({}, {}, "[server]\nreports = '" + url + "'\n").report_url, url);
+    EXPECT_THAT(text, testing::AllOf(HasSubstr("https://127.0.0.1:1/results"), Not(HasSubstr("sesame"))));
+    EXPECT_THAT(error_of({{"reports", {"ftp://127.0.0.1/"}}}),
+                HasSubstr("--reports: a URL must begin with http"));
+    EXPECT_THAT(error_of({{"reports", {"http://127.0.0.1:port/"}}}), HasSubstr("the URL is malformed"));
+    EXPECT_THAT(error_of({{"reports", {"localhost:9/results"}}}), HasSubstr("neither a file"));
+}
+
+TEST_F(Config, ABanFileMayBeEmptyOrWrittenByHandAndEachMistakeInItIsNamed) {
+    const auto with_bans = [&](const std::string& bans) {
+        return Flags{{"ban-file", {folder.write("bans", bans)}}};
+    };
+    EXPECT_EQ(load(with_bans("\r\n")).bans.size(), 0U);
+    EXPECT_EQ(load(with_bans("\xEF\xBB\xBF{\"bans\": [{\"address\": \"192.0.2.1\"}]}\r\n")).bans.size(), 1U);
+    EXPECT_THAT(error_of(with_bans("{\n\"bans\": [,]}")),
+                HasSubstr("bans: it is not JSON: parse error at line 2"));
+    EXPECT_THAT(error_of(with_bans(std::string(100'000, '[') + std::string(100'000, ']'))),
+                HasSubstr("the form"));
+    EXPECT_THAT(error_of(with_bans(R"({"bans": [{"address": "::1"}, "::2"]})")), HasSubstr("bans[1] needs"));
+    EXPECT_THAT(error_of(with_bans(R"({"bans": [{"address": "ann"}]})")), HasSubstr("no IPv4 or IPv6"));
+}
+
 TEST_F(Config, HttpIsOnLoopbackUnlessAHostIsGiven) {
     EXPECT_EQ(load({{"http", {":9"}}}).http->host, "127.0.0.1");
     EXPECT_EQ(load({{"http", {"[::]:9"}}}).http->host, "::");

@@ -124,6 +124,30 @@ TEST(Admin, CreatesChangesAndClosesRooms) {
     EXPECT_EQ(run_program(program("replay", {"verify"}, recordings_in(folder.path()))).status, 0);
 }
 
+TEST(Admin, BansOutliveARestartAndAFileThatCannotBeWrittenIsReported) {
+    const TemporaryFolder folder;
+    const Words flags{"--ban-file", folder / "bans.json"};
+    RunningServer first(flags);
+    const auto player = first.join({"--name", markup_name});
+    ASSERT_EQ(
+        first.call("POST", "/admin/rooms/main/ban", nlohmann::json{{"player", markup_name}}.dump()).status,
+        200);
+    ASSERT_EQ(first.call("POST", "/admin/bans", R"({"address": "2001:db8::1"})").status, 201);
+    const std::string bans = first.call("GET", "/admin/bans").body;
+    first.process.signal(SIGKILL);
+
+    const RunningServer second(flags);
+    EXPECT_EQ(second.call("GET", "/admin/bans").body, bans);
+    EXPECT_THAT(second.visit(), HasSubstr("banned"));
+    ASSERT_EQ(second.call("DELETE", "/admin/bans/127.0.0.1").status, 200);
+    std::filesystem::create_directory(folder / "bans.json.new");
+    EXPECT_EQ(second.call("POST", "/admin/bans", R"({"address": "127.0.0.1"})").status, 503);
+    EXPECT_THAT(second.visit(), HasSubstr("banned"));
+    EXPECT_EQ(RunningServer(flags).call("GET", "/admin/bans").body,
+              R"({"bans":[{"address":"2001:db8::","player":""}]})"
+              "\n");
+}
+
 TEST(Admin, KicksAndBansAndTheRecordingShowsIt) {
     const TemporaryFolder folder;
     RunningServer server({"--record", folder / "match.rubble"});

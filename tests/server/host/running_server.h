@@ -23,7 +23,15 @@ inline Words program(const std::string& name, Words first, const Words& more = {
 /// A scenario of flat ground, this wide.
 inline std::string flat_scenario(int width = 320) {
     return "[world]\nwidth = " + std::to_string(width) +
-           "\nheight = 200\n[[object]]\nclass = 'terrain'\nx = 0\ny = 100\nwidth = 320\nheight = 100\n";
+           "\nheight = 200\n[[object]]\nclass = 'spawn'\nx = 40\ny = 60\n[[object]]\nclass = 'terrain'\nx = "
+           "0\ny = 100\nwidth = 320\nheight = 100\n";
+}
+
+/// Writes NAME.toml, of flat ground, and its rules as NAME.lua. Returns the scenario's path.
+inline std::string write_game(const TemporaryFolder& folder, const std::string& name,
+                              const std::string& rules, const std::string& tables = "") {
+    folder.write(name + ".lua", rules);
+    return folder.write(name + ".toml", "rules = '" + name + ".lua'\n" + flat_scenario() + tables);
 }
 
 inline bool is_installed(const std::string& name) {
@@ -52,7 +60,17 @@ struct RunningServer {
         return call_http(http(), {method, path, body, "Bearer " + token}, test_patience);
     }
 
+    /// A signal to the first room.
+    int signal(const std::string& name, const nlohmann::json& args = nullptr) const {
+        return call("POST", "/admin/rooms/main/signal", nlohmann::json{{"name", name}, {"args", args}}.dump())
+            .status;
+    }
+
     nlohmann::json status() const { return nlohmann::json::parse(call("GET", "/status").body); }
+
+    bool metrics_have(const std::string& text) const {
+        return call("GET", "/metrics").body.find(text) != std::string::npos;
+    }
 
     Words client(const Words& flags) const {
         return program("client", {"127.0.0.1:" + port, "--headless"}, flags);

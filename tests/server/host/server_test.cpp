@@ -226,7 +226,7 @@ TEST(Rooms, ALoneRoomKeepsTimeWithNobodyInIt) {
     EXPECT_TRUE(eventually([&] { return server.status()["rooms"][0]["tick"] > 10; }));
 }
 
-TEST(Rooms, EachRoundIsARecordingThatVerifiesAlone) {
+TEST(Rooms, EachRoundIsARecordingThatVerifies) {
     const TemporaryFolder folder;
     RunningServer server({"--record-dir", folder / "rounds", "--set", "match.round_time=0.3", "--set",
                           "match.intermission=0.2"});

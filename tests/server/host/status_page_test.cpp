@@ -42,6 +42,26 @@ TEST_F(StatusPage, OnAPhoneNamesStayWholeTextAndKeepTheirSelection) {
     EXPECT_EQ(browser.value_of("getSelection().toString()"), "Bartholomew_the_Unready");
 }
 
+TEST_F(StatusPage, ScoresTheWinnerAndPublicValuesAreShownAsText) {
+    const TemporaryFolder folder;
+    const std::string game = write_game(folder, "game", R"(
+        function rubble.on_join(player)
+            rubble.set_score(player, 3)
+            rubble.publish("<i>key</i>", string.rep("<b>", 40))
+            rubble.end_round(player)
+        end)",
+                                        "[settings.match]\nteams = 2\nintermission = 60\n[[at]]\ntick = "
+                                        "1\ndo = 'join'\nplayer = '<b>ann</b>'\n");
+    const RunningServer server({"--room", "main=" + game});
+    Browser browser(360, 640);
+    browser.open(server.http());
+    ASSERT_TRUE(browser.comes_true("all('.result')[0]?.textContent === 'Won by <b>ann</b>'"));
+    EXPECT_EQ(browser.value_of("all('.teams dd, td, .values dt').map(part => part.textContent).join()"),
+              "3,0,<b>ann</b>,3,,,scripted,<i>key</i>");
+    EXPECT_EQ(browser.value_of("all('b, i').length"), 0);
+    EXPECT_EQ(browser.value_of("document.documentElement.scrollWidth"), 360);
+}
+
 TEST_F(StatusPage, TwentyRoomsKeepTheirPlacesAsTheirMapsScrollIn) {
     Words flags;
     for (int room = 0; room < 20; ++room) flags.insert(flags.end(), {"--room", "r" + std::to_string(room)});

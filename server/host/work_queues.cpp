@@ -1,4 +1,4 @@
-#include "server/host/http/work_queues.h"
+#include "server/host/work_queues.h"
 
 #include <chrono>
 

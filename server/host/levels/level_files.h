@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/content/scenario.h"
+
+// How the server gets from a name or a path to a scenario.
+namespace rubble {
+
+/// What the operator lays over every level that the server loads.
+struct LevelOverrides {
+    std::vector<std::string> settings;
+    std::optional<std::uint64_t> seed;
+    std::optional<Tick> ticks;
+};
+
+/// It differs after a file has been written, replaced, made or deleted.
+struct FileStamp {
+    std::uint64_t inode = 0;
+    std::int64_t bytes = -1;
+    std::int64_t written_ns = 0;
+    bool operator==(const FileStamp&) const = default;
+};
+
+FileStamp stamp_of(const std::filesystem::path& path);
+
+using FileStamps = std::map<std::filesystem::path, FileStamp>;
+
+struct LevelSource {
+    /// Empty for the built-in level.
+    std::filesystem::path path;
+    std::vector<std::string> layer_roles;
+    /// Each file that the last load asked for, as it was then.
+    FileStamps files;
+};
+
+/// Sets `source.files`, even if it throws InputError.
+Scenario load_level(LevelSource& source, const LevelOverrides& overrides);
+
+/// `name` is a path inside the folder, and may lack its extension. Throws InputError for any other path.
+std::filesystem::path find_level(const std::filesystem::path& folder, const std::string& name);
+
+}  // namespace rubble

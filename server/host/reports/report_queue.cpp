@@ -1,0 +1,121 @@
+#include "server/host/reports/report_queue.h"
+
+#include <algorithm>
+#include <random>
+#include <utility>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace rubble {
+
+ReportQueue::ReportQueue(ReportLimits limits) : limits_(limits) {
+    std::random_device random;
+    id_prefix_ = fmt::format("{:08x}{:08x}", random(), random());
+}
+
+void ReportQueue::deliver_to(ReportSink sink) {
+    sink_ = std::move(sink);
+    thread_ = std::thread([this] { work(); });
+}
+
+void ReportQueue::add(const std::string& room, const std::string& level, RulesReport report) {
+    std::unique_lock lock(mutex_);
+    Entry entry{++count_,
+                std::chrono::system_clock::now(),
+                std::chrono::steady_clock::now() + limits_.lifetime,
+                room,
+                level,
+                std::move(report)};
+    const std::size_t bytes = bytes_ + entry.report.json.size();
+    if (!sink_) {
+        lock.unlock();
+        log_line(LogLevel::info, "report: " + line_of(entry, true), room);
+    } else if (entries_.size() >= limits_.reports || bytes > limits_.bytes) {
+        ++stats_.undelivered;
+        lock.unlock();
+        log_line(LogLevel::error, undelivered_line(entry, "too many are waiting"), room);
+    } else {
+        bytes_ = bytes;
+        entries_.push_back(std::move(entry));
+        changed_.notify_one();
+    }
+}
+
+void ReportQueue::give_up_at(Instant time) {
+    const std::lock_guard lock(mutex_);
+    deadline_ = std::min(deadline_.load(), time);
+    changed_.notify_one();
+}
+
+void ReportQueue::close() {
+    if (!thread_.joinable()) return;
+    {
+        const std::lock_guard lock(mutex_);
+        closed_ = true;
+    }
+    give_up_at(std::chrono::steady_clock::now() + limits_.flush_time);
+    thread_.join();
+}
+
+ReportStats ReportQueue::stats() const {
+    const std::lock_guard lock(mutex_);
+    return {entries_.size(), stats_.delivered, stats_.undelivered};
+}
+
+void ReportQueue::work() {
+    std::unique_lock lock(mutex_);
+    while (true) {
+        changed_.wait(lock, [this] { return closed_ || !entries_.empty(); });
+        if (entries_.empty()) return;
+        const Entry& entry = entries_.front();
+        lock.unlock();
+        const std::optional<DeliveryFailure> failure = deliver(entry);
+        if (failure) log_line_now(LogLevel::error, undelivered_line(entry, failure->why), entry.room);
+        lock.lock();
+        ++(failure ? stats_.undelivered : stats_.delivered);
+        bytes_ -= entry.report.json.size();
+        entries_.pop_front();
+    }
+}
+
+std::optional<DeliveryFailure> ReportQueue::deliver(const Entry& entry) {
+    const Delivery delivery{line_of(entry, false) + "\n", stats().waiting == 1,
+                            [this] { return has_given_up(); }};
+    Duration pause = limits_.first_pause;
+    while (!has_given_up()) {
+        const Instant deadline = deadline_;
+        std::optional<DeliveryFailure> failure = sink_(delivery);
+        const Instant now = std::chrono::steady_clock::now();
+        if (!failure || failure->refused || now >= entry.expires) return failure;
+        if (has_given_up()) break;
+        retries_.write(now, "a report will be tried again: " + failure->why, entry.room);
+        // A new deadline cuts the pause short, so that a backend that has just come back gets its chance.
+        std::unique_lock lock(mutex_);
+        const bool is_hurried = changed_.wait_until(lock, std::min(now + pause, deadline),
+                                                    [&] { return deadline_.load() != deadline; });
+        pause = is_hurried ? limits_.first_pause : std::min(pause * 2, limits_.longest_pause);
+    }
+    return DeliveryFailure{"the server is shutting down"};
+}
+
+std::string ReportQueue::line_of(const Entry& entry, bool for_log) const {
+    using Json = nlohmann::ordered_json;
+    const Json line{
+        {"id", fmt::format("{}-{}", id_prefix_, entry.number)},
+        {"unix_ms", std::chrono::floor<std::chrono::milliseconds>(entry.made.time_since_epoch()).count()},
+        {"room", entry.room},
+        {"level", entry.level},
+        {"round", entry.report.round},
+        {"tick", entry.report.tick},
+        {"name", entry.report.name},
+        {"data", Json::parse(entry.report.json, nullptr, false)}};
+    // In ASCII it needs none of the log's own escapes, and so stays JSON.
+    return line.dump(-1, ' ', for_log, Json::error_handler_t::replace);
+}
+
+std::string ReportQueue::undelivered_line(const Entry& entry, std::string_view why) const {
+    return fmt::format("a report was not delivered ({}): {}", why, line_of(entry, true));
+}
+
+}  // namespace rubble

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "server/host/log.h"
+#include "server/host/reports/report_sink.h"
+#include "server/room/room.h"
+
+namespace rubble {
+
+struct ReportLimits {
+    std::size_t reports = 10'000;
+    std::size_t bytes = 16 << 20;
+    /// The pause after a failed try doubles from the first to the longest.
+    Duration first_pause = std::chrono::milliseconds(100);
+    Duration longest_pause = std::chrono::seconds(4);
+    /// A report of this age gets no further try.
+    Duration lifetime = std::chrono::minutes(5);
+    /// For those that still wait when the queue is closed.
+    Duration flush_time = std::chrono::seconds(5);
+};
+
+struct ReportStats {
+    std::size_t waiting = 0;
+    std::uint64_t delivered = 0;
+    std::uint64_t undelivered = 0;
+};
+
+/// Takes the rules' reports to a sink, one at a time and in order, on a thread of its own. Each is either
+/// delivered or logged whole. Any thread may use it.
+class ReportQueue {
+public:
+    explicit ReportQueue(ReportLimits limits = {});
+    ~ReportQueue() { close(); }
+
+    /// Call it before any report comes, or never: without a sink, reports go to the log.
+    void deliver_to(ReportSink sink);
+
+    /// It never waits.
+    void add(const std::string& room, const std::string& level, RulesReport report);
+
+    /// From then on, reports are logged and not tried. An earlier time stands.
+    void give_up_at(Instant time);
+    /// Returns when no report is left.
+    void close();
+
+    ReportStats stats() const;
+
+private:
+    struct Entry {
+        std::uint64_t number = 0;
+        std::chrono::system_clock::time_point made;
+        Instant expires;
+        std::string room;
+        std::string level;
+        RulesReport report;
+    };
+
+    void work();
+    std::optional<DeliveryFailure> deliver(const Entry& entry);
+    bool has_given_up() const { return std::chrono::steady_clock::now() >= deadline_.load(); }
+    std::string line_of(const Entry& entry, bool for_log) const;
+    std::string undelivered_line(const Entry& entry, std::string_view why) const;
+
+    ReportLimits limits_;
+    /// It sets this process's reports apart from those of any other.
+    std::string id_prefix_;
+    ReportSink sink_;
+    ThrottledLog retries_{LogLevel::warning, 0.1, 1};
+    std::atomic<Instant> deadline_{Instant::max()};
+
+    mutable std::mutex mutex_;
+    std::condition_variable changed_;
+    /// The first stays here while it is being delivered.
+    std::deque<Entry> entries_;
+    std::size_t bytes_ = 0;
+    std::uint64_t count_ = 0;
+    ReportStats stats_;
+    bool closed_ = false;
+    std::thread thread_;
+};
+
+}  // namespace rubble

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace rubble {
+
+struct DeliveryFailure {
+    std::string why;
+    /// The backend has turned this report down, so another try would be of no use.
+    bool refused = false;
+};
+
+struct Delivery {
+    /// One JSON object and a line end.
+    std::string line;
+    /// No other report is waiting.
+    bool is_last = true;
+    /// True once the server can wait no longer.
+    std::function<bool()> gives_up;
+};
+
+/// Makes one try to deliver a report. It may take its time.
+using ReportSink = std::function<std::optional<DeliveryFailure>(const Delivery&)>;
+
+/// Appends. It opens the file for each report, so that the file may be rotated. Creates it at once, and
+/// throws InputError if it cannot.
+ReportSink file_sink(const std::filesystem::path& path);
+
+/// Posts to an http or https URL.
+ReportSink url_sink(const std::string& url);
+
+}  // namespace rubble
