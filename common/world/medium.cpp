@@ -50,12 +50,12 @@ Medium medium_at(std::span<const ActiveZone> zones, Vec2 point) {
     return medium;
 }
 
-Medium medium_in(std::span<const ActiveZone> zones, Rect box) {
+Medium medium_in(std::span<const ActiveZone> zones, Rect box, Vec2 fraction) {
     Medium medium;
     const Vec2 size = to_vec({box.width, box.height});
     for (const auto& [zone, bounds] : zones) {
-        if (!overlap(bounds, box)) continue;
-        const Immersion inside = immersion_of(box_polygon(to_vec({box.x, box.y}), size), *zone);
+        if (!overlap(bounds, box.grown(1))) continue;
+        const Immersion inside = immersion_of(box_polygon(to_vec({box.x, box.y}) + fraction, size), *zone);
         medium.add(*zone, inside.area_px / (size.x * size.y));
     }
     return medium;

@@ -33,7 +33,8 @@ struct ActiveZone {
 std::vector<ActiveZone> active_zones(const Level& level);
 
 Medium medium_at(std::span<const ActiveZone> zones, Vec2 point);
-Medium medium_in(std::span<const ActiveZone> zones, Rect box);
+/// `fraction` moves the box by less than a pixel.
+Medium medium_in(std::span<const ActiveZone> zones, Rect box, Vec2 fraction = {});
 
 struct Immersion {
     float area_px = 0;

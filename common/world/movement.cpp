@@ -93,7 +93,8 @@ private:
 
     void feel_zones() {
         if (around_.level != nullptr) zones_ = active_zones(*around_.level);
-        medium_ = medium_in(zones_, box_at(state_.centre));
+        medium_ = medium_in(zones_, box_at(state_.centre),
+                            {0, static_cast<float>(state_.remainder.y) / subpixels_per_px});
         build_.gravity = round_to_int(static_cast<float>(build_.gravity) * medium_.pull());
         if (medium_.drag == 0) return;
         const float kept = kept_speed(medium_.drag);

@@ -19,6 +19,16 @@ struct Arm {
     }
 };
 
+/// What takes `next` back to the rope's length. It pulls along the rope as that lies now: pulling along
+/// `next` would brake every swing.
+Pixel tension(Arm now, Arm next, double length) {
+    const double reach = std::max(now.length(), 1.0);
+    const double along = (next.x * now.x + next.y * now.y) / reach;
+    const double across = (next.y * now.x - next.x * now.y) / reach;
+    if (along <= 0 || std::abs(across) > length / 4) return next.change_to(length);
+    return now.change_to(reach + std::sqrt(length * length - across * across) - along);
+}
+
 Arm arm_of(const MoveState& state, Pixel centre) {
     const Pixel way = centre - state.rope.point;
     return Arm{1.0 * way.x * subpixels_per_px, 1.0 * way.y * subpixels_per_px}.moved(state.remainder);
@@ -46,8 +56,9 @@ Pixel swing_on_rope(MoveState& state, int climb, const Build& build) {
 
     // Climbing and taking up the give move the character, but leave it no speed.
     const Pixel reeled = reach > length || (climb > 0 && is_taut) ? arm.change_to(length) : Pixel{};
-    const Arm next = arm.moved(reeled + state.velocity);
-    if (next.length() > length) state.velocity = state.velocity + next.change_to(length);
+    const Arm now = arm.moved(reeled);
+    const Arm next = now.moved(state.velocity);
+    if (next.length() > length) state.velocity = state.velocity + tension(now, next, length);
     return reeled + state.velocity;
 }
 

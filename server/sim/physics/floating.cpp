@@ -19,11 +19,15 @@ float displaced_area(const std::vector<Polygon>& parts) {
 
 void apply_zones(b2Body& body, std::span<const ActiveZone> zones) {
     if (zones.empty() || body.GetType() != b2_dynamicBody || !body.IsAwake()) return;
-    const Rect reach = bounds_of(body);
-    const std::vector<Polygon> parts = parts_of(body);
+    const Rect reach = bounds_of(body).moved(rounded(to_px(body.GetLinearVelocity()) * step_seconds));
+    // The lift holds for a whole tick. Taken where the body is now, it would lag, and keep it bobbing.
+    const std::vector<Polygon> parts = parts_of(body, step_seconds);
+    const b2Vec2 centre = body.GetWorldCenter() + step_seconds * body.GetLinearVelocity();
     float area = 0;
     for (const Polygon& part : parts) area += signed_area(part);
-    const float lifted_mass = displaced_area(parts) / unit_area_px;
+    // Anything lighter would be shot out of the water.
+    constexpr float least_density = 0.25F;
+    const float lifted_mass = std::min(displaced_area(parts) / unit_area_px, body.GetMass() / least_density);
     Medium medium;
     for (const auto& [zone, bounds] : zones) {
         if (!overlap(bounds, reach)) continue;
@@ -32,7 +36,7 @@ void apply_zones(b2Body& body, std::span<const ActiveZone> zones) {
             const float share = inside.area_px / area;
             medium.add(*zone, share);
             const b2Vec2 lift = -zone->buoyancy * share * lifted_mass * body.GetWorld()->GetGravity();
-            body.ApplyTorque(b2Cross(to_metres(inside.centre) - body.GetWorldCenter(), lift), false);
+            body.ApplyTorque(b2Cross(to_metres(inside.centre) - centre, lift), false);
         }
     }
     body.SetGravityScale(medium.pull(body.GetMass() / lifted_mass));

@@ -172,13 +172,15 @@ Rect bounds_of(const b2Body& body) {
     return bounds;
 }
 
-std::vector<Polygon> parts_of(const b2Body& body) {
+std::vector<Polygon> parts_of(const b2Body& body, float seconds_ahead) {
+    const b2Transform ahead(body.GetWorldCenter() + seconds_ahead * body.GetLinearVelocity(),
+                            b2Rot(body.GetAngle() + seconds_ahead * body.GetAngularVelocity()));
     std::vector<Polygon> parts;
     for (const b2Fixture* fixture = body.GetFixtureList(); fixture != nullptr; fixture = fixture->GetNext()) {
         const auto& shape = *static_cast<const b2PolygonShape*>(fixture->GetShape());
         Polygon& part = parts.emplace_back();
         for (int i = 0; i < shape.m_count; ++i)
-            part.push_back(to_px(body.GetWorldPoint(shape.m_vertices[i])));
+            part.push_back(to_px(b2Mul(ahead, shape.m_vertices[i] - body.GetLocalCenter())));
     }
     return parts;
 }

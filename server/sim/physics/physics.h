@@ -84,8 +84,8 @@ b2Body* make_body(b2World& physics, const BodyPlan& plan, const std::vector<Poly
 bool is_a(const b2Body& body, std::uint16_t categories);
 Pose pose_of(const b2Body& body);
 Rect bounds_of(const b2Body& body);
-/// Its fixtures' corners, in the world.
-std::vector<Polygon> parts_of(const b2Body& body);
+/// Its fixtures' corners in the world, once it has kept its velocities for some time.
+std::vector<Polygon> parts_of(const b2Body& body, float seconds_ahead = 0);
 /// Lets it rebound from whatever it meets at more than a crawl.
 void set_bounce(b2Body& body, float bounce);
 /// Before a step: holds it to the top speed, and has Box2D sweep it against other bodies if it is fast.

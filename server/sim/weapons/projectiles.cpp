@@ -91,7 +91,7 @@ bool is_batted_on(const FlightContext& context, Projectile& shot, Vec2 from, con
     shot.position = from;
     for (const Vec2 nudge : {Vec2{}, Vec2{0, -1}, Vec2{-1, 0}, Vec2{1, 0}, Vec2{0, 1}}) {
         if (first_solid_between(context.world.blocked(), from, met + nudge) ||
-            is_inside(context.bodies, *hit.body, met + nudge))
+            is_in_a_body(context.bodies, met + nudge))
             continue;
         shot.position = met + nudge;
         if (!is_bouncy(weapon, hit)) return false;
@@ -146,8 +146,11 @@ bool fly(const FlightContext& context, Projectile& shot) {
         advance(context, shot, shot.velocity_px_per_s * step_seconds, !context.is_first_revision);
     ++shot.age;
 
-    const std::optional<RayHit> met =
-        context.is_first_revision ? std::nullopt : meet_moving_bodies(context.bodies, from, shot.position);
+    std::optional<RayHit> met;
+    if (!context.is_first_revision) {
+        const bool began_inside = hit && hit->body != nullptr && hit->share == 0;
+        met = began_inside ? hit : meet_moving_bodies(context.bodies, from, shot.position);
+    }
     if (met) hit = met;
     const bool stopped =
         met ? !is_batted_on(context, shot, from, *met)

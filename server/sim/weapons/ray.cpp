@@ -111,8 +111,12 @@ bool has_ground_between(const Mask& blocked, const Bodies& bodies, Vec2 from, Ve
     return found;
 }
 
-bool is_inside(const Bodies& bodies, const Body& body, Vec2 point) {
-    return hit_body(bodies, body, point, point).has_value();
+bool is_in_a_body(const Bodies& bodies, Vec2 point) {
+    bool found = false;
+    bodies.query(swept_by(point, point), shootable_kinds, [&](const Body& body) {
+        found = found || (body.kind != BodyKind::character && hit_body(bodies, body, point, point));
+    });
+    return found;
 }
 
 std::optional<TileAddress> breakable_tile_at(const World& world, Pixel pixel) {

@@ -42,7 +42,8 @@ std::optional<RayHit> meet_moving_bodies(const Bodies& bodies, Vec2 from, Vec2 t
 /// Standing or fallen ground, other than the piece `spared`.
 bool has_ground_between(const Mask& blocked, const Bodies& bodies, Vec2 from, Vec2 to, EntityId spared);
 
-bool is_inside(const Bodies& bodies, const Body& body, Vec2 point);
+/// In any body that stops a shot, other than a character.
+bool is_in_a_body(const Bodies& bodies, Vec2 point);
 
 /// The frontmost breakable tile whose shape holds a pixel.
 std::optional<TileAddress> breakable_tile_at(const World& world, Pixel pixel);

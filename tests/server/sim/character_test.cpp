@@ -1,3 +1,4 @@
+#include "tests/server/sim/furniture.h"
 #include "tests/server/sim/play.h"
 
 namespace rubble {
@@ -7,6 +8,16 @@ TEST(Character, WalksBothWaysAtItsWalkSpeed) {
     Play play(classic_level());
     EXPECT_EQ(play.run(60, {join_at(100, 190), hold({.move = 1})}).centre(), (Pixel{220, 190}));
     EXPECT_EQ(play.run(30, {hold({.move = -100})}).centre(), (Pixel{160, 190}));
+}
+
+TEST(Character, ShowsItsSpeedInWalkingFallingAndRiding) {
+    TestLevel level = classic_level();
+    add_lift(level, {300, 100, 100, 10}, {0, -300}, 60);
+    Play play(level);
+    play.run(30, {join_at(100, 190), hold({.move = -1}), join_at(200, -500, "b"), join_at(350, 90, "c")});
+    EXPECT_EQ(play.player(0).velocity_px_per_s, (Pixel{-120, 0}));
+    EXPECT_NEAR(play.player(1).velocity_px_per_s.y, 490, 3);
+    EXPECT_EQ(play.player(2).velocity_px_per_s, (Pixel{0, -60}));
 }
 
 TEST(Character, WalksUpFourPixelsAndIsStoppedByFive) {

@@ -24,7 +24,7 @@ TEST(ClassicScene, ItRestsOnAPillarNarrowerThanItself) {
     EXPECT_EQ(play.run(120, {join_at(250, 0)}).centre(), (Pixel{250, 140}));
 }
 
-TEST(ClassicScene, WithNoGroundItLeavesTheWorldAndRespawnsAboveTheMiddle) {
+TEST(ClassicScene, WithNoGroundItLeavesTheWorldAndRespawnsBesideThePit) {
     Play play(classic_level());
     play.run(120, {join_at(250, 0)}).run(1, {Carve{{250, 300}, 110}});
     while (play.count(EventType::out_of_bounds) == 0 && play.sim.tick() < 600) play.run(1);
@@ -32,8 +32,7 @@ TEST(ClassicScene, WithNoGroundItLeavesTheWorldAndRespawnsAboveTheMiddle) {
     play.run(60);
     EXPECT_TRUE(play.player().alive);
     EXPECT_EQ(play.count(EventType::spawned), 2);
-    EXPECT_EQ(play.centre().x, 275);
-    EXPECT_LT(play.centre().y, 0);
+    EXPECT_EQ(play.run(120).centre(), (Pixel{300, 190}));
 }
 
 TEST(Click, CarvesTheClickRadiusAtTheReloadRate) {
