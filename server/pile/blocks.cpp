@@ -31,6 +31,8 @@ Slot Blocks::add(const NewBlock& block) {
     set_rotation(places[slot], block.angle);
     shapes[slot] = {half.x, half.y};
     motions[slot] = {block.velocity_px_per_s.x, block.velocity_px_per_s.y, block.spin_rad_per_s};
+    passes_pieces.resize(end());
+    passes_pieces[slot] = false;
     give_mass(slot);
     ++awake_count_;
     return slot;

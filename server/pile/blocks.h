@@ -24,8 +24,8 @@ struct NewBlock {
     float density = 1;
 };
 
-/// Two blocks of a burst collide once both have been touched, or either has landed. If they met from the
-/// start, they would cancel each other's sideways speed in one tick.
+/// Fresh blocks of one burst pass through each other. If they met from the start, they would cancel each
+/// other's sideways speed in one tick. A block has landed once the ground bears it, even through others.
 enum class Phase : std::uint8_t { fresh, touched, landed };
 
 enum class Activity : std::uint8_t { vacant, awake, asleep };
@@ -44,6 +44,8 @@ struct Block {
     /// The id of the body that it lies on, even through other blocks, and the share of its weight that does.
     std::uint32_t bearer = 0;
     float borne_share = 0;
+    /// The strength of gravity where it is.
+    float pull_px_per_s2 = 0;
     std::uint16_t calm_ticks = 0;
     /// Ticks in contact since it last slept.
     std::uint16_t restless_ticks = 0;
@@ -56,14 +58,13 @@ struct Block {
     bool is_awake() const { return activity == Activity::awake; }
     bool is_asleep() const { return activity == Activity::asleep; }
     /// 1, -1, or 0 without gravity.
-    float down() const { return gravity_px_per_s2 > 0 ? 1.0F : gravity_px_per_s2 < 0 ? -1.0F : 0.0F; }
-    /// Two blocks pass through each other if these differ in the last bit at most, and are not both odd.
+    float down() const { return std::min(std::max(gravity_px_per_s2 * 1e6F, -1.0F), 1.0F); }
+    /// Two blocks pass through each other if these are the same, and not -1.
     std::int32_t kin() const {
-        if (phase == Phase::landed) return -1;
-        return static_cast<std::int32_t>(burst << 1 & INT32_MAX) | (phase == Phase::touched ? 1 : 0);
+        return phase == Phase::fresh ? static_cast<std::int32_t>(burst & INT32_MAX) : -1;
     }
 };
-static_assert(sizeof(Block) == 52);
+static_assert(sizeof(Block) == 56);
 
 /// A round place from which support may have gone.
 struct Disturbance {
@@ -78,6 +79,8 @@ public:
     std::vector<Place> places{1};
     std::vector<Shape> shapes{1};
     std::vector<Motion> motions{1};
+    /// For those that broke off under a piece, which they would else hold up.
+    std::vector<bool> passes_pieces{false};
     /// Where blocks have woken or gone since the last step, which wakes what lay on them.
     std::vector<Disturbance> disturbances;
 

@@ -13,11 +13,16 @@ constexpr std::size_t batches_for(std::size_t contacts) {
     return (contacts + batch_size - 1) / batch_size;
 }
 
-/// A one-way block bears another only where that one has come down on it.
+/// A one-way block starts to bear another only where that one comes down on it.
 bool passes_one_way(const Blocks& blocks, Slot a, Slot b, float normal_y) {
     constexpr float rising_px_per_s = -32;
-    if (!blocks.states[a].one_way && !blocks.states[b].one_way) return false;
-    return std::abs(normal_y) < 0.7F || std::min(blocks.motions[a].y, blocks.motions[b].y) < rising_px_per_s;
+    const auto thickness = [&](Slot slot) {
+        return std::min(blocks.shapes[slot].half_width, blocks.shapes[slot].half_height);
+    };
+    const bool are_level =
+        std::abs(blocks.places[a].y - blocks.places[b].y) < 0.7F * (thickness(a) + thickness(b));
+    return are_level || std::abs(normal_y) < 0.7F ||
+           std::min(blocks.motions[a].y, blocks.motions[b].y) < rising_px_per_s;
 }
 
 void set_impulses(Batch& batch, std::size_t lane, const Impulses& impulses) {
@@ -33,12 +38,12 @@ Impulses impulses_in(const Batch& batch, std::size_t lane) {
 /// What the next tick may start from. `load` is the impulse of a tick's weight.
 Impulses lasting_part(const Impulses& impulses, float first_push, float load) {
     const float most = first_push * warm_start_growth + load * warm_start_blocks;
-    const float share = most / std::max(impulses.push(), std::max(most, 1e-6F));
-    return {{impulses.points[0] * share, impulses.points[1] * share}, impulses.tangent * share};
+    return impulses.scaled(most / std::max(impulses.push(), std::max(most, 1e-6F)));
 }
 
-float load_of(const Block& block) {
-    return block.mass * std::abs(block.gravity_px_per_s2) * step_seconds;
+bool is_falling(const Blocks& blocks, Slot slot) {
+    constexpr float least_px_per_s = 8;
+    return blocks.motions[slot].y * blocks.states[slot].down() > least_px_per_s;
 }
 
 bool is_struck(const Block& block, float push, float first_push) {
@@ -51,7 +56,15 @@ void Contacts::find_pairs(const Blocks& blocks, const Grid& grid) {
     pairs_.clear();
     pair_counts_ = {};
     with_sleepers_.clear();
-    used_colours_.assign(blocks.end(), 0);
+    resize_tightly(caches_, blocks.end());
+    resize_tightly(marks_, blocks.end());
+    resize_tightly(loads_, blocks.end());
+    for (Slot slot = 0; slot < blocks.end(); ++slot) {
+        const Block& block = blocks.states[slot];
+        marks_[slot] = (block.is_asleep() ? sleeps : 0) | (block.one_way ? one_way : 0) |
+                       (block.phase == Phase::landed ? has_landed : 0);
+        loads_[slot] = block.mass * std::abs(block.gravity_px_per_s2) * step_seconds;
+    }
     const GridArrays arrays = grid.arrays();
     const std::span<const Slot> slots = grid.slots();
     constexpr std::size_t enough = 256;
@@ -87,18 +100,20 @@ void Contacts::keep_touching(const Blocks& blocks, Slot* a, Slot* b, std::size_t
     }
     if (pairs_.size() + kept > pairs_.capacity()) pairs_.reserve(pairs_.size() * 5 / 4 + kept);
     for (const std::size_t i : std::span(touching.data(), kept)) {
-        if (passes_one_way(blocks, a[i], b[i], normal_y[i])) continue;
+        const std::uint32_t either = marks_[a[i]] | marks_[b[i]];
+        if ((either & one_way) != 0 && caches_[a[i]].find(b[i]).push() == 0 &&
+            passes_one_way(blocks, a[i], b[i], normal_y[i]))
+            continue;
         // A block that is crushed among more others than there are colours ignores the rest for now.
-        const auto colour =
-            static_cast<Slot>(std::countr_one<unsigned>(used_colours_[a[i]] | used_colours_[b[i]]));
+        const auto colour = static_cast<Slot>(std::countr_one(either));
         if (colour >= colour_count) continue;
-        const bool a_sleeps = blocks.states[a[i]].is_asleep();
-        const bool b_sleeps = blocks.states[b[i]].is_asleep();
+        const bool a_sleeps = (marks_[a[i]] & sleeps) != 0;
+        const bool b_sleeps = (marks_[b[i]] & sleeps) != 0;
         const std::uint32_t b_is_lower = normal_y[i] > 0.5F ? 1 : 0;
         const std::uint32_t a_is_lower = normal_y[i] < -0.5F ? 1 : 0;
-        used_colours_[a[i]] |=
+        marks_[a[i]] |=
             (a_sleeps ? 0 : 1) << colour | a_is_lower * covered_above | b_is_lower * covered_below;
-        used_colours_[b[i]] |=
+        marks_[b[i]] |=
             (b_sleeps ? 0 : 1) << colour | b_is_lower * covered_above | a_is_lower * covered_below;
         if (a_sleeps || b_sleeps) with_sleepers_.push_back(a_sleeps ? Pair{b[i], a[i]} : Pair{a[i], b[i]});
         pairs_.push_back({a[i], b[i] & 0xFFFFFF, colour & 0xFF});
@@ -111,11 +126,19 @@ void Contacts::brace(const Blocks& blocks) {
     if (with_bodies.empty()) return;
     for (const SurfaceContact& contact : with_ground) {
         if (std::abs(contact.normal.y) > 0.5F)
-            used_colours_[contact.other] |= contact.normal.y < 0 ? covered_below : covered_above;
+            marks_[contact.other] |= contact.normal.y < 0 ? covered_below : covered_above;
     }
+    const auto is_under = [&](const SurfaceContact& contact) {
+        return contact.other < blocks.end() && contact.normal.y > 0.5F;
+    };
+    for (const SurfaceContact& contact : with_bodies) {
+        if (is_under(contact)) marks_[contact.other] |= covered_above;
+    }
+    // A rising block has only its own momentum. With more, it would throw the body.
+    constexpr float rising_px_per_s = -10;
     const auto bears = [&](const SurfaceContact& contact) {
-        return contact.other < blocks.end() && contact.normal.y > 0.5F &&
-               (used_colours_[contact.other] & covered_below) != 0;
+        return is_under(contact) && (marks_[contact.other] & covered_below) != 0 &&
+               (marks_[contact.other] & has_landed) != 0 && blocks.motions[contact.other].y > rising_px_per_s;
     };
     for (auto first = with_bodies.begin(); first != with_bodies.end();) {
         const Slot body = first->surface;
@@ -186,11 +209,11 @@ void Contacts::load_surface(const Blocks& blocks, SurfaceContact& contact, std::
     if (contact.other < blocks.end()) contact.impulses = caches_[contact.other].find(contact.key);
     if (contact.impulses.points[0] < 0) {
         const float rebound = -std::exchange(contact.impulses, {}).points[0];
-        // It would lift all the blocks on it, which count as lighter.
+        // It would lift all that is on it, however heavy.
         const std::uint32_t in_the_way = contact.normal.y < -0.5F  ? covered_above
                                          : contact.normal.y > 0.5F ? covered_below
                                                                    : 0;
-        batch.rebound[lane] = (used_colours_[contact.other] & in_the_way) == 0 ? rebound : 0;
+        batch.rebound[lane] = (marks_[contact.other] & in_the_way) == 0 ? rebound : 0;
         contact.impact_px_per_s = 0;
     }
     set_impulses(batch, lane, contact.impulses);
@@ -223,7 +246,6 @@ void Contacts::for_each_group(Solve solve) {
 }
 
 void Contacts::solve_velocities(Blocks& blocks) {
-    resize_tightly(caches_, blocks.end());
     brace(blocks);
     lay_out(blocks);
     kernels_->collide(blocks.arrays(), batches_.data(), pair_batch_count_);
@@ -251,38 +273,47 @@ std::span<const Motion> Contacts::solve_positions(const Blocks& blocks) {
 
 void Contacts::remember(Blocks& blocks, std::vector<Slot>& struck) {
     for (Slot slot = 1; slot < blocks.end(); ++slot) {
-        if (blocks.states[slot].is_awake()) caches_[slot].clear();
+        if ((marks_[slot] & sleeps) == 0) caches_[slot].clear();
     }
-    remember_pairs(blocks, struck);
+    for (std::size_t batch = 0; batch < pair_batch_count_; ++batch) remember_pairs(blocks, batch, struck);
+    for (Slot slot = 1; slot < blocks.end(); ++slot) {
+        if ((marks_[slot] & is_pushed) == 0) continue;
+        Block& block = blocks.states[slot];
+        block.is_held = true;
+        block.phase = (marks_[slot] & (has_landed | pushed_by_landed)) != 0 ? Phase::landed : Phase::touched;
+    }
     for (std::size_t i = 0; i < with_ground.size(); ++i)
         remember_surface(blocks, with_ground[i], ground_lanes_[i], struck);
     for (std::size_t i = 0; i < with_bodies.size(); ++i)
         remember_surface(blocks, with_bodies[i], pair_batch_count_ * batch_size + i, struck);
 }
 
-void Contacts::remember_pairs(Blocks& blocks, std::vector<Slot>& struck) {
-    for (std::size_t lane = 0; lane < pair_batch_count_ * batch_size; ++lane) {
-        const Batch& batch = batches_[lane / batch_size];
-        const Slot slot_a = batch.a[lane % batch_size];
-        const Slot slot_b = batch.b[lane % batch_size];
-        Block& a = blocks.states[slot_a];
-        Block& b = blocks.states[slot_b];
-        const Impulses impulses = impulses_in(batch, lane % batch_size);
-        if (impulses.push() == 0) {
-            if (a.is_asleep()) caches_[slot_a].set(slot_b, {});
-            continue;
-        }
-        const Impulses lasting =
-            lasting_part(impulses, first_pushes_[lane], std::max(load_of(a), load_of(b)));
-        if (a.is_asleep()) {
-            caches_[slot_a].set(slot_b, lasting);
+void Contacts::remember_pairs(const Blocks& blocks, std::size_t index, std::vector<Slot>& struck) {
+    const Batch& batch = batches_[index];
+    // Only the lanes that have something to keep, found without a branch.
+    unsigned lanes = 0;
+    for (std::size_t lane = 0; lane < batch_size; ++lane) {
+        const float first_push = first_pushes_[index * batch_size + lane];
+        lanes |= (impulses_in(batch, lane).push() + first_push > 0 ? 1U : 0U) << lane;
+    }
+    for (; lanes != 0; lanes &= lanes - 1) {
+        const int lane = std::countr_zero(lanes);
+        const Slot a = batch.a[lane];
+        const Slot b = batch.b[lane];
+        const float first_push = first_pushes_[index * batch_size + lane];
+        const Impulses impulses = impulses_in(batch, lane);
+        const Impulses lasting = lasting_part(impulses, first_push, std::max(loads_[a], loads_[b]));
+        const std::uint32_t either = marks_[a] | marks_[b];
+        if ((either & sleeps) != 0) {
+            caches_[a].set(b, lasting);
+            const Slot sleeper = (marks_[a] & sleeps) != 0 ? a : b;
+            if (is_struck(blocks.states[sleeper], impulses.push(), first_push)) struck.push_back(sleeper);
         } else {
-            caches_[slot_a].add(slot_b, lasting);
+            caches_[a].add(b, lasting);
         }
-        a.is_held = b.is_held = true;
-        a.phase = b.phase = std::max({a.phase, b.phase, Phase::touched});
-        if (is_struck(a, impulses.push(), first_pushes_[lane])) struck.push_back(slot_a);
-        if (is_struck(b, impulses.push(), first_pushes_[lane])) struck.push_back(slot_b);
+        const std::uint32_t pushed = is_pushed | ((either & has_landed) != 0 ? pushed_by_landed : 0);
+        marks_[a] |= impulses.push() > 0 ? pushed : 0;
+        marks_[b] |= impulses.push() > 0 ? pushed : 0;
     }
 }
 
@@ -293,12 +324,13 @@ void Contacts::remember_surface(Blocks& blocks, SurfaceContact& contact, std::si
     if (contact.other >= blocks.end()) return;
     Block& block = blocks.states[contact.other];
     const float push = contact.impulses.push();
+    Impulses lasting = lasting_part(contact.impulses, first_push, loads_[contact.other] * contact.bracing);
+    if (contact.surface == fixed_slot && is_falling(blocks, contact.other))
+        lasting = lasting.scaled(falling_warm_start_share);
     // This tick has brought it to the surface. The next one sends it off again.
     const float rebound = contact.impact_px_per_s * std::max(block.bounce, contact.finish.bounce);
-    const bool rebounds = push > 0 && rebound > least_rebound_px_per_s && block.is_awake();
-    caches_[contact.other].set(
-        contact.key, rebounds ? Impulses{{-rebound, 0}}
-                              : lasting_part(contact.impulses, first_push, load_of(block) * contact.bracing));
+    if (push > 0 && rebound > least_rebound_px_per_s && block.is_awake()) lasting = {{-rebound, 0}};
+    caches_[contact.other].set(contact.key, lasting);
     if (push == 0) return;
     block.is_held = true;
     block.phase =

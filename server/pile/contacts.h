@@ -40,8 +40,15 @@ public:
 
 private:
     static constexpr std::size_t colour_count = 16;
+    /// A block's marks: a bit for each colour that it has used, and these. The loops over pairs read them
+    /// in place of the blocks, which would not fit the CPU's cache.
     static constexpr std::uint32_t covered_above = 1 << colour_count;
     static constexpr std::uint32_t covered_below = 2 << colour_count;
+    static constexpr std::uint32_t sleeps = 4 << colour_count;
+    static constexpr std::uint32_t one_way = 8 << colour_count;
+    static constexpr std::uint32_t has_landed = 16 << colour_count;
+    static constexpr std::uint32_t is_pushed = 32 << colour_count;
+    static constexpr std::uint32_t pushed_by_landed = 64 << colour_count;
     using ColourCounts = std::array<std::uint32_t, colour_count>;
 
     /// A contact between blocks that has yet to get its lane.
@@ -55,7 +62,7 @@ private:
     void brace(const Blocks& blocks);
     void lay_out(const Blocks& blocks);
     void load_surface(const Blocks& blocks, SurfaceContact& contact, std::size_t lane);
-    void remember_pairs(Blocks& blocks, std::vector<Slot>& struck);
+    void remember_pairs(const Blocks& blocks, std::size_t index, std::vector<Slot>& struck);
     void remember_surface(Blocks& blocks, SurfaceContact& contact, std::size_t lane,
                           std::vector<Slot>& struck);
     /// Calls solve(kernels, batches, count) for the blocks, the bodies and the ground. The last has its way.
@@ -65,8 +72,9 @@ private:
     const Kernels* kernels_;
     /// By slot.
     std::vector<ImpulseCache> caches_;
-    /// A bit for each colour, and then whether a block lies against its top and its bottom.
-    std::vector<std::uint32_t> used_colours_;
+    std::vector<std::uint32_t> marks_;
+    /// The impulse of a tick's weight.
+    std::vector<float> loads_;
     std::vector<Motion> moves_;
 
     std::vector<ColouredPair> pairs_;

@@ -140,6 +140,7 @@ void Coupling::enter(Blocks& blocks, const Grid& grid, Surroundings& surrounding
         const float range_px = stride_px(body) + grid.longest_reach_px() + 2;
         for_each_near(i, range_px, grid, surroundings, [&](Slot block, std::size_t part) {
             if (!blocks.states[block].is_awake() && !yields(body)) return;
+            if (body.is_piece && blocks.passes_pieces[block]) return;
             const auto key = static_cast<std::uint32_t>(0xC000'0000 | body.id << 16 | (part & 0xFF) << 8);
             meet_hull(blocks, block, tracked_[i].hulls[part],
                       {.surface = slot, .key = key, .finish = body.finish}, contacts);

@@ -95,7 +95,7 @@ void Grid::update(const Blocks& blocks) {
         commonest = lead == 0 ? kin_[entry] : commonest;
         lead += kin_[entry] == commonest ? 1 : -1;
     }
-    const bool leaves_them_out = (commonest & 1) == 0 && lead > count / 8;
+    const bool leaves_them_out = commonest >= 0 && lead > count / 8;
     std::int32_t highest = 0;
     for (std::size_t entry = 0; entry < count; ++entry) {
         const bool is_left_out =

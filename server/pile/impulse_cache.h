@@ -12,6 +12,7 @@ struct Impulses {
     float tangent = 0;
 
     float push() const { return points[0] + points[1]; }
+    Impulses scaled(float by) const { return {{points[0] * by, points[1] * by}, tangent * by}; }
 };
 
 /// What a block's contacts pushed with in the last tick that solved them, which the next one starts from. A
@@ -25,17 +26,19 @@ public:
         count_ = 0;
     }
 
-    /// For a key that it does not have. It does nothing if it is full.
+    /// For a key that it does not have. It does nothing if it is full, or there is nothing to keep.
     void add(std::uint32_t key, const Impulses& impulses) {
         if (count_ == capacity) return;
-        keys_[count_] = key;
-        impulses_[++count_] = impulses;
+        const bool matters = impulses.push() != 0;
+        keys_[count_] = matters ? key : 0;
+        impulses_[count_ + 1] = impulses;
+        count_ += matters ? 1 : 0;
     }
 
     void set(std::uint32_t key, const Impulses& impulses) {
         if (const std::uint32_t place = place_of(key); place != 0) {
             impulses_[place] = impulses;
-        } else if (impulses.push() != 0) {
+        } else {
             add(key, impulses);
         }
     }

@@ -37,6 +37,15 @@ void note_calm(Block& block, Vec2 centre) {
     }
 }
 
+/// It must have been calm for longer than it could be at the top of a lob.
+bool is_at_rest(const Block& block) {
+    constexpr int ticks_when_weightless = 3 * ticks_per_second;
+    const float half_the_time = static_cast<float>(block.calm_ticks) * (step_seconds / 2);
+    const float lob_px = block.pull_px_per_s2 * half_the_time * half_the_time / 2;
+    return block.calm_ticks >= ticks_when_weightless ||
+           (block.is_held && block.calm_ticks >= calm_ticks_to_sleep && lob_px > widest_calm_range_px);
+}
+
 template <typename Item>
 ByteView bytes_in(const std::vector<Item>& items) {
     return {reinterpret_cast<const std::uint8_t*>(items.data()), items.size() * sizeof(Item)};
@@ -165,6 +174,7 @@ void Pile::accelerate(Surroundings& surroundings) {
         motion.y = within((motion.y + gravity * step_seconds) * medium.speed_kept, top_speed_px_per_s);
         motion.spin = within(motion.spin * medium.speed_kept, top_spin_rad_per_s);
         block.is_held = medium.speed_kept < 1;
+        block.pull_px_per_s2 = std::abs(block.is_held ? block.gravity_px_per_s2 : gravity);
         const float falling = std::clamp(motion.y * block.down() * (1 / falling_px_per_s), 0.0F, 1.0F);
         motion.lean = block.down() * (resting_lean + (falling_lean - resting_lean) * falling * falling) *
                       std::clamp(medium.gravity_scale, 0.0F, 1.0F);
@@ -174,6 +184,8 @@ void Pile::accelerate(Surroundings& surroundings) {
 
 /// Blocks of a burst that land together must be solid by then, or they would all end up in one layer.
 void Pile::foresee_landings() {
+    if (std::ranges::none_of(moved_, [&](Slot slot) { return blocks_.states[slot].phase == Phase::fresh; }))
+        return fallers_.clear();
     for (const Faller& faller : fallers_) {
         const Block& block = blocks_.states[faller.slot];
         if (block.phase == Phase::landed)
@@ -231,8 +243,6 @@ void Pile::advance(Surroundings& surroundings, std::span<const Motion> moves) {
 }
 
 void Pile::settle() {
-    // A weightless block is held by nothing. It must be calm for longer than it would at the top of a lob.
-    constexpr int calm_ticks_aloft = 3 * ticks_per_second;
     for (const Pair pair : contacts_.with_sleepers()) {
         const Block& sleeper = blocks_.states[pair.b];
         if (blocks_.states[pair.a].calm_ticks == 0 &&
@@ -241,8 +251,7 @@ void Pile::settle() {
     }
     for (const Slot slot : moved_) {
         const Block& block = blocks_.states[slot];
-        if (block.calm_ticks >= (block.is_held ? calm_ticks_to_sleep : calm_ticks_aloft) &&
-            (block.bearer == 0 || !coupling_.is_carried(block)))
+        if (is_at_rest(block) && (block.bearer == 0 || !coupling_.is_carried(block)))
             blocks_.put_to_sleep(slot);
     }
     for (const Slot slot : struck_) blocks_.wake(slot);

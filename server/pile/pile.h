@@ -27,6 +27,11 @@ public:
     /// These wake the block.
     void add_velocity(Slot slot, Vec2 px_per_s);
     void shift(Slot slot, Vec2 by);
+    /// For the rest of its life.
+    void let_pieces_through(Slot slot) {
+        blocks_.passes_pieces[slot] = true;
+        shift(slot, {});
+    }
     /// For a change of the ground.
     void wake(const Bounds& bounds);
 
@@ -59,7 +64,7 @@ private:
     std::vector<Clearing> clearings_;
     /// Sleepers to wake at the end of the step.
     std::vector<Slot> struck_;
-    /// Blocks that were not landed at the start of the last step, and how fast they fell.
+    /// The blocks that had not landed at the start of the last step, and how fast they fell.
     struct Faller {
         Slot slot;
         float speed_px_per_s;

@@ -60,6 +60,7 @@ struct Body {
     Finish finish;
     /// It stands fast until it is woken.
     bool is_asleep = false;
+    bool is_piece = false;
 };
 
 /// What a step did to a body.

@@ -22,7 +22,7 @@ inline constexpr float rolling_spin_kept = 0.85F;
 inline constexpr float contact_margin_px = 0.5F;
 /// A fast block may be stopped short, so its margin grows by this share of its move, up to a limit.
 inline constexpr float margin_per_move = 0.15F;
-inline constexpr float widest_extra_margin_px = 1;
+inline constexpr float widest_extra_margin_px = 0.5F;
 /// Overlap up to this is left alone, so that resting contacts last.
 inline constexpr float slop_px = 0.2F;
 /// The share of a deeper overlap that one tick undoes, and the most.
@@ -33,15 +33,17 @@ inline constexpr float longest_push_out_px = 1.5F;
 /// layers above it, so a deep heap needs no more iterations than a shallow one.
 inline constexpr float resting_lean = 0.3F;
 /// Blocks that fall this fast lean further, so that a landing stops a whole column at once.
-inline constexpr float falling_lean = 0.7F;
+inline constexpr float falling_lean = 0.85F;
 inline constexpr float falling_px_per_s = 300;
 
 /// The next tick starts from at most this many times an impulse, plus the weight of some blocks. A blow must
 /// not be dealt twice.
 inline constexpr float warm_start_growth = 1.5F;
 inline constexpr float warm_start_blocks = 4;
+/// Blocks that fall keep less. A heap in a shaft would else go on pressing on its walls, and hang there.
+inline constexpr float falling_warm_start_share = 0.3F;
 /// A landing makes its burst solid as far up as it would fall in this many ticks.
-inline constexpr float landing_reach_ticks = 2;
+inline constexpr float landing_reach_ticks = 3;
 
 /// A block sleeps once no part of it has strayed this far for this long.
 inline constexpr float calm_range_px = 0.5F;

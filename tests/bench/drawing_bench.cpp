@@ -13,7 +13,6 @@ constexpr int frames_drawn = 300;
 /// Whole frames, with the sky and the HUD, while 5,040 blocks fly and settle.
 TickTimes storm_frame_times(float zoom) {
     TestLevel arena = storm_level(storm_rows_drawn);
-    arena.settings.debris.rigid_budget = 0;
     Simulation simulation(arena.setup());
     simulation.step(std::vector{storm_command(storm_rows_drawn), Command{Join{"a", Pixel{640, 600}}}});
     Renderer renderer(simulation.world().level(), arena.settings);

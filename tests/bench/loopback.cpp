@@ -41,14 +41,6 @@ LoopbackServer::Ticks LoopbackServer::take_ticks() {
     return std::exchange(ticks_, {});
 }
 
-void steer(Client& client, Bot& bot) {
-    if (client.state() != ClientState::playing || !bot.thinks_at(static_cast<Tick>(client.view_time())))
-        return;
-    if (const std::optional<Slot> slot = client.slot()) {
-        client.set_input(bot.play(client.latest_world(), client.setup().settings, client.view(), *slot));
-    }
-}
-
 Client& LoopbackPlayers::add(int room, bool is_bot) {
     LiveOptions options{address_};
     options.client.connect.room = std::to_string(room);

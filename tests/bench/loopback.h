@@ -9,6 +9,7 @@
 #include "client/io/live_match.h"
 #include "server/host/host.h"
 #include "tests/bench/measure.h"
+#include "tests/bench/steer.h"
 
 namespace rubble {
 
@@ -48,9 +49,6 @@ private:
     Endpoint endpoint_;
     std::jthread thread_;
 };
-
-/// Gives a client its bot's controls, when the bot has any new ones.
-void steer(Client& client, Bot& bot);
 
 /// Real clients, each with its own socket, all played by the calling thread.
 class LoopbackPlayers {

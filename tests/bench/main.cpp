@@ -37,15 +37,18 @@ int run_benchmarks(int argc, char** argv) {
     for (const Measure* measure : Measure::all()) names.push_back(measure->name);
     std::vector<std::string> chosen;
     bool as_json = false;
+    bool strict = false;
     CLI::App app("Measures Rubble beside its baselines, in one run.");
     app.add_option("measure", chosen, "Run only these")->check(CLI::IsMember(names));
     app.add_flag("--json", as_json, "Print the results as JSON");
+    app.add_flag("--strict", strict, "Exit with 1 if an aim is missed");
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : 2;
     }
 
+    bool all_met = true;
     auto results = nlohmann::ordered_json::array();
     for (const Measure* measure : Measure::all()) {
         if (!chosen.empty() && std::find(chosen.begin(), chosen.end(), measure->name) == chosen.end())
@@ -54,11 +57,12 @@ int run_benchmarks(int argc, char** argv) {
         std::fflush(stdout);
         for (const Result& result : measure->run()) {
             results.push_back(result_json(measure->name, result));
+            all_met = all_met && is_met(result);
             if (!as_json) print_result(result);
         }
     }
     if (as_json) fmt::print("{}\n", nlohmann::ordered_json{{"results", results}}.dump(1));
-    return 0;
+    return strict && !all_met ? 1 : 0;
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ struct Result {
     std::string name;
     double value = 0;
     std::string unit;
-    /// What the project aims for. A miss is reported, and is no error.
+    /// What the project aims for. A miss is an error only with --strict.
     std::optional<double> at_least;
     std::optional<double> at_most;
 };
@@ -29,6 +29,7 @@ public:
     }
     void add(double ms) { ms_.push_back(ms); }
 
+    double at(std::size_t tick) const { return ms_.at(tick); }
     double mean_ms() const;
     /// For a share from 0 to 1; 1 is the worst tick.
     double percentile_ms(double share) const;

@@ -1,5 +1,6 @@
 #include "server/replication/snapshot_feed.h"
 #include "tests/bench/measure.h"
+#include "tests/support/heap.h"
 #include "tests/support/virtual_match.h"
 
 namespace rubble {
@@ -13,10 +14,9 @@ struct StormBits {
 
 /// Bits a block a snapshot over the 300 ticks of a storm of 1,008 blocks, at 30 Hz, for a client whose newest
 /// acknowledged snapshot is 100 ms old.
-StormBits storm_bits(int rigid_budget, Encoding encoding, const std::vector<Override>& overrides = {}) {
+StormBits storm_bits(DebrisSolver solver, Encoding encoding) {
     TestLevel level = storm_level(1);
-    level.settings = with_overrides(level.settings, overrides);
-    level.settings.debris.rigid_budget = rigid_budget;
+    use_solver(level.settings, solver);
     Simulation simulation(level.setup());
     GroupHistory history(simulation.setup());
     SnapshotFeed feed(encoding);
@@ -46,17 +46,13 @@ StormBits storm_bits(int rigid_budget, Encoding encoding, const std::vector<Over
 }
 
 const Measure snapshot_size("snapshots", [] {
-    const StormBits rigid = storm_bits(1008, Encoding::packed);
-    const StormBits light = storm_bits(0, Encoding::packed);
+    const StormBits pile = storm_bits(DebrisSolver::pile, Encoding::packed);
     return std::vector<Result>{
-        {.name = "packed, all rigid", .value = rigid.groups, .unit = "bits a block", .at_most = 7.5},
-        {.name = "packed, all light", .value = light.groups, .unit = "bits a block", .at_most = 2.5},
-        {"packed, all light, with no spin or bounce",
-         storm_bits(0, Encoding::packed, {{"debris.spin", 0}, {"debris.bounce", 0}}).groups, "bits a block"},
-        {"packed, all rigid, with message headers", rigid.messages, "bits a block"},
-        {"packed, all light, with message headers", light.messages, "bits a block"},
-        {"plain, all rigid, with message headers", storm_bits(1008, Encoding::plain).messages,
-         "bits a block"}};
+        {.name = "packed", .value = pile.groups, .unit = "bits a block", .at_most = 6},
+        {"packed, with message headers", pile.messages, "bits a block"},
+        {"plain, with message headers", storm_bits(DebrisSolver::pile, Encoding::plain).messages,
+         "bits a block"},
+        {"packed, with the tiers", storm_bits(DebrisSolver::tiers, Encoding::packed).groups, "bits a block"}};
 });
 
 /// What each of 8 players is sent while all walk, jump and turn their aim, IPv4 and UDP headers included.

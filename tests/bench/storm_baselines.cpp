@@ -57,7 +57,18 @@ cpSpace* quiet_chipmunk_space() {
     return space;
 }
 
-cpShape* add_chipmunk_block(cpSpace* space, const BlockPlan& block) {
+constexpr cpGroup fresh_blocks = 1;
+
+void make_solid_if_touched(cpShape* shape) {
+    if (cpShapeGetFilter(shape).group != fresh_blocks) return;
+    bool is_touched = false;
+    cpBodyEachArbiter(
+        cpShapeGetBody(shape), [](cpBody*, cpArbiter*, void* flag) { *static_cast<bool*>(flag) = true; },
+        &is_touched);
+    if (is_touched) cpShapeSetFilter(shape, CP_SHAPE_FILTER_ALL);
+}
+
+cpShape* add_chipmunk_block(cpSpace* space, const BlockPlan& block, Collide collide) {
     cpBody* body = cpSpaceAddBody(space, cpBodyNew(1, cpMomentForBox(1, block.size.x, block.size.y)));
     cpBodySetPosition(body, {block.centre.x, block.centre.y});
     cpBodySetVelocity(body, {block.velocity_px_per_s.x, block.velocity_px_per_s.y});
@@ -65,15 +76,12 @@ cpShape* add_chipmunk_block(cpSpace* space, const BlockPlan& block) {
     cpShape* shape = cpBoxShapeNew(body, block.size.x, block.size.y, 0);
     cpShapeSetFriction(shape, block_friction);
     cpShapeSetElasticity(shape, block.bounce);
-    cpShapeSetFilter(shape, cpShapeFilterNew(1, CP_ALL_CATEGORIES, CP_ALL_CATEGORIES));
+    if (collide != Collide::always)
+        cpShapeSetFilter(shape, cpShapeFilterNew(fresh_blocks, CP_ALL_CATEGORIES, CP_ALL_CATEGORIES));
     return cpSpaceAddShape(space, shape);
 }
 
 }  // namespace
-
-bool is_inside_storm_arena(double x_px, double y_px) {
-    return x_px >= 32 && x_px <= 1248 && y_px >= 32 && y_px <= 640;
-}
 
 StormRun storm_in_box2d(int rows, bool blocks_collide) {
     const std::vector<BlockPlan> blocks = storm_blocks(rows);
@@ -89,22 +97,25 @@ StormRun storm_in_box2d(int rows, bool blocks_collide) {
     }
     std::vector<b2Body*> bodies;
     StormRun run;
-    run.play(heap_before, [&](int tick) {
-        if (tick > 0) return step_physics(*world);
-        for (const BlockPlan& block : blocks)
-            bodies.push_back(add_box2d_block(*world, block, blocks_collide));
-    });
-    for (const b2Body* body : bodies) {
-        run.lost += is_inside_storm_arena(to_px(body->GetPosition()).x, to_px(body->GetPosition()).y) ? 0 : 1;
-    }
+    run.play(
+        heap_before,
+        [&](int tick) {
+            if (tick > 0) return world->Step(step_seconds, 8, 3);
+            for (const BlockPlan& block : blocks)
+                bodies.push_back(add_box2d_block(*world, block, blocks_collide));
+        },
+        [&] { return std::ranges::any_of(bodies, &b2Body::IsAwake); });
+    for (std::size_t i = 0; i < blocks.size(); ++i)
+        run.blocks.push_back(
+            {to_px(bodies[i]->GetPosition()), blocks[i].size, to_degrees(bodies[i]->GetAngle())});
     return run;
 }
 
-StormRun storm_in_chipmunk(int rows, bool spatial_hash) {
+StormRun storm_in_chipmunk(int rows, Collide collide) {
     const std::vector<BlockPlan> blocks = storm_blocks(rows);
     const std::int64_t heap_before = heap_bytes();
     cpSpace* space = quiet_chipmunk_space();
-    if (spatial_hash) cpSpaceUseSpatialHash(space, 8, 10 * static_cast<int>(blocks.size()));
+    cpSpaceUseSpatialHash(space, 8, 10 * static_cast<int>(blocks.size()));
     cpSpaceSetGravity(space, {0, 980});
     cpSpaceSetSleepTimeThreshold(space, 0.5);
     std::vector<cpShape*> walls;
@@ -117,15 +128,28 @@ StormRun storm_in_chipmunk(int rows, bool spatial_hash) {
     }
     std::vector<cpShape*> shapes;
     StormRun run;
-    run.play(heap_before, [&](int tick) {
-        if (tick > 0) return cpSpaceStep(space, tick_seconds);
-        for (const BlockPlan& block : blocks) shapes.push_back(add_chipmunk_block(space, block));
-    });
+    const auto step = [&](int tick) {
+        if (tick == 0) {
+            for (const BlockPlan& block : blocks) shapes.push_back(add_chipmunk_block(space, block, collide));
+            return;
+        }
+        cpSpaceStep(space, tick_seconds);
+        if (collide == Collide::once_touched) std::ranges::for_each(shapes, make_solid_if_touched);
+    };
+    // One that has gone through a wall falls for ever, and does not count.
+    const auto is_awake = [](const cpShape* shape) {
+        const cpBody* body = cpShapeGetBody(shape);
+        return cpBodyIsSleeping(body) == 0 && cpBodyGetPosition(body).y < 640;
+    };
+    run.play(heap_before, step, [&] { return std::ranges::any_of(shapes, is_awake); });
     cpSpaceFree(space);
-    for (cpShape* shape : shapes) {
-        cpBody* body = cpShapeGetBody(shape);
-        run.lost += is_inside_storm_arena(cpBodyGetPosition(body).x, cpBodyGetPosition(body).y) ? 0 : 1;
-        cpShapeFree(shape);
+    for (std::size_t i = 0; i < blocks.size(); ++i) {
+        cpBody* body = cpShapeGetBody(shapes[i]);
+        const cpVect centre = cpBodyGetPosition(body);
+        run.blocks.push_back({{static_cast<float>(centre.x), static_cast<float>(centre.y)},
+                              blocks[i].size,
+                              cpBodyGetAngle(body) / radians_per_degree});
+        cpShapeFree(shapes[i]);
         cpBodyFree(body);
     }
     for (cpShape* wall : walls) cpShapeFree(wall);

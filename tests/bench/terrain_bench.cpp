@@ -12,12 +12,11 @@
 namespace rubble {
 namespace {
 
-/// Ground from y = 200 down, with crates and light blocks lying along the first 550 px of it. They make each
+/// Ground from y = 200 down, with crates and blocks lying along the first 550 px of it. They make each
 /// carve there rebuild colliders and the distance field, which are not kept for ground that nothing is near.
 MatchSetup littered_ground(int width, int height) {
     TestLevel level = TestLevel(width, height).terrain({0, 200, width, height}).tiles({1, 5, 15, 1});
     for (int x = 40; x < 520; x += 60) level.prop({x, 188, 12, 12});
-    level.settings.debris.rigid_budget = 0;
     level.settings.debris.blocks_per_side = 2;
     level.settings.debris.impulse = 0;
     return level.setup();

@@ -1,5 +1,6 @@
 #!/bin/bash
 # Builds rubble-replay in several ways and verifies the golden recordings with each.
+# Each leg also runs one pile with plain code and with each set of vector instructions. All must agree.
 # usage: tests/scripts/determinism-matrix.sh [LEG...]
 # The legs are gcc-release, gcc-debug, clang-release, clang-debug and arm64; without any, it runs them all.
 # Each x86-64 leg verifies twice, the second time with glibc's FMA and AVX2 code masked.
@@ -19,13 +20,22 @@ build() {
     local folder=$work/$1
     shift
     cmake -S "$root" -B "$folder" -G Ninja -DRUBBLE_BUILD_CLIENT=OFF -DRUBBLE_BUILD_TESTS=OFF "$@" >/dev/null
-    cmake --build "$folder" --target rubble-replay -- --quiet
+    cmake --build "$folder" --target rubble-replay pile-bits -- --quiet
 }
 
 # usage: verify TITLE COMMAND...
 verify() {
     echo "== $1"
-    "${@:2}" verify "${goldens[@]}" || failed+=("$1")
+    if ! "${@:2}" verify "${goldens[@]}" | tee "$work/verdicts" || grep -q 'the hashes do not' "$work/verdicts"; then
+        failed+=("$1")
+    fi
+}
+
+# usage: compare_piles TITLE COMMAND...
+compare_piles() {
+    echo "== $1"
+    local hash
+    if ! hash=$("${@:2}") || [ "$hash" != "${first_pile_hash:=$hash}" ]; then failed+=("$1"); fi
 }
 
 # usage: native_leg LEG C_COMPILER CXX_COMPILER BUILD_TYPE
@@ -33,6 +43,7 @@ native_leg() {
     build "$1" -DCMAKE_C_COMPILER="$2" -DCMAKE_CXX_COMPILER="$3" -DCMAKE_BUILD_TYPE="$4"
     verify "$1" "$work/$1/bin/rubble-replay"
     verify "$1, FMA masked" env GLIBC_TUNABLES=glibc.cpu.hwcaps=-FMA,-AVX2 "$work/$1/bin/rubble-replay"
+    compare_piles "$1, instruction sets" "$work/$1/bin/pile-bits"
 }
 
 # An apt with lists and a cache of its own, which believes that it is on an empty arm64 machine.
@@ -67,6 +78,7 @@ arm_leg() {
         -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE,PACKAGE}=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=NEVER \
         -DRUBBLE_BOX2D_SOURCE="$(echo "$work"/box2d-*/)"
     verify arm64 qemu-aarch64 -L "$sysroot" "$work/arm64/bin/rubble-replay"
+    compare_piles "arm64, instruction sets" qemu-aarch64 -L "$sysroot" "$work/arm64/bin/pile-bits"
 }
 
 [ $# -gt 0 ] || set -- gcc-release gcc-debug clang-release clang-debug arm64

@@ -6,7 +6,7 @@ import math
 import re
 import sys
 
-COLORS = ["#1b7f3b", "#1f63c6", "#c77700", "#b3261e", "#6b3fa0", "#777777"]
+COLORS = ["#1b7f3b", "#1f63c6", "#c77700", "#b3261e", "#6b3fa0", "#777777", "#00838f"]
 
 
 def x_of(blocks: float) -> float:

@@ -66,7 +66,7 @@ private:
             const Float reach = load(grid_.radius + at) + radius_;
             const Int kin = load(grid_.kin + at);
             const Int meets = near_x * near_x + near_y * near_y < reach * reach;
-            const Int is_solid = ((kin ^ kin_) >> 1 | (kin & kin_ & 1)) != 0;
+            const Int is_solid = (kin != kin_) | (kin < 0);
             // Other rows share these cells.
             const Int in_row = (y >= top) & (y < top + cell_px);
             const Int is_lower = load(grid_.rank + at) < rank_;

@@ -63,7 +63,10 @@ PileBodies::PileBodies(const Bodies& table, int substeps) : substeps_(static_cas
     }
     std::ranges::sort(rigids_, {}, [](b2Body* rigid) { return entity_number(*rigid); });
     bodies_.reserve(rigids_.size());
-    for (b2Body* rigid : rigids_) bodies_.push_back(describe(*rigid));
+    for (b2Body* rigid : rigids_) {
+        bodies_.push_back(describe(*rigid));
+        bodies_.back().is_piece = table.find(*rigid)->kind == BodyKind::piece;
+    }
 }
 
 pile::Body PileBodies::describe(b2Body& rigid) const {

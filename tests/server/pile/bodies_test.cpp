@@ -34,6 +34,16 @@ TEST(PileAndBodies, AHeapBearsASlabOfAThousandBlocksWeight) {
     EXPECT_TRUE(is_asleep(play));
 }
 
+TEST(PileAndBodies, ATileThatShattersUnderASlabDoesNotThrowIt) {
+    TestLevel level = yard().tiles({19, 19, 3, 1});
+    level.settings.debris.impulse = 600;
+    level.prop({576, 508, 160, 100}).weight = 2;
+    Play play(level);
+    play.run(30).run(1, {Shatter{{19, 19, 3, 1}}});
+    // The blocks' momentum gives it 53 px/s, which is 1.4 px of height.
+    for (int tick = 0; tick < 60; ++tick) ASSERT_GT(play.run(1).prop().y, 558 - 8) << tick;
+}
+
 TEST(PileAndBodies, ASleepingCrateFallsWhenItsHeapFades) {
     Play play = crate_on_a_heap({640, 450, 32, 32}, 1, 7);
     ASSERT_TRUE(props_sleep(play));

@@ -1,4 +1,5 @@
 #include "tests/server/sim/play.h"
+#include "tests/support/heap.h"
 
 namespace rubble {
 namespace {
@@ -8,9 +9,7 @@ constexpr Shatter the_tile{{10, 5, 1, 1}};
 enum class BlockKind : std::uint8_t { piled, rigid, light };
 
 void choose(TestLevel& level, BlockKind kind) {
-    if (kind == BlockKind::piled) return;
-    level.settings.debris.solver = DebrisSolver::tiers;
-    level.settings.physics.substeps = 1;
+    use_solver(level.settings, kind == BlockKind::piled ? DebrisSolver::pile : DebrisSolver::tiers);
     if (kind == BlockKind::light) level.settings.debris.rigid_budget = 0;
 }
 
@@ -125,12 +124,15 @@ TEST_P(Blocks, ExplosionsThrowSleepingBlocks) {
 
 TEST_P(Blocks, BlocksLieOnASeesawAndWeighInProportionToTheirArea) {
     TestLevel level = room();
-    level.settings.debris.impulse = 30;
-    level.seesaw({36, 230, 400, 10});
+    // Four blocks in a row, of which none lies on another, since a rigid one would then not count.
+    level.settings.debris.impulse = 0;
+    level.settings.debris.blocks_per_side = 4;
+    level.level.tile_kinds[0].opaque.fill({0, 0, 32, 24}, false);
+    level.seesaw({36, 200, 400, 10});
     Play play(level);
-    play.run(80, {the_tile});
-    // A whole tile weighs as much as a character, and this one is 100 px from the pivot.
-    EXPECT_NEAR(play.speed(), is_light() ? 10 : 7, is_light() ? 1 : 4);
+    play.run(60, {the_tile});
+    // A whole tile weighs as much as a character, and this quarter of one is 100 px from the pivot.
+    EXPECT_NEAR(play.speed(), 2.5, 0.1);
     for (const Vec2 block : play.blocks()) EXPECT_LT(play.on_seesaw(block).y, -6);
 }
 
