@@ -1,10 +1,10 @@
 #include "common/net/network_simulator.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "common/core/error.h"
 #include "common/core/hash.h"
+#include "common/core/number.h"
 #include "common/core/text.h"
 #include "common/net/rates.h"
 
@@ -54,14 +54,13 @@ void set_link_condition(NetworkConditions& conditions, std::string_view entry) {
     const std::size_t equals = std::min(entry.find('='), entry.size());
     const LinkKey& key = find_link_key(trimmed(entry.substr(0, equals)));
     const std::string_view text = trimmed(entry.substr(std::min(equals + 1, entry.size())));
-    double value = 0;
-    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    const bool in_range = value >= key.low && value <= key.high;
-    if (error != std::errc() || stop != text.data() + text.size() || !in_range) {
+    const std::optional<double> value = parse_double(text);
+    const bool in_range = value && *value >= key.low && *value <= key.high;
+    if (!in_range) {
         throw InputError("the network condition {} needs a plain number from {} to {}, not \"{}\"", key.name,
                          key.low, key.high, printable(text));
     }
-    key.set(conditions, value);
+    key.set(conditions, *value);
 }
 
 }  // namespace

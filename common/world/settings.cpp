@@ -1,12 +1,12 @@
 #include "common/world/settings.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <fmt/format.h>
 
 #include "common/core/error.h"
+#include "common/core/number.h"
 #include "common/core/text.h"
 #include "common/world/limits.h"
 #include "common/world/setting_fields.h"
@@ -115,13 +115,11 @@ void Field<Owner>::set(Owner& owner, std::string_view text) const {
     if (is_flag() && (word == "true" || word == "false")) return set(owner, word == "true" ? 1 : 0);
     if (const auto choice = std::ranges::find(choices, word); choice != choices.end())
         return set(owner, static_cast<double>(choice - choices.begin()));
-    double value = 0;
-    const char* end = word.data() + word.size();
-    const auto parsed = std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), end, value);
-    if (parsed.ec != std::errc() || parsed.ptr != end || !choices.empty()) {
+    const std::optional<double> value = parse_double(word.substr(word.starts_with('+') ? 1 : 0));
+    if (!value || !choices.empty()) {
         throw InputError("{} must be {}, not \"{}\"", key, range_text(), printable(text));
     }
-    set(owner, value);
+    set(owner, *value);
 }
 
 template <typename Owner>
