@@ -67,6 +67,8 @@ std::span<const Field<Settings>> setting_fields() {
         {FIELD(network.max_spectators), 16, 0, 256, "", "The most spectators in a room."},
         {FIELD(network.snapshot_rate), 30, 1, ticks_per_second, "Hz", "How often clients are sent the moving things."},
         {FIELD(network.bandwidth), 1'024, 32, 1'000'000, "kbit/s", "The most that snapshots to one client may take."},
+        {FIELD(network.view_width), 0, 0, max_coordinate_px, "px", "A client is sent only what is near a view this wide; 0 is everything."},
+        {FIELD(network.view_height), 0, 0, max_coordinate_px, "px", "The same for its height."},
     });
     return fields;
 }

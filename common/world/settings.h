@@ -85,6 +85,8 @@ struct NetworkSettings {
     int max_spectators;
     int snapshot_rate;
     int bandwidth;
+    int view_width;
+    int view_height;
     bool operator==(const NetworkSettings&) const = default;
 };
 

@@ -24,12 +24,9 @@ bool is_private(const Event& event) {
 
 }  // namespace
 
-bool is_sent_to(const Event& event, const std::string& name) {
-    return !is_private(event) || event.player == name;
-}
-
 Broadcast::Broadcast(const MatchSetup& setup)
-    : history_(setup),
+    : network_(setup.settings.network),
+      history_(setup),
       needs_protocol_2_(setup.settings.terrain.collapse || rubble::needs_protocol_2(*setup.level)) {
     Bytes bytes = encode_setup(setup, Audience::client);
     level_id_ = hash_bytes(bytes);
@@ -44,7 +41,12 @@ void Broadcast::collect(std::span<const Edit> edits, std::span<const Event> even
 
 void Broadcast::publish(const View& view, const World& world) {
     world_ = &world;
-    history_.record(view);
+    history_.record(view, has_view_size(network_) ? &world : nullptr);
+    if (has_view_size(network_)) {
+        places_.clear();
+        for (const CharacterView& character : view.characters)
+            places_[character.name] = character.state.centre;
+    }
     if (view.edit_count != status_.edit_count) ground_.reset();
     needs_protocol_2_ = needs_protocol_2_ || !std::ranges::all_of(edits_, v1::can_hold) ||
                         !world.added_assets().empty() || !world.additions().empty();
@@ -57,21 +59,38 @@ void Broadcast::publish(const View& view, const World& world) {
     previous_status_ = status_;
     apply_status(update, status_);
     update.edits = std::exchange(edits_, {});
-    update.events = std::exchange(events_, {});
     if (view.tick >= next_checksum_) {
         update.checksum = world_checksum(world);
         next_checksum_ = view.tick + checksum_period;
     }
-    update_ = update == no_news ? std::nullopt : std::optional(std::move(update));
+    has_state_news_ = update != no_news;
+    update.events = std::exchange(events_, {});
+    update_ = has_state_news_ || !update.events.empty() ? std::optional(std::move(update)) : std::nullopt;
     public_update_ = {};
+    eventless_update_ = {};
 
     previous_attributes_ = std::exchange(attributes_, AttributeState(view));
     attribute_news_ = AttributeNews(previous_attributes_, attributes_);
     public_attribute_update_ = {};
 }
 
-std::span<const Event> Broadcast::events() const {
-    return update_ ? std::span(update_->events) : std::span<const Event>();
+std::optional<Sight> Broadcast::sight_of(const std::string& name, std::optional<Pixel> focus) const {
+    if (!has_view_size(network_)) return std::nullopt;
+    const Rect bounds = world_->level().bounds;
+    if (const auto own = places_.find(name); own != places_.end()) focus = own->second;
+    return Sight(focus.value_or(Pixel{bounds.x + bounds.width / 2, bounds.y + bounds.height / 2}), network_,
+                 bounds);
+}
+
+std::vector<Event> Broadcast::events_for(const std::string& name, const std::optional<Sight>& sight) const {
+    std::vector<Event> events;
+    if (!update_) return events;
+    for (const Event& event : update_->events) {
+        if (is_private(event) && event.player != name) continue;
+        if (std::optional<Event> told = sight ? sight->told(event, name, world_->level()) : event)
+            events.push_back(std::move(*told));
+    }
+    return events;
 }
 
 const Ground& Broadcast::ground() {
@@ -79,19 +98,30 @@ const Ground& Broadcast::ground() {
     return *ground_;
 }
 
-SharedBytes Broadcast::update_for(const std::string& name, WireFormat format) {
+SharedBytes Broadcast::update_for(const std::string& name, WireFormat format,
+                                  const std::optional<Sight>& sight) {
     if (!update_) return nullptr;
-    const auto encode = [&] {
-        Update update = *update_;
-        std::erase_if(update.events, [&](const Event& event) { return !is_sent_to(event, name); });
-        return share(std::move(update), format);
+    const auto encode = [&](std::vector<Event> events) {
+        // The events are set aside, since a crowd's are many and each client gets few.
+        update_->events.swap(events);
+        SharedBytes bytes = share(*update_, format);
+        update_->events.swap(events);
+        return bytes;
     };
+    if (sight) {
+        std::vector<Event> events = events_for(name, sight);
+        if (!events.empty()) return encode(std::move(events));
+        if (!has_state_news_) return nullptr;
+        SharedBytes& shared = eventless_update_[format.index()];
+        if (!shared) shared = encode({});
+        return shared;
+    }
     const auto is_theirs_alone = [&](const Event& event) {
         return is_private(event) && event.player == name;
     };
-    if (std::ranges::any_of(update_->events, is_theirs_alone)) return encode();
+    if (std::ranges::any_of(update_->events, is_theirs_alone)) return encode(events_for(name, sight));
     SharedBytes& shared = public_update_[format.index()];
-    if (!shared) shared = encode();
+    if (!shared) shared = encode(events_for(name, sight));
     return shared;
 }
 

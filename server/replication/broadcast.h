@@ -4,6 +4,7 @@
 #include <deque>
 #include <memory>
 #include <span>
+#include <unordered_map>
 
 #include "common/protocol/server_messages.h"
 #include "server/replication/attribute_feed.h"
@@ -12,9 +13,6 @@
 namespace rubble {
 
 using SharedBytes = std::shared_ptr<const Bytes>;
-
-/// Whether a client of this name is sent the event.
-bool is_sent_to(const Event& event, const std::string& name);
 
 /// What all the clients of one match are told. Each message is encoded once, when it is first asked for.
 class Broadcast {
@@ -35,8 +33,10 @@ public:
     const View& previous_status() const { return previous_status_; }
     const AttributeState& attributes() const { return attributes_; }
     const AttributeState& previous_attributes() const { return previous_attributes_; }
-    /// Those of the last publish().
-    std::span<const Event> events() const;
+    /// None without a view size. A player's is about their character, whatever `focus` they claim.
+    std::optional<Sight> sight_of(const std::string& name, std::optional<Pixel> focus) const;
+    /// Those of the last publish() that this client is told.
+    std::vector<Event> events_for(const std::string& name, const std::optional<Sight>& sight) const;
     const World& world() const { return *world_; }
     GroupHistory& history() { return history_; }
     /// Whether a client of protocol 1 can no longer follow this match.
@@ -45,7 +45,8 @@ public:
 
     const Ground& ground();
     /// Both are null if there is no news.
-    SharedBytes update_for(const std::string& name, WireFormat format);
+    SharedBytes update_for(const std::string& name, WireFormat format,
+                           const std::optional<Sight>& sight = {});
     SharedBytes attribute_update_for(const std::string& name, WireFormat format);
     /// Once it has concluded.
     SharedBytes final_message_for(const std::string& name, WireFormat format);
@@ -58,7 +59,10 @@ private:
 
     LevelId level_id_ = 0;
     SharedBytes level_offer_;
+    NetworkSettings network_;
     GroupHistory history_;
+    /// Of each character, with a view size.
+    std::unordered_map<std::string, Pixel> places_;
     const World* world_ = nullptr;
     bool needs_protocol_2_;
     View status_;
@@ -73,7 +77,11 @@ private:
     Tick next_checksum_ = 0;
 
     std::optional<Update> update_;
+    /// Whether it has anything besides events.
+    bool has_state_news_ = false;
+    /// With every event that is not private, and with none.
     Encoded public_update_;
+    Encoded eventless_update_;
     Encoded public_attribute_update_;
     std::optional<Ground> ground_;
     std::optional<Final> final_;

@@ -18,7 +18,7 @@ Sample sample_in_track(const GroupHistory::Track& track, Tick tick) {
 
 }  // namespace
 
-void GroupHistory::record(const View& view) {
+void GroupHistory::record(const View& view, const World* world) {
     tick_ = view.tick;
     blocks_encoded_ = 0;
     std::vector<Track> old_tracks = std::move(tracks_);
@@ -31,6 +31,8 @@ void GroupHistory::record(const View& view) {
         track.encodings.clear();
         if (track.versions.empty() || *track.versions.back().bodies != bodies) {
             track.centre = centre_of_bodies(bodies);
+            const View* before = track.versions.empty() ? nullptr : track.versions.back().bodies.get();
+            if (world != nullptr) track.places.update(key, before, bodies, tick_, *world);
             track.versions.push_back({tick_, std::make_shared<const View>(std::move(bodies))});
         }
         while (track.versions.size() > 1 && track.versions[1].tick + max_baseline_age <= tick_) {
@@ -40,11 +42,15 @@ void GroupHistory::record(const View& view) {
 }
 
 BaselineAges GroupHistory::choose_baselines(WireFormat format, const Track& track,
-                                            const HeldTicks& held) const {
-    const BaselineAges few = held.baselines(tick_, track.known_since(), enough_for_a_line);
+                                            const Holding& holding) const {
+    const HeldTicks& held = holding.held;
+    const Tick known_since = std::max(track.known_since(), holding.in_sight_since);
+    const BaselineAges few = held.baselines(tick_, known_since, enough_for_a_line);
     if (!is_debris(track.key.kind) || few[0] == 0) return few;
     const bool thrifty = blocks_encoded_ > block_encoding_budget;
-    const auto is_held = [&](Tick age) { return age == 0 || held.has(tick_ - age); };
+    const auto is_held = [&](Tick age) {
+        return age == 0 || (held.has(tick_ - age) && tick_ - age >= known_since);
+    };
     const Encoded* best = nullptr;
     for (const Encoded& other : track.encodings) {
         // Older baselines matter far less than the newest does.
@@ -56,36 +62,44 @@ BaselineAges GroupHistory::choose_baselines(WireFormat format, const Track& trac
     }
     if (best != nullptr) return best->ages;
     if (blocks_encoded_ > block_encoding_limit) return {};
-    if (!thrifty) return held.baselines(tick_, track.known_since());
+    if (!thrifty) return held.baselines(tick_, known_since);
     // Fewer and older baselines are likely to serve the next clients too.
     const Tick age = (few[0] + thrifty_age_step - 1) / thrifty_age_step * thrifty_age_step;
-    return held.up_to(tick_ - std::min(tick_, age)).baselines(tick_, track.known_since(), enough_for_a_line);
+    return held.up_to(tick_ - std::min(tick_, age)).baselines(tick_, known_since, enough_for_a_line);
 }
 
-ByteView GroupHistory::encoded(WireFormat format, Track& track, BaselineAges ages) {
+ByteView GroupHistory::encoded(WireFormat format, Track& track, BaselineAges ages, const Seen& seen) {
     for (const Encoded& made : track.encodings) {
-        if (made.format == format && made.ages == ages) return made.bytes;
+        if (made.format == format && made.ages == ages && made.seen == seen) return made.bytes;
     }
+    const auto sample_of = [&](Tick age, std::size_t n) {
+        Sample sample = sample_in_track(track, tick_ - age);
+        if (n < seen.size() && seen[n] != all_members)
+            sample.bodies = std::make_shared<const View>(seen_part(track.key, *sample.bodies, seen[n]));
+        return sample;
+    };
     std::vector<Sample> baselines;
     for (const Tick age : ages) {
-        if (age != 0) baselines.push_back(sample_in_track(track, tick_ - age));
+        if (age != 0) baselines.push_back(sample_of(age, baselines.size() + 1));
     }
-    const Sample now = sample_in_track(track, tick_);
+    const Sample now = sample_of(0, 0);
     const GroupCodec& codec = format.v1 ? v1_codec_ : codec_;
-    track.encodings.push_back({format, ages, codec.encode(format.encoding, track.key, now, baselines)});
+    track.encodings.push_back({format, ages, seen, codec.encode(format.encoding, track.key, now, baselines)});
     ++encodings_made_;
     for (const BurstView& burst : now.bodies->bursts) blocks_encoded_ += burst.blocks.size();
     return track.encodings.back().bytes;
 }
 
-GroupRecord GroupHistory::encode(WireFormat format, Track& track, const HeldTicks& held) {
+GroupRecord GroupHistory::encode(WireFormat format, Track& track, const Holding& holding) {
     const BaselineAges ages =
-        format.encoding == Encoding::packed ? choose_baselines(format, track, held) : BaselineAges();
-    return {track.key, ages, encoded(format, track, ages)};
+        format.encoding == Encoding::packed ? choose_baselines(format, track, holding) : BaselineAges();
+    const Seen seen{holding.seen_at(tick_), holding.seen_at(tick_ - ages[0]),
+                    holding.seen_at(tick_ - ages[1])};
+    return {track.key, ages, encoded(format, track, ages, seen)};
 }
 
 GroupRecord GroupHistory::encode_gone(WireFormat format, GroupKey key) {
-    return {key, {}, encoded(format, gone_, {})};
+    return {key, {}, encoded(format, gone_, {}, {all_members, all_members, all_members})};
 }
 
 }  // namespace rubble

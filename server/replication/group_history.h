@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "server/replication/held_ticks.h"
+#include "server/replication/holding.h"
 
 namespace rubble {
 
@@ -11,9 +11,12 @@ namespace rubble {
 /// is encoded once for each set of baselines, however many clients hold that set.
 class GroupHistory {
 public:
+    /// The members in sight: now, and in each of the two baselines that entities are coded against.
+    using Seen = std::array<Members, 3>;
     struct Encoded {
         WireFormat format;
         BaselineAges ages{};
+        Seen seen{};
         Bytes bytes;
     };
     struct Track {
@@ -22,6 +25,8 @@ public:
         /// Each from the tick at which it first looked so. They reach back max_baseline_age ticks.
         std::vector<Sample> versions;
         std::vector<Encoded> encodings;
+        /// Kept only if record() is given the world.
+        GroupPlaces places;
 
         Tick changed_at() const { return versions.back().tick; }
         Tick known_since() const { return versions.front().tick; }
@@ -29,14 +34,15 @@ public:
 
     explicit GroupHistory(const MatchSetup& setup) : codec_(setup), v1_codec_(setup, Layout::v1()) {}
 
-    void record(const View& view);
+    /// With the world, it also notes where each member is, for a Sight.
+    void record(const View& view, const World* world = nullptr);
 
     Tick tick() const { return tick_; }
     /// The groups that have bodies now, by key.
     std::span<Track> tracks() { return tracks_; }
 
     /// Against baselines that the client holds. The bytes last until the next record().
-    GroupRecord encode(WireFormat format, Track& track, const HeldTicks& held);
+    GroupRecord encode(WireFormat format, Track& track, const Holding& holding);
     GroupRecord encode_gone(WireFormat format, GroupKey key);
     /// Whether a client of this format can be sent such a group.
     bool can_encode(WireFormat format, GroupKind kind) const { return !format.v1 || v1_codec_.knows(kind); }
@@ -45,8 +51,8 @@ public:
     std::uint64_t encodings_made() const { return encodings_made_; }
 
 private:
-    BaselineAges choose_baselines(WireFormat format, const Track& track, const HeldTicks& held) const;
-    ByteView encoded(WireFormat format, Track& track, BaselineAges ages);
+    BaselineAges choose_baselines(WireFormat format, const Track& track, const Holding& holding) const;
+    ByteView encoded(WireFormat format, Track& track, BaselineAges ages, const Seen& seen);
 
     GroupCodec codec_;
     GroupCodec v1_codec_;

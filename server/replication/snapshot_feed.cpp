@@ -25,7 +25,7 @@ constexpr std::size_t usual_group_head_bytes(Encoding encoding) {
 
 }  // namespace
 
-double SnapshotFeed::Holding::priority(const Interest& interest, Tick now) const {
+double SnapshotFeed::Entry::priority(const Interest& interest, Tick now) const {
     if (track == nullptr) return ends_next;
     if (interest.own_slot && key == group_of(GroupKind::characters, *interest.own_slot))
         return 2 * characters_first;
@@ -38,46 +38,72 @@ double SnapshotFeed::Holding::priority(const Interest& interest, Tick now) const
     return key.kind == GroupKind::characters ? characters_first + urge : urge;
 }
 
-std::vector<SnapshotFeed::Holding*> SnapshotFeed::due_groups(GroupHistory& history) {
-    std::vector<Holding> merged;
-    merged.reserve(history.tracks().size());
+bool SnapshotFeed::Entry::follow(GroupHistory::Track& its_track, const Interest& interest, Tick now) {
+    if (interest.sight) {
+        const Members members =
+            interest.sight->members_seen(its_track.places, seen.empty() ? 0 : seen.back().second);
+        // The scores of characters out of sight are still told, and a seesaw stays as it was last seen.
+        const bool stays = key.kind == GroupKind::characters || key.kind == GroupKind::seesaws;
+        if (members == 0 && !stays) return false;
+        if (track == nullptr) in_sight_since = now;
+        see(members, now);
+    }
+    track = &its_track;
+    return true;
+}
+
+bool SnapshotFeed::Entry::is_due(Tick now) const {
+    const Members members = seen_at(now);
+    // Characters go even when they stand still, since that confirms a prediction.
+    if (key.kind == GroupKind::characters && members != 0) return true;
+    if (key.kind == GroupKind::seesaws && members == 0) return false;
+    if (seen.empty()) return !held.has_since(track->changed_at());
+    return !held.has_since(std::max({track->places.changed_at(members), seen.back().first, in_sight_since}));
+}
+
+std::vector<SnapshotFeed::Entry*> SnapshotFeed::due_groups(GroupHistory& history, const Interest& interest) {
+    std::vector<Entry> merged;
+    merged.reserve(holdings_.size() + 8);
     std::size_t unconfirmed_ends = 0;
     auto old = holdings_.begin();
-    const auto note_gone = [&](const Holding& holding) {
+    const auto note_gone = [&](Entry& holding) {
         if (!holding.sent_at || holding.held.has_since(*holding.sent_at + 1)) return;
-        merged.emplace_back(holding).track = nullptr;
+        merged.emplace_back(std::move(holding)).track = nullptr;
         ++unconfirmed_ends;
     };
     for (GroupHistory::Track& track : history.tracks()) {
         if (!history.can_encode(format_, track.key.kind)) continue;
         while (old != holdings_.end() && old->key < track.key) note_gone(*old++);
-        merged.push_back(old != holdings_.end() && old->key == track.key ? *old++ : Holding{track.key});
-        merged.back().track = &track;
+        Entry holding =
+            old != holdings_.end() && old->key == track.key ? std::move(*old++) : Entry{{}, track.key};
+        if (holding.follow(track, interest, history.tick())) {
+            merged.push_back(std::move(holding));
+        } else {
+            note_gone(holding);
+        }
     }
     std::for_each(old, holdings_.end(), note_gone);
     holdings_ = std::move(merged);
 
-    std::vector<Holding*> due;
+    std::vector<Entry*> due;
     due.reserve(holdings_.size());
-    for (Holding& holding : holdings_) {
-        // Characters go even when they stand still, since that confirms a prediction.
-        const bool always = holding.track == nullptr || holding.key.kind == GroupKind::characters;
-        if (always || (holding.sent_at ? !holding.held.has_since(holding.track->changed_at())
-                                       : unconfirmed_ends < max_unconfirmed_ends)) {
+    for (Entry& holding : holdings_) {
+        const bool may_begin =
+            unconfirmed_ends < max_unconfirmed_ends || holding.key.kind == GroupKind::characters;
+        if (holding.track == nullptr || ((holding.sent_at || may_begin) && holding.is_due(history.tick())))
             due.push_back(&holding);
-        }
     }
     return due;
 }
 
-std::vector<GroupRecord> SnapshotFeed::take(GroupHistory& history, std::span<Holding* const> groups,
+std::vector<GroupRecord> SnapshotFeed::take(GroupHistory& history, std::span<Entry* const> groups,
                                             std::int64_t room) const {
     std::vector<GroupRecord> taken;
     taken.reserve(groups.size());
-    for (const Holding* holding : groups) {
+    for (const Entry* holding : groups) {
         const GroupRecord group = holding->track == nullptr
                                       ? history.encode_gone(format_, holding->key)
-                                      : history.encode(format_, *holding->track, holding->held);
+                                      : history.encode(format_, *holding->track, *holding);
         const std::size_t bytes = group.bytes.size() + usual_group_head_bytes(format_.encoding);
         room -= bytes + bytes * message_overhead_bytes / max_unreliable_bytes;
         const bool goes_anyway = taken.empty() && group.key.kind == GroupKind::characters;
@@ -90,22 +116,21 @@ std::vector<GroupRecord> SnapshotFeed::take(GroupHistory& history, std::span<Hol
 
 std::vector<GroupRecord> SnapshotFeed::choose(GroupHistory& history, const Interest& interest,
                                               std::int64_t room) {
-    std::vector<Holding*> due = due_groups(history);
+    std::vector<Entry*> due = due_groups(history, interest);
     std::vector<GroupRecord> chosen;
     // As a rule everything fits, and then there is nothing to rank.
     if (!was_short_of_room_) chosen = take(history, due, room);
     if (chosen.size() < due.size()) {
-        std::vector<std::pair<double, Holding*>> ranked;
+        std::vector<std::pair<double, Entry*>> ranked;
         ranked.reserve(due.size());
-        for (Holding* holding : due)
-            ranked.emplace_back(-holding->priority(interest, history.tick()), holding);
+        for (Entry* holding : due) ranked.emplace_back(-holding->priority(interest, history.tick()), holding);
         std::ranges::sort(ranked);
         std::ranges::transform(ranked, due.begin(), [](const auto& entry) { return entry.second; });
         chosen = take(history, due, room);
         std::ranges::sort(chosen, {}, &GroupRecord::key);
     }
     was_short_of_room_ = chosen.size() < due.size();
-    for (Holding* holding : std::span(due).first(chosen.size())) {
+    for (Entry* holding : std::span(due).first(chosen.size())) {
         if (holding->track != nullptr) holding->sent_at = history.tick();
     }
     return chosen;

@@ -13,6 +13,8 @@ namespace rubble {
 struct Interest {
     Pixel focus;
     std::optional<Slot> own_slot;
+    /// Without it, everything is sent. The history must have been given the world.
+    std::optional<Sight> sight;
 };
 
 /// Which groups one client holds, and so which it is sent next and against which baselines.
@@ -29,14 +31,14 @@ public:
     void note_delivered(MessageId message);
 
 private:
-    struct Holding {
+    struct Entry : Holding {
         GroupKey key;
-        /// As of the present tick. Null for a group that is gone.
+        /// As of the present tick. Null for a group that is gone, or out of sight.
         GroupHistory::Track* track = nullptr;
-        HeldTicks held;
-        /// When it was last sent with bodies.
-        std::optional<Tick> sent_at;
 
+        /// Follows the track to the present tick, and returns false if the client must not have it.
+        bool follow(GroupHistory::Track& its_track, const Interest& interest, Tick now);
+        bool is_due(Tick now) const;
         double priority(const Interest& interest, Tick now) const;
     };
     struct Flight {
@@ -46,15 +48,15 @@ private:
     };
 
     /// Brings the holdings up to the history's tick, and returns those that are due, by key.
-    std::vector<Holding*> due_groups(GroupHistory& history);
+    std::vector<Entry*> due_groups(GroupHistory& history, const Interest& interest);
     /// Encodes groups in the order given, for as long as they fit.
-    std::vector<GroupRecord> take(GroupHistory& history, std::span<Holding* const> groups,
+    std::vector<GroupRecord> take(GroupHistory& history, std::span<Entry* const> groups,
                                   std::int64_t room) const;
     std::vector<GroupRecord> choose(GroupHistory& history, const Interest& interest, std::int64_t room);
 
     WireFormat format_;
     /// By key.
-    std::vector<Holding> holdings_;
+    std::vector<Entry> holdings_;
     bool was_short_of_room_ = false;
     std::deque<Flight> flights_;
 };

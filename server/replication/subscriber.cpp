@@ -64,6 +64,7 @@ void Subscriber::send_reliable(Broadcast& broadcast, const std::string& name, Co
         downloading_ = true;
         return;
     }
+    sight_ = broadcast.sight_of(name, focus_);
     if (phase_ == Phase::waiting) {
         start(broadcast, name, connection);
     } else {
@@ -102,13 +103,13 @@ void Subscriber::send_news(Broadcast& broadcast, const std::string& name, Connec
         arrears_ = {broadcast.previous_status(), broadcast.previous_attributes(), now};
     if (!arrears_) {
         for (const SharedBytes& message :
-             {broadcast.update_for(name, format_), broadcast.attribute_update_for(name, format_)}) {
+             {broadcast.update_for(name, format_, sight_), broadcast.attribute_update_for(name, format_)}) {
             if (message) connection.send_reliable(Channel::urgent, message);
         }
         return;
     }
-    for (const Event& event : broadcast.events()) {
-        if (is_sent_to(event, name) && !is_an_effect(event) && arrears_->events.size() < max_kept_events)
+    for (const Event& event : broadcast.events_for(name, sight_)) {
+        if (!is_an_effect(event) && arrears_->events.size() < max_kept_events)
             arrears_->events.push_back(event);
     }
     if (waiting_bytes == 0 && !arrears_->drained_at) arrears_->drained_at = now;
@@ -160,9 +161,10 @@ std::size_t Subscriber::send_snapshot(Broadcast& broadcast, const Viewer& viewer
     SnapshotHeader header{epoch_, status.tick, (arrears_ ? arrears_->status : status).edit_count,
                           viewer.timing};
     if (!arrears_) header.edits = broadcast.edits_after(held_edits_);
-    const std::size_t sent =
-        feed_.send(broadcast.history(), std::move(header), viewer.interest, static_cast<std::size_t>(budget),
-                   [&](ByteView message) { return connection.send_unreliable(message); });
+    const std::size_t sent = feed_.send(
+        broadcast.history(), std::move(header), {viewer.interest.focus, viewer.interest.own_slot, sight_},
+        static_cast<std::size_t>(budget),
+        [&](ByteView message) { return connection.send_unreliable(message); });
     bandwidth_.spend(static_cast<double>(sent), now);
     return sent;
 }

@@ -70,6 +70,8 @@ private:
     Epoch epoch_ = 0;
     std::uint32_t held_edits_ = 0;
     std::optional<Pixel> focus_;
+    /// As of the last publish().
+    std::optional<Sight> sight_;
     std::optional<Arrears> arrears_;
     /// The size of the state that it was last sent, which its link is given time to carry.
     std::size_t state_bytes_ = 0;

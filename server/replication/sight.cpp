@@ -1,0 +1,171 @@
+#include "server/replication/sight.h"
+
+#include <algorithm>
+
+#include "common/world/entity_lookup.h"
+#include "common/world/limits.h"
+
+namespace rubble {
+namespace {
+
+/// It covers a character's size, and the way that a shot or a predicted camera goes before news can come.
+constexpr int sight_margin_px = 256;
+constexpr int sight_hysteresis_px = 64;
+
+Rect around(Pixel centre, int reach_px) {
+    return Rect{centre.x, centre.y, 1, 1}.grown(reach_px);
+}
+
+int reach_of(const BodyShape& shape) {
+    float reach = 0;
+    for (const Polygon& part : shape.parts) {
+        for (const Vec2 corner : part) reach = std::max(reach, length(corner));
+    }
+    return static_cast<int>(reach);
+}
+
+template <typename Entity>
+Rect bounds_of(const Entity& entity, std::size_t /*number*/, const World& /*world*/) {
+    return around(place_of(entity), 0);
+}
+
+Rect bounds_of(const SeesawView& seesaw, std::size_t number, const World& world) {
+    return around(place_of(seesaw), reach_of(world.level().seesaws[number].shape));
+}
+
+Rect bounds_of(const PropView& prop, std::size_t /*number*/, const World& world) {
+    const BodyShape* shape = shape_of(prop, world);
+    return around(place_of(prop), shape != nullptr ? reach_of(*shape) : std::max(prop.size.x, prop.size.y));
+}
+
+Rect bounds_of(const PieceView& view, std::size_t /*number*/, const World& world) {
+    const auto& piece = world.piece(view.id);
+    return piece ? piece->bounds(view.pose.frame()) : around(place_of(view), 0);
+}
+
+Rect bounds_of(const JointView& joint, std::size_t /*number*/, const World& /*world*/) {
+    return enclosing(around(place_of(joint), 0),
+                     around({joint.b.x / subpixels_per_px, joint.b.y / subpixels_per_px}, 0));
+}
+
+CharacterView out_of_sight(const CharacterView& character) {
+    return {.slot = character.slot,
+            .team = character.team,
+            .score = character.score,
+            .deaths = character.deaths,
+            .alive = false};
+}
+
+template <typename Entity>
+Members bit_of(const Kind<Entity>& kind, const Entity& entity) {
+    return is_numbered_by_place<Entity> ? all_members : Members{1} << number_of(entity, 0) % kind.group_span;
+}
+
+/// Where it happened, in pixels, for an event that happens somewhere.
+std::optional<Rect> scene_of(const Event& event, const Level& level) {
+    using enum EventType;
+    switch (event.type) {
+        case carved:
+        case filled:
+        case explosion: return around(event.at, event.amount);
+        case tile_broken: return around({event.at.x * level.tile_width, event.at.y * level.tile_height}, 0);
+        case spawned:
+        case fired:
+        case hit:
+        case death:
+        case out_of_bounds:
+        case collapsed:
+        case joint_broken:
+        case beam: return around(event.at, 0);
+        default: return std::nullopt;
+    }
+}
+
+}  // namespace
+
+void GroupPlaces::update(GroupKey key, const View* before, const View& now, Tick tick, const World& world) {
+    const std::vector<Member> old = std::exchange(members, {});
+    with_kind(key.kind, [&](const auto& kind) {
+        std::size_t hint = 0;
+        for (const auto& entity : now.*kind.list) {
+            Member member{bit_of(kind, entity), bounds_of(entity, first_member(key) + members.size(), world),
+                          tick};
+            while (hint < old.size() && old[hint].bit < member.bit) ++hint;
+            if (hint < old.size() && old[hint].bit == member.bit) {
+                if ((before->*kind.list)[hint] == entity) member.changed_at = old[hint].changed_at;
+                ++hint;
+            }
+            members.push_back(member);
+        }
+    });
+    for (const BurstView& burst : now.bursts) {
+        Rect extent;
+        for (const BlockView block : burst.blocks)
+            extent =
+                enclosing(extent, around({block.x / block_steps_per_px, block.y / block_steps_per_px}, 0));
+        members.push_back({all_members, extent, tick});
+    }
+    bounds = {};
+    for (const Member& member : members) bounds = enclosing(bounds, member.bounds);
+    if (before == nullptr ||
+        !std::ranges::equal(before->characters, now.characters, {}, out_of_sight, out_of_sight))
+        roster_changed_at = tick;
+}
+
+Tick GroupPlaces::changed_at(Members seen) const {
+    Tick latest = roster_changed_at;
+    for (const Member& member : members) {
+        if ((member.bit & seen) != 0) latest = std::max(latest, member.changed_at);
+    }
+    return latest;
+}
+
+Sight::Sight(Pixel centre, const NetworkSettings& settings, Rect level_bounds) {
+    const auto span = [](int middle, int size, int first, int room) {
+        if (size == 0) return std::pair(-4 * max_coordinate_px, 8 * max_coordinate_px);
+        const int start = size >= room ? first + (room - size) / 2
+                                       : std::clamp(middle - size / 2, first, first + room - size);
+        return std::pair(start, size);
+    };
+    const auto [x, width] = span(centre.x, settings.view_width, level_bounds.x, level_bounds.width);
+    const auto [y, height] = span(centre.y, settings.view_height, level_bounds.y, level_bounds.height);
+    area_ = enclosing({x, y, width, height}, around(centre, 0)).grown(sight_margin_px);
+}
+
+Members Sight::members_seen(const GroupPlaces& places, Members seen_before) const {
+    const Rect further = area_.grown(sight_hysteresis_px);
+    Members seen = 0;
+    if (!overlap(places.bounds, further)) return seen;
+    for (const GroupPlaces::Member& member : places.members) {
+        if (overlap(member.bounds, (seen_before & member.bit) != 0 ? further : area_)) seen |= member.bit;
+    }
+    return seen;
+}
+
+std::optional<Event> Sight::told(const Event& event, const std::string& name, const Level& level) const {
+    const std::optional<Rect> scene = scene_of(event, level);
+    if (!scene || overlap(*scene, area_)) return event;
+    // One is told that one's shot hit, but a blind shot must not give away where the target is.
+    const bool is_own_hit = event.type == EventType::hit && event.by == name;
+    if (event.type != EventType::death && !is_own_hit) return std::nullopt;
+    Event placeless = event;
+    placeless.at = {-max_coordinate_px, -max_coordinate_px};
+    return placeless;
+}
+
+View seen_part(GroupKey key, const View& bodies, Members seen) {
+    View part;
+    with_kind(key.kind, [&]<typename Entity>(const Kind<Entity>& kind) {
+        (part.*kind.list).reserve((bodies.*kind.list).size());
+        for (const Entity& entity : bodies.*kind.list) {
+            if ((bit_of(kind, entity) & seen) != 0) {
+                (part.*kind.list).push_back(entity);
+            } else if constexpr (std::is_same_v<Entity, CharacterView>) {
+                part.characters.push_back(out_of_sight(entity));
+            }
+        }
+    });
+    return part;
+}
+
+}  // namespace rubble

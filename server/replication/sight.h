@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "common/protocol/groups.h"
+#include "common/protocol/packed_members.h"
+#include "common/world/event.h"
+#include "common/world/world.h"
+
+// With a view size set, a client is sent only what is near it. What it is never sent, it cannot cheat with.
+namespace rubble {
+
+inline constexpr Members all_members = ~Members{0};
+
+constexpr bool has_view_size(const NetworkSettings& settings) {
+    return settings.view_width != 0 || settings.view_height != 0;
+}
+
+/// Where a group's members are.
+struct GroupPlaces {
+    struct Member {
+        /// Its bit. Seesaws and debris are seen a group at a time, so theirs is all_members.
+        Members bit = 0;
+        Rect bounds;
+        Tick changed_at = 0;
+    };
+
+    std::vector<Member> members;
+    Rect bounds;
+    /// When what is told even of characters out of sight last changed.
+    Tick roster_changed_at = 0;
+
+    /// For a group that has changed at `tick`. `before` is null if it is new.
+    void update(GroupKey key, const View* before, const View& now, Tick tick, const World& world);
+    /// When the group last changed, for one who sees these.
+    Tick changed_at(Members seen) const;
+};
+
+/// The part of the world that one client is told of.
+class Sight {
+public:
+    /// A camera stops at the level's edges, so the view about `centre` does too.
+    Sight(Pixel centre, const NetworkSettings& settings, Rect level_bounds);
+
+    /// What was `seen_before` stays in sight a little further out, so that nothing flickers at the edge.
+    Members members_seen(const GroupPlaces& places, Members seen_before) const;
+    /// The event as this client is told it, if it is. A death is told to all, but not where it was.
+    std::optional<Event> told(const Event& event, const std::string& name, const Level& level) const;
+
+private:
+    Rect area_;
+};
+
+/// A group without the members that are out of sight. A character keeps its team, score and deaths.
+View seen_part(GroupKey key, const View& bodies, Members seen);
+
+}  // namespace rubble
