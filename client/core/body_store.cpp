@@ -105,9 +105,11 @@ void BodyStore::show(double time) {
     });
 }
 
-View BodyStore::shown() const {
+View BodyStore::shown(bool with_debris) const {
     View view = at_rest_;
-    for (const auto& [key, track] : tracks_) merge_group(key, track.shown(), view);
+    for (const auto& [key, track] : tracks_) {
+        if (with_debris || !is_debris(key.kind)) merge_group(key, track.shown(), view);
+    }
     return view;
 }
 
@@ -125,6 +127,14 @@ View BodyStore::newest_obstacles() const {
             merge_group(key, *track.samples.back().bodies, view);
     }
     return view;
+}
+
+std::vector<const Sample*> BodyStore::newest_of(GroupKind kind) const {
+    std::vector<const Sample*> samples;
+    for (auto track = tracks_.lower_bound({kind}); track != tracks_.end() && track->first.kind == kind;
+         ++track)
+        samples.push_back(&track->second.samples.back());
+    return samples;
 }
 
 const Sample* BodyStore::newest(GroupKey key) const {

@@ -18,13 +18,14 @@ public:
     /// Moves the picture on to a time in ticks, and forgets what neither it nor the server can need.
     void show(double time);
     /// The bodies at that time. Characters have no names, and go by slot.
-    View shown() const;
+    View shown(bool with_debris = true) const;
     Pose shown_seesaw(std::size_t index) const;
 
     /// The newest seesaws, props and pieces.
     View newest_obstacles() const;
     /// Null if the group is not known.
     const Sample* newest(GroupKey key) const;
+    std::vector<const Sample*> newest_of(GroupKind kind) const;
 
     const ViewChecker& checker() const { return codec_.checker(); }
 

@@ -72,7 +72,9 @@ struct Client::State {
 
     void send_inputs(Connection& connection, const Replica& replica, Instant now) {
         InputLog& inputs = handler.inputs();
-        const bool has_news = !spectator && inputs.advance(now);
+        const bool is_rewound = replica.has_picture() && replica.setup().settings.network.rewind > 0;
+        const bool has_news =
+            !spectator && inputs.advance(now, is_rewound ? std::optional(replica.time()) : std::nullopt);
         if (!has_news && now - reported_at < report_period) return;
         Inputs message{.epoch = replica.epoch(), .edit_count = replica.ground().edit_count(), .focus = focus};
         inputs.add_unacknowledged(message);
@@ -90,7 +92,12 @@ struct Client::State {
     }
 
     void move_picture(const std::shared_ptr<Replica>& replica, Instant now) {
+        const auto kept = std::ssize(events);
         replica->advance(now, events);
+        events.erase(
+            std::remove_if(events.begin() + kept, events.end(),
+                           [&](const Event& event) { return predictor.has_shown(event, handler.name()); }),
+            events.end());
         while (events.size() > max_kept_events) events.pop_front();
         if (!replica->has_picture()) return;
         if (replica != shown) {
@@ -100,9 +107,10 @@ struct Client::State {
         }
         const std::optional<Slot> slot = spectator ? std::nullopt : shown->slot_of(handler.name());
         if (slot && !shown->final_state()) {
-            predictor.advance(*shown, *slot, handler.inputs(), now, counts);
+            predictor.advance(*shown, *slot, handler.inputs(), now, counts, events);
         } else {
             predictor = {};
+            shown->ground().show_foreseen({});
         }
         view.reset();
     }

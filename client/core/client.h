@@ -100,13 +100,13 @@ public:
     std::uint32_t generation() const;
     /// Without the seed and the rules.
     const MatchSetup& setup() const;
-    /// The ground that belongs under view().
+    /// The ground that belongs under view(), with one's own carves foreseen.
     const World& world() const;
     /// With every edit that has come, which is a little ahead of the picture.
     const World& latest_world() const;
 
-    /// As of the last advance(): one's own character predicted, and all else interpolated a little in the
-    /// past. It is built on the first call, and valid until the next advance().
+    /// As of the last advance(): one's own character and shots predicted, and all else interpolated a little
+    /// in the past. It is built on the first call, and valid until the next advance().
     const View& view() const;
     /// The moment that view() shows, in ticks. Its whole part is view().tick.
     double view_time() const;

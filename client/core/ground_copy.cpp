@@ -43,6 +43,8 @@ void GroundCopy::repair(const Ground& ground) {
     past_checksums_.clear();
     unapplied_.clear();
     shown_ = latest_;
+    overlay_ = {};
+    is_overlaid_ = false;
     note_change(enclosing(shown_.terrain().area(), shown_.level().bounds));
 }
 
@@ -55,9 +57,29 @@ void GroundCopy::skip_to(const Ground& ground, std::uint32_t edit_count) {
 
 void GroundCopy::apply_up_to(std::uint32_t edit_count) {
     while (!unapplied_.empty() && edit_count_ - unapplied_.size() < edit_count) apply_next();
+    lay_foreseen();
+}
+
+void GroundCopy::show_foreseen(std::vector<Edit> carves) {
+    if (carves == foreseen_) return;
+    overlay_.lift(shown_);
+    is_overlaid_ = false;
+    for (const Rect rect : std::exchange(foreseen_rects_, {})) note_change(rect);
+    foreseen_ = std::move(carves);
+    lay_foreseen();
+    for (const Rect rect : foreseen_rects_) note_change(rect);
+}
+
+void GroundCopy::lay_foreseen() {
+    if (std::exchange(is_overlaid_, true)) return;
+    foreseen_rects_.resize(foreseen_.size());
+    for (std::size_t i = 0; i < foreseen_.size(); ++i)
+        foreseen_rects_[i] = enclosing(foreseen_rects_[i], overlay_.lay(foreseen_[i], shown_));
 }
 
 void GroundCopy::apply_next() {
+    overlay_.lift(shown_);
+    is_overlaid_ = false;
     note_change(shown_.apply(unapplied_.front()));
     unapplied_.pop_front();
 }

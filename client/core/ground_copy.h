@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "client/core/carve_overlay.h"
 #include "common/protocol/server_messages.h"
 #include "common/world/match_setup.h"
 
@@ -27,6 +28,10 @@ public:
     void skip_to(const Ground& ground, std::uint32_t edit_count);
 
     void apply_up_to(std::uint32_t edit_count);
+    /// Lays these over shown(), in place of those that it was last given.
+    void show_foreseen(std::vector<Edit> carves);
+    /// For a prediction to lay carves over. They must be lifted before any other call.
+    World& borrow_latest() { return latest_; }
 
     std::uint32_t edit_count() const { return edit_count_; }
     const World& latest() const { return latest_; }
@@ -35,6 +40,7 @@ public:
 
 private:
     void apply_next();
+    void lay_foreseen();
     void note_change(Rect rect);
 
     World latest_;
@@ -44,6 +50,10 @@ private:
     /// Before each of the newest edits, since snapshots bring edits sooner than checksums come.
     std::deque<std::uint64_t> past_checksums_;
     std::vector<Rect> changes_;
+    std::vector<Edit> foreseen_;
+    std::vector<Rect> foreseen_rects_;
+    CarveOverlay overlay_;
+    bool is_overlaid_ = false;
 };
 
 }  // namespace rubble

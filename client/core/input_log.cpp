@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/protocol/presses.h"
+#include "common/world/limits.h"
 
 namespace rubble {
 namespace {
@@ -15,7 +16,8 @@ constexpr double max_wait_ticks = 30;
 }  // namespace
 
 void InputLog::set(const Input& controls) {
-    const Input next = normalised(controls);
+    Input next = normalised(controls);
+    next.lag = 0;
     add_presses(new_presses(controls_, next), presses_);
     if (next.move != 0 && next.move != controls_.move) presses_.move = next.move;
     if (next.climb != 0 && next.climb != controls_.climb) presses_.climb = next.climb;
@@ -39,7 +41,7 @@ void InputLog::receive(const SnapshotHeader& header, Duration round_trip, Instan
     }
 }
 
-bool InputLog::advance(Instant now) {
+bool InputLog::advance(Instant now, std::optional<double> drawn_at) {
     const std::optional<double> reading = clock_.read(now);
     if (!reading) return false;
     const double time = std::clamp<double>(*reading, 0, UINT32_MAX - 1);
@@ -50,7 +52,11 @@ bool InputLog::advance(Instant now) {
     }
     const bool due = next_tick() <= time;
     while (next_tick() <= time) {
-        entries_.push_back({upcoming(), local_ticks(now) - (time - next_tick())});
+        Input input = upcoming();
+        if (drawn_at)
+            input.lag = static_cast<std::uint8_t>(
+                round_to_int(std::clamp<double>(next_tick() - *drawn_at, 0, max_rewind_ticks)));
+        entries_.push_back({input, local_ticks(now) - (time - next_tick())});
         presses_ = {};
     }
     for (; entries_.size() > max_logged_ticks; ++first_tick_) entries_.pop_front();

@@ -18,8 +18,9 @@ public:
 
     /// Each snapshot sets the clock: the first by the round trip, and later ones by when inputs came.
     void receive(const SnapshotHeader& header, Duration round_trip, Instant now);
-    /// Makes the inputs of the ticks that have come due, and says whether there were any.
-    bool advance(Instant now);
+    /// Makes the inputs of the ticks that have come due, and says whether there were any. With `drawn_at`,
+    /// the time in ticks of the picture that the player has been looking at, each gets its lag.
+    bool advance(Instant now, std::optional<double> drawn_at = {});
 
     /// The first tick without an input, and how far the clock is into the one before it.
     Tick next_tick() const { return first_tick_ + static_cast<Tick>(entries_.size()); }

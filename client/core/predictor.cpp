@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/world/flight.h"
 #include "common/world/limits.h"
 #include "common/world/movement.h"
 
@@ -39,6 +40,11 @@ Pose pose_after(const SeesawView& seesaw, Tick ticks, double limit_deg) {
             Pose::of({}, std::clamp(degrees, -reach, reach)).angle};
 }
 
+Edit edit_of(const Act& carve, const Settings& settings) {
+    return {EditKind::carve, carve_centre(carve.from, carve.input.target, settings.terrain),
+            settings.terrain.click_radius};
+}
+
 }  // namespace
 
 std::vector<Obstacle> Predictor::obstacles_at(Tick tick, const Level& level) const {
@@ -61,10 +67,53 @@ MoveState Predictor::step(const Replica& replica, const MoveState& state, Tick f
                  setup.level.get()});
 }
 
-void Predictor::play_up_to(const Replica& replica, const InputLog& inputs) {
+bool Predictor::may_act(const Replica& replica) const {
+    return replica.setup().settings.network.predict_shots && !states_.back().frozen && !replica.round().over;
+}
+
+std::optional<Act> Predictor::shot_by(const Replica& replica, const Input& input) const {
+    const std::vector<Weapon>& weapons = replica.setup().settings.weapons;
+    Act act{last_tick() + 1, states_.back().centre, input};
+    if (!confirmed_->may_select(weapons, input.weapon)) act.input.weapon = confirmed_->weapon;
+    if (!input.fire || !may_act(replica) || !shots_.allows(act.tick) ||
+        !confirmed_->may_select(weapons, act.input.weapon))
+        return std::nullopt;
+    act.reload_ticks = ticks_in(weapons[act.input.weapon].reload);
+    return act;
+}
+
+std::optional<Act> Predictor::carve_by(const Replica& replica, const Input& input) const {
+    const TerrainSettings& terrain = replica.setup().settings.terrain;
+    const Act act{last_tick() + 1, states_.back().centre, input, ticks_in(terrain.click_reload)};
+    return input.carve && terrain.click_radius != 0 && may_act(replica) && carves_.allows(act.tick)
+               ? std::optional(act)
+               : std::nullopt;
+}
+
+void Predictor::lay_carves(Replica& replica, Tick tick) {
+    for (const Act& act : carves_.acts()) {
+        if (act.tick > laid_up_to_ && act.tick <= tick)
+            overlay_.lay(edit_of(act, replica.setup().settings), replica.ground().borrow_latest());
+    }
+    laid_up_to_ = tick;
+}
+
+void Predictor::lift_carves(Replica& replica) {
+    overlay_.lift(replica.ground().borrow_latest());
+    laid_up_to_ = 0;
+}
+
+void Predictor::play_up_to(Replica& replica, const InputLog& inputs) {
     for (Tick tick = last_tick(); tick < inputs.next_tick() && states_.size() <= max_predicted_ticks;
          ++tick) {
-        states_.push_back(step(replica, states_.back(), tick, inputs.at(tick)));
+        const Input input = inputs.at(tick);
+        if (tick >= acted_up_to_) {
+            if (const std::optional<Act> shot = shot_by(replica, input)) shots_.add(*shot);
+            if (const std::optional<Act> carve = carve_by(replica, input)) carves_.add(*carve);
+            acted_up_to_ = tick + 1;
+        }
+        lay_carves(replica, tick);
+        states_.push_back(step(replica, states_.back(), tick, input));
     }
 }
 
@@ -89,8 +138,8 @@ Vec2 Predictor::seating(const Replica& replica, const MoveState& state, Tick tic
     return replica.bodies().shown_seesaw(index).frame().to_world(predicted.to_local(centre)) - centre;
 }
 
-void Predictor::advance(const Replica& replica, Slot slot, const InputLog& inputs, Instant now,
-                        PredictionCounts& counts) {
+void Predictor::advance(Replica& replica, Slot slot, const InputLog& inputs, Instant now,
+                        PredictionCounts& counts, std::deque<Event>& events) {
     const Sample* sample = replica.bodies().newest(group_of(GroupKind::characters, slot));
     if (sample == nullptr) return;
     const auto own = std::ranges::find(sample->bodies->characters, slot, &CharacterView::slot);
@@ -98,7 +147,35 @@ void Predictor::advance(const Replica& replica, Slot slot, const InputLog& input
     error_ = error_ * static_cast<float>(
                           std::exp2(-to_seconds(now - std::exchange(shown_at_, now)) / error_half_life_s));
     input_ = inputs.upcoming();
+    follow(replica, *own, sample->tick, inputs, counts);
+    lift_carves(replica);
+    show_acts(replica, slot, inputs, events);
+}
 
+void Predictor::show_acts(Replica& replica, Slot slot, const InputLog& inputs, std::deque<Event>& events) {
+    // By then the picture has the server's own.
+    const auto shown_tick = static_cast<Tick>(replica.time());
+    const Tick oldest = shown_tick - std::min(shown_tick, act_grace_ticks);
+    shots_.forget_before(oldest);
+    carves_.forget_before(oldest);
+    const bool is_present = confirmed_->alive && last_tick() == inputs.next_tick();
+    std::vector<Edit> carves;
+    for (const Act& act : carves_.acts()) carves.push_back(edit_of(act, replica.setup().settings));
+    if (const auto coming = is_present ? carve_by(replica, input_) : std::nullopt)
+        carves.push_back(edit_of(*coming, replica.setup().settings));
+    replica.ground().show_foreseen(std::move(carves));
+    own_shots_.advance(replica, slot, shots_, is_present ? shot_by(replica, input_) : std::nullopt,
+                       last_tick() + inputs.fraction(), events);
+}
+
+bool Predictor::has_shown(const Event& event, const std::string& name) const {
+    return event.type == EventType::beam && event.player == name &&
+           std::ranges::any_of(shots_.acts(),
+                               [&](const Act& act) { return event.tick - act.tick <= act_grace_ticks; });
+}
+
+void Predictor::follow(Replica& replica, const CharacterView& own, Tick confirmed_at, const InputLog& inputs,
+                       PredictionCounts& counts) {
     // Whatever would make the picture jump goes into the error, which then fades.
     const auto seated = [&] { return seating(replica, states_.back(), last_tick()); };
     const bool continuous = confirmed_ && confirmed_->alive;
@@ -108,13 +185,16 @@ void Predictor::advance(const Replica& replica, Slot slot, const InputLog& input
         play_up_to(replica, inputs);
         if (states_.back().support != support) error_ = error_ + before - seated();
     }
-    if (!confirmed_ || sample->tick > confirmed_tick_) {
+    if (!confirmed_ || confirmed_at > confirmed_tick_) {
         const Vec2 before = continuous ? to_vec(states_.back().centre) + seated() : Vec2();
-        const Tick since = sample->tick - confirmed_tick_;
+        const Tick since = confirmed_at - confirmed_tick_;
         const std::deque<MoveState> foreseen = std::move(states_);
-        rebase(replica, *own, sample->tick);
-        if (own->alive) play_up_to(replica, inputs);
-        if (continuous && own->alive) {
+        lift_carves(replica);
+        shots_.confirm(confirmed_at, own.may_fire_at);
+        carves_.confirm(confirmed_at, own.may_carve_at);
+        rebase(replica, own, confirmed_at);
+        if (own.alive) play_up_to(replica, inputs);
+        if (continuous && own.alive) {
             const bool held =
                 since < foreseen.size() &&
                 std::mismatch(foreseen.begin() + since, foreseen.end(), states_.begin(), states_.end())
@@ -123,10 +203,11 @@ void Predictor::advance(const Replica& replica, Slot slot, const InputLog& input
             counts.corrected_ticks += held ? 0 : since;
         }
         error_ = error_ + before - to_vec(states_.back().centre) - seated();
-        if (!continuous || !own->alive || length(error_) > max_smoothed_error_px) error_ = {};
+        if (!continuous || !own.alive || length(error_) > max_smoothed_error_px) error_ = {};
     }
     place_ = to_vec(states_.back().centre) + seated() + error_;
     if (confirmed_->alive && last_tick() == inputs.next_tick()) {
+        lay_carves(replica, last_tick());
         place_ = place_ + coming_stride(replica) * static_cast<float>(inputs.fraction());
     }
 }
@@ -140,6 +221,7 @@ Vec2 Predictor::coming_stride(const Replica& replica) const {
 }
 
 void Predictor::apply_to(View& view) const {
+    own_shots_.apply_to(view);
     if (!confirmed_) return;
     const auto own = std::ranges::find(view.characters, confirmed_->slot, &CharacterView::slot);
     if (own == view.characters.end()) return;

@@ -124,6 +124,10 @@ View Replica::view() const {
     return view;
 }
 
+const std::string& Replica::name_of(Slot slot) const {
+    return std::ranges::find(status_.characters, slot, &CharacterView::slot)->name;
+}
+
 std::optional<Slot> Replica::slot_of(const std::string& name) const {
     const auto listed = std::ranges::find(status_.characters, name, &CharacterView::name);
     return listed == status_.characters.end() ? std::nullopt : std::optional(listed->slot);

@@ -36,6 +36,9 @@ public:
     View view() const;
     /// The slot of a name, as of the picture.
     std::optional<Slot> slot_of(const std::string& name) const;
+    /// Of a slot that slot_of() gave.
+    const std::string& name_of(Slot slot) const;
+    const RoundView& round() const { return status_.round; }
     const std::optional<Final>& final_state() const { return final_; }
 
     Epoch epoch() const { return epoch_; }

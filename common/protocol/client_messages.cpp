@@ -108,6 +108,7 @@ Bytes encode_inputs(const Inputs& inputs) {
     std::vector<fb::InputRun> runs;
     std::vector<fb::WirePoint> targets;
     std::vector<fb::WirePoint> pointers;
+    Bytes lags;
     Pixel target;
     for (auto first = inputs.inputs.begin(); first != inputs.inputs.end();) {
         const auto last =
@@ -117,16 +118,17 @@ Bytes encode_inputs(const Inputs& inputs) {
         runs.push_back(write_run(*first, last - first, has_pointer));
         if (first->carve) targets.emplace_back(target.x, target.y);
         if (has_pointer) pointers.emplace_back(target.x, target.y);
+        lags.push_back(first->lag);
         first = last;
     }
     flat::Builder builder;
     const Pixel middle = inputs.focus.value_or(Pixel());
     const fb::WirePoint focus(middle.x, middle.y);
-    return flat::finish(
-        builder,
-        fb::CreateInputsDirect(builder, inputs.epoch, inputs.edit_count, inputs.first_tick,
-                               runs.empty() ? nullptr : &runs, targets.empty() ? nullptr : &targets,
-                               inputs.focus ? &focus : nullptr, pointers.empty() ? nullptr : &pointers));
+    return flat::finish(builder, fb::CreateInputsDirect(
+                                     builder, inputs.epoch, inputs.edit_count, inputs.first_tick,
+                                     runs.empty() ? nullptr : &runs, targets.empty() ? nullptr : &targets,
+                                     inputs.focus ? &focus : nullptr, pointers.empty() ? nullptr : &pointers,
+                                     std::ranges::count(lags, 0) == std::ssize(lags) ? nullptr : &lags));
 }
 
 Inputs decode_inputs(ByteView bytes) {
@@ -139,8 +141,13 @@ Inputs decode_inputs(ByteView bytes) {
     const std::vector<Pixel> pointers = flat::read_list(from.pointers(), max_input_ticks, read_point);
     std::array<std::span<const Pixel>, 2> unread{pointers, targets};
     Pixel target;
+    ByteView lags = flat::read_bytes(from.lags());
     for (const fb::InputRun* run : *from.runs()) {
         Input input = read_run(*run);
+        if (!lags.empty()) {
+            input.lag = lags.front();
+            lags = lags.subspan(1);
+        }
         if (input.carve || (run->buttons() & pointer_follows) != 0) {
             std::span<const Pixel>& points = unread[input.carve ? 1 : 0];
             if (points.empty()) throw InputError("an input lacks its target");

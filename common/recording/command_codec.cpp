@@ -20,11 +20,11 @@ constexpr std::size_t command_kind() {
 
 InputFields fields_of_input(const Input& input) {
     return {input.move,   input.jump,     input.fire,     input.carve, input.aim,
-            input.weapon, input.target.x, input.target.y, input.climb};
+            input.weapon, input.target.x, input.target.y, input.climb, input.lag};
 }
 
 Input input_of_fields(const InputFields& fields) {
-    const auto [move, jump, fire, carve, aim, weapon, x, y, climb] = fields;
+    const auto [move, jump, fire, carve, aim, weapon, x, y, climb, lag] = fields;
     return {static_cast<std::int8_t>(move),
             jump != 0,
             fire != 0,
@@ -32,7 +32,8 @@ Input input_of_fields(const InputFields& fields) {
             static_cast<Aim>(aim),
             static_cast<WeaponIndex>(weapon),
             {x, y},
-            static_cast<std::int8_t>(climb)};
+            static_cast<std::int8_t>(climb),
+            static_cast<std::uint8_t>(lag)};
 }
 
 // The values in braces are read from left to right, which the language promises.

@@ -16,8 +16,8 @@ namespace rubble {
 /// A name that is too long is cut to this, which is still too long, so its command still does nothing.
 inline constexpr std::size_t max_recorded_name_bytes = max_name_bytes + 1;
 
-/// Move, jump, fire, carve, aim, weapon, the target's x and y, and climb.
-using InputFields = std::array<std::int32_t, 9>;
+/// Move, jump, fire, carve, aim, weapon, the target's x and y, climb and lag.
+using InputFields = std::array<std::int32_t, 10>;
 
 class CommandWriter {
 public:

@@ -33,6 +33,8 @@ struct Input {
     Pixel target;
     /// -1 up, 0, or 1 down, which also drops through a platform.
     std::int8_t climb = 0;
+    /// How many ticks before this one the other players were drawn at, for `network.rewind`.
+    std::uint8_t lag = 0;
 
     bool operator==(const Input&) const = default;
 };

@@ -15,6 +15,7 @@ inline constexpr int max_speed_px_per_s = 100'000;
 
 inline constexpr std::size_t max_characters = 128;
 inline constexpr std::size_t max_name_bytes = 64;
+inline constexpr int max_rewind_ticks = 15;
 inline constexpr int max_teams = 8;
 inline constexpr std::size_t max_seesaws = 256;
 inline constexpr std::size_t max_props = 2'048;

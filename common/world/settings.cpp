@@ -67,9 +67,12 @@ void imply_defaults(Settings& settings) {
     const auto is_given = [&](std::string_view key) { return settings.given.keys.contains(key); };
     if (is_given("debris.rigid_budget") && !is_given("debris.solver"))
         settings.debris.solver = DebrisSolver::tiers;
-    if ((is_given("debris.rigid_budget") || is_given("debris.solver")) && !is_given("physics.substeps")) {
-        const Field<Settings>& substeps = setting_field("physics.substeps");
-        substeps.set(settings, settings.debris.solver == DebrisSolver::tiers ? 1 : substeps.default_value);
+    if (!is_given("debris.rigid_budget") && !is_given("debris.solver")) return;
+    for (const std::string_view key : {"physics.substeps", "network.predict_shots"}) {
+        const Field<Settings>& field = setting_field(key);
+        if (!is_given(key))
+            field.set(settings, settings.debris.solver == DebrisSolver::tiers ? *field.value_when_missing
+                                                                              : field.default_value);
     }
 }
 

@@ -79,7 +79,7 @@ struct MatchSettings {
     bool operator==(const MatchSettings&) const = default;
 };
 
-/// How a room serves its clients. The simulation never reads these.
+/// How a room serves its clients. The simulation reads only `rewind` and `predict_shots`.
 struct NetworkSettings {
     int max_players;
     int max_spectators;
@@ -87,6 +87,8 @@ struct NetworkSettings {
     int bandwidth;
     int view_width;
     int view_height;
+    double rewind;
+    bool predict_shots;
     bool operator==(const NetworkSettings&) const = default;
 };
 

@@ -42,6 +42,11 @@ struct CharacterView {
     int extra_health = 0;
     /// How fast it went in the last tick, walking and riding included.
     Pixel velocity_px_per_s;
+    /// The first ticks whose steps may fire its next shot and make its next carve.
+    Tick may_fire_at = 0;
+    Tick may_carve_at = 0;
+    /// Set by replication alone, on a character that is too far from a client for it to know more.
+    bool out_of_sight = false;
 
     bool operator==(const CharacterView&) const = default;
     bool may_select(const std::vector<Weapon>& weapons, std::size_t index) const {
@@ -109,6 +114,10 @@ struct ProjectileView {
     /// In subpixels.
     Pixel position;
     Aim heading = 0;
+    /// For one that a player fired: 1 + their slot, and the first tick that shows it. Their client has
+    /// foreseen it.
+    std::uint8_t shooter = 0;
+    Tick fired_at = 0;
 
     bool operator==(const ProjectileView&) const = default;
 };

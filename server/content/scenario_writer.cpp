@@ -118,6 +118,7 @@ private:
         line("player", toml_string(set.player));
         if (now.move != before.move) line("move", std::clamp<int>(now.move, -1, 1));
         if (now.climb != before.climb) line("climb", std::clamp<int>(now.climb, -1, 1));
+        if (now.lag != before.lag) line("lag", int{now.lag});
         if (now.jump != before.jump) line("jump", now.jump);
         if (now.fire != before.fire) line("fire", now.fire);
         if (now.carve != before.carve) line("carve", now.carve);

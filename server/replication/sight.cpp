@@ -53,7 +53,8 @@ CharacterView out_of_sight(const CharacterView& character) {
             .team = character.team,
             .score = character.score,
             .deaths = character.deaths,
-            .alive = false};
+            .alive = false,
+            .out_of_sight = true};
 }
 
 template <typename Entity>

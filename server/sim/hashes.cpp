@@ -11,10 +11,9 @@ void add_state(Hasher& hasher, const Character& character) {
     const Input& input = character.input;
     const CharacterSettings& own = character.settings;
     hash_fields<CharacterView>(hasher, character);
-    hasher.add(character.name, character.may_fire_at, character.may_carve_at, character.respawns_at,
-               character.last_attacker, character.last_attacked_at);
+    hasher.add(character.name, character.respawns_at, character.last_attacker, character.last_attacked_at);
     hasher.add(input.move, input.jump, input.fire, input.carve, input.aim, input.weapon, input.target,
-               input.climb);
+               input.climb, input.lag);
     hasher.add(own.walk_speed, own.jump_speed, own.weight, own.health, own.respawn_delay,
                character.gravity_scale);
 }

@@ -49,7 +49,10 @@ struct CommandLister {
         const Input& input = set.input;
         out.add("do", "input").add("player", set.player).add("move", input.move).add("jump", input.jump);
         out.add("fire", input.fire).add("carve", input.carve).add("aim", degrees_of(input.aim));
-        out.add("weapon", input.weapon).add_point("target_", input.target).add("climb", input.climb);
+        out.add("weapon", input.weapon)
+            .add_point("target_", input.target)
+            .add("climb", input.climb)
+            .add("lag", input.lag);
     }
     void operator()(const Carve& carve) {
         out.add("do", "carve").add_point("", carve.centre).add("radius", carve.radius_px);

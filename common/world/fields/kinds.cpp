@@ -27,6 +27,10 @@ bool is_on_a_rope(const CharacterView& character) {
     return character.state.rope.length != 0;
 }
 
+bool is_out_of_sight(const CharacterView& character) {
+    return character.out_of_sight;
+}
+
 bool is_an_enemy(const PropView& prop) {
     return prop.kind == PropClass::enemy;
 }
@@ -73,6 +77,9 @@ constexpr auto character_fields = std::to_array<ViewField<CharacterView>>({
     {"extra_health", RUBBLE_MEMBER(extra_health), Unit::count, hold, internal, either_way(1'000'000)},
     {"vx", RUBBLE_MEMBER(velocity_px_per_s.x), Unit::px_per_s},
     {"vy", RUBBLE_MEMBER(velocity_px_per_s.y), Unit::px_per_s, linear},
+    {"may_fire_at", RUBBLE_MEMBER(may_fire_at), Unit::count, hold, internal},
+    {"may_carve_at", RUBBLE_MEMBER(may_carve_at), Unit::count, hold, internal},
+    {"out_of_sight", RUBBLE_MEMBER(out_of_sight), Unit::flag, hold, field_use::json, {0, 1}, is_out_of_sight},
 });
 
 constexpr auto seesaw_fields = std::to_array<ViewField<SeesawView>>({
@@ -103,6 +110,8 @@ constexpr auto projectile_fields = std::to_array<ViewField<ProjectileView>>({
     {"x", RUBBLE_MEMBER(position.x), Unit::subpixel, linear, shown | blended, place_subpixels},
     {"y", RUBBLE_MEMBER(position.y), Unit::subpixel, linear, shown | blended, place_subpixels},
     {"heading", RUBBLE_MEMBER(heading), Unit::aim, restless, blended},
+    {"shooter", RUBBLE_MEMBER(shooter), Unit::count, hold, internal, {0, max_characters}},
+    {"fired_at", RUBBLE_MEMBER(fired_at), Unit::count, hold, internal},
 });
 
 constexpr auto piece_fields = std::to_array<ViewField<PieceView>>({

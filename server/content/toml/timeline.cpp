@@ -49,8 +49,8 @@ Join read_join(const Attributes& entry) {
     return join;
 }
 
-constexpr std::array<std::string_view, 10> input_keys{"move",   "jump",     "fire",     "carve", "aim",
-                                                      "weapon", "target_x", "target_y", "climb", "player"};
+constexpr std::array<std::string_view, 11> input_keys{
+    "move", "jump", "fire", "carve", "aim", "weapon", "target_x", "target_y", "climb", "lag", "player"};
 using GivenKeys = std::bitset<input_keys.size()>;
 
 SetInput read_input(const Attributes& entry, const Settings& settings) {
@@ -64,7 +64,8 @@ SetInput read_input(const Attributes& entry, const Settings& settings) {
              .weapon = read_weapon(entry, settings),
              .target = {entry.whole("target_x", INT32_MIN, INT32_MAX, 0),
                         entry.whole("target_y", INT32_MIN, INT32_MAX, 0)},
-             .climb = static_cast<std::int8_t>(entry.whole("climb", -1, 1, 0))}};
+             .climb = static_cast<std::int8_t>(entry.whole("climb", -1, 1, 0)),
+             .lag = static_cast<std::uint8_t>(entry.whole("lag", 0, UINT8_MAX, 0))}};
 }
 
 /// The controls that an entry gives, and the others as they were held.
@@ -79,7 +80,8 @@ Input changed_input(const Input& held, const Input& entry, GivenKeys given) {
             from("aim").aim,
             from("weapon").weapon,
             {from("target_x").target.x, from("target_y").target.y},
-            from("climb").climb};
+            from("climb").climb,
+            from("lag").lag};
 }
 
 template <typename Disc>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,12 +16,21 @@ struct Character : CharacterView {
     /// The match's, unless the rules have tuned it.
     CharacterSettings settings{};
     double gravity_scale = 1;
-    Tick may_fire_at = 0;
-    Tick may_carve_at = 0;
     Tick respawns_at = 0;
     /// Whoever hurt it last, and when. They get the point if it then falls out of the world.
     std::string last_attacker;
     Tick last_attacked_at = 0;
+    /// Its centre in each of the last ticks of this life, the newest first, for as far as `network.rewind`
+    /// goes.
+    std::vector<Pixel> trail;
+
+    /// The lag that its client claims, as far as the settings allow.
+    int allowed_lag(const Settings& match) const {
+        return std::min<int>(input.lag, ticks_in(match.network.rewind));
+    }
+    Pixel centre_before(std::size_t ticks) const {
+        return ticks == 0 || trail.empty() ? state.centre : trail[std::min(ticks, trail.size()) - 1];
+    }
 };
 
 /// Null if nobody in the match has that name.

@@ -196,10 +196,13 @@ void tune(const CharacterContext& context, Character& character, const Character
 void step_characters(const CharacterContext& context) {
     for (Character& character : context.characters) {
         if (!character.alive) {
+            character.trail.clear();
             if (context.tick >= character.respawns_at) spawn(context, character);
             continue;
         }
         const MoveState before = character.state;
+        character.trail.insert(character.trail.begin(), before.centre);
+        if (character.trail.size() > ticks_in(context.settings.network.rewind)) character.trail.pop_back();
         character.state = move(before, character.input, context.surroundings());
         character.velocity_px_per_s = velocity_between(before, character.state);
         character.move = before.frozen ? std::int8_t{0} : character.input.move;

@@ -1,5 +1,7 @@
 #include "server/sim/characters/controls.h"
 
+#include "common/world/flight.h"
+
 namespace rubble {
 namespace {
 
@@ -15,17 +17,20 @@ void fire_weapon(const CharacterContext& context, const LaunchContext& launcher,
                            .at = character.state.centre,
                            .text = weapon.name});
     // From the centre, and not from a muzzle that could be on the far side of a wall.
-    launch_volley(launcher, {held, weapon.count, to_vec(character.state.centre), degrees_of(character.aim)},
-                  character.name);
+    const bool is_foreseen = context.settings.network.predict_shots;
+    Random spread = spread_random(context.round.number, character.slot, context.tick);
+    Trigger trigger{.lag = character.allowed_lag(context.settings)};
+    if (is_foreseen) trigger = {static_cast<std::uint8_t>(character.slot + 1), context.tick, trigger.lag};
+    launch_volley(
+        {launcher.settings, launcher.projectiles, launcher.ids, is_foreseen ? spread : launcher.random},
+        {held, weapon.count, to_vec(character.state.centre), degrees_of(character.aim), trigger},
+        character.name);
 }
 
 void click_carve(const CharacterContext& context, PendingChanges& pending, Character& character) {
     const TerrainSettings& terrain = context.settings.terrain;
     if (terrain.click_radius == 0 || context.tick < character.may_carve_at) return;
-    Vec2 way = to_vec(character.input.target - character.state.centre);
-    const auto reach = static_cast<float>(terrain.click_reach);
-    if (length(way) > reach) way = way * (reach / length(way));
-    const Pixel at = character.state.centre + rounded(way);
+    const Pixel at = carve_centre(character.state.centre, character.input.target, terrain);
     if (context.judges.may_carve && !context.judges.may_carve(character.name, at)) return;
     character.may_carve_at = context.tick + ticks_in(terrain.click_reload);
     pending.emplace_back(CreditedCarve{{at, terrain.click_radius}, character.name});

@@ -63,8 +63,10 @@ ScriptValue call_cast_ray(ScriptCall& call, const ReadingContext& context) {
     std::int64_t parts = std::ssize(context.characters);
     for (const Obstacle& obstacle : context.bodies.obstacles()) parts += std::ssize(obstacle.parts);
     call.spend(20 + parts + round_to_int(length(to - from)) / 2);
-    const std::optional<RayHit> hit =
-        cast_ray({context.world.blocked(), context.bodies, context.characters}, from, to, ignored);
+    const Character* viewer = find_character(context.characters, ignored);
+    const int lag = viewer == nullptr ? 0 : viewer->allowed_lag(context.settings);
+    const std::optional<RayHit> hit = cast_ray(
+        {context.world.blocked(), context.bodies, context.characters, false, lag}, from, to, ignored);
     return hit ? ray_record(context, from, to, *hit) : ScriptValue();
 }
 

@@ -1,6 +1,6 @@
 #include "server/sim/terrain/rescue.h"
 
-#include "server/sim/terrain/ground_ray.h"
+#include "common/world/ground_ray.h"
 
 namespace rubble {
 namespace {

@@ -2,8 +2,9 @@
 
 #include <cmath>
 
+#include "common/world/flight.h"
+#include "common/world/ground_ray.h"
 #include "common/world/limits.h"
-#include "server/sim/terrain/ground_ray.h"
 #include "server/sim/weapons/ray.h"
 
 namespace rubble {
@@ -11,13 +12,6 @@ namespace {
 
 constexpr Tick longest_flight = ticks_in(60);
 constexpr int flight_margin_px = 512;
-/// It stops this far short of what it hits, so that its next move and its fragments start outside.
-constexpr float stand_off_px = 0.05F;
-
-Vec2 acceleration_of(const FlightContext& context, const Weapon& weapon) {
-    return {static_cast<float>(context.wind * weapon.wind),
-            static_cast<float>(context.settings.physics.gravity * weapon.gravity)};
-}
 
 /// Whether it is well clear of the level, and nothing will turn it round.
 bool has_flown_off(const FlightContext& context, const Projectile& shot, Vec2 acceleration) {
@@ -68,15 +62,9 @@ bool is_bouncy(const Weapon& weapon, const RayHit& hit) {
     return weapon.bounce != 0 && (hit.body == nullptr || !hit.body->is_target);
 }
 
-void rebound(Projectile& shot, const Weapon& weapon, Vec2 normal) {
-    const float into = std::min(dot(shot.velocity_px_per_s, normal), 0.0F);
-    shot.velocity_px_per_s =
-        (shot.velocity_px_per_s - normal * (2 * into)) * static_cast<float>(weapon.bounce);
-}
-
 bool bounces_off(Projectile& shot, const Weapon& weapon, const RayHit& hit) {
     if (!is_bouncy(weapon, hit)) return false;
-    rebound(shot, weapon, hit.normal);
+    shot.velocity_px_per_s = rebounded(shot.velocity_px_per_s, weapon, hit.normal);
     // It starts inside only where something has risen into it or terrain was built on it.
     if (hit.share == 0) shot.position = shot.position + hit.normal;
     return true;
@@ -97,7 +85,7 @@ bool is_batted_on(const FlightContext& context, Projectile& shot, Vec2 from, con
         if (!is_bouncy(weapon, hit)) return false;
         const Vec2 surface = hit.carried * ticks_per_second;
         shot.velocity_px_per_s = shot.velocity_px_per_s - surface;
-        rebound(shot, weapon, hit.normal);
+        shot.velocity_px_per_s = rebounded(shot.velocity_px_per_s, weapon, hit.normal);
         shot.velocity_px_per_s = shot.velocity_px_per_s + surface;
         return true;
     }
@@ -105,12 +93,12 @@ bool is_batted_on(const FlightContext& context, Projectile& shot, Vec2 from, con
 }
 
 /// Moves it along a line as far as it can go.
-std::optional<RayHit> advance(const FlightContext& context, Projectile& shot, Vec2 way, bool skips_moving) {
+std::optional<RayHit> advance(const FlightContext& context, Projectile& shot, Vec2 way, bool skips_moving,
+                              int lag = 0) {
     const std::optional<RayHit> hit =
-        cast_ray({context.world.blocked(), context.bodies, context.characters, skips_moving}, shot.position,
-                 shot.position + way, shot.owner);
-    const float share =
-        hit ? std::max(0.0F, hit->share - stand_off_px / std::max(length(way), stand_off_px)) : 1;
+        cast_ray({context.world.blocked(), context.bodies, context.characters, skips_moving, lag},
+                 shot.position, shot.position + way, shot.owner);
+    const float share = hit ? share_short_of(hit->share, way) : 1;
     shot.position = shot.position + way * share;
     return hit;
 }
@@ -121,7 +109,7 @@ void scan(const FlightContext& context, Projectile& shot) {
     const Vec2 half = to_vec({near.width, near.height}) * 0.5F;
     const float range_px = length(to_vec({near.x, near.y}) + half - shot.position) + length(half);
     const Vec2 way = shot.velocity_px_per_s * (range_px / std::max(length(shot.velocity_px_per_s), 1e-6F));
-    const std::optional<RayHit> hit = advance(context, shot, way, false);
+    const std::optional<RayHit> hit = advance(context, shot, way, false, shot.trigger.lag);
     context.events.report({.type = EventType::beam,
                            .player = shot.owner,
                            .at = pixel_at(shot.position),
@@ -138,10 +126,8 @@ bool fly(const FlightContext& context, Projectile& shot) {
     }
     const Vec2 from = shot.position;
     const Medium medium = medium_at(context.zones, from);
-    const Vec2 acceleration = acceleration_of(context, weapon);
-    shot.velocity_px_per_s = (shot.velocity_px_per_s +
-                              Vec2{acceleration.x, acceleration.y * medium.gravity_scale} * step_seconds) *
-                             kept_speed(medium.drag);
+    const Vec2 acceleration = acceleration_of(weapon, context.settings, context.wind);
+    shot.velocity_px_per_s = velocity_after_tick(shot.velocity_px_per_s, acceleration, medium);
     std::optional<RayHit> hit =
         advance(context, shot, shot.velocity_px_per_s * step_seconds, !context.is_first_revision);
     ++shot.age;
@@ -177,11 +163,10 @@ void launch(const LaunchContext& context, const Shoot& shot, const std::string& 
 void launch_volley(const LaunchContext& context, const Volley& volley, const std::string& owner) {
     const Weapon& weapon = context.settings.weapons[volley.weapon];
     for (int i = 0; i < volley.count; ++i) {
-        const double scatter =
-            weapon.spread == 0 ? 0 : context.random.real(-weapon.spread, weapon.spread) / 2;
-        const float speed = weapon.hitscan ? 1'000 : static_cast<float>(weapon.speed);
-        const Vec2 velocity = Rotation::of_degrees(volley.aim_deg + scatter).apply({speed, 0});
-        launch(context, {volley.from, velocity, volley.weapon}, owner);
+        const std::size_t before = context.projectiles.size();
+        launch(context, {volley.from, launch_velocity(weapon, volley.aim_deg, context.random), volley.weapon},
+               owner);
+        if (context.projectiles.size() > before) context.projectiles.back().trigger = volley.trigger;
     }
 }
 
@@ -194,8 +179,12 @@ void step_projectiles(const FlightContext& context, std::vector<Projectile>& sho
 
 ProjectileView view_of(const Projectile& shot) {
     const Vec2 velocity = shot.velocity_px_per_s;
-    return {shot.id, shot.weapon, rounded(shot.position * subpixels_per_px),
-            aim_of_degrees(atan2_degrees(velocity.y, velocity.x))};
+    return {shot.id,
+            shot.weapon,
+            rounded(shot.position * subpixels_per_px),
+            aim_of_degrees(atan2_degrees(velocity.y, velocity.x)),
+            shot.trigger.shooter,
+            shot.trigger.tick};
 }
 
 }  // namespace rubble

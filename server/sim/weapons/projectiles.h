@@ -14,6 +14,15 @@
 
 namespace rubble {
 
+/// Of a shot that a player fired.
+struct Trigger {
+    /// As in ProjectileView.
+    std::uint8_t shooter = 0;
+    Tick tick = 0;
+    /// The ticks by which a hitscan shot is judged in the past.
+    int lag = 0;
+};
+
 struct Projectile {
     EntityId entity = EntityId::none;
     std::uint32_t id = 0;
@@ -24,6 +33,7 @@ struct Projectile {
     Vec2 velocity_px_per_s;
     Tick age = 0;
     int drilled_px = 0;
+    Trigger trigger;
 };
 
 /// Some projectiles at a weapon's speed, scattered by its spread.
@@ -32,6 +42,7 @@ struct Volley {
     int count = 1;
     Vec2 from;
     double aim_deg = 0;
+    Trigger trigger;
 };
 
 struct LaunchContext {

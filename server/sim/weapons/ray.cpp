@@ -1,22 +1,10 @@
 #include "server/sim/weapons/ray.h"
 
 #include "common/core/polygon.h"
-#include "server/sim/terrain/ground_ray.h"
+#include "common/world/ground_ray.h"
 
 namespace rubble {
 namespace {
-
-/// Away from the solid pixels around one, or `otherwise` where they cancel out or face away from it.
-Vec2 ground_normal(const Mask& blocked, Pixel pixel, Vec2 heading, Vec2 otherwise) {
-    Pixel sum;
-    for (int dy = -2; dy <= 2; ++dy) {
-        for (int dx = -2; dx <= 2; ++dx) {
-            if (blocked.at(pixel + Pixel{dx, dy})) sum = sum - Pixel{dx, dy};
-        }
-    }
-    const Vec2 away = to_vec(sum);
-    return dot(away, heading) < 0 ? away * (1 / length(away)) : otherwise;
-}
 
 std::optional<RayHit> hit_ground(const Mask& blocked, Vec2 from, Vec2 to) {
     const std::optional<GroundHit> hit = first_solid_between(blocked, from, to);
@@ -79,11 +67,20 @@ std::optional<RayHit> hit_body(const Bodies& bodies, const Body& body, Vec2 from
 std::optional<RayHit> cast_ray(const RayContext& context, Vec2 from, Vec2 to, std::string_view ignored) {
     std::optional<RayHit> nearest = hit_ground(context.blocked, from, to);
     context.bodies.query(swept_by(from, to), shootable_kinds, [&](const Body& body) {
-        const bool is_passed = body.kind == BodyKind::character
-                                   ? find_component(context.characters, body.entity)->name == ignored
-                                   : context.skips_moving && context.bodies.is_moving(body);
+        const bool is_passed =
+            body.kind == BodyKind::character
+                ? context.lag != 0 || find_component(context.characters, body.entity)->name == ignored
+                : context.skips_moving && context.bodies.is_moving(body);
         if (!is_passed) keep_nearer(nearest, hit_body(context.bodies, body, from, to));
     });
+    if (context.lag == 0) return nearest;
+    for (const Body& body : context.bodies.of_kind(BodyKind::character)) {
+        const Character& character = *find_component(context.characters, body.entity);
+        // Moving the line with the character is the same as moving the character back.
+        const Vec2 since = to_vec(character.state.centre - character.centre_before(context.lag));
+        if (character.name != ignored)
+            keep_nearer(nearest, hit_body(context.bodies, body, from + since, to + since));
+    }
     return nearest;
 }
 

@@ -16,6 +16,8 @@ struct RayContext {
     std::span<const Character> characters;
     /// Leaves the bodies that moved in this step to meet_moving_bodies().
     bool skips_moving = false;
+    /// Meets characters where they were this many ticks ago.
+    int lag = 0;
 };
 
 /// The first thing on a line: a pixel of the static world, a seesaw, prop or piece, or a character.

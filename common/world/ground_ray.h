@@ -17,4 +17,7 @@ struct GroundHit {
 /// It steps along one axis at a time, so it cannot slip between pixels that touch at a corner.
 std::optional<GroundHit> first_solid_between(const Mask& blocked, Vec2 from, Vec2 to);
 
+/// Away from the solid pixels around one, or `otherwise` where they cancel out or face away from it.
+Vec2 ground_normal(const Mask& blocked, Pixel pixel, Vec2 heading, Vec2 otherwise);
+
 }  // namespace rubble

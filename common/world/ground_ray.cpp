@@ -1,4 +1,4 @@
-#include "server/sim/terrain/ground_ray.h"
+#include "common/world/ground_ray.h"
 
 #include <cmath>
 #include <limits>
@@ -34,6 +34,17 @@ std::optional<GroundHit> first_solid_between(const Mask& blocked, Vec2 from, Vec
         axis.next += axis.gap;
     }
     return hit;
+}
+
+Vec2 ground_normal(const Mask& blocked, Pixel pixel, Vec2 heading, Vec2 otherwise) {
+    Pixel sum;
+    for (int dy = -2; dy <= 2; ++dy) {
+        for (int dx = -2; dx <= 2; ++dx) {
+            if (blocked.at(pixel + Pixel{dx, dy})) sum = sum - Pixel{dx, dy};
+        }
+    }
+    const Vec2 away = to_vec(sum);
+    return dot(away, heading) < 0 ? away * (1 / length(away)) : otherwise;
 }
 
 }  // namespace rubble
