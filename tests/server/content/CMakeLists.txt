@@ -1,3 +1,8 @@
 pkg_check_modules(png_writer REQUIRED IMPORTED_TARGET spng)
 rubble_tests(content_tests rubble_content rubble_protocol rubble_sim rubble_test_support
              nlohmann_json::nlohmann_json PkgConfig::png_writer)
+
+include(${PROJECT_SOURCE_DIR}/docker/packages/RubbleReplayTest.cmake)
+foreach(part bridge catapult tower)
+    rubble_add_replay_test(Siege.${part} ${PROJECT_SOURCE_DIR}/examples/siege/test-${part}.toml)
+endforeach()

@@ -27,7 +27,7 @@ TEST(Examples, TheBuiltInLevelIsTheDemoAndHasEveryMechanic) {
 }
 
 TEST(Examples, LoadWithoutWarningsAndNothingStartsInAWallOrFallsOut) {
-    for (const char* name : {"demo", "hills", "castle", "seesaws"}) {
+    for (const char* name : {"demo", "hills", "castle", "seesaws", "siege"}) {
         SCOPED_TRACE(name);
         const Scenario scenario = load_scenario(example(fmt::format("{0}/{0}.toml", name)));
         EXPECT_THAT(scenario.warnings, IsEmpty());
@@ -48,6 +48,26 @@ TEST(Examples, LoadWithoutWarningsAndNothingStartsInAWallOrFallsOut) {
             for (const Event& event : simulation.events()) EXPECT_NE(event.type, EventType::out_of_bounds);
         }
     }
+}
+
+TEST(Examples, TheDemoDropsItsBoulderAndTopplesItsTowerWithinTenSeconds) {
+    const Scenario scenario = load_scenario(example("demo/collapse.toml"));
+    EXPECT_THAT(scenario.warnings, IsEmpty());
+    Simulation simulation(scenario.setup);
+    std::vector<Tick> collapses;
+    while (simulation.tick() < 560) {
+        std::vector<Command> due;
+        for (const auto& [tick, command] : scenario.commands) {
+            if (tick == simulation.tick()) due.push_back(command);
+        }
+        simulation.step(due);
+        for (const Event& event : simulation.events()) {
+            if (event.type == EventType::collapsed) collapses.push_back(event.tick);
+        }
+    }
+    EXPECT_THAT(collapses, AllOf(testing::Contains(testing::Lt(200)), testing::Contains(testing::Gt(500))));
+    EXPECT_EQ(simulation.world().breakable_tiles(),
+              World(builtin_scenario().setup.level, 0).breakable_tiles());
 }
 
 /// Tiled must offer each property that a class reads, with the value that it has when it is left out.
