@@ -56,7 +56,7 @@ std::vector<TableRow> help_rows(Seat seat) {
                                  {"Start, end", "Home, End"},
                                  {"Speed", "↑ ↓"}});
     } else {
-        rows.emplace_back("Network", "F2");
+        rows.push_back({"Network", "F2"});
     }
     rows.insert(
         rows.end(),

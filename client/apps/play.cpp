@@ -6,6 +6,7 @@
 #include "client/apps/controls.h"
 #include "client/apps/conversation_controls.h"
 #include "client/apps/modes.h"
+#include "client/apps/network_overlay.h"
 #include "client/apps/visit.h"
 #include "common/core/text.h"
 
@@ -13,19 +14,6 @@ namespace rubble {
 namespace {
 
 constexpr auto listening_interval = std::chrono::milliseconds(3);
-
-std::vector<TableRow> network_rows(const ClientStats& stats) {
-    const ConnectionStats& link = stats.connection;
-    const auto ms = [](Duration duration) { return duration / std::chrono::milliseconds(1); };
-    return {
-        {"Round trip", fmt::format("{} ms ± {}", ms(link.round_trip), ms(link.jitter))},
-        {"Loss in, out", fmt::format("{:.0f}%, {:.0f}%", link.incoming_loss * 100, link.outgoing_loss * 100)},
-        {"Bandwidth in, out",
-         fmt::format("{:.0f}, {:.0f} kbit/s", link.received_bytes_per_s / 125, link.sent_bytes_per_s / 125)},
-        {"Interpolation", fmt::format("{} ms", ms(stats.interpolation_delay))},
-        {"Corrected ticks", fmt::format("{} of {}", stats.corrected_ticks, stats.predicted_ticks)},
-    };
-}
 
 /// The window's side of a live match.
 class Cockpit {
@@ -69,7 +57,8 @@ public:
             return window_.show(presenter_.draw_waiting(
                 window_.picture_size(), "Connecting to " + command_.live.address, std::nullopt));
         }
-        presenter_.overlays.network = shows_network_ ? network_rows(client.stats()) : std::vector<TableRow>{};
+        network_.observe(client.stats(), Instant::clock::now());
+        presenter_.overlays.network = shows_network_ ? network_.rows() : std::vector<TableRow>{};
         presenter_.overlays.notice = client.state() == ClientState::reconnecting ? "Reconnecting…" : "";
         window_.show(presenter_.draw(window_.picture_size()));
     }
@@ -89,6 +78,7 @@ private:
     LiveMatch& live_;
     Window window_;
     ConversationControls conversation_;
+    NetworkOverlay network_;
     Input input_;
     bool plays_ = command_.bots == 0 && !command_.live.client.spectate;
     bool has_walked_ = false;

@@ -16,6 +16,8 @@ constexpr float chat_shown_s = 12;
 constexpr float chat_text_size = 14;
 constexpr float chat_line_height = 21;
 constexpr float chat_width = 420;
+/// Letters are drawn at a whole number of pixels, which may be larger than was measured.
+constexpr float rounding_margin = 0.94F;
 constexpr float menu_width = 300;
 constexpr float menu_title_height = 40;
 constexpr float menu_row_height = 28;
@@ -46,7 +48,7 @@ void draw_menu(const Hud& hud, const Menu& menu) {
     const Vec2 corner = menu_corner(hud.size);
     const std::size_t rows = menu_rows(menu);
     hud.pen.box(corner, {menu_width, menu_title_height + menu_row_height * static_cast<float>(rows) + 26}, 9,
-                rgb(0x141826, 230));
+                rgb(0x141826));
     hud.text(corner + Vec2{14, 21}, menu.title, {17, accent_color, Align::left, menu_width - 28});
     float y = corner.y + menu_title_height + menu_row_height / 2;
     for (std::size_t row = 0; row < rows; ++row, y += menu_row_height) {
@@ -81,14 +83,15 @@ std::size_t draw_chat_entry(const Hud& hud, const Scene& scene, const Event& sai
     std::vector<std::string_view> lines;
     for (std::string_view rest = trimmed(said.text); !rest.empty();
          rest = trimmed(rest.substr(lines.back().size())))
-        lines.push_back(
-            lines.size() + 1 == max_entry_lines ? rest : first_line(hud.font, rest, chat_width - indent));
+        lines.push_back(lines.size() + 1 == max_entry_lines
+                            ? rest
+                            : first_line(hud.font, rest, (chat_width - indent) * rounding_margin));
     float y = bottom - chat_line_height * static_cast<float>(lines.size());
     if (!lines.empty())
         hud.text({14, y}, said.player, {chat_text_size, faded(color, opacity), Align::left, 141});
     for (const std::string_view line : lines) {
         hud.text({14 + indent, y}, line,
-                 {chat_text_size, faded(white, opacity), Align::left, chat_width - indent + 1});
+                 {chat_text_size, faded(white, opacity), Align::left, chat_width - indent});
         y += chat_line_height;
     }
     return lines.size();
@@ -96,12 +99,11 @@ std::size_t draw_chat_entry(const Hud& hud, const Scene& scene, const Event& sai
 
 void draw_draft(const Hud& hud, std::string_view draft, float y) {
     // The end is where the typing goes on, so it is the start that gives way.
-    while (hud.font.width(draft, chat_text_size) > chat_width - 62)
+    while (hud.font.width(draft, chat_text_size) > chat_width - 80)
         draft.remove_prefix(std::max<std::size_t>(cut_to(draft, 4).size(), 1));
     hud.pen.box({10, y - 14}, {chat_width, 28}, 7, rgb(0x141826, 230));
     hud.text({20, y}, "Say", {chat_text_size, accent_color});
-    hud.text({58, y}, draft, {chat_text_size});
-    hud.pen.box({59 + hud.font.width(draft, chat_text_size), y - 8}, {2, 16}, 0, white);
+    hud.text({58, y}, std::string(draft) + "|", {chat_text_size});
 }
 
 }  // namespace

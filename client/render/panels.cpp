@@ -1,5 +1,7 @@
 #include "client/render/panels.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "client/render/palette.h"
@@ -29,6 +31,22 @@ MarkStyle mark_style(EventType type) {
         case EventType::carved: return {rgb(0xC9B08A), 4};
         default: return {};
     }
+}
+
+constexpr float graph_height = 28;
+
+void draw_graph(const Hud& hud, const TableRow& row, Vec2 corner) {
+    constexpr float bar_width = 3;
+    constexpr float height = graph_height - 4;
+    const float scale = std::max(std::ranges::max(row.samples), row.least_scale);
+    hud.pen.box(corner, {bar_width * graph_samples, height}, 0, rgb(0x0B0D16, 150));
+    float x = corner.x + bar_width * static_cast<float>(graph_samples - row.samples.size());
+    for (const float sample : row.samples) {
+        const float bar = height * sample / scale;
+        if (bar > 0) hud.pen.box({x, corner.y + height - bar}, {bar_width, bar}, 0, rgb(0x4FA8E0));
+        x += bar_width;
+    }
+    hud.text(corner + Vec2{3, 7}, fmt::format("{:.0f}", scale), {9});
 }
 
 }  // namespace
@@ -71,13 +89,15 @@ TimelineSpot timeline_spot(Vec2 point, Vec2 screen) {
 
 float draw_table(const Hud& hud, std::span<const TableRow> rows, float top) {
     if (rows.empty()) return top;
-    const float height = 19 * static_cast<float>(rows.size()) + 12;
+    float height = 12;
+    for (const TableRow& row : rows) height += row.samples.empty() ? 19 : 19 + graph_height;
     hud.panel({hud.size.x - 280, top}, {270, height});
     float y = top + 15;
-    for (const auto& [label, value] : rows) {
-        hud.text({hud.size.x - 268, y}, label, {12, muted_color});
-        hud.text({hud.size.x - 22, y}, value, {12, white, Align::right});
-        y += 19;
+    for (const TableRow& row : rows) {
+        hud.text({hud.size.x - 268, y}, row.label, {12, muted_color});
+        hud.text({hud.size.x - 22, y}, row.value, {12, white, Align::right});
+        if (!row.samples.empty()) draw_graph(hud, row, {hud.size.x - 268, y + 10});
+        y += row.samples.empty() ? 19 : 19 + graph_height;
     }
     return top + height + 8;
 }

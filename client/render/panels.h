@@ -1,6 +1,8 @@
 #pragma once
 
 #include <span>
+#include <string>
+#include <vector>
 
 #include "client/render/hud.h"
 
@@ -31,8 +33,16 @@ struct TimelineSpot {
 };
 TimelineSpot timeline_spot(Vec2 point, Vec2 screen);
 
-/// A label and its value.
-using TableRow = std::pair<std::string, std::string>;
+inline constexpr std::size_t graph_samples = 82;
+
+struct TableRow {
+    std::string label;
+    std::string value;
+    /// Oldest first, and at most `graph_samples`. If there are any, they are graphed below the label.
+    std::vector<float> samples;
+    /// The top of the graph is the greatest sample, or this if it is greater.
+    float least_scale = 1;
+};
 
 /// Down the right side from `top`. Returns where it ends.
 float draw_table(const Hud& hud, std::span<const TableRow> rows, float top);

@@ -1,6 +1,5 @@
 #include "server/tools/extractor.h"
 
-#include <algorithm>
 #include <list>
 
 #include "common/core/error.h"
@@ -10,6 +9,7 @@
 #include "common/recording/earlier_files.h"
 #include "common/recording/tick_cursor.h"
 #include "server/content/scenario_writer.h"
+#include "server/content/script_modules.h"
 
 namespace rubble {
 namespace {
@@ -73,15 +73,11 @@ std::filesystem::path rules_file_for(const std::filesystem::path& scenario, cons
     return std::filesystem::path(scenario.stem().string() + "-rules") / (is_plain ? name : "rules.lua");
 }
 
-/// Relative to the rules' folder: a/b.lua for "a.b".
-std::filesystem::path module_file_for(const RecordingFile& recording, std::string name) {
-    if (name.empty() || name.starts_with('.') || name.ends_with('.') ||
-        name.find("..") != std::string::npos || name.find_first_of("/\\:") != std::string::npos ||
-        printable(name) != name) {
+std::filesystem::path module_file_for(const RecordingFile& recording, const std::string& name) {
+    const std::optional<std::filesystem::path> file = module_file(name);
+    if (!file)
         throw InputError("{}: its module \"{}\" has no name for a file", recording.name(), printable(name));
-    }
-    std::ranges::replace(name, '.', '/');
-    return name + ".lua";
+    return *file;
 }
 
 }  // namespace

@@ -132,7 +132,8 @@ TEST_F(Desktop, APlayerChatsAndAnswersMenusWithoutMovingOrShooting) {
     ASSERT_TRUE(comes_to_publish("buy", "a \"hat\""));
     ASSERT_TRUE(comes_to_show(accent_yellow, menu_title, false));
 
-    xdotool({"type", "tDad 2x\b\n"});
+    xdotool({"type", "tDad 2x"});
+    xdotool({"key", "BackSpace", "Return"});
     ASSERT_TRUE(comes_to_publish("say", "Dad 2"));
     ASSERT_TRUE(comes_to_show(accent_yellow, menu_title));
     xdotool({"mousemove", "450", "144", "click", "1"});

@@ -103,7 +103,7 @@ TEST(RulesOutput, LogLinesAndTracebacksBecomeNoticesThatStayText) {
     const std::vector<Notice> notices = match.room.take_notices();
     ASSERT_GE(notices.size(), 2U);
     EXPECT_TRUE(notices[0].from_rules);
-    EXPECT_EQ(notices[0].text, R"(a\x0ab)");
+    EXPECT_EQ(notices[0].text, R"(a\nb)");
     const auto error = std::ranges::find(notices, true, &Notice::warning);
     ASSERT_NE(error, notices.end());
     EXPECT_THAT(error->text, HasSubstr("oh\\x1bno\n  stack traceback:\n"));

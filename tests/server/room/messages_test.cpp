@@ -58,6 +58,37 @@ TEST(Guards, AMalformedGreetingOrMessageEndsOnlyItsOwnConnection) {
     EXPECT_EQ(match.room.stats().players, 1);
 }
 
+TEST(Guards, ASpectatorsCommandEndsItsConnection) {
+    VirtualMatch match(quarry_level());
+    RawPeer peer(match, encode_hello({.spectate = true}));
+    peer.say(CommandMessage{"say", R"({"text":"boo"})"});
+    peer.run(0.5);
+    EXPECT_EQ(peer.reason(), DisconnectCode::protocol_error);
+}
+
+TEST(Guards, ANameWithAnotherTicketDoesNotTakeACharacterOver) {
+    VirtualMatch match(quarry_level());
+    Client& owner = match.join({.name = "a"});
+    EXPECT_EQ(match.join({.name = "a"}).name(), "a 2");
+    EXPECT_EQ(owner.state(), ClientState::playing);
+}
+
+TEST(Guards, AnInputWithAWeaponThatDoesNotExistStillWalksWithTheOneInHand) {
+    VirtualMatch match(quarry_level());
+    RawPeer peer(match, encode_hello({"a"}));
+    peer.say(Ready());
+    const auto hold = [&](Input input) {
+        peer.run(0.3, [&] {
+            peer.connection->send_unreliable(encode_inputs({1, 0, match.simulation().tick() + 2, {input}}));
+        });
+        return *character_named(match.simulation().view(), "a");
+    };
+    ASSERT_EQ(hold({.weapon = 2}).weapon, 2);
+    const CharacterView after = hold({.move = 1, .weapon = 200});
+    EXPECT_EQ(after.weapon, 2);
+    EXPECT_EQ(after.move, 1);
+}
+
 TEST(Guards, RequestsForRepairAreRationed) {
     VirtualMatch match(quarry_level());
     RawPeer peer(match, encode_hello({}));

@@ -184,6 +184,7 @@ TEST_F(Resume, GivesACharacterBackToThePlayerOfItsNameAndLetsTheRestGo) {
     }
     VirtualMatch match(Room(resume_recording(file(1)), std::nullopt));
     EXPECT_FALSE(match.room.members().at(0).peer);
+    match.run(1);
     Client& client = match.join({.name = "a"});
     EXPECT_EQ(place_of(client.view(), client.name()), left_at);
     EXPECT_TRUE(match.has_servers_ground(client));

@@ -50,15 +50,21 @@ TEST_F(Recording, WhatIsFiveSecondsOldHasBeenSynced) {
     Simulation simulation(scenario().setup);
     Recorder recorder(folder / "a.rubble", simulation);
     dig_until(4 * ticks_per_second, simulation, recorder);
-    ASSERT_TRUE(eventually([&] { return recorder.synced_bytes() > 0; }));
-    const Bytes bytes = bytes_in(folder / "a.rubble");
-    const std::string after_power_cut =
-        folder.write("b.rubble", text_of(bytes).substr(0, recorder.synced_bytes()));
-    EXPECT_GE(Playback(after_power_cut).last_tick(), 100U);
-    EXPECT_TRUE(eventually([&] {
-        return recorder.synced_bytes() == std::filesystem::file_size(folder / "a.rubble") &&
-               Playback(folder / "a.rubble").last_tick() == 200;
-    })) << "a match that stands still is synced too";
+    const auto ticks_after_power_cut = [&](std::uint64_t synced_bytes) {
+        const Bytes bytes = bytes_in(folder / "a.rubble");
+        return Playback(folder.write("b.rubble", text_of(bytes).substr(0, synced_bytes))).last_tick();
+    };
+    ASSERT_TRUE(eventually([&] { return recorder.synced_bytes() > 0; }, std::chrono::milliseconds(1)));
+    EXPECT_GE(ticks_after_power_cut(recorder.synced_bytes()), 100U);
+    EXPECT_TRUE(eventually([&] { return ticks_after_power_cut(recorder.synced_bytes()) == 200; }))
+        << "a match that stands still is synced too";
+    // Ticks that keep coming leave no such pause.
+    const std::uint64_t before = recorder.synced_bytes();
+    const auto play_on = [&] {
+        dig_until(simulation.tick() + 50, simulation, recorder);
+        return recorder.synced_bytes() > before;
+    };
+    EXPECT_TRUE(eventually(play_on));
 }
 
 TEST_F(Recording, AResumedMatchGoesOnAsIfItHadNeverStopped) {

@@ -71,6 +71,26 @@ TEST_F(Verify, AViewTrackThatShowsAnotherMatchDoesNotVerify) {
               "diverged at tick 99 in view: character \"ann\" score was 9 and is now 0");
 }
 
+TEST_F(Verify, NorDoesOneWithOtherEditsOrEvents) {
+    const auto wider = forge("a.rubble", [](Draft& draft) {
+        if (draft.view.tick == 31) draft.edits.at(0).radius_px = 99;
+    });
+    EXPECT_THAT(verify_recording(RecordingFile(wider)).text,
+                HasSubstr("diverged at tick 31 in view: edit 0"));
+    const auto silent = forge("b.rubble", [](Draft& draft) {
+        if (draft.view.tick == 71) draft.events.clear();
+    });
+    EXPECT_THAT(verify_recording(RecordingFile(silent)).text,
+                HasSubstr("diverged at tick 71 in view: event 0"));
+}
+
+TEST_F(Verify, AStrangersFileCannotNameAnEarlierOneInAnotherFolder) {
+    const Section header =
+        header_section(own_provenance(), scenario().setup, Continuation{9, {"a", "../a.rubble", 1}, 8});
+    EXPECT_THAT(rubble_tools({"verify", folder.write("b.rubble", text_of(seal_section(header, 0)))}).log,
+                HasSubstr("another folder"));
+}
+
 TEST_F(Verify, AnOlderRevisionPassesIfWhatCanBeSeenAgreesAndIsNamedIfNot) {
     const Provenance older{0, physics_fingerprint(), "old"};
     const Finished agrees = rubble_tools(

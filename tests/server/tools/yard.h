@@ -82,6 +82,8 @@ protected:
         View view;
         TickHashes hashes;
         std::vector<Command> commands;
+        std::vector<Edit> edits;
+        std::vector<Event> events;
     };
 
     /// A recording with right checksums, of the yard as `alter` says that it went.
@@ -97,10 +99,14 @@ protected:
                 if (timed.tick + 1 == tick) commands.push_back(timed.command);
             }
             if (tick > 0) simulation.step(commands);
-            Draft draft{simulation.view(), simulation.hashes(), commands};
+            Draft draft{simulation.view(),
+                        simulation.hashes(),
+                        commands,
+                        {simulation.edits().begin(), simulation.edits().end()},
+                        {simulation.events().begin(), simulation.events().end()}};
             alter(draft);
             std::ranges::move(encoder.add({draft.view, simulation.world(), draft.hashes, draft.commands,
-                                           simulation.edits(), simulation.events()}),
+                                           draft.edits, draft.events}),
                               std::back_inserter(sections));
         }
         std::ranges::move(encoder.finish(), std::back_inserter(sections));

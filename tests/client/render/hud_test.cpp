@@ -1,7 +1,6 @@
-#include "client/render/conversation.h"
-
 #include <gmock/gmock.h>
 
+#include "client/render/conversation.h"
 #include "tests/client/render/studio.h"
 #include "tests/support/scenes.h"
 
@@ -54,6 +53,20 @@ TEST(Chat, ALongLineWrapsWithinItsColumnAndFadesUnlessOneIsTyping) {
     EXPECT_EQ(inked(13 * 60, upper_lines), 0);
     conversation.draft = "";
     EXPECT_GT(inked(13 * 60, upper_lines), 1000);
+}
+
+TEST(Graphs, ABarIsAsHighAsItsShareOfTheGreatestSampleAndTheNewestIsOnTheRight) {
+    Surface screen(1280, 720);
+    Font font;
+    draw_table(Hud(screen, font), std::array{TableRow{"Round trip", "", {200, 0, 100}, 50}}, 0);
+    const Image image = image_of(screen);
+    const auto height_at = [&](int x) {
+        int height = 0;
+        for (int y = 0; y < 60; ++y) height += image.at(x, y).blue > 200 ? 1 : 0;
+        return height;
+    };
+    EXPECT_THAT((std::array{height_at(1250), height_at(1253), height_at(1256)}),
+                testing::ElementsAre(24, 0, 12));
 }
 
 TEST(Display, ShowsTheAttributesThatTheLevelListsAndNoOthers) {
