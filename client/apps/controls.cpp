@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "client/scene/characters.h"
 #include "client/scene/positions.h"
 #include "common/core/polygon.h"
 
@@ -17,13 +18,17 @@ int axis(bool negative, bool positive) {
     return (positive ? 1 : 0) - (negative ? 1 : 0);
 }
 
-WeaponIndex chosen_weapon(const Gestures& gestures, WeaponIndex held, const std::vector<Weapon>& weapons) {
+WeaponIndex chosen_weapon(const Gestures& gestures, WeaponIndex held, const CharacterView& self,
+                          const std::vector<Weapon>& weapons) {
     std::vector<WeaponIndex> choices;
     for (std::size_t index = 0; index < weapons.size(); ++index) {
-        if (weapons[index].selectable) choices.push_back(static_cast<WeaponIndex>(index));
+        if (self.may_select(weapons, index)) choices.push_back(static_cast<WeaponIndex>(index));
     }
     const int count = static_cast<int>(choices.size());
     if (count == 0) return held;
+    // The rules have taken it away, and the server has put another in hand.
+    if (!self.may_select(weapons, held))
+        held = self.may_select(weapons, self.weapon) ? self.weapon : choices.front();
     for (int digit = 0; digit < std::min(count, 9); ++digit) {
         if (gestures.pressed({GLFW_KEY_1 + digit})) return choices[digit];
     }
@@ -35,9 +40,12 @@ WeaponIndex chosen_weapon(const Gestures& gestures, WeaponIndex held, const std:
 
 bool can_climb(const CharacterView& self, const Source& source) {
     const Vec2 centre = position_of(self);
-    return std::ranges::any_of(source.setup().level->zones, [&](const Zone& zone) {
-        return zone.climb && contains(zone.outline, centre);
-    });
+    const Vec2 soles =
+        centre + Vec2{0, static_cast<float>(settings_of(self, source.setup().settings).height + 1) / 2};
+    return self.state.rope.length != 0 ||
+           std::ranges::any_of(source.setup().level->zones, [&](const Zone& zone) {
+               return zone.climb && (contains(zone.outline, centre) || contains(zone.outline, soles));
+           });
 }
 
 }  // namespace
@@ -94,7 +102,8 @@ Input control_character(const Gestures& gestures, Input held, const Source& sour
     held.jump = gestures.held({GLFW_KEY_SPACE}) || (up && !may_climb && !was_climbing);
     held.fire = gestures.held({GLFW_MOUSE_BUTTON_LEFT});
     held.carve = gestures.held({GLFW_MOUSE_BUTTON_RIGHT});
-    held.weapon = chosen_weapon(gestures, held.weapon, source.setup().settings.weapons);
+    if (self != characters.end())
+        held.weapon = chosen_weapon(gestures, held.weapon, *self, source.setup().settings.weapons);
 
     const Vec2 pointer = camera.to_world(gestures.pointer);
     // Every change is sent and recorded, so the target moves only when it counts.

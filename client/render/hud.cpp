@@ -8,6 +8,7 @@
 #include "client/render/characters.h"
 #include "client/render/palette.h"
 #include "client/render/weapon_art.h"
+#include "client/scene/characters.h"
 #include "client/scene/figures.h"
 
 namespace rubble {
@@ -126,18 +127,22 @@ void draw_loadout(const Hud& hud, const Scene& scene, float bottom) {
     hud.text({22, bottom - 32}, self->name, {13, lighter(color_of(*self), 0.55F), Align::left, 110});
     hud.text({198, bottom - 32}, self->alive ? std::to_string(self->health) : "down",
              {13, white, Align::right});
-    draw_health_bar(hud.pen, {22, bottom - 19}, {176, 9},
-                    static_cast<float>(self->health) / static_cast<float>(scene.settings.character.health));
+    draw_health_bar(
+        hud.pen, {22, bottom - 19}, {176, 9},
+        static_cast<float>(self->health) / static_cast<float>(settings_of(*self, scene.settings).health));
 
     const std::vector<Weapon>& weapons = scene.settings.weapons;
-    const int count = static_cast<int>(std::ranges::count(weapons, true, &Weapon::selectable));
+    int count = 0;
+    for (std::size_t index = 0; index < weapons.size(); ++index)
+        count += self->may_select(weapons, index) ? 1 : 0;
     float x = hud.size.x - 6 - 66 * static_cast<float>(std::min(count, max_weapon_slots));
     draw_display(hud, scene, *self, {214, bottom - 46}, x - 4);
     int slot = 0;
     for (std::size_t index = 0; index < weapons.size() && slot < max_weapon_slots; ++index) {
         const bool held = index == self->weapon;
         // The last slot goes to the weapon in hand, if that lies beyond the others.
-        if (!weapons[index].selectable || (slot == max_weapon_slots - 1 && index < self->weapon)) continue;
+        if (!self->may_select(weapons, index) || (slot == max_weapon_slots - 1 && index < self->weapon))
+            continue;
         hud.pen.box({x, bottom - 46}, {62, 46}, 7, held ? rgb(0x3C4A78, 235) : panel_color);
         if (held) hud.pen.line({x + 8, bottom - 2}, {x + 54, bottom - 2}, 2, accent_color);
         draw_held_weapon(hud.pen.at({x + 23, bottom - 27}, -20, 1.8F), look_of(weapons[index]));

@@ -106,6 +106,34 @@ TEST_F(Desktop, KeysMoveTheCharacterAndTheMouseCarvesAndShoots) {
     EXPECT_LT(quit(*client)["terrain"]["solid_pixels"], 640 * 120 - 1500);
 }
 
+TEST_F(Desktop, UpClimbsALadderWithoutJumpingAndDownComesBack) {
+    TestServer server({folder.write("ladder.toml", R"(
+        world = {width = 640, height = 400}
+        object = [{class = "terrain", x = 0, y = 280, width = 640, height = 120}, {class = "spawn", x = 300, y = 260},
+                  {class = "zone", name = "ladder", x = 280, y = 180, width = 40, height = 100, climb = true}])")});
+    Spectator& spectator = server.watch();
+    const std::unique_ptr<Process> client = open({server.address});
+    int highest = screen_height;
+    const auto comes_to = [&](int y) {
+        return spectator.watch_until([&] {
+            if (spectator.view().characters.empty()) return false;
+            const int now = spectator.view().characters[0].state.centre.y;
+            highest = std::min(highest, now);
+            return now == y;
+        });
+    };
+    xdotool({"keydown", "Up"});
+    ASSERT_TRUE(comes_to(170));
+    const Tick at_top = spectator.view().tick;
+    ASSERT_TRUE(spectator.watch_until([&] { return spectator.view().tick > at_top + 10; }));
+    EXPECT_EQ(spectator.view().characters[0].state.centre.y, 170);
+    xdotool({"keyup", "Up", "keydown", "Down"});
+    EXPECT_TRUE(comes_to(270));
+    xdotool({"keyup", "Down"});
+    EXPECT_EQ(highest, 170);
+    quit(*client);
+}
+
 TEST_F(Desktop, APlayerChatsAndAnswersMenusWithoutMovingOrShooting) {
     folder.write("shop.lua", R"(
         local function offer(player) rubble.menu(player, "buy", "Shop", {"rope", "a \"hat\""}) end

@@ -2,7 +2,7 @@
 
 function rubble.on_start()
     local weight = rubble.spawn("crate", 420, 50, 16, 16)
-    rubble.join("rope", weight, nil, 420, 25, {break_force = 1})
+    rubble.join("rope", weight, nil, 420, 25, {break_force = 0.1})
 end
 
 function rubble.on_join(player)
