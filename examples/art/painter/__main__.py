@@ -2,6 +2,7 @@
 from pathlib import Path
 
 import backdrops
+import flags
 import ground
 import props
 import tiles
@@ -32,6 +33,8 @@ def main() -> None:
     tiles.sheet().save(art / "tiles.png")
     for name, picture in props.pictures().items():
         picture.save(art / f"{name}.png")
+    for name, picture in flags.pictures().items():
+        picture.save(EXAMPLES / "flags" / "art" / f"{name}.png")
     for name, (weather, land) in LEVELS.items():
         for paint in (backdrops.sky, backdrops.clouds, backdrops.mountains, backdrops.forest):
             paint(weather).save(EXAMPLES / name / f"{paint.__name__}.png")

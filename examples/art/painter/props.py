@@ -79,13 +79,13 @@ def bush() -> Canvas:
     return canvas
 
 
-def flag() -> Canvas:
+def flag(cloth: Ramp) -> Canvas:
     canvas = Canvas(30, 44)
     canvas.slab(1, 2, 3, 42, IRON, 0.5)
     canvas.ball(2.5, 2.5, 2.5, 2.5, AUTUMN, 0.9)
     for x in range(26):
         half, middle = 6.5 * (1 - x / 30), 12 + 1.8 * math.sin(x / 3.5)
-        fold = shade(CLOTH, 0.65 - 0.3 * math.cos(x / 3.5))
+        fold = shade(cloth, 0.65 - 0.3 * math.cos(x / 3.5))
         canvas.box(4 + x, round(middle - half), 1, round(2 * half), fold)
     return canvas
 
@@ -110,4 +110,4 @@ def ogre() -> Canvas:
 def pictures() -> dict[str, Canvas]:
     return {"crate": crate(20, WOOD), "iron-crate": crate(24, IRON), "ogre": ogre(), "plank": plank(180),
             "short-plank": plank(100), "trestle": trestle(), "tree": tree(GRASS), "autumn-tree": tree(AUTUMN),
-            "bush": bush(), "flag": flag()}
+            "bush": bush(), "flag": flag(CLOTH)}

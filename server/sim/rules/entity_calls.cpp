@@ -90,6 +90,12 @@ void read_joint_options(ScriptCall& call, JointOptions& joint) {
         throw InputError("only a hinge or a slider can have a motor_speed");
 }
 
+/// On a longer arm, a turn of the body would swing the joint's end out of the world.
+bool is_within_arm(const Body* body, Vec2 point) {
+    constexpr int longest_arm_px = 2'048;
+    return body == nullptr || body->bounds.grown(longest_arm_px).contains(pixel_at(point));
+}
+
 ScriptValue call_join(ScriptCall& call, const JointContext& context) {
     // In the order of JointKind.
     static constexpr std::array<std::string_view, 5> kinds{"hinge", "rope", "weld", "spring", "slider"};
@@ -107,6 +113,7 @@ ScriptValue call_join(ScriptCall& call, const JointContext& context) {
     if (!call.skips()) read_joint_options(call, joint);
     const bool has_length = joint.kind == JointKind::rope || joint.kind == JointKind::spring;
     joint.a.point = has_length ? Vec2{joint.from_x, joint.from_y} : joint.b.point;
+    if (!is_within_arm(first, joint.a.point) || !is_within_arm(context.bodies.find_numbered(b), joint.b.point)) return {};
     const SinCos axis = sin_cos_degrees(joint.angle_deg);
     joint.axis = {static_cast<float>(axis.cos), static_cast<float>(axis.sin)};
     return id_or_nil(make_joint(context, joint, a, b));

@@ -1,7 +1,11 @@
 rubble_tests(rules_tests rubble_sim rubble_protocol rubble_test_support)
 
 include(${PROJECT_SOURCE_DIR}/docker/packages/RubbleReplayTest.cmake)
-foreach(game artillery king)
+foreach(game artillery king flags)
     rubble_add_replay_test(Games.${game} ${PROJECT_SOURCE_DIR}/examples/${game}/test.toml)
     rubble_add_replay_test(Games.${game}_loads ${PROJECT_SOURCE_DIR}/examples/${game}/${game}.toml --ticks 10)
+endforeach()
+rubble_add_replay_test(Games.flags_gorge_loads ${PROJECT_SOURCE_DIR}/examples/flags/gorge.toml --ticks 10)
+foreach(part players supplies)
+    rubble_add_replay_test(Games.flags_${part} ${PROJECT_SOURCE_DIR}/examples/flags/tests/${part}.toml)
 endforeach()

@@ -125,8 +125,9 @@ TEST(RulesJoints, MotorsTurnHingesAndDriveSlidersAlongTheirAngle) {
 TEST(RulesJoints, OneThatIsTooWeakBreaksAndOneWithoutItsBodiesIsNotMade) {
     AfterRunning match(R"(local ball = rubble.spawn("ball", 200, 100)
         print(rubble.join("weld", ball, nil, 200, 100, {break_force = 0.01}), rubble.join("weld", ball, ball, 0, 0),
-              rubble.join("weld", ball, 99, 0, 0), rubble.join("rope", 99, nil, 0, 0)))");
-    EXPECT_THAT(match.lines, ElementsAre("5 nil nil nil"));
+              rubble.join("weld", ball, 99, 0, 0), rubble.join("rope", 99, nil, 0, 0),
+              rubble.join("hinge", ball, nil, 9000, 0)))");
+    EXPECT_THAT(match.lines, ElementsAre("5 nil nil nil nil"));
     match.play({}, 5);
     EXPECT_THAT(match.view().joints, IsEmpty());
 }
