@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdlib>
 
 #include "common/world/movement.h"
@@ -5,20 +6,30 @@
 namespace rubble {
 namespace {
 
-/// Whether a box can go in a straight line without touching a wall.
-bool clear_path(Pixel from, Pixel to, const Mask& walls, const Build& build) {
+struct Hindrances {
+    const Mask& walls;
+    std::span<const Obstacle> barriers;
+};
+
+/// Whether a box can go in a straight line without touching a wall, or its centre a barrier.
+bool clear_path(Pixel from, Pixel to, const Hindrances& hindrances, const Build& build) {
     const Pixel way = to - from;
     const int steps = std::max(std::abs(way.x), std::abs(way.y));
     for (int step = 1; step < steps; ++step) {
         const Pixel centre =
             from + rounded(to_vec(way) * (static_cast<float>(step) / static_cast<float>(steps)));
-        if (walls.any(build.box_at(centre))) return false;
+        const auto is_entered = [&](const Obstacle& barrier) {
+            return barrier.overlaps({centre.x, centre.y, 1, 1}) && !barrier.overlaps({from.x, from.y, 1, 1});
+        };
+        if (hindrances.walls.any(build.box_at(centre)) ||
+            std::ranges::any_of(hindrances.barriers, is_entered))
+            return false;
     }
     return true;
 }
 
 std::optional<Pixel> search_rows(Pixel centre, int reach_px, const Surroundings& surroundings,
-                                 const Mask& walls, const Build& build) {
+                                 const Hindrances& hindrances, const Build& build) {
     std::optional<Pixel> best;
     std::int64_t best_squared = std::int64_t{reach_px} * reach_px;
     const int stride_in_solid = std::max(1, build.width / 2);
@@ -31,7 +42,7 @@ std::optional<Pixel> search_rows(Pixel centre, int reach_px, const Surroundings&
             }
             const std::int64_t squared = std::int64_t{dx} * dx + std::int64_t{dy} * dy;
             const bool better = !best || squared < best_squared || place.y < best->y;
-            if (better && clear_path(centre, place, walls, build)) {
+            if (better && clear_path(centre, place, hindrances, build)) {
                 best = place;
                 best_squared = squared;
             }
@@ -73,12 +84,14 @@ bool is_free(Pixel centre, const Surroundings& surroundings, const Tuning& tunin
 }
 
 std::optional<Pixel> nearest_free_place(Pixel centre, int reach_px, const Surroundings& surroundings,
-                                        const Mask& walls, const Tuning& tuning) {
+                                        const Mask& walls, const Tuning& tuning,
+                                        std::span<const Obstacle> barriers) {
     const Build build = build_of(surroundings.settings, tuning);
     if (walls.any(build.box_at(centre))) return std::nullopt;
     // The place is nearly always close by, and a short reach keeps the first rows short.
     for (int reach = 2;; reach *= 8) {
-        if (const auto place = search_rows(centre, std::min(reach, reach_px), surroundings, walls, build))
+        if (const auto place =
+                search_rows(centre, std::min(reach, reach_px), surroundings, {walls, barriers}, build))
             return place;
         if (reach >= reach_px) return std::nullopt;
     }

@@ -19,6 +19,8 @@ struct Surroundings {
     std::span<const Obstacle> obstacles;
     /// For its platforms and zones, if they matter.
     const Level* level = nullptr;
+    /// As in simulation revision 1, a character that is squeezed may pop out beyond a body.
+    bool squeezes_through = false;
 
     bool is_free(Rect box) const;
     /// Whether the top of a platform is in a rectangle.
@@ -28,9 +30,11 @@ struct Surroundings {
 bool is_free(Pixel centre, const Surroundings& surroundings, const Tuning& tuning = {});
 
 /// The nearest centre within `reach_px` at which a character fits, and to which it can go in a straight line
-/// without touching `walls`. Of equally near ones, the highest.
+/// without touching `walls`, and without its centre entering one of the `barriers`. Of equally near ones, the
+/// highest.
 std::optional<Pixel> nearest_free_place(Pixel centre, int reach_px, const Surroundings& surroundings,
-                                        const Mask& walls = {}, const Tuning& tuning = {});
+                                        const Mask& walls = {}, const Tuning& tuning = {},
+                                        std::span<const Obstacle> barriers = {});
 
 /// A character at rest in a free place, riding whatever is under it.
 MoveState standing_at(Pixel centre, const Surroundings& surroundings, const Tuning& tuning = {});

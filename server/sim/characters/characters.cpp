@@ -60,6 +60,27 @@ void die(const CharacterContext& context, Character& character, const std::strin
         score_kill(context.round, *killer, character);
 }
 
+/// Through no ground. It passes a loose body only if it is hemmed in, and any other only as a last resort.
+std::optional<Pixel> nearest_in_the_open(const CharacterContext& context, Pixel at, const Tuning& tuning) {
+    constexpr int reach_px = 128;
+    const Surroundings around = context.surroundings();
+    const auto nearest = [&](std::span<const Obstacle> barriers) {
+        return nearest_free_place(at, reach_px, around, around.blocked, tuning, barriers);
+    };
+    const std::optional<Pixel> any_way = nearest({});
+    if (!any_way || *any_way == at || around.squeezes_through) return any_way;
+    std::vector<Obstacle> near;
+    std::vector<Obstacle> firm;
+    context.bodies.query(Rect{at.x, at.y, 1, 1}.grown(reach_px), shootable_kinds, [&](const Body& body) {
+        if (body.number == 0) return;
+        near.push_back(context.bodies.obstacle(body.number));
+        if (body.kind == BodyKind::seesaw || body.rigid->GetType() != b2_dynamicBody)
+            firm.push_back(near.back());
+    });
+    if (const auto place = nearest(near)) return place;
+    return nearest(firm).value_or(*any_way);
+}
+
 void fall_out(const CharacterContext& context, Character& character) {
     context.events.report(
         {.type = EventType::out_of_bounds, .player = character.name, .at = character.state.centre});
@@ -129,7 +150,7 @@ void place(const CharacterContext& context, Character& character, Pixel at) {
     const Surroundings around = context.surroundings();
     const Tuning tuning = character.state.tuning;
     const Build build = build_of(context.settings, tuning);
-    std::optional<Pixel> centre = nearest_free_place(at, 128, around, context.world.blocked(), tuning);
+    std::optional<Pixel> centre = nearest_in_the_open(context, at, tuning);
     const bool is_buried = !centre;
     if (!centre) centre = nearest_free_place(at, 256, around, context.world.solid(), tuning);
     if (!centre) centre = nearest_free_place(at, max_coordinate_px, around, {}, tuning);

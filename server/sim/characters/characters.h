@@ -30,7 +30,7 @@ struct CharacterContext {
     bool is_first_revision;
 
     Surroundings surroundings() const {
-        return {settings, world.blocked(), bodies.obstacles(), &world.level()};
+        return {settings, world.blocked(), bodies.obstacles(), &world.level(), is_first_revision};
     }
 };
 

@@ -40,6 +40,18 @@ void read_ends(Joint& joint) {
     joint.b = rounded(to_px(joint.rigid->GetAnchorA()) * subpixels_per_px);
 }
 
+int count_grips(const Joint& joint, const Bodies& bodies) {
+    const auto grips = [&](EntityId entity, b2Vec2 end) {
+        const Body* body = bodies.find(entity);
+        const Rect around = Rect{0, 0, 1, 1}.moved(pixel_at(to_px(end))).grown(2);
+        return body != nullptr && body->kind == BodyKind::piece &&
+                       bodies.obstacle(body->number).overlaps(around)
+                   ? 1
+                   : 0;
+    };
+    return grips(joint.body_a, joint.rigid->GetAnchorB()) + grips(joint.body_b, joint.rigid->GetAnchorA());
+}
+
 BodyId add_joint(const JointContext& context, JointDefinition definition, int index, BodyId a, BodyId b) {
     const Body* first = context.bodies.find_numbered(a);
     const Body* second = context.bodies.find_numbered(b);
@@ -65,6 +77,7 @@ BodyId add_joint(const JointContext& context, JointDefinition definition, int in
     // Box2D would put a slow motor to sleep.
     if (definition.motor_speed != 0) first->rigid->SetSleepingAllowed(false);
     read_ends(joint);
+    joint.grips = count_grips(joint, context.bodies);
     context.joints.list.push_back(joint);
     return joint.id;
 }
@@ -84,6 +97,7 @@ void destroy_joint(const JointContext& context, const Joint& joint) {
 
 bool holds(const JointContext& context, const Joint& joint) {
     return !joint.overloaded && has_its_bodies(joint, context.bodies) &&
+           (joint.grips == 0 || count_grips(joint, context.bodies) >= joint.grips) &&
            (!joint.ground_pixel || is_held_ground(context.world, *joint.ground_pixel));
 }
 

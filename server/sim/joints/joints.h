@@ -17,6 +17,8 @@ struct Joint : JointView {
     /// None for the ground or the backdrop.
     EntityId body_b = EntityId::none;
     std::optional<Pixel> ground_pixel;
+    /// How many of its ends began on the pixels of a piece.
+    int grips = 0;
     /// In Box2D's units. With 0, it never breaks.
     float break_force = 0;
     bool overloaded = false;

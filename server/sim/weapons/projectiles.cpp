@@ -70,26 +70,34 @@ bool bounces_off(Projectile& shot, const Weapon& weapon, const RayHit& hit) {
     return true;
 }
 
-/// Takes a shot that has flown from `from` back to where a moving body met it. False if it goes off there,
-/// as it does when it is squeezed.
+/// Where a moving body leaves a shot that it met on the way from `from` to `to`. None if that is squeezed.
+std::optional<Vec2> place_after(const FlightContext& context, Vec2 from, Vec2 to, const RayHit& hit) {
+    const Vec2 start = from + hit.carried;
+    const Vec2 met = start + (to - start) * hit.share + hit.normal * stand_off_px;
+    for (const Vec2 nudge : {Vec2{}, Vec2{0, -1}, Vec2{-1, 0}, Vec2{1, 0}, Vec2{0, 1}}) {
+        if (!first_solid_between(context.world.blocked(), from, met + nudge) &&
+            !is_in_a_body(context.bodies, met + nudge))
+            return met + nudge;
+    }
+    return std::nullopt;
+}
+
+/// Takes a shot that has flown from `from` back to where a moving body met it. False if it goes off there, as
+/// it does when it is squeezed.
 bool is_batted_on(const FlightContext& context, Projectile& shot, Vec2 from, const RayHit& hit) {
     const Weapon& weapon = context.settings.weapons[shot.weapon];
-    const Vec2 start = from + hit.carried;
-    const Vec2 met = start + (shot.position - start) * hit.share + hit.normal * stand_off_px;
-    shot.position = from;
-    for (const Vec2 nudge : {Vec2{}, Vec2{0, -1}, Vec2{-1, 0}, Vec2{1, 0}, Vec2{0, 1}}) {
-        if (first_solid_between(context.world.blocked(), from, met + nudge) ||
-            is_in_a_body(context.bodies, met + nudge))
-            continue;
-        shot.position = met + nudge;
-        if (!is_bouncy(weapon, hit)) return false;
-        const Vec2 surface = hit.carried * ticks_per_second;
-        shot.velocity_px_per_s = shot.velocity_px_per_s - surface;
-        shot.velocity_px_per_s = rebounded(shot.velocity_px_per_s, weapon, hit.normal);
-        shot.velocity_px_per_s = shot.velocity_px_per_s + surface;
-        return true;
-    }
-    return false;
+    std::optional<Vec2> place = place_after(context, from, shot.position, hit);
+    // One body must not push it through another.
+    const std::optional<RayHit> second =
+        place ? meet_moving_bodies(context.bodies, from, *place, hit.body) : std::nullopt;
+    if (second) place = place_after(context, from, *place, *second);
+    shot.position = place.value_or(from);
+    if (!place || !is_bouncy(weapon, hit)) return false;
+    const Vec2 surface = hit.carried * ticks_per_second;
+    shot.velocity_px_per_s = shot.velocity_px_per_s - surface;
+    shot.velocity_px_per_s = rebounded(shot.velocity_px_per_s, weapon, hit.normal);
+    shot.velocity_px_per_s = shot.velocity_px_per_s + surface;
+    return true;
 }
 
 /// Moves it along a line as far as it can go.

@@ -84,12 +84,12 @@ std::optional<RayHit> cast_ray(const RayContext& context, Vec2 from, Vec2 to, st
     return nearest;
 }
 
-std::optional<RayHit> meet_moving_bodies(const Bodies& bodies, Vec2 from, Vec2 to) {
+std::optional<RayHit> meet_moving_bodies(const Bodies& bodies, Vec2 from, Vec2 to, const Body* ignored) {
     // Anything further was put there, and did not travel.
     constexpr int longest_carry_px = 80;
     std::optional<RayHit> nearest;
     bodies.query(swept_by(from, to).grown(longest_carry_px), shootable_kinds, [&](const Body& body) {
-        if (!bodies.is_moving(body)) return;
+        if (&body == ignored || !bodies.is_moving(body)) return;
         Vec2 start = bodies.obstacle(body.number).frame.to_world(body.last_frame.to_local(from));
         if (!(length(start - from) <= longest_carry_px)) start = from;
         if (!overlap(swept_by(start, to), body.bounds)) return;

@@ -39,7 +39,8 @@ std::optional<RayHit> cast_ray(const RayContext& context, Vec2 from, Vec2 to, st
 
 /// The first moving body that a point meets on its way through this step. The line is judged as each body
 /// sees it, from `from + carried` to `to`, so that a body cannot sweep over a slow point.
-std::optional<RayHit> meet_moving_bodies(const Bodies& bodies, Vec2 from, Vec2 to);
+std::optional<RayHit> meet_moving_bodies(const Bodies& bodies, Vec2 from, Vec2 to,
+                                         const Body* ignored = nullptr);
 
 /// Standing or fallen ground, other than the piece `spared`.
 bool has_ground_between(const Mask& blocked, const Bodies& bodies, Vec2 from, Vec2 to, EntityId spared);
