@@ -87,7 +87,8 @@ PieceContext MatchState::piece_context() {
             context<GroundContext>(),
             [this](const Piece& piece, const PieceMotion& motion) {
                 burst_terrain(debris_context(), piece, motion);
-            }};
+            },
+            [this](const Obstacle& piece) { crush_blocks_under(debris_context(), piece); }};
 }
 
 DebrisContext MatchState::debris_context() {

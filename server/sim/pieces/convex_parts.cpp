@@ -23,8 +23,8 @@ struct Lump {
     Rect bounds;
     Polygon hull;
     float hollow_px = 0;
-    /// A pixel corner at that hollow, and whether a cut down through it leads out of the hull sooner than one
-    /// across.
+    /// The deepest pixel corner at a hollow, and whether a cut down through it leads out of the hull sooner
+    /// than one across.
     Pixel notch;
     bool cuts_down = false;
 };
@@ -81,10 +81,10 @@ public:
         const float middle_px = depth_at({(left + right) / 2, static_cast<float>(y) + 0.5F}).first;
         for (const Pixel corner : {Pixel{end, y}, Pixel{end, y + 1}}) {
             const auto [depth_px, inward] = depth_at(to_vec(corner));
-            const std::pair score{std::max(depth_px, middle_px), depth_px};
-            if (score <= best_) continue;
-            best_ = score;
-            lump_.hollow_px = score.first;
+            const float hollow_px = std::max(depth_px, middle_px);
+            lump_.hollow_px = std::max(lump_.hollow_px, hollow_px);
+            if (hollow_px <= hollow_tolerance_px || depth_px <= notch_px_) continue;
+            notch_px_ = depth_px;
             lump_.notch = corner;
             lump_.cuts_down = std::abs(inward.y) > std::abs(inward.x);
         }
@@ -107,7 +107,7 @@ private:
 
     Lump& lump_;
     std::vector<Edge> edges_;
-    std::pair<float, float> best_;
+    float notch_px_ = std::numeric_limits<float>::lowest();
 };
 
 Lump measured_lump(LumpRuns runs) {

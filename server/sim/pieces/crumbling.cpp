@@ -63,6 +63,18 @@ void burst_tile(const DebrisContext& context, const PieceTile& tile,
     add_burst(context, tile.address.layer, tile.kind, plans);
 }
 
+void crush_blocks_under(const DebrisContext& context, const Obstacle& piece) {
+    const int reach_px = context.world.level().tile_height + 1;
+    pile::Pile& pile = context.debris.pile;
+    for (const Burst& burst : context.debris.bursts) {
+        for (const PiledBlock block : burst.piled) {
+            const Pixel centre = pixel_at(pile.blocks().centre(block.slot));
+            if (piece.overlaps({centre.x, centre.y - reach_px, 1, reach_px}))
+                pile.let_pieces_through(block.slot);
+        }
+    }
+}
+
 void burst_terrain(const DebrisContext& context, const Piece& piece, const PieceMotion& motion) {
     const Level& level = context.world.level();
     const Rect area = piece.terrain.area();

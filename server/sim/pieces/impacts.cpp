@@ -65,78 +65,69 @@ void crush_characters(const CharacterContext& context, PieceBody& piece) {
     }
 }
 
-/// Where a piece touches another body.
-struct PieceTouch {
-    b2Body* other = nullptr;
-    Vec2 first;
-    Vec2 last;
-    /// Out of the piece.
-    Vec2 normal;
-
-    Vec2 middle() const { return (first + last) * 0.5F; }
-};
-
-std::vector<PieceTouch> touches_of(b2Body& body) {
-    std::vector<PieceTouch> touches;
-    for (const b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
-        b2Contact& contact = *edge->contact;
-        if (!contact.IsTouching() || !contact.IsEnabled() || contact.GetManifold()->pointCount == 0) continue;
-        b2WorldManifold touch{};
-        contact.GetWorldManifold(&touch);
-        const float side = contact.GetFixtureA()->GetBody() == &body ? 1 : -1;
-        touches.push_back({edge->other, to_px(touch.points[0]),
-                           to_px(touch.points[contact.GetManifold()->pointCount - 1]),
-                           Vec2{touch.normal.x, touch.normal.y} * side});
-    }
-    return touches;
+bool is_fast(const PieceBody& piece) {
+    const Rect area = piece.shape->shape.area();
+    const float rim_px_per_s =
+        std::abs(piece.earlier.spin_rad_per_s) * length(to_vec({area.width, area.height}));
+    return length(piece.earlier.velocity_px_per_s) + rim_px_per_s > harmless_px_per_s;
 }
 
-void crush_enemies(const PropContext& context, PieceBody& piece, std::span<const PieceTouch> touches,
-                   Tick tick) {
-    std::vector<std::pair<BodyId, int>> harm;
-    for (const PieceTouch& touch : touches) {
-        const Body* other = context.bodies.find(*touch.other);
-        if (other == nullptr || !other->is_target) continue;
-        const Prop* enemy = find_prop(context.props, other->number);
-        if (enemy == nullptr) continue;
-        const Vec2 closing = piece.earlier.velocity_at(touch.middle()) - to_px(enemy->footing.velocity);
-        harm.emplace_back(other->number, take_blow(piece, other->entity, dot(closing, touch.normal), tick));
+void note_touches(PieceBody& piece) {
+    const Frame frame = piece.motion().frame;
+    for (const b2ContactEdge* edge = piece.body->GetContactList(); edge != nullptr; edge = edge->next) {
+        b2Contact& contact = *edge->contact;
+        const int points = contact.GetManifold()->pointCount;
+        if (!contact.IsTouching() || !contact.IsEnabled() || points == 0) continue;
+        b2WorldManifold touch{};
+        contact.GetWorldManifold(&touch);
+        const float side = contact.GetFixtureA()->GetBody() == piece.body ? 1 : -1;
+        piece.touches.push_back({static_cast<EntityId>(edge->other->GetUserData().pointer),
+                                 piece.shape->to_home(frame, to_px(touch.points[0])),
+                                 piece.shape->to_home(frame, to_px(touch.points[points - 1])),
+                                 Vec2{touch.normal.x, touch.normal.y} * side});
     }
-    for (const auto& [id, hit_points] : harm) hurt_prop(context, id, hit_points, piece.freed_by);
+}
+
+/// How fast a piece goes outwards at a touch.
+float speed_into(const PieceTouch& touch, const PieceMotion& motion) {
+    return dot(motion.velocity_at(motion.place_of((touch.first + touch.last) * 0.5F)), touch.normal);
+}
+
+void crush_enemies(const PropContext& context, PieceBody& piece, Tick tick) {
+    for (const PieceTouch& touch : piece.touches) {
+        const Prop* enemy = find_component(context.props, touch.other);
+        if (enemy == nullptr || !context.bodies.find(touch.other)->is_target) continue;
+        const float closing =
+            speed_into(touch, piece.earlier) - dot(to_px(enemy->footing.velocity), touch.normal);
+        const int hit_points = take_blow(piece, touch.other, closing, tick);
+        if (hit_points > 0) hurt_prop(context, enemy->id, hit_points, piece.freed_by);
+    }
 }
 
 /// A contact's point lies a little outside the pixels. Null where they are terrain.
 const PieceTile* tile_near(const Piece& piece, const Level& level, Vec2 home) {
-    for (const Vec2 aside : {Vec2{},
-                             {0, -1.5F},
-                             {0, 1.5F},
-                             {-1.5F, 0},
-                             {1.5F, 0},
-                             {-1.5F, -1.5F},
-                             {1.5F, -1.5F},
-                             {-1.5F, 1.5F},
-                             {1.5F, 1.5F}}) {
-        if (const Pixel pixel = pixel_at(home + aside); piece.shape.at(pixel))
-            return piece.tile_at(level, pixel);
+    for (const float down : {0.0F, -1.5F, 1.5F}) {
+        for (const float across : {0.0F, -1.5F, 1.5F}) {
+            const Pixel pixel = pixel_at(home + Vec2{across, down});
+            if (piece.shape.at(pixel)) return piece.tile_at(level, pixel);
+        }
     }
     return nullptr;
 }
 
-void break_landing_tiles(const GroundContext& context, const PieceBody& piece,
-                         std::span<const PieceTouch> touches) {
+void break_landing_tiles(const GroundContext& context, const PieceBody& piece) {
     const Level& level = context.ground.world.level();
     const PieceMotion now = piece.motion();
     // They all point into one array, so they are in its order.
     std::map<const PieceTile*, float> jolts;
-    for (const PieceTouch& touch : touches) {
-        const Vec2 lost = piece.earlier.velocity_at(touch.middle()) - now.velocity_at(touch.middle());
-        const float jolt_px_per_s = dot(lost, touch.normal);
+    for (const PieceTouch& touch : piece.touches) {
+        // A bounce makes the change of speed greater, but not the blow.
+        const float jolt_px_per_s = speed_into(touch, piece.earlier) - std::max(speed_into(touch, now), 0.0F);
         if (jolt_px_per_s < gentle_px_per_s) continue;
         const int steps = 1 + static_cast<int>(length(touch.last - touch.first) / 4);
         for (int step = 0; step < steps; ++step) {
             const float share = (static_cast<float>(step) + 0.5F) / static_cast<float>(steps);
-            const Vec2 home =
-                piece.shape->to_home(now.frame, touch.first + (touch.last - touch.first) * share);
+            const Vec2 home = touch.first + (touch.last - touch.first) * share;
             if (const PieceTile* tile = tile_near(*piece.shape, level, home))
                 jolts[tile] = std::max(jolts[tile], jolt_px_per_s);
         }
@@ -155,19 +146,22 @@ void break_landing_tiles(const GroundContext& context, const PieceBody& piece,
 
 }  // namespace
 
+void note_piece_touches(Pieces& pieces) {
+    for (PieceBody& piece : pieces.bodies) {
+        if (is_fast(piece)) note_touches(piece);
+    }
+}
+
 void resolve_piece_impacts(Pieces& pieces, const GroundContext& ground, const CharacterContext& characters,
                            const PropContext& props) {
     for (PieceBody& piece : pieces.bodies) {
         std::erase_if(piece.victims,
                       [&](const auto& blow) { return characters.tick - blow.second >= ticks_between_blows; });
-        const Rect area = piece.shape->shape.area();
-        const float fastest_px_per_s =
-            length(piece.earlier.velocity_px_per_s) +
-            std::abs(piece.earlier.spin_rad_per_s) * length(to_vec({area.width, area.height}));
-        if (fastest_px_per_s <= harmless_px_per_s) continue;
+        if (!is_fast(piece)) continue;
         crush_characters(characters, piece);
-        if (!piece.shape->tiles.empty()) break_landing_tiles(ground, piece, touches_of(*piece.body));
-        if (!props.props.empty()) crush_enemies(props, piece, touches_of(*piece.body), characters.tick);
+        crush_enemies(props, piece, characters.tick);
+        if (!piece.shape->tiles.empty()) break_landing_tiles(ground, piece);
+        piece.touches.clear();
     }
 }
 

@@ -6,6 +6,9 @@
 
 namespace rubble {
 
+/// After each of Box2D's substeps, since what collides may have parted again by the last.
+void note_piece_touches(Pieces& pieces);
+
 /// After the pieces have moved, and before the characters do: pieces hurt the characters and enemies that
 /// they ran into, and their tiles take the force of a hard landing.
 void resolve_piece_impacts(Pieces& pieces, const GroundContext& ground, const CharacterContext& characters,

@@ -12,6 +12,16 @@
 
 namespace rubble {
 
+/// Where a piece has touched another body or the ground.
+struct PieceTouch {
+    EntityId other = EntityId::none;
+    /// The ends of the contact, at the piece's home.
+    Vec2 first;
+    Vec2 last;
+    /// Out of the piece, in the world.
+    Vec2 normal;
+};
+
 /// The rigid body of one of the World's pieces.
 struct PieceBody : PieceView {
     EntityId entity = EntityId::none;
@@ -26,6 +36,8 @@ struct PieceBody : PieceView {
     /// Before Box2D's step, or as it came loose.
     PieceMotion earlier;
     Footing footing;
+    /// Of this step, if it is fast.
+    std::vector<PieceTouch> touches;
     /// Whom it has struck lately, and when.
     std::vector<std::pair<EntityId, Tick>> victims;
 

@@ -26,6 +26,8 @@ struct PieceContext {
     GroundContext ground;
     /// Makes the debris of a piece's terrain.
     std::function<void(const Piece&, const PieceMotion&)> on_crumbled;
+    /// For a piece that has just come loose, or lost a tile.
+    std::function<void(const Obstacle&)> on_undermined;
 
     const World& world() const { return ground.ground.world; }
 };

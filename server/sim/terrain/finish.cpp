@@ -7,8 +7,6 @@ namespace rubble {
 namespace {
 
 constexpr float ground_friction = 0.6F;
-/// Without a floor, a body would never come to rest.
-constexpr float least_bouncing_px_per_s = 40;
 
 /// An outline may lie up to a pixel outside the mask.
 std::optional<MaterialId> material_under(const World& world, Vec2 point, Vec2 inward) {
@@ -25,8 +23,7 @@ b2FixtureDef fixture_made_of(const Material& material) {
     b2FixtureDef fixture;
     fixture.friction = material.friction.value_or(ground_friction);
     fixture.restitution = material.bounce.value_or(0);
-    fixture.restitutionThreshold =
-        fixture.restitution > 0 ? least_bouncing_px_per_s / px_per_metre : b2_maxFloat;
+    fixture.restitutionThreshold = rebound_threshold(fixture.restitution);
     return fixture;
 }
 

@@ -286,6 +286,8 @@ TEST(Collapse, AWallThatLosesItsBottomRowComesDownAndTheTilesThatLandHardShatter
     EXPECT_EQ(play.sim.world().breakable_tiles(), 0);
     EXPECT_EQ(piece_in(play).tiles.size(), 20U);
     EXPECT_EQ(play.count(EventType::tile_broken), 4);
+    const float start_y = piece_centre(play).y;
+    EXPECT_GT(piece_centre(play.run(12)).y, start_y + 15) << "the row's debris does not hold it up";
     play.run(240);
     EXPECT_GE(play.count(EventType::tile_broken), 8);
     EXPECT_EQ(pixels_in_pieces(play.sim.world()) / 1'024 + play.count(EventType::tile_broken), 24);
