@@ -13,7 +13,8 @@ constexpr std::size_t max_read_events = 1 << 18;
 static_assert(static_cast<int>(fb::EventType::MAX) == static_cast<int>(last_event_type));
 
 std::size_t max_text_bytes_of(EventType type) {
-    return type == EventType::report || type == EventType::menu ? max_document_bytes : max_event_text_bytes;
+    return type == EventType::report || type == EventType::menu ? max_event_document_bytes
+                                                                : max_event_text_bytes;
 }
 
 Event read_event(const fb::Event& from) {

@@ -39,7 +39,7 @@ enum class EventType : std::uint8_t {
 inline constexpr auto last_event_type = EventType::beam;
 
 /// The longest text of a report or a menu.
-inline constexpr std::size_t max_document_bytes = 16 << 10;
+inline constexpr std::size_t max_event_document_bytes = 16 << 10;
 
 std::string_view name_of(EventType type);
 

@@ -19,7 +19,7 @@ StormBits storm_bits(DebrisSolver solver, Encoding encoding) {
     use_solver(level.settings, solver);
     Simulation simulation(level.setup());
     GroupHistory history(simulation.setup());
-    SnapshotFeed feed(encoding);
+    SnapshotFeed feed({.encoding = encoding});
     std::vector<Tick> sent_at;
     MessageId acknowledged = 0;
     StormBits bits;

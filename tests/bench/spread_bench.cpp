@@ -29,7 +29,7 @@ SpreadCost spread_cost(int players, bool filters) {
     }
     // 37 is prime to the number of homes, so neighbours do not get neighbouring slots.
     for (int player = 0; player < players; ++player)
-        level.level.spawns.push_back({to_vec(spread_home(player * 37 % (spread_storeys * spread_columns)))});
+        level.level.spawns.push_back({spread_home(player * 37 % (spread_storeys * spread_columns))});
     level.settings.character.health = 1'000'000;
     level.settings.network.max_players = players;
     level.settings.network.view_width = filters ? 1280 : 0;

@@ -36,7 +36,7 @@ void fuzz_handler(ByteView script) {
         handler.inputs().advance(now);
         replica->advance(now, events);
         if (!replica->has_picture()) return;
-        predictor.advance(*replica, 0, handler.inputs(), now, counts);
+        predictor.advance(*replica, 0, handler.inputs(), now, counts, events);
         View view = replica->view();
         predictor.apply_to(view);
     });

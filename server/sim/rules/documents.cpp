@@ -65,9 +65,9 @@ Document read_json_object(ScriptCall& call, std::string_view name) {
 
 std::string document_text(const Document& json) {
     std::string text = json.dump(-1, ' ', false, Document::error_handler_t::replace);
-    if (text.size() > max_document_bytes)
+    if (text.size() > max_event_document_bytes)
         throw InputError("as JSON it has {} bytes, and at most {} are allowed", text.size(),
-                         max_document_bytes);
+                         max_event_document_bytes);
     return text;
 }
 

@@ -19,7 +19,7 @@ ScriptValue script_value_of_json(const nlohmann::json& json);
 /// The next argument, a table, as an object. Within it a list is an array, and so is an empty table.
 nlohmann::json read_json_object(ScriptCall& call, std::string_view name);
 
-/// On one line, with U+FFFD for what is not UTF-8. Throws InputError past max_document_bytes.
+/// On one line, with U+FFFD for what is not UTF-8. Throws InputError past max_event_document_bytes.
 std::string document_text(const nlohmann::json& json);
 
 }  // namespace rubble

@@ -113,7 +113,9 @@ ScriptValue call_join(ScriptCall& call, const JointContext& context) {
     if (!call.skips()) read_joint_options(call, joint);
     const bool has_length = joint.kind == JointKind::rope || joint.kind == JointKind::spring;
     joint.a.point = has_length ? Vec2{joint.from_x, joint.from_y} : joint.b.point;
-    if (!is_within_arm(first, joint.a.point) || !is_within_arm(context.bodies.find_numbered(b), joint.b.point)) return {};
+    if (!is_within_arm(first, joint.a.point) ||
+        !is_within_arm(context.bodies.find_numbered(b), joint.b.point))
+        return {};
     const SinCos axis = sin_cos_degrees(joint.angle_deg);
     joint.axis = {static_cast<float>(axis.cos), static_cast<float>(axis.sin)};
     return id_or_nil(make_joint(context, joint, a, b));
