@@ -5,8 +5,8 @@ rubble_module(rubble_host PUBLIC rubble_room
               PRIVATE rubble_tools Boost::headers PkgConfig::host_libraries spdlog::spdlog nlohmann_json::nlohmann_json
                       Threads::Threads)
 
-# Beast is slow to compile, so only this includes it, and a change elsewhere does not rebuild it.
-set_source_files_properties(web/http_server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Beast is slow to compile, so only these include it, and a change elsewhere does not rebuild them.
+set_source_files_properties(web/http_server.cpp web/websocket_server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The status page is built in, so that the program needs no files beside it.
 file(READ http/status_page.js RUBBLE_STATUS_SCRIPT)

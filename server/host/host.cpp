@@ -1,59 +1,33 @@
 #include "server/host/host.h"
 
+#include <algorithm>
 #include <csignal>
+#include <iterator>
+#include <thread>
 
 #include <asio/io_context.hpp>
-#include <asio/ip/udp.hpp>
-#include <asio/ip/v6_only.hpp>
 #include <asio/post.hpp>
 #include <asio/steady_timer.hpp>
 
-#include "common/core/error.h"
 #include "server/host/agones/agones.h"
 #include "server/host/http/http.h"
 #include "server/host/levels/level_watcher.h"
 #include "server/host/levels/next_levels.h"
+#include "server/host/play/web_service.h"
 #include "server/host/stop_signals.h"
-#include "server/host/udp/datagram_io.h"
+#include "server/host/udp/game_port.h"
 #include "server/host/udp/router.h"
 
 namespace rubble {
 
 namespace {
 
-using asio::ip::udp;
-
+constexpr unsigned max_reading_threads = 16;
 constexpr Duration housekeeping_interval = std::chrono::milliseconds(50);
 constexpr Duration quota_interval = std::chrono::seconds(2);
 /// Into a shutdown. The reports that are left are then logged before the process's deadline, whatever is
 /// stuck.
 constexpr Duration reports_patience = StopSignals::patience - std::chrono::seconds(4);
-
-udp::socket open_game_socket(asio::io_context& io, const HostPort& address) {
-    udp::socket socket(io);
-    try {
-        udp::endpoint endpoint(udp::v6(), address.port);
-        if (address.host.empty()) {
-            std::error_code no_ipv6;
-            socket.open(udp::v6(), no_ipv6);
-            if (no_ipv6) endpoint = {udp::v4(), address.port};
-        } else {
-            endpoint =
-                *udp::resolver(io)
-                     .resolve(address.host, std::to_string(address.port), udp::resolver::numeric_service)
-                     .begin();
-        }
-        if (!socket.is_open()) socket.open(endpoint.protocol());
-        if (endpoint.address().is_v6()) socket.set_option(asio::ip::v6_only(false));
-        prepare_socket(socket.native_handle());
-        socket.bind(endpoint);
-    } catch (const std::system_error& error) {
-        throw InputError(
-            "cannot listen on {}: {}", host_port_text(address),
-            error.code() == asio::error::address_in_use ? "the port is in use" : error.code().message());
-    }
-    return socket;
-}
 
 /// Ticks a room on the pool, one tick a turn so that a late room cannot starve the others.
 void tick_until_asleep(const std::shared_ptr<HostedRoom>& room,
@@ -71,10 +45,9 @@ struct Host::State {
     HostHooks hooks;
     asio::io_context io{1};
     asio::io_context pool;
-    /// For the disk, which neither the socket nor a tick may wait for.
+    /// For the disk, which neither housekeeping nor a tick may wait for.
     asio::io_context chores{1};
-    udp::socket socket = open_game_socket(io, config.listen);
-    int descriptor = socket.native_handle();
+    GamePort port{config.listen, std::min(config.threads, max_reading_threads)};
     std::optional<StopSignals> signals;
     asio::steady_timer housekeeping{io};
     asio::steady_timer quota_timer{chores};
@@ -83,7 +56,7 @@ struct Host::State {
     NextLevels next_levels{shared};
     LevelWatcher watcher{shared};
     Router router{shared};
-    DatagramReader reader;
+    std::optional<WebService> web;
     std::optional<HttpService> http;
     std::optional<AgonesReporter> agones;
 
@@ -93,7 +66,7 @@ struct Host::State {
 
     RoomServices room_services() {
         return {
-            [this](const Outbox& out) { return send_datagrams(descriptor, out); },
+            [this](const Outbox& out) { return send(out); },
             [this](ConnectionId id) { asio::post(io, [this, id] { router.release(id); }); },
             [this](DisconnectCode code) { asio::post(io, [this, code] { router.count_refusal(code); }); },
             hooks.tick_ended,
@@ -112,15 +85,16 @@ struct Host::State {
         room->wake();
     }
 
-    /// One batch a turn, so that a flood cannot keep out the timers and a signal.
-    void read_socket() {
-        Outbox out;
-        const std::span<const ReceivedDatagram> batch = reader.read(descriptor);
-        const Instant now = std::chrono::steady_clock::now();
-        for (const ReceivedDatagram& datagram : batch)
-            router.receive(datagram.from, datagram.bytes, now, out);
-        send_datagrams(descriptor, out);
-        socket.async_wait(udp::socket::wait_read, [this](std::error_code) { read_socket(); });
+    DatagramHandler route() { return std::bind_front(&Router::receive, &router); }
+
+    std::size_t send(const Outbox& datagrams) {
+        const auto is_for_web = [](const Datagram& datagram) { return is_websocket(datagram.peer); };
+        if (!web || std::ranges::none_of(datagrams, is_for_web)) return port.send(datagrams);
+        Outbox for_web;
+        Outbox for_port;
+        std::ranges::partition_copy(datagrams, std::back_inserter(for_web), std::back_inserter(for_port),
+                                    is_for_web);
+        return port.send(for_port) + web->send(std::move(for_web));
     }
 
     void take_signal(int number) {
@@ -190,6 +164,7 @@ struct Host::State {
         const auto keep_pool = asio::make_work_guard(pool);
         std::vector<std::jthread> threads;
         const std::shared_ptr<void> stop_first(nullptr, [this](void*) {
+            port.stop();
             pool.stop();
             chores.stop();
         });
@@ -199,6 +174,7 @@ struct Host::State {
             asio::post(chores, [this] { keep_quota(); });
             threads.emplace_back([this] { chores.run(); });
         }
+        port.start(route());
         io.run();
     }
 };
@@ -206,6 +182,7 @@ struct Host::State {
 Host::Host(ServerConfig config, HostHooks hooks) : state_(new State{std::move(config), std::move(hooks)}) {
     const ServerConfig& own = state_->config;
     if (own.http) state_->http.emplace(*own.http, state_->shared);
+    if (own.web) state_->web.emplace(*own.web, state_->shared, state_->route());
     if (own.new_key_file) write_key_file(*own.new_key_file, own.listener.secret_key);
     if (std::error_code absent; own.ban_file && !std::filesystem::exists(*own.ban_file, absent))
         state_->shared.save_bans();
@@ -217,7 +194,7 @@ Host::Host(ServerConfig config, HostHooks hooks) : state_(new State{std::move(co
 Host::~Host() = default;
 
 Endpoint Host::endpoint() const {
-    return endpoint_of(state_->socket.local_endpoint().data());
+    return state_->port.endpoint();
 }
 
 void Host::handle_signals() {
@@ -234,10 +211,10 @@ bool Host::run() {
     state.shared.phase = ServerPhase::ready;
     log_line(LogLevel::info, "server key " + key_text(server_public_key(state.config.listener.secret_key)));
     if (state.http) log_line(LogLevel::info, "HTTP on " + host_port_text(state.http->address()));
+    if (state.web) log_line(LogLevel::info, "web on " + host_port_text(state.web->address()));
     log_line(LogLevel::info, "listening on " + endpoint_text(endpoint()));
     if (state.config.agones_port) state.agones.emplace(*state.config.agones_port, state.shared);
     if (state.config.watch) state.watcher.start();
-    state.read_socket();
     state.run_threads();
 
     state.shared.phase = ServerPhase::stopping;

@@ -14,7 +14,7 @@ struct HostHooks {
     std::function<void(Duration)> tick_ended;
 };
 
-/// A running server. The thread of run() owns the socket, and a pool ticks the rooms.
+/// A running server. Some threads read the port, a pool ticks the rooms, and that of run() keeps house.
 class Host {
 public:
     /// Binds the ports and then opens the rooms, so a port in use leaves no recording behind. Throws

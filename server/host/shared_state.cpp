@@ -32,7 +32,7 @@ std::optional<std::string> SharedState::health_problem(Instant now) const {
             return "stuck: the room " + room->name() + " is far behind its clock";
     }
     const std::lock_guard lock(mutex_);
-    if (now - published_at_ >= stuck_after) return "stuck: the socket is not being read";
+    if (now - published_at_ >= stuck_after) return "stuck: datagrams are not being routed";
     return std::nullopt;
 }
 

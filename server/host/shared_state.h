@@ -27,7 +27,7 @@ struct ServerReport {
     ReportStats reports;
 };
 
-/// What the socket's thread shares with the other threads.
+/// What the server's threads share.
 class SharedState {
 public:
     SharedState(const ServerConfig& server_config, RoomServices services, RoomDirectory::Starter start);
@@ -42,10 +42,10 @@ public:
     /// To --ban-file, if there is one. Throws InputError.
     void save_bans();
 
-    /// The socket's thread calls this several times a second, which also shows that it is alive.
+    /// The router calls this several times a second, which also shows that it is alive.
     void publish(const ListenerStats& listener, Instant now);
 
-    /// Why, if the socket's thread has been stuck for five seconds or a room's lag has reached as much.
+    /// Why, if the router has been stuck for five seconds or a room's lag has reached as much.
     std::optional<std::string> health_problem(Instant now = std::chrono::steady_clock::now()) const;
     bool healthy(Instant now = std::chrono::steady_clock::now()) const { return !health_problem(now); }
     int players() const;

@@ -9,6 +9,7 @@
 #include "common/core/text.h"
 #include "common/net/connector.h"
 #include "common/world/setting_fields.h"
+#include "server/host/play/web_files.h"
 #include "server/host/udp/ban_file.h"
 #include "server/host/web/url.h"
 
@@ -69,6 +70,23 @@ void read_access(const OptionValues& values, ServerConfig& config) {
     if (config.admin_token && !config.http) values.fail("admin-token-file", "the admin API needs --http");
     config.ban_file = values.text("ban-file");
     config.bans = read_option(values, "ban-file", read_ban_file).value_or(BanList::Entries());
+}
+
+void read_web(const OptionValues& values, ServerConfig& config) {
+    config.web =
+        read_option(values, "web", [](const std::string& text) { return address_or_port(text, 8000); });
+    for (const std::string& range : values.list("trusted-proxy")) {
+        config.trusted_proxies.push_back(*read_option(
+            values, "trusted-proxy", [&](const std::string&) { return parse_address_range(range); }));
+    }
+    if (!config.web) return;
+    config.web_folder = find_web_folder();
+    if (const std::optional<std::string> folder = values.text("web-dir")) {
+        config.web_folder = folder;
+        if (std::error_code absent; !std::filesystem::exists(*config.web_folder / "index.html", absent))
+            values.fail("web-dir", fmt::format("{} has no index.html", printable(*folder)));
+    }
+    if (!config.web_folder) config.warnings.emplace_back(missing_page_advice);
 }
 
 void read_reports(const OptionValues& values, ServerConfig& config) {
@@ -166,9 +184,10 @@ void read_process(const OptionValues& values, const Environment& environment, Se
         }
     }
     // Not an error, since Agones's local SDK server leaves that port alone.
-    if (config.agones_port && config.http && config.http->port == agones_health_port) {
-        config.warnings.push_back(
-            fmt::format("in a pod, Agones's sidecar needs port {}; give --http another", agones_health_port));
+    for (const auto& [name, address] : {std::pair{"http", config.http}, std::pair{"web", config.web}}) {
+        if (!config.agones_port || !address || address->port != agones_health_port) continue;
+        config.warnings.push_back(fmt::format("in a pod, Agones's sidecar needs port {}; give --{} another",
+                                              agones_health_port, name));
     }
 }
 
@@ -207,6 +226,7 @@ ServerConfig load_config(OptionValues& values, const Environment& environment) {
                                  [](const std::string& text) { return address_or_port(text, default_port); });
     read_access(values, config);
     read_recording(values, config);
+    read_web(values, config);
     read_reports(values, config);
     read_rooms(values, config);
     read_process(values, environment, config);

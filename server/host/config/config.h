@@ -8,6 +8,7 @@
 #include "server/host/config/options.h"
 #include "server/host/levels/level_files.h"
 #include "server/host/log.h"
+#include "server/host/play/proxies.h"
 #include "server/host/rooms/recordings.h"
 #include "server/host/udp/bans.h"
 
@@ -27,6 +28,10 @@ struct ServerConfig {
     HostPort listen{"", default_port};
     std::optional<HostPort> http;
     std::optional<std::string> admin_token;
+    std::optional<HostPort> web;
+    /// None if the page has not been built.
+    std::optional<std::filesystem::path> web_folder;
+    std::vector<AddressRange> trusted_proxies;
     std::optional<std::uint16_t> agones_port;
     ListenerOptions listener;
     /// Set if the lasting key is new, and must be saved there.

@@ -15,7 +15,7 @@ namespace rubble {
 
 namespace {
 
-constexpr std::array<ServerOption, 28> option_table{{
+constexpr std::array<ServerOption, 31> option_table{{
     {"level", OptionKind::path, "LEVEL|SCENARIO", "",
      "A Tiled map, a PNG or a scenario; without it, a built-in level", false},
     {"listen", OptionKind::text, "HOST:PORT", ":7777",
@@ -42,13 +42,18 @@ constexpr std::array<ServerOption, 28> option_table{{
     {"http", OptionKind::text, "HOST:PORT", "",
      "Serves health, status and metrics; with no host, on loopback"},
     {"admin-token-file", OptionKind::path, "FILE", "", "Opens the admin API to this bearer token"},
+    {"web", OptionKind::text, "HOST:PORT", "", "Lets browsers play; with no host, on every address"},
+    {"web-dir", OptionKind::path, "FOLDER", "", "A page for --web in place of the stock one"},
+    {"trusted-proxy", OptionKind::list, "ADDRESS[/BITS]", "",
+     "Believes this proxy's X-Forwarded-For on --web"},
     {"room", OptionKind::list, "NAME[=LEVEL]", "main",
      "Opens a room; the first is for clients that name none"},
     {"level-dir", OptionKind::path, "FOLDER", "",
      "Where rules and the admin API find levels; without it, beside the level"},
     {"watch", OptionKind::flag, "", "false", "Starts a new match when a rule, scenario or map is saved"},
     {"max-rooms", OptionKind::text, "N", "256", "The most rooms at once"},
-    {"threads", OptionKind::text, "N", "0", "The threads that tick rooms; 0 is one for each core"},
+    {"threads", OptionKind::text, "N", "0",
+     "The threads that tick rooms, and that read the port; 0 is one for each core"},
     {"drain", OptionKind::text, "SECONDS", "0", "After SIGTERM, how long to wait for the players to leave"},
     {"exit-when-empty", OptionKind::text, "SECONDS", "", "Exits this long after the last player has left"},
     {"allocation-timeout", OptionKind::text, "SECONDS", "",

@@ -25,13 +25,14 @@ ReportSink file_sink(const std::filesystem::path& path) {
 
 ReportSink url_sink(const std::string& url) {
     return [url](const Delivery& delivery) -> std::optional<DeliveryFailure> {
-        const auto [status, body, type, headers] =
+        const HttpResponse response =
             call_url(url, {"POST", "", delivery.line}, backend_patience, delivery.gives_up);
+        const int status = response.status;
         if (status / 100 == 2) return std::nullopt;
-        if (status == 0) return DeliveryFailure{body};
+        if (status == 0) return DeliveryFailure{response.body};
         const bool may_pass = status >= 500 || status == 408 || status == 429;
-        return DeliveryFailure{std::string(trimmed(fmt::format("HTTP {} {}", status, cut_to(body, 200)))),
-                               !may_pass};
+        return DeliveryFailure{
+            std::string(trimmed(fmt::format("HTTP {} {}", status, cut_to(response.body, 200)))), !may_pass};
     };
 }
 

@@ -46,7 +46,7 @@ struct RoomServices {
     std::function<void(const std::string& room, const std::string& level)> request_level;
 };
 
-/// A room among threads. The socket's thread fills its inbox and never waits for a tick, any one thread of
+/// A room among threads. Those that read fill its inbox and never wait for a tick, any one thread of
 /// the pool ticks it, and the HTTP threads look in between ticks.
 class HostedRoom {
 public:

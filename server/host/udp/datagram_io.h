@@ -1,12 +1,14 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <span>
 #include <vector>
 
 #include <netinet/in.h>
 #include <sys/socket.h>
 
+#include "common/core/time.h"
 #include "common/net/datagram.h"
 
 // Batches of datagrams on a UDP socket, which Asio does not offer. Any thread may send.
@@ -24,6 +26,10 @@ struct ReceivedDatagram {
     Endpoint from;
     ByteView bytes;
 };
+
+/// Takes a datagram that has arrived, and may add answers to it. Several threads may call it at once.
+using DatagramHandler =
+    std::function<void(const Endpoint& from, ByteView datagram, Instant now, Outbox& answers)>;
 
 class DatagramReader {
 public:

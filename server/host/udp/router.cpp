@@ -24,9 +24,12 @@ std::string risen_counts(const Counts& now, const Counts& before, const Namer& n
 }  // namespace
 
 void Router::receive(const Endpoint& from, ByteView datagram, Instant now, Outbox& out) {
+    std::unique_lock lock(mutex_);
     Arrival arrival = listener_.receive(from, datagram, now, out);
     if (const auto* id = std::get_if<ConnectionId>(&arrival)) {
-        if (!routes_.at(*id)->receive(*id, from, datagram, now)) ++inbox_drops_;
+        const std::shared_ptr<HostedRoom> room = routes_.at(*id);
+        lock.unlock();
+        if (!room->receive(*id, from, datagram, now)) ++inbox_drops_;
     } else if (auto* pending = std::get_if<PendingConnection>(&arrival)) {
         take_pending(std::move(*pending), now, out);
     } else if (const auto* query = std::get_if<StatusQuery>(&arrival)) {
@@ -68,12 +71,19 @@ void Router::take_query(const StatusQuery& query, Outbox& out) {
     listener_.answer(query, status_answer(shared_.report(listed), room_count, shared_.players()), out);
 }
 
+void Router::count_refusal(DisconnectCode code) {
+    const std::lock_guard lock(mutex_);
+    ++room_refusals_[static_cast<std::size_t>(code)];
+}
+
 void Router::release(ConnectionId id) {
+    const std::lock_guard lock(mutex_);
     listener_.release(id);
     routes_.erase(id);
 }
 
 void Router::release_all_of(const HostedRoom& room) {
+    const std::lock_guard lock(mutex_);
     std::erase_if(routes_, [&](const auto& route) {
         if (route.second.get() != &room) return false;
         listener_.release(route.first);
@@ -89,6 +99,7 @@ ListenerStats Router::stats() const {
 }
 
 void Router::keep_house(Instant now, std::int64_t unix_time_s) {
+    const std::lock_guard lock(mutex_);
     listener_.set_unix_time(unix_time_s);
     const ListenerStats latest = stats();
     shared_.publish(latest, now);

@@ -1,14 +1,16 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
+#include <mutex>
 #include <unordered_map>
 
 #include "server/host/shared_state.h"
 
 namespace rubble {
 
-/// Takes every datagram from the socket: it answers handshakes, and hands the rest to their rooms. Only the
-/// socket's thread may use it.
+/// Takes every datagram that arrives: it answers handshakes, and hands the rest to their rooms. Any thread
+/// may use it.
 class Router {
 public:
     explicit Router(SharedState& shared) : shared_(shared), listener_(shared.config.listener) {}
@@ -17,7 +19,7 @@ public:
 
     void release(ConnectionId id);
     void release_all_of(const HostedRoom& room);
-    void count_refusal(DisconnectCode code) { ++room_refusals_[static_cast<std::size_t>(code)]; }
+    void count_refusal(DisconnectCode code);
 
     /// Several times a second.
     void keep_house(Instant now, std::int64_t unix_time_s);
@@ -30,10 +32,12 @@ private:
     ListenerStats stats() const;
 
     SharedState& shared_;
+    std::atomic<std::uint64_t> inbox_drops_ = 0;
+    /// It guards all below. A connection's datagram holds it only to look up its room.
+    std::mutex mutex_;
     Listener listener_;
     std::unordered_map<ConnectionId, std::shared_ptr<HostedRoom>> routes_;
     decltype(ListenerStats::refusals) room_refusals_{};
-    std::uint64_t inbox_drops_ = 0;
 
     ListenerStats logged_;
     Instant next_log_;

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -15,6 +19,15 @@ struct HttpRequest {
     std::string authorization;
     /// For a server's handler: the address that it came from.
     std::string peer;
+    std::uint16_t peer_port = 0;
+    /// For a server's handler, by their names in lower case. Those of one name are joined by commas.
+    std::map<std::string, std::string> headers;
+
+    /// Empty if it is missing.
+    std::string header(const std::string& name) const {
+        const auto entry = headers.find(name);
+        return entry == headers.end() ? "" : entry->second;
+    }
 };
 
 struct HttpResponse {
@@ -23,6 +36,10 @@ struct HttpResponse {
     std::string content_type = "text/plain";
     /// Further ones, for a server to send.
     std::vector<std::pair<std::string, std::string>> headers;
+    /// In place of `body`, for one that many peers may be taking at once.
+    std::shared_ptr<const std::string> shared_body;
+    /// In place of all this, for another protocol: it is given the connection's descriptor to keep.
+    std::function<void(int)> take_over;
 };
 
 }  // namespace rubble

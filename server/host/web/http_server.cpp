@@ -14,9 +14,10 @@
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http.hpp>
-#include <sys/resource.h>
 
 #include "common/core/error.h"
+#include "common/core/text.h"
+#include "server/host/web/descriptors.h"
 #include "server/host/web/url.h"
 
 namespace rubble {
@@ -29,12 +30,6 @@ using boost::system::error_code;
 using net::ip::tcp;
 
 constexpr Duration accept_retry_interval = std::chrono::milliseconds(20);
-
-std::size_t half_of_the_descriptors() {
-    rlimit limit{};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    return limit.rlim_cur / 2;
-}
 
 /// One request and its response. It lives for as long as it waits for something.
 class Exchange : public std::enable_shared_from_this<Exchange> {
@@ -57,7 +52,12 @@ public:
     bool awaits_handler() const { return awaits_handler_; }
 
     void respond(HttpResponse response) {
-        if (std::exchange(awaits_handler_, false)) send(std::move(response));
+        if (!std::exchange(awaits_handler_, false)) return;
+        if (!response.take_over) return send(std::move(response));
+        error_code error;
+        const int descriptor = socket_.release(error);
+        if (!error) response.take_over(descriptor);
+        close();
     }
 
     void close() {
@@ -105,9 +105,17 @@ private:
         const tcp::endpoint peer = socket_.remote_endpoint(error);
         awaits_handler_ = true;
         allow(limits_.handler_patience);
-        handle_({is_head() ? "GET" : std::string(message.method_string()),
-                 percent_decoded(target.substr(0, target.find('?'))), std::move(message.body()),
-                 std::string(message[http::field::authorization]), peer.address().to_string()});
+        HttpRequest request{is_head() ? "GET" : std::string(message.method_string()),
+                            percent_decoded(target.substr(0, target.find('?'))),
+                            std::move(message.body()),
+                            std::string(message[http::field::authorization]),
+                            peer.address().to_string(),
+                            peer.port()};
+        for (const auto& field : message) {
+            std::string& values = request.headers[lower_case(std::string(field.name_string()))];
+            values += (values.empty() ? "" : ",") + std::string(field.value());
+        }
+        handle_(request);
     }
 
     bool is_head() const { return parser_.get().method() == http::verb::head; }
@@ -129,14 +137,18 @@ private:
         response_.set(http::field::cache_control, "no-store");
         response_.set("X-Content-Type-Options", "nosniff");
         for (const auto& [name, value] : response.headers) response_.set(name, value);
-        response_.content_length(response.body.size());
-        if (!is_head()) response_.body() = std::move(response.body);
-        allow(limits_.peer_patience);
+        body_ = response.shared_body ? response.shared_body
+                                     : std::make_shared<std::string>(std::move(response.body));
+        if (response_.result() != http::status::not_modified) response_.content_length(body_->size());
+        if (!is_head()) response_.body() = {body_->data(), body_->size()};
+        allow(limits_.download_patience);
         http::async_write(socket_, response_, then(&Exchange::finish));
     }
 
     void finish(error_code error) {
         response_ = {};
+        body_.reset();
+        allow(limits_.peer_patience);
         if (!error) socket_.shutdown(tcp::socket::shutdown_send, error);
         discard_input(error);
     }
@@ -155,7 +167,8 @@ private:
     net::steady_timer deadline_;
     boost::beast::flat_buffer buffer_{limits_.header_bytes + limits_.body_bytes};
     http::request_parser<http::string_body> parser_;
-    http::response<http::string_body> response_;
+    std::shared_ptr<const std::string> body_;
+    http::response<http::span_body<const char>> response_;
     bool awaits_handler_ = false;
 };
 
@@ -177,6 +190,11 @@ struct HttpServer::State {
     std::thread thread;
 
     void listen() {
+        if (address.host.empty()) {
+            error_code no_ipv6;
+            tcp::socket(io).open(tcp::v6(), no_ipv6);
+            address.host = no_ipv6 ? "0.0.0.0" : "::";
+        }
         const tcp::endpoint endpoint =
             *tcp::resolver(io)
                  .resolve(address.host, std::to_string(address.port), tcp::resolver::numeric_service)
@@ -240,8 +258,10 @@ struct HttpServer::State {
     void handle(std::uint64_t id, const HttpRequest& request) {
         const Respond respond = [this, id](HttpResponse response) {
             net::post(io, [this, id, answer = std::move(response)]() mutable {
-                if (const auto entry = exchanges.find(id); entry != exchanges.end())
-                    entry->second->respond(std::move(answer));
+                const auto entry = exchanges.find(id);
+                if (entry == exchanges.end()) return;
+                const std::shared_ptr<Exchange> kept_alive = entry->second;
+                kept_alive->respond(std::move(answer));
             });
         };
         try {
@@ -254,7 +274,7 @@ struct HttpServer::State {
 
 HttpServer::HttpServer(const HostPort& address, Handler handler, HttpLimits limits)
     : state_(new State{address, std::move(handler), limits}) {
-    state_->limits.connections = std::min(limits.connections, half_of_the_descriptors());
+    state_->limits.connections = within_descriptor_share(limits.connections);
     try {
         state_->listen();
     } catch (const boost::system::system_error& error) {

@@ -10,13 +10,15 @@
 namespace rubble {
 
 struct HttpLimits {
-    /// Or half of the process's descriptors, if that is less. One more closes the oldest that keeps the
+    /// Or a quarter of the process's descriptors, if that is less. One more closes the oldest that keeps the
     /// server waiting.
     std::size_t connections = 2048;
     std::size_t header_bytes = 8 << 10;
     std::size_t body_bytes = 8 << 10;
-    /// For a peer to send its whole request, and again to take the whole response.
+    /// For a peer to send its whole request.
     Duration peer_patience = std::chrono::seconds(10);
+    /// For it to take the whole response.
+    Duration download_patience = std::chrono::seconds(10);
     /// Then the peer gets 503.
     Duration handler_patience = std::chrono::seconds(60);
 };
@@ -30,7 +32,7 @@ public:
     /// 503.
     using Handler = std::function<void(const HttpRequest&, const Respond&)>;
 
-    /// Throws InputError if it cannot listen.
+    /// With no host, on every address. Throws InputError if it cannot listen.
     HttpServer(const HostPort& address, Handler handler, HttpLimits limits = {});
     /// Drops every connection.
     ~HttpServer();

@@ -14,7 +14,7 @@ TEST(Health, IsLostWhileARoomThatHasWorkIsNotTicked) {
     const std::shared_ptr<HostedRoom> room = server.rooms.open("main", builtin_scenario());
     server.phase = ServerPhase::ready;
     const Instant later = std::chrono::steady_clock::now() + std::chrono::hours(1);
-    EXPECT_FALSE(server.healthy(later)) << "the socket's thread has said nothing";
+    EXPECT_FALSE(server.healthy(later)) << "the router has said nothing";
     server.publish({}, later);
     EXPECT_TRUE(server.healthy(later)) << "a sleeping room is not late";
     room->wake();

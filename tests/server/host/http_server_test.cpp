@@ -1,15 +1,10 @@
 #include "server/host/web/http_server.h"
 
-#include <array>
 #include <list>
 
-#include <netinet/in.h>
-#include <poll.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
-#include "tests/server/host/running_server.h"
+#include "tests/server/host/raw_peer.h"
 
 namespace rubble {
 
@@ -18,43 +13,6 @@ using testing::HasSubstr;
 using testing::StartsWith;
 
 namespace {
-
-/// A TCP connection to loopback that sends what it is told, and no more.
-class RawPeer {
-public:
-    explicit RawPeer(const HostPort& server, std::string_view first = {}) {
-        const sockaddr_in address{AF_INET, htons(server.port), {htonl(INADDR_LOOPBACK)}};
-        const timeval patience{test_patience.count(), 0};
-        setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
-        if (connect(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof(address)) != 0)
-            throw std::system_error(errno, std::generic_category(), "connect");
-        say(first);
-    }
-    RawPeer(const RawPeer&) = delete;
-    ~RawPeer() { close(socket_); }
-
-    void say(std::string_view text) const { send(socket_, text.data(), text.size(), MSG_NOSIGNAL); }
-
-    std::string hear() const {
-        std::array<char, 4096> buffer{};
-        const ssize_t size = recv(socket_, buffer.data(), buffer.size(), 0);
-        return {buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
-    }
-
-    std::string hear_all() const {
-        std::string all;
-        for (std::string part = hear(); !part.empty(); part = hear()) all += part;
-        return all;
-    }
-
-    bool was_dropped() const {
-        pollfd events{socket_, POLLRDHUP, 0};
-        return poll(&events, 1, 0) > 0;
-    }
-
-private:
-    int socket_ = ::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-};
 
 const HostPort any_loopback_port{"127.0.0.1", 0};
 
@@ -132,7 +90,7 @@ TEST(HttpServer, NeitherSideWaitsForEverForAHandler) {
 TEST(HttpServer, AThousandSlowPeersDelayNeitherHealthNorTheExit) {
     rlimit descriptors{};
     getrlimit(RLIMIT_NOFILE, &descriptors);
-    if (descriptors.rlim_max < 2100) GTEST_SKIP() << "too few descriptors are allowed";
+    if (descriptors.rlim_max < 4096) GTEST_SKIP() << "too few descriptors are allowed";
     descriptors.rlim_cur = descriptors.rlim_max;
     setrlimit(RLIMIT_NOFILE, &descriptors);
 

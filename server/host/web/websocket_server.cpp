@@ -1,0 +1,258 @@
+#include "server/host/web/websocket_server.h"
+
+#include <atomic>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <set>
+#include <thread>
+#include <utility>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/beast/core/basic_stream.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/websocket.hpp>
+#include <netinet/tcp.h>
+#include <unistd.h>
+
+#include "common/core/text.h"
+#include "common/net/rates.h"
+#include "server/host/web/descriptors.h"
+
+namespace rubble {
+
+namespace {
+
+namespace beast = boost::beast;
+namespace net = boost::asio;
+using boost::system::error_code;
+using net::ip::tcp;
+
+/// An interface's index never has this bit.
+constexpr std::uint32_t websocket_scope_bit = 1U << 31;
+/// Between the rooms and the server's thread.
+constexpr std::size_t max_handed_datagrams = 16'384;
+
+/// What the system has taken can no longer be dropped, so it is given little more than it can send at once.
+void keep_latency_low(int socket) {
+    const int on = 1;
+    const int unsent_bytes = 4096;
+    setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on));
+    setsockopt(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent_bytes, sizeof(unsent_bytes));
+}
+
+/// One peer's socket. It lives for as long as it is listed or waits for something.
+class WebSocketLink : public std::enable_shared_from_this<WebSocketLink> {
+public:
+    WebSocketLink(tcp::socket socket, const Endpoint& peer, const WebSocketLimits& limits,
+                  const DatagramHandler& handler, std::function<void()> forget)
+        : stream_(std::move(socket)),
+          peer_(peer),
+          limits_(limits),
+          handler_(handler),
+          forget_(std::move(forget)) {}
+
+    void start(const HttpRequest& request) {
+        beast::websocket::request_type upgrade(beast::http::verb::get, "/", 11);
+        for (const auto& [name, value] : request.headers) upgrade.set(name, value);
+        stream_.next_layer().rate_policy().read_limit(limits_.bytes_a_second);
+        stream_.read_message_max(max_datagram_bytes);
+        stream_.binary(true);
+        stream_.auto_fragment(false);
+        stream_.control_callback([this](auto /*kind*/, auto /*payload*/) { count_message(); });
+        stream_.async_accept(
+            upgrade, [self = shared_from_this()](error_code error) { error ? self->close() : self->read(); });
+    }
+
+    /// `is_of_use` sets a room's datagrams apart from the answers that anyone can get.
+    void send(Bytes datagram, Instant now, bool is_of_use) {
+        if (waiting_.size() >= limits_.waiting_datagrams) waiting_.pop_front();
+        waiting_.push_back({std::move(datagram), now, is_of_use});
+        if (!is_writing_) write();
+    }
+
+    bool has_overstayed(Instant now) const { return is_flooding_ || now - last_of_use_ >= limits_.idle_time; }
+
+    void close() {
+        if (std::exchange(is_closed_, true)) return;
+        stream_.next_layer().close();
+        forget_();
+    }
+
+private:
+    struct Outgoing {
+        Bytes bytes;
+        Instant since;
+        bool is_of_use = false;
+    };
+    using Step = void (WebSocketLink::*)();
+
+    std::function<void(error_code, std::size_t)> then(Step step) {
+        return [self = shared_from_this(), step](error_code error, std::size_t) {
+            error || self->is_closed_ ? self->close() : ((*self).*step)();
+        };
+    }
+
+    void count_message() {
+        is_flooding_ = is_flooding_ || !messages_.try_spend(1, std::chrono::steady_clock::now());
+    }
+
+    void read() {
+        message_.clear();
+        stream_.async_read(message_, then(&WebSocketLink::take_message));
+    }
+
+    void take_message() {
+        count_message();
+        if (is_flooding_ || !stream_.got_binary()) return close();
+        const Instant now = std::chrono::steady_clock::now();
+        Outbox answers;
+        handler_(peer_, {static_cast<const std::uint8_t*>(message_.data().data()), message_.size()}, now,
+                 answers);
+        for (Datagram& answer : answers) send(std::move(answer.bytes), now, false);
+        read();
+    }
+
+    void write() {
+        const Instant now = std::chrono::steady_clock::now();
+        while (!waiting_.empty() && now - waiting_.front().since > limits_.waiting_time) waiting_.pop_front();
+        is_writing_ = !waiting_.empty();
+        if (!is_writing_) return;
+        writing_ = std::move(waiting_.front());
+        waiting_.pop_front();
+        stream_.async_write(net::buffer(writing_.bytes), then(&WebSocketLink::end_write));
+    }
+
+    void end_write() {
+        if (writing_.is_of_use) last_of_use_ = std::chrono::steady_clock::now();
+        write();
+    }
+
+    beast::websocket::stream<beast::basic_stream<tcp, net::any_io_executor, beast::simple_rate_policy>, false>
+        stream_;
+    Endpoint peer_;
+    const WebSocketLimits& limits_;
+    const DatagramHandler& handler_;
+    std::function<void()> forget_;
+
+    beast::flat_buffer message_;
+    RateLimit messages_{limits_.messages_a_second, 2 * limits_.messages_a_second};
+    std::deque<Outgoing> waiting_;
+    Outgoing writing_;
+    Instant last_of_use_ = std::chrono::steady_clock::now();
+    bool is_writing_ = false;
+    bool is_flooding_ = false;
+    bool is_closed_ = false;
+};
+
+}  // namespace
+
+bool is_websocket(const Endpoint& peer) {
+    return (peer.scope & websocket_scope_bit) != 0;
+}
+
+struct WebSocketServer::State {
+    DatagramHandler handler;
+    WebSocketLimits limits;
+
+    std::mutex mutex;
+    /// The subnet of each connection.
+    std::multiset<Address> places;
+    std::atomic<std::size_t> handed = 0;
+
+    net::io_context io{1};
+    net::steady_timer sweep_timer{io};
+    /// By scope.
+    std::map<std::uint32_t, std::shared_ptr<WebSocketLink>> links;
+    std::uint32_t opened = 0;
+    std::thread thread;
+
+    /// With the mutex held.
+    bool has_place_for(const Address& subnet) const {
+        return places.size() < limits.connections && places.count(subnet) < limits.connections_a_subnet;
+    }
+
+    bool take_place(const Address& subnet) {
+        const std::lock_guard lock(mutex);
+        if (!has_place_for(subnet)) return false;
+        places.insert(subnet);
+        return true;
+    }
+
+    void open(int descriptor, const HttpRequest& request, Endpoint peer) {
+        keep_latency_low(descriptor);
+        tcp::socket socket(io);
+        error_code error;
+        // The family matters only to calls that name an address.
+        socket.assign(tcp::v6(), descriptor, error);
+        if (error) ::close(descriptor);
+        if (error || !take_place(subnet_of(peer.address))) return;
+        do {
+            peer.scope = ++opened | websocket_scope_bit;
+        } while (links.contains(peer.scope));
+        const auto link =
+            std::make_shared<WebSocketLink>(std::move(socket), peer, limits, handler, [this, peer] {
+                links.erase(peer.scope);
+                const std::lock_guard lock(mutex);
+                places.extract(subnet_of(peer.address));
+            });
+        links.emplace(peer.scope, link);
+        link->start(request);
+    }
+
+    void sweep() {
+        const Instant now = std::chrono::steady_clock::now();
+        for (auto entry = links.begin(); entry != links.end();) {
+            const std::shared_ptr<WebSocketLink> link = (entry++)->second;
+            if (link->has_overstayed(now)) link->close();
+        }
+        sweep_timer.expires_after(std::min<Duration>(limits.idle_time, std::chrono::milliseconds(500)));
+        sweep_timer.async_wait([this](error_code) { sweep(); });
+    }
+};
+
+WebSocketServer::WebSocketServer(DatagramHandler handler, WebSocketLimits limits)
+    : state_(new State{std::move(handler), limits}) {
+    state_->limits.connections = within_descriptor_share(limits.connections);
+    state_->sweep();
+    state_->thread = std::thread([this] { state_->io.run(); });
+}
+
+WebSocketServer::~WebSocketServer() {
+    // In turn, so that the last datagrams get their try.
+    net::post(state_->io, [this] { state_->io.stop(); });
+    state_->thread.join();
+}
+
+HttpResponse WebSocketServer::upgrade(const HttpRequest& request, const Endpoint& peer) {
+    if (lower_case(request.header("upgrade")) != "websocket") {
+        return {426,
+                "this takes a WebSocket; a proxy must pass on the Upgrade and Connection headers\n",
+                "text/plain",
+                {{"Upgrade", "websocket"}}};
+    }
+    const std::lock_guard lock(state_->mutex);
+    if (!state_->has_place_for(subnet_of(peer.address))) return {503, "there are too many connections\n"};
+    return {.take_over = [state = state_.get(), request, peer](int descriptor) {
+        net::post(state->io, [=] { state->open(descriptor, request, peer); });
+    }};
+}
+
+std::size_t WebSocketServer::send(Outbox datagrams) {
+    if (state_->handed >= max_handed_datagrams) return datagrams.size();
+    state_->handed += datagrams.size();
+    net::post(state_->io, [state = state_.get(), now = std::chrono::steady_clock::now(),
+                           batch = std::move(datagrams)]() mutable {
+        state->handed -= batch.size();
+        for (Datagram& datagram : batch) {
+            if (const auto link = state->links.find(datagram.peer.scope); link != state->links.end())
+                link->second->send(std::move(datagram.bytes), now, true);
+        }
+    });
+    return 0;
+}
+
+}  // namespace rubble
