@@ -37,6 +37,10 @@ public:
         const std::string seed = std::to_string(draft_.seed);
         line("seed", draft_.seed > INT64_MAX ? toml_string(seed) : seed);
         line("ticks", draft_.ticks);
+        if (draft_.revision != simulation_revision) {
+            text_ += "# Without this line, the match is played with this build's corrections.\n";
+            line("revision", draft_.revision);
+        }
         write_settings();
         write_weapons();
         for (const auto& [tick, command] : draft_.commands) {

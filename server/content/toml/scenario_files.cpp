@@ -4,7 +4,7 @@ namespace rubble {
 namespace {
 
 std::string top_level_text(const std::string& name, const toml::node& value, const Origin& place) {
-    if (name == "seed" || name == "ticks") return value_text(name, value, place);
+    if (name == "seed" || name == "ticks" || name == "revision") return value_text(name, value, place);
     if (name != "level" && name != "rules") return "";
     if (value.is_string()) return value.as_string()->get();
     const std::string_view remedy = name == "rules" ? "; that file can load others with require()" : "";
@@ -27,9 +27,9 @@ ScenarioFile::ScenarioFile(std::filesystem::path location, Bytes bytes)
         values.add(key, top_level_text(name, *node, place), place.line);
         sections_[name] = node;
     }
-    values.allow_only(std::to_array<std::string_view>({"level", "rules", "seed", "ticks", "include", "world",
-                                                       "layers", "settings", "weapons", "materials", "kinds",
-                                                       "sprites", "display", "server", "object", "at"}));
+    values.allow_only(std::to_array<std::string_view>(
+        {"level", "rules", "seed", "ticks", "revision", "include", "world", "layers", "settings", "weapons",
+         "materials", "kinds", "sprites", "display", "server", "object", "at"}));
     if (values.has("level") && values.has("world"))
         values.origin_of("world").fail("give `level` or [world], not both");
 }

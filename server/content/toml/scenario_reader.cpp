@@ -127,6 +127,8 @@ Scenario read_scenario_file(const std::filesystem::path& path, SourceFiles& sour
     }
     if (const ScenarioFile* file = files.last_with("ticks"))
         scenario.ticks = static_cast<Tick>(file->values.wide("ticks", 0, UINT32_MAX));
+    if (const ScenarioFile* file = files.last_with("revision"))
+        scenario.setup.revision = file->values.whole("revision", 1, simulation_revision);
     if (const ScenarioFile* file = files.last_with("rules")) scenario.setup.rules = read_rules(*file, source);
     Settings settings;
     for (const auto& file : files.all()) apply_settings_and_weapons(*file, settings);
