@@ -65,6 +65,11 @@ const Measure crowd_measure("crowd", [] {
         {"64 clients and a storm: worst tick, CPU", ticks.cpu.percentile_ms(1), "ms"},
         {"the storm's simulation alone: 99th-percentile tick, CPU", alone.percentile_ms(0.99), "ms"},
         {"the storm's simulation alone: mean tick, CPU", alone.mean_ms(), "ms"},
+        {"64 clients and a storm: 99th-percentile tick against none",
+         ticks.cpu.percentile_ms(0.99) / alone.percentile_ms(0.99),
+         "times",
+         {},
+         2.5},
         {"64 clients and a storm: sent to each", bytes * 8e-3 / (ticks.count * tick_seconds), "kbit/s"},
         {"64 clients and a storm: blocks that a client sees", blocks, "blocks", 5040}};
 });
