@@ -14,7 +14,6 @@ inline TestLevel quarry_level() {
     TestLevel level(1024, 640);
     level.terrain({0, 200, 1024, 420}).solid({0, 620, 1024, 20}).tiles({2, 2, 28, 1});
     level.level.spawns = {{{300, 190}}, {{500, 190}}, {{700, 190}}};
-    level.settings.debris.rigid_budget = 0;
     return level;
 }
 

@@ -75,7 +75,6 @@ TEST_P(Endurance, AThirtySecondOutageEndsWithTheSameCharacter) {
 
 TEST_P(Endurance, AStormThroughA256KilobitLinkHoldsUpNeitherCharactersNorEdits) {
     TestLevel level = storm_level(5);
-    level.settings.debris.rigid_budget = 0;
     level.level.spawns = {{{300, 630}}};
     VirtualMatch match(level, GetParam());
     Client& client = match.join({}, "rtt=100,bandwidth=256");
@@ -152,7 +151,6 @@ TEST(Bandwidth, EightWalkingPlayersTakeAtMost48KilobitsASecondEach) {
 
 TEST(Bandwidth, ACrowdedStormIsSpreadOverBothTicksAndReachesEveryone) {
     TestLevel level = storm_level(1);
-    level.settings.debris.rigid_budget = 0;
     level.settings.network.bandwidth = 10'000;
     VirtualMatch match(level);
     for (int i = 0; i < 8; ++i) match.join({.encoding = Encoding::plain});
@@ -171,7 +169,6 @@ TEST(Bandwidth, ACrowdedStormIsSpreadOverBothTicksAndReachesEveryone) {
 TEST(Bandwidth, SnapshotsKeepToTheSettingAndEveryBlockStillArrives) {
     for (const Encoding encoding : {Encoding::packed, Encoding::plain}) {
         TestLevel level = storm_level(1);
-        level.settings.debris.rigid_budget = 0;
         level.settings.debris.lifetime = 60;
         level.settings.network.bandwidth = 64;
         VirtualMatch match(level);
