@@ -58,6 +58,24 @@ private:
     void note_names_in(std::string_view source) {
         if (source.find("require") == std::string_view::npos) return;
         for (const std::string& name : quoted_names(source)) note(name);
+        ask_for_required_in(source);
+    }
+
+    /// So that --watch notices a module that is written after its `require`. Most quoted names are no
+    /// module's, so this takes only those that follow the word.
+    void ask_for_required_in(std::string_view source) {
+        constexpr std::string_view word = "require";
+        for (std::size_t at = 0;
+             required_ < max_script_modules && (at = source.find(word)) != std::string_view::npos;) {
+            source.remove_prefix(at + word.size());
+            const std::size_t start = source.find_first_not_of(" (\"'[");
+            if (start == 0 || start == std::string_view::npos) continue;
+            const std::size_t end = source.find_first_not_of(module_name_letters, start);
+            if (const std::optional<fs::path> relative = module_file(source.substr(start, end - start))) {
+                files_.ask_for(file_.parent_path() / *relative);
+                ++required_;
+            }
+        }
     }
 
     void note_folder(const std::string& prefix) {
@@ -89,6 +107,7 @@ private:
     std::set<std::string> seen_;
     std::vector<std::string> waiting_;
     std::size_t module_bytes_ = 0;
+    std::size_t required_ = 0;
 };
 
 }  // namespace

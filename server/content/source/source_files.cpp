@@ -52,10 +52,14 @@ fs::path SourceFiles::resolve(const fs::path& document, const Attributes& attrib
     return path;
 }
 
-Bytes SourceFiles::read(const fs::path& path, std::size_t max_bytes) {
-    const Origin origin = Origin::of(path.string());
+void SourceFiles::ask_for(const fs::path& path) {
     if (asked_for_ != nullptr && std::ranges::find(*asked_for_, path) == asked_for_->end())
         asked_for_->push_back(path);
+}
+
+Bytes SourceFiles::read(const fs::path& path, std::size_t max_bytes) {
+    const Origin origin = Origin::of(path.string());
+    ask_for(path);
     if (memory_ != nullptr && !memory_->contains(path.string())) origin.fail("there is no such file");
     Bytes bytes = memory_ != nullptr ? memory_->at(path.string()) : read_file(path, max_bytes);
     bytes_read_ += bytes.size();

@@ -24,6 +24,9 @@ public:
     /// Throws an InputError that names the file if it cannot be read, or takes the total past its limit.
     Bytes read(const std::filesystem::path& path, std::size_t max_bytes);
 
+    /// Counts a file as asked for, whether or not it is there.
+    void ask_for(const std::filesystem::path& path);
+
     /// In exactly this letter case.
     bool exists(const std::filesystem::path& path) const;
     /// The names of the files in a folder, in order.

@@ -53,6 +53,7 @@ TEST(Status, ShowsScoresTheWinnerAndPublicValuesButNoHiddenAttribute) {
     const std::string game = write_game(folder, "game", R"(
         function rubble.on_signal()
             rubble.set_score("bob", 3)
+            rubble.set_team_score(2, 3)
             rubble.publish("flag", "at home")
             rubble.set("bob", "class", "scout")
             for _, audience in ipairs({"team", "owner", "server"}) do rubble.set("bob", audience, "secret", {to = audience}) end

@@ -47,6 +47,7 @@ TEST_F(StatusPage, ScoresTheWinnerAndPublicValuesAreShownAsText) {
     const std::string game = write_game(folder, "game", R"(
         function rubble.on_join(player)
             rubble.set_score(player, 3)
+            rubble.set_team_score(1, 3)
             rubble.publish("<i>key</i>", string.rep("<b>", 40))
             rubble.end_round(player)
         end)",
