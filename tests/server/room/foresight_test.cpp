@@ -1,4 +1,6 @@
+#include "server/tools/verifier.h"
 #include "tests/server/room/arenas.h"
+#include "tests/support/process.h"
 
 namespace rubble {
 namespace {
@@ -118,8 +120,8 @@ TestLevel shooting_range(double rewind) {
     return level;
 }
 
-int hits_in_100(double rewind, int seed) {
-    VirtualMatch match(shooting_range(rewind), seed);
+int hits_in_100(double rewind, int seed, RoomOptions options = {}) {
+    VirtualMatch match(Room(scenario_of(shooting_range(rewind)), std::move(options)), seed);
     match.room.submit(Join{"bob", Pixel{1000, 490}});
     Client& ann = settled_player(match, "rtt=150,jitter=10");
     for (int shot = 0; shot < 100; ++shot) {
@@ -137,6 +139,17 @@ int hits_in_100(double rewind, int seed) {
 TEST(Rewind, ShotsAtTheDrawnCentreOfARunnerHitAt150Milliseconds) {
     for (int seed = 1; seed <= 2; ++seed) EXPECT_GE(hits_in_100(0.25, seed), 99) << seed;
     EXPECT_LT(hits_in_100(0, 1), 30);
+}
+
+TEST(Rewind, ReplaysExactly) {
+    const TemporaryFolder folder;
+    const auto record = [&] {
+        return RecordingTarget{
+            [&] { return OutputFile(folder / "match.rubble", OutputFile::Opening::create); },
+            {.wait_for_disk = true}};
+    };
+    ASSERT_GE(hits_in_100(0.25, 3, {{record}}), 99);
+    EXPECT_EQ(verify_recording(RecordingFile(folder / "match.rubble")).answer, Answer::matched);
 }
 
 TEST(Rewind, GoesBackAsFarAsAClientClaimsButNoFurtherThanTheSetting) {
