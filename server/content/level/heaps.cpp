@@ -52,7 +52,8 @@ Origin origin_of_prop(const LevelDraft& draft, std::size_t prop) {
         const Origin origin = origin_of_prop(draft, prop.prop);
         const std::string& name = draft.level.props[prop.prop].name;
         const bool says_name = name.empty() || origin.subject.ends_with('"');
-        names.push_back(fmt::format("{}{}{}", origin.subject, says_name ? "" : " " + in_quotes(name),
+        names.push_back(fmt::format("{}{}{}", origin.subject,
+                                    says_name ? "" : fmt::format(" {}", in_quotes(name)),
                                     origin.line > 0 ? fmt::format(" on line {}", origin.line) : ""));
     }
     const Pixel spot = rounded(draft.level.props[worst.prop].centre);
