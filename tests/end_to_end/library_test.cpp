@@ -51,14 +51,18 @@ struct InstalledLibrary : testing::Test {
 TEST_F(InstalledLibrary, ExportsExactlyWhatItsHeaderDeclaresAndNeedsNoGraphicsOrPhysics) {
     const std::string library = libraries + "/librubble_client.so";
     const std::string header(text_of(read_file(prefix + "/include/rubble_client.h", 1 << 20)));
-    std::set<std::string> declared{"RUBBLE_1"};
+    std::set<std::string> declared;
     const std::regex declaration(R"(RUBBLE_API [^(\n]*(rubble_\w+)\()");
     for (std::sregex_iterator match(header.begin(), header.end(), declaration), end; match != end; ++match) {
         declared.insert(match->str(1));
     }
     std::istringstream symbols(succeed(
         {"nm", "--dynamic", "--defined-only", "--just-symbols", "--without-symbol-versions", library}));
-    EXPECT_EQ(std::set<std::string>(std::istream_iterator<std::string>(symbols), {}), declared);
+    std::set<std::string> exported(std::istream_iterator<std::string>(symbols), {});
+    // Only some linkers make a symbol of the version's name.
+    exported.erase("RUBBLE_1");
+    EXPECT_EQ(exported, declared);
+    EXPECT_THAT(succeed({"nm", "--dynamic", library}), testing::HasSubstr("rubble_connect@@RUBBLE_1"));
     EXPECT_THAT(succeed({"readelf", "--dynamic", library}),
                 testing::Not(testing::ContainsRegex("box2d|glfw|libGL|SDL")));
     EXPECT_THAT(succeed({"readelf", "--dynamic", client_program}),
