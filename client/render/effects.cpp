@@ -18,13 +18,16 @@ namespace {
 constexpr std::size_t max_remembered_events = 512;
 constexpr std::size_t max_puffs = 1024;
 constexpr Tick puff_ticks = 26;
+constexpr std::size_t max_thuds = 96;
+constexpr Tick thud_ticks = 70;
 constexpr float beam_ticks = 14;
 constexpr float largest_fireball_px = 120;
 
 /// The same event scatters the same way in every frame.
 class Scatter {
 public:
-    explicit Scatter(const Event& event) : random_(Hasher().add(event.tick, event.at).value()) {}
+    Scatter(Tick tick, Pixel at) : random_(Hasher().add(tick, at).value()) {}
+    explicit Scatter(const Event& event) : Scatter(event.tick, event.at) {}
 
     float between(float low, float high) { return static_cast<float>(random_.real(low, high)); }
     Vec2 within(float least, float most) {
@@ -79,6 +82,21 @@ void draw_explosion(const Pen& pen, Scatter& scatter, float radius, float age_ti
     draw_sparks(pen, scatter, 12, radius * 1.5F, rgb(0xFFE08A), age_ticks / 32);
 }
 
+/// Billows that roll out along the ground and rise, and chips that fly ahead of them.
+void draw_thud(const Pen& world, const Thud& thud, float progress) {
+    const Pen pen = world.at(thud.at);
+    const float radius = thud.radius_px;
+    if (!pen.sees({}, 4 * radius)) return;
+    Scatter scatter(thud.tick, rounded(thud.at));
+    for (int i = 0; i < 12; ++i) {
+        const Vec2 way{scatter.between(-1.7F, 1.7F), -scatter.between(0, 0.5F) - 0.5F * progress};
+        const float size = radius * scatter.between(0.25F, 0.5F) * (0.4F + eased(progress));
+        pen.disc(way * (radius * eased(progress)), size,
+                 faded(mixed(rgb(0xB39C7C, 150), rgb(0xEADFC8, 150), scatter.between(0, 1)), 1 - progress));
+    }
+    draw_sparks(pen.at({0, -radius / 2}), scatter, 8, radius * 1.6F, rgb(0x5B4B3A), progress * 2);
+}
+
 /// A cloud that spreads sideways, and grit that falls out of it.
 void draw_collapse(const Pen& pen, Scatter& scatter, float radius, float progress) {
     for (int i = 0; i < 22; ++i) {
@@ -103,7 +121,8 @@ void draw_beam(const Pen& world, Vec2 from, const Event& beam, float progress) {
 
 float radius_of(const Event& event) {
     const auto amount = static_cast<float>(std::max(event.amount, 0));
-    const float radius = event.type == EventType::collapsed ? std::sqrt(amount) * 0.6F : amount;
+    const float radius =
+        event.type == EventType::collapsed ? std::min(std::sqrt(amount) * 0.6F, 36.0F) : amount;
     return std::clamp(radius, 4.0F, largest_fireball_px);
 }
 
@@ -145,6 +164,7 @@ void Effects::observe(const Scene& scene, std::span<const Event> events) {
     if (now < tick_) {
         std::erase_if(events_, [&](const Event& event) { return event.tick >= now; });
         std::erase_if(puffs_, [&](const Puff& puff) { return puff.tick >= now; });
+        std::erase_if(thuds_, [&](const Thud& thud) { return thud.tick >= now; });
     }
     events_.insert(events_.end(), events.begin(), events.end());
     while (!events_.empty() &&
@@ -153,6 +173,9 @@ void Effects::observe(const Scene& scene, std::span<const Event> events) {
     }
     if (now == tick_) return;
     tick_ = now;
+    for (const Thud& thud : landings_.observe(scene)) thuds_.push_back(thud);
+    while (!thuds_.empty() && (thuds_.size() > max_thuds || thuds_.front().tick + thud_ticks <= now))
+        thuds_.pop_front();
     for (const ProjectileView& projectile : scene.view.projectiles) {
         const Weapon& weapon = scene.settings.weapons[projectile.weapon];
         if (look_of(weapon) != WeaponLook::rocket) continue;
@@ -171,6 +194,8 @@ void Effects::draw(const Pen& world, const Scene& scene, Font& font) const {
         world.disc(puff.at - Vec2{0, 5 * progress}, 2.2F + 4 * progress,
                    faded(rgb(0xF2F2F2, 150), 1 - progress));
     }
+    for (const Thud& thud : thuds_)
+        draw_thud(world, thud, static_cast<float>(std::max(0.0, scene.time - thud.tick) / thud_ticks));
     for (const Event& event : events_) {
         const auto age_ticks = static_cast<float>(std::max(0.0, scene.time - event.tick));
         draw_event(world, event, age_ticks, font);

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "client/render/font.h"
+#include "client/render/landings.h"
 #include "client/render/scene.h"
 #include "common/world/event.h"
 
@@ -32,6 +33,8 @@ private:
 
     std::deque<Event> events_;
     std::deque<Puff> puffs_;
+    LandingWatch landings_;
+    std::deque<Thud> thuds_;
     Tick tick_ = 0;
 };
 

@@ -28,7 +28,7 @@ std::optional<GroundHit> first_solid_between(const Mask& blocked, Vec2 from, Vec
     while (!blocked.at(hit.pixel)) {
         const bool sideways = across.next < down.next;
         GridCrossings& axis = sideways ? across : down;
-        if (axis.next > 1) return std::nullopt;
+        if (!(axis.next <= 1)) return std::nullopt;
         const Pixel step = sideways ? Pixel{axis.step, 0} : Pixel{0, axis.step};
         hit = {static_cast<float>(axis.next), hit.pixel + step, to_vec(Pixel{} - step)};
         axis.next += axis.gap;

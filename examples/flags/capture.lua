@@ -1,4 +1,4 @@
--- Taking, dropping, returning and capturing the flags. Team 1 is red and team 2 is blue.
+-- Taking, dropping, returning and capturing the flags. Team 1 is blue and team 2 is red.
 local supplies = require("supplies")
 
 ---@alias Flag {id: integer, colour: string, home: rubble.Prop, carrier: string?, returns_at: integer?}
@@ -6,7 +6,7 @@ local flags = {} ---@type Flag[]
 local capture, captures = {}, {}
 
 function capture.start()
-    for team, colour in ipairs{"red", "blue"} do
+    for team, colour in ipairs{"blue", "red"} do
         local object = assert(rubble.objects(colour .. "_flag")[1], "the map has no " .. colour .. "_flag")
         flags[team] = {id = object.entity, colour = colour, home = rubble.prop(object.entity)}
         captures[team] = 0

@@ -85,6 +85,7 @@ void move_bodies(MatchState& match) {
     now.bodies.query(everywhere, loose_kinds,
                      [&](const Body& body) { apply_zones(*body.rigid, match.zones); });
     prepare_debris(match.debris_context());
+    prepare_joints(match.context<JointContext>());
     step_physics(*now.physics, match.setup.settings.physics.substeps, [&] {
         weigh_joints(match.context<JointContext>());
         note_piece_touches(now.pieces);

@@ -1,6 +1,7 @@
 #include "server/sim/joints/joints.h"
 
 #include <cmath>
+#include <utility>
 
 #include "common/world/entity_lookup.h"
 #include "common/world/limits.h"
@@ -87,16 +88,40 @@ bool has_its_bodies(const Joint& joint, const Bodies& bodies) {
            (joint.body_b == EntityId::none || bodies.find(joint.body_b) != nullptr);
 }
 
-void destroy_joint(const JointContext& context, const Joint& joint) {
-    if (!has_its_bodies(joint, context.bodies)) return;
+/// Box2D destroys a body's joints with it.
+bool is_in_physics(const Joint& joint, const Bodies& bodies) {
+    return joint.rigid != nullptr && has_its_bodies(joint, bodies);
+}
+
+void destroy_joint(const JointContext& context, Joint& joint) {
+    if (!is_in_physics(joint, context.bodies)) return;
     const Body& first = *context.bodies.find(joint.body_a);
-    context.bodies.physics().DestroyJoint(joint.rigid);
+    context.bodies.physics().DestroyJoint(std::exchange(joint.rigid, nullptr));
     if (first.rigid->GetType() == b2_dynamicBody && first.rigid->GetJointList() == nullptr)
         first.rigid->SetSleepingAllowed(true);
 }
 
+/// A joint that Box2D cannot satisfy, such as one on a very long arm, throws its bodies further in each step,
+/// until their places are not numbers.
+bool was_flung(const b2Body& body, const Footing& before) {
+    constexpr float longest_leap_px = 1'024;
+    constexpr float greatest_turn_rad = 4 * b2_pi;
+    return !(length(to_px(body.GetPosition() - before.position)) <= longest_leap_px &&
+             std::abs(body.GetAngle() - before.angle) <= greatest_turn_rad);
+}
+
+void give_way_if_flung(const JointContext& context, Joint& joint) {
+    const std::array bodies{joint.rigid->GetBodyA(), joint.rigid->GetBodyB()};
+    if (!was_flung(*bodies[0], joint.footings[0]) && !was_flung(*bodies[1], joint.footings[1])) return;
+    destroy_joint(context, joint);
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        if (bodies[i]->GetType() == b2_dynamicBody) rest_at(*bodies[i], joint.footings[i]);
+    }
+}
+
 bool holds(const JointContext& context, const Joint& joint) {
-    return !joint.overloaded && has_its_bodies(joint, context.bodies) &&
+    return !joint.overloaded && is_in_physics(joint, context.bodies) &&
+           within_reach(to_px(joint.rigid->GetAnchorA())) && within_reach(to_px(joint.rigid->GetAnchorB())) &&
            (joint.grips == 0 || count_grips(joint, context.bodies) >= joint.grips) &&
            (!joint.ground_pixel || is_held_ground(context.world, *joint.ground_pixel));
 }
@@ -132,16 +157,25 @@ bool remove_joint(const JointContext& context, BodyId id) {
     return true;
 }
 
+void prepare_joints(const JointContext& context) {
+    for (Joint& joint : context.joints.list) {
+        if (is_in_physics(joint, context.bodies))
+            joint.footings = {Footing::of(*joint.rigid->GetBodyA()), Footing::of(*joint.rigid->GetBodyB())};
+    }
+}
+
 void weigh_joints(const JointContext& context) {
     const auto steps_per_second = static_cast<float>(ticks_per_second * context.settings.physics.substeps);
     for (Joint& joint : context.joints.list) {
-        if (joint.break_force == 0 || !has_its_bodies(joint, context.bodies)) continue;
+        if (is_in_physics(joint, context.bodies)) give_way_if_flung(context, joint);
+        if (joint.break_force == 0 || !is_in_physics(joint, context.bodies)) continue;
         float load = joint.rigid->GetReactionForce(steps_per_second).Length();
         // A weld is also wrenched apart, by a force at an arm of a metre.
         if (joint.kind == JointKind::weld)
             load = std::max(load, std::abs(joint.rigid->GetReactionTorque(steps_per_second)));
         joint.overloaded = joint.overloaded || load > joint.break_force;
     }
+    prepare_joints(context);
 }
 
 void sync_joints(const JointContext& context) {

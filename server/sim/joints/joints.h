@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "server/sim/entities/bodies.h"
 #include "server/sim/entities/event_log.h"
+#include "server/sim/terrain/rescue.h"
 
 namespace rubble {
 
@@ -22,6 +24,8 @@ struct Joint : JointView {
     /// In Box2D's units. With 0, it never breaks.
     float break_force = 0;
     bool overloaded = false;
+    /// Where Box2D's two bodies were before this sub-step.
+    std::array<Footing, 2> footings;
 };
 
 struct Joints {
@@ -50,7 +54,9 @@ BodyId make_joint(const JointContext& context, const JointDefinition& definition
 /// With no event. False if there is none of that id.
 bool remove_joint(const JointContext& context, BodyId id);
 
-/// After each of Box2D's sub-steps: notes which joints bore more than they can.
+/// Just before Box2D's first sub-step.
+void prepare_joints(const JointContext& context);
+/// After each of them: notes which joints bore more than they can. One that flung a body gives way at once.
 void weigh_joints(const JointContext& context);
 /// Breaks those, and those that have lost what they held, and reads where the others' ends are.
 void sync_joints(const JointContext& context);

@@ -42,7 +42,10 @@ b2Joint* make_rope_or_spring(const JointDefinition& definition, b2Body& a, b2Bod
     line.collideConnected = true;
     line.length = std::max(definition.length_px, 1.0F) / px_per_metre;
     line.minLength = 0;
-    line.maxLength = definition.kind == JointKind::rope ? line.length : b2_maxFloat;
+    // Box2D's own "no limit" overflows, which between two bodies without mass gives speeds that are not
+    // numbers.
+    constexpr float out_of_reach_m = 1e6F;
+    line.maxLength = definition.kind == JointKind::rope ? line.length : out_of_reach_m;
     if (definition.kind == JointKind::spring)
         b2LinearStiffness(line.stiffness, line.damping, definition.stiffness_hz, definition.damping, &b, &a);
     return a.GetWorld()->CreateJoint(&line);

@@ -9,13 +9,6 @@ b2Vec2 middle_of_part(const b2Fixture& fixture) {
     return static_cast<const b2PolygonShape*>(fixture.GetShape())->m_centroid;
 }
 
-void rest_at(b2Body& body, const Footing& footing) {
-    body.SetTransform(footing.position, footing.angle);
-    body.SetLinearVelocity({0, 0});
-    body.SetAngularVelocity(0);
-    body.SetAwake(true);
-}
-
 }  // namespace
 
 std::optional<Pixel> way_out(const World& world, Rect box, int reach_px) {
@@ -39,6 +32,13 @@ bool is_buried(const b2Body& body, const Mask& blocked) {
         if (blocked.at(pixel_at(to_px(body.GetWorldPoint(middle_of_part(*fixture)))))) return true;
     }
     return false;
+}
+
+void rest_at(b2Body& body, const Footing& footing) {
+    body.SetTransform(footing.position, footing.angle);
+    body.SetLinearVelocity({0, 0});
+    body.SetAngularVelocity(0);
+    body.SetAwake(true);
 }
 
 void set_down(b2Body& body, Pixel move) {

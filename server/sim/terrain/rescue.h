@@ -30,6 +30,8 @@ struct Footing {
     }
 };
 
+void rest_at(b2Body& body, const Footing& footing);
+
 /// Puts back a body whose middle went into or through the static world, as a hard squeeze can make it.
 void undo_tunnelling(b2Body& body, const Footing& before, const Mask& blocked);
 

@@ -74,8 +74,10 @@ void strike_props(const ExplosionContext& context, const Explosion& explosion, c
         const std::optional<int> hit_points =
             judge_prop_hit(context.props, body.number, blow.hit_points, explosion.by, explosion.weapon);
         if (!hit_points || context.bodies.find(body.entity) == nullptr) continue;
+        // A large crate flies further than its mass warrants, for the fun of it. A tower must not.
+        const float mass = std::max(body.rigid->GetMass(), 1.0F);
         add_velocity(*body.rigid,
-                     blow.push_px_per_s * (1 / std::sqrt(std::max(body.rigid->GetMass(), 1.0F))));
+                     blow.push_px_per_s * (1 / (body.kind == BodyKind::piece ? mass : std::sqrt(mass))));
         if (*hit_points > 0) harm.emplace_back(body.number, *hit_points);
     }
     for (const auto& [id, hit_points] : harm) wound_prop(context.props, id, hit_points, explosion.by);

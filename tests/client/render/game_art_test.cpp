@@ -202,5 +202,29 @@ TEST(Effects, ABeamRunsFromItsShotAndDustRisesFromACollapse) {
     EXPECT_GT(dusty, 20);
 }
 
+TEST(Landings, RaiseDustAlongTheGroundUnderAPieceThatStopsHardAndNotWhileItFallsOrRests) {
+    const auto thuds_at = [](float px_a_tick) {
+        Still still(R"(object = [{class = "terrain", x = 100, y = 60, width = 80, height = 20},
+                                 {class = "solid", y = 200, width = 320, height = 20}])");
+        PieceView& piece = still.lift({110, 70});
+        LandingWatch watch;
+        std::vector<Thud> thuds;
+        for (float y = 70; still.view.tick < 300; y = std::min(y + px_a_tick, 190.0F)) {
+            piece.pose = Pose::of({140, y}, 0);
+            still.time = ++still.view.tick;
+            std::ranges::copy(watch.observe(still.scene()), std::back_inserter(thuds));
+        }
+        return thuds;
+    };
+    EXPECT_TRUE(thuds_at(0.5F).empty());
+    const std::vector<Thud> thuds = thuds_at(5);
+    ASSERT_EQ(thuds.size(), 3U);
+    for (const Thud& thud : thuds) {
+        EXPECT_EQ(thud.tick, 26U);
+        EXPECT_NEAR(thud.at.x, 140, 40);
+        EXPECT_NEAR(thud.at.y, 198, 3);
+    }
+}
+
 }  // namespace
 }  // namespace rubble

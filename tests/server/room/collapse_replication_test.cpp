@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "tests/support/furniture.h"
 #include "tests/support/virtual_match.h"
 
 namespace rubble {
@@ -44,6 +45,47 @@ TEST(LateJoin, AfterFiveHundredCollapsesGivesTheSameGroundAndPiecesAsWatchingThe
     match.run(1);
     expect_servers_pieces(match, watcher);
     expect_servers_pieces(match, latecomer);
+}
+
+/// Two tiles are cracked and one of them falls. Of the level's two ropes one breaks, and the rules tie a
+/// third.
+Scenario cracks_and_ropes() {
+    TestLevel level = TestLevel(640, 448).solid({0, 384, 640, 64}).tiles({3, 11, 1, 1}).tiles({6, 10, 1, 2});
+    level.settings.terrain.collapse = true;
+    level.settings.debris.impulse = 0;
+    level.level.tile_kinds[0].material = add_material(level, {.health = 30});
+    for (const int x : {400, 500}) {
+        const auto crate = static_cast<std::uint32_t>(level.level.props.size());
+        level.terrain({x - 5, 90, 10, 11}).prop({x - 16, 184, 32, 32});
+        level.level.joints.push_back({.kind = JointKind::rope,
+                                      .a = {JointHolder::prop, crate, to_vec({x, 200})},
+                                      .b = {JointHolder::ground, 0, to_vec({x, 100}), {x, 100}},
+                                      .length_px = 100});
+    }
+    Scenario scenario = scenario_of(level);
+    scenario.setup.rules = Script{"rope.lua", R"(
+        function rubble.on_start() rubble.join("rope", rubble.spawn("crate", 300, 200), nil, 300, 50) end)"};
+    const WeaponIndex bullet = weapon_named(level.settings.weapons, "bullet");
+    scenario.commands = {{1, Shoot{{60, 370}, {900, 0}, bullet}},
+                         {1, Shoot{{160, 336}, {900, 0}, bullet}},
+                         {20, Shatter{{6, 11, 1, 1}}},
+                         {20, Carve{{400, 100}, 3}}};
+    return scenario;
+}
+
+TEST(LateJoin, GivesCracksInTheGroundAndInPiecesAndTheJointsThatAreLeft) {
+    VirtualMatch match((Room(cracks_and_ropes())));
+    match.run(4);
+    const Client& latecomer = match.join({.spectate = true}, "rtt=60,loss=10");
+    match.run(1);
+    EXPECT_EQ(latecomer.world().tile_damage({2, {3, 11}}), 10);
+    ASSERT_EQ(latecomer.world().pieces().size(), 1U);
+    EXPECT_EQ(latecomer.world().pieces()[0]->tiles.at(0).damage, 10);
+    const std::vector<JointView>& joints = latecomer.view().joints;
+    ASSERT_EQ(joints.size(), 2U);
+    EXPECT_EQ(std::pair(joints[0].definition, joints[1].definition), std::pair(1, -1));
+    EXPECT_EQ(joints, match.simulation().view().joints);
+    EXPECT_EQ(latecomer.stats().repairs, 0U);
 }
 
 }  // namespace

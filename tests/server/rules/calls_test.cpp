@@ -56,6 +56,16 @@ TEST(RulesCalls, ARaySaysWhatItMeetsFirst) {
                             "{kind=player normal_x=-1 normal_y=0 player=bob x=145 y=290} nil"));
 }
 
+TEST(RulesCalls, ARayTellsAPieceFromAProp) {
+    TestLevel level = rules_yard().terrain({440, 260, 40, 20}).terrain({459, 280, 2, 20});
+    level.settings.terrain.collapse = true;
+    RuledMatch match("function rubble.on_signal() show(rubble.cast_ray(400, 290, 490, 290)) end", level);
+    match.play({}, 2);
+    match.play({Carve{{460, 289}, 10}}, 60);
+    EXPECT_THAT(match.play({Signal{"look"}}),
+                ElementsAre("{kind=piece normal_x=-1 normal_y=0 piece=4 x=440 y=290}"));
+}
+
 TEST(RulesCalls, PropsAreSpawnedPushedHurtAndRemoved) {
     AfterRunning match(R"(
         local enemy = rubble.spawn("enemy", 250, 100, 20, 10)

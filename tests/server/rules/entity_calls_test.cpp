@@ -122,6 +122,27 @@ TEST(RulesJoints, MotorsTurnHingesAndDriveSlidersAlongTheirAngle) {
     EXPECT_NEAR(place_of_last_prop(slider).y, 70, 1);
 }
 
+TEST(RulesJoints, OneWhoseBodyIsMovedFarAwayBreaksAndLeavesItThere) {
+    for (const std::string kind : {"hinge", "rope", "weld", "slider"}) {
+        AfterRunning match("rubble.join('" + kind + "', 2, nil, 510, 200) rubble.move(2, 510, -5000)");
+        match.play();
+        EXPECT_EQ(match.events(EventType::joint_broken).size(), 1U) << kind;
+        EXPECT_NEAR(match.view().props[0].pose.position().y, -5000, 1) << kind;
+    }
+}
+
+TEST(RulesJoints, OneBetweenBodiesThatNoForceMovesChangesNothing) {
+    for (const std::string kind : {"hinge", "rope", "weld", "spring", "slider"}) {
+        AfterRunning match(
+            "local lift = rubble.spawn('lift', 100, 100) rubble.set_velocity(lift, 60, 0) "
+            "rubble.join('" +
+            kind + "', lift, nil, 100, 50)");
+        match.play({}, 60);
+        EXPECT_NEAR(match.view().props.back().pose.position().x, 160, 0.1) << kind;
+        EXPECT_EQ(match.view().joints.size(), 1U) << kind;
+    }
+}
+
 TEST(RulesJoints, OneThatIsTooWeakBreaksAndOneWithoutItsBodiesIsNotMade) {
     AfterRunning match(R"(local ball = rubble.spawn("ball", 200, 100)
         print(rubble.join("weld", ball, nil, 200, 100, {break_force = 0.01}), rubble.join("weld", ball, ball, 0, 0),

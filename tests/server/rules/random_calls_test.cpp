@@ -67,7 +67,10 @@ TEST(RulesCalls, InAnyOrderAndFromAnyHookTheyLeaveViewsThatClientsAccept) {
     TestLevel yard = rules_yard();
     yard.settings.debris.blocks_per_side = 2;
     yard.settings.match.intermission = yard.settings.character.respawn_delay = 0.1;
-    for (yard.seed = 1; yard.seed <= 20; ++yard.seed) {
+    // --gtest_shuffle --gtest_repeat=N tries other seeds.
+    const std::uint64_t first =
+        testing::GTEST_FLAG(shuffle) ? 20 * testing::UnitTest::GetInstance()->random_seed() : 0;
+    for (yard.seed = first + 1; yard.seed <= first + 20; ++yard.seed) {
         SCOPED_TRACE(yard.seed);
         RuledMatch match(meddling_rules, yard);
         const ViewChecker checker(match.simulation.setup());

@@ -1,7 +1,7 @@
 #include "server/sim/entities/convex.h"
-#include "tests/server/sim/furniture.h"
 #include "tests/server/sim/play.h"
 #include "tests/server/sim/random_scenes.h"
+#include "tests/support/furniture.h"
 
 namespace rubble {
 namespace {

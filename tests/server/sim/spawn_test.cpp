@@ -1,5 +1,5 @@
-#include "tests/server/sim/furniture.h"
 #include "tests/server/sim/play.h"
+#include "tests/support/furniture.h"
 
 namespace rubble {
 namespace {
