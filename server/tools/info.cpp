@@ -9,6 +9,7 @@
 
 #include "common/core/hash.h"
 #include "common/core/text.h"
+#include "server/content/level/layer_roles.h"
 
 namespace rubble {
 namespace {
@@ -16,12 +17,11 @@ namespace {
 using InfoJson = nlohmann::ordered_json;
 
 InfoJson level_facts(const Level& level) {
-    constexpr std::array roles{"decoration", "terrain", "breakable", "solid"};
     InfoJson layers = InfoJson::array();
     for (const Layer& layer : level.layers) {
         if (layer.kind == LayerKind::generated) continue;
         layers.push_back({{"name", layer.name},
-                          {"role", roles.at(static_cast<std::size_t>(layer.role))},
+                          {"role", role_names.at(static_cast<std::size_t>(layer.role))},
                           {"cells", std::ssize(layer.cells) - std::ranges::count(layer.cells, 0U)}});
     }
     return {{"level", level.name},

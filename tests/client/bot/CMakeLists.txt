@@ -1,1 +1,1 @@
-rubble_tests(bot_tests rubble_bot rubble_sim rubble_test_support)
+rubble_tests(bot_tests rubble_bot rubble_content rubble_sim rubble_test_support)

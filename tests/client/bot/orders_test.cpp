@@ -5,9 +5,8 @@
 #include <gtest/gtest.h>
 
 #include "client/bot/bot.h"
-#include "common/core/polygon.h"
 #include "server/sim/simulation.h"
-#include "tests/support/scenes.h"
+#include "tests/support/furniture.h"
 
 namespace rubble {
 namespace {
@@ -53,11 +52,6 @@ std::string order(Pixel goal) {
 
 bool gets_there(const TestLevel& level, Pixel start, Pixel goal, int seconds = 15) {
     return OrderedBot(level, start, order(goal)).reaches(goal, seconds);
-}
-
-Zone& add_zone(TestLevel& level, Rect area) {
-    return level.level.zones.emplace_back(
-        Zone{"", box_polygon(to_vec({area.x, area.y}), to_vec({area.width, area.height}))});
 }
 
 TestLevel hall() {

@@ -89,7 +89,8 @@ TEST(ScenarioWriter, EverySettingAndWeaponReadsBackExactly) {
 TEST(ScenarioWriter, LeavesDefaultsOutUnlessTheyHaveMoved) {
     EXPECT_EQ(scenario_text({.level_file = "a.png", .seed = 2, .ticks = 3}),
               "level = \"a.png\"\nseed = 2\nticks = 3\n"
-              "\n[settings.physics]\nsubsteps = 4\n\n[settings.debris]\nsolver = \"pile\"\n");
+              "\n[settings.physics]\nsubsteps = 4\n\n[settings.debris]\nsolver = \"pile\"\n"
+              "\n[settings.network]\npredict_shots = true\n");
 }
 
 }  // namespace

@@ -136,17 +136,17 @@ TEST(Collapse, APieceLosesWhatIsCarvedWhereItNowIsAndSplits) {
     EXPECT_LT(pixels_in_pieces(play.sim.world()), before - 81 - 500);
 }
 
-TEST(Collapse, ABlastGivesEveryPieceTheSameMomentum) {
+TEST(Collapse, AShotGivesEveryPieceTheSameMomentum) {
     for (const int side : {32, 128}) {
         TestLevel level = collapsing_level();
         const Rect slab{200, 150 - side / 2, side, side};
         hang_slab(level, slab);
         level.settings.physics.gravity = 0;
-        Weapon& bazooka = level.settings.weapons[weapon("bazooka")];
-        bazooka.carve_radius = 0;
-        bazooka.knockback = 320;
+        Weapon& bullet = level.settings.weapons[weapon("bullet")];
+        bullet.carve_radius = 0;
+        bullet.knockback = 320;
         Play play(level);
-        play.run(1).run(1, {cut_thread(slab)}).run(5, {Shoot{{190, 150}, {900, 0}, weapon("bazooka")}});
+        play.run(1).run(1, {cut_thread(slab)}).run(5, {bullet_from({190, 150}, {900, 0})});
         const Vec2 before = piece_centre(play);
         const float px_per_s = length(piece_centre(play.run(6)) - before) * 10;
         EXPECT_NEAR(px_per_s * static_cast<float>(side * side) / (32 * 32), 320, 10) << side;

@@ -101,6 +101,11 @@ TEST_F(Info, DescribesARecording) {
     EXPECT_EQ(info["file_bytes"], bytes_in(folder / "a.rubble").size());
 }
 
+TEST_F(Info, NamesThePlatformRole) {
+    EXPECT_THAT(rubble_tools({"info", RUBBLE_SOURCE_DIR "/examples/siege/siege.toml"}).output,
+                HasSubstr("\"platform\": platform, "));
+}
+
 TEST_F(Info, CountsTheCellsOfALevelsLayersInTheirRoles) {
     const std::string map = RUBBLE_SOURCE_DIR "/../shared/tiled/desert/desert.tmx";
     if (!std::filesystem::exists(map)) GTEST_SKIP() << map << " is absent";
