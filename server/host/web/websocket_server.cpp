@@ -222,8 +222,12 @@ WebSocketServer::WebSocketServer(DatagramHandler handler, WebSocketLimits limits
 }
 
 WebSocketServer::~WebSocketServer() {
-    // In turn, so that the last datagrams get their try.
-    net::post(state_->io, [this] { state_->io.stop(); });
+    try {
+        // In turn, so that the last datagrams get their try.
+        net::post(state_->io, [this] { state_->io.stop(); });
+    } catch (...) {
+        state_->io.stop();
+    }
     state_->thread.join();
 }
 

@@ -52,7 +52,11 @@ int arrivals_after_stall(const WebSocketLimits& limits, Duration pause) {
     std::this_thread::sleep_for(pause);
     server.endpoint_of(other);
     for (int count = 0;; ++count) {
-        server.sockets.send({{endpoint, {1}}});
+        // The marker of the end may grow too old as well, so it is repeated.
+        pollfd readable{stalled.descriptor(), POLLIN, 0};
+        do {
+            server.sockets.send({{endpoint, {1}}});
+        } while (poll(&readable, 1, 50) == 0);
         if (stalled.next_message().value().size() == 1) return count;
     }
 }
@@ -85,7 +89,7 @@ TEST(WebSocket, AStalledPeerLosesOldDatagramsAndHoldsUpNoOther) {
 }
 
 TEST(WebSocket, OnlyAPeerThatARoomSendsToMayStay) {
-    EchoSockets server({.idle_time = std::chrono::seconds(1), .waiting_time = no_limit});
+    EchoSockets server({.idle_time = std::chrono::seconds(3), .waiting_time = no_limit});
     const WebSocketPeer player(server.http.address());
     const Endpoint endpoint = server.endpoint_of(player);
     const WebSocketPeer silent(server.http.address());
