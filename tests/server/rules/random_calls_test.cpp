@@ -20,7 +20,8 @@ constexpr const char* meddling_rules = R"(
     local function target() return pick{player, prop}() end
     local function weapon() return pick{"bullet", "bazooka", "cluster", "drill", "builder"} end
     local function polygon() return {x(), y(), x(), y(), x(), y()} end
-    local function body() return random(4) == 1 and 1 or prop() end
+    local function piece() return (r.cast_ray(0, y(), 640, y()) or {}).piece or 1 end
+    local function body() return random(3) == 1 and piece() or prop() end
     local calls = {
         function() r.carve_polygon(polygon()) end,
         function() r.fill_polygon(polygon(), random(0xFFFFFF)) end,
@@ -72,6 +73,7 @@ TEST(RulesCalls, InAnyOrderAndFromAnyHookTheyLeaveViewsThatClientsAccept) {
         testing::GTEST_FLAG(shuffle) ? 20 * testing::UnitTest::GetInstance()->random_seed() : 0;
     for (yard.seed = first + 1; yard.seed <= first + 20; ++yard.seed) {
         SCOPED_TRACE(yard.seed);
+        yard.settings.terrain.collapse = yard.seed % 2 == 0;
         RuledMatch match(meddling_rules, yard);
         const ViewChecker checker(match.simulation.setup());
         match.play({ann_joins, bob_joins, SetInput{"ann", {.move = 1, .fire = true, .carve = true}}});
