@@ -31,7 +31,7 @@ endfunction()
 rubble_source_library(source_fmt fmtlib include src/format.cc)
 add_library(fmt::fmt ALIAS source_fmt)
 
-rubble_source_library(source_zlib zlib . adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c)
+rubble_source_library(source_zlib zlib . adler32.c compress.c crc32.c deflate.c inf*.c trees.c zutil.c)
 rubble_source_library(source_spng libspng spng spng/spng.c)
 target_compile_definitions(source_spng PUBLIC SPNG_STATIC PRIVATE SPNG_DISABLE_OPT)
 target_link_libraries(source_spng PRIVATE source_zlib)

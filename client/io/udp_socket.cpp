@@ -42,7 +42,7 @@ udp::resolver::results_type resolve_server(std::string_view address) {
         throw InputError("{} is neither a recording nor a known host", printable(address));
     }
     throw ConnectionError(
-        fmt::format("cannot find the host {}: {}", printable(server.host), error.message()));
+        fmt::format("cannot find the host {}: {}", printable(server.host), printable(error.message())));
 }
 
 Endpoint endpoint_from(const udp::endpoint& endpoint) {
@@ -50,6 +50,20 @@ Endpoint endpoint_from(const udp::endpoint& endpoint) {
     if (address.is_v4()) return {ipv4_address(address.to_v4().to_bytes()), endpoint.port()};
     return {address.to_v6().to_bytes(), endpoint.port(),
             static_cast<std::uint32_t>(address.to_v6().scope_id())};
+}
+
+void keep_from_child_processes(udp::socket& socket) {
+#ifdef _WIN32
+    ::SetHandleInformation(reinterpret_cast<HANDLE>(SOCKET{socket.native_handle()}), HANDLE_FLAG_INHERIT, 0);
+#else
+    ::fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
+#endif
+}
+
+/// Windows reports one that was too long, or that went out and bounced. Others may be waiting behind it.
+bool concerns_one_datagram(std::error_code error) {
+    return error == asio::error::message_size || error == asio::error::connection_reset ||
+           error == asio::error::connection_refused || error == asio::error::network_reset;
 }
 
 }  // namespace
@@ -63,7 +77,7 @@ struct UdpSocket::Route {
     explicit Route(udp::endpoint to)
         : context(shared_context()), socket(*context, to.protocol()), server(std::move(to)) {
         socket.non_blocking(true);
-        ::fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
+        keep_from_child_processes(socket);
         std::error_code left_as_it_is;
         socket.set_option(udp::socket::receive_buffer_size(receive_buffer_bytes), left_as_it_is);
     }
@@ -78,9 +92,10 @@ struct UdpSocket::Route {
         std::vector<Bytes> datagrams;
         std::array<std::uint8_t, max_datagram_bytes + 1> buffer{};
         for (int count = 0; count < max_datagrams_a_call; ++count) {
-            std::error_code none_left;
-            const std::size_t size = socket.receive(asio::buffer(buffer), 0, none_left);
-            if (none_left) break;
+            std::error_code error;
+            const std::size_t size = socket.receive(asio::buffer(buffer), 0, error);
+            if (concerns_one_datagram(error)) continue;
+            if (error) break;
             datagrams.emplace_back(buffer.data(), buffer.data() + size);
         }
         return datagrams;
@@ -101,7 +116,7 @@ UdpSocket::UdpSocket(std::string_view address, const std::optional<NetworkCondit
             failure = error.code().message();
         }
     }
-    if (routes_.empty()) throw ConnectionError("cannot open a socket: " + failure);
+    if (routes_.empty()) throw ConnectionError("cannot open a socket: " + printable(failure));
     if (!conditions) return;
     outward_.emplace(*conditions, now, 0);
     inward_.emplace(*conditions, now, 1);

@@ -89,7 +89,8 @@ RubbleCharacter c_character(const CharacterView& character, const Source& source
             .on_rope = rope_end.has_value(),
             .rope_end = c_point(rope_end.value_or(Vec2{})),
             .has_sprite = sheet_of(character, source.view(), source.world().level()) != nullptr,
-            .weapons = weapons};
+            .weapons = weapons,
+            .out_of_sight = character.out_of_sight};
 }
 
 RubbleJoint c_joint(const JointView& joint, const Source& source) {

@@ -135,7 +135,8 @@ typedef struct RubbleInput {
 } RubbleInput;
 /* It holds until the next call. For a live match only. */
 RUBBLE_API int32_t rubble_set_input(RubbleClient* client, const RubbleInput* input, size_t size);
-/* The middle of the screen: on a thin link, what is near it comes first. For a live match only. */
+/* The middle of the screen: on a thin link, what is near it comes first. Where the match limits the view, a
+ * spectator is sent only what is near it. For a live match only. */
 RUBBLE_API int32_t rubble_set_focus(RubbleClient* client, float x, float y);
 /* Sends the rules a command, such as "say" with {"text": "hello"}. Commands arrive once and in order. `name`
  * has up to 32 ASCII letters, digits, `_`, `-` and `.`; `args` is a JSON object of up to 1,024 bytes, or
@@ -146,7 +147,7 @@ RUBBLE_API int32_t rubble_send(RubbleClient* client, const char* name, const cha
 RUBBLE_API int32_t rubble_set_speed(RubbleClient* client, double speed);
 RUBBLE_API int32_t rubble_seek(RubbleClient* client, uint32_t tick);
 
-/* ---- The match: one's own character predicted, and all else interpolated ---- */
+/* ---- The match: one's own character, shots and carves predicted, and all else interpolated ---- */
 
 typedef struct RubbleMatch {
     const char* level_name;
@@ -181,6 +182,7 @@ typedef struct RubbleCharacter {
     RubblePoint rope_end; /* the point that it hangs from */
     int32_t has_sprite;   /* rubble_get_sprites() draws it */
     uint64_t weapons;     /* bit n is set if it may choose weapon n */
+    int32_t out_of_sight; /* too far to be sent: it is not `alive`, and has only its name, slot and scores */
 } RubbleCharacter;
 RUBBLE_API int32_t rubble_get_characters(RubbleClient* client, RubbleCharacter* out, size_t capacity,
                                          size_t size);
@@ -223,7 +225,7 @@ typedef struct RubbleZone {
 RUBBLE_API int32_t rubble_get_zones(RubbleClient* client, RubbleZone* out, size_t capacity, size_t size);
 
 typedef struct RubbleProjectile {
-    uint32_t id;
+    uint32_t id; /* that of one's own shot changes when the server's takes its place */
     int32_t weapon;
     RubblePoint centre;
     float heading_degrees;

@@ -17,7 +17,11 @@ namespace {
 }
 
 std::error_code write_bytes(const std::filesystem::path& path, const char* mode, ByteView bytes) {
+#ifdef _WIN32
+    std::FILE* const file = _wfopen(path.c_str(), std::filesystem::path(mode).c_str());
+#else
     std::FILE* const file = std::fopen(path.c_str(), mode);
+#endif
     if (file == nullptr) return {errno, std::generic_category()};
     const bool is_written = bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
     const int cause = is_written ? 0 : errno;

@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <charconv>
 
+#ifdef _WIN32
+#include <ws2tcpip.h>
+#else
 #include <arpa/inet.h>
+#endif
 
 #include "common/core/error.h"
 #include "common/core/text.h"

@@ -5,6 +5,7 @@
 
 #include "client/io/udp_socket.h"
 #include "client/library/handle.h"
+#include "client/library/system/stay_loaded.h"
 
 namespace rubble {
 namespace {
@@ -17,6 +18,7 @@ public:
             [=] { return std::make_unique<UdpSocket>(address, link, Instant::clock::now()); });
         lookup_ = lookup.get_future();
         // Nothing joins it, since closing must not wait for a slow name server.
+        stay_loaded();
         std::thread(std::move(lookup)).detach();
     }
 

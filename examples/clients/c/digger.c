@@ -7,9 +7,22 @@
 #include <rubble_client.h>
 #include <stdio.h>
 #include <stdlib.h>
+#ifdef _WIN32
+#include <windows.h>
+#else
 #include <time.h>
+#endif
 
 enum { frames_per_second = 60, most_characters = 128, most_events = 256 };
+
+static void wait_a_frame(void) {
+#ifdef _WIN32
+    Sleep(1000 / frames_per_second);
+#else
+    const struct timespec frame_time = {0, 1000000000 / frames_per_second};
+    nanosleep(&frame_time, NULL);
+#endif
+}
 
 static void steer(RubbleClient* client, int own_slot, int frame) {
     RubbleCharacter characters[most_characters];
@@ -50,14 +63,13 @@ int main(int argc, char** argv) {
     }
 
     const double frames = strtod(argv[2], NULL) * frames_per_second;
-    const struct timespec frame_time = {0, 1000000000 / frames_per_second};
     RubbleStatus status = {0};
     for (int frame = 0; frame < frames && status.state != RUBBLE_ENDED && status.state != RUBBLE_FAILED;) {
         if (rubble_poll(client) < 0) break;
         rubble_get_status(client, &status, sizeof status);
         if (status.state == RUBBLE_PLAYING) steer(client, status.slot, frame++);
         tell_events(client);
-        nanosleep(&frame_time, NULL);
+        wait_a_frame();
     }
 
     if (status.state == RUBBLE_FAILED) fprintf(stderr, "%s\n", status.message);

@@ -18,16 +18,24 @@ object = [{class = "solid", x = 0, y = 200, width = 320, height = 56},
           {class = "spawn", x = 100, y = 185}]
 )";
 
+constexpr std::string_view wide_scenario = R"(
+rules = "rules.lua"
+world = {width = 6400, height = 256}
+settings.network = {view_width = 320, view_height = 256}
+object = [{class = "terrain", x = 0, y = 200, width = 6400, height = 56}, {class = "spawn", x = 100, y = 185}]
+)";
+
 constexpr std::string_view shop_rules = R"(
 function rubble.on_command(player, name, args) rubble.set(player, name, args.item, {to = "owner"}) end
 function rubble.on_leave(player) rubble.log("farewell " .. player) end
 )";
 
 struct LiveLibrary : testing::Test {
-    static std::vector<std::string> command(const TemporaryFolder& folder) {
+    explicit LiveLibrary(std::string_view scenario = ladder_scenario) : server(command(folder, scenario)) {}
+
+    static std::vector<std::string> command(const TemporaryFolder& folder, std::string_view scenario) {
         folder.write("rules.lua", shop_rules);
-        return {RUBBLE_BIN_DIR "/rubble-server", folder.write("a.toml", ladder_scenario), "--listen",
-                "127.0.0.1:0"};
+        return {RUBBLE_BIN_DIR "/rubble-server", folder.write("a.toml", scenario), "--listen", "127.0.0.1:0"};
     }
     void TearDown() override { rubble_close(client); }
 
@@ -56,7 +64,7 @@ struct LiveLibrary : testing::Test {
     }
 
     TemporaryFolder folder;
-    Process server{command(folder)};
+    Process server;
     std::string port = server.wait_for(R"(listening on \S+:(\d+))");
     std::optional<UdpSocket> socket;
     RubbleClient* client = nullptr;
@@ -91,6 +99,51 @@ TEST_F(LiveLibrary, AGoodbyeIsHeardThoughClosingDoesNotWaitForASlowLink) {
     rubble_close(std::exchange(client, nullptr));
     EXPECT_THAT(server.wait_for("ann.* left.*"), testing::Not(testing::HasSubstr("timed out")));
     server.wait_for("farewell ann");
+}
+
+struct WideLevel : LiveLibrary {
+    WideLevel() : LiveLibrary(wide_scenario) {
+        socket.emplace("127.0.0.1:" + port, std::nullopt, Instant());
+        const RubbleOptions options{.name = "ann"};
+        client = rubble_connect_carried(&options, sizeof options);
+    }
+};
+
+TEST_F(WideLevel, ASpectatorSeesOnlyTheCharactersNearWhereItLooks) {
+    const std::string address = "127.0.0.1:" + port;
+    const RubbleOptions options{.address = address.c_str(), .spectate = 1};
+    RubbleClient* spectator = rubble_connect(&options, sizeof options);
+    const auto sees_ann = [&](bool is_seen) {
+        rubble_poll(spectator);
+        const auto characters = list_of<RubbleCharacter>(spectator, rubble_get_characters);
+        return characters.size() == 1 && (characters[0].alive != 0) == is_seen &&
+               (characters[0].out_of_sight == 0) == is_seen && characters[0].name == std::string_view("ann");
+    };
+    EXPECT_TRUE(poll_until([&] { return sees_ann(false); }));
+    rubble_set_focus(spectator, 100, 150);
+    EXPECT_TRUE(poll_until([&] { return sees_ann(true); }));
+    rubble_set_focus(spectator, 6000, 150);
+    EXPECT_TRUE(poll_until([&] { return sees_ann(false); }));
+    rubble_close(spectator);
+}
+
+TEST_F(WideLevel, AShotAndACarveShowBeforeTheServerHasHeardOfThem) {
+    ASSERT_TRUE(poll_until([&] {
+        const auto characters = list_of<RubbleCharacter>(client, rubble_get_characters);
+        return !characters.empty() && characters[0].grounded != 0 && status().time_ticks > 60;
+    }));
+    socket.reset();
+    const RubbleInput input{.fire = 1, .carve = 1, .aim_degrees = -90, .target = {140, 205}};
+    rubble_set_input(client, &input, sizeof input);
+    bool has_changes = false;
+    EXPECT_TRUE(poll_until([&] {
+        has_changes |= rubble_get_changes(client, nullptr, 0, 0) > 0;
+        return has_changes && rubble_get_projectiles(client, nullptr, 0, 0) > 0;
+    }));
+    const RubbleRect target{140, 205, 1, 1};
+    std::uint8_t ground = 0;
+    rubble_read_ground(client, &target, &ground, 1);
+    EXPECT_EQ(ground, RUBBLE_GROUND_ORIGINAL);
 }
 
 TEST(CarriedClient, EachMistakeIsAnErrorAndSilenceATimeout) {
