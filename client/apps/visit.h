@@ -17,7 +17,7 @@ public:
           address_(options.address),
           name_(options.client.name),
           commands_(commands.begin(), commands.end()),
-          bot_(bot),
+          bot_(std::move(bot)),
           watch_(now) {}
 
     LiveMatch& live() { return live_; }

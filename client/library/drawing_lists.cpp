@@ -139,6 +139,7 @@ int32_t rubble_get_body_figures(RubbleClient* client, uint32_t id, RubbleFigure*
     return copy_figures(client, {out, capacity, size}, [&](const RubbleClient& self) {
         const BodyShape shape = drawn_shape(id, *self.source);
         std::vector<LayerFigure> figures;
+        figures.reserve(shape.figures.size());
         for (const Figure& figure : shape.figures)
             figures.push_back(figure_at(self.source->world().level(), figure, self.source->time()));
         if (!figures.empty()) return figures;

@@ -31,8 +31,9 @@ SquareColors colors_of(const std::vector<Paint::Stroke>& strokes) {
 
 std::vector<Paint::Stroke> strokes_of(const SquareColors& colors) {
     std::vector<Paint::Stroke> strokes;
-    for (std::uint16_t end = 1; end <= colors.size(); ++end) {
-        if (end == colors.size() || colors[end] != colors[end - 1]) strokes.push_back({end, colors[end - 1]});
+    for (std::size_t end = 1; end <= colors.size(); ++end) {
+        if (end == colors.size() || colors[end] != colors[end - 1])
+            strokes.push_back({static_cast<std::uint16_t>(end), colors[end - 1]});
     }
     return strokes;
 }

@@ -52,8 +52,8 @@ Json identity_json(const PropView& prop, std::size_t /*place*/, const World& wor
 Json identity_json(const PieceView& view, std::size_t /*place*/, const World& world) {
     const std::shared_ptr<const Piece> piece = world.piece(view.id);
     const Vec2 centre = view.pose.frame().to_world(piece ? piece->centre_of_mass : Vec2{});
-    const Vec2 shown = Pose::of(centre, 0).position();
-    return {{"id", view.id}, {"x", shown.x}, {"y", shown.y}, {"pixels", piece ? piece->pixels : 0}};
+    const Vec2 quantised = Pose::of(centre, 0).position();
+    return {{"id", view.id}, {"x", quantised.x}, {"y", quantised.y}, {"pixels", piece ? piece->pixels : 0}};
 }
 
 Json identity_json(const JointView& joint, std::size_t /*place*/, const World& world) {

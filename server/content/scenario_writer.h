@@ -5,7 +5,7 @@
 #include <string>
 
 #include "common/world/command.h"
-#include "common/world/settings.h"
+#include "common/world/match_setup.h"
 
 namespace rubble {
 

@@ -161,6 +161,7 @@ void Coupling::add_supports(Slot first_slot, Surroundings& surroundings,
         island.push_back(body);
     };
     for (const SurfaceContact& contact : contacts) join(contact.surface - first_slot);
+    // NOLINTNEXTLINE(modernize-loop-convert): the island grows in the loop.
     for (std::size_t next = 0; next < island.size(); ++next) {
         const std::size_t body = island[next];
         visits[body] = Visit::done;

@@ -50,8 +50,8 @@ Recorder::Recorder(const std::filesystem::path& path, const Simulation& simulati
     record(simulation, {});
 }
 
-Recorder::Recorder(RecordingTarget target, const MatchSetup& setup, std::optional<RecordedSoFar> earlier,
-                   Tick first_tick) {
+Recorder::Recorder(RecordingTarget target, const MatchSetup& setup,
+                   const std::optional<RecordedSoFar>& earlier, Tick first_tick) {
     const auto files = std::make_shared<std::promise<FileChain>>();
     std::shared_future<FileChain> promised = files->get_future();
     const auto open = [files, earlier, open_file = std::move(target.open)] {

@@ -44,7 +44,7 @@ public:
     Recorder(const std::filesystem::path& path, const Simulation& simulation, RecorderOptions options = {});
     /// Its own thread opens the file, and a failure is a warning. Call record() next: at tick 0, or at any
     /// tick after `earlier`, if no command has come in between.
-    Recorder(RecordingTarget target, const MatchSetup& setup, std::optional<RecordedSoFar> earlier,
+    Recorder(RecordingTarget target, const MatchSetup& setup, const std::optional<RecordedSoFar>& earlier,
              Tick first_tick);
     /// Appends to `recording`, which `file` has open and `simulation` has played to its end.
     Recorder(OutputFile file, const RecordingFile& recording, const Simulation& simulation,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -20,10 +21,9 @@ struct Holding {
     std::vector<std::pair<Tick, Members>> seen;
 
     Members seen_at(Tick tick) const {
-        for (auto entry = seen.rbegin(); entry != seen.rend(); ++entry) {
-            if (entry->first <= tick) return entry->second;
-        }
-        return all_members;
+        const auto entry =
+            std::find_if(seen.rbegin(), seen.rend(), [&](const auto& since) { return since.first <= tick; });
+        return entry == seen.rend() ? all_members : entry->second;
     }
 
     void see(Members members, Tick now) {

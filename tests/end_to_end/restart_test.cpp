@@ -8,6 +8,8 @@
 namespace rubble {
 namespace {
 
+const std::string server_program = RUBBLE_BIN_DIR "/rubble-server";
+
 using testing::HasSubstr;
 
 /// One command line, for two rooms whose rules count their rounds.
@@ -25,8 +27,8 @@ protected:
             object = [{class = "terrain", x = 0, y = 50, width = 200, height = 50}, {class = "spawn", x = 50, y = 30}]
             at = [{tick = 0, do = "join", player = "ann"}, {tick = 25, do = "input", player = "ann", move = 1}])");
         const Finished served =
-            run_program(joined({RUBBLE_BIN_DIR "/rubble-server", level, "--listen", "127.0.0.1:0", "--room",
-                                "a", "--room", "a-1", "--json", "--ticks", std::to_string(ticks)},
+            run_program(joined({server_program, level, "--listen", "127.0.0.1:0", "--room", "a", "--room",
+                                "a-1", "--json", "--ticks", std::to_string(ticks)},
                                recording));
         EXPECT_EQ(served.status, 0) << served.log;
         log = served.log;
@@ -74,9 +76,7 @@ TEST_F(Restarts, AFileWithNoTickInItIsBegunAnewButAnyOtherIsKept) {
     serve_until(2, flags);
     EXPECT_THAT(run_program({replay_program, "verify", flags[1]}).output, HasSubstr("matched 2 ticks"));
     folder.write("match.rubble", "precious");
-    EXPECT_EQ(run_program(
-                  joined({RUBBLE_BIN_DIR "/rubble-server", "--listen", "127.0.0.1:0", "--ticks", "1"}, flags))
-                  .status,
+    EXPECT_EQ(run_program(joined({server_program, "--listen", "127.0.0.1:0", "--ticks", "1"}, flags)).status,
               2);
     EXPECT_EQ(text_of(read_file(flags[1], 100)), "precious");
 }

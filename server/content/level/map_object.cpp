@@ -74,6 +74,7 @@ std::vector<Polygon> SourceTile::outlines(const Figure& figure) const {
     if (collision.empty() && collision_lines.empty())
         return {box_polygon(figure.box_corner, figure.box_size)};
     std::vector<Polygon> shapes;
+    shapes.reserve(collision.size());
     for (const Polygon& outline : collision) shapes.push_back(as_shown(outline, figure));
     for (const Polygon& line : collision_lines) {
         for (Polygon& strip : strips_along(as_shown(line, figure))) shapes.push_back(std::move(strip));

@@ -102,7 +102,7 @@ void sync_attachments(const PropContext& context) {
         for (Prop* link = &prop; link != nullptr && link->is_attached() && done.insert(link->entity).second;
              link = holding_prop(context, *link))
             chain.push_back(link);
-        for (auto link = chain.rbegin(); link != chain.rend(); ++link) go_with_holder(context, **link);
+        for (; !chain.empty(); chain.pop_back()) go_with_holder(context, *chain.back());
     }
 }
 

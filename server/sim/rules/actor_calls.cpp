@@ -63,6 +63,7 @@ ScriptValue call_spawn(ScriptCall& call, const PropContext& context) {
     if (kinds.empty()) throw InputError(R"(class must be "crate" or "enemy")");
 
     std::vector<std::string_view> names;
+    names.reserve(kinds.size());
     for (const EntityKind& kind : kinds) names.emplace_back(kind.name);
     names.insert(names.end(), {"crate", "enemy"});
     call.spend(std::ssize(names));

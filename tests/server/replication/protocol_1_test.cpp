@@ -56,7 +56,7 @@ private:
         view = views_.next();
         view.edit_count = edit_count;
         view.round = {2, false, 900, "", -4, {turn / 8, 1}};
-        view.values = {{"turn", turn / 2 * 1.0}, {"title", std::string("hill")}};
+        view.values = {{"turn", std::floor(turn / 2.0)}, {"title", std::string("hill")}};
         for (CharacterView& character : view.characters)
             character.name = "p" + std::to_string(character.slot);
         broadcast_.collect(edits, std::vector<Event>{{view.tick, EventType::hit, "p0", "p1", {3, 4}, turn}});

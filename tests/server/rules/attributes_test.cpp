@@ -102,6 +102,7 @@ TEST(RulesAttributes, EveryPlayerOfAFullMatchChangesThirtyTwoInOneTick) {
             end
         end)");
     std::vector<Command> joins;
+    joins.reserve(128);
     for (int i = 0; i < 128; ++i) joins.emplace_back(Join{std::to_string(i), Pixel{20 + 4 * i, 200}});
     EXPECT_THAT(match.play(joins, 2), IsEmpty());
     EXPECT_EQ(match.view().attributes.size(), 128U * 32);

@@ -112,8 +112,8 @@ TEST(Water, APlankThatFallsInOnItsEndLiesFlat) {
 TEST(Water, SlowsAShot) {
     Play play(pool_level());
     play.run(20, {Shoot{{10, 100}, {900, 0}}, Shoot{{10, 300}, {900, 0}}});
-    EXPECT_NEAR(play.view().projectiles[0].position.x / subpixels_per_px, 310, 1);
-    EXPECT_NEAR(play.view().projectiles[1].position.x / subpixels_per_px, 173, 2);
+    EXPECT_NEAR(std::floor(play.view().projectiles[0].position.x / double{subpixels_per_px}), 310, 1);
+    EXPECT_NEAR(std::floor(play.view().projectiles[1].position.x / double{subpixels_per_px}), 173, 2);
 }
 
 TEST(Zone, ScalesGravityForCharactersCratesAndShots) {
