@@ -58,16 +58,17 @@ std::optional<TypedCommand> ConversationControls::answer_menu(Gestures& gestures
         return true;
     };
     const std::span<const std::string> page = menu->page();
-    std::optional<std::size_t> row = menu_row_at(gestures.pointer, screen, *menu);
-    if (row && !takes(GLFW_MOUSE_BUTTON_LEFT)) row.reset();
+    constexpr std::size_t no_row = SIZE_MAX;
+    std::size_t row = menu_row_at(gestures.pointer, screen, *menu).value_or(no_row);
+    if (row != no_row && !takes(GLFW_MOUSE_BUTTON_LEFT)) row = no_row;
     for (std::size_t digit = 0; digit < page.size(); ++digit) {
         if (takes(GLFW_KEY_1 + static_cast<int>(digit))) row = digit;
     }
     std::optional<TypedCommand> answer;
-    if (row && *row < page.size()) answer = command_with(menu->name, "choice", page[*row]);
+    if (row < page.size()) answer = command_with(menu->name, "choice", page[row]);
     if (answer || takes(GLFW_KEY_ESCAPE)) {
         menu.reset();
-    } else if (row || takes(GLFW_KEY_0)) {
+    } else if (row != no_row || takes(GLFW_KEY_0)) {
         menu->turn_page();
     }
     return answer;
