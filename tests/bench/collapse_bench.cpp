@@ -88,13 +88,13 @@ double mean_tick_after(const MatchSetup& setup, std::span<const Command> command
 }
 
 /// What a spectator is sent in ten seconds, long after the commands.
-double bytes_at_rest(const TestLevel& level, std::span<const Command> commands) {
+double bytes_at_rest(const TestLevel& level, std::span<const Command> commands, std::size_t pieces) {
     Scenario scenario = scenario_of(level);
     for (const Command& command : commands) scenario.commands.push_back({60, command});
     VirtualMatch match((Room(scenario)));
     match.join({.spectate = true});
     match.run(30);
-    require_pieces(match.simulation(), commands.size());
+    require_pieces(match.simulation(), pieces);
     double bytes = 0;
     match.tap = [&](const Datagram& datagram) {
         if (datagram.peer != VirtualNetwork::server()) bytes += static_cast<double>(datagram.bytes.size());
@@ -116,6 +116,10 @@ std::vector<Result> measure_collapse() {
     const Command storm = storm_command(5);
     const double rocks_ms = mean_tick_after(rocks.setup(), cuts, cuts.size());
     const double storm_ms = mean_tick_after(storm_level(5).setup(), {&storm, 1}, 0);
+    TestLevel coarse = rocks;
+    coarse.settings.physics.substeps = 1;
+    // A snapshot leaves out its count of edits while that is 0, so the match without pieces needs one too.
+    const Command crater = Carve{{640, 640}, 11};
     return {{"a carve that frees nothing on 8192x4096: mean", with_collapse.mean_ms(), "ms"},
             {"the same without collapse", without.mean_ms(), "ms"},
             {"a carve that frees nothing, against one without collapse",
@@ -127,8 +131,10 @@ std::vector<Result> measure_collapse() {
             {"freeing a 512x512 piece: worst", freeing.percentile_ms(1), "ms"},
             {"100 moving pieces: mean tick", rocks_ms, "ms"},
             {"100 moving pieces against a storm of 5040 blocks", rocks_ms / storm_ms, "x", {}, 1},
+            {"the same with physics.substeps = 1",
+             mean_tick_after(coarse.setup(), cuts, cuts.size()) / storm_ms, "x"},
             {"100 resting pieces: sent in 10 s, beyond what is sent without them",
-             bytes_at_rest(rocks, cuts) - bytes_at_rest(rocks, {}),
+             bytes_at_rest(rocks, cuts, cuts.size()) - bytes_at_rest(rocks, {&crater, 1}, 0),
              "bytes",
              {},
              0}};
