@@ -13,16 +13,33 @@ constexpr std::size_t batches_for(std::size_t contacts) {
     return (contacts + batch_size - 1) / batch_size;
 }
 
+/// It may lose the contents. Room for a whole heap is set aside at once, since growing in steps would make
+/// the system clear the same pages again in each of the busiest ticks.
+void make_room(std::vector<Batch>& batches, std::size_t count, std::size_t awake_blocks) {
+    if (count > batches.capacity()) {
+        batches = std::vector<Batch>();
+        batches.reserve(std::max(count + count / 8, batches_for(awake_blocks * 7 / 2)));
+    }
+    if (count > batches.size()) batches.resize(count);
+}
+
+/// Contacts come in order of place, and their caches in order of slot.
+void prefetch(const ImpulseCache& cache) {
+    const char* bytes = reinterpret_cast<const char*>(&cache);
+    __builtin_prefetch(bytes);
+    __builtin_prefetch(bytes + 64);
+}
+
 /// A one-way block starts to bear another only where that one comes down on it.
 bool passes_one_way(const Blocks& blocks, Slot a, Slot b, float normal_y) {
-    constexpr float rising_px_per_s = -32;
+    constexpr float passing_px_per_s = -32;
     const auto thickness = [&](Slot slot) {
         return std::min(blocks.shapes[slot].half_width, blocks.shapes[slot].half_height);
     };
     const bool are_level =
         std::abs(blocks.places[a].y - blocks.places[b].y) < 0.7F * (thickness(a) + thickness(b));
     return are_level || std::abs(normal_y) < 0.7F ||
-           std::min(blocks.motions[a].y, blocks.motions[b].y) < rising_px_per_s;
+           std::min(blocks.motions[a].y, blocks.motions[b].y) < passing_px_per_s;
 }
 
 void set_impulses(Batch& batch, std::size_t lane, const Impulses& impulses) {
@@ -41,9 +58,35 @@ Impulses lasting_part(const Impulses& impulses, float first_push, float load) {
     return impulses.scaled(most / std::max(impulses.push(), std::max(most, 1e-6F)));
 }
 
-bool is_falling(const Blocks& blocks, Slot slot) {
+bool is_falling(const Motion& motion) {
     constexpr float least_px_per_s = 8;
-    return blocks.motions[slot].y * blocks.states[slot].down() > least_px_per_s;
+    return motion.y * motion.lean > least_px_per_s * std::abs(motion.lean);
+}
+
+/// A block that rises faster has only its own momentum. Braced, it would throw the body.
+constexpr float rising_px_per_s = 10;
+
+bool is_braced(const SurfaceContact& contact) {
+    return contact.bracing > 1;
+}
+
+float speed_at_surface(const Blocks& blocks, const SurfaceContact& contact) {
+    return -dot(blocks.velocity(contact.other), contact.normal);
+}
+
+/// Takes the bracing from blocks that were knocked, and are lifting their body. Says whether there were any.
+bool unbrace_knocked_blocks(const Blocks& blocks, std::span<SurfaceContact> contacts) {
+    bool any = false;
+    for (SurfaceContact& contact : contacts) {
+        if (!is_braced(contact)) continue;
+        const float body_speed = -dot(blocks.velocity(contact.surface), contact.normal);
+        if (std::min(speed_at_surface(blocks, contact), body_speed) <= rising_px_per_s) continue;
+        contact.bracing = 1;
+        // Under another key it starts from no impulse. The one that bore the body would shoot it away.
+        contact.key ^= 1U << 30;
+        any = true;
+    }
+    return any;
 }
 
 bool is_struck(const Block& block, float push, float first_push) {
@@ -134,11 +177,11 @@ void Contacts::brace(const Blocks& blocks) {
     for (const SurfaceContact& contact : with_bodies) {
         if (is_under(contact)) marks_[contact.other] |= covered_above;
     }
-    // A rising block has only its own momentum. With more, it would throw the body.
-    constexpr float rising_px_per_s = -10;
     const auto bears = [&](const SurfaceContact& contact) {
         return is_under(contact) && (marks_[contact.other] & covered_below) != 0 &&
-               (marks_[contact.other] & has_landed) != 0 && blocks.motions[contact.other].y > rising_px_per_s;
+               (marks_[contact.other] & has_landed) != 0 &&
+               std::max(-blocks.motions[contact.other].y, speed_at_surface(blocks, contact)) <
+                   rising_px_per_s;
     };
     for (auto first = with_bodies.begin(); first != with_bodies.end();) {
         const Slot body = first->surface;
@@ -175,10 +218,7 @@ void Contacts::lay_out(const Blocks& blocks) {
     pair_batch_count_ = allot(pair_next);
     total += body_batch_count_ = batches_for(with_bodies.size());
     ground_batch_count_ = allot(ground_next);
-    if (total > batches_.size()) {
-        batches_ = std::vector<Batch>();
-        batches_.resize(total + total / 8);
-    }
+    make_room(batches_, total, blocks.awake_count());
     std::fill_n(batches_.data() + pair_batch_count_, total - pair_batch_count_, Batch{});
     for (std::size_t colour = 0; colour < colour_count; ++colour) {
         if (pair_counts_[colour] > 0)
@@ -186,7 +226,10 @@ void Contacts::lay_out(const Blocks& blocks) {
     }
 
     resize_tightly(first_pushes_, pair_batch_count_ * batch_size);
-    for (const ColouredPair& pair : pairs_) {
+    for (std::size_t i = 0; i < pairs_.size(); ++i) {
+        constexpr std::size_t pairs_ahead = 12;
+        prefetch(caches_[pairs_[std::min(i + pairs_ahead, pairs_.size() - 1)].a]);
+        const ColouredPair pair = pairs_[i];
         const std::size_t lane = pair_next[pair.colour]++;
         Batch& batch = batches_[lane / batch_size];
         batch.a[lane % batch_size] = pair.a;
@@ -247,17 +290,27 @@ void Contacts::for_each_group(Solve solve) {
 
 void Contacts::solve_velocities(Blocks& blocks) {
     brace(blocks);
-    lay_out(blocks);
-    kernels_->collide(blocks.arrays(), batches_.data(), pair_batch_count_);
-    Motion* motions = blocks.motions.data();
-    for_each_group([&](const Kernels& kernels, Batch* batches, std::size_t count) {
-        kernels.warm_start(motions, batches, count);
-    });
-    for (int i = 0; i < velocity_iterations; ++i) {
+    const auto solve = [&] {
+        lay_out(blocks);
+        kernels_->collide(blocks.arrays(), batches_.data(), pair_batch_count_);
+        Motion* motions = blocks.motions.data();
         for_each_group([&](const Kernels& kernels, Batch* batches, std::size_t count) {
-            kernels.solve_velocities(motions, batches, count);
+            kernels.warm_start(motions, batches, count);
         });
-    }
+        for (int i = 0; i < velocity_iterations; ++i) {
+            for_each_group([&](const Kernels& kernels, Batch* batches, std::size_t count) {
+                kernels.solve_velocities(motions, batches, count);
+            });
+        }
+    };
+    if (std::ranges::none_of(with_bodies, is_braced)) return solve();
+    // Only the solution shows whether a braced block gets struck, and so would pass on more than it was
+    // given.
+    const std::vector<Motion> before = blocks.motions;
+    solve();
+    if (!unbrace_knocked_blocks(blocks, with_bodies)) return;
+    blocks.motions = before;
+    solve();
 }
 
 std::span<const Motion> Contacts::solve_positions(const Blocks& blocks) {
@@ -275,7 +328,11 @@ void Contacts::remember(Blocks& blocks, std::vector<Slot>& struck) {
     for (Slot slot = 1; slot < blocks.end(); ++slot) {
         if ((marks_[slot] & sleeps) == 0) caches_[slot].clear();
     }
-    for (std::size_t batch = 0; batch < pair_batch_count_; ++batch) remember_pairs(blocks, batch, struck);
+    for (std::size_t batch = 0; batch < pair_batch_count_; ++batch) {
+        for (const Slot slot : batches_[std::min(batch + 2, pair_batch_count_ - 1)].a)
+            prefetch(caches_[slot]);
+        remember_pairs(blocks, batch, struck);
+    }
     for (Slot slot = 1; slot < blocks.end(); ++slot) {
         if ((marks_[slot] & is_pushed) == 0) continue;
         Block& block = blocks.states[slot];
@@ -302,7 +359,12 @@ void Contacts::remember_pairs(const Blocks& blocks, std::size_t index, std::vect
         const Slot b = batch.b[lane];
         const float first_push = first_pushes_[index * batch_size + lane];
         const Impulses impulses = impulses_in(batch, lane);
-        const Impulses lasting = lasting_part(impulses, first_push, std::max(loads_[a], loads_[b]));
+        // Blocks that fall together let go of each other, or they would make an arch between walls.
+        constexpr float falling_share = 0.8F;
+        const float fallers =
+            (is_falling(blocks.motions[a]) ? 1.0F : 0.0F) * (is_falling(blocks.motions[b]) ? 1.0F : 0.0F);
+        const Impulses lasting = lasting_part(impulses, first_push, std::max(loads_[a], loads_[b]))
+                                     .scaled(1 - (1 - falling_share) * fallers);
         const std::uint32_t either = marks_[a] | marks_[b];
         if ((either & sleeps) != 0) {
             caches_[a].set(b, lasting);
@@ -325,7 +387,7 @@ void Contacts::remember_surface(Blocks& blocks, SurfaceContact& contact, std::si
     Block& block = blocks.states[contact.other];
     const float push = contact.impulses.push();
     Impulses lasting = lasting_part(contact.impulses, first_push, loads_[contact.other] * contact.bracing);
-    if (contact.surface == fixed_slot && is_falling(blocks, contact.other))
+    if (contact.surface == fixed_slot && is_falling(blocks.motions[contact.other]))
         lasting = lasting.scaled(falling_warm_start_share);
     // This tick has brought it to the surface. The next one sends it off again.
     const float rebound = contact.impact_px_per_s * std::max(block.bounce, contact.finish.bounce);

@@ -149,9 +149,12 @@ void Pile::spread_waking() {
             if (!block.is_asleep()) return;
             const Vec2 apart = blocks_.centre(slot) - place.centre;
             const float distance_px = length(apart);
-            if (distance_px < place.radius + block.radius + contact_margin_px &&
-                apart.y * block.down() < -0.3F * distance_px)
-                blocks_.wake(slot);
+            if (distance_px >= place.radius + block.radius + contact_margin_px ||
+                apart.y * block.down() >= -0.3F * distance_px)
+                return;
+            blocks_.wake(slot);
+            // With the pushes of the weight that it bore, it would stay wedged.
+            contacts_.forget(slot);
         });
     }
     coupling_.notice_disturbances(blocks_);

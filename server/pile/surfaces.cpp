@@ -1,5 +1,6 @@
 #include "server/pile/surfaces.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -10,6 +11,8 @@ namespace {
 
 /// Wider than between blocks, since others may shove a block at a surface within the tick.
 constexpr float surface_margin_px = 1;
+/// A crushed block's centre stays this far from the ground, so that it is not in it once rounded for a view.
+constexpr float centre_margin_px = 0.125F;
 constexpr std::uint32_t ground_key = 0x8000'0000;
 constexpr std::uint32_t platform_key = ground_key + 0xFFFF;
 
@@ -125,6 +128,12 @@ void look_up_finish(SurfaceContact& contact, Surroundings& surroundings) {
         surroundings.finish_at(contact.points[nearer] - contact.normal * (contact.gaps[nearer] + 0.75F));
 }
 
+bool is_at_the_ground(Surroundings& surroundings, Vec2 point) {
+    constexpr float by = centre_margin_px;
+    return std::ranges::any_of(std::array<Vec2, 4>{{{-by, -by}, {by, -by}, {-by, by}, {by, by}}},
+                               [&](Vec2 corner) { return surroundings.clearance_px(point + corner) < 0; });
+}
+
 }  // namespace
 
 Hull::Hull(const Polygon& corners) : bounds_{corners[0], corners[0]} {
@@ -161,7 +170,7 @@ Clearing meet_ground(const Blocks& blocks, Slot slot, Surroundings& surroundings
     const Vec2 move = blocks.velocity(slot) * step_seconds;
     const float near_px = blocks.states[slot].radius + surface_margin_px;
     const auto clearance = [&](Vec2 point) { return surroundings.clearance_px(point); };
-    const Clearing clearing{centre + move * 0.5F, clearance(centre + move * 0.5F)};
+    const Clearing clearing{centre + move * 0.5F, clearance(centre + move * 0.5F) - 2 * centre_margin_px};
     if (clearing.radius_px > near_px + length(move) / 2) return clearing;
     const Vec2 ahead = move_until_touching(centre, blocks.shapes[slot], move, clearance);
     if (clearance(centre + ahead) > near_px + 1) return clearing;
@@ -217,7 +226,8 @@ void meet_hull(const Blocks& blocks, Slot slot, const Hull& hull, const SurfaceC
 Vec2 farthest_free(Surroundings& surroundings, Vec2 from, Vec2 move) {
     const float whole_px = length(move);
     float room_px = surroundings.clearance_px(from);
-    if (room_px >= whole_px || room_px < 0) return from + move;
+    if (room_px >= whole_px + 2 * centre_margin_px || room_px < 0) return from + move;
+    const bool keeps_margin = room_px > 1 || !is_at_the_ground(surroundings, from);
     Vec2 reached = from;
     for (float done_px = 0; done_px < whole_px;) {
         done_px = std::min(done_px + std::max(room_px, 0.45F), whole_px);
@@ -227,6 +237,7 @@ Vec2 farthest_free(Surroundings& surroundings, Vec2 from, Vec2 move) {
                                    surroundings.clearance_px({reached.x, next.y}) < 0;
         room_px = surroundings.clearance_px(next);
         if (room_px < 0 || slips_through) break;
+        if (keeps_margin && room_px < 1 && is_at_the_ground(surroundings, next)) break;
         reached = next;
     }
     return reached;

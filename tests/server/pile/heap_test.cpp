@@ -38,12 +38,14 @@ TEST(Pile, BlocksPouredOnOneSpotMakeAHeapWithSlopesThatDoesNotCreep) {
     EXPECT_EQ(play.run(600).blocks(), settled);
 }
 
-TEST(Pile, ASleepingHeapFallsAsOneWhenItsGroundGoes) {
-    Play play(yard()
-                  .solid({544, 0, 32, 640})
-                  .solid({640, 0, 32, 640})
-                  .terrain({576, 400, 64, 4})
-                  .tiles({18, 7, 2, 5}));
+/// With a seed.
+class Shaft : public testing::TestWithParam<int> {};
+INSTANTIATE_TEST_SUITE_P(Pile, Shaft, testing::Values(1, 2, 3));
+
+TEST_P(Shaft, ASleepingHeapFallsAsOneWhenItsGroundGoes) {
+    TestLevel level = yard().solid({544, 0, 32, 640}).solid({640, 0, 32, 640});
+    level.terrain({576, 400, 64, 4}).tiles({18, 7, 2, 5}).seed = GetParam();
+    Play play(level);
     const std::vector<Vec2> before = play.run(240, {Shatter{{18, 7, 2, 5}}}).blocks();
     ASSERT_TRUE(is_asleep(play));
     ASSERT_GT(heap_height(play, 400), 150);
