@@ -35,6 +35,17 @@ func run() -> void:
 	var wanted: Dictionary = JSON.parse_string(FileAccess.get_file_as_string("res://last_state.json"))
 	for key: String in ["tick", "terrain", "pieces", "props", "joints"]:
 		expect(last[key] == wanted[key], "the same " + key)
+	await hears_what_the_rules_publish()
+
+
+func hears_what_the_rules_publish() -> void:
+	var heard: Dictionary = {}
+	client.value_changed.connect(func(key: String, value: Variant) -> void: heard[key] = value)
+	client.open_recording("res://rules.rubble")
+	client.seek(1_000_000)
+	await process_frame
+	expect(heard.get("round") is float and heard.get("last") is String, "a number and a text, not %s" % heard)
+	expect(client.get_value("last") == heard.get("last"), "get_value() to agree")
 
 
 # Ropes, rims and the like differ on purpose. But the picture is near, and further off without any of its parts.

@@ -10,7 +10,7 @@ refresh godot
 program=$(grep -oP '^RUBBLE_GODOT:FILEPATH=\K.*' "$root/build-godot/CMakeCache.txt")
 pictures=$root/build-godot/pictures
 mkdir -p project "$pictures"
-cp "$root"/examples/clients/godot/* "$root"/tests/ports/*.gd project
+cp "$root"/examples/clients/godot/* "$root"/tests/ports/*.gd "$root/tests/golden/rules.rubble" project
 cmake --install "$root/build-godot" --component godot --prefix project >/dev/null
 export XDG_CONFIG_HOME=$work XDG_DATA_HOME=$work XDG_CACHE_HOME=$work
 
