@@ -48,6 +48,15 @@ bool is_good_impact(const Situation& situation, const Weapon& weapon, Vec2 impac
            (situation.world.blocked().at(pixel) && !situation.world.solid().at(pixel));
 }
 
+/// One that changes nothing is a tool of the rules, of which a bot knows nothing.
+bool can_use(const Situation& situation, std::size_t index) {
+    const Weapon& weapon = situation.settings.weapons[index];
+    return situation.self.may_select(situation.settings.weapons, index) &&
+           (weapon.knockback != 0 ||
+            std::max({weapon.hit_points, weapon.drill, weapon.carve_radius, weapon.shatter_radius,
+                      weapon.fill_radius, weapon.fragments}) > 0);
+}
+
 }  // namespace
 
 std::vector<Vec2> firing_solutions(Vec2 offset, double speed_px_per_s, Vec2 acceleration_px_per_s2) {
@@ -70,7 +79,7 @@ std::optional<WeaponIndex> safest_weapon(const Situation& situation) {
     const std::vector<Weapon>& weapons = situation.settings.weapons;
     std::optional<WeaponIndex> safest;
     for (std::size_t index = 0; index < weapons.size(); ++index) {
-        if (!situation.self.may_select(weapons, index) || weapons[index].fill_radius > 0) continue;
+        if (!can_use(situation, index) || weapons[index].fill_radius > 0) continue;
         if (!safest || weapons[index].blast_radius < weapons[*safest].blast_radius)
             safest = static_cast<WeaponIndex>(index);
     }
@@ -81,7 +90,7 @@ std::optional<Shot> choose_shot(const Situation& situation, Vec2 mark, Random& r
     const std::vector<Weapon>& weapons = situation.settings.weapons;
     std::vector<std::size_t> allowed;
     for (std::size_t index = 0; index < weapons.size(); ++index) {
-        if (situation.self.may_select(weapons, index)) allowed.push_back(index);
+        if (can_use(situation, index)) allowed.push_back(index);
     }
     if (allowed.empty()) return std::nullopt;
     const std::size_t first = random.next() % allowed.size();

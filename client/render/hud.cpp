@@ -10,6 +10,7 @@
 #include "client/render/weapon_art.h"
 #include "client/scene/characters.h"
 #include "client/scene/figures.h"
+#include "client/scene/sprites.h"
 
 namespace rubble {
 namespace {
@@ -120,7 +121,7 @@ void draw_match_status(const Hud& hud, const Scene& scene) {
     draw_published_values(hud, scene.view);
 }
 
-void draw_loadout(const Hud& hud, const Scene& scene, float bottom) {
+void draw_loadout(const Hud& hud, const Scene& scene, Atlas& atlas, float bottom) {
     const CharacterView* self = scene.protagonist();
     if (self == nullptr) return;
     hud.panel({10, bottom - 46}, {200, 46});
@@ -145,7 +146,11 @@ void draw_loadout(const Hud& hud, const Scene& scene, float bottom) {
             continue;
         hud.pen.box({x, bottom - 46}, {62, 46}, 7, held ? rgb(0x3C4A78, 235) : panel_color);
         if (held) hud.pen.line({x + 8, bottom - 2}, {x + 54, bottom - 2}, 2, accent_color);
-        draw_held_weapon(hud.pen.at({x + 23, bottom - 27}, -20, 1.8F), look_of(weapons[index]));
+        if (const std::optional<Figure> icon = icon_of(weapons[index], scene.world.level(), {40, 24})) {
+            atlas.draw(hud.pen.at({x + 33, bottom - 30}), scene.world, *icon);
+        } else {
+            draw_held_weapon(hud.pen.at({x + 23, bottom - 27}, -20, 1.8F), look_of(weapons[index]));
+        }
         hud.text({x + 5, bottom - 38}, std::to_string(++slot), {9, muted_color});
         hud.text({x + 31, bottom - 10}, weapons[index].name,
                  {10, held ? accent_color : white, Align::centre, 62});

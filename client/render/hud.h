@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "client/paint/atlas.h"
 #include "client/render/font.h"
 #include "client/render/scene.h"
 #include "common/world/event.h"
@@ -32,7 +33,7 @@ std::string clock_text(double ticks);
 void draw_match_status(const Hud& hud, const Scene& scene);
 
 /// The protagonist's health, displayed attributes and weapons, with their lower edge at `bottom`.
-void draw_loadout(const Hud& hud, const Scene& scene, float bottom);
+void draw_loadout(const Hud& hud, const Scene& scene, Atlas& atlas, float bottom);
 
 /// Who joined, left and died, and what the rules say.
 void draw_news(const Hud& hud, const Scene& scene, const std::deque<Event>& events);

@@ -95,9 +95,9 @@ void Renderer::draw_moving_things(const Pen& world, const Scene& scene) {
     }
 }
 
-void Renderer::draw_hud(const Hud& hud, const Scene& scene, const Overlays& overlays) const {
+void Renderer::draw_hud(const Hud& hud, const Scene& scene, const Overlays& overlays) {
     draw_match_status(hud, scene);
-    draw_loadout(hud, scene, hud.size.y - 10 - (overlays.timeline ? timeline_height : 0));
+    draw_loadout(hud, scene, atlas_, hud.size.y - 10 - (overlays.timeline ? timeline_height : 0));
     draw_news(hud, scene, effects_.recent_events());
     const std::string banner =
         overlays.notice.empty() ? banner_text(scene, effects_.recent_events()) : overlays.notice;

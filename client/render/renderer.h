@@ -41,7 +41,7 @@ private:
     Painter painter(const Scene& scene, Finish finish = Finish::weathered);
     void draw_backdrop(Surface& screen, const Scene& scene, const Camera& camera);
     void draw_moving_things(const Pen& world, const Scene& scene);
-    void draw_hud(const Hud& hud, const Scene& scene, const Overlays& overlays) const;
+    void draw_hud(const Hud& hud, const Scene& scene, const Overlays& overlays);
 
     DebrisLook debris_;
     Sprites sprites_;

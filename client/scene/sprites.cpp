@@ -80,6 +80,15 @@ const SpriteSheet* sheet_of(const Weapon& weapon, SheetUse use, const Level& lev
     return level.sprite_sheets.empty() ? nullptr : find_sheet(level, use, lower_case(weapon.name));
 }
 
+std::optional<Figure> icon_of(const Weapon& weapon, const Level& level, Vec2 box) {
+    const SpriteSheet* sheet = sheet_of(weapon, SheetUse::weapon, level);
+    if (sheet == nullptr) return std::nullopt;
+    const Sprite frame = frame_at(sheet->clips.front().frames, 0).first;
+    const Vec2 drawn = to_vec({frame.source.width, frame.source.height});
+    const Vec2 size = drawn * std::min(box.x / drawn.x, box.y / drawn.y);
+    return Figure{.sprite = frame, .box_corner = size * -0.5F, .box_size = size};
+}
+
 void Sprites::observe(std::span<const Event> events) {
     for (const Event& event : events) {
         if (event.type != EventType::fired) continue;

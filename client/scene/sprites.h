@@ -12,6 +12,9 @@ namespace rubble {
 const SpriteSheet* sheet_of(const CharacterView& character, const View& view, const Level& level);
 const SpriteSheet* sheet_of(const Weapon& weapon, SheetUse use, const Level& level);
 
+/// A weapon's first frame, fitted into a box about the origin. None if it has no sheet.
+std::optional<Figure> icon_of(const Weapon& weapon, const Level& level, Vec2 box);
+
 /// Picks the frames of a game's own art for characters, held weapons and shots. Figures are in the world, and
 /// there is none for what has no sheet. The level and the settings must outlive it.
 class Sprites {

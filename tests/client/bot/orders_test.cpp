@@ -108,10 +108,12 @@ TEST(OrderedBot, ClimbsARope) {
                     .reaches({400, 200}, 10));
 }
 
-TEST(OrderedBot, FiresOnlyTheWeaponsThatItMay) {
+TEST(OrderedBot, FiresOnlyTheWeaponsThatItMayAndThatDoSomething) {
     TestLevel level = hall();
     level.prop({500, 410, 30, 30}, PropClass::enemy).health = 10'000;
-    OrderedBot match(level, {300, 420}, "rubble.set_weapons(p, {'grenade'})");
+    Weapon& hook = level.settings.weapons.emplace_back("hook");
+    hook.hit_points = 0;
+    OrderedBot match(level, {300, 420}, "rubble.set_weapons(p, {'hook', 'grenade'})");
     std::set<int> fired;
     for (int tick = 0; tick < 20 * ticks_per_second; ++tick) {
         match.step();

@@ -174,6 +174,20 @@ TEST(SpriteSheets, FollowThePlayersAttributeAndFaceItsAim) {
     EXPECT_EQ(still.bare().at(114, 88), white);
 }
 
+TEST(SpriteSheets, ShowAWeaponInTheHandAndInItsSlot) {
+    Still still(R"(sprites.weapons.builder = {image = "art.png", width = 32, scale = 0.25})");
+    still.view.characters.push_back({.name = "ann", .state = {.centre = {100, 100}}});
+    EXPECT_NE(still.bare().at(100, 100), art_red);
+    still.view.characters[0].weapon = weapon_named(still.setup.settings.weapons, "builder");
+    EXPECT_EQ(still.bare().at(100, 100), art_red);
+
+    Surface screen(1280, 720);
+    Scene scene = still.scene();
+    scene.slot = 0;
+    still.renderer.draw(screen, scene, {});
+    EXPECT_EQ(image_of(screen).at(1241, 680), art_red);
+}
+
 TEST(Props, TakePicturesThatComeInMidMatchAndAreBoxesUntilThen) {
     Still still("");
     still.view.props.push_back({.id = 1, .definition = 0, .size = {10, 10}, .pose = Pose::of({100, 100}, 0)});

@@ -65,7 +65,7 @@ TEST(Examples, TheDemoDropsItsBoulderAndTopplesItsTowerWithinTenSeconds) {
             if (event.type == EventType::collapsed) collapses.push_back(event.tick);
         }
     }
-    EXPECT_THAT(collapses, AllOf(testing::Contains(testing::Lt(200)), testing::Contains(testing::Gt(350))));
+    EXPECT_THAT(collapses, AllOf(testing::Contains(testing::Lt(200)), testing::Contains(testing::Gt(450))));
     EXPECT_EQ(simulation.world().breakable_tiles(),
               World(builtin_scenario().setup.level, 0).breakable_tiles());
 }
