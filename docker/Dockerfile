@@ -2,11 +2,20 @@
 #   docker build -f docker/Dockerfile -t rubble-server .
 #   docker build -f docker/Dockerfile -t rubble-bots --target bots .
 
+FROM debian:bookworm-slim AS web-build
+WORKDIR /src
+COPY --from=mambaorg/micromamba:2 /bin/micromamba /usr/local/bin/
+COPY run .
+RUN ./run deps web && apt-get install --yes --no-install-recommends ca-certificates
+COPY . .
+RUN ./run web
+
 FROM debian:bookworm-slim AS server-build
 WORKDIR /src
 COPY run .
 RUN ./run deps server && apt-get install --yes --no-install-recommends dpkg-dev file
 COPY . .
+COPY --from=web-build /src/build build
 RUN cmake -B build -G Ninja -DRUBBLE_BUILD_CLIENT=OFF -DRUBBLE_BUILD_TESTS=OFF \
     && cmake --build build --target package
 

@@ -2,6 +2,7 @@
 
 #include "client/apps/options.h"
 #include "client/render/conversation.h"
+#include "client/render/director.h"
 #include "client/render/renderer.h"
 
 namespace rubble {
@@ -18,13 +19,11 @@ public:
     /// For while the source has no match.
     const Surface& draw_waiting(Pixel size, std::string_view words, std::optional<double> progress);
     /// As of the last draw().
-    const Camera& camera() const { return camera_; }
+    const Camera& camera() const { return director_.camera(); }
 
-    /// Goes on to the next player, and after the last to the whole level.
-    void focus_next();
-    /// Stops following, and moves by screen pixels.
-    void pan(Vec2 by);
-    void magnify(float factor);
+    void focus_next() { director_.follow_next(source_.view()); }
+    void pan(Vec2 by) { director_.pan(by); }
+    void magnify(float factor) { director_.magnify(factor); }
 
     /// Saves the screenshot and prints the state, if the command asks for them and there is a match.
     void report();
@@ -34,7 +33,6 @@ public:
 
 private:
     Scene scene() const;
-    Vec2 point_of_interest(const Scene& shown) const;
     void resize(Pixel size);
 
     Source& source_;
@@ -43,12 +41,7 @@ private:
     std::optional<Renderer> renderer_;
     Surface picture_;
     Font font_;
-    Camera camera_;
-    std::string tracked_;
-    std::optional<float> zoom_;
-    std::optional<Vec2> focus_;
-    bool panned_ = false;
-    double focused_at_ticks_ = 0;
+    Director director_;
 };
 
 }  // namespace rubble

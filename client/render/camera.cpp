@@ -3,7 +3,7 @@
 namespace rubble {
 namespace {
 
-constexpr float close_view_height_px = 480;
+constexpr float close_view_side_px = 480;
 
 }  // namespace
 
@@ -13,7 +13,8 @@ float overview_zoom(Rect bounds, Vec2 screen) {
 }
 
 float close_zoom(Rect bounds, Vec2 screen) {
-    return std::clamp(screen.y / close_view_height_px, overview_zoom(bounds, screen), greatest_zoom);
+    return std::clamp(std::min(screen.x, screen.y) / close_view_side_px, overview_zoom(bounds, screen),
+                      greatest_zoom);
 }
 
 Camera camera_on(Vec2 focus, float zoom, Rect bounds, Vec2 screen) {

@@ -2,13 +2,8 @@
 
 #include <string>
 
-#include <stb_truetype.h>
-
+#include "client/render/typeface.h"
 #include "common/core/text.h"
-
-asm(".pushsection .rodata\n.balign 8\n.global rubble_font_file\n.hidden rubble_font_file\n"
-    "rubble_font_file:\n.incbin \"" RUBBLE_FONT_FILE "\"\n.popsection");
-extern "C" const unsigned char rubble_font_file[];
 
 namespace rubble {
 namespace {
@@ -28,21 +23,9 @@ void stamp_coverage(Surface& target, Rect box, const std::vector<std::uint8_t>& 
 
 }  // namespace
 
-Font::Font() : face_(std::make_unique<stbtt_fontinfo>()) {
-    stbtt_InitFont(face_.get(), rubble_font_file, 0);
-}
-
-Font::~Font() = default;
-
-float Font::advance(char32_t letter, float size) const {
-    int units = 0;
-    stbtt_GetCodepointHMetrics(face_.get(), static_cast<int>(letter), &units, nullptr);
-    return static_cast<float>(units) * stbtt_ScaleForMappingEmToPixels(face_.get(), size);
-}
-
 float Font::width(std::string_view text, float size) const {
     float total = 0;
-    for (const char32_t letter : printable_letters(text)) total += advance(letter, size);
+    for (const char32_t letter : printable_letters(text)) total += letter_advance(letter, size);
     return total;
 }
 
@@ -52,18 +35,11 @@ const Font::Glyph& Font::glyph(char32_t letter, int size_px) {
     Glyph& made = entry->second;
     if (!is_new) return made;
 
-    const int code = static_cast<int>(letter);
-    const float scale = stbtt_ScaleForMappingEmToPixels(face_.get(), static_cast<float>(size_px));
-    Pixel low;
-    Pixel high;
-    stbtt_GetCodepointBitmapBox(face_.get(), code, scale, scale, &low.x, &low.y, &high.x, &high.y);
-    const Pixel size = high - low;
-    made.box = Rect{low.x, low.y, size.x, size.y}.grown(1);
+    made.box = letter_box(letter, size_px).grown(1);
     const int stride = made.box.width;
     made.body.resize(static_cast<std::size_t>(stride) * made.box.height);
     made.rim = made.body;
-    stbtt_MakeCodepointBitmap(face_.get(), &made.body[stride + 1], size.x, size.y, stride, scale, scale,
-                              code);
+    fill_letter(letter, size_px, &made.body[stride + 1], stride);
     for (int i = stride + 1; i + stride + 1 < static_cast<int>(made.body.size()); ++i) {
         for (const int step : {-stride, -1, 1, stride - 1, stride, stride + 1}) {
             made.rim[i + step] = std::max(made.rim[i + step], made.body[i]);
@@ -81,7 +57,7 @@ void Font::draw(const Pen& pen, Vec2 at, std::string_view text, const TextStyle&
         if (width_px + size > style.max_width * pen.scale() && i + 1 < letters.size()) {
             letters.replace(i, letters.size(), U"…");
         }
-        width_px += advance(letters[i], size);
+        width_px += letter_advance(letters[i], size);
     }
     const float lead_px = style.align == Align::left     ? 0
                           : style.align == Align::centre ? width_px / 2
@@ -94,7 +70,7 @@ void Font::draw(const Pen& pen, Vec2 at, std::string_view text, const TextStyle&
             const Glyph& shape = glyph(letter, size_px);
             stamp_coverage(pen.target(), shape.box.moved(rounded(place)), is_rim ? shape.rim : shape.body,
                            is_rim ? rim : ink_of(style.color));
-            place.x += advance(letter, size);
+            place.x += letter_advance(letter, size);
         }
     }
 }

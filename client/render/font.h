@@ -1,12 +1,9 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <string_view>
 
 #include "client/paint/pen.h"
-
-struct stbtt_fontinfo;
 
 namespace rubble {
 
@@ -20,12 +17,9 @@ struct TextStyle {
     float max_width = 1e6F;
 };
 
-/// The font that is built into the program. Any bytes may be drawn: they pass through printable().
+/// Text in the typeface. Any bytes may be drawn: they pass through printable().
 class Font {
 public:
-    Font();
-    ~Font();
-
     /// One upright line with a dark rim, so that it reads on any ground. `at` is level with its middle.
     void draw(const Pen& pen, Vec2 at, std::string_view text, const TextStyle& style);
     float width(std::string_view text, float size) const;
@@ -39,9 +33,7 @@ private:
     };
 
     const Glyph& glyph(char32_t letter, int size_px);
-    float advance(char32_t letter, float size) const;
 
-    std::unique_ptr<stbtt_fontinfo> face_;
     std::map<std::pair<char32_t, int>, Glyph> glyphs_;
 };
 

@@ -44,17 +44,22 @@ void Renderer::observe(const Scene& scene, std::span<const Rect> changes, std::s
 }
 
 void Renderer::draw(Surface& screen, const Scene& scene, const Camera& camera, const Overlays& overlays) {
-    const Pen world(screen, camera.to_screen({}), camera.zoom);
     const Hud hud(screen, font_);
+    draw_match(screen, scene, camera, hud.pen.scale(), overlays.colliders);
+    draw_hud(hud, scene, overlays);
+}
+
+void Renderer::draw_match(Surface& screen, const Scene& scene, const Camera& camera, float text_scale,
+                          bool colliders) {
+    const Pen world(screen, camera.to_screen({}), camera.zoom);
     draw_backdrop(screen, scene, camera);
     draw_ladders(world, scene, camera);
     draw_moving_things(world, scene);
     draw_water(screen, scene, camera);
     effects_.draw(world, scene, font_);
-    if (overlays.colliders) draw_colliders(world, scene, camera);
+    if (colliders) draw_colliders(world, scene, camera);
     draw_enemy_health(world, scene);
-    draw_character_labels(world, scene, font_, hud.pen.scale());
-    draw_hud(hud, scene, overlays);
+    draw_character_labels(world, scene, font_, text_scale);
 }
 
 Surface Renderer::draw_bare(const Scene& scene) {

@@ -30,6 +30,9 @@ public:
     void observe(const Scene& scene, std::span<const Rect> changes, std::span<const Event> events);
 
     void draw(Surface& screen, const Scene& scene, const Camera& camera, const Overlays& overlays = {});
+    /// All but the HUD. `text_scale` is for the labels over characters.
+    void draw_match(Surface& screen, const Scene& scene, const Camera& camera, float text_scale,
+                    bool colliders);
 
     /// The whole level at one pixel to a pixel, on a transparent ground, with no effects and no HUD.
     Surface draw_bare(const Scene& scene);

@@ -1,5 +1,6 @@
 #!/bin/bash
-# Builds docker/Dockerfile with no registry and no daemon, and runs it. It needs root, mmdebstrap and buildah.
+# Builds docker/Dockerfile with no registry and no daemon, and runs it. It needs root, mmdebstrap, buildah
+# and micromamba.
 # usage: tests/scripts/check-image.sh [--bots]
 # It checks that the server is not root and has no graphics library, that its health check tells a live server
 # from none, and that the match it records verifies. With --bots, that image is built too, and joins.
@@ -29,10 +30,14 @@ base=$(builder from scratch)
 mmdebstrap --quiet --variant=minbase bookworm "$work/base.tar"
 builder add --quiet "$base" "$work/base.tar" /
 builder commit --quiet --rm "$base" debian:bookworm-slim
+mamba=$(builder from scratch)
+builder add --quiet "$mamba" "$(command -v micromamba)" /bin/micromamba
+builder commit --quiet --rm "$mamba" mambaorg/micromamba:2
 
 server=$(container_of server)
 [ "${1:-}" != --bots ] || bots=$(container_of bots)
 [ "$(builder run "$server" id -u)" != 0 ] || fail "the server runs as root"
+builder run "$server" test -f /usr/share/rubble/web/index.html || fail "the image has no page"
 packages=$(builder run "$server" dpkg-query --show)
 ! grep -iE '^lib(gl[0-9fvx]|x11|wayland|sdl)' <<<"$packages" || fail "the image has graphics libraries"
 

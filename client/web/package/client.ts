@@ -1,0 +1,196 @@
+import {Carrier, Dial} from './carrier.js';
+import {Module} from './module.js';
+import * as C from './structs.js';
+
+export type ConnectOptions = Partial<Omit<C.Options, 'address' | 'link'>> & {
+  /** A WebSocket's URL, such as `wss://example.org/play`. In Node, also `HOST:PORT` for UDP. */
+  address: string;
+};
+/** Red, green, blue and alpha in reading order, not premultiplied: as `new ImageData()` takes them. */
+export interface Pixels {
+  data: Uint8ClampedArray;
+  width: number;
+  height: number;
+}
+
+const maxDatagramBytes = 1200;
+const maxUntaken = 4096;
+/** A hidden tab gets no frames and few timers, but it gets messages, so those drive the client too. */
+const pollOnMessageAfterMs = 8;
+const idlePollMs = 250;
+
+/** A live match or a recording. Each method is the function of that name in rubble_client.h, and throws where that fails. */
+export class Client {
+  /** @internal Runs after each poll and seek, the client's own too. */
+  afterPoll?: () => void;
+  private carrier?: Carrier;
+  private timer?: number;
+  private polledAt = 0;
+  private fault?: unknown;
+  private events: C.MatchEvent[] = [];
+  private changes: C.Rect[] = [];
+
+  private constructor(/** @internal */ readonly module: Module, private address: number) {}
+
+  /** @internal */
+  static connect(module: Module, options: ConnectOptions, dial: Dial): Client {
+    const client = new Client(module, module.made(module.pass('Options', options, module.c._rubble_connect_carried)));
+    try {
+      client.carrier = dial(datagram => client.receive(datagram));
+    } catch (error) {
+      client.close();
+      throw error;
+    }
+    client.timer = setInterval(() => client.keepAlive(), idlePollMs);
+    client.poll();
+    return client;
+  }
+
+  /** @internal */
+  static play(module: Module, bytes: Uint8Array): Client {
+    const open = (address: number) => module.c._rubble_open_recording_bytes(address, bytes.length);
+    const client = new Client(module, module.made(module.lend(bytes, open)));
+    client.poll();
+    return client;
+  }
+
+  /** Moves the match on to the present. Call it before drawing each frame. It never waits. */
+  poll(): C.State {
+    if (this.fault) throw this.fault;
+    const state = this.call('_rubble_poll');
+    this.flush();
+    this.gather();
+    this.polledAt = performance.now();
+    return C.enums.State[state] as C.State;
+  }
+
+  /** Says goodbye, and frees the client. */
+  close(): void {
+    if (this.address === 0) return;
+    clearInterval(this.timer);
+    if (this.carrier) {
+      this.module.c._rubble_leave(this.address);
+      this.flush();
+      this.carrier.close();
+    }
+    this.module.c._rubble_close(this.address);
+    this.address = 0;
+  }
+
+  /** It holds until the next call. What is left out is 0 or false. */
+  setInput(input: Partial<C.Input>): void {
+    this.module.pass('Input', input, (address, size) => this.call('_rubble_set_input', address, size));
+  }
+  /** The middle of the screen. */
+  setFocus(x: number, y: number): void { this.call('_rubble_set_focus', x, y); }
+  /** Sends the rules a command, such as `send('say', {text: 'hello'})`. */
+  send(name: string, args: object = {}): void {
+    const encoder = new TextEncoder();
+    this.module.lend(encoder.encode(name), first =>
+      this.module.lend(encoder.encode(JSON.stringify(args)), second => this.call('_rubble_send', first, second)));
+  }
+
+  /** Of a recording: 0 to pause, or from 1/16 to 64. */
+  setSpeed(speed: number): void { this.call('_rubble_set_speed', speed); }
+  seek(tick: number): void {
+    this.call('_rubble_seek', Math.min(Math.max(tick, 0), 2 ** 32 - 1));
+    this.gather();
+  }
+
+  /** What has happened since the last call. The latest 4,096 are kept. */
+  takeEvents(): C.MatchEvent[] { return this.events.splice(0); }
+  /** Rectangles that hold all the terrain and tiles that have changed since the last call. */
+  takeChanges(): C.Rect[] { return this.changes.splice(0); }
+
+  status(): C.Status { return this.module.get('Status', this.bound('_rubble_get_status')); }
+  /** Throws while `status().generation` is 0. Lists are empty until then. */
+  match(): C.Match { return this.module.get('Match', this.bound('_rubble_get_match')); }
+  teamScores(): number[] { return this.module.list('int32_t', this.bound('_rubble_get_team_scores')); }
+  characters(): C.Character[] { return this.list('Character', '_rubble_get_characters'); }
+  bodies(): C.Body[] { return this.list('Body', '_rubble_get_bodies'); }
+  joints(): C.Joint[] { return this.list('Joint', '_rubble_get_joints'); }
+  zones(): C.Zone[] { return this.list('Zone', '_rubble_get_zones'); }
+  projectiles(): C.Projectile[] { return this.list('Projectile', '_rubble_get_projectiles'); }
+  weapons(): C.Weapon[] { return this.list('Weapon', '_rubble_get_weapons'); }
+  values(): C.Value[] { return this.list('Value', '_rubble_get_values'); }
+  attributes(): C.Value[] { return this.list('Value', '_rubble_get_attributes'); }
+  /** What `rubble-client --json` prints. */
+  stateJson(): string { return this.module.c.UTF8ToString(this.module.made(this.call('_rubble_state_json'))); }
+
+  layers(): C.Layer[] { return this.list('Layer', '_rubble_get_layers'); }
+  layerFigures(layer: number, area: C.Rect): C.Figure[] {
+    return this.module.pass('Rect', area, rect => this.list('Figure', '_rubble_get_layer_figures', layer, rect));
+  }
+  bodyFigures(id: number): C.Figure[] { return this.list('Figure', '_rubble_get_body_figures', id); }
+  debris(): C.Figure[] { return this.list('Figure', '_rubble_get_debris'); }
+  sprites(): C.Figure[] { return this.list('Figure', '_rubble_get_sprites'); }
+  picture(index: number): Pixels {
+    const {pixels, width, height} = this.module.get('Picture', this.bound('_rubble_get_picture', index));
+    return {data: this.module.pixels(pixels, width, height).slice(), width, height};
+  }
+  /** An area of the layers that have no parallax, or of a piece, as `rubble-client` shows it. */
+  paint(area: C.Rect, piece = 0): Pixels & {animated: boolean} {
+    const {width, height} = area;
+    const out = this.module.scratch(4 * width * height);
+    const animated = this.module.pass('Rect', area, rect => this.call('_rubble_paint', piece, rect, out, width * height));
+    return {data: this.module.pixels(out, width, height).slice(), width, height, animated: animated !== 0};
+  }
+  /** A byte for each pixel, of the bits 1 (terrain), 2 (the level had terrain), 4 (blocked) and 8 (platform). */
+  readGround(area: C.Rect): Uint8Array {
+    const count = area.width * area.height;
+    const out = this.module.scratch(count);
+    this.module.pass('Rect', area, rect => this.call('_rubble_read_ground', rect, out, count));
+    return this.module.c.HEAPU8.slice(out, out + count);
+  }
+
+  /** @internal */
+  call(name: C.Call, ...values: number[]): number {
+    if (this.address === 0) throw new Error('the client is closed');
+    return this.module.checked(this.module.c[name](this.address, ...values));
+  }
+
+  private bound(name: C.Call, ...first: number[]): (...rest: number[]) => number {
+    return (...rest) => this.call(name, ...first, ...rest);
+  }
+
+  private list<Name extends keyof C.Structs>(struct: Name, name: C.Call, ...first: number[]) {
+    return this.module.list(struct, this.bound(name, ...first));
+  }
+
+  private receive(datagram: Uint8Array): void {
+    if (this.address === 0 || datagram.length > maxDatagramBytes) return;
+    this.module.lend(datagram, address => this.call('_rubble_put_datagram', address, datagram.length));
+    this.keepAlive();
+  }
+
+  private keepAlive(): void {
+    try {
+      if (performance.now() - this.polledAt >= pollOnMessageAfterMs) this.poll();
+    } catch (error) {
+      // The caller's next poll throws it.
+      this.fault = error;
+    }
+  }
+
+  private flush(): void {
+    const out = this.module.scratch(maxDatagramBytes);
+    while (this.carrier) {
+      const size = this.call('_rubble_take_datagram', out, maxDatagramBytes);
+      if (size === 0) return;
+      this.carrier.send(this.module.c.HEAPU8.slice(out, out + size));
+    }
+  }
+
+  private gather(): void {
+    this.events.push(...this.list('Event', '_rubble_get_events'));
+    this.events.splice(0, this.events.length - maxUntaken);
+    this.changes.push(...this.list('Rect', '_rubble_get_changes'));
+    if (this.changes.length > maxUntaken) this.changes = [this.changes.reduce(enclosing)];
+    this.afterPoll?.();
+  }
+}
+
+function enclosing(a: C.Rect, b: C.Rect): C.Rect {
+  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+  return {x, y, width: Math.max(a.x + a.width, b.x + b.width) - x, height: Math.max(a.y + a.height, b.y + b.height) - y};
+}

@@ -1,0 +1,51 @@
+// The package's entry in Node, which also has UDP.
+import {createSocket} from 'node:dgram';
+import {lookup} from 'node:dns/promises';
+import {readFile} from 'node:fs/promises';
+
+import {Dial, WebSocketCarrier} from './carrier.js';
+import {Client, ConnectOptions} from './client.js';
+import {Module} from './module.js';
+
+export * from './types.js';
+
+const defaultPort = 7777;
+let loading: Promise<Module> | undefined;
+
+function loadModule(): Promise<Module> {
+  return loading ??= readFile(new URL('./rubble.wasm', import.meta.url)).then(Module.load);
+}
+
+async function udpDial(address: string): Promise<Dial> {
+  const parts = /^(?:\[(.+)\]|([^:/]+))(?::(\d+))?$/.exec(address);
+  const port = Number(parts?.[3] ?? defaultPort);
+  if (!parts || port < 1 || port > 65535) throw new Error(`${JSON.stringify(address)} is not HOST:PORT or a ws: URL`);
+  // A server listens on IPv4 unless it is told otherwise.
+  const server = await lookup(parts[1] ?? parts[2], {verbatim: false});
+  return receive => {
+    const socket = createSocket(server.family === 6 ? 'udp6' : 'udp4');
+    let sent = Promise.resolve();
+    // An error is one more lost datagram.
+    socket.on('error', () => {}).on('message', receive);
+    return {
+      send: datagram => void (sent = new Promise(done => socket.send(datagram, port, server.address, () => done()))),
+      close: () => void sent.then(() => socket.close()),
+    };
+  };
+}
+
+function webSocketDial(url: string): Dial {
+  if (typeof WebSocket === 'undefined') {
+    throw new Error('this Node has no WebSocket: use HOST:PORT, Node 22, or --experimental-websocket');
+  }
+  return receive => new WebSocketCarrier(url, receive);
+}
+
+export async function connect(options: ConnectOptions): Promise<Client> {
+  const dial = /^wss?:\/\//.test(options.address) ? webSocketDial(options.address) : await udpDial(options.address);
+  return Client.connect(await loadModule(), options, dial);
+}
+
+export async function openRecording(bytes: Uint8Array | ArrayBuffer): Promise<Client> {
+  return Client.play(await loadModule(), new Uint8Array(bytes));
+}

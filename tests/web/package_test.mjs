@@ -1,0 +1,62 @@
+// Run by package_test.cpp, in a folder where the package is installed.
+import assert from 'node:assert/strict';
+import {execFileSync} from 'node:child_process';
+import {readFileSync} from 'node:fs';
+import {test} from 'node:test';
+import {setTimeout} from 'node:timers/promises';
+
+import {connect, openRecording} from 'rubble-client';
+
+const [recording, programs, udp, webSocket] = process.argv.slice(2);
+
+async function until(clients, condition) {
+  for (const end = Date.now() + 60_000; Date.now() < end; await setTimeout(10)) {
+    for (const client of clients) client.poll();
+    if (condition()) return;
+  }
+  assert.fail(`never came true: ${condition}`);
+}
+
+test('a recording reads as it does in rubble-client', async () => {
+  const client = await openRecording(readFileSync(recording));
+  client.setSpeed(0);
+  client.seek(70);
+  const native = JSON.parse(execFileSync(`${programs}/rubble-client`, [recording, '--headless', '--json', '--tick', '70']));
+  assert.deepEqual({...JSON.parse(client.stateJson()), events: []}, {...native, events: []});
+  assert.deepEqual(client.match().bounds, {x: 0, y: 0, width: 640, height: 256});
+  assert.equal(client.debris().length > 100, true);
+  const area = {x: 600, y: 250, width: 10, height: 1};
+  assert.deepEqual([...client.readGround(area)].map(bits => bits & 1), [1, 1, 1, 1, 1, 1, 1, 1, 0, 0]);
+  assert.equal(client.paint(area).data[3], 255);
+  const solid = client.layers().findIndex(({role}) => role === 'solid');
+  assert.deepEqual(client.layerFigures(solid, area).map(({outline}) => outline.length), [4]);
+  client.close();
+  assert.throws(() => client.poll(), /closed/);
+});
+
+test('clients over UDP and a WebSocket share a match', async t => {
+  const clients = await Promise.all([connect({address: udp, name: 'Zoë'}), connect({address: webSocket, name: '雪'})]);
+  t.after(() => clients.forEach(client => client.close()));
+  await until(clients, () => clients.every(client => client.characters().some(({name}) => name === '雪')));
+  assert.deepEqual(clients[1].values().map(({key, kind, text}) => [key, kind, text]), [['weather', 'text', 'rain']]);
+  const self = () => clients[1].characters().find(({name}) => name === '雪');
+  await until(clients, () => self().grounded);
+  const target = {x: Math.round(self().centre.x) + 10, y: 105};
+  clients[1].setInput({carve: true, target});
+  await until(clients, () => (clients[0].readGround({...target, width: 1, height: 1})[0] & 1) === 0);
+  assert.ok(clients[0].takeEvents().some(({type}) => type === 'carved'));
+  clients[1].close();
+  await until([clients[0]], () => !clients[0].characters().some(({name}) => name === '雪'));
+});
+
+test('bad input gets a clear error', async t => {
+  await assert.rejects(openRecording(new Uint8Array(0)), /recording/);
+  await assert.rejects(connect({address: 'a:b:c'}), /HOST:PORT/);
+  await assert.rejects(connect({address: udp, team: 999}), /team/);
+  const client = await connect({address: udp, room: 'cellar'});
+  t.after(() => client.close());
+  assert.throws(() => client.setInput({aimDegrees: NaN}), /not finite/);
+  assert.throws(() => client.seek(1), /needs a recording/);
+  await until([client], () => client.status().state === 'failed');
+  assert.match(client.status().message, /no such room/);
+});
