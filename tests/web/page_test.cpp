@@ -1,5 +1,8 @@
 #include "tests/web/page.h"
 
+#include "common/core/files.h"
+#include "common/core/png.h"
+
 namespace rubble {
 namespace {
 
@@ -13,6 +16,16 @@ function rubble.on_command(player, name, args)
 end
 )";
 
+Image picture_in(const std::string& path) {
+    return decode_png(read_file(path, 64 << 20));
+}
+
+double share_alike(const Image& a, const Image& b) {
+    std::size_t alike = 0;
+    for (std::size_t i = 0; i < a.pixels.size(); ++i) alike += a.pixels[i] == b.pixels.at(i) ? 1 : 0;
+    return static_cast<double>(alike) / static_cast<double>(a.pixels.size());
+}
+
 class WebPage : public testing::Test {
 protected:
     void SetUp() override {
@@ -21,16 +34,16 @@ protected:
     }
 
     /// For a person to look at, in build/screenshots.
-    static void photograph(Page& page, const std::string& name) {
+    static Image photograph(Page& page, const std::string& name) {
         const std::string folder = RUBBLE_BIN_DIR "/../screenshots";
         std::filesystem::create_directories(folder);
         const TemporaryFolder scratch;
         const json shot = page.command("/goog/cdp/execute",
                                        {{"cmd", "Page.captureScreenshot"}, {"params", json::object()}});
         const std::string text = scratch.write("shot", shot["data"].get<std::string>());
-        EXPECT_EQ(
-            run_program({"sh", "-c", R"(base64 -d "$0" >"$1")", text, folder + "/" + name + ".png"}).status,
-            0);
+        const std::string path = folder + "/" + name + ".png";
+        run_program({"sh", "-c", R"(base64 -d "$0" >"$1")", text, path});
+        return picture_in(path);
     }
 
     /// Scripts' faults and breaches of the content security policy, but not lost connections.
@@ -148,7 +161,6 @@ TEST_F(WebPage, StaysInTheMatchWhileItsTabIsHidden) {
     const PageServer server({game_});
     Page page(server.web, "?name=ann");
     ASSERT_TRUE(page.plays());
-    page.key("KeyS", true);
     // Twelve seconds in the match, which is more than a silent connection lasts.
     page.value_of(R"(void document.addEventListener('visibilitychange', () => {
         const {timeTicks, state} = client().status();
@@ -173,11 +185,15 @@ TEST_F(WebPage, PlaysByTouchAndGamepadAtAPhonesSize) {
     const auto touch = [&](const char* type, const json& points) {
         page.devtools("Input.dispatchTouchEvent", {{"type", type}, {"touchPoints", points}});
     };
-    page.value_of("window.start = me().centre");
+    page.value_of(R"(void (window.start = me().centre, window.shots = 0, client().takeEvents = function() {
+        const events = Object.getPrototypeOf(this).takeEvents.call(this);
+        shots += events.filter(({type}) => type == 'fired').length;
+        return events;
+    }))");
     touch("touchStart", R"([{"id": 0, "x": 80, "y": 660}, {"id": 1, "x": 320, "y": 660}])"_json);
     touch("touchMove", R"([{"id": 0, "x": 120, "y": 660}, {"id": 1, "x": 360, "y": 620}])"_json);
     EXPECT_TRUE(page.comes_true("me().centre.x > start.x + 5 && Math.round(me().aimDegrees) == -45"));
-    EXPECT_TRUE(page.comes_true("client().projectiles().length > 0"));
+    EXPECT_TRUE(page.comes_true("shots > 0"));
     photograph(page, "phone");
     touch("touchEnd", json::array());
     EXPECT_TRUE(page.comes_true("me().move == 0"));
@@ -196,7 +212,7 @@ TEST_F(WebPage, PlaysByTouchAndGamepadAtAPhonesSize) {
 
 TEST_F(WebPage, PlaysADroppedRecordingWithNoServer) {
     std::optional<PageServer> server(Words{game_});
-    Page page(server->web, "", {.flags = {"--use-angle=swiftshader", "--enable-unsafe-swiftshader"}});
+    Page page(server->web, "", {false, {"--use-angle=swiftshader", "--enable-unsafe-swiftshader"}});
     ASSERT_TRUE(page.comes_true("state() == 'lobby'"));
     server.reset();
     page.drop(folder_.write("notes.rubble", "not a recording"));
@@ -209,10 +225,16 @@ TEST_F(WebPage, PlaysADroppedRecordingWithNoServer) {
     EXPECT_TRUE(page.comes_true("client().status().timeTicks == 60 && text('pause') == 'Play'"));
     page.press("Period");
     EXPECT_TRUE(page.comes_true("client().status().timeTicks == 61"));
-    photograph(page, "recording");
-    const json native = json::parse(
-        run_program(program("client", {recording, "--headless", "--json", "--tick", "61"})).output);
+    const json native =
+        json::parse(run_program(program("client", {recording, "--headless", "--json", "--tick", "61",
+                                                   "--screenshot", folder_ / "native.png"}))
+                        .output);
     EXPECT_EQ(page.value_of(ground_checksum), native["terrain"]["checksum"]);
+    // The panels and the letters differ.
+    EXPECT_TRUE(eventually([&] {
+        return share_alike(photograph(page, "recording"), picture_in(folder_ / "native.png")) > 0.8;
+    }));
+    EXPECT_EQ(page.value_of("all('#screen')[0].getContext('webgl2') != null"), true);
     page.press("Space");
     EXPECT_TRUE(page.comes_true("client().status().timeTicks > 70"));
     EXPECT_EQ(errors_on(page), Words{});

@@ -1,7 +1,8 @@
 import {Point} from '../package/structs.js';
 
 /** In the order of the standard mapping. */
-const buttonNames = ['A', 'B', 'X', 'Y', 'LB', 'RB', 'LT', 'RT', 'Back', 'Start', 'L3', 'R3', 'Up', 'Down', 'Left', 'Right'] as const;
+const buttonNames = ['A', 'B', 'X', 'Y', 'LB', 'RB', 'LT', 'RT', 'Back', 'Start',
+  'L3', 'R3', 'Up', 'Down', 'Left', 'Right'] as const;
 type Button = typeof buttonNames[number];
 
 /** All connected gamepads as one. */

@@ -18,7 +18,8 @@ function beyond(tilt: number, threshold: number): number {
 export class Player implements Seat {
   private readonly conversation: Conversation;
   private readonly touch: Record<'walk' | 'aim' | 'jump' | 'dig', Touch>;
-  private input: Input = {move: 0, climb: 0, jump: false, fire: false, carve: false, weapon: 0, aimDegrees: 0, target: {x: 0, y: 0}};
+  private input: Input =
+    {move: 0, climb: 0, jump: false, fire: false, carve: false, weapon: 0, aimDegrees: 0, target: {x: 0, y: 0}};
   /** On the page, unless a stick has aimed since the mouse moved. */
   private pointer?: Point;
   private weapons: number[] = [];

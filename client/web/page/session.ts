@@ -1,5 +1,6 @@
 import {Client} from '../package/client.js';
 import {Point, Status} from '../package/structs.js';
+import {canvas} from './display.js';
 import {byId, listener} from './dom.js';
 import {clearFeed, postEvent} from './feed.js';
 import {Pad} from './gamepad.js';
@@ -36,7 +37,7 @@ export class Session {
     for (const id of ['weapons', 'choices']) byId(id).replaceChildren();
     byId('menu').hidden = true;
     byId('help').hidden = seatName !== 'player';
-    byId('hud').dataset.seat = seatName;
+    document.body.dataset.seat = seatName;
     clearFeed();
     this.seat = new seats[seatName]({client, screen: this.screen, keys: this.keys, pad: this.pad, listen});
 
@@ -77,7 +78,7 @@ export class Session {
     return status;
   }
 
-  private get middle(): Point { return this.screen.toWorld({x: innerWidth / 2, y: innerHeight / 2}); }
+  private get middle(): Point { return this.screen.toWorld({x: canvas.clientWidth / 2, y: canvas.clientHeight / 2}); }
 
   private letGo(): void {
     this.keys.releaseAll();
