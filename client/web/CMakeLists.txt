@@ -24,7 +24,7 @@ add_executable(rubble ${sources} ${borrowed} ${exports})
 target_include_directories(rubble PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(rubble PRIVATE rubble_client_core rubble_recording rubble_paint)
 set_target_properties(rubble PROPERTIES LINK_DEPENDS "${exports};${imports}")
-target_link_options(rubble PRIVATE --no-entry --js-library=${imports} -sEXPORTED_FUNCTIONS=@${exports}
+target_link_options(rubble PRIVATE --no-entry -Wno-version-check --js-library=${imports} -sEXPORTED_FUNCTIONS=@${exports}
     -sEXPORTED_RUNTIME_METHODS=HEAPU8,UTF8ToString -sINCOMING_MODULE_JS_API=instantiateWasm -sMODULARIZE
     -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB)
 # Emscripten comes with this variant of libc, and would take minutes to build the other.
