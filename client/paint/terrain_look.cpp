@@ -64,7 +64,8 @@ std::uint64_t back_wall_bits(const Mask& original, Pixel first, BackWall back_wa
     if (back_wall == BackWall::everywhere || bits == 0) return bits;
     // A hill is broad, and has more of itself underneath. The terrain is taken to go on past its mask.
     const Rect area = original.area();
-    for (const Pixel step : {Pixel{-60, 30}, {60, 30}, {-30, 15}, {30, 15}, {0, 30}, {0, 60}, {0, 90}}) {
+    for (const Pixel step :
+         {Pixel{-17, 0}, {17, 0}, {-60, 30}, {60, 30}, {-30, 15}, {30, 15}, {0, 30}, {0, 60}, {0, 90}}) {
         const int x = std::clamp(first.x + step.x, area.x, std::max(area.x, area.right() - chunk_side_px));
         bits &= original.row_bits({x, std::min(first.y + step.y, area.bottom() - 1)});
     }

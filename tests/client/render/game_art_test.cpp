@@ -216,6 +216,17 @@ TEST(Effects, ABeamRunsFromItsShotAndDustRisesFromACollapse) {
     EXPECT_GT(dusty, 20);
 }
 
+TEST(BackWall, ShowsInAHillButNotWhereTheFootOfAPillarWas) {
+    const std::string hill = R"(settings.terrain.collapse = true
+        object = [{class = "terrain", y = 150, width = 320, height = 106})";
+    Still bare_hill(hill + "]");
+    Still still(hill + R"(, {class = "terrain", x = 148, y = 50, width = 24, height = 100}])");
+    still.edit({EditKind::carve, {160, 140}, 30});
+    still.edit({EditKind::carve, {60, 200}, 10});
+    EXPECT_EQ(still.framed().at(160, 145), bare_hill.framed().at(160, 145));
+    EXPECT_NE(still.framed().at(60, 200), Still("").framed().at(60, 200));
+}
+
 TEST(Landings, RaiseDustAlongTheGroundUnderAPieceThatStopsHardAndNotWhileItFallsOrRests) {
     const auto thuds_at = [](float px_a_tick) {
         Still still(R"(object = [{class = "terrain", x = 100, y = 60, width = 80, height = 20},
