@@ -17,6 +17,9 @@ constexpr float elbow_room_px = 45;
 /// How many places a search for a route may try: for the rules' sake, and for the bot's own whims.
 constexpr int ordered_search_places = 1500;
 constexpr int idle_search_places = 150;
+/// A bot that keeps this near to one place for this long, though it wants to go further, is in a rut.
+constexpr float rut_px = 100;
+constexpr Tick rut_ticks = 4 * ticks_per_second;
 
 /// Elsewhere, heading straight for a place serves as well as a route.
 bool has_detours(const Level& level) {
@@ -36,7 +39,7 @@ bool is_piece_near(const Situation& situation, Rect area) {
 Input Bot::play(const World& world, const Settings& settings, const View& view, Slot slot) {
     if (!thinks_at(view.tick)) return held_;
     if (view.tick < thought_at_) {
-        next_shot_ = goal_.expires = 0;
+        next_shot_ = goal_.expires = lingers_since_ = 0;
         navigator_ = {};
     }
     thought_at_ = view.tick;
@@ -97,10 +100,26 @@ void Bot::obey(const Situation& situation, Vec2 destination) {
 
 void Bot::navigate(const Situation& situation, Vec2 destination, int max_places) {
     const std::optional<Stride> stride = navigator_.steer(situation, destination, max_places);
+    if (is_in_a_rut(situation, destination)) {
+        navigator_.doubt_route(situation.view.tick);
+        dig(situation, destination);
+        if (!held_.fire) break_piece_overhead(situation);
+        // Otherwise it may take the same few strides for ever.
+        if (random_.chance(0.3)) return travel(situation, destination);
+    }
     if (!stride) return travel(situation, destination);
     hold(*stride);
     // A route is only as good as its timing.
     next_thought_ = situation.view.tick + std::min(stride->ticks, stride_ticks);
+}
+
+bool Bot::is_in_a_rut(const Situation& situation, Vec2 destination) {
+    const Vec2 here = situation.position();
+    if (length(here - lingers_at_) > rut_px || length(here - destination) < rut_px) {
+        lingers_at_ = here;
+        lingers_since_ = situation.view.tick;
+    }
+    return situation.view.tick >= lingers_since_ + rut_ticks;
 }
 
 void Bot::hold(Stride stride) {
@@ -129,16 +148,31 @@ void Bot::dig(const Situation& situation, Vec2 destination) {
     const Pixel centre = rounded(situation.position() + Vec2{side * radius_px / 2, floor_px - radius_px});
     const Pixel ahead = rounded(situation.position() + Vec2{side * half_height_px * 1.5F, 0});
     const Rect wall = Rect{ahead.x, ahead.y - 2, 1, 1}.grown(static_cast<int>(half_height_px));
-    const bool is_walled = situation.world.terrain().any(wall) || is_piece_near(situation, wall);
+    const bool meets_piece = is_piece_near(situation, wall);
+    const bool is_walled = situation.world.terrain().any(wall) || meets_piece;
     const std::optional<WeaponIndex> weapon = safest_weapon(situation);
     if (is_walled && is_safe_to_carve(situation, centre)) {
         held_.carve = true;
         held_.target = centre;
-    } else if (weapon && !situation.world.breakable_tiles_near(wall).empty()) {
+    }
+    // A piece may be of tiles, which no carve breaks.
+    if (weapon && (meets_piece || (!held_.carve && !situation.world.breakable_tiles_near(wall).empty()))) {
         held_.fire = true;
         held_.weapon = *weapon;
         held_.aim = aim_of_degrees((side < 0 ? 180 : 0) + random_.real(-45, 45));
     }
+}
+
+void Bot::break_piece_overhead(const Situation& situation) {
+    const Rect box = character_box(situation.self.state, situation.settings);
+    const Rect above{box.x, box.y - 3 * box.height, box.width, 3 * box.height};
+    if (!is_piece_near(situation, above)) return;
+    held_.target = {situation.self.state.centre.x, above.y + random_.integer(0, above.height)};
+    held_.carve = true;
+    const std::optional<WeaponIndex> weapon = safest_weapon(situation);
+    held_.fire = weapon.has_value();
+    held_.weapon = weapon.value_or(held_.weapon);
+    held_.aim = aim_of_degrees(random_.real(-120, -60));
 }
 
 void Bot::attack(const Situation& situation, std::optional<Vec2> mark) {

@@ -35,9 +35,11 @@ private:
     void think(const Situation& situation);
     void obey(const Situation& situation, Vec2 destination);
     void navigate(const Situation& situation, Vec2 destination, int max_places);
+    bool is_in_a_rut(const Situation& situation, Vec2 destination);
     void hold(Stride stride);
     void travel(const Situation& situation, Vec2 destination);
     void dig(const Situation& situation, Vec2 destination);
+    void break_piece_overhead(const Situation& situation);
     void attack(const Situation& situation, std::optional<Vec2> mark);
 
     Random random_;
@@ -49,6 +51,8 @@ private:
     Tick next_shot_ = 0;
     /// Thoughts in a row that found no step towards the goal.
     int setbacks_ = 0;
+    Vec2 lingers_at_;
+    Tick lingers_since_ = 0;
 };
 
 }  // namespace rubble

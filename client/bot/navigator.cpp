@@ -4,6 +4,7 @@ namespace rubble {
 namespace {
 
 constexpr Tick search_pause_ticks = ticks_per_second / 2;
+constexpr Tick doubt_pause_ticks = 3 * ticks_per_second;
 /// Each failure doubles the pause, this many times at most.
 constexpr int max_doublings = 4;
 /// A route serves until the destination has moved by this share of the way that is left, or by this much.
@@ -24,6 +25,10 @@ std::optional<Stride> Navigator::steer(const Situation& situation, Vec2 destinat
     failures_ = route_.reaches_destination() ? 0 : std::min(failures_ + 1, max_doublings);
     next_search_ = situation.view.tick + (search_pause_ticks << failures_);
     return route_.follow(situation, destination);
+}
+
+void Navigator::doubt_route(Tick now) {
+    if (now >= next_search_ + doubt_pause_ticks) route_ = {};
 }
 
 }  // namespace rubble

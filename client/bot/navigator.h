@@ -10,6 +10,9 @@ public:
     /// Nothing while it knows no way that leads nearer. `max_places` bounds a search.
     std::optional<Stride> steer(const Situation& situation, Vec2 destination, int max_places);
 
+    /// For a bot that gets nowhere by its route. It searches again, unless it has done so lately.
+    void doubt_route(Tick now);
+
 private:
     Route route_;
     Tick next_search_ = 0;

@@ -16,9 +16,9 @@ MatchSetup example_setup(const std::string& example) {
 }
 
 struct ExampleGame {
-    ExampleGame(MatchSetup setup, int count) : simulation(std::move(setup)) {
+    ExampleGame(MatchSetup setup, int count, int first_seed = 0) : simulation(std::move(setup)) {
         for (int i = 0; i < count; ++i) {
-            bots.emplace_back(i);
+            bots.emplace_back(first_seed + i);
             commands.emplace_back(Join{std::to_string(i)});
         }
     }
@@ -53,13 +53,15 @@ TEST(Bots, CaptureAFlagOnEachMap) {
 }
 
 TEST(Bots, CrossTheSiegeAndClimbItsScaffoldAlsoWithTheTowerLyingInTheMoat) {
+    // --gtest_shuffle --gtest_repeat=N tries other seeds.
+    const int seed = testing::GTEST_FLAG(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 0;
     const std::string order = R"(function rubble.on_join(bot)
         rubble.move(bot, 90, 500) rubble.set(bot, "goal_x", 1170) rubble.set(bot, "goal_y", 370) end )";
     for (const char* felling : {"", R"(function rubble.on_tick(tick) if tick == 2 then
         rubble.carve(892, 545, 30) rubble.carve(892, 505, 30) rubble.carve(988, 520, 26) end end)"}) {
         MatchSetup setup = example_setup("siege/siege.toml");
         setup.rules = Script{"order.lua", order + felling};
-        ExampleGame match(std::move(setup), 1);
+        ExampleGame match(std::move(setup), 1, seed);
         while (length(to_vec(match.step().characters.at(0).state.centre) - Vec2{1170, 370}) > 16)
             ASSERT_LT(match.simulation.tick(), ticks_in(90)) << felling;
     }
