@@ -39,7 +39,8 @@ bool side_separates(const Polygon& part, Vec2 centre, Vec2 half) {
 
 }  // namespace
 
-bool Obstacle::overlaps(Rect box, float margin_px) const {
+/// Most calls end at the bounds, whose test GCC would else leave as a call.
+[[gnu::flatten]] bool Obstacle::overlaps(Rect box, float margin_px) const {
     if (!overlap(bounds.grown(static_cast<int>(margin_px) + 1), box)) return false;
     const Vec2 size = to_vec({box.width, box.height});
     const Vec2 centre = to_vec({box.x, box.y}) + size * 0.5F;

@@ -32,14 +32,14 @@ void prefetch(const ImpulseCache& cache) {
 
 /// A one-way block starts to bear another only where that one comes down on it.
 bool passes_one_way(const Blocks& blocks, Slot a, Slot b, float normal_y) {
-    constexpr float passing_px_per_s = -32;
+    constexpr float rising_px_per_s = -32;
     const auto thickness = [&](Slot slot) {
         return std::min(blocks.shapes[slot].half_width, blocks.shapes[slot].half_height);
     };
     const bool are_level =
         std::abs(blocks.places[a].y - blocks.places[b].y) < 0.7F * (thickness(a) + thickness(b));
     return are_level || std::abs(normal_y) < 0.7F ||
-           std::min(blocks.motions[a].y, blocks.motions[b].y) < passing_px_per_s;
+           std::min(blocks.motions[a].y, blocks.motions[b].y) < rising_px_per_s;
 }
 
 void set_impulses(Batch& batch, std::size_t lane, const Impulses& impulses) {
@@ -64,7 +64,7 @@ bool is_falling(const Motion& motion) {
 }
 
 /// A block that rises faster has only its own momentum. Braced, it would throw the body.
-constexpr float rising_px_per_s = 10;
+constexpr float lifting_px_per_s = 10;
 
 bool is_braced(const SurfaceContact& contact) {
     return contact.bracing > 1;
@@ -80,7 +80,7 @@ bool unbrace_knocked_blocks(const Blocks& blocks, std::span<SurfaceContact> cont
     for (SurfaceContact& contact : contacts) {
         if (!is_braced(contact)) continue;
         const float body_speed = -dot(blocks.velocity(contact.surface), contact.normal);
-        if (std::min(speed_at_surface(blocks, contact), body_speed) <= rising_px_per_s) continue;
+        if (std::min(speed_at_surface(blocks, contact), body_speed) <= lifting_px_per_s) continue;
         contact.bracing = 1;
         // Under another key it starts from no impulse. The one that bore the body would shoot it away.
         contact.key ^= 1U << 30;
@@ -181,7 +181,7 @@ void Contacts::brace(const Blocks& blocks) {
         return is_under(contact) && (marks_[contact.other] & covered_below) != 0 &&
                (marks_[contact.other] & has_landed) != 0 &&
                std::max(-blocks.motions[contact.other].y, speed_at_surface(blocks, contact)) <
-                   rising_px_per_s;
+                   lifting_px_per_s;
     };
     for (auto first = with_bodies.begin(); first != with_bodies.end();) {
         const Slot body = first->surface;

@@ -45,7 +45,8 @@ AddressRange parse_address_range(const std::string& text) {
 Endpoint sender_of(const HttpRequest& request, std::span<const AddressRange> trusted_proxies) {
     Endpoint sender{forwarded_address(request.peer).value_or(Address()), request.peer_port};
     const auto holds_sender = [&](const AddressRange& range) { return range.contains(sender.address); };
-    std::string chain = "," + request.header("x-forwarded-for");
+    std::string chain = ",";
+    chain += request.header("x-forwarded-for");
     while (!chain.empty() && std::ranges::any_of(trusted_proxies, holds_sender)) {
         const std::size_t comma = chain.rfind(',');
         const std::optional<Address> named = forwarded_address(std::string_view(chain).substr(comma + 1));

@@ -73,7 +73,7 @@ WebFiles::WebFiles(const std::filesystem::path& folder) try {
     std::size_t entries = 0;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
         const std::filesystem::path& path = entry.path();
-        const std::string name = "/" + path.lexically_relative(folder).generic_string();
+        const std::string name = ("/" / path.lexically_relative(folder)).generic_string();
         if (++entries > max_entries)
             throw InputError("{}: it has more than {} files", printable(folder.string()), max_entries);
         if (!entry.is_regular_file() || name.find("/.") != std::string::npos ||
