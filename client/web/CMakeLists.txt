@@ -29,3 +29,7 @@ target_link_options(rubble PRIVATE --no-entry -Wno-version-check --js-library=${
     -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB)
 # Emscripten comes with this variant of libc, and would take minutes to build the other.
 target_link_options(rubble PRIVATE -nolibc -lc-debug -ldlmalloc)
+# The rest is built to be small, but these take most of a frame.
+foreach(target rubble rubble_paint rubble_scene)
+    target_compile_options(${target} PRIVATE -O3)
+endforeach()

@@ -1,5 +1,3 @@
-#include <chrono>
-
 #include "client/io/replay_player.h"
 #include "client/render/director.h"
 #include "client/render/renderer.h"
@@ -24,21 +22,29 @@ object = [
 at = [{tick = 0, do = "shatter", column = 6, row = 8, columns = 28, rows = 5}]
 )";
 
-/// Each tick is drawn once, in a frame of the browser's own. Medians, since the clock is the wall's.
+constexpr int web_storm_ticks = 300;
+
+/// Each tick is drawn once, in a frame of the browser's own, and at full size however slow that is.
 constexpr const char* page_timing = R"((async () => {
-    const {session} = page, frame = session.frame, costs = [], gaps = [];
-    let last = performance.now();
+    const {session} = page, frame = session.frame, start = performance.now();
+    Object.assign(session.screen, {judge() {}, pixelBudget: Infinity});
+    let tick = 0;
     await new Promise(done => session.frame = () => {
-        client().seek(costs.length + 1);
-        const start = performance.now(), status = frame.call(session);
-        gaps.push(start - last);
-        last = start;
-        if (costs.push(performance.now() - start) == 300) done();
-        return status;
+        client().seek(++tick);
+        if (tick == 300) done();
+        return frame.call(session);
     });
-    const median = list => list.sort((a, b) => a - b)[150];
-    return {cost: median(costs), gap: median(gaps), blocks: client().debris().length, width: all('#screen')[0].width};
+    return {ms: performance.now() - start, width: all('#screen')[0].width};
 })())";
+
+/// The CPU time of the page's thread so far: scripts, layout and painting.
+double page_cpu_ms(Page& page) {
+    const nlohmann::json answer = page.devtools("Performance.getMetrics", nlohmann::json::object());
+    for (const nlohmann::json& metric : answer["metrics"]) {
+        if (metric["name"] == "ThreadTime") return 1000 * metric["value"].get<double>();
+    }
+    throw InputError("Chromium does not tell its CPU time");
+}
 
 double native_frame_ms(const std::string& recording) {
     ReplayPlayer replay{std::filesystem::path(recording)};
@@ -46,13 +52,15 @@ double native_frame_ms(const std::string& recording) {
     Director director;
     Surface screen(1280, 720);
     TickTimes times;
-    while (!replay.at_end()) {
-        replay.play(1);
-        const Scene scene{replay.setup().settings, replay.world(), replay.view(), replay.time()};
-        renderer.observe(scene, replay.take_changes(), replay.take_events());
-        times.time([&] { renderer.draw(screen, scene, director.aim(scene, screen.size())); });
+    for (int tick = 1; tick <= web_storm_ticks; ++tick) {
+        times.time([&] {
+            replay.seek(tick);
+            const Scene scene{replay.setup().settings, replay.world(), replay.view(), replay.time()};
+            renderer.observe(scene, replay.take_changes(), replay.take_events());
+            renderer.draw(screen, scene, director.aim(scene, screen.size()));
+        });
     }
-    return times.percentile_ms(0.5);
+    return times.mean_ms();
 }
 
 const Measure web_drawing("web", [] {
@@ -72,15 +80,19 @@ const Measure web_drawing("web", [] {
     page.drop(recording);
     page.comes_true("client()?.status().timeTicks > 0");
     page.press("Comma");
+    page.command("/timeouts", {{"script", 120'000}});
+    page.devtools("Performance.enable", nlohmann::json::object());
+    const double before_ms = page_cpu_ms(page);
     const nlohmann::json timed = page.value_of(page_timing);
-    if (timed["blocks"] != 5040 || timed["width"] != 1280)
+    const double page_ms = (page_cpu_ms(page) - before_ms) / web_storm_ticks;
+    if (page.value_of("client().debris().length") != 5040 || timed["width"] != 1280)
         throw InputError("the page drew another picture: {}", timed.dump());
-    const double page_ms = timed["cost"];
     return std::vector<Result>{
         {"5,040 blocks at 1280×720, natively, without the copy to a window", 1000 / native_ms, "frames/s"},
         {"the same in Chromium, with the copy to its canvas", 1000 / page_ms, "frames/s"},
         {"the page against the native client", native_ms / page_ms, "times", 0.5},
-        {"what Chromium shows, at most 60", 1000 / timed["gap"].get<double>(), "frames/s", 30},
+        {"what Chromium shows by the clock, at most 60", 1000 * web_storm_ticks / timed["ms"].get<double>(),
+         "frames/s", 30},
     };
 });
 

@@ -50,8 +50,8 @@ public:
         return comes_true("state() == 'playing' && !!me()?.grounded");
     }
 
-    void devtools(const std::string& method, const nlohmann::json& parameters) {
-        command("/goog/cdp/execute", {{"cmd", method}, {"params", parameters}});
+    nlohmann::json devtools(const std::string& method, const nlohmann::json& parameters) {
+        return command("/goog/cdp/execute", {{"cmd", method}, {"params", parameters}});
     }
 
     void key(const std::string& code, bool is_down) {

@@ -38,8 +38,7 @@ protected:
         const std::string folder = RUBBLE_BIN_DIR "/../screenshots";
         std::filesystem::create_directories(folder);
         const TemporaryFolder scratch;
-        const json shot = page.command("/goog/cdp/execute",
-                                       {{"cmd", "Page.captureScreenshot"}, {"params", json::object()}});
+        const json shot = page.devtools("Page.captureScreenshot", json::object());
         const std::string text = scratch.write("shot", shot["data"].get<std::string>());
         const std::string path = folder + "/" + name + ".png";
         run_program({"sh", "-c", R"(base64 -d "$0" >"$1")", text, path});

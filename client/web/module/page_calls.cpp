@@ -97,8 +97,13 @@ int32_t rubble_screen_draw(RubbleScreen* screen, int32_t width, int32_t height, 
 int32_t rubble_screen_draw_weapon(RubbleScreen* screen, int32_t weapon, RubblePicture* out, size_t size) {
     return with_screen(screen, [&](RubbleScreen& self) {
         Surface icon(88, 52);
-        draw_held_weapon(Pen(icon).at({26, 32}, -20, 3.6F),
-                         look_of(match_of(self.client).setup().settings.weapons.at(weapon)));
+        const Scene scene = scene_on(self);
+        const Weapon& shown = scene.settings.weapons.at(weapon);
+        if (const std::optional<Figure> art = icon_of(shown, scene.world.level(), {80, 48})) {
+            self.client.art->atlas.draw(Pen(icon, icon.size() * 0.5F), scene.world, *art);
+        } else {
+            draw_held_weapon(Pen(icon).at({26, 32}, -20, 3.6F), look_of(shown));
+        }
         self.icon = image_of(icon);
         const auto* pixels = reinterpret_cast<const RubbleColor*>(self.icon.pixels.data());
         copy_out(RubblePicture{pixels, icon.width, icon.height}, out, size);
