@@ -18,6 +18,7 @@ Edit decode_edit(ByteView record) {
     // World::apply() ignores an edit that is out of range.
     edit.at = {reader.next_signed(), reader.next_signed()};
     edit.radius_px = reader.next_signed();
+    if (reader.done() && edit.kind != EditKind::add_assets) return edit;
     edit.layer = static_cast<std::uint16_t>(reader.next());
     edit.target = static_cast<BodyId>(reader.next());
     for (std::uint64_t left = reader.next(); left > 0; --left) edit.numbers.push_back(reader.next_signed());
@@ -35,9 +36,11 @@ Bytes encode_edits(std::span<const Edit> edits) {
         record.clear();
         put_varint(record, static_cast<std::uint8_t>(edit.kind));
         for (const int value : {edit.at.x, edit.at.y, edit.radius_px}) put_signed_varint(record, value);
-        put_varint(record, edit.layer);
-        put_varint(record, edit.target);
-        put_varint(record, edit.numbers.size());
+        if (edit.layer != 0 || edit.target != 0 || !edit.numbers.empty() || edit.assets) {
+            put_varint(record, edit.layer);
+            put_varint(record, edit.target);
+            put_varint(record, edit.numbers.size());
+        }
         for (const std::int32_t number : edit.numbers) put_signed_varint(record, number);
         if (edit.assets) std::ranges::copy(encode_assets(*edit.assets), std::back_inserter(record));
         put_varint(bytes, record.size());

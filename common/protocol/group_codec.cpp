@@ -1,7 +1,6 @@
 #include "common/protocol/group_codec.h"
 
 #include "common/protocol/packed_blocks.h"
-#include "common/protocol/packed_rows.h"
 #include "common/protocol/view_codec.h"
 
 namespace rubble {
@@ -41,13 +40,13 @@ View GroupCodec::code(Coder& coder, GroupKey key, Tick tick, const View& bodies,
     }
     const KindTable& table = *layout_.find(key.kind);
     RowBaselines past;
-    if (!baselines.empty()) past.last = rows_of(*baselines[0].bodies, table);
+    if (!baselines.empty()) past.last = rows_of(key.kind, *baselines[0].bodies);
     if (baselines.size() > 1) {
-        past.earlier = rows_of(*baselines[1].bodies, table);
+        past.earlier = rows_of(key.kind, *baselines[1].bodies);
         past.gap = baselines[0].tick - baselines[1].tick;
         past.age = tick - baselines[0].tick;
     }
-    const Rows rows = code_rows(coder, table, key.index, rows_of(bodies, table), past);
+    const Rows rows = code_rows(coder, table, key.index, rows_of(key.kind, bodies), past);
     View result;
     if (!Coder::knows_values) add_rows(rows, table, result);
     return result;
@@ -60,6 +59,16 @@ Bytes GroupCodec::encode(Encoding encoding, GroupKey key, const Sample& sample, 
     }
     RangeEncoder encoder;
     code(encoder, key, sample.tick, *sample.bodies, baselines);
+    return encoder.finish();
+}
+
+Rows GroupCodec::rows_of(GroupKind kind, const View& bodies) const {
+    return rubble::rows_of(bodies, *layout_.find(kind));
+}
+
+Bytes GroupCodec::pack(GroupKey key, const Rows& now, const RowBaselines& baselines) const {
+    RangeEncoder encoder;
+    code_rows(encoder, *layout_.find(key.kind), key.index, now, baselines);
     return encoder.finish();
 }
 

@@ -7,6 +7,7 @@
 #include "common/protocol/encoding.h"
 #include "common/protocol/groups.h"
 #include "common/protocol/layout.h"
+#include "common/protocol/packed_rows.h"
 #include "common/protocol/view_checker.h"
 
 namespace rubble {
@@ -26,6 +27,9 @@ public:
     bool knows(GroupKind kind) const { return is_debris(kind) || layout_.find(kind) != nullptr; }
 
     Bytes encode(Encoding encoding, GroupKey key, const Sample& sample, Baselines baselines) const;
+    /// The packed encoding of any kind but debris in two steps, so that a group's rows can be used again.
+    Rows rows_of(GroupKind kind, const View& bodies) const;
+    Bytes pack(GroupKey key, const Rows& now, const RowBaselines& baselines) const;
 
     /// Returns bodies that belong to the group and fit the level. Throws InputError.
     View decode(Encoding encoding, GroupKey key, Tick tick, Baselines baselines, ByteView bytes) const;

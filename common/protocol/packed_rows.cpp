@@ -47,9 +47,11 @@ Rows code_rows(Coder& coder, const KindTable& table, std::uint32_t group_index, 
 
     RowProbabilities probabilities(table);
     Rows result{table.columns.size()};
+    result.numbers.reserve(std::popcount(members));
+    result.values.reserve(std::popcount(members) * result.width);
     std::vector<std::int32_t> neighbour(result.width);
-    for (std::uint32_t n = 0; n < span; ++n) {
-        if (!place_among(members, n)) continue;
+    for (Members left = members; left != 0; left &= left - 1) {
+        const auto n = static_cast<std::uint32_t>(std::countr_zero(left));
         const Row known = member_row(baselines.last, in_last, n);
         const Row last = known.empty() ? Row(neighbour) : known;
         const Row earlier = known.empty() ? Row() : member_row(baselines.earlier, in_earlier, n);

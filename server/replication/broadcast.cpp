@@ -13,6 +13,8 @@ namespace {
 constexpr Tick checksum_period = 2 * ticks_per_second;
 /// The further numbers of all the edits in one snapshot.
 constexpr std::size_t max_snapshot_edit_numbers = 32;
+/// In a world that large, most edits are far away, and their copies would outweigh what is near.
+constexpr std::size_t max_copied_edits_with_a_view = 4;
 
 SharedBytes share(const ServerMessage& message, WireFormat format) {
     return std::make_shared<const Bytes>(encode_server_message(message, format));
@@ -152,7 +154,8 @@ SharedBytes Broadcast::final_message_for(const std::string& name, WireFormat for
 
 std::vector<Edit> Broadcast::edits_after(std::uint32_t held) const {
     const std::uint32_t missing = status_.edit_count - held;
-    if (missing > newest_edits_.size()) return {};
+    if (missing > newest_edits_.size() || (has_view_size(network_) && missing > max_copied_edits_with_a_view))
+        return {};
     std::size_t numbers = 0;
     for (auto edit = newest_edits_.end() - missing; edit != newest_edits_.end(); ++edit) {
         numbers += edit->numbers.size();

@@ -12,8 +12,8 @@ constexpr Tick thrifty_age_step = 8;
 constexpr std::size_t block_encoding_limit = 8'000;
 constexpr std::size_t enough_for_a_line = 2;
 
-Sample sample_in_track(const GroupHistory::Track& track, Tick tick) {
-    return {tick, std::prev(std::ranges::upper_bound(track.versions, tick, {}, &Sample::tick))->bodies};
+GroupHistory::Version& version_at(GroupHistory::Track& track, Tick tick) {
+    return *std::prev(std::ranges::upper_bound(track.versions, tick, {}, &Sample::tick));
 }
 
 }  // namespace
@@ -33,7 +33,7 @@ void GroupHistory::record(const View& view, const World* world) {
             track.centre = centre_of_bodies(bodies);
             const View* before = track.versions.empty() ? nullptr : track.versions.back().bodies.get();
             if (world != nullptr) track.places.update(key, before, bodies, tick_, *world);
-            track.versions.push_back({tick_, std::make_shared<const View>(std::move(bodies))});
+            track.versions.push_back({{tick_, std::make_shared<const View>(std::move(bodies))}});
         }
         while (track.versions.size() > 1 && track.versions[1].tick + max_baseline_age <= tick_) {
             track.versions.erase(track.versions.begin());
@@ -68,12 +68,44 @@ BaselineAges GroupHistory::choose_baselines(WireFormat format, const Track& trac
     return held.up_to(tick_ - std::min(tick_, age)).baselines(tick_, known_since, enough_for_a_line);
 }
 
-ByteView GroupHistory::encoded(WireFormat format, Track& track, BaselineAges ages, const Seen& seen) {
-    for (const Encoded& made : track.encodings) {
-        if (made.format == format && made.ages == ages && made.seen == seen) return made.bytes;
+void GroupHistory::gather_rows(Track& track, Tick age, Members seen, Rows& rows) const {
+    Version& version = version_at(track, tick_ - age);
+    if (!version.rows) version.rows = codec_.rows_of(track.key.kind, *version.bodies);
+    if (seen == all_members) {
+        rows = *version.rows;
+        return;
     }
+    if (!version.unseen_rows)
+        version.unseen_rows = codec_.rows_of(track.key.kind, seen_part(track.key, *version.bodies, 0));
+    const auto first = static_cast<std::uint32_t>(first_member(track.key));
+    rows.width = version.rows->width;
+    for (std::size_t place = 0; place < version.rows->numbers.size(); ++place) {
+        const std::uint32_t number = version.rows->numbers[place];
+        const Rows& source = (seen >> (number - first) & 1) != 0 ? *version.rows : *version.unseen_rows;
+        if (source.numbers.empty()) continue;
+        rows.numbers.push_back(number);
+        rows.values.insert(rows.values.end(), source[place].begin(), source[place].end());
+    }
+}
+
+Bytes GroupHistory::pack_rows(Track& track, BaselineAges ages, const Seen& seen) {
+    for (Rows* rows : {&rows_now_, &rows_before_.last, &rows_before_.earlier}) {
+        rows->numbers.clear();
+        rows->values.clear();
+    }
+    gather_rows(track, 0, seen[0], rows_now_);
+    if (ages[0] != 0) gather_rows(track, ages[0], seen[1], rows_before_.last);
+    if (ages[1] != 0) {
+        gather_rows(track, ages[1], seen[2], rows_before_.earlier);
+        rows_before_.gap = ages[1] - ages[0];
+        rows_before_.age = ages[0];
+    }
+    return codec_.pack(track.key, rows_now_, rows_before_);
+}
+
+Bytes GroupHistory::encode_views(WireFormat format, Track& track, BaselineAges ages, const Seen& seen) {
     const auto sample_of = [&](Tick age, std::size_t n) {
-        Sample sample = sample_in_track(track, tick_ - age);
+        Sample sample{tick_ - age, version_at(track, tick_ - age).bodies};
         if (n < seen.size() && seen[n] != all_members)
             sample.bodies = std::make_shared<const View>(seen_part(track.key, *sample.bodies, seen[n]));
         return sample;
@@ -83,10 +115,20 @@ ByteView GroupHistory::encoded(WireFormat format, Track& track, BaselineAges age
         if (age != 0) baselines.push_back(sample_of(age, baselines.size() + 1));
     }
     const Sample now = sample_of(0, 0);
-    const GroupCodec& codec = format.v1 ? v1_codec_ : codec_;
-    track.encodings.push_back({format, ages, seen, codec.encode(format.encoding, track.key, now, baselines)});
-    ++encodings_made_;
     for (const BurstView& burst : now.bodies->bursts) blocks_encoded_ += burst.blocks.size();
+    return (format.v1 ? v1_codec_ : codec_).encode(format.encoding, track.key, now, baselines);
+}
+
+ByteView GroupHistory::encoded(WireFormat format, Track& track, BaselineAges ages, const Seen& seen) {
+    for (const Encoded& made : track.encodings) {
+        if (made.format == format && made.ages == ages && made.seen == seen) return made.bytes;
+    }
+    // With a view size nearly every client needs its own encoding, so the usual format has a shorter way.
+    const bool has_rows = format == WireFormat{Encoding::packed} && !is_debris(track.key.kind);
+    track.encodings.push_back(
+        {format, ages, seen,
+         has_rows ? pack_rows(track, ages, seen) : encode_views(format, track, ages, seen)});
+    ++encodings_made_;
     return track.encodings.back().bytes;
 }
 

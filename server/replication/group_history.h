@@ -19,11 +19,16 @@ public:
         Seen seen{};
         Bytes bytes;
     };
+    struct Version : Sample {
+        /// Made when first needed: every member's row, and those that are sent of members out of sight.
+        std::optional<Rows> rows;
+        std::optional<Rows> unseen_rows;
+    };
     struct Track {
         GroupKey key;
         Pixel centre;
         /// Each from the tick at which it first looked so. They reach back max_baseline_age ticks.
-        std::vector<Sample> versions;
+        std::vector<Version> versions;
         std::vector<Encoded> encodings;
         /// Kept only if record() is given the world.
         GroupPlaces places;
@@ -52,6 +57,9 @@ public:
 
 private:
     BaselineAges choose_baselines(WireFormat format, const Track& track, const Holding& holding) const;
+    void gather_rows(Track& track, Tick age, Members seen, Rows& rows) const;
+    Bytes pack_rows(Track& track, BaselineAges ages, const Seen& seen);
+    Bytes encode_views(WireFormat format, Track& track, BaselineAges ages, const Seen& seen);
     ByteView encoded(WireFormat format, Track& track, BaselineAges ages, const Seen& seen);
 
     GroupCodec codec_;
@@ -59,7 +67,10 @@ private:
     Tick tick_ = 0;
     std::vector<Track> tracks_;
     /// Being gone is encoded alike for every group.
-    Track gone_{.versions = {Sample{0, std::make_shared<const View>()}}};
+    Track gone_{.versions = {Version{{0, std::make_shared<const View>()}}}};
+    /// Only kept for their memory.
+    Rows rows_now_;
+    RowBaselines rows_before_;
     std::uint64_t encodings_made_ = 0;
     std::size_t blocks_encoded_ = 0;
 };

@@ -1,4 +1,4 @@
-#include "tests/bench/measure.h"
+#include "tests/bench/loopback.h"
 #include "tests/support/virtual_match.h"
 
 namespace rubble {
@@ -20,16 +20,18 @@ struct SpreadCost {
 };
 
 /// Players walk, jump, shoot and dig about evenly spaced homes. The network is simulated, so there are no
-/// system calls in the server's time.
-SpreadCost spread_cost(int players, bool filters) {
+/// system calls in the server's time. The clients play on another core, so as not to empty its caches.
+SpreadCost spread_cost(int players, bool filters, int columns = spread_columns) {
     TestLevel level(spread_level_px.x, spread_level_px.y);
     for (int storey = 0; storey < spread_storeys; ++storey) {
         const int top = spread_home(storey * spread_columns).y + 10;
         level.terrain({0, top, spread_level_px.x, 60}).solid({0, top + 60, spread_level_px.x, 20});
     }
     // 37 is prime to the number of homes, so neighbours do not get neighbouring slots.
-    for (int player = 0; player < players; ++player)
-        level.level.spawns.push_back({spread_home(player * 37 % (spread_storeys * spread_columns))});
+    for (int player = 0; player < players; ++player) {
+        const int home = player * 37 % (columns == spread_columns ? spread_storeys * columns : players);
+        level.level.spawns.push_back({spread_home(home / columns * spread_columns + home % columns)});
+    }
     level.settings.character.health = 1'000'000;
     level.settings.network.max_players = players;
     level.settings.network.view_width = filters ? 1280 : 0;
@@ -37,13 +39,15 @@ SpreadCost spread_cost(int players, bool filters) {
     VirtualMatch match(level);
     std::vector<Fidget> fidgets;
     std::vector<int> homes;
-    for (int player = 0; player < players; ++player) {
-        const Client& client = match.join({}, "rtt=50");
-        fidgets.emplace_back(player);
+    for (int player = 0; player < players; ++player) match.connect({}, "rtt=50");
+    match.run(1.5);
+    for (const Client& client : match.clients) {
+        if (!client.slot()) throw std::runtime_error("a player did not get in");
+        fidgets.emplace_back(fidgets.size());
         homes.push_back(character_named(client.view(), client.name())->state.centre.x);
     }
 
-    constexpr int seconds = 5;
+    constexpr int seconds = 3;
     const auto bytes_sent = [&] { return static_cast<double>(match.room.stats().bytes_sent); };
     TickTimes times;
     double bytes_before = 0;
@@ -57,7 +61,11 @@ SpreadCost spread_cost(int players, bool filters) {
             client.set_input(fidgets[player].fight(client, homes[player] - 150, homes[player] + 150));
         }
         match.network.advance(duration_of(1));
-        times.time([&] { match.step_server(); });
+        {
+            const OnOneCore own(0);
+            times.time([&] { match.step_server(); });
+        }
+        const OnOneCore other(1);
         match.step_clients();
     }
     return {(bytes_sent() - bytes_before) * 8e-3 / seconds / players, times.mean_ms()};
@@ -65,6 +73,7 @@ SpreadCost spread_cost(int players, bool filters) {
 
 const Measure spread_measure("spread", [] {
     const SpreadCost few = spread_cost(16, true);
+    const SpreadCost few_as_close = spread_cost(16, true, 4);
     const SpreadCost many = spread_cost(128, true);
     const SpreadCost unfiltered = spread_cost(128, false);
     return std::vector<Result>{
@@ -81,7 +90,9 @@ const Measure spread_measure("spread", [] {
          many.server_ms / few.server_ms,
          "times",
          {},
-         9}};
+         9},
+        {"the same, against 16 who live as close together", many.server_ms / few_as_close.server_ms,
+         "times"}};
 });
 
 }  // namespace

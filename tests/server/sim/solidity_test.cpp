@@ -21,7 +21,9 @@ TEST(MovingBodies, ALiftCarriesAGrenadeAtAnySpeed) {
         Play play(level);
         play.run(1, {Shoot{{400, 1030}, {}, weapon("grenade")}});
         for (int tick = 0; tick < 95; ++tick) ASSERT_LT(play.run(1).on_seesaw(shot_of(play)).y, -3) << speed;
-        if (speed < 100) EXPECT_GT(play.on_seesaw(shot_of(play)).y, -5) << speed;
+        if (speed < 100) {
+            EXPECT_GT(play.on_seesaw(shot_of(play)).y, -5) << speed;
+        }
     }
 }
 
