@@ -35,7 +35,8 @@ public:
                                                        {"pixelRatio", 1},
                                                        {"touch", wanted.is_phone},
                                                        {"mobile", wanted.is_phone}};
-        session_ += "/" + command("", wishes)["sessionId"].get<std::string>();
+        const std::string id = command("", wishes)["sessionId"];
+        session_.append("/").append(id);
     }
     ~Browser() { call_http(address_, {"DELETE", session_}, test_patience); }
 
