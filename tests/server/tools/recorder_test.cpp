@@ -114,7 +114,7 @@ TEST_F(Recording, AFullDiskIsReportedOnceAndTheMatchGoesOn) {
 
 TEST_F(Recording, AFileSizeLimitStopsItAndNotTheProcess) {
     const Finished ran =
-        run_program({"prlimit", "--fsize=6000", std::string(RUBBLE_BIN_DIR) + "/rubble-replay", "run",
+        run_program({"prlimit", "--fsize=10000", std::string(RUBBLE_BIN_DIR) + "/rubble-replay", "run",
                      folder.write("yard.toml", yard_scenario), "--record", folder / "a.rubble"});
     EXPECT_EQ(ran.status, 1);
     EXPECT_THAT(ran.log, HasSubstr("File too large"));
