@@ -116,8 +116,8 @@ std::optional<Figure> Sprites::character(const CharacterView& character, const V
     // Art that the rules chose for one player is taken to fit that player already.
     const float growth = sheet == chosen_sheet(character, view, *level_)
                              ? 1
-                             : static_cast<float>(settings_of(character, *settings_).height) /
-                                   static_cast<float>(settings_->character.height);
+                             : static_cast<float>(settings_of(character, settings_).height) /
+                                   static_cast<float>(settings_.character.height);
     Figure figure =
         figure_of(*sheet, frame_of(*sheet, activity_of(character, *level_), character.name, time_ticks),
                   position_of(character), growth);
@@ -129,15 +129,15 @@ std::optional<Figure> Sprites::character(const CharacterView& character, const V
 }
 
 std::optional<Figure> Sprites::held_weapon(const CharacterView& character, double time_ticks) const {
-    if (!character.alive || !is_armed(character, *settings_)) return std::nullopt;
-    const SpriteSheet* sheet = sheet_of(settings_->weapons[character.weapon], SheetUse::weapon, *level_);
+    if (!character.alive || !is_armed(character, settings_)) return std::nullopt;
+    const SpriteSheet* sheet = sheet_of(settings_.weapons[character.weapon], SheetUse::weapon, *level_);
     if (sheet == nullptr) return std::nullopt;
     const Sprite frame = frame_of(*sheet, ClipUse::idle, character.name, time_ticks);
     return pointed(figure_of(*sheet, frame, position_of(character)), character.aim);
 }
 
 std::optional<Figure> Sprites::shot(const ProjectileView& projectile, double time_ticks) const {
-    const SpriteSheet* sheet = sheet_of(settings_->weapons[projectile.weapon], SheetUse::shot, *level_);
+    const SpriteSheet* sheet = sheet_of(settings_.weapons[projectile.weapon], SheetUse::shot, *level_);
     if (sheet == nullptr) return std::nullopt;
     const Sprite frame = frame_at(sheet->clips.front().frames, time_ticks).first;
     return pointed(figure_of(*sheet, frame, position_of(projectile)), projectile.heading);

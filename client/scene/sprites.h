@@ -16,10 +16,10 @@ const SpriteSheet* sheet_of(const Weapon& weapon, SheetUse use, const Level& lev
 std::optional<Figure> icon_of(const Weapon& weapon, const Level& level, Vec2 box);
 
 /// Picks the frames of a game's own art for characters, held weapons and shots. Figures are in the world, and
-/// there is none for what has no sheet. The level and the settings must outlive it.
+/// there is none for what has no sheet. The level must outlive it.
 class Sprites {
 public:
-    Sprites(const Level& level, const Settings& settings) : level_(&level), settings_(&settings) {}
+    Sprites(const Level& level, const Settings& settings) : level_(&level), settings_(settings) {}
 
     /// A `fire` clip plays once from each shot.
     void observe(std::span<const Event> events);
@@ -34,7 +34,7 @@ private:
                     double time_ticks) const;
 
     const Level* level_;
-    const Settings* settings_;
+    Settings settings_;
     std::map<std::string, Tick> fired_at_;
 };
 

@@ -66,7 +66,7 @@ struct MatchState final : RulesHost {
     Tick tick = 0;
     Random random;
     Ids ids;
-    Ground ground;
+    GroundState ground;
     std::unique_ptr<RoundState> round_state;
     std::vector<Character> characters;
     std::size_t next_spawn = 0;

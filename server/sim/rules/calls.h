@@ -44,7 +44,7 @@ void send_message(EventLog& events, ScriptCall& call, std::string_view text, std
 
 /// How many edits a change makes is known only afterwards. One call can do no more than one command can.
 template <typename Change>
-std::size_t pay_for_edits(const Ground& ground, ScriptCall& call, Change change) {
+std::size_t pay_for_edits(const GroundState& ground, ScriptCall& call, Change change) {
     // An edit is also sent to every client, and may rebuild colliders or make debris.
     constexpr std::int64_t steps_per_edit = 400;
     const std::size_t before = ground.edits.size();

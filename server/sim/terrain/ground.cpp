@@ -42,7 +42,7 @@ std::optional<PieceTile> find_tile(const World& world, const TileHit& hit) {
 
 }  // namespace
 
-bool apply_edit(Ground& ground, const Edit& edit, const std::string& by) {
+bool apply_edit(GroundState& ground, const Edit& edit, const std::string& by) {
     const std::uint64_t pieces_before = ground.world.pieces_checksum();
     const Rect changed = ground.world.apply(edit);
     if (changed.empty() && ground.world.pieces_checksum() == pieces_before) return false;
@@ -144,11 +144,11 @@ void scatter_tile(const GroundContext& context, const PieceTile& tile,
     context.on_tile_broken(tile, motion);
 }
 
-void restore_ground(Ground& ground) {
+void restore_ground(GroundState& ground) {
     apply_edit(ground, {EditKind::restore});
 }
 
-std::vector<Rect> take_unsettled(Ground& ground) {
+std::vector<Rect> take_unsettled(GroundState& ground) {
     std::vector<Rect> edited = std::exchange(ground.unsettled, {});
     // Each rectangle costs a pass over the debris, so a great many are taken as one.
     constexpr std::size_t most_apart = 64;

@@ -16,7 +16,7 @@
 namespace rubble {
 
 /// The static world, and the record of its changes.
-struct Ground {
+struct GroundState {
     World world;
     std::uint32_t edit_count = 0;
     /// Of this step.
@@ -28,7 +28,7 @@ struct Ground {
 };
 
 struct GroundContext {
-    Ground& ground;
+    GroundState& ground;
     EventLog& events;
     /// It says where the pieces are.
     const Bodies& bodies;
@@ -37,7 +37,7 @@ struct GroundContext {
 };
 
 /// Says whether the edit changed anything. One that did not is neither numbered nor sent.
-bool apply_edit(Ground& ground, const Edit& edit, const std::string& by = {});
+bool apply_edit(GroundState& ground, const Edit& edit, const std::string& by = {});
 
 /// Each of these changes the world at once, and what that cuts loose falls when the ground next settles. `by`
 /// is the player who is credited with it. Carves also bite into pieces.
@@ -50,7 +50,7 @@ inline void fill(const GroundContext& context, const Fill& disc) {
     fill(context, disc, {});
 }
 void shatter(const GroundContext& context, const Shatter& block);
-void restore_ground(Ground& ground);
+void restore_ground(GroundState& ground);
 
 /// These say whether anything changed. An outline has 3 to max_edit_corners corners within reach, and carves
 /// whatever the hardness. A tile is set where can_hold_tile() allows, and the old one leaves no debris.
@@ -72,7 +72,7 @@ void scatter_tile(const GroundContext& context, const PieceTile& tile,
                   const std::optional<PieceMotion>& motion);
 
 /// Empties `unsettled`, into a few rectangles that hold it all.
-std::vector<Rect> take_unsettled(Ground& ground);
+std::vector<Rect> take_unsettled(GroundState& ground);
 
 /// Whether a point has left the world: below it, or too far off to come back.
 inline bool is_out_of_bounds(const World& world, Vec2 point) {

@@ -82,6 +82,8 @@ TEST(Admin, NeedsItsTokenAndNamesBadRequests) {
 }
 
 TEST(Admin, Answers503WhileTheServerHasNoDescriptorLeft) {
+    if (std::string_view(RUBBLE_SANITIZE).find("undefined") != std::string_view::npos)
+        GTEST_SKIP() << "UBSan opens a pipe to check an object's type, and takes a failure for a fault";
     const RunningServer server;
     const std::string room = R"({"name": "yard", "level": "flat.toml"})";
     rlimit usual{};
