@@ -9,3 +9,6 @@ target_include_directories(rubble-bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(rubble-bench PRIVATE RUBBLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                 RUBBLE_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+if(RUBBLE_SANITIZE)
+    set_target_properties(rubble-bench PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
