@@ -72,7 +72,7 @@ struct Room::State {
                             turns.begin() + static_cast<std::ptrdiff_t>(publications++ % turns.size()));
         // A crowd in a storm is more than one tick has time for. If the next tick is free, it serves the
         // rest.
-        constexpr std::size_t bytes_before_waiting = 80'000;
+        constexpr std::size_t bytes_before_waiting = 40'000;
         const bool may_wait = !match->is_snapshot_tick(1);
         std::size_t sent_bytes = 0;
         for (Member* member : turns) {
