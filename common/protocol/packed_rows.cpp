@@ -13,7 +13,9 @@ struct RowProbabilities {
     explicit RowProbabilities(const KindTable& table) {
         columns.reserve(table.columns.size());
         for (const Column& column : table.columns) {
-            const Probability exact = column.predict == Predict::hold ? 3840 : even_probability;
+            const Probability exact = column.predict == Predict::rare   ? 4064
+                                      : column.predict == Predict::hold ? 3840
+                                                                        : even_probability;
             columns.push_back({exact, even_probability, 1024, 1024, 1024, 640});
         }
     }

@@ -139,7 +139,7 @@ flat::List<fb::KindTable> write_layout(flat::Builder& builder, const Layout& lay
 Layout read_layout(const flatbuffers::Vector<flatbuffers::Offset<fb::KindTable>>* tables) {
     if (tables == nullptr) return Layout::v1();
     const auto read_column = [](const fb::Field& field) {
-        if (field.predict() > static_cast<int>(Predict::linear))
+        if (field.predict() > static_cast<int>(Predict::rare))
             throw InputError("a field has an unknown prediction");
         return Column{flat::read_text(field.name(), max_name_bytes), static_cast<Unit>(field.unit()),
                       static_cast<Predict>(field.predict())};

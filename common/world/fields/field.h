@@ -38,6 +38,8 @@ enum class Predict : std::uint8_t {
     restless,
     /// It goes on at the rate that it had.
     linear,
+    /// In most matches it never changes.
+    rare,
 };
 
 /// Where a field appears, besides the hashes, the codecs and `diff`.

@@ -149,6 +149,24 @@ TEST(Bandwidth, EightWalkingPlayersTakeAtMost48KilobitsASecondEach) {
     EXPECT_LE((match.network.traffic_to(0).bytes - before) * 8 / 5, 48'000U);
 }
 
+TEST(Bandwidth, WalkingCostsAtMostATwentiethMoreThanInProtocol1) {
+    const auto bytes_sent = [](VersionRange versions) {
+        VirtualMatch match(classic_level());
+        std::vector<Fidget> players;
+        for (int i = 0; i < 8; ++i) {
+            match.join({.connect = {.versions = versions}}, "rtt=100");
+            players.emplace_back(i);
+        }
+        const std::uint64_t before = match.room.stats().bytes_sent;
+        match.run(30, [&] {
+            for (int i = 0; i < 8; ++i)
+                match.clients[i].set_input(players[i].walk(match.clients[i], 50, 500));
+        });
+        return match.room.stats().bytes_sent - before;
+    };
+    EXPECT_LE(bytes_sent({}), bytes_sent({1, 1}) * 105 / 100);
+}
+
 TEST(Bandwidth, ACrowdedStormIsSpreadOverBothTicksAndReachesEveryone) {
     TestLevel level = storm_level(1);
     level.settings.network.bandwidth = 10'000;
