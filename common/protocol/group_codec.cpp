@@ -40,13 +40,13 @@ View GroupCodec::code(Coder& coder, GroupKey key, Tick tick, const View& bodies,
     }
     const KindTable& table = *layout_.find(key.kind);
     RowBaselines past;
-    if (!baselines.empty()) past.last = rows_of(key.kind, *baselines[0].bodies);
+    if (!baselines.empty()) past.last = rubble::rows_of(*baselines[0].bodies, table);
     if (baselines.size() > 1) {
-        past.earlier = rows_of(key.kind, *baselines[1].bodies);
+        past.earlier = rubble::rows_of(*baselines[1].bodies, table);
         past.gap = baselines[0].tick - baselines[1].tick;
         past.age = tick - baselines[0].tick;
     }
-    const Rows rows = code_rows(coder, table, key.index, rows_of(key.kind, bodies), past);
+    const Rows rows = code_rows(coder, table, key.index, rubble::rows_of(bodies, table), past);
     View result;
     if (!Coder::knows_values) add_rows(rows, table, result);
     return result;

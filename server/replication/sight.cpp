@@ -4,6 +4,7 @@
 
 #include "common/world/entity_lookup.h"
 #include "common/world/limits.h"
+#include "common/world/shape_radius.h"
 
 namespace rubble {
 namespace {
@@ -16,12 +17,8 @@ Rect around(Pixel centre, int reach_px) {
     return Rect{centre.x, centre.y, 1, 1}.grown(reach_px);
 }
 
-int reach_of(const BodyShape& shape) {
-    float reach = 0;
-    for (const Polygon& part : shape.parts) {
-        for (const Vec2 corner : part) reach = std::max(reach, length(corner));
-    }
-    return static_cast<int>(reach);
+Rect around(Pixel centre, const BodyShape& shape) {
+    return around(centre, static_cast<int>(radius_of(shape)));
 }
 
 template <typename Entity>
@@ -30,12 +27,13 @@ Rect bounds_of(const Entity& entity, std::size_t /*number*/, const World& /*worl
 }
 
 Rect bounds_of(const SeesawView& seesaw, std::size_t number, const World& world) {
-    return around(place_of(seesaw), reach_of(world.level().seesaws[number].shape));
+    return around(place_of(seesaw), world.level().seesaws[number].shape);
 }
 
 Rect bounds_of(const PropView& prop, std::size_t /*number*/, const World& world) {
     const BodyShape* shape = shape_of(prop, world);
-    return around(place_of(prop), shape != nullptr ? reach_of(*shape) : std::max(prop.size.x, prop.size.y));
+    return shape != nullptr ? around(place_of(prop), *shape)
+                            : around(place_of(prop), std::max(prop.size.x, prop.size.y));
 }
 
 Rect bounds_of(const PieceView& view, std::size_t /*number*/, const World& world) {

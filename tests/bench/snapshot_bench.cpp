@@ -55,29 +55,13 @@ const Measure snapshot_size("snapshots", [] {
         {"packed, with the tiers", storm_bits(DebrisSolver::tiers, Encoding::packed).groups, "bits a block"}};
 });
 
-/// What each of 8 players is sent while all walk, jump and turn their aim, IPv4 and UDP headers included.
-double walking_kilobits_per_s(Encoding encoding) {
-    constexpr int seconds = 30;
-    VirtualMatch match(classic_level());
-    std::vector<Fidget> players;
-    for (int i = 0; i < 8; ++i) {
-        match.join({.encoding = encoding}, "rtt=100");
-        players.emplace_back(i);
-    }
-    const std::uint64_t before = match.room.stats().bytes_sent;
-    match.run(seconds, [&] {
-        for (int i = 0; i < 8; ++i) match.clients[i].set_input(players[i].walk(match.clients[i], 50, 500));
-    });
-    return static_cast<double>(match.room.stats().bytes_sent - before) * 8 / 1000 / seconds / 8;
-}
-
 const Measure walking_traffic("walking", [] {
     return std::vector<Result>{
         {.name = "8 players, to each, packed",
-         .value = walking_kilobits_per_s(Encoding::packed),
+         .value = walking_kilobits_per_s({.encoding = Encoding::packed}),
          .unit = "kbit/s",
          .at_most = 48},
-        {"8 players, to each, plain", walking_kilobits_per_s(Encoding::plain), "kbit/s"}};
+        {"8 players, to each, plain", walking_kilobits_per_s({.encoding = Encoding::plain}), "kbit/s"}};
 });
 
 /// The server's side of each tick: the simulation, encoding and encryption, but no system call.

@@ -156,4 +156,20 @@ private:
     Pixel place_;
 };
 
+/// What each of 8 players is sent while all walk, jump and turn their aim, IPv4 and UDP headers included.
+inline double walking_kilobits_per_s(const ClientOptions& options) {
+    constexpr int seconds = 30;
+    VirtualMatch match(classic_level());
+    std::vector<Fidget> players;
+    for (int i = 0; i < 8; ++i) {
+        match.join(options, "rtt=100");
+        players.emplace_back(i);
+    }
+    const std::uint64_t before = match.room.stats().bytes_sent;
+    match.run(seconds, [&] {
+        for (int i = 0; i < 8; ++i) match.clients[i].set_input(players[i].walk(match.clients[i], 50, 500));
+    });
+    return static_cast<double>(match.room.stats().bytes_sent - before) * 8 / 1000 / seconds / 8;
+}
+
 }  // namespace rubble

@@ -221,7 +221,6 @@ WebSocketServer::WebSocketServer(DatagramHandler handler, WebSocketLimits limits
     state_->thread = std::thread([this] { state_->io.run(); });
 }
 
-// NOLINTNEXTLINE(bugprone-exception-escape): with no memory left to post, ending is all there is to do.
 WebSocketServer::~WebSocketServer() {
     try {
         // In turn, so that the last datagrams get their try.

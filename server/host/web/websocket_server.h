@@ -31,7 +31,7 @@ class WebSocketServer {
 public:
     explicit WebSocketServer(DatagramHandler handler, WebSocketLimits limits = {});
     /// Drops every connection.
-    ~WebSocketServer();  // NOLINT(bugprone-exception-escape)
+    ~WebSocketServer();
 
     /// What an HttpServer should answer to a request to open one. `peer` is who is at its far end.
     HttpResponse upgrade(const HttpRequest& request, const Endpoint& peer);

@@ -1,17 +1,10 @@
 #include "server/sim/seesaws/ground_stops.h"
 
+#include "common/world/shape_radius.h"
 #include "server/sim/physics/physics.h"
 
 namespace rubble {
 namespace {
-
-float radius_of(const BodyShape& shape) {
-    float radius = 1;
-    for (const Polygon& part : shape.parts) {
-        for (const Vec2 corner : part) radius = std::max(radius, length(corner));
-    }
-    return radius;
-}
 
 /// Points along the edges of its outer half.
 std::vector<Vec2> feelers_of(const BodyShape& shape, float radius) {

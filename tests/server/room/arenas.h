@@ -9,6 +9,13 @@ namespace rubble {
 inline constexpr std::string_view terrible_link = "rtt=200,jitter=50,loss=20,duplicate=5,mtu=1280";
 inline constexpr std::string_view distant_link = "rtt=150,jitter=10,loss=5";
 
+inline RoomOptions recording_to(const std::string& path) {
+    return {{[path] {
+        return RecordingTarget{[path] { return OutputFile(path, OutputFile::Opening::create); },
+                               {.wait_for_disk = true}};
+    }}};
+}
+
 /// 1,024 px wide, with deep terrain from y = 200, a floor under that, and a roof of tiles.
 inline TestLevel quarry_level() {
     TestLevel level(1024, 640);

@@ -34,13 +34,9 @@ void carve_at_random(VirtualMatch& match, int count, Random& random) {
 
 TEST_P(Convergence, EightPlayersOnATerribleLinkHaveTheGroundWithinTwoSecondsAndTheRecordingVerifies) {
     const TemporaryFolder folder;
-    const auto record = [&] {
-        return RecordingTarget{
-            [&] { return OutputFile(folder / "match.rubble", OutputFile::Opening::create); },
-            {.wait_for_disk = true}};
-    };
     {
-        VirtualMatch match(Room(scenario_of(quarry_level()), {{record}}), GetParam());
+        VirtualMatch match(Room(scenario_of(quarry_level()), recording_to(folder / "match.rubble")),
+                           GetParam());
         for (int i = 0; i < 8; ++i) match.connect({}, terrible_link);
         ASSERT_TRUE(match.run_until([&] { return match.simulation().view().characters.size() == 8; }, 15));
         let_all_fight(match, 5, GetParam());

@@ -150,21 +150,7 @@ TEST(Bandwidth, EightWalkingPlayersTakeAtMost48KilobitsASecondEach) {
 }
 
 TEST(Bandwidth, WalkingCostsAtMostATwentiethMoreThanInProtocol1) {
-    const auto bytes_sent = [](VersionRange versions) {
-        VirtualMatch match(classic_level());
-        std::vector<Fidget> players;
-        for (int i = 0; i < 8; ++i) {
-            match.join({.connect = {.versions = versions}}, "rtt=100");
-            players.emplace_back(i);
-        }
-        const std::uint64_t before = match.room.stats().bytes_sent;
-        match.run(30, [&] {
-            for (int i = 0; i < 8; ++i)
-                match.clients[i].set_input(players[i].walk(match.clients[i], 50, 500));
-        });
-        return match.room.stats().bytes_sent - before;
-    };
-    EXPECT_LE(bytes_sent({}), bytes_sent({1, 1}) * 105 / 100);
+    EXPECT_LE(walking_kilobits_per_s({}), walking_kilobits_per_s({.connect = {.versions = {1, 1}}}) * 1.05);
 }
 
 TEST(Bandwidth, ACrowdedStormIsSpreadOverBothTicksAndReachesEveryone) {

@@ -143,12 +143,7 @@ TEST(Rewind, ShotsAtTheDrawnCentreOfARunnerHitAt150Milliseconds) {
 
 TEST(Rewind, ReplaysExactly) {
     const TemporaryFolder folder;
-    const auto record = [&] {
-        return RecordingTarget{
-            [&] { return OutputFile(folder / "match.rubble", OutputFile::Opening::create); },
-            {.wait_for_disk = true}};
-    };
-    ASSERT_GE(hits_in_100(0.25, 3, {{record}}), 99);
+    ASSERT_GE(hits_in_100(0.25, 3, recording_to(folder / "match.rubble")), 99);
     EXPECT_EQ(verify_recording(RecordingFile(folder / "match.rubble")).answer, Answer::matched);
 }
 
