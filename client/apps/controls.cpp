@@ -5,7 +5,6 @@
 
 #include "client/scene/characters.h"
 #include "client/scene/positions.h"
-#include "common/core/polygon.h"
 
 namespace rubble {
 namespace {
@@ -36,16 +35,6 @@ WeaponIndex chosen_weapon(const Gestures& gestures, WeaponIndex held, const Char
     const int turn =
         axis(gestures.pressed({GLFW_KEY_Q}), gestures.pressed({GLFW_KEY_E})) - gestures.wheel_clicks;
     return choices[((place + turn) % count + count) % count];
-}
-
-bool can_climb(const CharacterView& self, const Source& source) {
-    const Vec2 centre = position_of(self);
-    const Vec2 soles =
-        centre + Vec2{0, static_cast<float>(settings_of(self, source.setup().settings).height + 1) / 2};
-    return self.state.rope.length != 0 ||
-           std::ranges::any_of(source.setup().level->zones, [&](const Zone& zone) {
-               return zone.climb && (contains(zone.outline, centre) || contains(zone.outline, soles));
-           });
 }
 
 }  // namespace
@@ -95,7 +84,8 @@ Input control_character(const Gestures& gestures, Input held, const Source& sour
     const std::vector<CharacterView>& characters = source.view().characters;
     const auto self = std::ranges::find(characters, source.slot(), &CharacterView::slot);
     const bool up = gestures.held({GLFW_KEY_W, GLFW_KEY_UP});
-    const bool may_climb = self != characters.end() && can_climb(*self, source);
+    const bool may_climb =
+        self != characters.end() && can_climb(*self, source.setup().settings, *source.setup().level);
     // Up jumps where there is nothing to climb, but not at the top of a ladder, where it is still held.
     const bool was_climbing = held.climb < 0 && !held.jump;
     held.climb = static_cast<std::int8_t>(axis(up, gestures.held({GLFW_KEY_S, GLFW_KEY_DOWN})));

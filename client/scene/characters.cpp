@@ -1,5 +1,6 @@
 #include "client/scene/characters.h"
 
+#include "client/scene/positions.h"
 #include "common/core/polygon.h"
 #include "common/world/build.h"
 
@@ -19,6 +20,14 @@ bool is_on_ladder(const CharacterView& character, const Level& level) {
     return std::ranges::any_of(level.zones, [&](const Zone& zone) {
         return zone.climb && contains(zone.outline, to_vec(character.state.centre) + Vec2{0.5F, 0.5F});
     });
+}
+
+bool can_climb(const CharacterView& character, const Settings& settings, const Level& level) {
+    const Vec2 centre = position_of(character);
+    const Vec2 soles = centre + Vec2{0, static_cast<float>(settings_of(character, settings).height + 1) / 2};
+    return rope_end_of(character) || std::ranges::any_of(level.zones, [&](const Zone& zone) {
+               return zone.climb && (contains(zone.outline, centre) || contains(zone.outline, soles));
+           });
 }
 
 std::optional<Vec2> rope_end_of(const CharacterView& character) {

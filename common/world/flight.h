@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "common/core/random.h"
 #include "common/world/medium.h"
 #include "common/world/view.h"

@@ -4,8 +4,7 @@
 #include "client/render/director.h"
 #include "client/render/renderer.h"
 #include "client/render/weapon_art.h"
-#include "client/scene/positions.h"
-#include "common/core/polygon.h"
+#include "client/scene/characters.h"
 
 struct RubbleScreen {
     RubbleClient& client;
@@ -25,13 +24,6 @@ Scene scene_on(const RubbleScreen& screen) {
     const Source& source = match_of(screen.client);
     return {source.setup().settings, source.world(), source.view(), source.time(),
             screen.director.slot_in(source.view(), source.slot())};
-}
-
-bool is_at_ladder(const Scene& scene) {
-    const CharacterView* self = scene.protagonist();
-    return self != nullptr && std::ranges::any_of(scene.world.level().zones, [&](const Zone& zone) {
-               return zone.climb && contains(zone.outline, position_of(*self));
-           });
 }
 
 template <typename Body>
@@ -86,10 +78,11 @@ int32_t rubble_screen_draw(RubbleScreen* screen, int32_t width, int32_t height, 
         const Scene scene = scene_on(self);
         const Camera& camera = self.director.aim(scene, self.picture.size());
         self.renderer->draw_match(self.picture, scene, camera, text_scale, false);
+        const CharacterView* own = scene.protagonist();
         // The picture is opaque, so its inks are colours.
         copy_out(RubbleFrame{reinterpret_cast<const RubbleColor*>(self.picture.pixels.data()), width, height,
                              c_point(camera.corner), camera.zoom, scene.slot ? *scene.slot : -1,
-                             is_at_ladder(scene)},
+                             own != nullptr && can_climb(*own, scene.settings, scene.world.level())},
                  out, size);
     });
 }

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "client/scene/characters.h"
 #include "common/core/png.h"
 #include "tests/client/render/studio.h"
 
@@ -157,6 +158,20 @@ TEST(Zones, WaterAndLaddersShowUnlessTheLevelHasItsOwnArt) {
         EXPECT_LT(changed, 26 * 84) << property;
         EXPECT_EQ(count_differences(Still(zone + "\ndraw = false").framed(), empty), 0) << property;
     }
+}
+
+TEST(Zones, ACharacterCanClimbAtALadderOnItsTopAndOnARope) {
+    const MatchSetup setup =
+        Still("[[object]]\nclass = 'zone'\nx = 100\ny = 100\nwidth = 24\nheight = 80\nclimb = true").setup;
+    const auto climbs = [&](const MoveState& state) {
+        return can_climb({.state = state}, setup.settings, *setup.level);
+    };
+    const int on_top = 100 - setup.settings.character.height / 2;
+    EXPECT_TRUE(climbs({.centre = {112, 140}}));
+    EXPECT_TRUE(climbs({.centre = {112, on_top}}));
+    EXPECT_FALSE(climbs({.centre = {112, on_top - 2}}));
+    EXPECT_FALSE(climbs({.centre = {200, 140}}));
+    EXPECT_TRUE(climbs({.centre = {200, 140}, .rope = {{200, 40}, 100 * subpixels_per_px}}));
 }
 
 TEST(SpriteSheets, FollowThePlayersAttributeAndFaceItsAim) {
