@@ -76,6 +76,7 @@ std::optional<DisconnectReason> Membership::admit(Connection& connection, const 
     member->unclaimed = false;
     member->inputs = {};
     member->session = {std::move(connection), Subscriber(hello.encoding, hello.level_id)};
+    connected_[member->session->connection.id()] = &member->session->connection;
     member->session->subscriber.begin_match(match.network(), now);
     return std::nullopt;
 }
@@ -91,6 +92,7 @@ void Membership::turn_away(Connection connection, const DisconnectReason& why, J
 void Membership::hang_up(Member& member, const DisconnectReason& why, Journal& journal) {
     member.last_heard = member.session->connection.last_heard();
     member.last_peer = member.session->connection.peer();
+    connected_.erase(member.session->connection.id());
     turn_away(std::move(member.session->connection), why, journal);
     member.session.reset();
 }
@@ -106,10 +108,8 @@ bool Membership::expel(std::string_view name, const DisconnectReason& why, Match
 }
 
 void Membership::receive(ConnectionId id, const Endpoint& from, ByteView datagram, Instant now) {
-    for (Member& member : members_) {
-        if (member.session && member.session->connection.id() == id)
-            return member.session->connection.receive(from, datagram, now);
-    }
+    if (const auto found = connected_.find(id); found != connected_.end())
+        return found->second->receive(from, datagram, now);
     const auto closing = std::ranges::find(closing_, id, &Connection::id);
     if (closing != closing_.end()) closing->receive(from, datagram, now);
 }
@@ -158,7 +158,7 @@ int Membership::count(bool spectators) const {
 }
 
 bool Membership::has_sessions() const {
-    return std::ranges::any_of(members_, [](const Member& member) { return member.session.has_value(); });
+    return !connected_.empty();
 }
 
 void Membership::add_traffic_to(RoomStats& stats) const {

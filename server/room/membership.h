@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <unordered_map>
 
 #include "server/room/member.h"
 
@@ -37,6 +38,8 @@ private:
     std::optional<DisconnectReason> reason_to_go(Member& member, Journal& journal, Instant now);
 
     std::list<Member> members_;
+    /// Those of the members' sessions.
+    std::unordered_map<ConnectionId, Connection*> connected_;
     std::list<Connection> closing_;
 };
 
