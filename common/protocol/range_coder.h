@@ -18,8 +18,9 @@ inline constexpr Probability even_probability = 1 << (probability_bits - 1);
 
 constexpr void learn(Probability& probability, bool bit) {
     constexpr int rate_shift = 5;
-    probability = bit ? probability - (probability >> rate_shift)
-                      : probability + (((1 << probability_bits) - probability) >> rate_shift);
+    const int fall = probability >> rate_shift;
+    const int rise = ((1 << probability_bits) - probability) >> rate_shift;
+    probability += rise - ((rise + fall) & -static_cast<int>(bit));
 }
 
 inline constexpr std::uint32_t least_coder_range = 1 << 24;
@@ -28,15 +29,17 @@ class RangeEncoder {
 public:
     static constexpr bool knows_values = true;
 
-    bool bit(Probability& probability, bool value) {
+    /// Room for a usual group.
+    RangeEncoder() { bytes_.reserve(88); }
+
+    /// A storm spends more time here than anywhere else. No processor can guess `value`, so it is a mask.
+    [[gnu::always_inline]] bool bit(Probability& probability, bool value) {
         const std::uint32_t bound = (range_ >> probability_bits) * probability;
-        low_ += value ? bound : 0;
-        range_ = value ? range_ - bound : bound;
+        const std::uint32_t if_set = 0 - static_cast<std::uint32_t>(value);
+        low_ += bound & if_set;
+        range_ = bound + ((range_ - 2 * bound) & if_set);
         learn(probability, value);
-        while (range_ < least_coder_range) {
-            shift_out();
-            range_ <<= 8;
-        }
+        if (range_ < least_coder_range) renormalise();
         return value;
     }
 
@@ -51,6 +54,10 @@ public:
     }
 
 private:
+    [[gnu::noinline]] void renormalise() {
+        for (; range_ < least_coder_range; range_ <<= 8) shift_out();
+    }
+
     void shift_out() {
         if (low_ >> 32 != 0) {
             for (auto byte = bytes_.rbegin(); ++*byte == 0;) ++byte;
