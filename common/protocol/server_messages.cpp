@@ -80,6 +80,23 @@ struct BodyWriter {
     auto operator()(std::monostate /*unknown*/) const { return flatbuffers::Offset<std::monostate>(); }
 };
 
+Bytes encode_uncompressed(const ServerMessage& message, WireFormat format) {
+    flat::Builder builder;
+    const auto* update = std::get_if<Update>(&message);
+    if (update != nullptr && update->is_short && format == WireFormat{Encoding::packed}) {
+        const auto records = flat::write_bytes(builder, encode_edits(update->edits));
+        const auto events = write_events(builder, update->events);
+        return finish_server_message(
+            builder, fb::CreateShortUpdate(builder, update->changes.tick, update->changes.edit_count, records,
+                                           events));
+    }
+    return std::visit(
+        [&](const auto& body) {
+            return finish_server_message(builder, BodyWriter{builder, format.v1}(body));
+        },
+        message);
+}
+
 Bytes copy_of(const flatbuffers::Vector<std::uint8_t>* bytes) {
     const ByteView view = flat::read_bytes(bytes);
     return {view.begin(), view.end()};
@@ -115,6 +132,12 @@ ServerMessage read_server_body(const fb::ServerMessage& message) {
     if (const auto* ground = message.body_as_Ground())
         return Ground{ground->whole(), copy_of(ground->state())};
     if (const auto* update = message.body_as_Update()) return read_update(*update);
+    if (const auto* update = message.body_as_ShortUpdate()) {
+        return Update{.changes = {.tick = update->tick(), .edit_count = update->edit_count()},
+                      .edits = decode_edits(flat::read_bytes(update->edit_records())),
+                      .events = read_events(update->events()),
+                      .is_short = true};
+    }
     if (const auto* last = message.body_as_Final())
         return Final{read_unchecked_view(*last->view(), read_layout(last->tables())), last->hash()};
     if (const auto* update = message.body_as_AttributeUpdate())
@@ -125,18 +148,13 @@ ServerMessage read_server_body(const fb::ServerMessage& message) {
 }  // namespace
 
 Bytes encode_server_message(const ServerMessage& message, WireFormat format) {
-    flat::Builder builder;
-    Bytes plain = std::visit(
-        [&](const auto& body) {
-            return finish_server_message(builder, BodyWriter{builder, format.v1}(body));
-        },
-        message);
+    Bytes plain = encode_uncompressed(message, format);
     const bool has_frame =
         std::holds_alternative<LevelOffer>(message) || std::holds_alternative<Ground>(message);
     if (format.encoding == Encoding::plain || has_frame || plain.size() < least_compressed_bytes)
         return plain;
     const Bytes frame = compress(plain, message_compression_level);
-    builder.Clear();
+    flat::Builder builder;
     Bytes packed = finish_server_message(builder, fb::CreateCompressedDirect(builder, &frame));
     return packed.size() < plain.size() ? std::move(packed) : std::move(plain);
 }

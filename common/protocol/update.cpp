@@ -45,6 +45,7 @@ Update status_update(const View& status, const View& view) {
 void apply_status(const Update& update, View& status) {
     status.tick = update.changes.tick;
     status.edit_count = update.changes.edit_count;
+    if (update.is_short) return;
     status.round = update.changes.round;
     const auto vacate = [&](Slot slot) {
         std::erase_if(status.characters,

@@ -24,6 +24,8 @@ struct Update {
     std::optional<std::uint64_t> checksum;
     /// For a client that has fallen behind, in place of the edits: the `state` of a whole Ground.
     Bytes ground;
+    /// It has only a tick, an edit count, edits and events to tell, so its round may be left out.
+    bool is_short = false;
 
     bool operator==(const Update&) const = default;
 };

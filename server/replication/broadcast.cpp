@@ -44,11 +44,7 @@ void Broadcast::collect(std::span<const Edit> edits, std::span<const Event> even
 void Broadcast::publish(const View& view, const World& world) {
     world_ = &world;
     history_.record(view, has_view_size(network_) ? &world : nullptr);
-    if (has_view_size(network_)) {
-        places_.clear();
-        for (const CharacterView& character : view.characters)
-            places_[character.name] = character.state.centre;
-    }
+    for (const CharacterView& character : view.characters) places_[character.slot] = character.state.centre;
     if (view.edit_count != status_.edit_count) ground_.reset();
     needs_protocol_2_ = needs_protocol_2_ || !std::ranges::all_of(edits_, v1::can_hold) ||
                         !world.added_assets().empty() || !world.additions().empty();
@@ -57,7 +53,12 @@ void Broadcast::publish(const View& view, const World& world) {
     while (newest_edits_.size() > max_snapshot_edits) newest_edits_.pop_front();
 
     Update update = status_update(status_, view);
-    const Update no_news{{.tick = view.tick, .edit_count = status_.edit_count, .round = status_.round}};
+    const bool same_status =
+        update == Update{{.tick = view.tick, .edit_count = view.edit_count, .round = status_.round}};
+    if (!same_status) {
+        slots_.clear();
+        for (const CharacterView& character : view.characters) slots_[character.name] = character.slot;
+    }
     previous_status_ = status_;
     apply_status(update, status_);
     update.edits = std::exchange(edits_, {});
@@ -65,7 +66,9 @@ void Broadcast::publish(const View& view, const World& world) {
         update.checksum = world_checksum(world);
         next_checksum_ = view.tick + checksum_period;
     }
-    has_state_news_ = update != no_news;
+    update.is_short = same_status && !update.checksum;
+    has_state_news_ =
+        !update.is_short || !update.edits.empty() || view.edit_count != previous_status_.edit_count;
     update.events = std::exchange(events_, {});
     update_ = has_state_news_ || !update.events.empty() ? std::optional(std::move(update)) : std::nullopt;
     public_update_ = {};
@@ -76,12 +79,17 @@ void Broadcast::publish(const View& view, const World& world) {
     public_attribute_update_ = {};
 }
 
-std::optional<Sight> Broadcast::sight_of(const std::string& name, std::optional<Pixel> focus) const {
-    if (!has_view_size(network_)) return std::nullopt;
+Interest Broadcast::interest_of(const std::string& name, std::optional<Pixel> focus) const {
     const Rect bounds = world_->level().bounds;
-    if (const auto own = places_.find(name); own != places_.end()) focus = own->second;
-    return Sight(focus.value_or(Pixel{bounds.x + bounds.width / 2, bounds.y + bounds.height / 2}), network_,
-                 bounds);
+    Pixel centre = focus.value_or(Pixel{bounds.x + bounds.width / 2, bounds.y + bounds.height / 2});
+    Interest interest;
+    if (const auto own = slots_.find(name); own != slots_.end()) {
+        interest.own_slot = own->second;
+        centre = places_[own->second];
+    }
+    interest.focus = focus.value_or(centre);
+    if (has_view_size(network_)) interest.sight.emplace(centre, network_, bounds);
+    return interest;
 }
 
 std::vector<Event> Broadcast::events_for(const std::string& name, const std::optional<Sight>& sight) const {

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "common/protocol/server_messages.h"
+#include "common/world/limits.h"
 #include "server/replication/attribute_feed.h"
 #include "server/replication/group_history.h"
 
@@ -33,8 +34,8 @@ public:
     const View& previous_status() const { return previous_status_; }
     const AttributeState& attributes() const { return attributes_; }
     const AttributeState& previous_attributes() const { return previous_attributes_; }
-    /// None without a view size. A player's is about their character, whatever `focus` they claim.
-    std::optional<Sight> sight_of(const std::string& name, std::optional<Pixel> focus) const;
+    /// A player's sight is about their character, whatever `focus` they claim.
+    Interest interest_of(const std::string& name, std::optional<Pixel> focus) const;
     /// Those of the last publish() that this client is told.
     std::vector<Event> events_for(const std::string& name, const std::optional<Sight>& sight) const;
     const World& world() const { return *world_; }
@@ -61,8 +62,9 @@ private:
     SharedBytes level_offer_;
     NetworkSettings network_;
     GroupHistory history_;
-    /// Of each character, with a view size.
-    std::unordered_map<std::string, Pixel> places_;
+    /// Each character's slot by its name, and its place by its slot.
+    std::unordered_map<std::string, Slot> slots_;
+    std::array<Pixel, max_characters> places_{};
     const World* world_ = nullptr;
     bool needs_protocol_2_;
     View status_;

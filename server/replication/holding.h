@@ -17,18 +17,23 @@ struct Holding {
     std::optional<Tick> sent_at;
     /// When it last came into sight. Nothing from before can be a baseline.
     Tick in_sight_since = 0;
-    /// The members in sight, each from the tick at which that came to be so. Empty if all are.
-    std::vector<std::pair<Tick, Members>> seen;
+    /// The members in sight, and since when. Without a view size, that is all of them for ever.
+    Members seen = all_members;
+    Tick seen_since = 0;
+    /// Those that were in sight before, each until a tick.
+    std::vector<std::pair<Tick, Members>> seen_until;
 
     Members seen_at(Tick tick) const {
-        const auto entry =
-            std::find_if(seen.rbegin(), seen.rend(), [&](const auto& since) { return since.first <= tick; });
-        return entry == seen.rend() ? all_members : entry->second;
+        if (tick >= seen_since) return seen;
+        return std::ranges::find_if(seen_until, [&](const auto& until) { return tick < until.first; })
+            ->second;
     }
 
     void see(Members members, Tick now) {
-        if (seen.empty() || seen.back().second != members) seen.emplace_back(now, members);
-        while (seen.size() > 1 && seen[1].first + max_baseline_age <= now) seen.erase(seen.begin());
+        if (members == seen) return;
+        std::erase_if(seen_until, [&](const auto& until) { return until.first + max_baseline_age <= now; });
+        seen_until.emplace_back(now, std::exchange(seen, members));
+        seen_since = now;
     }
 };
 

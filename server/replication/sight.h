@@ -52,6 +52,14 @@ private:
     Rect area_;
 };
 
+/// Where a client is looking.
+struct Interest {
+    Pixel focus;
+    std::optional<Slot> own_slot;
+    /// Without it, everything is sent. The history must have been given the world.
+    std::optional<Sight> sight;
+};
+
 /// A group without the members that are out of sight. A character keeps its team, score and deaths.
 View seen_part(GroupKey key, const View& bodies, Members seen);
 

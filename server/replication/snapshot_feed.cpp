@@ -40,8 +40,7 @@ double SnapshotFeed::Entry::priority(const Interest& interest, Tick now) const {
 
 bool SnapshotFeed::Entry::follow(GroupHistory::Track& its_track, const Interest& interest, Tick now) {
     if (interest.sight) {
-        const Members members =
-            interest.sight->members_seen(its_track.places, seen.empty() ? 0 : seen.back().second);
+        const Members members = interest.sight->members_seen(its_track.places, track == nullptr ? 0 : seen);
         // The scores of characters out of sight are still told, and a seesaw stays as it was last seen.
         const bool stays = key.kind == GroupKind::characters || key.kind == GroupKind::seesaws;
         if (members == 0 && !stays) return false;
@@ -52,13 +51,12 @@ bool SnapshotFeed::Entry::follow(GroupHistory::Track& its_track, const Interest&
     return true;
 }
 
-bool SnapshotFeed::Entry::is_due(Tick now) const {
-    const Members members = seen_at(now);
+bool SnapshotFeed::Entry::is_due(const Interest& interest) const {
     // Characters go even when they stand still, since that confirms a prediction.
-    if (key.kind == GroupKind::characters && members != 0) return true;
-    if (key.kind == GroupKind::seesaws && members == 0) return false;
-    if (seen.empty()) return !held.has_since(track->changed_at());
-    return !held.has_since(std::max({track->places.changed_at(members), seen.back().first, in_sight_since}));
+    if (key.kind == GroupKind::characters && seen != 0) return true;
+    if (key.kind == GroupKind::seesaws && seen == 0) return false;
+    if (!interest.sight) return !held.has_since(track->changed_at());
+    return !held.has_since(std::max({track->places.changed_at(seen), seen_since, in_sight_since}));
 }
 
 std::vector<SnapshotFeed::Entry*> SnapshotFeed::due_groups(GroupHistory& history, const Interest& interest) {
@@ -90,7 +88,7 @@ std::vector<SnapshotFeed::Entry*> SnapshotFeed::due_groups(GroupHistory& history
     for (Entry& holding : holdings_) {
         const bool may_begin =
             unconfirmed_ends < max_unconfirmed_ends || holding.key.kind == GroupKind::characters;
-        if (holding.track == nullptr || ((holding.sent_at || may_begin) && holding.is_due(history.tick())))
+        if (holding.track == nullptr || ((holding.sent_at || may_begin) && holding.is_due(interest)))
             due.push_back(&holding);
     }
     return due;

@@ -9,14 +9,6 @@
 
 namespace rubble {
 
-/// Where a client is looking.
-struct Interest {
-    Pixel focus;
-    std::optional<Slot> own_slot;
-    /// Without it, everything is sent. The history must have been given the world.
-    std::optional<Sight> sight;
-};
-
 /// Which groups one client holds, and so which it is sent next and against which baselines.
 class SnapshotFeed {
 public:
@@ -38,7 +30,7 @@ private:
 
         /// Follows the track to the present tick, and returns false if the client must not have it.
         bool follow(GroupHistory::Track& its_track, const Interest& interest, Tick now);
-        bool is_due(Tick now) const;
+        bool is_due(const Interest& interest) const;
         double priority(const Interest& interest, Tick now) const;
     };
     struct Flight {

@@ -64,7 +64,7 @@ void Subscriber::send_reliable(Broadcast& broadcast, const std::string& name, Co
         downloading_ = true;
         return;
     }
-    sight_ = broadcast.sight_of(name, focus_);
+    interest_ = broadcast.interest_of(name, focus_);
     if (phase_ == Phase::waiting) {
         start(broadcast, name, connection);
     } else {
@@ -102,13 +102,13 @@ void Subscriber::send_news(Broadcast& broadcast, const std::string& name, Connec
     if (!arrears_ && waiting_bytes > state_bytes_ + max_waiting_update_bytes)
         arrears_ = {broadcast.previous_status(), broadcast.previous_attributes(), now};
     if (!arrears_) {
-        for (const SharedBytes& message :
-             {broadcast.update_for(name, format_, sight_), broadcast.attribute_update_for(name, format_)}) {
+        for (const SharedBytes& message : {broadcast.update_for(name, format_, interest_.sight),
+                                           broadcast.attribute_update_for(name, format_)}) {
             if (message) connection.send_reliable(Channel::urgent, message);
         }
         return;
     }
-    for (const Event& event : broadcast.events_for(name, sight_)) {
+    for (const Event& event : broadcast.events_for(name, interest_.sight)) {
         if (!is_an_effect(event) && arrears_->events.size() < max_kept_events)
             arrears_->events.push_back(event);
     }
@@ -148,8 +148,8 @@ void Subscriber::answer_requests(Broadcast& broadcast, Connection& connection, I
     repair_.reset();
 }
 
-std::size_t Subscriber::send_snapshot(Broadcast& broadcast, const Viewer& viewer, Connection& connection,
-                                      Instant now) {
+std::size_t Subscriber::send_snapshot(Broadcast& broadcast, std::optional<InputTiming> timing,
+                                      Connection& connection, Instant now) {
     if (phase_ != Phase::watching) return 0;
     for (const Ack ack : connection.take_acks()) {
         if (ack.delivered) feed_.note_delivered(ack.message);
@@ -158,13 +158,11 @@ std::size_t Subscriber::send_snapshot(Broadcast& broadcast, const Viewer& viewer
     if (budget < 1) return 0;
     const View& status = broadcast.status();
     // Bodies on ground that is a little old are better than a picture that stands still.
-    SnapshotHeader header{epoch_, status.tick, (arrears_ ? arrears_->status : status).edit_count,
-                          viewer.timing};
+    SnapshotHeader header{epoch_, status.tick, (arrears_ ? arrears_->status : status).edit_count, timing};
     if (!arrears_) header.edits = broadcast.edits_after(held_edits_);
-    const std::size_t sent = feed_.send(
-        broadcast.history(), std::move(header), {viewer.interest.focus, viewer.interest.own_slot, sight_},
-        static_cast<std::size_t>(budget),
-        [&](ByteView message) { return connection.send_unreliable(message); });
+    const std::size_t sent =
+        feed_.send(broadcast.history(), std::move(header), interest_, static_cast<std::size_t>(budget),
+                   [&](ByteView message) { return connection.send_unreliable(message); });
     bandwidth_.spend(static_cast<double>(sent), now);
     return sent;
 }

@@ -8,12 +8,6 @@
 
 namespace rubble {
 
-/// What a snapshot to one client depends on, besides the match.
-struct Viewer {
-    Interest interest;
-    std::optional<InputTiming> timing;
-};
-
 /// Brings one connection up to date with a match, and keeps it so: the level, then the terrain and the
 /// status, then updates and snapshots, and at last the final state.
 class Subscriber {
@@ -32,14 +26,13 @@ public:
     /// Call after each Broadcast::publish(), before the simulation steps again.
     void send_reliable(Broadcast& broadcast, const std::string& name, Connection& connection, Instant now);
     /// Call at any time from then until the next publish(). Returns the bytes sent.
-    std::size_t send_snapshot(Broadcast& broadcast, const Viewer& viewer, Connection& connection,
+    std::size_t send_snapshot(Broadcast& broadcast, std::optional<InputTiming> timing, Connection& connection,
                               Instant now);
 
     /// Whether the client has shown that it has the match.
     bool watching() const { return phase_ == Phase::watching; }
     /// Whether the final state is on its way.
     bool concluded() const { return phase_ == Phase::concluded; }
-    std::optional<Pixel> focus() const { return focus_; }
 
 private:
     enum class Phase : std::uint8_t { waiting, started, watching, concluded };
@@ -71,7 +64,7 @@ private:
     std::uint32_t held_edits_ = 0;
     std::optional<Pixel> focus_;
     /// As of the last publish().
-    std::optional<Sight> sight_;
+    Interest interest_;
     std::optional<Arrears> arrears_;
     /// The size of the state that it was last sent, which its link is given time to carry.
     std::size_t state_bytes_ = 0;

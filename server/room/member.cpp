@@ -54,14 +54,8 @@ bool Member::submit_command(Match& match, Instant now) {
 
 std::size_t Member::send_snapshot(Match& match, Instant now) {
     if (!session || !std::exchange(session->is_owed_a_snapshot, false)) return 0;
-    const Rect bounds = match.simulation().setup().level->bounds;
-    Interest interest{{bounds.x + bounds.width / 2, bounds.y + bounds.height / 2}};
-    const std::vector<CharacterView>& characters = match.simulation().view().characters;
-    const auto own = std::ranges::find(characters, name, &CharacterView::name);
-    if (own != characters.end()) interest = {own->state.centre, own->slot};
-    interest.focus = session->subscriber.focus().value_or(interest.focus);
-    return session->subscriber.send_snapshot(match.broadcast(), {interest, inputs.take_timing()},
-                                             session->connection, now);
+    return session->subscriber.send_snapshot(match.broadcast(), inputs.take_timing(), session->connection,
+                                             now);
 }
 
 }  // namespace rubble

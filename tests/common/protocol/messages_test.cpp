@@ -38,6 +38,30 @@ TEST(ServerMessages, ReadBackAsTheyWereWrittenInBothEncodings) {
               encode_server_message(update, {Encoding::plain}).size());
 }
 
+TEST(ServerMessages, LeaveOutAnUnchangedRoundOnlyForPackedClientsOfProtocol2) {
+    const View before = status_view();
+    const Update update{.changes = {.tick = 9, .edit_count = 3, .round = before.round},
+                        .edits = {{EditKind::carve, {-5, 6}, 7}},
+                        .events = {{9, EventType::hit, "ann", "bob", {1, -2}, 3, ""}},
+                        .is_short = true};
+    View after = before;
+    after.tick = 9;
+    after.edit_count = 3;
+    for (const WireFormat format : {WireFormat{Encoding::packed}, WireFormat{Encoding::packed, true},
+                                    WireFormat{Encoding::plain}, WireFormat{Encoding::plain, true}}) {
+        const auto read = std::get<Update>(decode_server_message(encode_server_message(update, format)));
+        EXPECT_EQ(read.is_short, format == WireFormat{Encoding::packed}) << format.index();
+        EXPECT_TRUE(read.edits == update.edits && read.events == update.events) << format.index();
+        View status = before;
+        apply_status(read, status);
+        EXPECT_TRUE(status == after) << format.index();
+    }
+    Update whole = update;
+    whole.is_short = false;
+    EXPECT_LT(encode_server_message(update, {Encoding::packed}).size(),
+              encode_server_message(whole, {Encoding::packed}).size());
+}
+
 TEST(StatusUpdate, HoldsOnlyWhatChangedAndBringsAStatusUpToDate) {
     View status = status_view();
     View later = status;
