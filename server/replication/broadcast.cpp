@@ -55,7 +55,7 @@ void Broadcast::publish(const View& view, const World& world) {
     Update update = status_update(status_, view);
     const bool same_status =
         update == Update{{.tick = view.tick, .edit_count = view.edit_count, .round = status_.round}};
-    if (!same_status) {
+    if (!update.left_slots.empty() || !update.changes.characters.empty()) {
         slots_.clear();
         for (const CharacterView& character : view.characters) slots_[character.name] = character.slot;
     }

@@ -20,7 +20,8 @@ struct Holding {
     /// The members in sight, and since when. Without a view size, that is all of them for ever.
     Members seen = all_members;
     Tick seen_since = 0;
-    /// Those that were in sight before, each until a tick.
+    /// Those that were in sight before, each until a tick; the last is until `seen_since`. The present ones
+    /// are kept apart, since every snapshot reads them and few read these.
     std::vector<std::pair<Tick, Members>> seen_until;
 
     Members seen_at(Tick tick) const {
