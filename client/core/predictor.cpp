@@ -180,7 +180,7 @@ void Predictor::follow(Replica& replica, const CharacterView& own, Tick confirme
     const auto seated = [&] { return seating(replica, states_.back(), last_tick()); };
     const bool continuous = confirmed_ && confirmed_->alive;
     if (continuous) {
-        const BodyId support = states_.back().support;
+        const EntityId support = states_.back().support;
         const Vec2 before = seated();
         play_up_to(replica, inputs);
         if (states_.back().support != support) error_ = error_ + before - seated();

@@ -93,7 +93,7 @@ std::vector<Polygon> outlines_of(const Piece& piece) {
 }
 
 /// With no parts where they are not to be drawn.
-BodyShape drawn_shape(BodyId id, const Source& source) {
+BodyShape drawn_shape(EntityId id, const Source& source) {
     const World& world = source.world();
     if (id >= 1 && id <= world.level().seesaws.size()) return world.level().seesaws[id - 1].shape;
     if (const auto piece = world.piece(id)) return {.parts = outlines_of(*piece)};

@@ -12,7 +12,7 @@ namespace {
 static_assert(RUBBLE_ROPE == static_cast<int>(JointKind::rope) &&
               RUBBLE_SLIDER == static_cast<int>(JointKind::slider));
 
-RubbleBody placed_body(BodyId id, RubbleBodyKind kind, const char* class_name, Pose pose) {
+RubbleBody placed_body(EntityId id, RubbleBodyKind kind, const char* class_name, Pose pose) {
     return {.name = "",
             .id = id,
             .kind = kind,
@@ -165,7 +165,7 @@ std::vector<RubbleValue> attributes_of(const RubbleClient& client) {
     for (const auto& [target, set] : client.source->view().attributes.sets()) {
         for (const auto& [key, attribute] : set->values) {
             RubbleValue& value = values.emplace_back(c_value(key, attribute.value));
-            if (const BodyId* id = std::get_if<BodyId>(&target)) {
+            if (const EntityId* id = std::get_if<EntityId>(&target)) {
                 value.body = *id;
                 continue;
             }

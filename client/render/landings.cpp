@@ -47,7 +47,7 @@ void add_thuds(std::vector<Thud>& thuds, const Scene& scene, const Piece& piece,
 
 std::vector<Thud> LandingWatch::observe(const Scene& scene) {
     const double ticks = scene.time - std::exchange(time_ticks_, scene.time);
-    const std::map<BodyId, Track> before = std::exchange(tracks_, {});
+    const std::map<EntityId, Track> before = std::exchange(tracks_, {});
     std::vector<Thud> thuds;
     for (const PieceView& placed : scene.view.pieces) {
         Track& track = tracks_[placed.id] = {placed.pose};

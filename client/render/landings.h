@@ -28,7 +28,7 @@ private:
         float speed = 0;
     };
 
-    std::map<BodyId, Track> tracks_;
+    std::map<EntityId, Track> tracks_;
     double time_ticks_ = 0;
 };
 

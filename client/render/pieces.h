@@ -27,7 +27,7 @@ private:
 
     void draw_patch(const Pen& home, Pictured& pictured, Rect area, const Painter& painter);
 
-    std::map<BodyId, Pictured> pieces_;
+    std::map<EntityId, Pictured> pieces_;
     std::size_t pixels_painted_ = 0;
 };
 

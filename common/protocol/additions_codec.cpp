@@ -127,7 +127,7 @@ private:
     }
 
     std::shared_ptr<const Piece> piece() {
-        PieceContent content{static_cast<BodyId>(reader_.next()), pixel(), mask()};
+        PieceContent content{static_cast<EntityId>(reader_.next()), pixel(), mask()};
         content.paint = paint(content.terrain.area());
         for (int left = count_up_to(INT32_MAX); left > 0; --left) {
             const auto [address, changed] = tile();

@@ -20,7 +20,7 @@ Edit decode_edit(ByteView record) {
     edit.radius_px = reader.next_signed();
     if (reader.done() && edit.kind != EditKind::add_assets) return edit;
     edit.layer = static_cast<std::uint16_t>(reader.next());
-    edit.target = static_cast<BodyId>(reader.next());
+    edit.target = static_cast<EntityId>(reader.next());
     for (std::uint64_t left = reader.next(); left > 0; --left) edit.numbers.push_back(reader.next_signed());
     if (edit.kind == EditKind::add_assets)
         edit.assets = std::make_shared<const Assets>(decode_assets(reader.rest()));

@@ -35,7 +35,7 @@ flat::List<fb::AttributeChange> write_attribute_changes(flat::Builder& builder,
         const auto player = write_name(std::get_if<std::string>(&change.target));
         const auto owner = write_name(&change.owner);
         const auto value = write_value(builder, change.key, attribute.value);
-        const BodyId* entity = std::get_if<BodyId>(&change.target);
+        const EntityId* entity = std::get_if<EntityId>(&change.target);
         return fb::CreateAttributeChange(builder, player, entity == nullptr ? 0 : *entity, owner, value,
                                          static_cast<fb::Visibility>(attribute.visibility),
                                          !change.attribute);

@@ -30,7 +30,7 @@ struct Attribute {
 };
 
 /// A player's name, or an entity's id.
-using Target = std::variant<std::string, BodyId>;
+using Target = std::variant<std::string, EntityId>;
 
 struct AttributeSet {
     /// The player whom `owner` and `team` refer to, if any.

@@ -16,7 +16,7 @@ void append_corners(const Polygon& outline, Edit& edit) {
 
 }  // namespace
 
-Edit carve_polygon_edit(const Polygon& outline, BodyId target) {
+Edit carve_polygon_edit(const Polygon& outline, EntityId target) {
     Edit edit{.kind = EditKind::carve_polygon, .target = target};
     append_corners(outline, edit);
     return edit;

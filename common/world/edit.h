@@ -45,7 +45,7 @@ struct Edit {
     int radius_px = 0;
     std::uint16_t layer = 0;
     /// What it changes: 0 for the ground, or else a piece.
-    BodyId target = 0;
+    EntityId target = 0;
     /// Whatever else its kind needs.
     std::vector<std::int32_t> numbers;
     /// Of `add_assets` alone.
@@ -59,7 +59,7 @@ struct Edit {
 };
 
 /// The corners must be within a few times max_coordinate_px.
-Edit carve_polygon_edit(const Polygon& outline, BodyId target = 0);
+Edit carve_polygon_edit(const Polygon& outline, EntityId target = 0);
 Edit fill_polygon_edit(const Polygon& outline, std::optional<Color> color);
 /// Of those two kinds. The outline is empty if the edit is out of range.
 Polygon outline_of(const Edit& edit);

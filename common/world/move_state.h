@@ -49,7 +49,7 @@ struct MoveState {
     /// A frozen character ignores its controls, but still falls and rides.
     bool frozen = false;
     /// The body that it rides, or 0, and its centre in that body's frame, in subpixels.
-    BodyId support = 0;
+    EntityId support = 0;
     Pixel anchor;
     Rope rope;
     Tuning tuning;

@@ -51,7 +51,7 @@ bool side_separates(const Polygon& part, Vec2 centre, Vec2 half) {
     });
 }
 
-Obstacle place_obstacle(BodyId id, Pose pose, const std::vector<Polygon>& local_parts) {
+Obstacle place_obstacle(EntityId id, Pose pose, const std::vector<Polygon>& local_parts) {
     Obstacle obstacle{.id = id, .pose = pose, .frame = pose.frame(), .parts = local_parts};
     for (Polygon& part : obstacle.parts) {
         for (Vec2& corner : part) corner = obstacle.frame.to_world(corner);
@@ -79,7 +79,7 @@ std::vector<Obstacle> obstacles_in(const View& view, const World& world) {
     std::vector<Obstacle> obstacles;
     for (std::size_t i = 0; i < std::min(view.seesaws.size(), level.seesaws.size()); ++i) {
         obstacles.push_back(
-            place_obstacle(static_cast<BodyId>(i + 1), view.seesaws[i].pose, level.seesaws[i].shape.parts));
+            place_obstacle(static_cast<EntityId>(i + 1), view.seesaws[i].pose, level.seesaws[i].shape.parts));
     }
     for (const PropView& prop : view.props) {
         if (!is_solid(prop, level)) continue;

@@ -12,7 +12,7 @@ namespace rubble {
 
 /// A seesaw, a prop or a piece where it stands this tick, as characters and projectiles meet it.
 struct Obstacle {
-    BodyId id = 0;
+    EntityId id = 0;
     Pose pose;
     Frame frame;
     Rect bounds;
@@ -25,7 +25,7 @@ struct Obstacle {
     bool overlaps(Rect box, float margin_px = 0) const;
 };
 
-Obstacle place_obstacle(BodyId id, Pose pose, const std::vector<Polygon>& local_parts);
+Obstacle place_obstacle(EntityId id, Pose pose, const std::vector<Polygon>& local_parts);
 Obstacle place_obstacle(Pose pose, std::shared_ptr<const Piece> piece);
 
 /// The shape of a prop that has only a size.

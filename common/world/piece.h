@@ -28,7 +28,7 @@ struct PieceTile {
 
 /// All that a piece is made from.
 struct PieceContent {
-    BodyId id = 0;
+    EntityId id = 0;
     /// The point of its home that its pose places and turns it about.
     Pixel origin;
     /// It shows what the level's terrain layers have there, or else fill, under `paint`.

@@ -7,7 +7,7 @@
 namespace rubble {
 
 /// Seesaws are 1, 2, ... in the level's order; props follow, and an id is never used again. 0 is no body.
-using BodyId = std::uint32_t;
+using EntityId = std::uint32_t;
 
 inline constexpr int subpixels_per_px = 256;
 inline constexpr int angle_steps_per_degree = 65536;

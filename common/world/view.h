@@ -55,7 +55,7 @@ struct CharacterView {
     }
 };
 
-/// The nth of these is the level's nth seesaw, whose BodyId is n + 1.
+/// The nth of these is the level's nth seesaw, whose EntityId is n + 1.
 struct SeesawView {
     Pose pose;
     /// In angle steps a second.
@@ -67,7 +67,7 @@ struct SeesawView {
 };
 
 struct PropView {
-    BodyId id = 0;
+    EntityId id = 0;
     PropClass kind = PropClass::crate;
     /// For World::prop_definition(), or -1 for a plain box of `size` that the rules made.
     int definition = -1;
@@ -79,7 +79,7 @@ struct PropView {
     /// 1 + the slot of the player that it is attached to, or 0. Their client moves it with its prediction.
     std::uint8_t carrier = 0;
     /// The body that it is attached to, or 0.
-    BodyId attached_to = 0;
+    EntityId attached_to = 0;
 
     bool operator==(const PropView&) const = default;
     bool is_attached() const { return carrier != 0 || attached_to != 0; }
@@ -87,7 +87,7 @@ struct PropView {
 
 /// A part of the ground that has come loose. The World has its pixels.
 struct PieceView {
-    BodyId id = 0;
+    EntityId id = 0;
     /// That of the frame in which the World has its mask.
     Pose pose;
 
@@ -95,7 +95,7 @@ struct PieceView {
 };
 
 struct JointView {
-    BodyId id = 0;
+    EntityId id = 0;
     JointKind kind = JointKind::hinge;
     /// Its index in the level's joints, or -1 for one that the rules made.
     int definition = -1;

@@ -52,7 +52,7 @@ Rect World::apply(const Edit& edit) {
         case EditKind::break_tile: return break_tile(address);
         case EditKind::damage_tile: return damage_tile(address, number);
         case EditKind::set_tile: return set_tile(address, static_cast<std::uint32_t>(number));
-        case EditKind::lift: return lift(edit.at, static_cast<BodyId>(number));
+        case EditKind::lift: return lift(edit.at, static_cast<EntityId>(number));
         case EditKind::restore: return restore();
         case EditKind::add_assets: add_assets(edit.assets); break;
         case EditKind::remove_piece: break;

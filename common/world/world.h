@@ -76,7 +76,7 @@ public:
     Regions breakable_regions() const;
 
     /// Null if there is none.
-    std::shared_ptr<const Piece> piece(BodyId id) const;
+    std::shared_ptr<const Piece> piece(EntityId id) const;
     const std::vector<std::shared_ptr<const Piece>>& pieces() const { return additions_.pieces; }
     /// Whether the pieces are past max_pieces, or their masks past max_piece_chunks(). Nothing is then
     /// lifted.
@@ -143,12 +143,12 @@ private:
     void count_tiles();
     void rebuild_solid(Rect rect);
 
-    Rect lift(Pixel seed, BodyId id);
+    Rect lift(Pixel seed, EntityId id);
     void edit_piece(const Edit& edit);
-    void split(const Piece& piece, Pixel seed, BodyId id);
-    bool can_add_piece(BodyId id) const;
+    void split(const Piece& piece, Pixel seed, EntityId id);
+    bool can_add_piece(EntityId id) const;
     void add_piece(PieceContent content);
-    void put_piece(BodyId id, std::shared_ptr<const Piece> piece);
+    void put_piece(EntityId id, std::shared_ptr<const Piece> piece);
 
     std::shared_ptr<const Level> level_;
     int speck_size_px_;

@@ -8,7 +8,7 @@ namespace rubble {
 namespace {
 
 template <typename Pieces>
-auto piece_position(Pieces& pieces, BodyId id) {
+auto piece_position(Pieces& pieces, EntityId id) {
     return std::partition_point(pieces.begin(), pieces.end(),
                                 [&](const auto& piece) { return piece->id < id; });
 }
@@ -24,7 +24,7 @@ Regions World::breakable_regions() const {
     });
 }
 
-std::shared_ptr<const Piece> World::piece(BodyId id) const {
+std::shared_ptr<const Piece> World::piece(EntityId id) const {
     const auto found = piece_position(pieces(), id);
     return found != pieces().end() && (*found)->id == id ? *found : nullptr;
 }
@@ -38,7 +38,7 @@ std::size_t World::max_piece_chunks() const {
 }
 
 /// A tile goes whole, with the region that has any pixel of it.
-Rect World::lift(Pixel seed, BodyId id) {
+Rect World::lift(Pixel seed, EntityId id) {
     if (!can_add_piece(id) || !blocked_.at(seed)) return {};
     const Mask region = breakable_regions().mask_at(seed);
     if (region.area().empty()) return {};
@@ -63,7 +63,7 @@ void World::edit_piece(const Edit& edit) {
     if (!old) return;
     if (edit.kind == EditKind::remove_piece) return put_piece(old->id, nullptr);
     const std::int32_t number = edit.numbers.empty() ? 0 : edit.numbers[0];
-    if (edit.kind == EditKind::lift) return split(*old, edit.at, static_cast<BodyId>(number));
+    if (edit.kind == EditKind::lift) return split(*old, edit.at, static_cast<EntityId>(number));
 
     PieceContent content = static_cast<const PieceContent&>(*old);
     const auto tile = std::ranges::find(content.tiles, TileAddress{edit.layer, edit.at}, &PieceTile::address);
@@ -79,7 +79,7 @@ void World::edit_piece(const Edit& edit) {
     put_piece(old->id, std::make_shared<const Piece>(*level_, std::move(content)));
 }
 
-void World::split(const Piece& piece, Pixel seed, BodyId id) {
+void World::split(const Piece& piece, Pixel seed, EntityId id) {
     if (!can_add_piece(id) || !piece.shape.at(seed)) return;
     const Mask region = Regions(piece.shape).mask_at(seed);
     PieceContent taken{id, seed, region, piece.paint};
@@ -94,7 +94,7 @@ void World::split(const Piece& piece, Pixel seed, BodyId id) {
     add_piece(std::move(taken));
 }
 
-bool World::can_add_piece(BodyId id) const {
+bool World::can_add_piece(EntityId id) const {
     return id != 0 && !piece(id) && !is_crowded();
 }
 
@@ -105,7 +105,7 @@ void World::add_piece(PieceContent content) {
 }
 
 /// Adds, replaces or removes one. A piece without pixels is none.
-void World::put_piece(BodyId id, std::shared_ptr<const Piece> piece) {
+void World::put_piece(EntityId id, std::shared_ptr<const Piece> piece) {
     auto position = piece_position(additions_.pieces, id);
     if (position != additions_.pieces.end() && (*position)->id == id) {
         pieces_checksum_ ^= (*position)->checksum();

@@ -12,7 +12,7 @@ MatchState::MatchState(MatchSetup match_setup)
       debris_by_kind(debris_settings_by_kind(*setup.level, setup.settings)),
       zones(active_zones(*setup.level)),
       random(setup.seed),
-      ids{.next_body = static_cast<BodyId>(setup.level->seesaws.size() + 1)},
+      ids{.next_body = static_cast<EntityId>(setup.level->seesaws.size() + 1)},
       ground{.world = World(setup.level, setup.settings.terrain.speck_size)} {}
 
 ReadingContext MatchState::get(std::type_identity<ReadingContext> /*which*/) {

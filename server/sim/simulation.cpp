@@ -23,7 +23,7 @@ Simulation::Simulation(MatchSetup setup) : match_(std::make_unique<MatchState>(s
     if (match.setup.rules) {
         match.rules = std::make_unique<Rules>(*match.setup.rules, match, match.random);
         match.judges = match.rules->judges();
-        match.log.listener = [&match](const Event& event, BodyId prop) { match.rules->note(event, prop); };
+        match.log.listener = [&match](const Event& event, EntityId prop) { match.rules->note(event, prop); };
     }
     hashes_ = hash_match(match);
 }

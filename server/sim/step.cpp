@@ -107,7 +107,7 @@ void begin_round(MatchState& match, std::uint32_t number) {
     now.seesaws = make_seesaws(*match.setup.level, settings, now.bodies, match.ids);
     set_ground_stops(now.seesaws, match.ground.world.blocked(), {&everywhere, 1});
     make_platforms(*now.physics, *match.setup.level);
-    const BodyId first_prop = match.ids.next_body;
+    const EntityId first_prop = match.ids.next_body;
     make_level_props(match.context<PropContext>());
     make_level_joints(match.context<JointContext>(), first_prop);
     rescue_props(match.context<PropContext>());

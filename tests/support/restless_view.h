@@ -72,7 +72,7 @@ private:
         character.aim = static_cast<Aim>(random_.next());
         character.weapon = static_cast<WeaponIndex>(random_.integer(0, 3));
         character.team = static_cast<std::uint8_t>(random_.integer(0, 8));
-        if (random_.chance(wildness_)) state.support = static_cast<BodyId>(random_.next());
+        if (random_.chance(wildness_)) state.support = static_cast<EntityId>(random_.next());
     }
 
     void stir(BurstView& burst) {

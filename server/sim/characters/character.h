@@ -11,7 +11,7 @@
 namespace rubble {
 
 struct Character : CharacterView {
-    EntityId entity = EntityId::none;
+    EntityKey entity = EntityKey::none;
     Input input;
     /// The match's, unless the rules have tuned it.
     CharacterSettings settings{};

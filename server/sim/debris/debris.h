@@ -21,7 +21,7 @@ struct PiledBlock {
 
 /// One shattered tile. Its blocks are all in `piled`, all in `rigid`, or all among the light blocks.
 struct Burst {
-    EntityId entity = EntityId::none;
+    EntityKey entity = EntityKey::none;
     std::uint32_t id = 0;
     std::uint16_t layer = 0;
     std::uint32_t tile_kind = 0;

@@ -43,7 +43,7 @@ void list_loads(const DebrisContext& context) {
     for (pile::Slot slot = 1; slot < blocks.end(); ++slot) {
         const pile::Block& block = blocks.states[slot];
         if (block.bearer == 0) continue;
-        Seesaw* seesaw = find_component(context.seesaws, EntityId{block.bearer});
+        Seesaw* seesaw = find_component(context.seesaws, EntityKey{block.bearer});
         if (seesaw == nullptr || seesaw->body->GetType() == b2_dynamicBody) continue;
         seesaw->light_loads.push_back(
             {context.bodies.obstacle(seesaw->id).frame.to_local(blocks.centre(slot)),

@@ -26,7 +26,7 @@ void mark_landed(b2Fixture& fixture) {
 
 }  // namespace
 
-RigidBlock make_rigid_block(Bodies& bodies, EntityId entity, const BlockPlan& plan,
+RigidBlock make_rigid_block(Bodies& bodies, EntityKey entity, const BlockPlan& plan,
                             const DebrisSettings& settings) {
     b2Body* body = bodies.add_rigid(
         {.entity = entity, .kind = BodyKind::block, .weight = plan.size.x * plan.size.y / unit_area_px},

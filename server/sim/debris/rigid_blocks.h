@@ -12,14 +12,14 @@ namespace rubble {
 /// they met from the start, a tile's tightly packed blocks would cancel each other's sideways speed in one
 /// tick.
 struct RigidBlock {
-    EntityId entity = EntityId::none;
+    EntityKey entity = EntityKey::none;
     b2Body* body = nullptr;
     std::uint8_t part = 0;
     Footing footing;
     int calm_ticks = 0;
 };
 
-RigidBlock make_rigid_block(Bodies& bodies, EntityId entity, const BlockPlan& plan,
+RigidBlock make_rigid_block(Bodies& bodies, EntityKey entity, const BlockPlan& plan,
                             const DebrisSettings& settings);
 
 /// Before Box2D's step.

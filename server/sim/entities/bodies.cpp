@@ -9,13 +9,13 @@ namespace rubble {
 namespace {
 
 template <typename Obstacles>
-auto obstacle_position(Obstacles& obstacles, BodyId number) {
+auto obstacle_position(Obstacles& obstacles, EntityId number) {
     return std::partition_point(obstacles.begin(), obstacles.end(),
                                 [&](const Obstacle& obstacle) { return obstacle.id < number; });
 }
 
 template <typename Rows>
-auto* find_row(Rows& rows_by_kind, EntityId entity) {
+auto* find_row(Rows& rows_by_kind, EntityKey entity) {
     decltype(rows_by_kind[0].data()) row = nullptr;
     for (auto& rows : rows_by_kind) {
         if (row == nullptr) row = find_component(rows, entity);
@@ -49,11 +49,11 @@ void Bodies::put(const Body& body) {
     }
 }
 
-void Bodies::place(EntityId entity, Pose pose, const std::vector<Polygon>& local_parts) {
+void Bodies::place(EntityKey entity, Pose pose, const std::vector<Polygon>& local_parts) {
     place(entity, place_obstacle(find(entity)->number, pose, local_parts));
 }
 
-void Bodies::place(EntityId entity, Obstacle placed) {
+void Bodies::place(EntityKey entity, Obstacle placed) {
     Body& body = *find_row(rows_, entity);
     std::vector<Obstacle>& shapes = shapes_for(body);
     auto position = obstacle_position(shapes, body.number);
@@ -67,7 +67,7 @@ void Bodies::place(EntityId entity, Obstacle placed) {
     body.bounds = enclosing(position->bounds, Rect{0, 0, 1, 1}.moved(pixel_at(body.centre)));
 }
 
-void Bodies::remove(EntityId entity) {
+void Bodies::remove(EntityKey entity) {
     const Body* body = find(entity);
     if (body == nullptr) return;
     if (body->rigid != nullptr) physics_.DestroyBody(body->rigid);
@@ -76,7 +76,7 @@ void Bodies::remove(EntityId entity) {
     rows.erase(component_position(rows, entity));
 }
 
-void Bodies::set_solid(EntityId entity, bool solid) {
+void Bodies::set_solid(EntityKey entity, bool solid) {
     Body body = *find(entity);
     const auto position = obstacle_position(shapes_for(body), body.number);
     Obstacle shape = std::move(*position);
@@ -89,15 +89,15 @@ void Bodies::set_solid(EntityId entity, bool solid) {
     shapes_for(body).insert(obstacle_position(shapes_for(body), body.number), std::move(shape));
 }
 
-const Body* Bodies::find(EntityId entity) const {
+const Body* Bodies::find(EntityKey entity) const {
     return find_row(rows_, entity);
 }
 
 const Body* Bodies::find(b2Body& rigid) const {
-    return find(static_cast<EntityId>(rigid.GetUserData().pointer));
+    return find(static_cast<EntityKey>(rigid.GetUserData().pointer));
 }
 
-const Body* Bodies::find_numbered(BodyId number) const {
+const Body* Bodies::find_numbered(EntityId number) const {
     if (number == 0) return nullptr;
     for (const std::vector<Body>& rows : rows_) {
         const auto found = std::partition_point(rows.begin(), rows.end(),
@@ -114,7 +114,7 @@ std::vector<Polygon> Bodies::parts(const Body& body) const {
     return placed.empty() ? parts_of(*body.rigid) : placed;
 }
 
-const Obstacle& Bodies::obstacle(BodyId number) const {
+const Obstacle& Bodies::obstacle(EntityId number) const {
     const auto position = obstacle_position(obstacles_, number);
     const bool is_solid = position != obstacles_.end() && position->id == number;
     return is_solid ? *position : *obstacle_position(marker_shapes_, number);

@@ -12,7 +12,7 @@ namespace rubble {
 /// The events of one step.
 struct EventLog {
     /// `prop` is the one that the event is about, which only the listener is told.
-    void report(Event event, BodyId prop = 0) {
+    void report(Event event, EntityId prop = 0) {
         event.tick = tick;
         if (listener) listener(event, prop);
         events.push_back(std::move(event));
@@ -20,7 +20,7 @@ struct EventLog {
 
     Tick tick = 0;
     std::vector<Event> events;
-    std::function<void(const Event&, BodyId)> listener;
+    std::function<void(const Event&, EntityId)> listener;
 };
 
 }  // namespace rubble

@@ -116,7 +116,7 @@ private:
     const Body& pusher_;
     Vec2 way_;
     float longest_px_ = 0;
-    std::map<EntityId, float> distances_;
+    std::map<EntityKey, float> distances_;
     std::deque<const Body*> waiting_;
 };
 

@@ -12,7 +12,7 @@ namespace rubble {
 /// Harm that is about to be done to a player, or else to an enemy.
 struct ComingHit {
     std::string player;
-    BodyId prop = 0;
+    EntityId prop = 0;
     std::string by;
     /// None for harm that no weapon does.
     std::optional<WeaponIndex> weapon;

@@ -42,7 +42,7 @@ void read_ends(Joint& joint) {
 }
 
 int count_grips(const Joint& joint, const Bodies& bodies) {
-    const auto grips = [&](EntityId entity, b2Vec2 end) {
+    const auto grips = [&](EntityKey entity, b2Vec2 end) {
         const Body* body = bodies.find(entity);
         const Rect around = Rect{0, 0, 1, 1}.moved(pixel_at(to_px(end))).grown(2);
         return body != nullptr && body->kind == BodyKind::piece &&
@@ -53,7 +53,8 @@ int count_grips(const Joint& joint, const Bodies& bodies) {
     return grips(joint.body_a, joint.rigid->GetAnchorB()) + grips(joint.body_b, joint.rigid->GetAnchorA());
 }
 
-BodyId add_joint(const JointContext& context, JointDefinition definition, int index, BodyId a, BodyId b) {
+EntityId add_joint(const JointContext& context, JointDefinition definition, int index, EntityId a,
+                   EntityId b) {
     const Body* first = context.bodies.find_numbered(a);
     const Body* second = context.bodies.find_numbered(b);
     if (first == nullptr || (b != 0 && second == nullptr) || a == b ||
@@ -68,7 +69,7 @@ BodyId add_joint(const JointContext& context, JointDefinition definition, int in
     joint.definition = index;
     joint.length_px = has_length ? round_to_int(definition.length_px) : 0;
     joint.body_a = first->entity;
-    joint.body_b = second != nullptr ? second->entity : EntityId::none;
+    joint.body_b = second != nullptr ? second->entity : EntityKey::none;
     if (definition.b.holder == JointHolder::ground) joint.ground_pixel = definition.b.ground_pixel;
     joint.break_force = definition.break_force * unit_force(context.settings);
     joint.rigid =
@@ -85,7 +86,7 @@ BodyId add_joint(const JointContext& context, JointDefinition definition, int in
 
 bool has_its_bodies(const Joint& joint, const Bodies& bodies) {
     return bodies.find(joint.body_a) != nullptr &&
-           (joint.body_b == EntityId::none || bodies.find(joint.body_b) != nullptr);
+           (joint.body_b == EntityKey::none || bodies.find(joint.body_b) != nullptr);
 }
 
 /// Box2D destroys a body's joints with it.
@@ -128,8 +129,8 @@ bool holds(const JointContext& context, const Joint& joint) {
 
 }  // namespace
 
-void make_level_joints(const JointContext& context, BodyId first_prop) {
-    const auto body_of = [&](const JointEnd& end) -> BodyId {
+void make_level_joints(const JointContext& context, EntityId first_prop) {
+    const auto body_of = [&](const JointEnd& end) -> EntityId {
         if (end.holder == JointHolder::seesaw) return end.index + 1;
         return end.holder == JointHolder::prop ? first_prop + end.index : 0;
     };
@@ -138,7 +139,7 @@ void make_level_joints(const JointContext& context, BodyId first_prop) {
         add_joint(context, definition, index++, body_of(definition.a), body_of(definition.b));
 }
 
-BodyId make_joint(const JointContext& context, const JointDefinition& definition, BodyId a, BodyId b) {
+EntityId make_joint(const JointContext& context, const JointDefinition& definition, EntityId a, EntityId b) {
     if (!within_reach(definition.a.point) || !within_reach(definition.b.point)) return 0;
     JointDefinition made = definition;
     const std::optional<Pixel> ground = b == 0 ? ground_near(context.world, made.b.point) : std::nullopt;
@@ -147,7 +148,7 @@ BodyId make_joint(const JointContext& context, const JointDefinition& definition
     return add_joint(context, std::move(made), -1, a, b);
 }
 
-bool remove_joint(const JointContext& context, BodyId id) {
+bool remove_joint(const JointContext& context, EntityId id) {
     std::vector<Joint>& list = context.joints.list;
     const auto found =
         std::find_if(list.begin(), list.end(), [&](const Joint& joint) { return joint.id == id; });

@@ -12,12 +12,12 @@
 namespace rubble {
 
 struct Joint : JointView {
-    EntityId entity = EntityId::none;
+    EntityKey entity = EntityKey::none;
     /// Box2D destroys it with either body, so look for those first.
     b2Joint* rigid = nullptr;
-    EntityId body_a = EntityId::none;
+    EntityKey body_a = EntityKey::none;
     /// None for the ground or the backdrop.
-    EntityId body_b = EntityId::none;
+    EntityKey body_b = EntityKey::none;
     std::optional<Pixel> ground_pixel;
     /// How many of its ends began on the pixels of a piece.
     int grips = 0;
@@ -44,15 +44,15 @@ struct JointContext {
 };
 
 /// Just after the level's seesaws and props are made.
-void make_level_joints(const JointContext& context, BodyId first_prop);
+void make_level_joints(const JointContext& context, EntityId first_prop);
 
 /// Joins two seesaws, props or pieces at the `point`s of the definition's ends, whose other members it
 /// ignores. With 0 for `b` it holds the ground within 2 px of that end, or if there is none the backdrop. A
 /// length of 0 is the distance between the ends. Gives 0 if a body is missing, they are the same, or there
 /// are max_joints.
-BodyId make_joint(const JointContext& context, const JointDefinition& definition, BodyId a, BodyId b);
+EntityId make_joint(const JointContext& context, const JointDefinition& definition, EntityId a, EntityId b);
 /// With no event. False if there is none of that id.
-bool remove_joint(const JointContext& context, BodyId id);
+bool remove_joint(const JointContext& context, EntityId id);
 
 /// Just before Box2D's first sub-step.
 void prepare_joints(const JointContext& context);

@@ -21,7 +21,7 @@ constexpr float landing_hit_points = 10;
 constexpr float most_hit_points = 1e6F;
 
 /// Gives 0 for one whom the piece has only just struck.
-int take_blow(PieceBody& piece, EntityId victim, float closing_px_per_s, Tick tick) {
+int take_blow(PieceBody& piece, EntityKey victim, float closing_px_per_s, Tick tick) {
     const float harm = piece.mass() * (closing_px_per_s - harmless_px_per_s) / momentum_per_hit_point;
     const auto is_victim = [&](const auto& blow) { return blow.first == victim; };
     if (harm < 1 || std::ranges::any_of(piece.victims, is_victim)) return 0;
@@ -81,7 +81,7 @@ void note_touches(PieceBody& piece) {
         b2WorldManifold touch{};
         contact.GetWorldManifold(&touch);
         const float side = contact.GetFixtureA()->GetBody() == piece.body ? 1 : -1;
-        piece.touches.push_back({static_cast<EntityId>(edge->other->GetUserData().pointer),
+        piece.touches.push_back({static_cast<EntityKey>(edge->other->GetUserData().pointer),
                                  piece.shape->to_home(frame, to_px(touch.points[0])),
                                  piece.shape->to_home(frame, to_px(touch.points[points - 1])),
                                  Vec2{touch.normal.x, touch.normal.y} * side});

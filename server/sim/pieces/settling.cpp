@@ -11,14 +11,14 @@ void drop_removed(Pieces& pieces) {
     std::erase_if(pieces.bodies, [](const PieceBody& piece) { return !piece.shape; });
 }
 
-PieceBody* find_piece(Pieces& pieces, BodyId id) {
+PieceBody* find_piece(Pieces& pieces, EntityId id) {
     const auto found = std::ranges::lower_bound(pieces.bodies, id, {}, &PieceBody::id);
     return found != pieces.bodies.end() && found->id == id ? &*found : nullptr;
 }
 
 /// Makes a piece of a region of the ground, for 0, or of another piece. Null if the region is gone.
-std::shared_ptr<const Piece> lift_region(const PieceContext& context, BodyId from, const Region& region) {
-    const BodyId id = context.ids.next_body;
+std::shared_ptr<const Piece> lift_region(const PieceContext& context, EntityId from, const Region& region) {
+    const EntityId id = context.ids.next_body;
     const Edit edit{.kind = EditKind::lift,
                     .at = region.seed,
                     .target = from,
@@ -44,7 +44,7 @@ void admit(const PieceContext& context, std::shared_ptr<const Piece> shape, cons
     }
     const World& world = context.world();
     while (std::ssize(world.pieces()) > context.settings.max_pieces || world.is_crowded()) {
-        const BodyId smallest = (*std::ranges::min_element(world.pieces(), {}, &Piece::pixels))->id;
+        const EntityId smallest = (*std::ranges::min_element(world.pieces(), {}, &Piece::pixels))->id;
         crumble_piece(context, *find_piece(context.pieces, smallest));
         drop_removed(context.pieces);
     }

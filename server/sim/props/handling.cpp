@@ -61,7 +61,7 @@ bool set_prop_velocity(Prop& prop, Vec2 px_per_s, double spin_deg_per_s) {
 }
 
 bool attach_prop(const PropContext& context, std::span<const Character> characters, Prop& prop,
-                 EntityId holder, Vec2 offset) {
+                 EntityKey holder, Vec2 offset) {
     const Body* body = context.bodies.find(holder);
     if (body == nullptr || body->kind == BodyKind::block || !within_reach(body->centre + offset))
         return false;
@@ -86,7 +86,7 @@ bool detach_prop(const PropContext& context, Prop& prop) {
     if (!prop.is_attached()) return false;
     prop.carrier = 0;
     prop.attached_to = 0;
-    prop.holder = EntityId::none;
+    prop.holder = EntityKey::none;
     prop.offset = {};
     prop.body->SetEnabled(true);
     prop.body->SetAwake(true);
@@ -95,7 +95,7 @@ bool detach_prop(const PropContext& context, Prop& prop) {
 }
 
 void sync_attachments(const PropContext& context) {
-    std::set<EntityId> done;
+    std::set<EntityKey> done;
     for (Prop& prop : context.props) {
         // Holders go first.
         std::vector<Prop*> chain;

@@ -21,7 +21,7 @@ b2BodyType body_type_of(const EntityKind* kind) {
     return kind->body == KindBody::fixed ? b2_staticBody : b2_kinematicBody;
 }
 
-BodyId add_prop(const PropContext& context, const PropDefinition& definition, int index, Pixel size) {
+EntityId add_prop(const PropContext& context, const PropDefinition& definition, int index, Pixel size) {
     const Level& level = context.world.level();
     const EntityKind* kind = level.kind_of(definition);
     const Material& material = level.material(definition.material);
@@ -91,14 +91,14 @@ void make_level_props(const PropContext& context) {
         add_prop(context, definitions[i], static_cast<int>(i), {});
 }
 
-BodyId make_box_prop(const PropContext& context, PropClass kind, Vec2 centre, Pixel size) {
+EntityId make_box_prop(const PropContext& context, PropClass kind, Vec2 centre, Pixel size) {
     const bool fits =
         std::min(size.x, size.y) >= 2 && std::max(size.x, size.y) <= 1024 && within_reach(centre);
     if (!fits || context.props.size() >= max_props) return 0;
     return add_prop(context, {.kind = kind, .centre = centre, .shape = {plain_box_parts(size)}}, -1, size);
 }
 
-BodyId make_entity(const PropContext& context, std::uint32_t kind, Vec2 centre) {
+EntityId make_entity(const PropContext& context, std::uint32_t kind, Vec2 centre) {
     const Level& level = context.world.level();
     if (kind >= level.kinds.size() || !within_reach(centre) || context.props.size() >= max_props) return 0;
     const EntityKind& made = level.kinds[kind];
@@ -112,24 +112,24 @@ BodyId make_entity(const PropContext& context, std::uint32_t kind, Vec2 centre) 
                     -1, rounded(made.size));
 }
 
-void remove_prop(const PropContext& context, BodyId id) {
+void remove_prop(const PropContext& context, EntityId id) {
     const Prop* prop = find_prop(context.props, id);
     if (prop == nullptr) return;
     context.bodies.remove(prop->entity);
     context.props.erase(component_position(context.props, prop->entity));
 }
 
-Prop* find_prop(std::span<Prop> props, BodyId id) {
+Prop* find_prop(std::span<Prop> props, EntityId id) {
     const auto found =
         std::partition_point(props.begin(), props.end(), [&](const Prop& prop) { return prop.id < id; });
     return found != props.end() && found->id == id ? &*found : nullptr;
 }
 
-void hurt_prop(const PropContext& context, BodyId id, int hit_points, const std::string& by) {
+void hurt_prop(const PropContext& context, EntityId id, int hit_points, const std::string& by) {
     wound_prop(context, id, judge_prop_hit(context, id, hit_points, by, {}).value_or(0), by);
 }
 
-std::optional<int> judge_prop_hit(const PropContext& context, BodyId id, int hit_points,
+std::optional<int> judge_prop_hit(const PropContext& context, EntityId id, int hit_points,
                                   const std::string& by, std::optional<WeaponIndex> weapon) {
     const Prop* prop = find_prop(context.props, id);
     if (prop == nullptr || prop->kind != PropClass::enemy || hit_points <= 0 || !context.judges.judge_hit)
@@ -137,7 +137,7 @@ std::optional<int> judge_prop_hit(const PropContext& context, BodyId id, int hit
     return context.judges.judge_hit({{}, id, by, weapon, rounded(prop->pose.position()), hit_points});
 }
 
-void wound_prop(const PropContext& context, BodyId id, int hit_points, const std::string& by) {
+void wound_prop(const PropContext& context, EntityId id, int hit_points, const std::string& by) {
     Prop* prop = find_prop(context.props, id);
     if (prop == nullptr || prop->kind != PropClass::enemy || hit_points <= 0) return;
     prop->health -= hit_points;
@@ -175,7 +175,7 @@ void sync_props(const PropContext& context) {
         if (is_tumbling(prop)) undo_tunnelling(*prop.body, prop.footing, context.world.blocked());
     }
     rescue_props(context);
-    std::vector<BodyId> fallen;
+    std::vector<EntityId> fallen;
     for (const Prop& prop : context.props) {
         if (prop.is_attached() || !is_out_of_bounds(context.world, prop.pose.position())) continue;
         context.events.report({.type = EventType::out_of_bounds,
@@ -184,7 +184,7 @@ void sync_props(const PropContext& context) {
                               prop.id);
         fallen.push_back(prop.id);
     }
-    for (const BodyId id : fallen) remove_prop(context, id);
+    for (const EntityId id : fallen) remove_prop(context, id);
 }
 
 void rescue_props(const PropContext& context) {

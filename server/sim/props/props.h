@@ -16,11 +16,11 @@ namespace rubble {
 
 /// A crate, an enemy, or an entity of a user's kind.
 struct Prop : PropView {
-    EntityId entity = EntityId::none;
+    EntityKey entity = EntityKey::none;
     b2Body* body = nullptr;
     Footing footing;
     /// What it is attached to, and where in that one's frame.
-    EntityId holder = EntityId::none;
+    EntityKey holder = EntityKey::none;
     Vec2 offset;
     /// A kinematic one keeps these while something is in its way.
     Vec2 velocity_px_per_s;
@@ -40,19 +40,19 @@ struct PropContext {
 void make_level_props(const PropContext& context);
 
 /// A plain box with sides of 2 to 1,024 px. Gives 0 if it is out of range or there are max_props already.
-BodyId make_box_prop(const PropContext& context, PropClass kind, Vec2 centre, Pixel size);
+EntityId make_box_prop(const PropContext& context, PropClass kind, Vec2 centre, Pixel size);
 /// `kind` is a place in the level's kinds. Gives 0 likewise.
-BodyId make_entity(const PropContext& context, std::uint32_t kind, Vec2 centre);
-void remove_prop(const PropContext& context, BodyId id);
+EntityId make_entity(const PropContext& context, std::uint32_t kind, Vec2 centre);
+void remove_prop(const PropContext& context, EntityId id);
 
-Prop* find_prop(std::span<Prop> props, BodyId id);
+Prop* find_prop(std::span<Prop> props, EntityId id);
 
 /// Asks the rules, and takes the hit points from an enemy. Does nothing to any other body.
-void hurt_prop(const PropContext& context, BodyId id, int hit_points, const std::string& by);
+void hurt_prop(const PropContext& context, EntityId id, int hit_points, const std::string& by);
 /// Its two halves. The first gives none if the hit is forbidden. An enemy with no health left goes.
-std::optional<int> judge_prop_hit(const PropContext& context, BodyId id, int hit_points,
+std::optional<int> judge_prop_hit(const PropContext& context, EntityId id, int hit_points,
                                   const std::string& by, std::optional<WeaponIndex> weapon);
-void wound_prop(const PropContext& context, BodyId id, int hit_points, const std::string& by);
+void wound_prop(const PropContext& context, EntityId id, int hit_points, const std::string& by);
 
 /// Reads its pose from Box2D, and moves its shape there.
 void sync_prop(const PropContext& context, Prop& prop);

@@ -10,8 +10,8 @@ namespace rubble {
 
 /// An entity of a user's kind that is within a pixel of a living player, or else of another prop.
 struct Touch {
-    BodyId id = 0;
-    BodyId other = 0;
+    EntityId id = 0;
+    EntityId other = 0;
     std::string player;
     auto operator<=>(const Touch&) const = default;
 };

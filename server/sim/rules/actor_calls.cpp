@@ -34,7 +34,7 @@ Actor read_actor(const CharacterContext& context, const PropContext& props, Scri
     return {.character = character != nullptr && character->alive ? character : nullptr};
 }
 
-bool is_crowded(const Bodies& bodies, Vec2 centre, Pixel size, BodyId ignored = 0) {
+bool is_crowded(const Bodies& bodies, Vec2 centre, Pixel size, EntityId ignored = 0) {
     const Rect box = Rect{-size.x / 2, -size.y / 2, size.x, size.y}.moved(rounded(centre));
     int overlapped = 0;
     bodies.query(box, {BodyKind::prop}, [&](const Body& body) {
@@ -79,7 +79,7 @@ ScriptValue call_spawn(ScriptCall& call, const PropContext& context) {
 }
 
 ScriptValue call_remove(ScriptCall& call, const PropContext& context, const AttributeContext& store) {
-    const BodyId id = read_body_id(call);
+    const EntityId id = read_body_id(call);
     if (find_prop(context.props, id) == nullptr) return false;
     call.spend(200 + std::ssize(context.props));
     remove_prop(context, id);

@@ -34,8 +34,8 @@ Vec2 read_velocity(ScriptCall& call) {
     return read_vector(call, "vx", "vy", max_speed_px_per_s);
 }
 
-BodyId read_body_id(ScriptCall& call, std::string_view name) {
-    return static_cast<BodyId>(call.whole(name, 1, std::numeric_limits<int>::max()));
+EntityId read_body_id(ScriptCall& call, std::string_view name) {
+    return static_cast<EntityId>(call.whole(name, 1, std::numeric_limits<int>::max()));
 }
 
 WeaponIndex read_weapon_name(const std::vector<Weapon>& weapons, ScriptCall& call) {
@@ -62,12 +62,12 @@ Target read_target(ScriptCall& call, std::string_view name) {
 bool exists(const ReadingContext& context, const Target& target) {
     if (const auto* player = std::get_if<std::string>(&target))
         return find_character(context.characters, *player) != nullptr;
-    return context.bodies.find_numbered(std::get<BodyId>(target)) != nullptr;
+    return context.bodies.find_numbered(std::get<EntityId>(target)) != nullptr;
 }
 
 const Body* body_of(const ReadingContext& context, const Target& target) {
     const auto* player = std::get_if<std::string>(&target);
-    if (player == nullptr) return context.bodies.find_numbered(std::get<BodyId>(target));
+    if (player == nullptr) return context.bodies.find_numbered(std::get<EntityId>(target));
     const Character* character = find_character(context.characters, *player);
     return character != nullptr ? context.bodies.find(character->entity) : nullptr;
 }

@@ -65,7 +65,7 @@ void pay_for_placing(ScriptCall& call, const CharacterContext& context, Pixel of
 float read_coordinate(ScriptCall& call, std::string_view name);
 Vec2 read_point(ScriptCall& call, std::string_view x = "x", std::string_view y = "y");
 Vec2 read_velocity(ScriptCall& call);
-BodyId read_body_id(ScriptCall& call, std::string_view name = "id");
+EntityId read_body_id(ScriptCall& call, std::string_view name = "id");
 WeaponIndex read_weapon_name(const std::vector<Weapon>& weapons, ScriptCall& call);
 /// Null if they are not in the match. A player can leave at any time, so that is no error.
 template <typename Characters>

@@ -102,8 +102,8 @@ ScriptValue call_join(ScriptCall& call, const JointContext& context) {
     call.spend(steps_per_joint);
     JointOptions joint;
     joint.kind = static_cast<JointKind>(place_of_word("kind", call.text("kind"), kinds));
-    const BodyId a = read_body_id(call, "a");
-    const BodyId b = call.skips() ? 0 : read_body_id(call, "b");
+    const EntityId a = read_body_id(call, "a");
+    const EntityId b = call.skips() ? 0 : read_body_id(call, "b");
     joint.b.point = read_point(call);
     const Body* first = context.bodies.find_numbered(a);
     if (first != nullptr) {

@@ -18,7 +18,7 @@ ScriptValue call_objects(ScriptCall& call, const ReadingContext& context) {
     const auto wanted = call.skips() ? std::nullopt : std::optional(lower_case(call.text("class")));
     const std::vector<LevelObject>& objects = context.world.level().objects;
     call.spend(std::ssize(objects) / 4 + std::ssize(context.props));
-    std::map<int, BodyId> entities;
+    std::map<int, EntityId> entities;
     for (const Prop& prop : context.props) entities.emplace(prop.definition, prop.id);
     ScriptList list;
     for (const LevelObject& object : objects) {

@@ -74,7 +74,7 @@ ScriptValue text_or_nil(const std::string& text) {
     return text.empty() ? ScriptValue() : text;
 }
 
-ScriptValue id_or_nil(BodyId id) {
+ScriptValue id_or_nil(EntityId id) {
     return id == 0 ? ScriptValue() : id;
 }
 
@@ -146,7 +146,7 @@ ScriptRecord zone_record(const Zone& zone) {
     return area_record(zone.name, bounds_of(zone.outline));
 }
 
-ScriptRecord object_record(const LevelObject& object, BodyId entity) {
+ScriptRecord object_record(const LevelObject& object, EntityId entity) {
     static constexpr std::array shapes{"rectangle", "ellipse",  "capsule", "point",
                                        "polygon",   "polyline", "text"};
     ScriptList points;
@@ -200,7 +200,7 @@ ScriptRecord ray_record(const ReadingContext& context, Vec2 from, Vec2 to, const
     return record;
 }
 
-ScriptRecord harm_record(const Event& event, BodyId prop) {
+ScriptRecord harm_record(const Event& event, EntityId prop) {
     return {{"player", text_or_nil(event.player)},
             {"prop", id_or_nil(prop)},
             {"by", text_or_nil(event.by)},

@@ -18,13 +18,13 @@ ScriptRecord projectile_record(const ReadingContext& context, const Projectile& 
 ScriptRecord joint_record(const ReadingContext& context, const JointView& joint);
 ScriptRecord zone_record(const Zone& zone);
 /// `entity` is the prop that it became, or 0.
-ScriptRecord object_record(const LevelObject& object, BodyId entity);
+ScriptRecord object_record(const LevelObject& object, EntityId entity);
 ScriptRecord level_record(const Level& level);
 ScriptRecord round_record(const ReadingContext& context);
 
 ScriptRecord ray_record(const ReadingContext& context, Vec2 from, Vec2 to, const RayHit& hit);
 /// For a hit or a death.
-ScriptRecord harm_record(const Event& event, BodyId prop);
+ScriptRecord harm_record(const Event& event, EntityId prop);
 ScriptRecord coming_hit_record(const ReadingContext& context, const ComingHit& hit);
 ScriptRecord visit_record(const Level& level, const ZoneVisit& visit);
 
@@ -36,6 +36,6 @@ ScriptValue script_value_of(const PublishedValue& value);
 
 /// These are nil for empty text and for no body.
 ScriptValue text_or_nil(const std::string& text);
-ScriptValue id_or_nil(BodyId id);
+ScriptValue id_or_nil(EntityId id);
 
 }  // namespace rubble

@@ -58,7 +58,7 @@ bool Rules::is_present(const std::string& player) const {
     return find_character(characters, player) != nullptr;
 }
 
-void Rules::note(const Event& event, BodyId prop) {
+void Rules::note(const Event& event, EntityId prop) {
     if (script_ || scene().round.number != round_number_) untold_.emplace_back(event, prop);
 }
 
@@ -107,8 +107,9 @@ void Rules::after_round() {
 
 void Rules::forget_the_gone() {
     const ReadingContext now = scene();
-    attributes().erase_if(
-        [&](const Target& target) { return std::holds_alternative<BodyId>(target) && !exists(now, target); });
+    attributes().erase_if([&](const Target& target) {
+        return std::holds_alternative<EntityId>(target) && !exists(now, target);
+    });
 }
 
 void Rules::load() {
@@ -119,7 +120,7 @@ void Rules::start_round() {
     round_number_ = scene().round.number;
     visits_.clear();
     touches_.clear();
-    attributes().erase_if([](const Target& target) { return std::holds_alternative<BodyId>(target); });
+    attributes().erase_if([](const Target& target) { return std::holds_alternative<EntityId>(target); });
     if (!script_) load();
     const bool is_fresh = !std::exchange(has_run_, true);
     if (is_fresh) script_->run_main_chunk();
@@ -150,7 +151,7 @@ void Rules::tell_events() {
     }
 }
 
-void Rules::tell(const Event& event, BodyId prop) {
+void Rules::tell(const Event& event, EntityId prop) {
     const std::string& player = event.player;
     switch (event.type) {
         case EventType::joined: return tell_joined(player);

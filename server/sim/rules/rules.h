@@ -26,7 +26,7 @@ public:
     Rules(const Script& source, RulesHost& host, Random& random);
 
     /// Keeps an event for the next of the calls below. `prop` is the one that it is about, or 0.
-    void note(const Event& event, BodyId prop);
+    void note(const Event& event, EntityId prop);
 
     /// They refer to this object.
     Judges judges();
@@ -57,7 +57,7 @@ private:
     void forget_the_gone();
 
     void tell_events();
-    void tell(const Event& event, BodyId prop);
+    void tell(const Event& event, EntityId prop);
     void tell_joined(const std::string& player);
     void tell_left(const std::string& player);
     /// As many as the tick has steps for. The rest wait for the next.
@@ -90,7 +90,7 @@ private:
     bool is_judging_a_hit_ = false;
     std::uint32_t round_number_ = 0;
     /// What the script's own calls add to this is bounded by its steps.
-    std::deque<std::pair<Event, BodyId>> untold_;
+    std::deque<std::pair<Event, EntityId>> untold_;
     /// Players' commands and signals, oldest first.
     std::deque<Command> unheard_;
     std::map<std::string, Input> known_inputs_;

@@ -11,7 +11,7 @@ namespace rubble {
 /// A living player, or a prop, whose centre is in one of the level's zones.
 struct ZoneVisit {
     std::size_t zone = 0;
-    BodyId prop = 0;
+    EntityId prop = 0;
     std::string player;
     auto operator<=>(const ZoneVisit&) const = default;
 };

@@ -13,8 +13,8 @@ class b2RevoluteJoint;
 namespace rubble {
 
 struct Seesaw {
-    EntityId entity = EntityId::none;
-    BodyId id = 0;
+    EntityKey entity = EntityKey::none;
+    EntityId id = 0;
     const SeesawDefinition* definition = nullptr;
     SeesawSettings settings{};
     PivotPath path;

@@ -21,7 +21,7 @@ void hinge(b2World& physics, Seesaw& seesaw) {
     seesaw.body->SetAngularDamping(static_cast<float>(seesaw.settings.slowdown));
 }
 
-Seesaw make_seesaw(const Settings& settings, Bodies& bodies, EntityId entity, BodyId id,
+Seesaw make_seesaw(const Settings& settings, Bodies& bodies, EntityKey entity, EntityId id,
                    const SeesawDefinition& definition, const Material& material) {
     Seesaw seesaw{.entity = entity,
                   .id = id,
@@ -108,7 +108,7 @@ void sync_rigid(const SeesawContext& context, Seesaw& seesaw) {
 std::vector<Seesaw> make_seesaws(const Level& level, const Settings& settings, Bodies& bodies, Ids& ids) {
     std::vector<Seesaw> seesaws;
     for (const SeesawDefinition& definition : level.seesaws) {
-        const auto id = static_cast<BodyId>(seesaws.size() + 1);
+        const auto id = static_cast<EntityId>(seesaws.size() + 1);
         seesaws.push_back(
             make_seesaw(settings, bodies, ids.create(), id, definition, level.material(definition.material)));
     }

@@ -10,7 +10,7 @@ namespace rubble {
 struct Cut {
     Rect rect;
     /// The piece that it changed, or 0 for the ground.
-    BodyId piece = 0;
+    EntityId piece = 0;
     /// A player's name, or empty.
     std::string by;
     /// Whether it did anything but take terrain or breakable tiles away.

@@ -61,7 +61,7 @@ bool set_tile(const GroundContext& context, TileAddress address, std::uint32_t c
 /// A blow on a breakable tile of a piece, or of the ground for 0.
 struct TileHit {
     TileAddress address;
-    BodyId piece = 0;
+    EntityId piece = 0;
     int hit_points = 0;
 };
 

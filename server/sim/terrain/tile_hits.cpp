@@ -10,7 +10,7 @@ namespace {
 
 /// `centre` is where the explosion is at the tile's home.
 void add_hit_in_reach(const Level& level, const Weapon& weapon, Vec2 centre, const PieceTile& tile,
-                      BodyId piece, std::vector<TileHit>& hits) {
+                      EntityId piece, std::vector<TileHit>& hits) {
     const Rect box = level.tile_kinds[tile.kind].shape.area().moved(tile.corner(level));
     if (!(Blast{centre, static_cast<float>(weapon.shatter_radius)}.strength_on(box) > 0)) return;
     const Blast harm{centre, static_cast<float>(std::max(weapon.shatter_radius, weapon.blast_radius))};
@@ -37,7 +37,7 @@ std::vector<TileHit> hits_around(const GroundContext& context, const Weapon& wea
 
 void hit_tiles(const GroundContext& context, const Weapon& weapon, const Explosion& explosion) {
     const Body* struck = context.bodies.find(explosion.struck);
-    const BodyId struck_piece = struck != nullptr ? struck->number : 0;
+    const EntityId struck_piece = struck != nullptr ? struck->number : 0;
     if (explosion.struck_tile)
         hit_tile(context, {*explosion.struck_tile, struck_piece, weapon.hit_points}, explosion.by);
     if (weapon.shatter_radius == 0) return;

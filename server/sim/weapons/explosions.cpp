@@ -65,7 +65,7 @@ void strike_characters(const ExplosionContext& context, const Explosion& explosi
 
 void strike_props(const ExplosionContext& context, const Explosion& explosion, const Weapon& weapon,
                   const Blast& blast) {
-    std::vector<std::pair<BodyId, int>> harm;
+    std::vector<std::pair<EntityId, int>> harm;
     for (const Body& body : bodies_reached(context, loose_kinds, explosion, blast)) {
         // The rules may remove any body while they judge a hit.
         if (context.bodies.find(body.entity) == nullptr) continue;

@@ -24,7 +24,7 @@ struct Trigger {
 };
 
 struct Projectile {
-    EntityId entity = EntityId::none;
+    EntityKey entity = EntityKey::none;
     std::uint32_t id = 0;
     WeaponIndex weapon = 0;
     /// A player's name, or empty.

@@ -100,7 +100,7 @@ std::optional<RayHit> meet_moving_bodies(const Bodies& bodies, Vec2 from, Vec2 t
     return nearest;
 }
 
-bool has_ground_between(const Mask& blocked, const Bodies& bodies, Vec2 from, Vec2 to, EntityId spared) {
+bool has_ground_between(const Mask& blocked, const Bodies& bodies, Vec2 from, Vec2 to, EntityKey spared) {
     bool found = first_solid_between(blocked, from, to).has_value();
     bodies.query(swept_by(from, to), {BodyKind::piece}, [&](const Body& body) {
         found = found || (body.entity != spared && hit_body(bodies, body, from, to));

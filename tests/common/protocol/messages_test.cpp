@@ -28,7 +28,7 @@ TEST(ServerMessages, ReadBackAsTheyWereWrittenInBothEncodings) {
              LevelOffer{9, {1, 2}}, MatchStart{200, 9, "ann", update}, Ground{true, {3}}, update,
              Final{views.next(), 5},
              AttributeUpdate{
-                 4, {{"ann", "", "old"}, {BodyId{7}, "bob", "ammo", Attribute{3.0, Visibility::team}}}}}) {
+                 4, {{"ann", "", "old"}, {EntityId{7}, "bob", "ammo", Attribute{3.0, Visibility::team}}}}}) {
         for (const Encoding encoding : {Encoding::plain, Encoding::packed}) {
             EXPECT_TRUE(decode_server_message(encode_server_message(message, {encoding})) == message)
                 << message.index();

@@ -48,7 +48,7 @@ TEST(RecordingFormat, AttributesAreStoredAsChangesAndAreRightAfterAnySeek) {
         Random random(1);
         std::vector<AttributeTable> tables;
         const auto change = [&](bool may_remove) {
-            const auto id = static_cast<BodyId>(random.integer(1, 40));
+            const auto id = static_cast<EntityId>(random.integer(1, 40));
             std::optional<Attribute> value = Attribute{random.real(0, 1), Visibility::team};
             if (may_remove && random.chance(0.3)) value.reset();
             tape.view.attributes.apply({id, "ann", "key" + std::to_string(random.integer(1, 30)), value});

@@ -15,7 +15,7 @@ Edit tile_edit(std::uint16_t layer, Pixel cell, std::int32_t tile) {
     return {.kind = EditKind::set_tile, .at = cell, .layer = layer, .numbers = {tile}};
 }
 
-Edit lift_edit(Pixel seed, std::int32_t id, BodyId from = 0) {
+Edit lift_edit(Pixel seed, std::int32_t id, EntityId from = 0) {
     return {.kind = EditKind::lift, .at = seed, .target = from, .numbers = {id}};
 }
 
@@ -121,7 +121,7 @@ TEST(World, StaysConsistentWhateverEditsItIsSent) {
                   {number(), number()},
                   number() / 8,
                   static_cast<std::uint16_t>(random.integer(0, 3)),
-                  static_cast<BodyId>(std::max(0, random.integer(-3, 3)))};
+                  static_cast<EntityId>(std::max(0, random.integer(-3, 3)))};
         edit.numbers.resize(random.integer(0, 9));
         std::ranges::generate(edit.numbers, number);
         if (edit.kind != EditKind::restore || i % 8 == 0) world.apply(edit);

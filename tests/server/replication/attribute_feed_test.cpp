@@ -38,7 +38,7 @@ void stir_attributes(View& view, Random& random) {
                 {.name = player, .team = static_cast<std::uint8_t>(random.integer(0, 2))});
         return;
     }
-    AttributeChange change{random.chance(0.5) ? Target(player) : Target(BodyId{7}), player,
+    AttributeChange change{random.chance(0.5) ? Target(player) : Target(EntityId{7}), player,
                            std::to_string(random.integer(0, 3))};
     if (random.chance(0.8))
         change.attribute =

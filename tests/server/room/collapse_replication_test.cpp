@@ -40,7 +40,7 @@ TEST(LateJoin, AfterFiveHundredCollapsesGivesTheSameGroundAndPiecesAsWatchingThe
     VirtualMatch match((Room(falling_stalactites())));
     const Client& watcher = match.join({.spectate = true}, "rtt=60,loss=10");
     match.run(5);
-    EXPECT_GE(match.simulation().world().pieces().back()->id, BodyId{stalactite_count - 40});
+    EXPECT_GE(match.simulation().world().pieces().back()->id, EntityId{stalactite_count - 40});
     const Client& latecomer = match.join({.spectate = true});
     match.run(1);
     expect_servers_pieces(match, watcher);

@@ -121,7 +121,7 @@ TEST(Collapse, APieceLosesWhatIsCarvedWhereItNowIsAndSplits) {
     hang_slab(level, slab);
     Play play(level);
     play.run(20, {cut_thread(slab)});
-    const BodyId id = piece_in(play).id;
+    const EntityId id = piece_in(play).id;
     play.run(1, {Carve{pixel_at(piece_centre(play)) + Pixel{-40, 5}, 20}});
     ASSERT_EQ(play.view().pieces.size(), 2U);
     EXPECT_EQ(piece_in(play).id, id);
