@@ -1,8 +1,8 @@
 find_package(spdlog REQUIRED)
 find_package(Boost 1.81 CONFIG REQUIRED)
 pkg_check_modules(host_libraries REQUIRED IMPORTED_TARGET prometheus-cpp-core libcurl>=7.87)
-rubble_module(rubble_host PUBLIC rubble_room
-              PRIVATE rubble_tools Boost::headers PkgConfig::host_libraries spdlog::spdlog nlohmann_json::nlohmann_json
+rubble_module(rubble_host PUBLIC rubble_room Boost::headers
+              PRIVATE rubble_tools PkgConfig::host_libraries spdlog::spdlog nlohmann_json::nlohmann_json
                       Threads::Threads)
 
 # Beast is slow to compile, so only these include it, and a change elsewhere does not rebuild them.

@@ -5,9 +5,9 @@
 #include <iterator>
 #include <thread>
 
-#include <asio/io_context.hpp>
-#include <asio/post.hpp>
-#include <asio/steady_timer.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
 
 #include "server/host/agones/agones.h"
 #include "server/host/http/http.h"
@@ -19,6 +19,8 @@
 #include "server/host/udp/router.h"
 
 namespace rubble {
+
+namespace asio = boost::asio;
 
 namespace {
 

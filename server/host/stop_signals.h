@@ -3,8 +3,8 @@
 #include <functional>
 #include <thread>
 
-#include <asio/io_context.hpp>
-#include <asio/signal_set.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/signal_set.hpp>
 
 #include "common/core/time.h"
 
@@ -26,8 +26,8 @@ private:
     void await(Duration drain);
 
     std::function<void(int)> heard_;
-    asio::io_context io_{1};
-    asio::signal_set signals_;
+    boost::asio::io_context io_{1};
+    boost::asio::signal_set signals_;
     std::jthread thread_;
 };
 

@@ -3,13 +3,15 @@
 #include <atomic>
 #include <thread>
 
-#include <asio/io_context.hpp>
-#include <asio/ip/udp.hpp>
-#include <asio/ip/v6_only.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/udp.hpp>
+#include <boost/asio/ip/v6_only.hpp>
 
 #include "common/core/error.h"
 
 namespace rubble {
+
+namespace asio = boost::asio;
 
 struct GamePort::Reader {
     using Udp = asio::ip::udp;
@@ -27,7 +29,7 @@ struct GamePort::Reader {
                         .resolve(address.host, std::to_string(address.port), Udp::resolver::numeric_service)
                         .begin();
         }
-        std::error_code no_ipv6;
+        boost::system::error_code no_ipv6;
         Udp::socket(io).open(Udp::v6(), no_ipv6);
         return {no_ipv6 ? Udp::v4() : Udp::v6(), address.port};
     }
@@ -71,7 +73,7 @@ GamePort::GamePort(const HostPort& address, unsigned sockets) {
         if (sockets > 1) first.share_port();
         while (readers_.size() < sockets)
             readers_.emplace_back(std::make_unique<Reader>())->bind(bound, false);
-    } catch (const std::system_error& error) {
+    } catch (const boost::system::system_error& error) {
         throw InputError(
             "cannot listen on {}: {}", host_port_text(address),
             error.code() == asio::error::address_in_use ? "the port is in use" : error.code().message());

@@ -24,10 +24,10 @@ namespace rubble {
 
 namespace {
 
-namespace net = boost::asio;
+namespace asio = boost::asio;
 namespace http = boost::beast::http;
 using boost::system::error_code;
-using net::ip::tcp;
+using asio::ip::tcp;
 
 constexpr Duration accept_retry_interval = std::chrono::milliseconds(20);
 
@@ -89,7 +89,7 @@ private:
         if (error) return refuse(error);
         if (!boost::beast::iequals(parser_.get()[http::field::expect], "100-continue")) return read_body({});
         static constexpr std::string_view go_on = "HTTP/1.1 100 Continue\r\n\r\n";
-        net::async_write(socket_, net::buffer(go_on), then(&Exchange::read_body));
+        asio::async_write(socket_, asio::buffer(go_on), then(&Exchange::read_body));
     }
 
     void read_body(error_code error) {
@@ -164,7 +164,7 @@ private:
     HttpLimits limits_;
     std::function<void(const HttpRequest&)> handle_;
     std::function<void()> forget_;
-    net::steady_timer deadline_;
+    asio::steady_timer deadline_;
     boost::beast::flat_buffer buffer_{limits_.header_bytes + limits_.body_bytes};
     http::request_parser<http::string_body> parser_;
     std::shared_ptr<const std::string> body_;
@@ -179,11 +179,11 @@ struct HttpServer::State {
     Handler handler;
     HttpLimits limits;
 
-    net::io_context io{1};
+    asio::io_context io{1};
     tcp::acceptor acceptor{io};
     /// A descriptor that is given up when the process has no other, so that a peer still gets its answer.
     tcp::socket spare{io};
-    net::steady_timer retry{io};
+    asio::steady_timer retry{io};
     /// Oldest first.
     std::map<std::uint64_t, std::shared_ptr<Exchange>> exchanges;
     std::uint64_t accepted = 0;
@@ -201,7 +201,7 @@ struct HttpServer::State {
                  .begin();
         acceptor.open(endpoint.protocol());
         acceptor.set_option(tcp::acceptor::reuse_address(true));
-        if (endpoint.address().is_v6()) acceptor.set_option(net::ip::v6_only(false));
+        if (endpoint.address().is_v6()) acceptor.set_option(asio::ip::v6_only(false));
         acceptor.bind(endpoint);
         acceptor.listen();
         acceptor.non_blocking(true);
@@ -227,13 +227,13 @@ struct HttpServer::State {
         if (exchanges.size() >= limits.connections && !close_oldest()) return false;
         error_code error;
         tcp::socket socket = acceptor.accept(error);
-        if (error == net::error::no_descriptors ||
+        if (error == asio::error::no_descriptors ||
             error == boost::system::errc::too_many_files_open_in_system) {
             if (!spare.is_open()) close_oldest();
             spare.close(error);
             socket = acceptor.accept(error);
         }
-        if (error) return error == net::error::would_block;
+        if (error) return error == asio::error::would_block;
         const std::uint64_t id = ++accepted;
         const auto exchange = std::make_shared<Exchange>(
             std::move(socket), limits, [this, id](const HttpRequest& request) { handle(id, request); },
@@ -257,7 +257,7 @@ struct HttpServer::State {
 
     void handle(std::uint64_t id, const HttpRequest& request) {
         const Respond respond = [this, id](HttpResponse response) {
-            net::post(io, [this, id, answer = std::move(response)]() mutable {
+            asio::post(io, [this, id, answer = std::move(response)]() mutable {
                 const auto entry = exchanges.find(id);
                 if (entry == exchanges.end()) return;
                 const std::shared_ptr<Exchange> kept_alive = entry->second;
@@ -280,7 +280,7 @@ HttpServer::HttpServer(const HostPort& address, Handler handler, HttpLimits limi
     } catch (const boost::system::system_error& error) {
         throw InputError(
             "cannot serve HTTP on {}: {}", host_port_text(address),
-            error.code() == net::error::address_in_use ? "the port is in use" : error.code().message());
+            error.code() == asio::error::address_in_use ? "the port is in use" : error.code().message());
     }
     state_->await_peer();
     state_->thread = std::thread([this] { state_->io.run(); });

@@ -27,9 +27,9 @@ namespace rubble {
 namespace {
 
 namespace beast = boost::beast;
-namespace net = boost::asio;
+namespace asio = boost::asio;
 using boost::system::error_code;
-using net::ip::tcp;
+using asio::ip::tcp;
 
 /// An interface's index never has this bit.
 constexpr std::uint32_t websocket_scope_bit = 1U << 31;
@@ -123,7 +123,7 @@ private:
         if (!is_writing_) return;
         writing_ = std::move(waiting_.front());
         waiting_.pop_front();
-        stream_.async_write(net::buffer(writing_.bytes), then(&WebSocketLink::end_write));
+        stream_.async_write(asio::buffer(writing_.bytes), then(&WebSocketLink::end_write));
     }
 
     void end_write() {
@@ -131,7 +131,7 @@ private:
         write();
     }
 
-    beast::websocket::stream<beast::basic_stream<tcp, net::any_io_executor, beast::simple_rate_policy>, false>
+    beast::websocket::stream<beast::basic_stream<tcp, asio::any_io_executor, beast::simple_rate_policy>, false>
         stream_;
     Endpoint peer_;
     const WebSocketLimits& limits_;
@@ -163,8 +163,8 @@ struct WebSocketServer::State {
     std::multiset<Address> places;
     std::atomic<std::size_t> handed = 0;
 
-    net::io_context io{1};
-    net::steady_timer sweep_timer{io};
+    asio::io_context io{1};
+    asio::steady_timer sweep_timer{io};
     /// By scope.
     std::map<std::uint32_t, std::shared_ptr<WebSocketLink>> links;
     std::uint32_t opened = 0;
@@ -224,7 +224,7 @@ WebSocketServer::WebSocketServer(DatagramHandler handler, WebSocketLimits limits
 WebSocketServer::~WebSocketServer() {
     try {
         // In turn, so that the last datagrams get their try.
-        net::post(state_->io, [this] { state_->io.stop(); });
+        asio::post(state_->io, [this] { state_->io.stop(); });
     } catch (...) {
         state_->io.stop();
     }
@@ -241,14 +241,14 @@ HttpResponse WebSocketServer::upgrade(const HttpRequest& request, const Endpoint
     const std::lock_guard lock(state_->mutex);
     if (!state_->has_place_for(subnet_of(peer.address))) return {503, "there are too many connections\n"};
     return {.take_over = [state = state_.get(), request, peer](int descriptor) {
-        net::post(state->io, [=] { state->open(descriptor, request, peer); });
+        asio::post(state->io, [=] { state->open(descriptor, request, peer); });
     }};
 }
 
 std::size_t WebSocketServer::send(Outbox datagrams) {
     if (state_->handed >= max_handed_datagrams) return datagrams.size();
     state_->handed += datagrams.size();
-    net::post(state_->io, [state = state_.get(), now = std::chrono::steady_clock::now(),
+    asio::post(state_->io, [state = state_.get(), now = std::chrono::steady_clock::now(),
                            batch = std::move(datagrams)]() mutable {
         state->handed -= batch.size();
         for (Datagram& datagram : batch) {
