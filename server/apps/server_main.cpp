@@ -11,7 +11,6 @@
 #include "server/host/host.h"
 #include "server/host/http/http.h"
 #include "server/host/http/status.h"
-#include "server/host/levels/rules_trial.h"
 
 namespace rubble {
 namespace {

@@ -27,9 +27,9 @@ namespace {
 constexpr unsigned max_reading_threads = 16;
 constexpr Duration housekeeping_interval = std::chrono::milliseconds(50);
 constexpr Duration quota_interval = std::chrono::seconds(2);
-/// Into a shutdown. The reports that are left are then logged before the process's deadline, whatever is
-/// stuck.
-constexpr Duration reports_patience = StopSignals::patience - std::chrono::seconds(4);
+/// How long into a shutdown reports are still tried. It leaves time to log the rest before the process's
+/// deadline.
+constexpr Duration reports_timeout = StopSignals::timeout - std::chrono::seconds(4);
 
 /// Ticks a room on the pool, one tick a turn so that a late room cannot starve the others.
 void tick_until_asleep(const std::shared_ptr<HostedRoom>& room,
@@ -48,11 +48,11 @@ struct Host::State {
     asio::io_context io{1};
     asio::io_context pool;
     /// For the disk, which neither housekeeping nor a tick may wait for.
-    asio::io_context chores{1};
+    asio::io_context disk_io{1};
     GamePort port{config.listen, std::min(config.threads, max_reading_threads)};
     std::optional<StopSignals> signals;
     asio::steady_timer housekeeping{io};
-    asio::steady_timer quota_timer{chores};
+    asio::steady_timer quota_timer{disk_io};
 
     SharedState shared{config, room_services(), [this](const auto& room) { start_room(room); }};
     NextLevels next_levels{shared};
@@ -79,7 +79,7 @@ struct Host::State {
     }
 
     void start_room(const std::shared_ptr<HostedRoom>& room) {
-        room->set_alarm([this, weak = std::weak_ptr(room)] {
+        room->on_wake([this, weak = std::weak_ptr(room)] {
             asio::post(pool, [this, awake = weak.lock()] {
                 tick_until_asleep(awake, std::make_shared<asio::steady_timer>(pool));
             });
@@ -114,11 +114,11 @@ struct Host::State {
     void begin_stopping() {
         if (shared.phase.exchange(ServerPhase::stopping) == ServerPhase::stopping) return;
         log_line(LogLevel::info, "shutting down");
-        shared.reports.give_up_at(std::chrono::steady_clock::now() + reports_patience);
+        shared.reports.give_up_at(std::chrono::steady_clock::now() + reports_timeout);
         shared.rooms.stop_all({DisconnectCode::shutting_down});
     }
 
-    void bury(const HostedRoom& hosted) {
+    void retire_room(const HostedRoom& hosted) {
         router.release_all_of(hosted);
         any_failed = any_failed || hosted.failed();
         if (hosted.failed()) return;
@@ -141,19 +141,19 @@ struct Host::State {
                now - *last_had_players >= *config.exit_when_empty;
     }
 
-    void keep_house() {
+    void do_housekeeping() {
         const Instant now = std::chrono::steady_clock::now();
-        router.keep_house(now, std::time(nullptr));
+        router.do_housekeeping(now, std::time(nullptr));
         bool one_ran_out = false;
         for (const auto& room : shared.rooms.take_finished()) {
-            bury(*room);
+            retire_room(*room);
             one_ran_out = one_ran_out || !room->was_told_to_stop();
         }
         if (is_time_to_stop(now)) begin_stopping();
         // A server whose last room the admin closed waits for the next to be opened.
         if (shared.rooms.all().empty() && (one_ran_out || shared.phase == ServerPhase::stopping)) io.stop();
         housekeeping.expires_after(housekeeping_interval);
-        housekeeping.async_wait([this](std::error_code) { keep_house(); });
+        housekeeping.async_wait([this](std::error_code) { do_housekeeping(); });
     }
 
     void keep_quota() {
@@ -168,13 +168,13 @@ struct Host::State {
         const std::shared_ptr<void> stop_first(nullptr, [this](void*) {
             port.stop();
             pool.stop();
-            chores.stop();
+            disk_io.stop();
         });
         for (unsigned count = 0; count < config.threads; ++count)
             threads.emplace_back([this] { pool.run(); });
         if (config.recording.quota_bytes) {
-            asio::post(chores, [this] { keep_quota(); });
-            threads.emplace_back([this] { chores.run(); });
+            asio::post(disk_io, [this] { keep_quota(); });
+            threads.emplace_back([this] { disk_io.run(); });
         }
         port.start(route());
         io.run();
@@ -209,7 +209,7 @@ void Host::handle_signals() {
 
 bool Host::run() {
     State& state = *state_;
-    state.keep_house();
+    state.do_housekeeping();
     state.shared.phase = ServerPhase::ready;
     log_line(LogLevel::info, "server key " + key_text(server_public_key(state.config.listener.secret_key)));
     if (state.http) log_line(LogLevel::info, "HTTP on " + host_port_text(state.http->address()));
@@ -220,7 +220,7 @@ bool Host::run() {
     state.run_threads();
 
     state.shared.phase = ServerPhase::stopping;
-    for (const auto& room : state.shared.rooms.all()) state.bury(*room);
+    for (const auto& room : state.shared.rooms.all()) state.retire_room(*room);
     state.shared.reports.close();
     return !state.any_failed;
 }

@@ -14,7 +14,8 @@ struct HostHooks {
     std::function<void(Duration)> tick_ended;
 };
 
-/// A running server. Some threads read the port, a pool ticks the rooms, and that of run() keeps house.
+/// A running server. Some threads read the port, a pool ticks the rooms, and the thread of run() does the
+/// housekeeping: it retires finished rooms and decides when to stop.
 class Host {
 public:
     /// Binds the ports and then opens the rooms, so a port in use leaves no recording behind. Throws

@@ -1,7 +1,5 @@
 #include "server/host/shared_state.h"
 
-#include "server/host/udp/ban_file.h"
-
 namespace rubble {
 
 SharedState::SharedState(const ServerConfig& server_config, RoomServices services,
@@ -42,17 +40,17 @@ int SharedState::players() const {
     return count;
 }
 
-ServerReport SharedState::report(const RoomDirectory::Rooms& of) const {
-    ServerReport report{phase, std::chrono::steady_clock::now() - started_, public_key_,
+ServerStatus SharedState::status(const RoomDirectory::Rooms& of) const {
+    ServerStatus status{phase, std::chrono::steady_clock::now() - started_, public_key_,
                         config.listener.password.has_value(), config.listener.token_key.has_value()};
-    report.started = started_on_calendar_;
-    report.reports = reports.stats();
+    status.started = started_on_calendar_;
+    status.reports = reports.stats();
     for (const auto& room : of) {
-        if (!room->closing()) report.rooms.push_back(room->report());
+        if (!room->closing()) status.rooms.push_back(room->status());
     }
     const std::lock_guard lock(mutex_);
-    report.listener = listener_;
-    return report;
+    status.listener = listener_;
+    return status;
 }
 
 }  // namespace rubble

@@ -15,14 +15,14 @@ namespace rubble {
 
 enum class ServerPhase : std::uint8_t { starting, ready, draining, stopping };
 
-struct ServerReport {
+struct ServerStatus {
     ServerPhase phase = ServerPhase::starting;
     Duration uptime{};
     Key public_key{};
     bool takes_password = false;
     bool takes_token = false;
     ListenerStats listener;
-    std::vector<RoomReport> rooms;
+    std::vector<RoomStatus> rooms;
     std::chrono::system_clock::time_point started;
     ReportStats reports;
 };
@@ -39,18 +39,18 @@ public:
     BanList bans;
     std::atomic<ServerPhase> phase = ServerPhase::starting;
 
-    /// To --ban-file, if there is one. Throws InputError.
+    /// Writes the bans to --ban-file, if there is one. Throws InputError.
     void save_bans();
 
     /// The router calls this several times a second, which also shows that it is alive.
     void publish(const ListenerStats& listener, Instant now);
 
-    /// Why, if the router has been stuck for five seconds or a room's lag has reached as much.
+    /// What is wrong, if the router has been stuck for five seconds or a room lags by as much.
     std::optional<std::string> health_problem(Instant now = std::chrono::steady_clock::now()) const;
     bool healthy(Instant now = std::chrono::steady_clock::now()) const { return !health_problem(now); }
     int players() const;
-    /// With every room, or with one.
-    ServerReport report(const RoomDirectory::Rooms& of) const;
+    /// The server's status, with that of these rooms.
+    ServerStatus status(const RoomDirectory::Rooms& of) const;
 
 private:
     Instant started_ = std::chrono::steady_clock::now();

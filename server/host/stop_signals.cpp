@@ -27,7 +27,7 @@ StopSignals::StopSignals(Duration drain, std::function<void(int)> heard)
 
 void StopSignals::await(Duration drain) {
     signals_.async_wait([this, drain](std::error_code, int number) {
-        exit_within(number == SIGTERM ? drain + patience : patience);
+        exit_within(number == SIGTERM ? drain + timeout : timeout);
         heard_(number);
         await({});
     });

@@ -86,7 +86,7 @@ void fuzz_admin(std::string_view text) {
         made.max_rooms = 3;
         return made;
     }();
-    SharedState server(config, {}, [](const auto& room) { room->set_alarm([] {}); });
+    SharedState server(config, {}, [](const auto& room) { room->on_wake([] {}); });
     server.rooms.open("main", config.default_scenario);
     server.phase = ServerPhase::ready;
     while (!text.empty()) {

@@ -13,7 +13,7 @@ namespace rubble {
 namespace {
 
 constexpr Duration agones_interval = std::chrono::milliseconds(500);
-constexpr Duration agones_patience = std::chrono::seconds(1);
+constexpr Duration agones_timeout = std::chrono::seconds(1);
 constexpr int agones_shutdown_attempts = 3;
 constexpr const char* players_counter = "/v1beta1/counters/players";
 
@@ -81,7 +81,7 @@ void AgonesReporter::report() {
 
 void AgonesReporter::report_capacity() {
     int capacity = 0;
-    for (const RoomReport& room : server_.report(server_.rooms.all()).rooms) capacity += room.max_players;
+    for (const RoomStatus& room : server_.status(server_.rooms.all()).rooms) capacity += room.max_players;
     if (told_capacity_ != capacity &&
         !call("PATCH", players_counter, fmt::format(R"({{"capacity":"{}"}})", capacity)).is_null()) {
         told_capacity_ = capacity;
@@ -123,7 +123,7 @@ void AgonesReporter::watch_allocation() {
 nlohmann::json AgonesReporter::call(const std::string& method, const std::string& path,
                                     const std::string& body) {
     const HttpResponse response =
-        call_http({"localhost", sidecar_port_}, {method, path, body}, agones_patience);
+        call_http({"localhost", sidecar_port_}, {method, path, body}, agones_timeout);
     if (response.status / 100 == 2) {
         nlohmann::json answer = nlohmann::json::parse(response.body, nullptr, false);
         return answer.is_object() ? std::move(answer) : nlohmann::json::object();

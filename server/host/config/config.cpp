@@ -10,7 +10,6 @@
 #include "common/net/connector.h"
 #include "common/world/setting_fields.h"
 #include "server/host/play/web_files.h"
-#include "server/host/udp/ban_file.h"
 #include "server/host/web/url.h"
 
 namespace rubble {

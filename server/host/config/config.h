@@ -20,7 +20,7 @@ struct RoomPlan {
     LevelSource source;
 };
 
-/// For players who are on their way, where no option says.
+/// How long an allocation's seats are kept for players on their way, unless an option says.
 inline constexpr Duration default_allocation_timeout = std::chrono::seconds(60);
 
 /// All that a server is told, checked.

@@ -10,7 +10,6 @@
 #include "common/core/text.h"
 #include "common/world/arguments.h"
 #include "server/host/http/status.h"
-#include "server/host/udp/ban_file.h"
 
 namespace rubble {
 
@@ -56,13 +55,13 @@ Address requested_address(const std::string& text) {
 
 AdminJson list_rooms(const AdminCall& call) {
     AdminJson rooms = AdminJson::array();
-    for (const RoomReport& room : call.server.report(call.server.rooms.all()).rooms)
+    for (const RoomStatus& room : call.server.status(call.server.rooms.all()).rooms)
         rooms.push_back(room_json(room, StatusReader::admin));
     return {{"rooms", rooms}};
 }
 
 AdminJson get_room(const AdminCall& call) {
-    return room_json(call.room()->report(), StatusReader::admin);
+    return room_json(call.room()->status(), StatusReader::admin);
 }
 
 AdminJson create_room(const AdminCall& call) {
@@ -74,7 +73,7 @@ AdminJson create_room(const AdminCall& call) {
     const std::optional<std::string> level = call.find("level");
     const auto room = call.server.rooms.open(
         name, level ? call.server.levels.load(*level) : call.server.config.default_scenario);
-    return room_json(room->report(), StatusReader::admin);
+    return room_json(room->status(), StatusReader::admin);
 }
 
 AdminJson close_room(const AdminCall& call) {
@@ -85,7 +84,7 @@ AdminJson close_room(const AdminCall& call) {
 AdminJson change_room_level(const AdminCall& call) {
     const std::shared_ptr<HostedRoom> room = call.room();
     RoomDirectory::change_level(*room, call.server.levels.load(call.need("level")));
-    return room_json(room->report(), StatusReader::admin);
+    return room_json(room->status(), StatusReader::admin);
 }
 
 AdminJson restart_round(const AdminCall& call) {

@@ -5,8 +5,8 @@
 #include "common/core/text.h"
 #include "common/net/crypto.h"
 #include "server/host/http/admin.h"
-#include "server/host/http/map_cache.h"
 #include "server/host/http/status.h"
+#include "server/host/http/thumbnail.h"
 #include "server/host/web/http_client.h"
 #include "server/host/web/http_server.h"
 #include "server/host/work_queues.h"
@@ -15,7 +15,7 @@ namespace rubble {
 
 namespace {
 
-constexpr Duration probe_patience = std::chrono::seconds(2);
+constexpr Duration probe_timeout = std::chrono::seconds(2);
 constexpr std::size_t max_admin_path_bytes = 128;
 
 constexpr std::string_view status_page =
@@ -48,7 +48,7 @@ struct HttpService::State {
 
     SharedState& server;
     HostPort address;
-    MapCache maps;
+    ThumbnailCache maps;
     ThrottledLog wrong_tokens{LogLevel::warning};
     WorkQueues work;
     HttpServer http{address,
@@ -70,12 +70,12 @@ struct HttpService::State {
         if (path == "/status") {
             return queue("status", respond, [this] {
                 return json_response(
-                    200, json_text(status_json(server.report(server.rooms.all()), server.healthy())));
+                    200, json_text(status_json(server.status(server.rooms.all()), server.healthy())));
             });
         }
         if (path == "/metrics") {
             return queue("metrics", respond, [this] {
-                return HttpResponse{200, metrics_text(server.report(server.rooms.all())),
+                return HttpResponse{200, metrics_text(server.status(server.rooms.all())),
                                     "text/plain; version=0.0.4; charset=utf-8"};
             });
         }
@@ -139,7 +139,7 @@ const HostPort& HttpService::address() const {
 bool probe_health(const HostPort& address) {
     const bool everywhere = address.host == "0.0.0.0" || address.host == "::";
     return call_http({everywhere ? "localhost" : address.host, address.port}, {"GET", "/healthz"},
-                     probe_patience)
+                     probe_timeout)
                .status == 200;
 }
 

@@ -16,42 +16,42 @@ using MetricLabels = std::vector<prometheus::ClientMetric::Label>;
 struct RoomMetric {
     const char* name;
     const char* help;
-    double (*value)(const RoomReport& room);
+    double (*value)(const RoomStatus& room);
 };
 
 constexpr std::array<RoomMetric, 17> room_metrics{{
     {"players", "Players, cut-off ones too.",
-     [](const RoomReport& room) -> double { return room.stats.players; }},
-    {"spectators", "Spectators.", [](const RoomReport& room) -> double { return room.stats.spectators; }},
+     [](const RoomStatus& room) -> double { return room.stats.players; }},
+    {"spectators", "Spectators.", [](const RoomStatus& room) -> double { return room.stats.spectators; }},
     {"rigid_bodies", "Box2D bodies that can move.",
-     [](const RoomReport& room) -> double { return room.rigid_bodies; }},
+     [](const RoomStatus& room) -> double { return room.rigid_bodies; }},
     {"debris_blocks", "Blocks of debris, rigid and light.",
-     [](const RoomReport& room) -> double { return room.blocks; }},
+     [](const RoomStatus& room) -> double { return room.blocks; }},
     {"tick_overruns_total", "Ticks that ended after the next was due.",
-     [](const RoomReport& room) -> double { return room.ticks.overruns; }},
+     [](const RoomStatus& room) -> double { return room.ticks.overruns; }},
     {"ticks_skipped_total", "Time given up when too late to catch up, in ticks.",
-     [](const RoomReport& room) -> double { return room.ticks.skipped; }},
-    {"matches_total", "Matches begun.", [](const RoomReport& room) -> double { return room.stats.matches; }},
+     [](const RoomStatus& room) -> double { return room.ticks.skipped; }},
+    {"matches_total", "Matches begun.", [](const RoomStatus& room) -> double { return room.stats.matches; }},
     {"sent_bytes_total", "Bytes to clients, with IP and UDP headers.",
-     [](const RoomReport& room) -> double { return room.stats.bytes_sent; }},
+     [](const RoomStatus& room) -> double { return room.stats.bytes_sent; }},
     {"received_bytes_total", "Bytes from clients, with IP and UDP headers.",
-     [](const RoomReport& room) -> double { return room.stats.bytes_received; }},
+     [](const RoomStatus& room) -> double { return room.stats.bytes_received; }},
     {"sent_datagrams_total", "Datagrams to clients.",
-     [](const RoomReport& room) -> double { return room.stats.datagrams_sent; }},
+     [](const RoomStatus& room) -> double { return room.stats.datagrams_sent; }},
     {"received_datagrams_total", "Authentic datagrams from clients.",
-     [](const RoomReport& room) -> double { return room.stats.datagrams_received; }},
+     [](const RoomStatus& room) -> double { return room.stats.datagrams_received; }},
     {"lost_datagrams_total", "Datagrams to clients that never arrived.",
-     [](const RoomReport& room) -> double { return room.stats.datagrams_lost; }},
+     [](const RoomStatus& room) -> double { return room.stats.datagrams_lost; }},
     {"unsent_datagrams_total", "Datagrams that the system would not send.",
-     [](const RoomReport& room) -> double { return room.datagrams_unsent; }},
+     [](const RoomStatus& room) -> double { return room.datagrams_unsent; }},
     {"reconnections_total", "Players who got their character back.",
-     [](const RoomReport& room) -> double { return room.stats.reconnections; }},
+     [](const RoomStatus& room) -> double { return room.stats.reconnections; }},
     {"repairs_total", "Times that a client's world differed and was mended.",
-     [](const RoomReport& room) -> double { return room.stats.repairs; }},
+     [](const RoomStatus& room) -> double { return room.stats.repairs; }},
     {"recorded_bytes_total", "Bytes written to recordings.",
-     [](const RoomReport& room) -> double { return room.stats.recorded_bytes; }},
+     [](const RoomStatus& room) -> double { return room.stats.recorded_bytes; }},
     {"failed_recordings_total", "Recordings cut short by the disk or the quota.",
-     [](const RoomReport& room) -> double { return room.stats.failed_recordings; }},
+     [](const RoomStatus& room) -> double { return room.stats.failed_recordings; }},
 }};
 
 MetricFamily new_family(const std::string& name, const char* help) {
@@ -64,12 +64,12 @@ void add_sample(MetricFamily& family, double value, MetricLabels labels = {}) {
     (family.type == MetricType::Counter ? sample.counter.value : sample.gauge.value) = value;
 }
 
-MetricFamily tick_histogram(const ServerReport& report) {
+MetricFamily tick_histogram(const ServerStatus& status) {
     MetricFamily family{"rubble_tick_seconds",
                         "A whole tick: reading, simulating, encoding and sending.",
                         MetricType::Histogram,
                         {}};
-    for (const RoomReport& room : report.rooms) {
+    for (const RoomStatus& room : status.rooms) {
         prometheus::ClientMetric& sample = family.metric.emplace_back();
         sample.label = {{"room", room.name}};
         sample.histogram.sample_sum = room.ticks.total_s;
@@ -96,13 +96,13 @@ MetricFamily refusal_counts(const ListenerStats& listener) {
     return family;
 }
 
-MetricFamily drop_counts(const ServerReport& report) {
+MetricFamily drop_counts(const ServerStatus& status) {
     MetricFamily family =
         new_family("dropped_datagrams_total", "Datagrams ignored, in a room or before reaching one.");
     for (std::size_t at = 0; at < drop_names.size(); ++at) {
         const std::string cause(drop_names[at]);
-        add_sample(family, report.listener.drops.by_cause[at], {{"cause", cause}});
-        for (const RoomReport& room : report.rooms) {
+        add_sample(family, status.listener.drops.by_cause[at], {{"cause", cause}});
+        for (const RoomStatus& room : status.rooms) {
             const std::uint64_t count = room.stats.drops.by_cause[at];
             if (count > 0) add_sample(family, count, {{"cause", cause}, {"room", room.name}});
         }
@@ -112,24 +112,24 @@ MetricFamily drop_counts(const ServerReport& report) {
 
 }  // namespace
 
-std::string metrics_text(const ServerReport& report) {
-    std::vector<MetricFamily> families{tick_histogram(report), refusal_counts(report.listener),
-                                       drop_counts(report)};
+std::string metrics_text(const ServerStatus& status) {
+    std::vector<MetricFamily> families{tick_histogram(status), refusal_counts(status.listener),
+                                       drop_counts(status)};
     const auto add = [&](const char* name, const char* help) -> MetricFamily& {
         return families.emplace_back(new_family(name, help));
     };
     add_sample(add("build_info", "Always 1."), 1, {{"version", RUBBLE_VERSION}});
-    add_sample(add("ready", "1 while new players are taken."), report.phase == ServerPhase::ready ? 1 : 0);
-    add_sample(add("uptime_seconds", "Time since the server started."), to_seconds(report.uptime));
-    add_sample(add("rooms", "Open rooms."), report.rooms.size());
-    add_sample(add("connections_total", "Handshakes accepted."), report.listener.accepted);
-    add_sample(add("reports_waiting", "The rules' reports that are on their way."), report.reports.waiting);
-    add_sample(add("reports_delivered_total", "Reports that reached --reports."), report.reports.delivered);
+    add_sample(add("ready", "1 while new players are taken."), status.phase == ServerPhase::ready ? 1 : 0);
+    add_sample(add("uptime_seconds", "Time since the server started."), to_seconds(status.uptime));
+    add_sample(add("rooms", "Open rooms."), status.rooms.size());
+    add_sample(add("connections_total", "Handshakes accepted."), status.listener.accepted);
+    add_sample(add("reports_waiting", "The rules' reports that are on their way."), status.reports.waiting);
+    add_sample(add("reports_delivered_total", "Reports that reached --reports."), status.reports.delivered);
     add_sample(add("reports_undelivered_total", "Reports that were given up, and logged."),
-               report.reports.undelivered);
+               status.reports.undelivered);
     for (const RoomMetric& metric : room_metrics) {
         MetricFamily& family = add(metric.name, metric.help);
-        for (const RoomReport& room : report.rooms)
+        for (const RoomStatus& room : status.rooms)
             add_sample(family, metric.value(room), {{"room", room.name}});
     }
     return prometheus::TextSerializer().Serialize(families);

@@ -9,7 +9,7 @@ namespace rubble {
 
 namespace {
 
-nlohmann::ordered_json member_json(const MemberInfo& member, const RoomReport& room, StatusReader reader) {
+nlohmann::ordered_json member_json(const MemberInfo& member, const RoomStatus& room, StatusReader reader) {
     const char* state = member.loading ? "loading" : "connected";
     nlohmann::ordered_json json{{"name", member.name},
                                 {"spectator", member.spectator},
@@ -45,24 +45,24 @@ nlohmann::ordered_json scores_json(const Scoreboard& board) {
     return json;
 }
 
-nlohmann::ordered_json room_summary(const RoomReport& room) {
+nlohmann::ordered_json room_summary(const RoomStatus& room) {
     return {{"name", room.name},
             {"level", room.level},
             {"players", room.stats.players},
             {"max_players", room.max_players}};
 }
 
-nlohmann::ordered_json server_summary(const ServerReport& report, std::size_t room_count, int players) {
+nlohmann::ordered_json server_summary(const ServerStatus& status, std::size_t room_count, int players) {
     constexpr std::array phases{"starting", "ready", "draining", "stopping"};
-    return {{"version", RUBBLE_VERSION},          {"state", phases[static_cast<std::size_t>(report.phase)]},
-            {"key", key_text(report.public_key)}, {"password", report.takes_password},
-            {"token", report.takes_token},        {"players", players},
+    return {{"version", RUBBLE_VERSION},          {"state", phases[static_cast<std::size_t>(status.phase)]},
+            {"key", key_text(status.public_key)}, {"password", status.takes_password},
+            {"token", status.takes_token},        {"players", players},
             {"room_count", room_count},           {"rooms", nlohmann::ordered_json::array()}};
 }
 
 }  // namespace
 
-nlohmann::ordered_json room_json(const RoomReport& room, StatusReader reader) {
+nlohmann::ordered_json room_json(const RoomStatus& room, StatusReader reader) {
     nlohmann::ordered_json json = room_summary(room);
     json.update({{"spectators", room.stats.spectators},
                  {"tick", room.tick},
@@ -82,23 +82,23 @@ nlohmann::ordered_json room_json(const RoomReport& room, StatusReader reader) {
     return json;
 }
 
-nlohmann::ordered_json status_json(const ServerReport& report, bool healthy) {
+nlohmann::ordered_json status_json(const ServerStatus& status, bool healthy) {
     int players = 0;
-    for (const RoomReport& room : report.rooms) players += room.stats.players;
-    nlohmann::ordered_json json = server_summary(report, report.rooms.size(), players);
-    for (const RoomReport& room : report.rooms)
+    for (const RoomStatus& room : status.rooms) players += room.stats.players;
+    nlohmann::ordered_json json = server_summary(status, status.rooms.size(), players);
+    for (const RoomStatus& room : status.rooms)
         json["rooms"].push_back(room_json(room, StatusReader::anyone));
-    json["uptime_s"] = std::chrono::floor<std::chrono::seconds>(report.uptime).count();
+    json["uptime_s"] = std::chrono::floor<std::chrono::seconds>(status.uptime).count();
     json["started_unix_ms"] =
-        std::chrono::floor<std::chrono::milliseconds>(report.started.time_since_epoch()).count();
+        std::chrono::floor<std::chrono::milliseconds>(status.started.time_since_epoch()).count();
     json["healthy"] = healthy;
     return json;
 }
 
-std::string status_answer(const ServerReport& report, std::size_t room_count, int players) {
-    nlohmann::ordered_json json = server_summary(report, room_count, players);
+std::string status_answer(const ServerStatus& status, std::size_t room_count, int players) {
+    nlohmann::ordered_json json = server_summary(status, room_count, players);
     std::string fitting = json_text(json);
-    for (const RoomReport& room : report.rooms) {
+    for (const RoomStatus& room : status.rooms) {
         json["rooms"].push_back(room_summary(room));
         std::string longer = json_text(json);
         if (longer.size() > max_disconnect_text_bytes) break;

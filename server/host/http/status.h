@@ -6,25 +6,25 @@
 
 #include "server/host/shared_state.h"
 
-// A server's report in each of its forms.
+// A server's status in each of its forms.
 namespace rubble {
 
 /// Only the admin API shows players' addresses.
 enum class StatusReader : std::uint8_t { anyone, admin };
 
-nlohmann::ordered_json room_json(const RoomReport& room, StatusReader reader);
+nlohmann::ordered_json room_json(const RoomStatus& room, StatusReader reader);
 
 /// The body of /status.
-nlohmann::ordered_json status_json(const ServerReport& report, bool healthy);
+nlohmann::ordered_json status_json(const ServerStatus& status, bool healthy);
 
 inline constexpr std::size_t max_rooms_in_answer = 12;
 
-/// The answer to a client's status query: JSON that fits a datagram, with as many of the report's rooms as
+/// The answer to a client's status query: JSON that fits a datagram, with as many of the status's rooms as
 /// do. Anyone may ask, so it names no player.
-std::string status_answer(const ServerReport& report, std::size_t room_count, int players);
+std::string status_answer(const ServerStatus& status, std::size_t room_count, int players);
 
 /// Prometheus's text format.
-std::string metrics_text(const ServerReport& report);
+std::string metrics_text(const ServerStatus& status);
 
 /// Bytes that are not UTF-8 become U+FFFD.
 std::string json_text(const nlohmann::ordered_json& json);

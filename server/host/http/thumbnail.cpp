@@ -1,5 +1,6 @@
 #include "server/host/http/thumbnail.h"
 
+#include "common/core/png.h"
 #include "common/core/polygon.h"
 #include "common/world/entity_lookup.h"
 
@@ -111,8 +112,6 @@ void draw_map_bodies(MapCanvas& canvas, const World& world, const View& view) {
     }
 }
 
-}  // namespace
-
 Image draw_thumbnail(const Simulation& simulation) {
     const View& view = simulation.view();
     const Level& level = simulation.world().level();
@@ -135,6 +134,27 @@ Image draw_thumbnail(const Simulation& simulation) {
         canvas.draw_box(to_vec(projectile.position) * (1.0F / subpixels_per_px), {4, 4}, 2, white);
     }
     return canvas.take();
+}
+
+}  // namespace
+
+std::string ThumbnailCache::png_of(const std::shared_ptr<HostedRoom>& room) {
+    constexpr Duration lifetime = std::chrono::milliseconds(500);
+    const std::uint64_t match = room->status().stats.matches;
+    {
+        const std::lock_guard lock(mutex_);
+        const Instant now = std::chrono::steady_clock::now();
+        std::erase_if(entries_, [&](const auto& entry) { return now - entry.second.drawn_at > lifetime; });
+        const auto entry = entries_.find(room);
+        if (entry != entries_.end() && entry->second.match == match) return entry->second.png;
+    }
+    Image image;
+    room->inspect([&](const Room& shown) { image = draw_thumbnail(shown.simulation()); });
+    // Encoding under the lock keeps it to one core, whatever the number of rooms.
+    const std::lock_guard lock(mutex_);
+    std::string png(text_of(encode_png(image)));
+    entries_[room] = {std::chrono::steady_clock::now(), match, png};
+    return png;
 }
 
 }  // namespace rubble

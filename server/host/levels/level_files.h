@@ -19,7 +19,7 @@ struct LevelOverrides {
     std::optional<Tick> ticks;
 };
 
-/// It differs after a file has been written, replaced, made or deleted.
+/// A stamp differs after a file has been written, replaced, made or deleted.
 struct FileStamp {
     std::uint64_t inode = 0;
     std::int64_t bytes = -1;
@@ -44,5 +44,11 @@ Scenario load_level(LevelSource& source, const LevelOverrides& overrides);
 
 /// `name` is a path inside the folder, and may lack its extension. Throws InputError for any other path.
 std::filesystem::path find_level(const std::filesystem::path& folder, const std::string& name);
+
+/// Plays the start of a scenario at full speed, for up to `ticks`, with these players standing by. Returns
+/// the errors in its rules that it does not expect, each with its traceback. Throws InputError if the match
+/// cannot begin.
+std::vector<std::string> try_rules(Scenario scenario, Tick ticks,
+                                   const std::vector<std::string>& players = {});
 
 }  // namespace rubble

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/host/levels/rules_trial.h"
-
 namespace rubble {
 
 namespace {
@@ -12,7 +10,7 @@ namespace {
 constexpr Duration watch_interval = std::chrono::milliseconds(100);
 constexpr Tick reload_trial_ticks = ticks_per_second;
 
-std::vector<std::string> players_in(const RoomReport& room) {
+std::vector<std::string> players_in(const RoomStatus& room) {
     std::vector<std::string> names;
     for (const MemberInfo& member : room.members) {
         if (!member.spectator) names.push_back(member.name);
@@ -57,7 +55,7 @@ void LevelWatcher::reload(HostedRoom& room, LevelSource& source) {
     try {
         Scenario scenario = server_.levels.load(source);
         const std::vector<std::string> errors =
-            try_rules(scenario, reload_trial_ticks, players_in(room.report()));
+            try_rules(scenario, reload_trial_ticks, players_in(room.status()));
         if (errors.empty()) return RoomDirectory::change_level(room, std::move(scenario));
         for (const std::string& error : errors) log_lines(LogLevel::error, error, room.name());
     } catch (const std::exception& error) {

@@ -11,7 +11,7 @@ namespace rubble {
 /// The addresses that begin with the same bits.
 struct AddressRange {
     Address address{};
-    /// Of the 128.
+    /// The prefix's length, out of the 128 bits of an IPv6 address.
     int bits = 0;
 
     bool contains(const Address& other) const;

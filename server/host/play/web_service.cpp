@@ -10,7 +10,7 @@ WebService::WebService(const HostPort& address, const SharedState& server, Datag
             [this](const HttpRequest& request, const HttpServer::Respond& respond) {
                 respond(answer(request));
             },
-            {.download_patience = std::chrono::minutes(2)}) {}
+            {.download_timeout = std::chrono::minutes(2)}) {}
 
 HttpResponse WebService::answer(const HttpRequest& request) {
     if (request.method != "GET") return {405, "only GET is served\n", "text/plain", {{"Allow", "GET, HEAD"}}};

@@ -8,7 +8,7 @@
 namespace rubble {
 
 namespace {
-constexpr Duration backend_patience = std::chrono::seconds(10);
+constexpr Duration backend_timeout = std::chrono::seconds(10);
 }  // namespace
 
 ReportSink file_sink(const std::filesystem::path& path) {
@@ -26,7 +26,7 @@ ReportSink file_sink(const std::filesystem::path& path) {
 ReportSink url_sink(const std::string& url) {
     return [url](const Delivery& delivery) -> std::optional<DeliveryFailure> {
         const HttpResponse response =
-            call_url(url, {"POST", "", delivery.line}, backend_patience, delivery.gives_up);
+            call_url(url, {"POST", "", delivery.line}, backend_timeout, delivery.gives_up);
         const int status = response.status;
         if (status / 100 == 2) return std::nullopt;
         if (status == 0) return DeliveryFailure{response.body};

@@ -8,12 +8,12 @@ namespace rubble {
 
 namespace {
 constexpr int max_inbox_datagrams_per_connection = 64;
-constexpr Duration report_interval = std::chrono::milliseconds(250);
+constexpr Duration status_interval = std::chrono::milliseconds(250);
 }  // namespace
 
 HostedRoom::HostedRoom(std::string name, Room room, RoomServices services)
     : name_(std::move(name)), services_(std::move(services)), room_(std::move(room)) {
-    publish_report();
+    publish_status();
 }
 
 void HostedRoom::wake() {
@@ -22,7 +22,7 @@ void HostedRoom::wake() {
         if (!std::exchange(asleep_, false)) return;
         lagging_since_ = std::chrono::steady_clock::now();
     }
-    alarm_();
+    on_wake_();
 }
 
 void HostedRoom::admit(Connection connection, PendingConnection pending) {
@@ -53,7 +53,7 @@ void HostedRoom::stop(const DisconnectReason& why) {
 }
 
 std::optional<Instant> HostedRoom::tick() {
-    const std::unique_lock turn = take_turn();
+    const std::unique_lock turn = lock_room();
     try {
         play_tick(std::chrono::steady_clock::now());
     } catch (const std::exception& error) {
@@ -73,7 +73,7 @@ std::optional<Instant> HostedRoom::tick() {
     return schedule_.due();
 }
 
-std::unique_lock<std::mutex> HostedRoom::take_turn() const {
+std::unique_lock<std::mutex> HostedRoom::lock_room() const {
     const std::lock_guard next_in_line(turnstile_);
     return std::unique_lock(room_mutex_);
 }
@@ -95,8 +95,8 @@ void HostedRoom::play_tick(Instant now) {
     if (services_.measure_tick) services_.measure_tick(ended - now);
     const std::int64_t skipped = schedule_.note_tick(now, ended);
     // By the clock and not by ticks, of which a slow room has few.
-    if (ended - reported_at_ >= report_interval || room_.idle() || room_.stats().players != players_)
-        publish_report();
+    if (ended - status_at_ >= status_interval || room_.idle() || room_.stats().players != players_)
+        publish_status();
     if (skipped > 0 || ended - now > duration_of(1)) {
         overruns_.write(ended,
                         fmt::format("overrun: tick {} took {:.1f} ms, and {} ticks' time is lost",
@@ -149,10 +149,10 @@ bool HostedRoom::fall_asleep() {
     return true;
 }
 
-void HostedRoom::publish_report() {
+void HostedRoom::publish_status() {
     const Simulation& simulation = room_.simulation();
     const View& view = simulation.view();
-    RoomReport report{.name = name_,
+    RoomStatus status{.name = name_,
                       .level = simulation.setup().level->name,
                       .tick = simulation.tick(),
                       .round = view.round,
@@ -163,32 +163,32 @@ void HostedRoom::publish_report() {
                       .stats = room_.stats(),
                       .ticks = schedule_.stats(),
                       .datagrams_unsent = datagrams_unsent_};
-    for (const BurstView& burst : view.bursts) report.blocks += burst.blocks.size();
-    reported_at_ = std::chrono::steady_clock::now();
-    players_ = report.stats.players;
+    for (const BurstView& burst : view.bursts) status.blocks += burst.blocks.size();
+    status_at_ = std::chrono::steady_clock::now();
+    players_ = status.stats.players;
     std::shared_ptr<const Level> level = simulation.setup().level;
     const std::lock_guard lock(inbox_mutex_);
-    std::swap(report_, report);
+    std::swap(status_, status);
     std::swap(level_, level);
 }
 
 void HostedRoom::modify(const std::function<void(Room&)>& change) {
     {
-        const std::unique_lock turn = take_turn();
+        const std::unique_lock turn = lock_room();
         change(room_);
-        publish_report();
+        publish_status();
     }
     wake();
 }
 
 void HostedRoom::inspect(const std::function<void(const Room&)>& look) const {
-    const std::unique_lock turn = take_turn();
+    const std::unique_lock turn = lock_room();
     look(room_);
 }
 
-RoomReport HostedRoom::report() const {
+RoomStatus HostedRoom::status() const {
     const std::lock_guard lock(inbox_mutex_);
-    return report_;
+    return status_;
 }
 
 std::shared_ptr<const Level> HostedRoom::level() const {

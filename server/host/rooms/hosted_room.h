@@ -8,29 +8,11 @@
 #include <unordered_map>
 
 #include "server/host/log.h"
-#include "server/host/rooms/scoreboard.h"
+#include "server/host/rooms/room_status.h"
 #include "server/host/rooms/tick_schedule.h"
 #include "server/room/room.h"
 
 namespace rubble {
-
-/// A room as it was at most a quarter of a second before its last tick.
-struct RoomReport {
-    std::string name;
-    std::string level;
-    Tick tick = 0;
-    RoundView round;
-    int max_players = 0;
-    int rigid_bodies = 0;
-    std::size_t blocks = 0;
-    std::vector<MemberInfo> members;
-    /// Never null. It is shared, since reports are copied often.
-    std::shared_ptr<const Scoreboard> scoreboard;
-    RoomStats stats;
-    TickStats ticks;
-    /// Those that the system would not take.
-    std::uint64_t datagrams_unsent = 0;
-};
 
 /// What a room asks of the host. Each is called from any thread.
 struct RoomServices {
@@ -46,16 +28,16 @@ struct RoomServices {
     std::function<void(const std::string& room, const std::string& level)> request_level;
 };
 
-/// A room among threads. Those that read fill its inbox and never wait for a tick, any one thread of
-/// the pool ticks it, and the HTTP threads look in between ticks.
+/// A Room made safe for threads. The threads that read sockets fill its inbox and never wait for a tick,
+/// one thread of the pool at a time ticks it, and the HTTP threads look in between ticks.
 class HostedRoom {
 public:
     HostedRoom(std::string name, Room room, RoomServices services);
 
     const std::string& name() const { return name_; }
 
-    /// Called when a sleeping room has work again. It must arrange a call of tick().
-    void set_alarm(std::function<void()> alarm) { alarm_ = std::move(alarm); }
+    /// `handler` is called when a sleeping room has work again, and must arrange a call of tick().
+    void on_wake(std::function<void()> handler) { on_wake_ = std::move(handler); }
     void wake();
 
     void admit(Connection connection, PendingConnection pending);
@@ -69,16 +51,16 @@ public:
     /// Changes the room between two ticks. Whatever `change` throws passes through.
     void modify(const std::function<void(Room&)>& change);
     void inspect(const std::function<void(const Room&)>& look) const;
-    RoomReport report() const;
-    /// That of the report.
+    RoomStatus status() const;
+    /// The level that status() describes.
     std::shared_ptr<const Level> level() const;
 
     int players() const { return players_; }
     bool closing() const { return closing_; }
-    /// It did not end by itself.
+    /// Whether stop() ended the room, and not its match.
     bool was_told_to_stop() const { return told_to_stop_; }
     bool finished() const { return finished_; }
-    /// It has finished because something threw.
+    /// Whether it has finished because something threw.
     bool failed() const { return failed_; }
     /// It grows while the room is stuck or very slow: see TickSchedule. 0 while it sleeps.
     Duration lag(Instant now) const { return now - std::min(lagging_since_.load(), now); }
@@ -97,20 +79,20 @@ private:
         std::optional<DisconnectReason> stop;
     };
 
-    std::unique_lock<std::mutex> take_turn() const;
+    std::unique_lock<std::mutex> lock_room() const;
     void play_tick(Instant now);
     void read_inbox(Instant now);
     void pass_on_notices(Instant now);
     void pass_on_requests(const std::string& level);
     bool fall_asleep();
-    void publish_report();
+    void publish_status();
 
     std::string name_;
     RoomServices services_;
-    std::function<void()> alarm_;
+    std::function<void()> on_wake_;
 
-    /// Held while waiting for `room_mutex_`. A late room ticks back to back, and would else never let another
-    /// in.
+    /// Held while waiting for `room_mutex_`. A late room ticks back to back, and would otherwise starve
+    /// every other thread that wants the lock.
     mutable std::mutex turnstile_;
     mutable std::mutex room_mutex_;
     Room room_;
@@ -118,7 +100,7 @@ private:
     bool was_asleep_ = true;
     Outbox out_;
     std::uint64_t datagrams_unsent_ = 0;
-    Instant reported_at_;
+    Instant status_at_;
     ThrottledLog news_{LogLevel::info, 20, 500};
     /// The match, the round and the name of the last request for a level.
     std::tuple<std::uint64_t, std::uint32_t, std::string> requested_level_;
@@ -130,7 +112,7 @@ private:
     mutable std::mutex inbox_mutex_;
     Inbox inbox_;
     bool asleep_ = true;
-    RoomReport report_;
+    RoomStatus status_;
     std::shared_ptr<const Level> level_;
 
     std::atomic<Instant> lagging_since_{Instant::max()};

@@ -13,7 +13,7 @@ namespace rubble {
 class RoomDirectory {
 public:
     using Rooms = std::vector<std::shared_ptr<HostedRoom>>;
-    /// Sets a new room's alarm, and wakes it.
+    /// Schedules a new room's ticks.
     using Starter = std::function<void(const std::shared_ptr<HostedRoom>&)>;
 
     RoomDirectory(const ServerConfig& config, RoomServices services, Starter start);

@@ -37,8 +37,8 @@ void Router::receive(const Endpoint& from, ByteView datagram, Instant now, Outbo
     }
 }
 
-std::optional<DisconnectReason> Router::objection_to(const PendingConnection& pending,
-                                                     const HostedRoom* room) const {
+std::optional<DisconnectReason> Router::refusal_for(const PendingConnection& pending,
+                                                    const HostedRoom* room) const {
     if (shared_.bans.covers(pending)) return DisconnectReason{DisconnectCode::banned};
     if (shared_.phase == ServerPhase::stopping) return DisconnectReason{DisconnectCode::shutting_down};
     if (room == nullptr) return DisconnectReason{DisconnectCode::no_such_room, pending.room};
@@ -48,8 +48,8 @@ std::optional<DisconnectReason> Router::objection_to(const PendingConnection& pe
 
 void Router::take_pending(PendingConnection pending, Instant now, Outbox& out) {
     const std::shared_ptr<HostedRoom> room = shared_.rooms.find(pending.room);
-    if (const std::optional<DisconnectReason> objection = objection_to(pending, room.get())) {
-        listener_.refuse(pending, *objection, out);
+    if (const std::optional<DisconnectReason> refusal = refusal_for(pending, room.get())) {
+        listener_.refuse(pending, *refusal, out);
         return;
     }
     // Only the room can tell a newcomer from a player who is coming back.
@@ -68,7 +68,7 @@ void Router::take_query(const StatusQuery& query, Outbox& out) {
     RoomDirectory::Rooms listed = query.room.empty() ? shared_.rooms.all() : RoomDirectory::Rooms{room};
     const std::size_t room_count = shared_.rooms.all().size();
     listed.resize(std::min(listed.size(), max_rooms_in_answer));
-    listener_.answer(query, status_answer(shared_.report(listed), room_count, shared_.players()), out);
+    listener_.answer(query, status_answer(shared_.status(listed), room_count, shared_.players()), out);
 }
 
 void Router::count_refusal(DisconnectCode code) {
@@ -98,7 +98,7 @@ ListenerStats Router::stats() const {
     return stats;
 }
 
-void Router::keep_house(Instant now, std::int64_t unix_time_s) {
+void Router::do_housekeeping(Instant now, std::int64_t unix_time_s) {
     const std::lock_guard lock(mutex_);
     listener_.set_unix_time(unix_time_s);
     const ListenerStats latest = stats();

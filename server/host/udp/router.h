@@ -22,11 +22,11 @@ public:
     void count_refusal(DisconnectCode code);
 
     /// Several times a second.
-    void keep_house(Instant now, std::int64_t unix_time_s);
+    void do_housekeeping(Instant now, std::int64_t unix_time_s);
 
 private:
-    std::optional<DisconnectReason> objection_to(const PendingConnection& pending,
-                                                 const HostedRoom* room) const;
+    std::optional<DisconnectReason> refusal_for(const PendingConnection& pending,
+                                                const HostedRoom* room) const;
     void take_pending(PendingConnection pending, Instant now, Outbox& out);
     void take_query(const StatusQuery& query, Outbox& out);
     ListenerStats stats() const;

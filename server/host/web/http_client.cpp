@@ -34,7 +34,7 @@ int ask_to_give_up(void* gives_up, curl_off_t, curl_off_t, curl_off_t, curl_off_
 
 }  // namespace
 
-HttpResponse call_url(const std::string& url, const HttpRequest& request, Duration patience,
+HttpResponse call_url(const std::string& url, const HttpRequest& request, Duration timeout,
                       const std::function<bool()>& gives_up) {
     static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
     HttpResponse response;
@@ -54,8 +54,7 @@ HttpResponse call_url(const std::string& url, const HttpRequest& request, Durati
         set(CURLOPT_POSTFIELDSIZE, static_cast<long>(request.body.size()));
         set(CURLOPT_POSTFIELDS, request.body.data());
     }
-    set(CURLOPT_TIMEOUT_MS,
-        static_cast<long>(std::chrono::ceil<std::chrono::milliseconds>(patience).count()));
+    set(CURLOPT_TIMEOUT_MS, static_cast<long>(std::chrono::ceil<std::chrono::milliseconds>(timeout).count()));
     set(CURLOPT_NOSIGNAL, 1L);
     // Or else a name server that does not answer would outlast the timeout.
     set(CURLOPT_QUICK_EXIT, 1L);
@@ -77,8 +76,8 @@ HttpResponse call_url(const std::string& url, const HttpRequest& request, Durati
     return response;
 }
 
-HttpResponse call_http(const HostPort& server, const HttpRequest& request, Duration patience) {
-    return call_url("http://" + host_port_text(server), request, patience);
+HttpResponse call_http(const HostPort& server, const HttpRequest& request, Duration timeout) {
+    return call_url("http://" + host_port_text(server), request, timeout);
 }
 
 }  // namespace rubble

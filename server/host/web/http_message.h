@@ -38,7 +38,7 @@ struct HttpResponse {
     std::vector<std::pair<std::string, std::string>> headers;
     /// In place of `body`, for one that many peers may be taking at once.
     std::shared_ptr<const std::string> shared_body;
-    /// In place of all this, for another protocol: it is given the connection's descriptor to keep.
+    /// For an upgrade to another protocol: nothing is sent, and this takes the connection's descriptor.
     std::function<void(int)> take_over;
 };
 

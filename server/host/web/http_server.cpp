@@ -14,10 +14,10 @@
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http.hpp>
+#include <sys/resource.h>
 
 #include "common/core/error.h"
 #include "common/core/text.h"
-#include "server/host/web/descriptors.h"
 #include "server/host/web/url.h"
 
 namespace rubble {
@@ -26,16 +26,16 @@ namespace {
 
 namespace asio = boost::asio;
 namespace http = boost::beast::http;
-using boost::system::error_code;
 using asio::ip::tcp;
+using boost::system::error_code;
 
 constexpr Duration accept_retry_interval = std::chrono::milliseconds(20);
 
 /// One request and its response. It lives for as long as it waits for something.
-class Exchange : public std::enable_shared_from_this<Exchange> {
+class HttpSession : public std::enable_shared_from_this<HttpSession> {
 public:
-    Exchange(tcp::socket socket, const HttpLimits& limits, std::function<void(const HttpRequest&)> handle,
-             std::function<void()> forget)
+    HttpSession(tcp::socket socket, const HttpLimits& limits, std::function<void(const HttpRequest&)> handle,
+                std::function<void()> forget)
         : socket_(std::move(socket)),
           limits_(limits),
           handle_(std::move(handle)),
@@ -45,8 +45,8 @@ public:
     void start() {
         parser_.header_limit(static_cast<std::uint32_t>(limits_.header_bytes));
         parser_.body_limit(limits_.body_bytes);
-        allow(limits_.peer_patience);
-        http::async_read_header(socket_, buffer_, parser_, then(&Exchange::take_header));
+        set_deadline(limits_.peer_timeout);
+        http::async_read_header(socket_, buffer_, parser_, then(&HttpSession::take_header));
     }
 
     bool awaits_handler() const { return awaits_handler_; }
@@ -68,7 +68,7 @@ public:
     }
 
 private:
-    using Step = void (Exchange::*)(error_code);
+    using Step = void (HttpSession::*)(error_code);
 
     std::function<void(error_code, std::size_t)> then(Step step) {
         return [self = shared_from_this(), step](error_code error, std::size_t) {
@@ -76,8 +76,8 @@ private:
         };
     }
 
-    /// For a whole stage, so that a peer gains nothing by dripping.
-    void allow(Duration time) {
+    /// One deadline covers a whole stage, so that a peer gains nothing by sending a byte at a time.
+    void set_deadline(Duration time) {
         deadline_.expires_after(time);
         deadline_.async_wait([self = shared_from_this()](error_code cancelled) {
             if (cancelled || self->deadline_.expiry() > std::chrono::steady_clock::now()) return;
@@ -89,12 +89,12 @@ private:
         if (error) return refuse(error);
         if (!boost::beast::iequals(parser_.get()[http::field::expect], "100-continue")) return read_body({});
         static constexpr std::string_view go_on = "HTTP/1.1 100 Continue\r\n\r\n";
-        asio::async_write(socket_, asio::buffer(go_on), then(&Exchange::read_body));
+        asio::async_write(socket_, asio::buffer(go_on), then(&HttpSession::read_body));
     }
 
     void read_body(error_code error) {
         if (error) return close();
-        http::async_read(socket_, buffer_, parser_, then(&Exchange::take_request));
+        http::async_read(socket_, buffer_, parser_, then(&HttpSession::take_request));
     }
 
     void take_request(error_code error) {
@@ -104,7 +104,7 @@ private:
         if (!target.starts_with('/')) return send({400, "the path is malformed\n"});
         const tcp::endpoint peer = socket_.remote_endpoint(error);
         awaits_handler_ = true;
-        allow(limits_.handler_patience);
+        set_deadline(limits_.handler_timeout);
         HttpRequest request{is_head() ? "GET" : std::string(message.method_string()),
                             percent_decoded(target.substr(0, target.find('?'))),
                             std::move(message.body()),
@@ -141,14 +141,14 @@ private:
                                      : std::make_shared<std::string>(std::move(response.body));
         if (response_.result() != http::status::not_modified) response_.content_length(body_->size());
         if (!is_head()) response_.body() = {body_->data(), body_->size()};
-        allow(limits_.download_patience);
-        http::async_write(socket_, response_, then(&Exchange::finish));
+        set_deadline(limits_.download_timeout);
+        http::async_write(socket_, response_, then(&HttpSession::finish));
     }
 
     void finish(error_code error) {
         response_ = {};
         body_.reset();
-        allow(limits_.peer_patience);
+        set_deadline(limits_.peer_timeout);
         if (!error) socket_.shutdown(tcp::socket::shutdown_send, error);
         discard_input(error);
     }
@@ -157,7 +157,7 @@ private:
     void discard_input(error_code error) {
         if (error) return close();
         buffer_.clear();
-        socket_.async_read_some(buffer_.prepare(limits_.header_bytes), then(&Exchange::discard_input));
+        socket_.async_read_some(buffer_.prepare(limits_.header_bytes), then(&HttpSession::discard_input));
     }
 
     tcp::socket socket_;
@@ -185,7 +185,7 @@ struct HttpServer::State {
     tcp::socket spare{io};
     asio::steady_timer retry{io};
     /// Oldest first.
-    std::map<std::uint64_t, std::shared_ptr<Exchange>> exchanges;
+    std::map<std::uint64_t, std::shared_ptr<HttpSession>> sessions;
     std::uint64_t accepted = 0;
     std::thread thread;
 
@@ -224,7 +224,7 @@ struct HttpServer::State {
     }
 
     bool accept_peer() {
-        if (exchanges.size() >= limits.connections && !close_oldest()) return false;
+        if (sessions.size() >= limits.connections && !close_oldest()) return false;
         error_code error;
         tcp::socket socket = acceptor.accept(error);
         if (error == asio::error::no_descriptors ||
@@ -235,22 +235,22 @@ struct HttpServer::State {
         }
         if (error) return error == asio::error::would_block;
         const std::uint64_t id = ++accepted;
-        const auto exchange = std::make_shared<Exchange>(
+        const auto session = std::make_shared<HttpSession>(
             std::move(socket), limits, [this, id](const HttpRequest& request) { handle(id, request); },
             [this, id] {
-                exchanges.erase(id);
+                sessions.erase(id);
                 keep_spare();
             });
-        exchanges.emplace(id, exchange);
-        exchange->start();
+        sessions.emplace(id, session);
+        session->start();
         return true;
     }
 
     bool close_oldest() {
-        const auto oldest = std::ranges::find_if(
-            exchanges, [](const auto& entry) { return !entry.second->awaits_handler(); });
-        if (oldest == exchanges.end()) return false;
-        const std::shared_ptr<Exchange> kept_alive = oldest->second;
+        const auto oldest =
+            std::ranges::find_if(sessions, [](const auto& entry) { return !entry.second->awaits_handler(); });
+        if (oldest == sessions.end()) return false;
+        const std::shared_ptr<HttpSession> kept_alive = oldest->second;
         kept_alive->close();
         return true;
     }
@@ -258,9 +258,9 @@ struct HttpServer::State {
     void handle(std::uint64_t id, const HttpRequest& request) {
         const Respond respond = [this, id](HttpResponse response) {
             asio::post(io, [this, id, answer = std::move(response)]() mutable {
-                const auto entry = exchanges.find(id);
-                if (entry == exchanges.end()) return;
-                const std::shared_ptr<Exchange> kept_alive = entry->second;
+                const auto entry = sessions.find(id);
+                if (entry == sessions.end()) return;
+                const std::shared_ptr<HttpSession> kept_alive = entry->second;
                 kept_alive->respond(std::move(answer));
             });
         };
@@ -293,6 +293,12 @@ HttpServer::~HttpServer() {
 
 const HostPort& HttpServer::address() const {
     return state_->address;
+}
+
+std::size_t within_descriptor_share(std::size_t connections) {
+    rlimit limit{};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    return std::min<std::size_t>(connections, limit.rlim_cur / 4);
 }
 
 }  // namespace rubble

@@ -10,17 +10,17 @@
 namespace rubble {
 
 struct HttpLimits {
-    /// Or a quarter of the process's descriptors, if that is less. One more closes the oldest that keeps the
-    /// server waiting.
+    /// Lowered to a quarter of the process's descriptors. At the limit, a new connection closes the oldest
+    /// that is waiting for its peer.
     std::size_t connections = 2048;
     std::size_t header_bytes = 8 << 10;
     std::size_t body_bytes = 8 << 10;
     /// For a peer to send its whole request.
-    Duration peer_patience = std::chrono::seconds(10);
+    Duration peer_timeout = std::chrono::seconds(10);
     /// For it to take the whole response.
-    Duration download_patience = std::chrono::seconds(10);
-    /// Then the peer gets 503.
-    Duration handler_patience = std::chrono::seconds(60);
+    Duration download_timeout = std::chrono::seconds(10);
+    /// For the handler to respond. After that the peer gets 503.
+    Duration handler_timeout = std::chrono::seconds(60);
 };
 
 /// Serves one request a connection, and every connection on one thread of its own. No peer can hold it up.
@@ -44,5 +44,8 @@ private:
     struct State;
     std::unique_ptr<State> state_;
 };
+
+/// No one kind of peer may hold more than a quarter of the process's descriptors.
+std::size_t within_descriptor_share(std::size_t connections);
 
 }  // namespace rubble

@@ -8,7 +8,7 @@ namespace rubble {
 /// Decodes each %XX, and leaves the rest as it is.
 std::string percent_decoded(std::string_view text);
 
-/// As opposed to a file's path.
+/// Tells a URL from a file's path.
 inline bool is_url(std::string_view text) {
     return text.find("://") != std::string_view::npos;
 }

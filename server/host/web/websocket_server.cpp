@@ -20,7 +20,7 @@
 
 #include "common/core/text.h"
 #include "common/net/rates.h"
-#include "server/host/web/descriptors.h"
+#include "server/host/web/http_server.h"
 
 namespace rubble {
 
@@ -28,13 +28,13 @@ namespace {
 
 namespace beast = boost::beast;
 namespace asio = boost::asio;
-using boost::system::error_code;
 using asio::ip::tcp;
+using boost::system::error_code;
 
 /// An interface's index never has this bit.
 constexpr std::uint32_t websocket_scope_bit = 1U << 31;
-/// Between the rooms and the server's thread.
-constexpr std::size_t max_handed_datagrams = 16'384;
+/// The most that may wait on their way from the rooms to the server's thread.
+constexpr std::size_t max_queued_datagrams = 16'384;
 
 /// What the system has taken can no longer be dropped, so it is given little more than it can send at once.
 void keep_latency_low(int socket) {
@@ -45,10 +45,10 @@ void keep_latency_low(int socket) {
 }
 
 /// One peer's socket. It lives for as long as it is listed or waits for something.
-class WebSocketLink : public std::enable_shared_from_this<WebSocketLink> {
+class WebSocketSession : public std::enable_shared_from_this<WebSocketSession> {
 public:
-    WebSocketLink(tcp::socket socket, const Endpoint& peer, const WebSocketLimits& limits,
-                  const DatagramHandler& handler, std::function<void()> forget)
+    WebSocketSession(tcp::socket socket, const Endpoint& peer, const WebSocketLimits& limits,
+                     const DatagramHandler& handler, std::function<void()> forget)
         : stream_(std::move(socket)),
           peer_(peer),
           limits_(limits),
@@ -67,14 +67,16 @@ public:
             upgrade, [self = shared_from_this()](error_code error) { error ? self->close() : self->read(); });
     }
 
-    /// `is_of_use` sets a room's datagrams apart from the answers that anyone can get.
-    void send(Bytes datagram, Instant now, bool is_of_use) {
+    /// `is_from_room` sets a room's datagrams apart from the answers that anyone can get.
+    void send(Bytes datagram, Instant now, bool is_from_room) {
         if (waiting_.size() >= limits_.waiting_datagrams) waiting_.pop_front();
-        waiting_.push_back({std::move(datagram), now, is_of_use});
+        waiting_.push_back({std::move(datagram), now, is_from_room});
         if (!is_writing_) write();
     }
 
-    bool has_overstayed(Instant now) const { return is_flooding_ || now - last_of_use_ >= limits_.idle_time; }
+    bool is_idle_or_flooding(Instant now) const {
+        return is_flooding_ || now - last_room_datagram_ >= limits_.idle_time;
+    }
 
     void close() {
         if (std::exchange(is_closed_, true)) return;
@@ -86,9 +88,9 @@ private:
     struct Outgoing {
         Bytes bytes;
         Instant since;
-        bool is_of_use = false;
+        bool is_from_room = false;
     };
-    using Step = void (WebSocketLink::*)();
+    using Step = void (WebSocketSession::*)();
 
     std::function<void(error_code, std::size_t)> then(Step step) {
         return [self = shared_from_this(), step](error_code error, std::size_t) {
@@ -102,7 +104,7 @@ private:
 
     void read() {
         message_.clear();
-        stream_.async_read(message_, then(&WebSocketLink::take_message));
+        stream_.async_read(message_, then(&WebSocketSession::take_message));
     }
 
     void take_message() {
@@ -123,15 +125,16 @@ private:
         if (!is_writing_) return;
         writing_ = std::move(waiting_.front());
         waiting_.pop_front();
-        stream_.async_write(asio::buffer(writing_.bytes), then(&WebSocketLink::end_write));
+        stream_.async_write(asio::buffer(writing_.bytes), then(&WebSocketSession::end_write));
     }
 
     void end_write() {
-        if (writing_.is_of_use) last_of_use_ = std::chrono::steady_clock::now();
+        if (writing_.is_from_room) last_room_datagram_ = std::chrono::steady_clock::now();
         write();
     }
 
-    beast::websocket::stream<beast::basic_stream<tcp, asio::any_io_executor, beast::simple_rate_policy>, false>
+    beast::websocket::stream<beast::basic_stream<tcp, asio::any_io_executor, beast::simple_rate_policy>,
+                             false>
         stream_;
     Endpoint peer_;
     const WebSocketLimits& limits_;
@@ -142,7 +145,7 @@ private:
     RateLimit messages_{limits_.messages_a_second, 2 * limits_.messages_a_second};
     std::deque<Outgoing> waiting_;
     Outgoing writing_;
-    Instant last_of_use_ = std::chrono::steady_clock::now();
+    Instant last_room_datagram_ = std::chrono::steady_clock::now();
     bool is_writing_ = false;
     bool is_flooding_ = false;
     bool is_closed_ = false;
@@ -160,25 +163,25 @@ struct WebSocketServer::State {
 
     std::mutex mutex;
     /// The subnet of each connection.
-    std::multiset<Address> places;
-    std::atomic<std::size_t> handed = 0;
+    std::multiset<Address> subnets;
+    std::atomic<std::size_t> queued = 0;
 
     asio::io_context io{1};
     asio::steady_timer sweep_timer{io};
-    /// By scope.
-    std::map<std::uint32_t, std::shared_ptr<WebSocketLink>> links;
+    /// By the scope of their peers' endpoints.
+    std::map<std::uint32_t, std::shared_ptr<WebSocketSession>> links;
     std::uint32_t opened = 0;
     std::thread thread;
 
     /// With the mutex held.
-    bool has_place_for(const Address& subnet) const {
-        return places.size() < limits.connections && places.count(subnet) < limits.connections_a_subnet;
+    bool has_capacity_for(const Address& subnet) const {
+        return subnets.size() < limits.connections && subnets.count(subnet) < limits.connections_a_subnet;
     }
 
-    bool take_place(const Address& subnet) {
+    bool try_add(const Address& subnet) {
         const std::lock_guard lock(mutex);
-        if (!has_place_for(subnet)) return false;
-        places.insert(subnet);
+        if (!has_capacity_for(subnet)) return false;
+        subnets.insert(subnet);
         return true;
     }
 
@@ -189,15 +192,15 @@ struct WebSocketServer::State {
         // The family matters only to calls that name an address.
         socket.assign(tcp::v6(), descriptor, error);
         if (error) ::close(descriptor);
-        if (error || !take_place(subnet_of(peer.address))) return;
+        if (error || !try_add(subnet_of(peer.address))) return;
         do {
             peer.scope = ++opened | websocket_scope_bit;
         } while (links.contains(peer.scope));
         const auto link =
-            std::make_shared<WebSocketLink>(std::move(socket), peer, limits, handler, [this, peer] {
+            std::make_shared<WebSocketSession>(std::move(socket), peer, limits, handler, [this, peer] {
                 links.erase(peer.scope);
                 const std::lock_guard lock(mutex);
-                places.extract(subnet_of(peer.address));
+                subnets.extract(subnet_of(peer.address));
             });
         links.emplace(peer.scope, link);
         link->start(request);
@@ -206,8 +209,8 @@ struct WebSocketServer::State {
     void sweep() {
         const Instant now = std::chrono::steady_clock::now();
         for (auto entry = links.begin(); entry != links.end();) {
-            const std::shared_ptr<WebSocketLink> link = (entry++)->second;
-            if (link->has_overstayed(now)) link->close();
+            const std::shared_ptr<WebSocketSession> link = (entry++)->second;
+            if (link->is_idle_or_flooding(now)) link->close();
         }
         sweep_timer.expires_after(std::min<Duration>(limits.idle_time, std::chrono::milliseconds(500)));
         sweep_timer.async_wait([this](error_code) { sweep(); });
@@ -239,18 +242,18 @@ HttpResponse WebSocketServer::upgrade(const HttpRequest& request, const Endpoint
                 {{"Upgrade", "websocket"}}};
     }
     const std::lock_guard lock(state_->mutex);
-    if (!state_->has_place_for(subnet_of(peer.address))) return {503, "there are too many connections\n"};
+    if (!state_->has_capacity_for(subnet_of(peer.address))) return {503, "there are too many connections\n"};
     return {.take_over = [state = state_.get(), request, peer](int descriptor) {
         asio::post(state->io, [=] { state->open(descriptor, request, peer); });
     }};
 }
 
 std::size_t WebSocketServer::send(Outbox datagrams) {
-    if (state_->handed >= max_handed_datagrams) return datagrams.size();
-    state_->handed += datagrams.size();
+    if (state_->queued >= max_queued_datagrams) return datagrams.size();
+    state_->queued += datagrams.size();
     asio::post(state_->io, [state = state_.get(), now = std::chrono::steady_clock::now(),
-                           batch = std::move(datagrams)]() mutable {
-        state->handed -= batch.size();
+                            batch = std::move(datagrams)]() mutable {
+        state->queued -= batch.size();
         for (Datagram& datagram : batch) {
             if (const auto link = state->links.find(datagram.peer.scope); link != state->links.end())
                 link->second->send(std::move(datagram.bytes), now, true);

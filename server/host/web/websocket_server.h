@@ -8,7 +8,7 @@
 namespace rubble {
 
 struct WebSocketLimits {
-    /// Or a quarter of the process's descriptors, if that is less.
+    /// Lowered to a quarter of the process's descriptors.
     std::size_t connections = 4096;
     std::size_t connections_a_subnet = 128;
     /// A socket is closed once nothing given to send() has gone out on it for this long. So one that never

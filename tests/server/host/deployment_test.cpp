@@ -44,7 +44,7 @@ TEST(Deployment, NoSupervisorKillsTheServerBeforeItsOwnDeadline) {
         const std::string text = deployment_file(name);
         std::smatch grace;
         ASSERT_TRUE(std::regex_search(text, grace, std::regex(key + std::string(R"(: (\d+)s?\n)")))) << name;
-        EXPECT_GT(std::chrono::seconds(std::stoi(grace[1])), drain + StopSignals::patience) << name;
+        EXPECT_GT(std::chrono::seconds(std::stoi(grace[1])), drain + StopSignals::timeout) << name;
     }
     // The unit's drain is set in another file.
     EXPECT_THAT(deployment_file("systemd/rubble-server.service"),

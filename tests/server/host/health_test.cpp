@@ -10,7 +10,7 @@ namespace rubble {
 TEST(Health, IsLostWhileARoomThatHasWorkIsNotTicked) {
     const ServerConfig config;
     SharedState server(config, {[](const Outbox&) { return std::size_t{0}; }},
-                       [](const auto& room) { room->set_alarm([] {}); });
+                       [](const auto& room) { room->on_wake([] {}); });
     const std::shared_ptr<HostedRoom> room = server.rooms.open("main", builtin_scenario());
     server.phase = ServerPhase::ready;
     const Instant later = std::chrono::steady_clock::now() + std::chrono::hours(1);
@@ -53,7 +53,7 @@ TEST(Health, ARoomThatThrowsEndsAndTellsItsClients) {
                                     },
                                 .measure_tick = [](Duration) { throw std::bad_alloc(); }};
     HostedRoom room("main", Room(builtin_scenario()), services);
-    room.set_alarm([] {});
+    room.on_wake([] {});
     room.admit(Connection({.side = Side::server, .id = 1}, server_side_limits, now),
                {.hello = encode_hello({})});
     EXPECT_FALSE(room.tick());

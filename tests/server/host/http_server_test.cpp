@@ -58,7 +58,7 @@ TEST(HttpServer, RefusesWhatIsMalformedOrTooLarge) {
 
 TEST(HttpServer, DropsAPeerThatDripsPastItsTime) {
     const HttpServer server(any_loopback_port, echo_request,
-                            {.peer_patience = std::chrono::milliseconds(200)});
+                            {.peer_timeout = std::chrono::milliseconds(200)});
     const RawPeer peer(server.address(), "GET / HTTP/1.1\r\nName: ");
     EXPECT_TRUE(eventually([&] {
         peer.say("a");
@@ -69,7 +69,7 @@ TEST(HttpServer, DropsAPeerThatDripsPastItsTime) {
 
 TEST(HttpServer, MakesRoomByDroppingTheOldestPeerThatKeepsItWaiting) {
     const HttpServer server(any_loopback_port, echo_request,
-                            {.connections = 2, .peer_patience = std::chrono::hours(1)});
+                            {.connections = 2, .peer_timeout = std::chrono::hours(1)});
     const RawPeer oldest(server.address());
     const RawPeer newer(server.address());
     EXPECT_EQ(call_http(server.address(), {"GET", "/"}, test_patience).status, 200);
@@ -79,7 +79,7 @@ TEST(HttpServer, MakesRoomByDroppingTheOldestPeerThatKeepsItWaiting) {
 
 TEST(HttpServer, NeitherSideWaitsForEverForAHandler) {
     const HttpServer impatient(any_loopback_port, echo_request,
-                               {.handler_patience = std::chrono::milliseconds(50)});
+                               {.handler_timeout = std::chrono::milliseconds(50)});
     EXPECT_EQ(call_http(impatient.address(), {"GET", "/never"}, test_patience).status, 503);
     const HttpServer patient(any_loopback_port, echo_request);
     const HttpResponse none = call_http(patient.address(), {"GET", "/never"}, std::chrono::milliseconds(50));

@@ -27,7 +27,7 @@ struct TwoRooms {
     SharedState server{config,
                        {.send = [](const Outbox&) { return std::size_t{0}; },
                         .measure_tick = [this](Duration) { in_tick(); }},
-                       [](const auto& room) { room->set_alarm([] {}); }};
+                       [](const auto& room) { room->on_wake([] {}); }};
     std::shared_ptr<HostedRoom> slow = server.rooms.open("slow", builtin_scenario());
     std::shared_ptr<HostedRoom> other = server.rooms.open("other", builtin_scenario());
     HttpService http{{"127.0.0.1", 0}, server};
@@ -70,8 +70,8 @@ TEST(SlowRoom, ReportsEachOfItsSlowTicks) {
                     }});
     for (const Tick tick : {1U, 2U}) {
         room.tick();
-        EXPECT_EQ(room.report().tick, tick);
-        EXPECT_EQ(room.report().ticks.overruns, tick);
+        EXPECT_EQ(room.status().tick, tick);
+        EXPECT_EQ(room.status().ticks.overruns, tick);
     }
 }
 

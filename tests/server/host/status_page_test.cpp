@@ -87,7 +87,7 @@ TEST_F(StatusPage, AReplyThatNeverComesIsShownAndThePollingGoesOn) {
                            [&](const HttpRequest& request, const HttpServer::Respond& respond) {
                                if (!hangs) respond(server.call("GET", request.path));
                            },
-                           {.handler_patience = std::chrono::hours(1)});
+                           {.handler_timeout = std::chrono::hours(1)});
     Browser browser(360, 640);
     browser.open(proxy.address());
     const std::string player_is = "all('td:last-child')[0]?.textContent === ";

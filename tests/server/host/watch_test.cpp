@@ -17,13 +17,13 @@ struct Watch : testing::Test {
     /// How many matches the first room has had.
     std::uint64_t matches() {
         for (int look = 0; look < 3; ++look) watcher.look();
-        return server.rooms.find("")->report().stats.matches;
+        return server.rooms.find("")->status().stats.matches;
     }
 
     TemporaryFolder folder;
     std::string module = folder.write("part.lua", "return 1");
     ServerConfig config = config_for(write_game(folder, "game", "require('part')"));
-    SharedState server{config, {}, [](const auto& room) { room->set_alarm([] {}); }};
+    SharedState server{config, {}, [](const auto& room) { room->on_wake([] {}); }};
     LevelWatcher watcher{server};
 };
 
@@ -39,7 +39,7 @@ TEST_F(Watch, EachSaveOfAFileThatTheLevelReadsStartsOneMatch) {
     folder.write("game.toml", flat_scenario(640));
     EXPECT_EQ(matches(), 4U);
     EXPECT_EQ(server.rooms.find("")->level()->bounds.width, 640);
-    EXPECT_EQ(server.rooms.find("")->report().max_players, 3) << "--set still holds";
+    EXPECT_EQ(server.rooms.find("")->status().max_players, 3) << "--set still holds";
 }
 
 TEST_F(Watch, WaitsForTheWritingToEnd) {
@@ -47,7 +47,7 @@ TEST_F(Watch, WaitsForTheWritingToEnd) {
         folder.write("part.lua", part);
         watcher.look();
     }
-    EXPECT_EQ(server.rooms.find("")->report().stats.matches, 1U);
+    EXPECT_EQ(server.rooms.find("")->status().stats.matches, 1U);
     EXPECT_EQ(matches(), 2U);
 }
 

@@ -1,4 +1,4 @@
-#include "server/host/rooms/scoreboard.h"
+#include "server/host/rooms/room_status.h"
 
 #include <algorithm>
 #include <functional>
