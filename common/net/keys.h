@@ -22,8 +22,8 @@ std::string key_text(const Key& key);
 /// Throws InputError, which does not quote the text.
 Key parse_key(std::string_view text);
 
-/// A file's one line, without a byte-order mark or a line ending. Throws InputError if there is none, or
-/// more.
+/// A file's one line of UTF-8, without a byte-order mark or the spaces and blank lines around it. Throws
+/// InputError if there is none, or more.
 std::string read_secret_file(const std::filesystem::path& path);
 
 /// A file that holds key_text(). Throws InputError.
