@@ -86,6 +86,7 @@ void CommandWriter::put_fields(const Join& join) {
     put_player(join.player);
     const Pixel at = join.at.value_or(Pixel());
     put({join.team, join.at.has_value(), at.x, at.y});
+    if (!join.account.empty()) put_text(join.account.substr(0, max_recorded_name_bytes));
 }
 
 void CommandWriter::put_fields(const Leave& leave) {
@@ -157,6 +158,13 @@ std::optional<Command> CommandReader::read(std::int32_t kind, VarintReader& fiel
         case command_kind<Signal>(): return Signal{read_command_name(fields), read_arguments(fields)};
         default: return std::nullopt;
     }
+}
+
+std::optional<Command> CommandReader::read_record(std::int32_t kind, VarintReader& fields) {
+    std::optional<Command> command = read(kind, fields);
+    if (Join* join = command ? std::get_if<Join>(&*command) : nullptr; join != nullptr && !fields.done())
+        join->account = text_of(fields.take(read_index(fields, max_recorded_name_bytes + 1)));
+    return command;
 }
 
 const std::string& CommandReader::read_player(VarintReader& fields) const {

@@ -53,6 +53,8 @@ public:
 
     /// Takes the fields that this build knows. Nothing if it does not know the kind. Throws InputError.
     std::optional<Command> read(std::int32_t kind, VarintReader& fields);
+    /// The same where `fields` ends with the command, so that optional fields can follow the fixed ones.
+    std::optional<Command> read_record(std::int32_t kind, VarintReader& fields);
 
 private:
     const std::string& read_player(VarintReader& fields) const;

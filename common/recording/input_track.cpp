@@ -46,7 +46,7 @@ void decode_hashes(const fb::recording::Inputs& inputs, std::span<InputTick> tic
 void read_command_record(CommandReader& reader, VarintReader& numbers, InputTick& tick) {
     const std::int32_t kind = numbers.next_signed();
     VarintReader fields(numbers.take(read_index(numbers, INT32_MAX)));
-    std::optional<Command> command = reader.read(kind, fields);
+    std::optional<Command> command = reader.read_record(kind, fields);
     if (!command || !fields.done()) tick.is_partial = true;
     if (command) tick.commands.push_back(std::move(*command));
 }

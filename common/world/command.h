@@ -17,6 +17,8 @@ struct Join {
     std::optional<Pixel> at;
     /// 0 picks the smallest team, if the match has teams.
     int team = 0;
+    /// Who this is, across visits and restarts. It is no secret. Empty for a scenario's own player.
+    std::string account;
     bool operator==(const Join&) const = default;
 };
 

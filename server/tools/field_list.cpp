@@ -43,6 +43,7 @@ struct CommandLister {
     void operator()(const Join& join) {
         out.add("do", "join").add("player", join.player).add("team", join.team);
         if (join.at) out.add_point("", *join.at);
+        if (!join.account.empty()) out.add("account", join.account);
     }
     void operator()(const Leave& leave) { out.add("do", "leave").add("player", leave.player); }
     void operator()(const SetInput& set) {

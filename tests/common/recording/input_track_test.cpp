@@ -10,7 +10,8 @@ namespace {
 TEST(InputTrack, EveryCommandComesBackExactly) {
     const Input extreme{-1, true, true, true, 65535, 255, {INT32_MIN, INT32_MAX}, -1};
     const std::vector<InputTick> ticks{
-        {{Join{"ann", Pixel{-3, 4}, 2}, Join{"bob"}, SetInput{"bob", extreme}, SetInput{"ann", {.aim = 7}}}},
+        {{Join{"ann", Pixel{-3, 4}, 2, "key:01"}, Join{"bob"}, SetInput{"bob", extreme},
+          SetInput{"ann", {.aim = 7}}}},
         {},
         {{SetInput{"bob", {.target = {INT32_MAX, INT32_MIN}}}, Carve{{1, -2}, 3}, Fill{{4, 5}, 6},
           Shatter{{-7, 8, 9, 10}}, Shoot{{0.1F, -0.2F}, {1e-30F, 9e9F}, 3}, Restart{},
