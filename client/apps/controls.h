@@ -14,7 +14,7 @@ std::vector<TableRow> help_rows(Seat seat);
 /// Overlays, zoom and, for those who do not play, where the camera goes.
 void control_view(const Gestures& gestures, Seat seat, Presenter& presenter);
 
-/// The controls that follow `held`.
+/// The character's next input, from this frame's keys and mouse and the last input, `held`.
 Input control_character(const Gestures& gestures, Input held, const Source& source, const Camera& camera);
 
 /// Pause, step, speed and scrubbing.

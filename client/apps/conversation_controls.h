@@ -19,7 +19,7 @@ private:
     void type(char32_t letter, std::vector<TypedCommand>& commands);
 
     std::optional<std::u32string> draft_;
-    /// Those that were used here count for nothing else until they are let go.
+    /// Keys and buttons that chat or a menu has used. The game ignores them until they are released.
     Gestures::Keys spent_;
 };
 

@@ -7,7 +7,7 @@
 
 #include "client/apps/console.h"
 #include "client/apps/modes.h"
-#include "client/apps/visit.h"
+#include "client/apps/session.h"
 
 namespace rubble {
 namespace {
@@ -30,15 +30,15 @@ public:
 
     /// Returns false if any connection failed, or any bot never got in.
     bool disperse() {
-        std::vector<Visit*> visits;
-        for (Member& member : members_) visits.push_back(&member.visit);
-        finish_sending(visits);
+        std::vector<Session*> sessions;
+        for (Member& member : members_) sessions.push_back(&member.session);
+        finish_sending(sessions);
         std::vector<LiveMatch*> matches;
         for (Member& member : members_) {
             // One that is on its way back has shown that it can get in.
-            if (!member.leaving && (member.visit.got_in() || !admitted_.contains(member.number)))
-                report(member.visit);
-            matches.push_back(&member.visit.live());
+            if (!member.leaving && (member.session.got_in() || !admitted_.contains(member.number)))
+                report(member.session);
+            matches.push_back(&member.session.live());
         }
         hang_up(matches);
         const auto untried =
@@ -55,12 +55,12 @@ private:
     struct Member {
         int number;
         std::optional<double> stay_s;
-        Visit visit;
+        Session session;
         bool leaving = false;
 
         Member(int bot_number, const LiveOptions& options, const std::vector<TypedCommand>& commands, Bot bot,
                Instant now)
-            : number(bot_number), visit(options, commands, bot, now) {}
+            : number(bot_number), session(options, commands, bot, now) {}
     };
 
     void admit(Instant now) {
@@ -78,20 +78,21 @@ private:
 
     /// Returns false once the member is gone.
     bool advance(Member& member, Instant now) {
-        LiveMatch& live = member.visit.live();
-        member.visit.advance(now);
-        if (member.visit.got_in()) admitted_.insert(member.number);
-        if (!member.visit.closed() && member.stay_s && member.visit.seconds_played(now) >= member.stay_s) {
+        LiveMatch& live = member.session.live();
+        member.session.advance(now);
+        if (member.session.got_in()) admitted_.insert(member.number);
+        if (!member.session.closed() && member.stay_s &&
+            member.session.seconds_played(now) >= member.stay_s) {
             live.client().leave();
             member.leaving = true;
         }
         if (!live.finished()) return true;
         if (member.leaving && !match_over_) {
-            succeeded_ = member.visit.sum_up() && succeeded_;
+            succeeded_ = member.session.sum_up() && succeeded_;
             waiting_.push_back(member.number);
             return false;
         }
-        report(member.visit);
+        report(member.session);
         if (live.hash()) {
             match_over_ = true;
             waiting_.clear();
@@ -99,11 +100,11 @@ private:
         return false;
     }
 
-    void report(Visit& visit) {
-        const bool succeeded = visit.sum_up();
-        if (succeeded && command_.json && visit.live().generation() != 0) print_state(visit.live());
+    void report(Session& session) {
+        const bool succeeded = session.sum_up();
+        if (succeeded && command_.json && session.live().generation() != 0) print_state(session.live());
         // One that was still connecting as the match ended has not failed.
-        succeeded_ = succeeded_ && (succeeded || (match_over_ && visit.live().generation() == 0));
+        succeeded_ = succeeded_ && (succeeded || (match_over_ && session.live().generation() == 0));
     }
 
     const ClientCommand& command_;

@@ -7,7 +7,7 @@
 #include "client/apps/conversation_controls.h"
 #include "client/apps/modes.h"
 #include "client/apps/network_overlay.h"
-#include "client/apps/visit.h"
+#include "client/apps/session.h"
 #include "common/core/text.h"
 
 namespace rubble {
@@ -16,13 +16,13 @@ namespace {
 constexpr auto listening_interval = std::chrono::milliseconds(3);
 
 /// The window's side of a live match.
-class Cockpit {
+class MatchWindow {
 public:
-    Cockpit(const ClientCommand& command, Presenter& presenter, Visit& visit)
+    MatchWindow(const ClientCommand& command, Presenter& presenter, Session& session)
         : command_(command),
           presenter_(presenter),
-          visit_(visit),
-          live_(visit.live()),
+          session_(session),
+          live_(session.live()),
           window_(command.size) {
         if (plays_) presenter.overlays.help = help_rows(Seat::player);
     }
@@ -35,7 +35,7 @@ public:
         if (plays_ && live_.generation() != 0) {
             for (TypedCommand& said :
                  conversation_.apply(gestures, to_vec(window_.picture_size()), presenter_.conversation))
-                visit_.send(std::move(said));
+                session_.send(std::move(said));
         }
         if (gestures.pressed({GLFW_KEY_ESCAPE})) window_.close();
         if (gestures.pressed({GLFW_KEY_F2})) shows_network_ = !shows_network_;
@@ -74,7 +74,7 @@ private:
 
     const ClientCommand& command_;
     Presenter& presenter_;
-    Visit& visit_;
+    Session& session_;
     LiveMatch& live_;
     Window window_;
     ConversationControls conversation_;
@@ -88,29 +88,29 @@ private:
 }  // namespace
 
 int play_match(const ClientCommand& command) {
-    Visit visit(command.live, command.commands,
-                command.bots > 0 ? std::optional(Bot(bot_seed(command))) : std::nullopt,
-                Instant::clock::now());
-    Presenter presenter(visit.live(), command);
-    std::optional<Cockpit> cockpit;
-    if (!command.headless) cockpit.emplace(command, presenter, visit);
+    Session session(command.live, command.commands,
+                    command.bots > 0 ? std::optional(Bot(bot_seed(command))) : std::nullopt,
+                    Instant::clock::now());
+    Presenter presenter(session.live(), command);
+    std::optional<MatchWindow> window;
+    if (!command.headless) window.emplace(command, presenter, session);
 
     Pacer pacer(ticks_per_second);
-    while (!visit.closed() && !stop_requested() && !(cockpit && cockpit->closed())) {
+    while (!session.closed() && !stop_requested() && !(window && window->closed())) {
         // A datagram that waited for the next frame would add to the round trip and the jitter.
-        while (cockpit && pacer.nap(listening_interval)) visit.advance(Instant::clock::now());
+        while (window && pacer.nap(listening_interval)) session.advance(Instant::clock::now());
         const Instant now = pacer.wait();
-        if (cockpit) cockpit->read_controls();
-        visit.advance(now);
+        if (window) window->read_controls();
+        session.advance(now);
         presenter.observe();
-        if (cockpit) cockpit->show();
-        if (command.seconds && visit.seconds_played(now) >= command.seconds) break;
+        if (window) window->show();
+        if (command.seconds && session.seconds_played(now) >= command.seconds) break;
     }
-    finish_sending(std::array{&visit});
+    finish_sending(std::array{&session});
     presenter.observe();
-    const bool succeeded = visit.sum_up();
+    const bool succeeded = session.sum_up();
     if (succeeded) presenter.report();
-    hang_up(std::array{&visit.live()});
+    hang_up(std::array{&session.live()});
     return succeeded ? 0 : 1;
 }
 

@@ -37,7 +37,7 @@ struct Client::State {
     Instant reported_at;
     std::optional<Instant> concluded_at;
 
-    /// The handler's replica, from when that has a picture until the next one does.
+    /// The replica that is drawn. In a change of level it stays the old one until the new one has a picture.
     std::shared_ptr<Replica> shown;
     std::uint32_t generation = 0;
     Predictor predictor;
@@ -110,7 +110,7 @@ struct Client::State {
             predictor.advance(*shown, *slot, handler.inputs(), now, counts, events);
         } else {
             predictor = {};
-            shown->ground().show_foreseen({});
+            shown->ground().show_predicted({});
         }
         view.reset();
     }

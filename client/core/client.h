@@ -100,7 +100,7 @@ public:
     std::uint32_t generation() const;
     /// Without the seed and the rules.
     const MatchSetup& setup() const;
-    /// The ground that belongs under view(), with one's own carves foreseen.
+    /// The ground that belongs under view(), with one's own carves predicted.
     const World& world() const;
     /// With every edit that has come, which is a little ahead of the picture.
     const World& latest_world() const;

@@ -1,5 +1,7 @@
 #include "client/core/ground_copy.h"
 
+#include "common/world/disc.h"
+
 namespace rubble {
 namespace {
 
@@ -14,6 +16,22 @@ World world_from(const MatchSetup& setup, const Ground& ground) {
 }
 
 }  // namespace
+
+Rect CarveOverlay::lay(const Edit& carve, World& world) {
+    // A carve also removes the specks that it cuts loose, which reach at most a chunk further.
+    const Rect reach =
+        disc_bounds(carve.at, furthest_reach_px(world.level(), carve.radius_px)).grown(chunk_side_px + 1);
+    world.terrain().for_each_chunk_under(
+        reach, [&](std::size_t chunk) { covered_.try_emplace(chunk, world.terrain().chunks()[chunk]); });
+    return world.apply(carve);
+}
+
+void CarveOverlay::lift(World& world) {
+    for (const auto& [chunk, bits] : covered_) {
+        if (world.terrain().chunks()[chunk] != bits) world.set_terrain_chunk(chunk, bits);
+    }
+    covered_.clear();
+}
 
 GroundCopy::GroundCopy(const MatchSetup& setup, const Ground& ground, std::uint32_t edit_count)
     : latest_(world_from(setup, ground)), shown_(latest_), edit_count_(edit_count) {}
@@ -57,24 +75,24 @@ void GroundCopy::skip_to(const Ground& ground, std::uint32_t edit_count) {
 
 void GroundCopy::apply_up_to(std::uint32_t edit_count) {
     while (!unapplied_.empty() && edit_count_ - unapplied_.size() < edit_count) apply_next();
-    lay_foreseen();
+    lay_predicted();
 }
 
-void GroundCopy::show_foreseen(std::vector<Edit> carves) {
-    if (carves == foreseen_) return;
+void GroundCopy::show_predicted(std::vector<Edit> carves) {
+    if (carves == predicted_) return;
     overlay_.lift(shown_);
     is_overlaid_ = false;
-    for (const Rect rect : std::exchange(foreseen_rects_, {})) note_change(rect);
-    foreseen_ = std::move(carves);
-    lay_foreseen();
-    for (const Rect rect : foreseen_rects_) note_change(rect);
+    for (const Rect rect : std::exchange(predicted_rects_, {})) note_change(rect);
+    predicted_ = std::move(carves);
+    lay_predicted();
+    for (const Rect rect : predicted_rects_) note_change(rect);
 }
 
-void GroundCopy::lay_foreseen() {
+void GroundCopy::lay_predicted() {
     if (std::exchange(is_overlaid_, true)) return;
-    foreseen_rects_.resize(foreseen_.size());
-    for (std::size_t i = 0; i < foreseen_.size(); ++i)
-        foreseen_rects_[i] = enclosing(foreseen_rects_[i], overlay_.lay(foreseen_[i], shown_));
+    predicted_rects_.resize(predicted_.size());
+    for (std::size_t i = 0; i < predicted_.size(); ++i)
+        predicted_rects_[i] = enclosing(predicted_rects_[i], overlay_.lay(predicted_[i], shown_));
 }
 
 void GroundCopy::apply_next() {

@@ -1,14 +1,27 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <span>
 #include <utility>
 
-#include "client/core/carve_overlay.h"
 #include "common/protocol/server_messages.h"
 #include "common/world/match_setup.h"
+#include "common/world/world.h"
 
 namespace rubble {
+
+/// Carves that the server has yet to confirm, laid over a world so that they can be lifted off again.
+class CarveOverlay {
+public:
+    /// Returns a rectangle that holds all that changed.
+    Rect lay(const Edit& carve, World& world);
+    /// The world must have had no other change since the first was laid.
+    void lift(World& world);
+
+private:
+    std::map<std::size_t, Chunk> covered_;
+};
 
 /// A client's terrain and tiles, twice: with every edit that has come, for prediction, and with those that
 /// the picture has reached, for drawing.
@@ -28,8 +41,8 @@ public:
     void skip_to(const Ground& ground, std::uint32_t edit_count);
 
     void apply_up_to(std::uint32_t edit_count);
-    /// Lays these over shown(), in place of those that it was last given.
-    void show_foreseen(std::vector<Edit> carves);
+    /// Lays the player's unconfirmed carves over shown(), in place of the last call's.
+    void show_predicted(std::vector<Edit> carves);
     /// For a prediction to lay carves over. They must be lifted before any other call.
     World& borrow_latest() { return latest_; }
 
@@ -40,7 +53,7 @@ public:
 
 private:
     void apply_next();
-    void lay_foreseen();
+    void lay_predicted();
     void note_change(Rect rect);
 
     World latest_;
@@ -50,8 +63,8 @@ private:
     /// Before each of the newest edits, since snapshots bring edits sooner than checksums come.
     std::deque<std::uint64_t> past_checksums_;
     std::vector<Rect> changes_;
-    std::vector<Edit> foreseen_;
-    std::vector<Rect> foreseen_rects_;
+    std::vector<Edit> predicted_;
+    std::vector<Rect> predicted_rects_;
     CarveOverlay overlay_;
     bool is_overlaid_ = false;
 };

@@ -11,14 +11,14 @@
 namespace rubble {
 namespace {
 
-/// Of its true speed, until the picture has caught up.
+/// A predicted shot flies at this share of its true speed, until the picture has caught up with it.
 constexpr double handover_pace = 0.75;
 constexpr double shot_error_half_life_ticks = 3;
 /// Bodies are looked for this often along a tick's way. Only the ground needs every pixel.
 constexpr float body_probe_px = 4;
 constexpr float longest_beam_px = 4'000;
 /// Far above the ids that a server reaches.
-constexpr std::uint32_t first_foreseen_id = 0xC000'0000;
+constexpr std::uint32_t first_predicted_id = 0xC000'0000;
 
 std::optional<float> share_to_body(std::span<const Obstacle> obstacles, std::span<const Rect> targets,
                                    Vec2 from, Vec2 way) {
@@ -38,13 +38,13 @@ std::optional<float> share_to_body(std::span<const Obstacle> obstacles, std::spa
 
 }  // namespace
 
-OwnShots::Volley OwnShots::launch(const Replica& replica, Slot slot, const Act& act, double now) const {
-    const Weapon& weapon = replica.setup().settings.weapons[act.input.weapon];
-    Random spread = spread_random(replica.round().number, slot, act.tick);
-    Volley volley{.act = act, .time = std::max<double>(now, act.tick - 1)};
+OwnShots::Volley OwnShots::launch(const Replica& replica, Slot slot, const Action& action, double now) const {
+    const Weapon& weapon = replica.setup().settings.weapons[action.input.weapon];
+    Random spread = spread_random(replica.round().number, slot, action.tick);
+    Volley volley{.action = action, .time = std::max<double>(now, action.tick - 1)};
     for (int i = 0; i < weapon.count; ++i)
         volley.pellets.push_back(
-            {{to_vec(act.from)}, launch_velocity(weapon, degrees_of(act.input.aim), spread)});
+            {{to_vec(action.from)}, launch_velocity(weapon, degrees_of(action.input.aim), spread)});
     return volley;
 }
 
@@ -75,7 +75,7 @@ void OwnShots::match_with_server(const Replica& replica, Slot slot) {
             auto volley = std::ranges::find(volleys_, real.fired_at, &Volley::fired_at);
             if (volley == volleys_.end()) {
                 volley = std::ranges::find_if(volleys_, [&](const Volley& one) {
-                    return one.fired_at == 0 && real.fired_at - one.act.tick <= act_grace_ticks;
+                    return one.fired_at == 0 && real.fired_at - one.action.tick <= action_grace_ticks;
                 });
             }
             if (volley == volleys_.end()) continue;
@@ -84,7 +84,7 @@ void OwnShots::match_with_server(const Replica& replica, Slot slot) {
             if (pellet == volley->pellets.end()) pellet = std::ranges::find(volley->pellets, 0U, &Pellet::id);
             if (pellet == volley->pellets.end()) continue;
             pellet->id = real.id;
-            const std::size_t age = sample->tick - volley->act.tick + 1;
+            const std::size_t age = sample->tick - volley->action.tick + 1;
             if (age < pellet->path.size())
                 pellet->error = to_vec(real.position) * (1.0F / subpixels_per_px) - pellet->path[age];
         }
@@ -92,18 +92,19 @@ void OwnShots::match_with_server(const Replica& replica, Slot slot) {
 }
 
 void OwnShots::show(const Replica& replica, Volley& volley, double elapsed_ticks) {
-    const Weapon& weapon = replica.setup().settings.weapons[volley.act.input.weapon];
-    const double age = volley.time - (volley.act.tick - 1);
+    const Weapon& weapon = replica.setup().settings.weapons[volley.action.input.weapon];
+    const double age = volley.time - (volley.action.tick - 1);
     const auto whole = static_cast<std::size_t>(age);
     const auto faded = static_cast<float>(std::exp2(-elapsed_ticks / shot_error_half_life_ticks));
     for (std::uint32_t i = 0; i < volley.pellets.size(); ++i) {
         Pellet& pellet = volley.pellets[i];
         fly(replica, weapon, pellet, whole + 1);
         const std::size_t last = pellet.path.size() - 1;
-        // One that was wrongly thought to end is the server's again, from where it seemed to.
-        if (pellet.has_ended && picture_time_ > volley.act.tick + static_cast<double>(last)) continue;
+        // Once the picture passes the predicted impact, stop hiding the server's projectile: it may have
+        // flown on.
+        if (pellet.has_ended && picture_time_ > volley.action.tick + static_cast<double>(last)) continue;
         if (pellet.id != 0) hidden_ids_.push_back(pellet.id);
-        // What may bounce off a body or bore on waits there for the server's word.
+        // A shot that may bounce or drill stays drawn at its impact until the server shows how it goes on.
         if (whole >= last && weapon.bounce == 0 && weapon.drill == 0) continue;
         pellet.shown_error = pellet.error + (pellet.shown_error - pellet.error) * faded;
         const std::size_t leg = std::min(whole, last - 1);
@@ -111,13 +112,14 @@ void OwnShots::show(const Replica& replica, Volley& volley, double elapsed_ticks
         const Vec2 at = pellet.path[leg] +
                         way * static_cast<float>(std::min(age - static_cast<double>(leg), 1.0)) +
                         pellet.shown_error;
-        shown_.push_back({first_foreseen_id | (volley.act.tick * 64 + i), volley.act.input.weapon,
+        shown_.push_back({first_predicted_id | (volley.action.tick * 64 + i), volley.action.input.weapon,
                           rounded(at * subpixels_per_px), aim_of_degrees(atan2_degrees(way.y, way.x))});
     }
 }
 
-void OwnShots::add_beams(const Replica& replica, Slot slot, const Act& act, std::deque<Event>& events) const {
-    for (const Pellet& pellet : launch(replica, slot, act, 0).pellets) {
+void OwnShots::add_beams(const Replica& replica, Slot slot, const Action& action,
+                         std::deque<Event>& events) const {
+    for (const Pellet& pellet : launch(replica, slot, action, 0).pellets) {
         const Vec2 from = pellet.path[0];
         Vec2 way = pellet.velocity_px_per_s * (longest_beam_px / length(pellet.velocity_px_per_s));
         if (const auto hit = first_solid_between(replica.ground().latest().blocked(), from, from + way))
@@ -127,22 +129,23 @@ void OwnShots::add_beams(const Replica& replica, Slot slot, const Act& act, std:
                           .type = EventType::beam,
                           .player = replica.name_of(slot),
                           .at = pixel_at(from + way),
-                          .text = replica.setup().settings.weapons[act.input.weapon].name});
+                          .text = replica.setup().settings.weapons[action.input.weapon].name});
     }
 }
 
-void OwnShots::advance(const Replica& replica, Slot slot, const ForeseenActs& fired,
-                       const std::optional<Act>& coming, double now, std::deque<Event>& events) {
+void OwnShots::advance(const Replica& replica, Slot slot, const PredictedActions& fired,
+                       const std::optional<Action>& coming, double now, std::deque<Event>& events) {
     const double elapsed = replica.time() - std::exchange(picture_time_, replica.time());
     shown_.clear();
     hidden_ids_.clear();
     for (Volley& volley : volleys_) volley.time += elapsed * handover_pace;
     std::erase_if(volleys_, [&](const Volley& volley) {
-        const bool is_taken_back = volley.act.tick + act_grace_ticks >= picture_time_ &&
-                                   std::ranges::count(fired.acts(), volley.act.tick, &Act::tick) == 0;
+        const bool is_taken_back =
+            volley.action.tick + action_grace_ticks >= picture_time_ &&
+            std::ranges::count(fired.actions(), volley.action.tick, &Action::tick) == 0;
         return is_taken_back || volley.time <= picture_time_;
     });
-    const bool has_new = !fired.acts().empty() && fired.acts().back().tick > launched_up_to_;
+    const bool has_new = !fired.actions().empty() && fired.actions().back().tick > launched_up_to_;
     if (volleys_.empty() && !has_new && !coming) return;
 
     const Settings& settings = replica.setup().settings;
@@ -154,13 +157,13 @@ void OwnShots::advance(const Replica& replica, Slot slot, const ForeseenActs& fi
         if (character.alive && character.slot != slot)
             targets_.push_back(character_box(character.state, settings));
     }
-    for (const Act& act : fired.acts()) {
-        if (act.tick <= launched_up_to_) continue;
-        launched_up_to_ = act.tick;
-        if (settings.weapons[act.input.weapon].hitscan) {
-            add_beams(replica, slot, act, events);
+    for (const Action& action : fired.actions()) {
+        if (action.tick <= launched_up_to_) continue;
+        launched_up_to_ = action.tick;
+        if (settings.weapons[action.input.weapon].hitscan) {
+            add_beams(replica, slot, action, events);
         } else {
-            volleys_.push_back(launch(replica, slot, act, now));
+            volleys_.push_back(launch(replica, slot, action, now));
         }
     }
     match_with_server(replica, slot);

@@ -3,7 +3,7 @@
 #include <deque>
 #include <optional>
 
-#include "client/core/foreseen_acts.h"
+#include "client/core/predicted_actions.h"
 #include "client/core/replica.h"
 #include "common/world/medium.h"
 #include "common/world/obstacle.h"
@@ -16,26 +16,26 @@ class OwnShots {
 public:
     /// `now` is the predicted present in ticks, and `coming` a shot whose input is not yet final. Hitscan
     /// shots add their beams to `events`.
-    void advance(const Replica& replica, Slot slot, const ForeseenActs& fired,
-                 const std::optional<Act>& coming, double now, std::deque<Event>& events);
+    void advance(const Replica& replica, Slot slot, const PredictedActions& fired,
+                 const std::optional<Action>& coming, double now, std::deque<Event>& events);
 
-    /// Puts them in place of the server's.
+    /// Puts the predicted projectiles in place of the server's.
     void apply_to(View& view) const;
 
 private:
     struct Pellet {
-        /// Where it is at the tick before the act's, and at each tick after, as far as it has been flown.
+        /// Where it is at the tick before the action's, and at each tick after, as far as it has been flown.
         std::vector<Vec2> path;
         Vec2 velocity_px_per_s;
         bool has_ended = false;
-        /// The server's, once a snapshot has shown it.
+        /// The id of the server's projectile, once a snapshot has shown it.
         std::uint32_t id = 0;
         /// From the path to the server's, and as much of that as is drawn by now.
         Vec2 error;
         Vec2 shown_error;
     };
     struct Volley {
-        Act act;
+        Action action;
         std::vector<Pellet> pellets;
         /// The moment that is drawn.
         double time = 0;
@@ -43,17 +43,17 @@ private:
         Tick fired_at = 0;
     };
 
-    Volley launch(const Replica& replica, Slot slot, const Act& act, double now) const;
+    Volley launch(const Replica& replica, Slot slot, const Action& action, double now) const;
     void fly(const Replica& replica, const Weapon& weapon, Pellet& pellet, std::size_t ticks) const;
     void match_with_server(const Replica& replica, Slot slot);
     void show(const Replica& replica, Volley& volley, double elapsed_ticks);
-    void add_beams(const Replica& replica, Slot slot, const Act& act, std::deque<Event>& events) const;
+    void add_beams(const Replica& replica, Slot slot, const Action& action, std::deque<Event>& events) const;
 
     std::deque<Volley> volleys_;
     Tick launched_up_to_ = 0;
     double picture_time_ = 0;
     std::optional<std::vector<ActiveZone>> zones_;
-    /// As they are drawn, while there is a shot to stop.
+    /// What a predicted shot can hit, where the picture has it. Updated only while shots fly.
     std::vector<Obstacle> obstacles_;
     std::vector<Rect> targets_;
     std::vector<ProjectileView> shown_;

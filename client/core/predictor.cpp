@@ -27,7 +27,7 @@ std::vector<double> seesaw_limits(const MatchSetup& setup) {
     return limits;
 }
 
-/// Where it gets to if it keeps its speed.
+/// Extrapolates a seesaw at its present speed, as far as its limit.
 Pose pose_after(const SeesawView& seesaw, Tick ticks, double limit_deg) {
     const double seconds = ticks * tick_seconds;
     const double reach = std::max(limit_deg, std::abs(seesaw.pose.degrees()));
@@ -40,7 +40,7 @@ Pose pose_after(const SeesawView& seesaw, Tick ticks, double limit_deg) {
             Pose::of({}, std::clamp(degrees, -reach, reach)).angle};
 }
 
-Edit edit_of(const Act& carve, const Settings& settings) {
+Edit edit_of(const Action& carve, const Settings& settings) {
     return {EditKind::carve, carve_centre(carve.from, carve.input.target, settings.terrain),
             settings.terrain.click_radius};
 }
@@ -71,29 +71,29 @@ bool Predictor::may_act(const Replica& replica) const {
     return replica.setup().settings.network.predict_shots && !states_.back().frozen && !replica.round().over;
 }
 
-std::optional<Act> Predictor::shot_by(const Replica& replica, const Input& input) const {
+std::optional<Action> Predictor::shot_by(const Replica& replica, const Input& input) const {
     const std::vector<Weapon>& weapons = replica.setup().settings.weapons;
-    Act act{last_tick() + 1, states_.back().centre, input};
-    if (!confirmed_->may_select(weapons, input.weapon)) act.input.weapon = confirmed_->weapon;
-    if (!input.fire || !may_act(replica) || !shots_.allows(act.tick) ||
-        !confirmed_->may_select(weapons, act.input.weapon))
+    Action action{last_tick() + 1, states_.back().centre, input};
+    if (!confirmed_->may_select(weapons, input.weapon)) action.input.weapon = confirmed_->weapon;
+    if (!input.fire || !may_act(replica) || !shots_.allows(action.tick) ||
+        !confirmed_->may_select(weapons, action.input.weapon))
         return std::nullopt;
-    act.reload_ticks = ticks_in(weapons[act.input.weapon].reload);
-    return act;
+    action.reload_ticks = ticks_in(weapons[action.input.weapon].reload);
+    return action;
 }
 
-std::optional<Act> Predictor::carve_by(const Replica& replica, const Input& input) const {
+std::optional<Action> Predictor::carve_by(const Replica& replica, const Input& input) const {
     const TerrainSettings& terrain = replica.setup().settings.terrain;
-    const Act act{last_tick() + 1, states_.back().centre, input, ticks_in(terrain.click_reload)};
-    return input.carve && terrain.click_radius != 0 && may_act(replica) && carves_.allows(act.tick)
-               ? std::optional(act)
+    const Action action{last_tick() + 1, states_.back().centre, input, ticks_in(terrain.click_reload)};
+    return input.carve && terrain.click_radius != 0 && may_act(replica) && carves_.allows(action.tick)
+               ? std::optional(action)
                : std::nullopt;
 }
 
 void Predictor::lay_carves(Replica& replica, Tick tick) {
-    for (const Act& act : carves_.acts()) {
-        if (act.tick > laid_up_to_ && act.tick <= tick)
-            overlay_.lay(edit_of(act, replica.setup().settings), replica.ground().borrow_latest());
+    for (const Action& action : carves_.actions()) {
+        if (action.tick > laid_up_to_ && action.tick <= tick)
+            overlay_.lay(edit_of(action, replica.setup().settings), replica.ground().borrow_latest());
     }
     laid_up_to_ = tick;
 }
@@ -103,13 +103,13 @@ void Predictor::lift_carves(Replica& replica) {
     laid_up_to_ = 0;
 }
 
-void Predictor::play_up_to(Replica& replica, const InputLog& inputs) {
+void Predictor::replay_inputs(Replica& replica, const InputLog& inputs) {
     for (Tick tick = last_tick(); tick < inputs.next_tick() && states_.size() <= max_predicted_ticks;
          ++tick) {
         const Input input = inputs.at(tick);
         if (tick >= acted_up_to_) {
-            if (const std::optional<Act> shot = shot_by(replica, input)) shots_.add(*shot);
-            if (const std::optional<Act> carve = carve_by(replica, input)) carves_.add(*carve);
+            if (const std::optional<Action> shot = shot_by(replica, input)) shots_.add(*shot);
+            if (const std::optional<Action> carve = carve_by(replica, input)) carves_.add(*carve);
             acted_up_to_ = tick + 1;
         }
         lay_carves(replica, tick);
@@ -129,7 +129,7 @@ void Predictor::rebase(const Replica& replica, const CharacterView& confirmed, T
     std::erase_if(near_, [&](const Obstacle& obstacle) { return !overlap(obstacle.bounds, reach); });
 }
 
-Vec2 Predictor::seating(const Replica& replica, const MoveState& state, Tick tick) const {
+Vec2 Predictor::rider_offset(const Replica& replica, const MoveState& state, Tick tick) const {
     const std::size_t index = state.support - 1;
     if (index >= bodies_.seesaws.size()) return {};
     const Frame predicted =
@@ -147,58 +147,60 @@ void Predictor::advance(Replica& replica, Slot slot, const InputLog& inputs, Ins
     error_ = error_ * static_cast<float>(
                           std::exp2(-to_seconds(now - std::exchange(shown_at_, now)) / error_half_life_s));
     input_ = inputs.upcoming();
-    follow(replica, *own, sample->tick, inputs, counts);
+    reconcile(replica, *own, sample->tick, inputs, counts);
     lift_carves(replica);
-    show_acts(replica, slot, inputs, events);
+    show_actions(replica, slot, inputs, events);
 }
 
-void Predictor::show_acts(Replica& replica, Slot slot, const InputLog& inputs, std::deque<Event>& events) {
-    // By then the picture has the server's own.
+void Predictor::show_actions(Replica& replica, Slot slot, const InputLog& inputs, std::deque<Event>& events) {
+    // Older actions are dropped, since the picture has reached the server's versions of them.
     const auto shown_tick = static_cast<Tick>(replica.time());
-    const Tick oldest = shown_tick - std::min(shown_tick, act_grace_ticks);
+    const Tick oldest = shown_tick - std::min(shown_tick, action_grace_ticks);
     shots_.forget_before(oldest);
     carves_.forget_before(oldest);
     const bool is_present = confirmed_->alive && last_tick() == inputs.next_tick();
     std::vector<Edit> carves;
-    for (const Act& act : carves_.acts()) carves.push_back(edit_of(act, replica.setup().settings));
+    for (const Action& action : carves_.actions())
+        carves.push_back(edit_of(action, replica.setup().settings));
     if (const auto coming = is_present ? carve_by(replica, input_) : std::nullopt)
         carves.push_back(edit_of(*coming, replica.setup().settings));
-    replica.ground().show_foreseen(std::move(carves));
+    replica.ground().show_predicted(std::move(carves));
     own_shots_.advance(replica, slot, shots_, is_present ? shot_by(replica, input_) : std::nullopt,
                        last_tick() + inputs.fraction(), events);
 }
 
 bool Predictor::has_shown(const Event& event, const std::string& name) const {
     return event.type == EventType::beam && event.player == name &&
-           std::ranges::any_of(shots_.acts(),
-                               [&](const Act& act) { return event.tick - act.tick <= act_grace_ticks; });
+           std::ranges::any_of(shots_.actions(), [&](const Action& action) {
+               return event.tick - action.tick <= action_grace_ticks;
+           });
 }
 
-void Predictor::follow(Replica& replica, const CharacterView& own, Tick confirmed_at, const InputLog& inputs,
-                       PredictionCounts& counts) {
+void Predictor::reconcile(Replica& replica, const CharacterView& own, Tick confirmed_at,
+                          const InputLog& inputs, PredictionCounts& counts) {
     // Whatever would make the picture jump goes into the error, which then fades.
-    const auto seated = [&] { return seating(replica, states_.back(), last_tick()); };
+    const auto seated = [&] { return rider_offset(replica, states_.back(), last_tick()); };
     const bool continuous = confirmed_ && confirmed_->alive;
     if (continuous) {
         const EntityId support = states_.back().support;
         const Vec2 before = seated();
-        play_up_to(replica, inputs);
+        replay_inputs(replica, inputs);
         if (states_.back().support != support) error_ = error_ + before - seated();
     }
     if (!confirmed_ || confirmed_at > confirmed_tick_) {
         const Vec2 before = continuous ? to_vec(states_.back().centre) + seated() : Vec2();
         const Tick since = confirmed_at - confirmed_tick_;
-        const std::deque<MoveState> foreseen = std::move(states_);
+        const std::deque<MoveState> predicted = std::move(states_);
         lift_carves(replica);
         shots_.confirm(confirmed_at, own.may_fire_at);
         carves_.confirm(confirmed_at, own.may_carve_at);
         rebase(replica, own, confirmed_at);
-        if (own.alive) play_up_to(replica, inputs);
+        if (own.alive) replay_inputs(replica, inputs);
         if (continuous && own.alive) {
             const bool held =
-                since < foreseen.size() &&
-                std::mismatch(foreseen.begin() + since, foreseen.end(), states_.begin(), states_.end())
-                        .first == foreseen.end();
+                since < predicted.size() &&
+                std::mismatch(predicted.begin() + since, predicted.end(), states_.begin(), states_.end())
+                        .first == predicted.end();
             counts.predicted_ticks += since;
             counts.corrected_ticks += held ? 0 : since;
         }
@@ -208,16 +210,16 @@ void Predictor::follow(Replica& replica, const CharacterView& own, Tick confirme
     place_ = to_vec(states_.back().centre) + seated() + error_;
     if (confirmed_->alive && last_tick() == inputs.next_tick()) {
         lay_carves(replica, last_tick());
-        place_ = place_ + coming_stride(replica) * static_cast<float>(inputs.fraction());
+        place_ = place_ + next_stride(replica) * static_cast<float>(inputs.fraction());
     }
 }
 
-Vec2 Predictor::coming_stride(const Replica& replica) const {
+Vec2 Predictor::next_stride(const Replica& replica) const {
     const MoveState& state = states_.back();
     const MoveState next = step(replica, state, last_tick(), input_);
     const Vec2 stride = to_vec(next.centre - state.centre);
     if (next.support != state.support) return stride;
-    return stride + seating(replica, next, last_tick() + 1) - seating(replica, state, last_tick());
+    return stride + rider_offset(replica, next, last_tick() + 1) - rider_offset(replica, state, last_tick());
 }
 
 void Predictor::apply_to(View& view) const {

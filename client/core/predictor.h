@@ -7,6 +7,22 @@
 #include "client/core/replica.h"
 #include "common/world/obstacle.h"
 
+// Client-side prediction, so that the player's own character answers the controls a round trip before the
+// server can.
+//
+// The client makes an input for each tick and keeps it (InputLog). When a snapshot confirms the character at
+// some tick, the Predictor starts again from that state, and replays the later inputs through `move`, the
+// integer function that the server runs too. So it is exact unless the server knew more: a blast, another
+// player's edit, a body that changed course. Seesaws are extrapolated at their last speed, and other bodies
+// stay where the newest snapshot has them. After a misprediction the state is corrected at once, and only the
+// picture lags: the difference becomes an offset that halves every 60 ms.
+//
+// Shots and carves are predicted too (PredictedActions). A predicted carve is laid over the ground during the
+// replay, so that a player can walk into a tunnel while digging it, and is lifted off again before any of the
+// server's edits is applied. OwnShots draws the shots.
+//
+// All else is drawn a little in the past, between two snapshots (Replica). A character who rides a seesaw is
+// therefore moved from the predicted seesaw to the same place on the drawn one.
 namespace rubble {
 
 struct PredictionCounts {
@@ -14,10 +30,11 @@ struct PredictionCounts {
     std::uint64_t corrected_ticks = 0;
 };
 
-/// One's own character, played on from the server's newest word with the inputs that it has not yet seen.
+/// The player's own character: its last confirmed state, with the later inputs replayed.
 class Predictor {
 public:
-    /// It lays its carves over the replica's shown ground. It adds its own beams to `events`.
+    /// Call once a frame. Lays the predicted carves over the replica's shown ground, and adds predicted beams
+    /// to `events`.
     void advance(Replica& replica, Slot slot, const InputLog& inputs, Instant now, PredictionCounts& counts,
                  std::deque<Event>& events);
 
@@ -29,38 +46,39 @@ public:
     void apply_to(View& view) const;
 
 private:
-    void follow(Replica& replica, const CharacterView& own, Tick confirmed_at, const InputLog& inputs,
-                PredictionCounts& counts);
+    void reconcile(Replica& replica, const CharacterView& own, Tick confirmed_at, const InputLog& inputs,
+                   PredictionCounts& counts);
     /// What `input` would do in the step after the last state.
-    std::optional<Act> shot_by(const Replica& replica, const Input& input) const;
-    std::optional<Act> carve_by(const Replica& replica, const Input& input) const;
+    std::optional<Action> shot_by(const Replica& replica, const Input& input) const;
+    std::optional<Action> carve_by(const Replica& replica, const Input& input) const;
     bool may_act(const Replica& replica) const;
-    /// Makes the latest ground what the step from `tick` would meet.
+    /// Lays the predicted carves up to `tick` over the latest ground, for the step from `tick` to collide
+    /// with.
     void lay_carves(Replica& replica, Tick tick);
     void lift_carves(Replica& replica);
-    void show_acts(Replica& replica, Slot slot, const InputLog& inputs, std::deque<Event>& events);
+    void show_actions(Replica& replica, Slot slot, const InputLog& inputs, std::deque<Event>& events);
     void rebase(const Replica& replica, const CharacterView& confirmed, Tick tick);
     std::vector<Obstacle> obstacles_at(Tick tick, const Level& level) const;
     MoveState step(const Replica& replica, const MoveState& state, Tick from, const Input& input) const;
-    void play_up_to(Replica& replica, const InputLog& inputs);
+    void replay_inputs(Replica& replica, const InputLog& inputs);
     /// From where a rider is predicted to be, to the same place on its seesaw as the picture has that.
-    Vec2 seating(const Replica& replica, const MoveState& state, Tick tick) const;
+    Vec2 rider_offset(const Replica& replica, const MoveState& state, Tick tick) const;
     /// The tick that is under way, tried with the controls as they are, so that a press shows at once.
-    Vec2 coming_stride(const Replica& replica) const;
+    Vec2 next_stride(const Replica& replica) const;
     Tick last_tick() const { return confirmed_tick_ + static_cast<Tick>(states_.size()) - 1; }
 
     std::optional<CharacterView> confirmed_;
     Tick confirmed_tick_ = 0;
-    /// For each tick from the confirmed one.
+    /// The confirmed state, and then a predicted one for each later tick.
     std::deque<MoveState> states_;
-    /// As the server last had them, and the ones near the character, placed.
+    /// The bodies of the newest snapshots, and as obstacles those that are near the character.
     View bodies_;
     std::vector<Obstacle> near_;
     std::vector<double> seesaw_limits_deg_;
 
-    ForeseenActs shots_;
-    ForeseenActs carves_;
-    /// The inputs before this tick have had their chance to act.
+    PredictedActions shots_;
+    PredictedActions carves_;
+    /// Inputs before this tick have been checked for shots and carves, which a replay must not repeat.
     Tick acted_up_to_ = 0;
     CarveOverlay overlay_;
     Tick laid_up_to_ = 0;

@@ -23,7 +23,7 @@ public:
     void receive(Final last);
     void receive(AttributeUpdate update) { attribute_updates_.push_back(std::move(update)); }
 
-    /// Until the repair comes, edits are taken in the server's order alone.
+    /// Until the repair comes, only the reliable updates' edits are applied, and not the snapshots' copies.
     void await_repair() { awaits_repair_ = true; }
     bool awaits_repair() const { return awaits_repair_; }
 
@@ -58,7 +58,7 @@ private:
     BodyStore bodies_;
     bool awaits_repair_ = false;
 
-    /// As of the picture, and what it has yet to reach.
+    /// The players, round and values as of the picture, and the updates that it has yet to reach.
     View status_;
     std::deque<Update> updates_;
     std::deque<AttributeUpdate> attribute_updates_;

@@ -3,9 +3,9 @@
 namespace rubble {
 namespace {
 
-/// From the last word heard. The server keeps a character for as long.
+/// Counted from the last datagram heard. The server keeps a character for as long.
 constexpr std::chrono::seconds reconnect_patience{35};
-/// For a client that was itself asleep for longer.
+/// A client that was suspended for longer than that still tries for this long.
 constexpr std::chrono::seconds least_reconnect{5};
 
 }  // namespace

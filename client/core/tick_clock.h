@@ -12,9 +12,10 @@ constexpr double local_ticks(Instant now) {
     return to_seconds(now.time_since_epoch()) * ticks_per_second;
 }
 
-/// Tells a match's time as the local time plus an offset. Each observation is an offset that would only just
-/// have done, and the clock keeps a margin beyond nearly all the recent ones. So it follows the delay, the
-/// jitter and the loss of a link, and it does so by running a little fast or slow.
+/// Estimates a match's time as the local time plus an offset. Each observation is the offset with which one
+/// datagram would have been just in time. The clock aims a margin beyond the worst of the recent
+/// observations, outliers aside, so it adapts to a link's delay, jitter and loss. It gets there by running a
+/// little fast or slow, since a jump would show.
 class TickClock {
 public:
     /// A positive margin keeps it ahead of the observations, and a negative one behind them.

@@ -14,8 +14,8 @@ ClientOptions aimed_at(ClientOptions options, const Endpoint& server) {
 
 }  // namespace
 
-LiveMatch::LiveMatch(const ClientOptions& options, std::unique_ptr<Carrier> carrier, Instant now)
-    : carrier_(std::move(carrier)), client_(aimed_at(options, carrier_->server()), now) {}
+LiveMatch::LiveMatch(const ClientOptions& options, std::unique_ptr<Transport> transport, Instant now)
+    : transport_(std::move(transport)), client_(aimed_at(options, transport_->server()), now) {}
 
 std::optional<std::string> LiveMatch::failure() const {
     const std::optional<DisconnectReason>& reason = client_.reason();
@@ -27,10 +27,11 @@ std::optional<std::string> LiveMatch::failure() const {
 }
 
 void LiveMatch::advance(Instant now) {
-    for (const Bytes& datagram : carrier_->receive(now)) client_.receive(carrier_->server(), datagram, now);
+    for (const Bytes& datagram : transport_->receive(now))
+        client_.receive(transport_->server(), datagram, now);
     Outbox outbox;
     client_.advance(now, outbox);
-    carrier_->send(std::move(outbox), now);
+    transport_->send(std::move(outbox), now);
     latest_events_ = client_.take_events();
     untaken_events_.insert(untaken_events_.end(), latest_events_.begin(), latest_events_.end());
     while (untaken_events_.size() > max_untaken_events) untaken_events_.pop_front();

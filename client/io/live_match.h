@@ -4,8 +4,8 @@
 #include <span>
 
 #include "client/core/client.h"
-#include "client/io/carrier.h"
 #include "client/io/source.h"
+#include "client/io/transport.h"
 #include "common/net/network_simulator.h"
 
 namespace rubble {
@@ -17,11 +17,11 @@ struct LiveOptions {
     std::optional<NetworkConditions> link;
 };
 
-/// A live match: the client's core on a carrier of datagrams.
+/// A live match: the client's core with a transport for its datagrams.
 class LiveMatch final : public Source {
 public:
-    /// The carrier's endpoint stands in for that in `options`. Throws as Client does.
-    LiveMatch(const ClientOptions& options, std::unique_ptr<Carrier> carrier, Instant now);
+    /// The transport's endpoint stands in for that in `options`. Throws as Client does.
+    LiveMatch(const ClientOptions& options, std::unique_ptr<Transport> transport, Instant now);
     /// Over UDP. Throws as UdpSocket does too.
     LiveMatch(const LiveOptions& options, Instant now);
 
@@ -29,7 +29,7 @@ public:
     const Client& client() const { return client_; }
 
     /// Closed, with nothing more to send.
-    bool finished() const { return client_.finished() && carrier_->idle(); }
+    bool finished() const { return client_.finished() && transport_->idle(); }
     /// Why it closed, if that was neither our own wish nor the match's end.
     std::optional<std::string> failure() const;
     /// Those that the last advance() reached, whether or not they have been taken.
@@ -48,7 +48,7 @@ public:
     std::vector<Event> take_events() override;
 
 private:
-    std::unique_ptr<Carrier> carrier_;
+    std::unique_ptr<Transport> transport_;
     Client client_;
     std::vector<Event> latest_events_;
     std::deque<Event> untaken_events_;

@@ -22,7 +22,8 @@ constexpr int receive_buffer_bytes = 2 << 20;
 
 using asio::ip::udp;
 
-/// Nothing runs it, as no call waits. It is shared because each costs three descriptors.
+/// Asio's sockets need a context, which is never run, as no call blocks. All share one, since each costs
+/// three descriptors.
 std::shared_ptr<asio::io_context> shared_context() {
     static const auto context = std::make_shared<asio::io_context>();
     return context;
@@ -60,7 +61,8 @@ void keep_from_child_processes(udp::socket& socket) {
 #endif
 }
 
-/// Windows reports one that was too long, or that went out and bounced. Others may be waiting behind it.
+/// Windows reports a datagram that was too long, or that bounced, as an error of receiving. More datagrams
+/// may wait behind it.
 bool concerns_one_datagram(std::error_code error) {
     return error == asio::error::message_size || error == asio::error::connection_reset ||
            error == asio::error::connection_refused || error == asio::error::network_reset;

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "client/io/carrier.h"
+#include "client/io/transport.h"
 #include "common/net/network_simulator.h"
 
 namespace rubble {
 
 /// The way to one server, over UDP and perhaps through a simulated bad network. Nothing but its constructor
 /// waits. Where a name has several addresses, it speaks to all until one answers.
-class UdpSocket final : public Carrier {
+class UdpSocket final : public Transport {
 public:
     /// `address` is HOST:PORT. Throws InputError if it is malformed, and ConnectionError if it is unknown.
     UdpSocket(std::string_view address, const std::optional<NetworkConditions>& conditions, Instant now);

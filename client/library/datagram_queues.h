@@ -2,12 +2,12 @@
 
 #include <deque>
 
-#include "client/io/carrier.h"
+#include "client/io/transport.h"
 
 namespace rubble {
 
 /// Datagrams that wait for someone else to carry them. A full queue loses its oldest.
-class DatagramQueues final : public Carrier {
+class DatagramQueues final : public Transport {
 public:
     void put(ByteView from_server);
     std::optional<Bytes> take();

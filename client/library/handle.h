@@ -37,7 +37,7 @@ struct RubbleClient {
     /// One of these is the source.
     rubble::LiveMatch* live = nullptr;
     rubble::ReplayPlayer* replay = nullptr;
-    /// The live match's carrier, if that is the caller.
+    /// The live match's transport, if that is the caller.
     rubble::DatagramQueues* queues = nullptr;
 
     std::uint32_t generation = 0;
@@ -88,7 +88,7 @@ inline std::string text_or_empty(const char* text) {
 /// All but the address and the link.
 ClientOptions client_options(const RubbleOptions& given);
 /// The caller owns it.
-RubbleClient* new_client(const ClientOptions& options, std::unique_ptr<Carrier> carrier);
+RubbleClient* new_client(const ClientOptions& options, std::unique_ptr<Transport> transport);
 RubbleClient* new_client(std::unique_ptr<ReplayPlayer> replay);
 
 const Source& match_of(const RubbleClient& client);

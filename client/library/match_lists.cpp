@@ -179,7 +179,7 @@ std::vector<RubbleValue> attributes_of(const RubbleClient& client) {
     return values;
 }
 
-/// Makes a conversion that also needs the match into one for copy_list().
+/// Binds the match to a conversion that needs it, so that copy_list() can call it with an item alone.
 template <typename Convert>
 auto in_match(const RubbleClient* client, Convert convert) {
     return [=](const auto& item) { return convert(item, *client->source); };

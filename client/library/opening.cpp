@@ -41,8 +41,8 @@ ClientOptions client_options(const RubbleOptions& given) {
     return options;
 }
 
-RubbleClient* new_client(const ClientOptions& options, std::unique_ptr<Carrier> carrier) {
-    auto live = std::make_unique<LiveMatch>(options, std::move(carrier), Instant::clock::now());
+RubbleClient* new_client(const ClientOptions& options, std::unique_ptr<Transport> transport) {
+    auto live = std::make_unique<LiveMatch>(options, std::move(transport), Instant::clock::now());
     auto client = std::make_unique<RubbleClient>();
     client->live = live.get();
     client->source = std::move(live);

@@ -70,8 +70,7 @@ typedef struct RubbleOptions {
     float timeout_s; /* for the server's first answer; 0 is 10 */
 } RubbleOptions;
 
-/* Connects over UDP. rubble_poll() does the work, and gives RUBBLE_FAILED for an unknown host. With options
- * that end before `timeout_s`, this call looks the host up itself, and fails if it is unknown. */
+/* Connects over UDP. rubble_poll() does the work, and gives RUBBLE_FAILED for an unknown host. */
 RUBBLE_API RubbleClient* rubble_connect(const RubbleOptions* options, size_t size);
 /* It starts playing at its first tick. */
 RUBBLE_API RubbleClient* rubble_open_recording(const char* path);
@@ -197,7 +196,7 @@ typedef struct RubbleBody {
     float angle_degrees;
     int32_t health;
     const char* class_name; /* "seesaw", "crate", "enemy", "piece", or an entity's kind */
-    int32_t carrier;        /* the slot of the player that it is attached to, or -1 */
+    int32_t transport;      /* the slot of the player that it is attached to, or -1 */
     RubbleRect bounds;      /* of its shape, in its own frame */
     uint32_t revision;      /* a piece must be painted again when this changes */
 } RubbleBody;

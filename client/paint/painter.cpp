@@ -43,8 +43,9 @@ Period paint_terrain_layer(const Painter& painter, Surface& target, Pixel corner
     const auto figures = figures_in(painter.world, layer, target.rect().moved(corner), painter.time_ticks);
     if (figures.empty()) return {};
     Surface whole(target.width, target.height);
-    const Period shown = paint_figures(painter, whole, corner, figures, painter.finish == Finish::weathered);
-    if (painter.finish == Finish::bare) {
+    const Period shown =
+        paint_figures(painter, whole, corner, figures, painter.style == PaintStyle::weathered);
+    if (painter.style == PaintStyle::bare) {
         cut_to_terrain(whole, corner, terrain);
     } else {
         weather_terrain(whole, corner, terrain, back_wall);
@@ -80,7 +81,7 @@ Period Painter::paint_layer(Surface& target, Pixel corner, std::size_t layer) co
     }
     return paint_figures(*this, target, corner,
                          figures_in(world, layer, target.rect().moved(corner), time_ticks),
-                         finish == Finish::weathered && role != Role::decoration);
+                         style == PaintStyle::weathered && role != Role::decoration);
 }
 
 Period Painter::paint_piece(Surface& target, Pixel corner, const Piece& piece) const {

@@ -6,8 +6,8 @@
 
 namespace rubble {
 
-/// A bare finish is what the editor shows, less what has been destroyed.
-enum class Finish : std::uint8_t { bare, weathered };
+/// `bare` is what the editor shows, less what has been destroyed. `weathered` adds cracks and scorched rims.
+enum class PaintStyle : std::uint8_t { bare, weathered };
 
 /// Paints the ground and its pieces, one pixel to a pixel, on a surface whose top left corner is at `corner`
 /// in the level.
@@ -16,7 +16,7 @@ struct Painter {
     const World& world;
     Atlas& atlas;
     double time_ticks = 0;
-    Finish finish = Finish::weathered;
+    PaintStyle style = PaintStyle::weathered;
 
     /// These two return for how long what they painted stays right, if nothing is edited.
     Period paint_layer(Surface& target, Pixel corner, std::size_t layer) const;

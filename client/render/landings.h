@@ -24,7 +24,7 @@ public:
 private:
     struct Track {
         Pose pose;
-        /// What it had lately, in px/s. It fades, so that a stop over a few ticks counts as one.
+        /// The piece's recent speed, in px/s. It fades, so that a stop over a few ticks counts as one.
         float speed = 0;
     };
 

@@ -4,7 +4,7 @@ namespace rubble {
 namespace {
 
 constexpr int piece_patch_px = 128;
-/// After painting 128 MB, it starts again with nothing.
+/// The cache of patches is emptied once it has painted 128 MB.
 constexpr std::size_t max_pixels_painted = 32 << 20;
 
 }  // namespace

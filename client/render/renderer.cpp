@@ -33,8 +33,8 @@ std::string banner_text(const Scene& scene, const std::deque<Event>& events) {
 Renderer::Renderer(const Level& level, const Settings& settings)
     : debris_(level, settings), sprites_(level, settings), scenery_(level) {}
 
-Painter Renderer::painter(const Scene& scene, Finish finish) {
-    return {scene.settings, scene.world, atlas_, scene.time, finish};
+Painter Renderer::painter(const Scene& scene, PaintStyle style) {
+    return {scene.settings, scene.world, atlas_, scene.time, style};
 }
 
 void Renderer::observe(const Scene& scene, std::span<const Rect> changes, std::span<const Event> events) {
@@ -65,7 +65,7 @@ void Renderer::draw_match(Surface& screen, const Scene& scene, const Camera& cam
 Surface Renderer::draw_bare(const Scene& scene) {
     const Rect bounds = scene.world.level().bounds;
     Surface picture(bounds.width, bounds.height);
-    scenery_.paint(picture, {bounds.x, bounds.y}, painter(scene, Finish::bare), Scenery::Layers::all);
+    scenery_.paint(picture, {bounds.x, bounds.y}, painter(scene, PaintStyle::bare), Scenery::Layers::all);
     draw_moving_things(Pen(picture, to_vec({-bounds.x, -bounds.y})), scene);
     return picture;
 }

@@ -41,7 +41,7 @@ public:
     const std::deque<Event>& recent_events() const { return effects_.recent_events(); }
 
 private:
-    Painter painter(const Scene& scene, Finish finish = Finish::weathered);
+    Painter painter(const Scene& scene, PaintStyle style = PaintStyle::weathered);
     void draw_backdrop(Surface& screen, const Scene& scene, const Camera& camera);
     void draw_moving_things(const Pen& world, const Scene& scene);
     void draw_hud(const Hud& hud, const Scene& scene, const Overlays& overlays);

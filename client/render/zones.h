@@ -8,7 +8,7 @@ namespace rubble {
 
 void draw_ladders(const Pen& world, const Scene& scene, const Camera& camera);
 
-/// It tints what is in it, but not the ground.
+/// Water tints the bodies in it, but not the ground.
 void draw_water(Surface& screen, const Scene& scene, const Camera& camera);
 
 }  // namespace rubble

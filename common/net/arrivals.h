@@ -21,7 +21,8 @@ public:
 
     /// An acknowledgement waits a little for a message to ride with.
     bool ack_is_due(Instant now) const;
-    /// Each arrival is told eight times, so that lost acknowledgements do not look like lost packets.
+    /// Each packet is named in eight acknowledgements, so that lost acknowledgements do not look like lost
+    /// packets.
     void put_ack(Bytes& payload, Instant now);
 
     /// The share of the last 128 packets that are missing, the very latest aside.

@@ -1,15 +1,31 @@
 #pragma once
 
 #include <optional>
-#include <variant>
+#include <vector>
 
 #include "common/net/handshake.h"
 #include "common/net/listener.h"
 #include "common/net/password.h"
-#include "common/net/subnet_limits.h"
+#include "common/net/rates.h"
 #include "common/net/token_ledger.h"
 
 namespace rubble {
+
+/// A rate limit for each subnet, in fixed memory. Subnets are hashed into buckets with a secret salt, so an
+/// attacker cannot aim at the bucket of a victim.
+class SubnetLimits {
+public:
+    SubnetLimits(double per_s, double burst) : limits_(4096, RateLimit(per_s, burst)) {}
+
+    RateLimit& of(const Address& address) {
+        const Key hash = digest({salt_, subnet_of(address)});
+        return limits_[(hash[0] | hash[1] << 8) % limits_.size()];
+    }
+
+private:
+    Key salt_ = random_key();
+    std::vector<RateLimit> limits_;
+};
 
 struct Handshake {
     Endpoint from;

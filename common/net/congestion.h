@@ -1,9 +1,45 @@
 #pragma once
 
+#include <algorithm>
+#include <optional>
+
 #include "common/core/time.h"
-#include "common/net/round_trip.h"
 
 namespace rubble {
+
+/// A moving average and mean deviation of the round trip, as TCP keeps them (RFC 6298).
+class RoundTripEstimate {
+public:
+    void add(Duration sample) {
+        if (latest_) {
+            jitter_ += (std::chrono::abs(sample - *latest_) - jitter_) / 16;
+            deviation_ += (std::chrono::abs(sample - smoothed_) - deviation_) / 8;
+            smoothed_ += (sample - smoothed_) / 8;
+        } else {
+            smoothed_ = sample;
+            deviation_ = sample / 4;
+        }
+        latest_ = sample;
+    }
+
+    Duration smoothed() const { return smoothed_; }
+    /// Unlike the deviation, it hardly grows while a queue fills.
+    Duration jitter() const { return jitter_; }
+
+    /// How long a packet may go unacknowledged before it is taken as lost.
+    Duration patience() const {
+        using std::chrono::milliseconds;
+        constexpr Duration peer_holds_ack = milliseconds(80);
+        if (!latest_) return milliseconds(500);
+        return std::min<Duration>(smoothed_ + 4 * deviation_ + peer_holds_ack, milliseconds(3000));
+    }
+
+private:
+    std::optional<Duration> latest_;
+    Duration smoothed_{};
+    Duration deviation_{};
+    Duration jitter_{};
+};
 
 /// Chooses the send rate, once a round trip. A queue shows as delay, so delay is the main signal. Radio links
 /// lose packets without being full, so loss counts only when it is heavy.
@@ -29,7 +65,7 @@ private:
     };
 
     void end_round(Duration jitter, Instant now);
-    /// 0 if it is within what jitter explains.
+    /// How far the round trip has risen above the path's own, or 0 if jitter explains that.
     Duration standing_queue(Duration jitter, Instant now);
     double gain(double delivering) const;
     bool has_heavy_loss();

@@ -85,7 +85,7 @@ struct Connection::State {
         if (header->connection != parameters.id) return Drop::unknown_connection;
         if (!arrivals.is_fresh(header->number)) return Drop::replayed;
         if (!open_packet(datagram, header->number, parameters.receive_key, payload)) return Drop::forged;
-        // Only now, so that a forger cannot use up the peer's rate.
+        // The rate is charged after authentication, so that a forger cannot use up the peer's.
         if (!incoming_datagrams.try_spend(1, now) || !incoming_bytes.try_spend(datagram.size(), now)) {
             return Drop::rate_limited;
         }
@@ -164,7 +164,7 @@ struct Connection::State {
     }
 
     void say_farewell(Instant now, Outbox& out) {
-        // A program may exit after this one flush, so the first word is said three times.
+        // A program may exit after this one flush, so the first close frame is sent three times.
         const int copies = farewell->began ? 1 : 3;
         if (!farewell->began) farewell->began = now;
         if (sender.acknowledged_since(farewell->first_packet) || now - *farewell->began >= farewell_length) {

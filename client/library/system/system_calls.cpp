@@ -11,7 +11,7 @@ namespace rubble {
 namespace {
 
 /// A socket to a host whose name is still being looked up. Until that is done, datagrams wait.
-class PendingSocket final : public Carrier {
+class PendingSocket final : public Transport {
 public:
     PendingSocket(const std::string& address, const std::optional<NetworkConditions>& link) {
         std::packaged_task lookup(
@@ -68,9 +68,7 @@ RubbleClient* rubble_connect(const RubbleOptions* options, size_t size) {
         const std::string address = &required(given.address, "the address");
         std::optional<NetworkConditions> link;
         if (!text_or_empty(given.link).empty()) link = parse_network_conditions(given.link);
-        // Programs built before `timeout_s` count on this call to refuse an unknown host.
-        if (size > offsetof(RubbleOptions, timeout_s) && needs_lookup(address))
-            return new_client(client, std::make_unique<PendingSocket>(address, link));
+        if (needs_lookup(address)) return new_client(client, std::make_unique<PendingSocket>(address, link));
         return new_client(client, std::make_unique<UdpSocket>(address, link, Instant::clock::now()));
     });
 }

@@ -1,4 +1,4 @@
-import {Carrier, Dial} from './carrier.js';
+import {Transport, Dial} from './transport.js';
 import {Module} from './module.js';
 import * as C from './structs.js';
 
@@ -23,7 +23,7 @@ const idlePollMs = 250;
 export class Client {
   /** @internal Runs after each poll and seek, the client's own too. */
   afterPoll?: () => void;
-  private carrier?: Carrier;
+  private transport?: Transport;
   private timer?: number;
   private polledAt = 0;
   private fault?: unknown;
@@ -36,7 +36,7 @@ export class Client {
   static connect(module: Module, options: ConnectOptions, dial: Dial): Client {
     const client = new Client(module, module.made(module.pass('Options', options, module.c._rubble_connect_carried)));
     try {
-      client.carrier = dial(datagram => client.receive(datagram));
+      client.transport = dial(datagram => client.receive(datagram));
     } catch (error) {
       client.close();
       throw error;
@@ -68,10 +68,10 @@ export class Client {
   close(): void {
     if (this.address === 0) return;
     clearInterval(this.timer);
-    if (this.carrier) {
+    if (this.transport) {
       this.module.c._rubble_leave(this.address);
       this.flush();
-      this.carrier.close();
+      this.transport.close();
     }
     this.module.c._rubble_close(this.address);
     this.address = 0;
@@ -174,10 +174,10 @@ export class Client {
 
   private flush(): void {
     const out = this.module.scratch(maxDatagramBytes);
-    while (this.carrier) {
+    while (this.transport) {
       const size = this.call('_rubble_take_datagram', out, maxDatagramBytes);
       if (size === 0) return;
-      this.carrier.send(this.module.c.HEAPU8.slice(out, out + size));
+      this.transport.send(this.module.c.HEAPU8.slice(out, out + size));
     }
   }
 

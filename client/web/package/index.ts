@@ -1,5 +1,5 @@
 // The package's entry in a browser.
-import {WebSocketCarrier} from './carrier.js';
+import {WebSocketTransport} from './transport.js';
 import {Client, ConnectOptions} from './client.js';
 import {Module} from './module.js';
 
@@ -23,7 +23,7 @@ export function loadModule(): Promise<Module> {
 
 /** Starts to join a match. `poll()` tells how that goes. */
 export async function connect(options: ConnectOptions): Promise<Client> {
-  return Client.connect(await loadModule(), options, receive => new WebSocketCarrier(options.address, receive));
+  return Client.connect(await loadModule(), options, receive => new WebSocketTransport(options.address, receive));
 }
 
 /** Plays the contents of a `.rubble` file, from its first tick. */

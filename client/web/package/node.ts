@@ -3,7 +3,7 @@ import {createSocket} from 'node:dgram';
 import {lookup} from 'node:dns/promises';
 import {readFile} from 'node:fs/promises';
 
-import {Dial, WebSocketCarrier} from './carrier.js';
+import {Dial, WebSocketTransport} from './transport.js';
 import {Client, ConnectOptions} from './client.js';
 import {Module} from './module.js';
 
@@ -38,7 +38,7 @@ function webSocketDial(url: string): Dial {
   if (typeof WebSocket === 'undefined') {
     throw new Error('this Node has no WebSocket: use HOST:PORT, Node 22, or --experimental-websocket');
   }
-  return receive => new WebSocketCarrier(url, receive);
+  return receive => new WebSocketTransport(url, receive);
 }
 
 export async function connect(options: ConnectOptions): Promise<Client> {

@@ -10,7 +10,7 @@
 namespace rubble {
 namespace {
 
-// Where each struct of the first release ended.
+// Released fields never move.
 static_assert(offsetof(RubbleOptions, timeout_s) == 7 * sizeof(void*) + 8);
 static_assert(offsetof(RubbleStatus, first_tick) == 2 * sizeof(void*) + 40);
 static_assert(offsetof(RubbleInput, climb) == 32);

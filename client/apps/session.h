@@ -8,11 +8,11 @@
 
 namespace rubble {
 
-/// One stay on a server, from connecting to its end, with its log lines and its bot if it has one.
-class Visit {
+/// One client's time on a server, from connecting to its end, with its log lines and its bot if it has one.
+class Session {
 public:
-    Visit(const LiveOptions& options, const std::vector<TypedCommand>& commands, std::optional<Bot> bot,
-          Instant now)
+    Session(const LiveOptions& options, const std::vector<TypedCommand>& commands, std::optional<Bot> bot,
+            Instant now)
         : live_(options, now),
           address_(options.address),
           name_(options.client.name),
@@ -26,7 +26,7 @@ public:
     /// Since it first saw the match.
     std::optional<double> seconds_played(Instant now) const;
 
-    /// It goes out in its turn, once one's character is in the match.
+    /// Queues a command. One is sent at each advance(), once the player's character is in the match.
     void send(TypedCommand command) { commands_.push_back(std::move(command)); }
     bool has_commands_left() const { return got_in() && !closed() && !commands_.empty(); }
 
@@ -43,7 +43,7 @@ private:
 
     LiveMatch live_;
     std::string address_;
-    /// As it was asked for.
+    /// The name that was asked for, which the server may not have given.
     std::string name_;
     std::deque<TypedCommand> commands_;
     std::optional<Bot> bot_;
@@ -56,7 +56,7 @@ private:
 };
 
 /// Stays up to 3 s longer for commands that have not had their turn.
-void finish_sending(std::span<Visit* const> visits);
+void finish_sending(std::span<Session* const> sessions);
 
 /// The command's seed, or else a random one.
 std::uint64_t bot_seed(const ClientCommand& command);

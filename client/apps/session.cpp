@@ -1,4 +1,4 @@
-#include "client/apps/visit.h"
+#include "client/apps/session.h"
 
 #include <algorithm>
 #include <utility>
@@ -12,12 +12,12 @@
 
 namespace rubble {
 
-std::optional<double> Visit::seconds_played(Instant now) const {
+std::optional<double> Session::seconds_played(Instant now) const {
     if (!joined_at_) return std::nullopt;
     return std::chrono::duration<double>(now - *joined_at_).count();
 }
 
-void Visit::advance(Instant now) {
+void Session::advance(Instant now) {
     send_next_command();
     live_.advance(now);
     Client& client = live_.client();
@@ -37,7 +37,7 @@ void Visit::advance(Instant now) {
     }
 }
 
-void Visit::send_next_command() {
+void Session::send_next_command() {
     Client& client = live_.client();
     if (commands_.empty() || client.state() != ClientState::playing || !client.slot()) return;
     try {
@@ -49,7 +49,7 @@ void Visit::send_next_command() {
     commands_.pop_front();
 }
 
-void Visit::watch_loading(Instant now) {
+void Session::watch_loading(Instant now) {
     Client& client = live_.client();
     switch (watch_.observe(client.state() == ClientState::loading, client.download(), now)) {
         case LoadingWatch::News::none: break;
@@ -62,11 +62,11 @@ void Visit::watch_loading(Instant now) {
     }
 }
 
-std::string Visit::who() const {
+std::string Session::who() const {
     return name_.empty() ? "the client" : printable(name_);
 }
 
-void Visit::log_state() const {
+void Session::log_state() const {
     const Client& client = live_.client();
     if (client.state() == ClientState::playing) {
         log_line(fmt::format("joined {} as {}, on {}; server key {}", printable(address_),
@@ -77,7 +77,7 @@ void Visit::log_state() const {
     }
 }
 
-bool Visit::sum_up() const {
+bool Session::sum_up() const {
     const Client& client = live_.client();
     std::optional<std::string> failure = stall_ ? stall_ : live_.failure();
     if (!failure && !client.has_match()) {
@@ -96,12 +96,12 @@ bool Visit::sum_up() const {
     return !failure;
 }
 
-void finish_sending(std::span<Visit* const> visits) {
+void finish_sending(std::span<Session* const> sessions) {
     Pacer pacer(ticks_per_second);
-    for (int left = 3 * ticks_per_second; left > 0 && std::ranges::any_of(visits, &Visit::has_commands_left);
-         --left) {
+    for (int left = 3 * ticks_per_second;
+         left > 0 && std::ranges::any_of(sessions, &Session::has_commands_left); --left) {
         const Instant now = pacer.wait();
-        for (Visit* visit : visits) visit->advance(now);
+        for (Session* session : sessions) session->advance(now);
     }
 }
 

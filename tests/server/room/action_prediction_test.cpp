@@ -57,7 +57,7 @@ TEST_P(OwnShot, ShowsInTheFrameOfTheClickAndBecomesTheServersWithNoJumpOrDouble)
 INSTANTIATE_TEST_SUITE_P(Seeds, OwnShot,
                          testing::Combine(testing::Range(1, 4), testing::Values("bullet", "grenade")));
 
-TEST(OwnActs, ThatTheRulesForbidAreTakenBackAndNotShownAgain) {
+TEST(PredictedActions, ThatTheRulesForbidAreTakenBackAndNotShownAgain) {
     VirtualMatch match(room_with_rules(open_field(), R"(
         function rubble.before_fire() return false end
         function rubble.before_carve() return false end)"));

@@ -1,10 +1,10 @@
 /** Takes datagrams to a server. It may lose them. */
-export interface Carrier {
+export interface Transport {
   send(datagram: Uint8Array): void;
   close(): void;
 }
-/** Opens a carrier, which hands the server's datagrams to `receive`. */
-export type Dial = (receive: (datagram: Uint8Array) => void) => Carrier;
+/** Opens a transport, which hands the server's datagrams to `receive`. */
+export type Dial = (receive: (datagram: Uint8Array) => void) => Transport;
 
 const redialMs = 500;
 /** A socket on a network that has gone away stays open, and says nothing. */
@@ -13,7 +13,7 @@ const openingMs = 10_000;
 const maxBufferedBytes = 16_384;
 
 /** One datagram a message, over one WebSocket after another. */
-export class WebSocketCarrier implements Carrier {
+export class WebSocketTransport implements Transport {
   private socket: WebSocket;
   private dialledAt = 0;
   private unansweredSince?: number;

@@ -14,15 +14,15 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// What takes datagrams to one server and back. No call waits.
-class Carrier {
+/// Moves datagrams to one server and back: a UDP socket, or the caller's own network. No call blocks.
+class Transport {
 public:
-    Carrier() = default;
-    Carrier(const Carrier&) = delete;
-    Carrier& operator=(const Carrier&) = delete;
-    virtual ~Carrier() = default;
+    Transport() = default;
+    Transport(const Transport&) = delete;
+    Transport& operator=(const Transport&) = delete;
+    virtual ~Transport() = default;
 
-    /// What to call the server in datagrams, whichever address it answers from.
+    /// The endpoint that stands for the server in datagrams, whichever address it answers from.
     virtual const Endpoint& server() const = 0;
 
     virtual void send(Outbox outbox, Instant now) = 0;
