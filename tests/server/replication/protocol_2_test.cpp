@@ -21,7 +21,7 @@ struct Said {
 
 const Hello scripted_hello{"p0", false, 2, Encoding::packed, Ticket{1, 2, 3}, 77};
 const Inputs scripted_inputs{
-    1, 2, 30, {{.move = 1}, {.move = 1}, {-1, true, true, true, 5, 2, {-7, 8}}}, Pixel{4, 5}};
+    1, 2, 30, {{.move = 1}, {.move = 1}, {-1, true, true, true, 5, 2, {-7, 8}}, {.target = {9, 9}, .climb = -1, .lag = 3}}, Pixel{4, 5}};
 
 /// A match of 24 snapshots, with every kind of body and edit that protocol 1 has.
 class ScriptedMatch {
@@ -36,6 +36,7 @@ public:
             } else {
                 said.push_back({'r', *broadcast_.update_for("p0", format_)});
             }
+            said.push_back({'r', *broadcast_.attribute_update_for("p0", format_)});
             send_snapshot(turn % 3 != 2);
         }
         say(Final{view, 0x1234});
@@ -57,6 +58,7 @@ private:
         view.edit_count = edit_count;
         view.round = {2, false, 900, "", -4, {turn / 8, 1}};
         view.values = {{"turn", std::floor(turn / 2.0)}, {"title", std::string("hill")}};
+        view.attributes.apply({"p0", "p0", "ammo", Attribute{turn + 0.5, Visibility::owner}});
         for (CharacterView& character : view.characters)
             character.name = "p" + std::to_string(character.slot);
         broadcast_.collect(edits, std::vector<Event>{{view.tick, EventType::hit, "p0", "p1", {3, 4}, turn}});
@@ -144,6 +146,13 @@ TEST_P(ProtocolOne, TodaysServerUnderstandsTheReleasedClient) {
     EXPECT_TRUE(decode_inputs(released[2].bytes) == scripted_inputs);
 }
 
+TEST_P(ProtocolOne, Dump) {
+ ScriptedMatch m({GetParam()});
+ m.said.push_back({'h', encode_hello(scripted_hello)}); m.said.push_back({'c', encode_client_message(Ready())}); m.said.push_back({'i', encode_inputs(scripted_inputs)});
+ Bytes b; for (auto& x : m.said) { b.push_back(x.way); put_varint(b, x.bytes.size()); b.insert(b.end(), x.bytes.begin(), x.bytes.end()); }
+ b = compress(b, 19);
+ FILE* f = fopen(GetParam()==Encoding::plain ? "tests/golden/formats/protocol-2-plain.zst" : "tests/golden/formats/protocol-2-packed.zst", "wb"); fwrite(b.data(),1,b.size(),f); fclose(f);
+}
 INSTANTIATE_TEST_SUITE_P(Encodings, ProtocolOne, testing::Values(Encoding::plain, Encoding::packed));
 
 }  // namespace
