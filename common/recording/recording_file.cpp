@@ -95,7 +95,6 @@ void RecordingFile::read_header() {
     provenance_ = {header.simulation_revision(), header.physics_fingerprint(),
                    flat::read_text(header.build(), max_text_bytes)};
     setup_ = decode_setup(flat::read_bytes(header.setup()));
-    setup_.revision = provenance_.simulation_revision;
     if (header.continuation() != nullptr) {
         continuation_ = read_continuation(*header.continuation());
         extent_.first_tick = continuation_->first_tick;

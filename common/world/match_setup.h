@@ -30,8 +30,6 @@ struct MatchSetup {
     Settings settings;
     std::uint64_t seed = 0;
     std::optional<Script> rules;
-    /// To verify a recording, it is that recording's: an earlier revision keeps its hashes and its faults.
-    std::uint32_t revision = simulation_revision;
 };
 
 }  // namespace rubble

@@ -220,9 +220,8 @@ private:
     bool get_clear() {
         if (fits(state_.centre)) return true;
         constexpr int longest_nudge_px = 16;
-        const std::optional<Pixel> place =
-            nearest_free_place(state_.centre, longest_nudge_px, around_, around_.blocked, state_.tuning,
-                               around_.squeezes_through ? std::span<const Obstacle>() : around_.obstacles);
+        const std::optional<Pixel> place = nearest_free_place(
+            state_.centre, longest_nudge_px, around_, around_.blocked, state_.tuning, around_.obstacles);
         state_.centre = place.value_or(state_.centre);
         return place.has_value();
     }

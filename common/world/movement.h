@@ -19,8 +19,6 @@ struct Surroundings {
     std::span<const Obstacle> obstacles;
     /// For its platforms and zones, if they matter.
     const Level* level = nullptr;
-    /// As in simulation revision 1, a character that is squeezed may pop out beyond a body.
-    bool squeezes_through = false;
 
     bool is_free(Rect box) const;
     /// Whether the top of a platform is in a rectangle.

@@ -13,11 +13,10 @@ namespace rubble {
 // The columns are the key, default, least, most, unit and help. The rarer ones follow.
 // clang-format off
 std::span<const Field<Settings>> setting_fields() {
-    static constexpr auto solvers = std::to_array<std::string_view>({"pile", "tiers"});
     static constexpr auto fields = std::to_array<Field<Settings>>({
         {FIELD(physics.gravity), 980, 0, 10'000, "px/s²", "The pull on everything, downwards."},
         {FIELD(physics.wind), 0, -10'000, 10'000, "px/s²", "The push to the right on projectiles that feel wind."},
-        {FIELD(physics.substeps), 4, 1, 16, "", "Box2D steps a tick; tall stacks need several. It is 1 by default with `\"tiers\"`.", false, 1},
+        {FIELD(physics.substeps), 4, 1, 16, "", "Box2D steps a tick; tall stacks need several.", false, 1},
 
         {FIELD(terrain.click_radius), 30, 0, 500, "px", "The radius that a player's click carves; 0 turns it off."},
         {FIELD(terrain.click_reach), 400, 0, max_coordinate_px, "px", "How far from a character a click can carve."},
@@ -44,10 +43,8 @@ std::span<const Field<Settings>> setting_fields() {
         {FIELD(debris.lifetime), 5, 0, 3'600, "s", "How long blocks live before the hold."},
         {FIELD(debris.hold), 0.5, 0, 60, "s", "How much longer they stay opaque."},
         {FIELD(debris.fade), 0.5, 0, 60, "s", "How long they then take to fade."},
-        {FIELD(debris.one_way), 0, 0, 1, "", "Rigid blocks are solid to each other from above only."},
+        {FIELD(debris.one_way), 0, 0, 1, "", "Blocks are solid to each other from above only."},
         {FIELD(debris.debug), 0, 0, 1, "", "Draws blocks in random colours, and logs each break."},
-        {FIELD(debris.solver), 0, 0, 1, "", "With `\"pile\"` every block collides; `\"tiers\"` has rigid and light blocks.", false, 1, solvers},
-        {FIELD(debris.rigid_budget), 288, 0, max_debris_blocks, "blocks", "The most rigid blocks under `\"tiers\"`, which it makes the default."},
         {FIELD(debris.max_blocks), 20'000, 0, max_debris_blocks, "blocks", "Past this many blocks, the oldest go."},
 
         {FIELD(seesaw.sensitivity), 0.1, 0, 100, "°/s a px", "The speed that a load asks for, by its distance from the pivot."},
@@ -70,7 +67,7 @@ std::span<const Field<Settings>> setting_fields() {
         {FIELD(network.view_width), 0, 0, max_coordinate_px, "px", "A client is sent only what is near a view this wide; 0 is everything."},
         {FIELD(network.view_height), 0, 0, max_coordinate_px, "px", "The same for its height."},
         {FIELD(network.rewind), 0, 0, max_rewind_ticks * tick_seconds, "s", "How far back a hitscan shot or a player's ray is judged, to match what they saw."},
-        {FIELD(network.predict_shots), 1, 0, 1, "", "Clients show their own shots and carves at once, and can work out their spread. It is off by default with `\"tiers\"`.", false, 0},
+        {FIELD(network.predict_shots), 1, 0, 1, "", "Clients show their own shots and carves at once, and can work out their spread.", false, 0},
     });
     return fields;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,7 +14,7 @@ namespace rubble {
 /// The one declaration of a setting. Parsing, `--set`, errors, files and the reference page come from it.
 template <typename Owner>
 struct Field {
-    using Place = std::variant<int*, double*, bool*, DebrisSolver*>;
+    using Place = std::variant<int*, double*, bool*>;
 
     std::string_view key;
     Place (*place)(Owner&);
@@ -25,8 +26,6 @@ struct Field {
     bool even_only = false;
     /// What a recording that lacks the key was made with, where that is not the default.
     std::optional<double> value_when_missing;
-    /// The words for the values from 0 up, if it is a choice.
-    std::span<const std::string_view> choices;
 
     bool is_flag() const;
     bool is_whole() const;
@@ -36,7 +35,7 @@ struct Field {
     void set(Owner& owner, double value) const;
     /// The same for text as people type it: "30", "30.0", "true", "TRUE".
     void set(Owner& owner, std::string_view text) const;
-    /// The inverse of that: "30", "true" or a choice's word.
+    /// The inverse of that: "30" or "true".
     std::string text_of(double value) const;
     /// Such as "from 0 to 600" or "true or false".
     std::string range_text() const;
@@ -51,6 +50,10 @@ std::span<const Field<Weapon>> weapon_fields();
 /// In any letter case. Throws an InputError that suggests the nearest key.
 const Field<Settings>& setting_field(std::string_view key);
 const Field<Weapon>& weapon_field(std::string_view key);
+
+/// Keys of a scenario that no longer mean anything. Files that have them still load.
+inline constexpr auto retired_keys =
+    std::to_array<std::string_view>({"revision", "debris.solver", "debris.rigid_budget"});
 
 /// Sets "debris.lifetime" or "weapons.NAME.KEY", adding the weapon if it is new. Throws InputError. Call
 /// check_weapons() after the last.

@@ -62,20 +62,6 @@ void set_weapon_setting(std::vector<Weapon>& weapons, std::string_view name_and_
     }
 }
 
-void imply_defaults(Settings& settings) {
-    // A scenario that was tuned for the tiers keeps the results that it had when they were the only solver.
-    const auto is_given = [&](std::string_view key) { return settings.given.keys.contains(key); };
-    if (is_given("debris.rigid_budget") && !is_given("debris.solver"))
-        settings.debris.solver = DebrisSolver::tiers;
-    if (!is_given("debris.rigid_budget") && !is_given("debris.solver")) return;
-    for (const std::string_view key : {"physics.substeps", "network.predict_shots"}) {
-        const Field<Settings>& field = setting_field(key);
-        if (!is_given(key))
-            field.set(settings, settings.debris.solver == DebrisSolver::tiers ? *field.value_when_missing
-                                                                              : field.default_value);
-    }
-}
-
 }  // namespace
 
 template <typename Owner>
@@ -101,39 +87,26 @@ void Field<Owner>::set(Owner& owner, double value) const {
     const bool fits_type = std::holds_alternative<double*>(where) || std::fmod(value, unit_of_choice) == 0;
     if (!(value >= min && value <= max && fits_type))
         throw InputError("{} must be {}, not {}", key, range_text(), value);
-    std::visit(
-        [&]<typename Value>(Value* target) {
-            if constexpr (std::is_enum_v<Value>) {
-                *target = static_cast<Value>(static_cast<int>(value));
-            } else {
-                *target = static_cast<Value>(value);
-            }
-        },
-        where);
+    std::visit([&]<typename Value>(Value* target) { *target = static_cast<Value>(value); }, where);
 }
 
 template <typename Owner>
 void Field<Owner>::set(Owner& owner, std::string_view text) const {
     const std::string word = lower_case(trimmed(text));
     if (is_flag() && (word == "true" || word == "false")) return set(owner, word == "true" ? 1 : 0);
-    if (const auto choice = std::ranges::find(choices, word); choice != choices.end())
-        return set(owner, static_cast<double>(choice - choices.begin()));
+
     const std::optional<double> value = parse_double(word.substr(word.starts_with('+') ? 1 : 0));
-    if (!value || !choices.empty()) {
-        throw InputError("{} must be {}, not \"{}\"", key, range_text(), printable(text));
-    }
+    if (!value) throw InputError("{} must be {}, not \"{}\"", key, range_text(), printable(text));
     set(owner, *value);
 }
 
 template <typename Owner>
 std::string Field<Owner>::text_of(double value) const {
-    if (!choices.empty()) return std::string(choices[static_cast<std::size_t>(value)]);
     return is_flag() ? fmt::to_string(value != 0) : fmt::to_string(value);
 }
 
 template <typename Owner>
 std::string Field<Owner>::range_text() const {
-    if (!choices.empty()) return fmt::format("\"{}\"", fmt::join(choices, "\" or \""));
     if (is_flag()) return "true or false";
     if (!even_only)
         return fmt::format("a {} from {} to {}", is_whole() ? "whole number" : "number", min, max);
@@ -159,10 +132,7 @@ void set_setting(Settings& settings, std::string_view key, std::string_view text
     if (lower_case(key).starts_with(prefix)) {
         set_weapon_setting(settings.weapons, key.substr(prefix.size()), text);
     } else {
-        const Field<Settings>& field = setting_field(key);
-        field.set(settings, text);
-        settings.given.keys.insert(field.key);
-        imply_defaults(settings);
+        setting_field(key).set(settings, text);
     }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,8 +40,6 @@ struct CharacterSettings {
     bool operator==(const CharacterSettings&) const = default;
 };
 
-enum class DebrisSolver : std::uint8_t { pile, tiers };
-
 struct DebrisSettings {
     int blocks_per_side;
     double impulse;
@@ -54,9 +51,9 @@ struct DebrisSettings {
     double fade;
     bool one_way;
     bool debug;
-    int rigid_budget;
+
     int max_blocks;
-    DebrisSolver solver;
+
     bool operator==(const DebrisSettings&) const = default;
 };
 
@@ -92,13 +89,6 @@ struct NetworkSettings {
     bool operator==(const NetworkSettings&) const = default;
 };
 
-/// The keys that a user has set, on which the defaults of others depend. It is no part of the settings'
-/// value.
-struct GivenKeys {
-    std::set<std::string_view> keys;
-    bool operator==(const GivenKeys& /*other*/) const { return true; }
-};
-
 struct Settings {
     /// Every default, and the built-in weapons.
     Settings();
@@ -113,7 +103,6 @@ struct Settings {
     NetworkSettings network{};
     /// Inputs and views name a weapon by its place here. The first is always `bullet`.
     std::vector<Weapon> weapons;
-    GivenKeys given;
 };
 
 /// One setting given another value for a single tile or seesaw, such as {"debris.impulse", 200}.

@@ -50,15 +50,25 @@ LevelDraft read_level(Bytes bytes, const std::filesystem::path& path, SourceFile
     return draft;
 }
 
-Settings with_options(Settings settings, const LoadOptions& options, const Origin& file) {
+bool warn_if_retired(std::string_view key, const Origin& place, std::vector<std::string>& warnings) {
+    const auto* retired = std::ranges::find(retired_keys, lower_case(trimmed(key)));
+    if (retired == retired_keys.end()) return false;
+    const std::string text = fmt::format("{} is retired and does nothing; remove it", *retired);
+    if (std::ranges::none_of(warnings, [&](const std::string& given) { return given.ends_with(text); }))
+        add_warning(warnings, place, text);
+    return true;
+}
+
+void apply_options(const LoadOptions& options, const Origin& file, Scenario& scenario) {
+    Settings& settings = scenario.setup.settings;
     for (const std::string_view option : options.settings) {
         const Origin place = Origin::of(fmt::format("--set {}", option));
         const std::size_t equals = option.find('=');
         if (equals == std::string_view::npos) place.fail("write it as KEY=VALUE, such as debris.impulse=300");
+        if (warn_if_retired(option.substr(0, equals), place, scenario.warnings)) continue;
         place.blame([&] { set_setting(settings, option.substr(0, equals), option.substr(equals + 1)); });
     }
     file.blame([&] { check_weapons(settings.weapons); });
-    return settings;
 }
 
 void finish_level(LevelDraft draft, const LayerRoles& roles, Scenario& scenario) {

@@ -11,8 +11,11 @@ namespace rubble {
 LevelDraft read_level(Bytes bytes, const std::filesystem::path& path, SourceFiles& files, LayerRoles& roles,
                       const Declare& declare);
 
+/// Whether a key is retired. If so it gets a warning, once however often it is given.
+bool warn_if_retired(std::string_view key, const Origin& place, std::vector<std::string>& warnings);
+
 /// Applies each `--set` and checks the weapons.
-Settings with_options(Settings settings, const LoadOptions& options, const Origin& file);
+void apply_options(const LoadOptions& options, const Origin& file, Scenario& scenario);
 
 /// Gives a scenario, which has all else, the checked level and the warnings about it.
 void finish_level(LevelDraft draft, const LayerRoles& roles, Scenario& scenario);

@@ -11,7 +11,7 @@ namespace {
 Scenario load_from(SourceFiles& files, const std::filesystem::path& path, const LoadOptions& options) {
     if (lower_case(path.extension().string()) == ".toml") return read_scenario_file(path, files, options);
     Scenario scenario;
-    scenario.setup.settings = with_options({}, options, Origin::of("--set"));
+    apply_options(options, Origin::of("--set"), scenario);
     LayerRoles roles;
     for (const std::string& option : options.layer_roles) roles.assign(option);
     LevelDraft draft =

@@ -37,10 +37,7 @@ public:
         const std::string seed = std::to_string(draft_.seed);
         line("seed", draft_.seed > INT64_MAX ? toml_string(seed) : seed);
         line("ticks", draft_.ticks);
-        if (draft_.revision != simulation_revision) {
-            text_ += "# Without this line, the match is played with this build's corrections.\n";
-            line("revision", draft_.revision);
-        }
+
         write_settings();
         write_weapons();
         for (const auto& [tick, command] : draft_.commands) {
@@ -68,15 +65,13 @@ private:
     template <typename Owner>
     void field_line(std::string_view key, const Field<Owner>& field, const Owner& owner) {
         if (field.is_flag()) return line(key, field.get(owner) != 0);
-        if (!field.choices.empty()) return line(key, toml_string(field.text_of(field.get(owner))));
         exact_line(key, field.get(owner));
     }
 
     void write_settings() {
         std::string_view open_section;
         for (const Field<Settings>& field : setting_fields()) {
-            // A default that has moved is written out, since other keys may imply the old one.
-            if (field.get(draft_.settings) == field.default_value && !field.value_when_missing) continue;
+            if (field.get(draft_.settings) == field.default_value) continue;
             const std::string_view section = field.key.substr(0, field.key.find('.'));
             if (std::exchange(open_section, section) != section)
                 text_ += fmt::format("\n[settings.{}]\n", section);

@@ -19,7 +19,6 @@ struct ScenarioDraft {
     Tick ticks = 0;
     /// In order of tick.
     std::span<const TimedCommand> commands;
-    std::uint32_t revision = simulation_revision;
 };
 
 /// TOML that load_scenario() reads back to exactly the same settings, seed and commands. It leaves out

@@ -66,8 +66,7 @@ Recorder::Recorder(RecordingTarget target, const MatchSetup& setup,
         }
     };
     const auto header = [setup, earlier, first_tick] {
-        Provenance provenance = own_provenance();
-        provenance.simulation_revision = setup.revision;
+        const Provenance provenance = own_provenance();
         if (!earlier) return header_section(provenance, setup);
         return header_section(provenance, setup,
                               Continuation{first_tick, earlier->files.get(), earlier->tick, earlier->hash});

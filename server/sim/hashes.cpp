@@ -2,7 +2,6 @@
 
 #include "common/world/fields/kinds.h"
 #include "server/sim/match_state.h"
-#include "server/sim/v1/hashes.h"
 
 namespace rubble {
 namespace {
@@ -39,6 +38,19 @@ void add_state(Hasher& hasher, const Projectile& shot) {
     hasher.add(shot.owner, shot.position, shot.velocity_px_per_s, shot.age, shot.drilled_px);
 }
 
+std::uint64_t hash_round(const MatchState& match) {
+    const RoundView& round = match.round;
+    Hasher hasher;
+    hasher.add(match.random.state(), match.next_spawn, round.number, round.over, round.ends_at, round.winner,
+               round.wind);
+    hasher.add_array<int>(round.team_scores);
+    for (const auto& [key, value] : match.values) {
+        hasher.add(key, value.index());
+        std::visit([&](const auto& held) { hasher.add(held); }, value);
+    }
+    return hasher.value();
+}
+
 template <typename... Lists>
 std::uint64_t hash_lists(const Lists&... lists) {
     Hasher hasher;
@@ -52,13 +64,12 @@ std::uint64_t hash_lists(const Lists&... lists) {
 }  // namespace
 
 TickHashes hash_match(const MatchState& match) {
-    if (match.is_first_revision()) return v1::hash_match(match);
     const RoundState& now = *match.round_state;
     const World& world = match.ground.world;
     return {{world.terrain_checksum() ^ hash_pieces(now.pieces, world), world.tiles_checksum(),
              hash_lists(match.characters), hash_lists(now.seesaws), hash_lists(now.props, now.joints.list),
              hash_lists(now.projectiles), hash_debris(now.debris),
-             Hasher().add(v1::hash_round(match), match.attributes.hash()).value()}};
+             Hasher().add(hash_round(match), match.attributes.hash()).value()}};
 }
 
 }  // namespace rubble

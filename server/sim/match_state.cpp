@@ -17,18 +17,8 @@ MatchState::MatchState(MatchSetup match_setup)
 
 ReadingContext MatchState::get(std::type_identity<ReadingContext> /*which*/) {
     const RoundState& now = *round_state;
-    return {setup.settings,
-            ground.world,
-            tick,
-            round,
-            now.bodies,
-            characters,
-            now.seesaws,
-            now.props,
-            now.projectiles,
-            now.debris.rigid_count,
-            now.debris.own_count(),
-            is_first_revision()};
+    return {setup.settings, ground.world, tick,      round,           now.bodies,
+            characters,     now.seesaws,  now.props, now.projectiles, now.debris.pile.blocks().count()};
 }
 
 RoundContext MatchState::get(std::type_identity<RoundContext> /*which*/) {
@@ -37,11 +27,11 @@ RoundContext MatchState::get(std::type_identity<RoundContext> /*which*/) {
 
 CharacterContext MatchState::get(std::type_identity<CharacterContext> /*which*/) {
     return {setup.settings,      ground.world, tick, characters, next_spawn,
-            round_state->bodies, round,        log,  judges,     is_first_revision()};
+            round_state->bodies, round,        log,  judges};
 }
 
 PropContext MatchState::get(std::type_identity<PropContext> /*which*/) {
-    return {ground.world, round_state->props, round_state->bodies, ids, log, judges, is_first_revision()};
+    return {ground.world, round_state->props, round_state->bodies, ids, log, judges};
 }
 
 GroundContext MatchState::get(std::type_identity<GroundContext> /*which*/) {
@@ -63,7 +53,7 @@ ExplosionContext MatchState::get(std::type_identity<ExplosionContext> /*which*/)
             context<PropContext>(),
             context<GroundContext>(),
             context<LaunchContext>(),
-            [this](const Blast& blast) { throw_debris(debris_context(), blast); }};
+            [this](const Blast& blast) { throw_debris(round_state->debris, blast); }};
 }
 
 JointContext MatchState::get(std::type_identity<JointContext> /*which*/) {
@@ -71,12 +61,12 @@ JointContext MatchState::get(std::type_identity<JointContext> /*which*/) {
 }
 
 SeesawContext MatchState::seesaw_context() {
-    return {setup.settings, ground.world.blocked(), characters, round_state->bodies, is_first_revision()};
+    return {setup.settings, ground.world.blocked(), characters, round_state->bodies};
 }
 
 FlightContext MatchState::flight_context() {
-    return {setup.settings,       ground.world, round_state->bodies, characters, round.wind, zones,
-            round_state->pending, log,          is_first_revision()};
+    return {setup.settings, ground.world, round_state->bodies,  characters,
+            round.wind,     zones,        round_state->pending, log};
 }
 
 PieceContext MatchState::piece_context() {
@@ -93,8 +83,8 @@ PieceContext MatchState::piece_context() {
 
 DebrisContext MatchState::debris_context() {
     RoundState& now = *round_state;
-    return {setup.settings, debris_by_kind, ground.world, tick, now.debris, now.bodies,
-            now.colliders,  now.field,      now.seesaws,  ids,  random,     blocks_lost};
+    return {setup.settings, debris_by_kind, ground.world, tick,   now.debris, now.bodies,
+            now.field,      now.seesaws,    ids,          random, blocks_lost};
 }
 
 }  // namespace rubble

@@ -10,8 +10,9 @@
 #include "server/sim/pieces/pieces.h"
 #include "server/sim/rules/rules.h"
 #include "server/sim/seesaws/seesaws.h"
+#include "server/sim/terrain/colliders.h"
 
-// Only the files at the top of this folder, and v1/, include this. A feature sees a context: the part of the
+// Only the files at the top of this folder include this. A feature sees a context: the part of the
 // state that it reads and writes.
 namespace rubble {
 
@@ -56,8 +57,6 @@ struct MatchState final : RulesHost {
     FlightContext flight_context();
     DebrisContext debris_context();
     PieceContext piece_context();
-
-    bool is_first_revision() const { return setup.revision == 1; }
 
     const MatchSetup setup;
     const std::vector<DebrisSettings> debris_by_kind;

@@ -87,8 +87,7 @@ std::span<const std::string> Simulation::script_tracebacks() const {
 
 int Simulation::rigid_bodies() const {
     const RoundState& now = *match_->round_state;
-    return static_cast<int>(now.seesaws.size() + now.props.size() + now.pieces.bodies.size() +
-                            now.debris.rigid_count);
+    return static_cast<int>(now.seesaws.size() + now.props.size() + now.pieces.bodies.size());
 }
 
 std::int64_t Simulation::blocks_lost() const {

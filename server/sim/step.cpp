@@ -66,7 +66,7 @@ void settle_ground(MatchState& match) {
     set_ground_stops(now.seesaws, match.ground.world.blocked(), edited);
     wake_debris(now.debris, edited);
     rescue_props(match.context<PropContext>());
-    settle_debris(match.debris_context());
+    rescue_debris(match.debris_context());
     free_characters(match.context<CharacterContext>());
 }
 
@@ -84,7 +84,7 @@ void move_bodies(MatchState& match) {
     prepare_pieces(now.pieces, now.colliders);
     now.bodies.query(everywhere, loose_kinds,
                      [&](const Body& body) { apply_zones(*body.rigid, match.zones); });
-    prepare_debris(match.debris_context());
+    step_debris(match.debris_context());
     prepare_joints(match.context<JointContext>());
     step_physics(*now.physics, match.setup.settings.physics.substeps, [&] {
         weigh_joints(match.context<JointContext>());
@@ -93,7 +93,7 @@ void move_bodies(MatchState& match) {
     sync_seesaws(match.seesaw_context(), now.seesaws);
     sync_props(match.context<PropContext>());
     sync_pieces(match.piece_context());
-    step_debris(match.debris_context());
+    remove_expired_debris(now.debris, match.tick);
 }
 
 }  // namespace

@@ -121,9 +121,9 @@ std::vector<std::filesystem::path> extract_scenario(const RecordingFile& recordi
     ScenarioDraft draft{
         level_path.filename().string(), std::nullopt, setup.settings, setup.seed, ticks, course.commands};
     if (setup.rules) draft.rules_file = rules_file.string();
-    if (setup.revision >= 1 && setup.revision < simulation_revision) draft.revision = setup.revision;
     std::string text = scenario_text(draft);
-    if (setup.revision == draft.revision) text += hash_expectation_text(ticks, course.last_hash);
+    if (recording.provenance().simulation_revision == simulation_revision)
+        text += hash_expectation_text(ticks, course.last_hash);
     contents.front() = text_bytes(text);
     write_all(files, contents);
     return files;

@@ -40,7 +40,7 @@ std::vector<std::string> diff_recordings(const RecordingFile& a, const Recording
     TickCursor second(b);
     bool commands_agree = true;
     // Each revision hashes in its own way.
-    bool compares_hashes = a.setup().revision == b.setup().revision;
+    bool compares_hashes = a.provenance().simulation_revision == b.provenance().simulation_revision;
     const Tick start = std::max(a.extent().first_tick, b.extent().first_tick);
     if (a.extent().first_tick != b.extent().first_tick)
         lines.push_back(

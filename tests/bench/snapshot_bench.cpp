@@ -14,9 +14,9 @@ struct StormBits {
 
 /// Bits a block a snapshot over the 300 ticks of a storm of 1,008 blocks, at 30 Hz, for a client whose newest
 /// acknowledged snapshot is 100 ms old.
-StormBits storm_bits(DebrisSolver solver, Encoding encoding) {
+StormBits storm_bits(Encoding encoding) {
     TestLevel level = storm_level(1);
-    use_solver(level.settings, solver);
+
     Simulation simulation(level.setup());
     GroupHistory history(simulation.setup());
     SnapshotFeed feed({.encoding = encoding});
@@ -46,13 +46,11 @@ StormBits storm_bits(DebrisSolver solver, Encoding encoding) {
 }
 
 const Measure snapshot_size("snapshots", [] {
-    const StormBits pile = storm_bits(DebrisSolver::pile, Encoding::packed);
+    const StormBits pile = storm_bits(Encoding::packed);
     return std::vector<Result>{
         {.name = "packed", .value = pile.groups, .unit = "bits a block", .at_most = 6},
         {"packed, with message headers", pile.messages, "bits a block"},
-        {"plain, with message headers", storm_bits(DebrisSolver::pile, Encoding::plain).messages,
-         "bits a block"},
-        {"packed, with the tiers", storm_bits(DebrisSolver::tiers, Encoding::packed).groups, "bits a block"}};
+        {"plain, with message headers", storm_bits(Encoding::plain).messages, "bits a block"}};
 });
 
 const Measure walking_traffic("walking", [] {

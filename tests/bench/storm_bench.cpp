@@ -24,9 +24,9 @@ private:
     std::uint64_t hash_ = 0;
 };
 
-StormRun storm_in_rubble(int rows, DebrisSolver solver = DebrisSolver::pile) {
+StormRun storm_in_rubble(int rows) {
     TestLevel level = storm_level(rows);
-    use_solver(level.settings, solver);
+
     const MatchSetup setup = level.setup();
     const Command shatter = storm_command(rows);
     const std::int64_t heap_before = heap_bytes();
@@ -44,9 +44,8 @@ StormRun storm_in_rubble(int rows, DebrisSolver solver = DebrisSolver::pile) {
 }
 
 /// Every run is the same, so a tick's median time is free of what else the machine did in one of them.
-StormRun typical_storm_in_rubble(int rows, DebrisSolver solver = DebrisSolver::pile) {
-    const std::array runs{storm_in_rubble(rows, solver), storm_in_rubble(rows, solver),
-                          storm_in_rubble(rows, solver)};
+StormRun typical_storm_in_rubble(int rows) {
+    const std::array runs{storm_in_rubble(rows), storm_in_rubble(rows), storm_in_rubble(rows)};
     StormRun typical = runs[0];
     typical.times = {};
     for (int tick = 0; tick < storm_ticks; ++tick) {
@@ -112,7 +111,6 @@ std::vector<Result> measure_storms() {
     const StormRun small = table.add("Rubble", 1, typical_storm_in_rubble(1), 0);
     const StormRun large = table.add("Rubble", 10, typical_storm_in_rubble(10), 0);
     const auto [asleep, stirred] = sleeping_heap();
-    table.add("Rubble's tiers", 5, typical_storm_in_rubble(5, DebrisSolver::tiers), 0);
     const StormRun box2d = table.add("Box2D, no collisions", 5, storm_in_box2d(5, false));
     const StormRun pile = table.add("Rubble", 5, typical_storm_in_rubble(5), 0);
     const StormRun chipmunk = table.add("Chipmunk", 5, storm_in_chipmunk(5, Collide::once_touched));

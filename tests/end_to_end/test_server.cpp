@@ -16,7 +16,7 @@ object = [
     {class = "spawn", x = 340, y = 240},
 ]
 world = {width = 640, height = 400}
-settings.debris = {blocks_per_side = 4, rigid_budget = 32}
+settings.debris = {blocks_per_side = 4}
 )";
 
 Words server_command(const TemporaryFolder& folder, const Words& arguments, const std::string& host) {

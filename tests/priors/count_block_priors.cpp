@@ -4,7 +4,6 @@
 #include "common/protocol/packed_blocks.h"
 #include "server/replication/held_ticks.h"
 #include "server/sim/simulation.h"
-#include "tests/support/heap.h"
 #include "tests/support/scenes.h"
 
 namespace rubble {
@@ -53,8 +52,6 @@ void count_storm(const TestLevel& level, BitCounter& counter) {
 TestLevel sample_level(int seed) {
     TestLevel level = storm_level(1);
     level.seed = 1000 + seed;
-    use_solver(level.settings, DebrisSolver::tiers);
-    level.settings.debris.rigid_budget = std::array{0, 2000, 288}[seed % 3];
     if (seed == 3) level.settings.debris.impulse = 300;
     if (seed == 5) level.settings.debris.blocks_per_side = 4;
     for (int x = 32; seed >= 5 && x < 1248; x += 4) {

@@ -15,12 +15,6 @@ struct HeapBlock {
     double angle_deg = 0;
 };
 
-/// As a scenario does that names the solver.
-inline void use_solver(Settings& settings, DebrisSolver solver) {
-    settings.debris.solver = solver;
-    if (solver == DebrisSolver::tiers) settings.physics.substeps = 1;
-}
-
 std::vector<HeapBlock> blocks_in(const View& view, const MatchSetup& setup);
 
 /// For each block, how deep it is in the one that it overlaps most, in rising order.

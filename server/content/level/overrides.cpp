@@ -17,8 +17,7 @@ bool is_in_section(std::string_view key, std::string_view section) {
 std::vector<std::string_view> overridable_keys(std::string_view section) {
     std::vector<std::string_view> keys;
     for (const Field<Settings>& field : setting_fields()) {
-        const bool is_match_wide = field.key == "debris.solver" || field.key == "debris.rigid_budget" ||
-                                   field.key == "debris.max_blocks";
+        const bool is_match_wide = field.key == "debris.max_blocks";
         if (is_in_section(field.key, section) && !is_match_wide) keys.push_back(field.key);
     }
     return keys;

@@ -28,14 +28,17 @@ std::uint64_t read_seed(const Attributes& values) {
                                   in_quotes(text));
 }
 
-void apply_settings(const Attributes& table, const std::string& prefix, Settings& settings) {
+void apply_settings(const Attributes& table, const std::string& prefix, Scenario& scenario) {
     for (const Attributes::Entry& entry : table.entries()) {
-        table.origin_of(entry.key).blame([&] { set_setting(settings, prefix + entry.key, entry.value); });
+        const Origin place = table.origin_of(entry.key);
+        if (warn_if_retired(prefix + entry.key, place, scenario.warnings)) continue;
+        place.blame([&] { set_setting(scenario.setup.settings, prefix + entry.key, entry.value); });
     }
 }
 
-void apply_settings_and_weapons(const ScenarioFile& file, Settings& settings) {
-    apply_settings(file.table("settings"), "", settings);
+void apply_settings_and_weapons(const ScenarioFile& file, Scenario& scenario) {
+    Settings& settings = scenario.setup.settings;
+    apply_settings(file.table("settings"), "", scenario);
     for (const auto& [name, node] : file.members("weapons")) {
         const std::string prefix = fmt::format("weapons.{}.", name);
         const Origin place = origin_of(*node, file.values.origin,
@@ -43,7 +46,7 @@ void apply_settings_and_weapons(const ScenarioFile& file, Settings& settings) {
         // A heading with no keys below it still makes a weapon.
         if (!find_weapon(settings.weapons, name))
             place.blame([&] { set_setting(settings, prefix + "fragment", Weapon("").fragment); });
-        apply_settings(attributes_of(*node, place), prefix, settings);
+        apply_settings(attributes_of(*node, place), prefix, scenario);
     }
 }
 
@@ -128,11 +131,10 @@ Scenario read_scenario_file(const std::filesystem::path& path, SourceFiles& sour
     if (const ScenarioFile* file = files.last_with("ticks"))
         scenario.ticks = static_cast<Tick>(file->values.wide("ticks", 0, UINT32_MAX));
     if (const ScenarioFile* file = files.last_with("revision"))
-        scenario.setup.revision = file->values.whole("revision", 1, simulation_revision);
+        warn_if_retired("revision", file->values.origin_of("revision"), scenario.warnings);
     if (const ScenarioFile* file = files.last_with("rules")) scenario.setup.rules = read_rules(*file, source);
-    Settings settings;
-    for (const auto& file : files.all()) apply_settings_and_weapons(*file, settings);
-    scenario.setup.settings = with_options(std::move(settings), options, files.top().values.origin);
+    for (const auto& file : files.all()) apply_settings_and_weapons(*file, scenario);
+    apply_options(options, files.top().values.origin, scenario);
     const Attributes server = files.table("server");
     for (const Attributes::Entry& entry : server.entries()) scenario.server[entry.key] = entry.value;
 

@@ -201,7 +201,6 @@ nlohmann::ordered_json plan_json(const RoomPlan& plan) {
         value = field.get(setup.settings);
         if (field.is_whole()) value = value.get<std::int64_t>();
         if (field.is_flag()) value = value != 0;
-        if (!field.choices.empty()) value = field.text_of(field.get(setup.settings));
     }
     return room;
 }

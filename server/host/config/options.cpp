@@ -128,6 +128,9 @@ void OptionValues::add_variable(const std::string& variable, const std::string& 
             return add("set", {fmt::format("{}={}", field.key, text)});
         }
     }
+    for (const std::string_view key : retired_keys) {
+        if (variable_for(key) == variable) return add("set", {fmt::format("{}={}", key, text)});
+    }
     // Kubernetes makes such variables for a Service named "rubble", so they cannot be errors.
     const std::vector<std::string_view> choices(known.begin(), known.end());
     warnings_.push_back(fmt::format("{} is ignored{}", variable, suggestion(variable, choices)));

@@ -68,7 +68,7 @@ std::optional<Pixel> nearest_in_the_open(const CharacterContext& context, Pixel 
         return nearest_free_place(at, reach_px, around, around.blocked, tuning, barriers);
     };
     const std::optional<Pixel> any_way = nearest({});
-    if (!any_way || *any_way == at || around.squeezes_through) return any_way;
+    if (!any_way || *any_way == at) return any_way;
     std::vector<Obstacle> near;
     std::vector<Obstacle> firm;
     context.bodies.query(Rect{at.x, at.y, 1, 1}.grown(reach_px), shootable_kinds, [&](const Body& body) {
@@ -102,7 +102,7 @@ void join(const CharacterContext& context, Ids& ids, const Join& joining) {
     character.name = joining.player;
     character.team = team_for(context, joining.team);
     character.settings = context.settings.character;
-    if (!context.is_first_revision) hold_usable_weapon(character, context.settings.weapons);
+    hold_usable_weapon(character, context.settings.weapons);
     context.events.report({.type = EventType::joined, .player = joining.player});
     spawn(context, character, joining.at);
     context.characters.push_back(std::move(character));
@@ -154,7 +154,7 @@ void place(const CharacterContext& context, Character& character, Pixel at) {
     const bool is_buried = !centre;
     if (!centre) centre = nearest_free_place(at, 256, around, context.world.solid(), tuning);
     if (!centre) centre = nearest_free_place(at, max_coordinate_px, around, {}, tuning);
-    if (is_buried && !context.is_first_revision) centre = safe_place(centre.value_or(at), at, build, around);
+    if (is_buried) centre = safe_place(centre.value_or(at), at, build, around);
     const bool frozen = character.state.frozen;
     character.state = standing_at(centre.value_or(at), around, tuning);
     character.state.frozen = frozen;

@@ -27,10 +27,9 @@ struct CharacterContext {
     RoundView& round;
     EventLog& events;
     const Judges& judges;
-    bool is_first_revision;
 
     Surroundings surroundings() const {
-        return {settings, world.blocked(), bodies.obstacles(), &world.level(), is_first_revision};
+        return {settings, world.blocked(), bodies.obstacles(), &world.level()};
     }
 };
 

@@ -46,7 +46,6 @@ Pixel best_spawn(const CharacterContext& context, int team) {
 
 Pixel choose_spawn(const CharacterContext& context, const Character& character) {
     const Pixel best = best_spawn(context, character.team);
-    if (context.is_first_revision) return best;
     return safe_place(best, best, build_of(context.settings, character.state.tuning), context.surroundings());
 }
 

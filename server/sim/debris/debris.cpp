@@ -1,187 +1,213 @@
 #include "server/sim/debris/debris.h"
 
-#include <utility>
+#include <algorithm>
 
 #include "common/world/blocks.h"
-#include "server/sim/debris/light_step.h"
-#include "server/sim/debris/piled_blocks.h"
+#include "server/sim/debris/pile_surroundings.h"
 #include "server/sim/terrain/ground.h"
+#include "server/sim/terrain/rescue.h"
 
 namespace rubble {
 namespace {
 
-/// Destroys the rigid blocks of a burst for which `goes` is true.
-template <typename Goes>
-void remove_rigid_blocks(const DebrisContext& context, Burst& burst, Goes goes) {
-    for (RigidBlock& block : burst.rigid) {
-        if (!goes(block)) continue;
-        context.bodies.remove(block.entity);
-        block.body = nullptr;
-    }
-    context.debris.rigid_count -=
-        std::erase_if(burst.rigid, [](const RigidBlock& block) { return block.body == nullptr; });
+/// A block that is buried deeper than this is removed.
+constexpr int deepest_rescue_px = 64;
+
+/// The nearest of the block_angle_steps in a turn.
+std::uint16_t angle_step_of(float radians) {
+    const double steps = radians * (block_angle_steps / (2 * pi));
+    return static_cast<std::int64_t>(steps + (steps < 0 ? -0.5 : 0.5)) & (block_angle_steps - 1);
 }
 
-/// Removes the light blocks that are marked to go, and the bursts that this leaves empty.
-void sweep_up(Debris& debris) {
-    if (debris.light.any_doomed()) {
-        std::size_t first = 0;
-        for (Burst& burst : debris.bursts) {
-            const std::size_t doomed = debris.light.count_doomed(first, burst.light_count);
-            first += burst.light_count;
-            burst.light_count -= doomed;
-        }
-        debris.light.remove_doomed();
+/// Removes the blocks that are awake and for which `goes` is true.
+template <typename Goes>
+void remove_awake_blocks(Debris& debris, Goes goes) {
+    const pile::Blocks& blocks = debris.pile.blocks();
+    const std::size_t before = blocks.count();
+    for (pile::Slot slot = 1; slot < blocks.end(); ++slot) {
+        if (blocks.states[slot].is_awake() && goes(slot)) debris.pile.remove(slot);
     }
-    std::erase_if(debris.bursts, [](const Burst& burst) {
-        return burst.piled.empty() && burst.rigid.empty() && burst.light_count == 0;
-    });
+    if (blocks.count() == before) return;
+    for (Burst& burst : debris.bursts) {
+        std::erase_if(burst.blocks, [&](PiledBlock block) {
+            return blocks.states[block.slot].activity == pile::Activity::vacant;
+        });
+    }
+}
+
+/// False if it is buried too deep to free.
+bool free_if_buried(pile::Pile& pile, pile::Slot slot, const World& world) {
+    const Pixel centre = pixel_at(pile.blocks().centre(slot));
+    if (!world.blocked().at(centre)) return true;
+    const Rect bounds =
+        Rect{centre.x, centre.y, 1, 1}.grown(static_cast<int>(pile.blocks().states[slot].radius));
+    const std::optional<Pixel> move = way_out(world, bounds, deepest_rescue_px);
+    if (move) pile.shift(slot, to_vec(*move));
+    return move.has_value();
+}
+
+/// A rigid seesaw feels the blocks' impulses. A kinematic one is told what lies on it.
+void list_loads(const DebrisContext& context) {
+    const pile::Blocks& blocks = context.debris.pile.blocks();
+    for (Seesaw& seesaw : context.seesaws) seesaw.block_loads.clear();
+    if (context.seesaws.empty()) return;
+    for (pile::Slot slot = 1; slot < blocks.end(); ++slot) {
+        const pile::Block& block = blocks.states[slot];
+        if (block.bearer == 0) continue;
+        Seesaw* seesaw = find_component(context.seesaws, EntityKey{block.bearer});
+        if (seesaw == nullptr || seesaw->body->GetType() == b2_dynamicBody) continue;
+        seesaw->block_loads.push_back(
+            {context.bodies.obstacle(seesaw->id).frame.to_local(blocks.centre(slot)),
+             block.mass * block.borne_share / unit_area_px});
+    }
+}
+
+void add_blocks(const DebrisContext& context, Burst& burst, std::span<const BlockPlan> plans,
+                const DebrisSettings& settings) {
+    const Level& level = context.world.level();
+    const MaterialId material =
+        burst.tile_kind < level.tile_kinds.size() ? level.tile_kinds[burst.tile_kind].material : 0;
+    burst.blocks.reserve(plans.size());
+    for (const BlockPlan& plan : plans) {
+        const pile::Slot slot = context.debris.pile.add(
+            {.centre = plan.centre,
+             .size = plan.size,
+             .velocity_px_per_s = plan.velocity_px_per_s,
+             .spin_rad_per_s = plan.spin_rad_per_s,
+             .gravity_px_per_s2 =
+                 static_cast<float>(context.settings.physics.gravity * settings.gravity_scale),
+             .bounce = plan.bounce,
+             // The tiles of one blast would get in each other's way as much as the blocks of one tile.
+             .burst = context.tick,
+             .one_way = settings.one_way,
+             .angle = to_radians(wrap_degrees(to_degrees(plan.angle_rad))),
+             .density = std::max(level.material(material).density, 0.01F)});
+        burst.blocks.push_back({slot, plan.part});
+    }
+}
+
+void remove_first_blocks(pile::Pile& pile, Burst& burst, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) pile.remove(burst.blocks[i].slot);
+    burst.blocks.erase(burst.blocks.begin(), burst.blocks.begin() + static_cast<std::ptrdiff_t>(count));
+}
+
+void remove_empty_bursts(Debris& debris) {
+    std::erase_if(debris.bursts, [](const Burst& burst) { return burst.blocks.empty(); });
 }
 
 std::size_t excess_blocks(const DebrisContext& context) {
-    const Debris& debris = context.debris;
-    const std::size_t blocks = debris.rigid_count + debris.own_count();
+    const std::size_t blocks = context.debris.pile.blocks().count();
     return blocks - std::min<std::size_t>(blocks, context.settings.debris.max_blocks);
 }
 
-void remove_oldest(const DebrisContext& context, std::size_t count) {
-    std::size_t light = 0;
-    for (Burst& burst : context.debris.bursts) {
+void remove_oldest(Debris& debris, std::size_t count) {
+    for (Burst& burst : debris.bursts) {
         if (count == 0) break;
-        const std::size_t piled = std::min(count, burst.piled.size());
-        remove_piled_blocks(context.debris.pile, burst, piled);
-        count -= piled;
-        remove_rigid_blocks(context, burst, [&](const RigidBlock&) { return count > 0 && count-- > 0; });
-        const std::size_t taken = std::min(count, burst.light_count);
-        light += taken;
+        const std::size_t taken = std::min(count, burst.blocks.size());
+        remove_first_blocks(debris.pile, burst, taken);
         count -= taken;
     }
-    context.debris.light.doom(0, light);
-    sweep_up(context.debris);
+    remove_empty_bursts(debris);
 }
 
 }  // namespace
 
+std::vector<BlockPlan> plan_blocks(const TileKind& tile, Pixel corner, const DebrisSettings& settings,
+                                   Random& random) {
+    std::vector<BlockPlan> plans;
+    for (int part = 0; part < settings.blocks_per_side * settings.blocks_per_side; ++part) {
+        const Rect box = part_box(tile, settings.blocks_per_side, part);
+        if (!tile.opaque.any(box)) continue;
+        const Vec2 size = to_vec({box.width, box.height});
+        const auto sideways = static_cast<float>(random.real(-settings.impulse, settings.impulse));
+        const auto spin = static_cast<float>(random.real(-settings.impulse, settings.impulse) *
+                                             settings.spin * radians_per_degree);
+        plans.push_back({static_cast<std::uint8_t>(part),
+                         to_vec(corner + Pixel{box.x, box.y}) + size * 0.5F,
+                         size,
+                         {sideways, static_cast<float>(-settings.impulse)},
+                         spin,
+                         static_cast<float>(settings.bounce)});
+    }
+    return plans;
+}
+
 void add_burst(const DebrisContext& context, std::uint16_t layer, std::uint32_t tile_kind,
                std::span<const BlockPlan> plans) {
-    const DebrisSettings& settings =
-        context.debris_by_kind[std::min<std::size_t>(tile_kind, context.debris_by_kind.size() - 1)];
+    const DebrisSettings& settings = debris_of(context.debris_by_kind, tile_kind);
     if (plans.empty() || block_lifespan(settings) == 0) return;
-
-    Debris& debris = context.debris;
-    Burst burst{context.ids.create(),
-                context.ids.next_burst++,
-                layer,
-                tile_kind,
-                context.tick,
+    context.ids.create();
+    Burst burst{context.ids.next_burst++, layer, tile_kind, context.tick,
                 context.tick + block_lifespan(settings)};
-    if (context.settings.debris.solver == DebrisSolver::pile) {
-        add_piled_blocks(context, burst, plans, settings);
-    } else if (debris.rigid_count + plans.size() <= static_cast<std::size_t>(settings.rigid_budget)) {
-        for (const BlockPlan& plan : plans)
-            burst.rigid.push_back(make_rigid_block(context.bodies, context.ids.create(), plan, settings));
-        debris.rigid_count += plans.size();
-    } else {
-        const auto gravity = static_cast<float>(context.settings.physics.gravity * settings.gravity_scale);
-        for (const BlockPlan& plan : plans) debris.light.add(plan, gravity);
-        burst.light_count = plans.size();
-    }
-    debris.bursts.push_back(std::move(burst));
+    add_blocks(context, burst, plans, settings);
+    context.debris.bursts.push_back(std::move(burst));
     // The exact limit is applied once a step. This bounds the memory of a step that breaks a whole level.
     constexpr std::size_t slack_blocks = 20'000;
-    if (excess_blocks(context) > slack_blocks) remove_oldest(context, excess_blocks(context));
+    if (excess_blocks(context) > slack_blocks) remove_oldest(context.debris, excess_blocks(context));
 }
 
-void throw_debris(const DebrisContext& context, const Blast& blast) {
-    if (context.settings.debris.solver == DebrisSolver::pile)
-        return throw_piled_blocks(context.debris.pile, blast);
-    context.debris.light.throw_by(blast);
-    for (b2Body* body : bodies_in(context.bodies.physics(), blast.bounds())) {
-        const Vec2 centre = to_px(body->GetPosition());
-        if (is_a(*body, category::block)) add_velocity(*body, blast.push(centre, blast.strength_at(centre)));
-    }
-}
-
-void prepare_debris(const DebrisContext& context) {
-    if (context.settings.debris.solver == DebrisSolver::pile) return step_pile(context);
-    for (Burst& burst : context.debris.bursts) {
-        for (RigidBlock& block : burst.rigid) prepare_block(block, context.colliders);
+void throw_debris(Debris& debris, const Blast& blast) {
+    const pile::Blocks& blocks = debris.pile.blocks();
+    for (pile::Slot slot = 1; slot < blocks.end(); ++slot) {
+        const float strength = blast.strength_at(blocks.centre(slot));
+        if (strength > 0 && blocks.states[slot].activity != pile::Activity::vacant)
+            debris.pile.add_velocity(slot, blast.push(blocks.centre(slot), strength));
     }
 }
 
 void step_debris(const DebrisContext& context) {
-    Debris& debris = context.debris;
-    if (context.settings.debris.solver == DebrisSolver::tiers)
-        context.blocks_lost += step_light_blocks(context);
-    std::size_t first_light = 0;
+    pile::Pile& pile = context.debris.pile;
+    if (pile.is_idle()) return;
+    const PileBodies bodies(context.bodies, context.settings.physics.substeps);
+    PileSurroundings surroundings(context.world, context.field, bodies);
+    if (!pile.step(surroundings)) return;
+    bodies.apply(pile.reactions());
+    remove_awake_blocks(context.debris, [&](pile::Slot slot) {
+        const bool lost = is_out_of_bounds(context.world, pile.blocks().centre(slot));
+        context.blocks_lost += lost ? 1 : 0;
+        return lost || !free_if_buried(pile, slot, context.world);
+    });
+    list_loads(context);
+}
+
+void remove_expired_debris(Debris& debris, Tick tick) {
     for (Burst& burst : debris.bursts) {
-        const bool expired = context.tick >= burst.gone_at;
-        if (expired) remove_piled_blocks(debris.pile, burst, burst.piled.size());
-        if (expired) debris.light.doom(first_light, burst.light_count);
-        first_light += burst.light_count;
-        remove_rigid_blocks(context, burst, [&](RigidBlock& block) {
-            if (expired) return true;
-            sync_block(block, context.world.blocked());
-            const bool lost = is_out_of_bounds(context.world, to_px(block.body->GetPosition()));
-            context.blocks_lost += lost ? 1 : 0;
-            return lost || !free_if_buried(block, context.world);
-        });
+        if (tick >= burst.gone_at) remove_first_blocks(debris.pile, burst, burst.blocks.size());
     }
-    sweep_up(debris);
+    remove_empty_bursts(debris);
 }
 
 void wake_debris(Debris& debris, std::span<const Rect> edited) {
-    for (const Rect rect : edited) {
-        debris.light.wake(rect);
+    for (const Rect rect : edited)
         debris.pile.wake({to_vec({rect.x, rect.y}), to_vec({rect.right(), rect.bottom()})});
-    }
 }
 
-void settle_debris(const DebrisContext& context) {
-    for (Burst& burst : context.debris.bursts) {
-        remove_rigid_blocks(context, burst,
-                            [&](const RigidBlock& block) { return !free_if_buried(block, context.world); });
-    }
-    free_buried_light_blocks(context);
-    free_buried_piled_blocks(context);
-    sweep_up(context.debris);
-    remove_oldest(context, excess_blocks(context));
+void rescue_debris(const DebrisContext& context) {
+    remove_awake_blocks(context.debris, [&](pile::Slot slot) {
+        return !free_if_buried(context.debris.pile, slot, context.world);
+    });
+    remove_oldest(context.debris, excess_blocks(context));
 }
 
 std::uint64_t hash_debris(const Debris& debris) {
+    // The zeros and the empty arrays stand where revision 2 hashed its light blocks.
     Hasher hasher;
-    for (const Burst& burst : debris.bursts) {
-        hasher.add(burst.id, burst.light_count);
-        for (const RigidBlock& block : burst.rigid) hash_body(hasher, *block.body);
-    }
-    debris.light.hash(hasher);
+    for (const Burst& burst : debris.bursts) hasher.add(burst.id, std::size_t{0});
+    for (int i = 0; i < 7; ++i) hasher.add_array<float>({});
     if (debris.pile.blocks().count() > 0) hasher.add(debris.pile.hash());
     return hasher.value();
 }
 
 void snapshot_debris(const Debris& debris, std::vector<BurstView>& views) {
-    const auto block_view = [](std::uint8_t part, Vec2 centre, float radians) {
-        const Pixel at = rounded(centre * block_steps_per_px);
-        return BlockView{at.x, at.y, angle_step_of(radians), part};
-    };
-    const LightBlocks& light = debris.light;
     const pile::Blocks& piled = debris.pile.blocks();
     views.resize(debris.bursts.size());
-    std::size_t next_light = 0;
     for (std::size_t i = 0; i < views.size(); ++i) {
         const Burst& burst = debris.bursts[i];
         std::vector<BlockView> blocks = std::move(views[i].blocks);
         blocks.clear();
-        for (const PiledBlock block : burst.piled)
-            blocks.push_back(
-                block_view(block.part, piled.centre(block.slot), piled.states[block.slot].angle));
-        for (const RigidBlock& block : burst.rigid) {
-            blocks.push_back(
-                block_view(block.part, to_px(block.body->GetPosition()), block.body->GetAngle()));
-        }
-        for (const std::size_t end = next_light + burst.light_count; next_light < end; ++next_light) {
-            blocks.push_back(
-                block_view(light.part[next_light], light.centre(next_light), light.angle[next_light]));
+        for (const PiledBlock block : burst.blocks) {
+            const Pixel at = rounded(piled.centre(block.slot) * block_steps_per_px);
+            blocks.push_back({at.x, at.y, angle_step_of(piled.states[block.slot].angle), block.part});
         }
         views[i] = {burst.id, burst.layer, burst.tile_kind, burst.born, std::move(blocks)};
     }

@@ -1,46 +1,50 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <vector>
 
+#include "common/core/random.h"
 #include "common/world/view.h"
-#include "common/world/world.h"
 #include "server/pile/pile.h"
-#include "server/sim/debris/light_blocks.h"
-#include "server/sim/debris/rigid_blocks.h"
+#include "server/sim/entities/bodies.h"
 #include "server/sim/seesaws/seesaw.h"
 #include "server/sim/terrain/distance_field.h"
+#include "server/sim/weapons/blast.h"
 
-// A match's blocks are all in the pile, or else in two tiers. In those, blocks up to a budget are Box2D
-// bodies. Past it they are light: far cheaper, but they pass through each other and through props.
+// The blocks that tiles and small pieces break into. The pile moves them; this makes, ages and removes them.
 namespace rubble {
+
+/// A block that is about to be made.
+struct BlockPlan {
+    std::uint8_t part = 0;
+    Vec2 centre;
+    Vec2 size;
+    Vec2 velocity_px_per_s;
+    float spin_rad_per_s = 0;
+    float bounce = 0;
+    float angle_rad = 0;
+};
 
 struct PiledBlock {
     pile::Slot slot = 0;
     std::uint8_t part = 0;
 };
 
-/// One shattered tile. Its blocks are all in `piled`, all in `rigid`, or all among the light blocks.
+/// The blocks of one shattered tile.
 struct Burst {
-    EntityKey entity = EntityKey::none;
     std::uint32_t id = 0;
     std::uint16_t layer = 0;
     std::uint32_t tile_kind = 0;
     Tick born = 0;
     Tick gone_at = 0;
-    std::vector<RigidBlock> rigid;
-    std::size_t light_count = 0;
-    std::vector<PiledBlock> piled;
+    std::vector<PiledBlock> blocks;
 };
 
 struct Debris {
-    /// Oldest first. The light blocks are in the same order.
+    /// Oldest first.
     std::vector<Burst> bursts;
-    LightBlocks light;
-    std::size_t rigid_count = 0;
     pile::Pile pile;
-
-    /// Those that are not Box2D bodies.
-    std::size_t own_count() const { return light.size() + pile.blocks().count(); }
 };
 
 struct DebrisContext {
@@ -51,7 +55,6 @@ struct DebrisContext {
     Tick tick;
     Debris& debris;
     Bodies& bodies;
-    Colliders& colliders;
     DistanceField& field;
     /// They are told which blocks lie on them.
     std::span<Seesaw> seesaws;
@@ -60,19 +63,26 @@ struct DebrisContext {
     std::int64_t& blocks_lost;
 };
 
+/// The blocks of a tile whose cell has its top left at `corner`.
+std::vector<BlockPlan> plan_blocks(const TileKind& tile, Pixel corner, const DebrisSettings& settings,
+                                   Random& random);
+
 /// Adds the blocks of a tile that has just broken, or of a square of terrain that has crumbled.
 void add_burst(const DebrisContext& context, std::uint16_t layer, std::uint32_t tile_kind,
                std::span<const BlockPlan> plans);
-void throw_debris(const DebrisContext& context, const Blast& blast);
 
-/// Just before Box2D's step: moves the pile, whose forces must last for that whole step.
-void prepare_debris(const DebrisContext& context);
-/// After it: moves the light blocks, and removes all that expired or left the world.
+void throw_debris(Debris& debris, const Blast& blast);
+
+/// Moves the blocks. It comes just before Box2D's step, since their forces on bodies must last for all of it.
 void step_debris(const DebrisContext& context);
+
+void remove_expired_debris(Debris& debris, Tick tick);
+
 /// After edits: wakes the blocks that they touched.
 void wake_debris(Debris& debris, std::span<const Rect> edited);
+
 /// Then frees buried blocks, and removes the oldest of too many.
-void settle_debris(const DebrisContext& context);
+void rescue_debris(const DebrisContext& context);
 
 std::uint64_t hash_debris(const Debris& debris);
 void snapshot_debris(const Debris& debris, std::vector<BurstView>& views);

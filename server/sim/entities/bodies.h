@@ -14,8 +14,8 @@ namespace rubble {
 
 /// Queries visit kinds in this order. A marker is a prop that is not solid: it has a shape, but is no
 /// obstacle.
-enum class BodyKind : std::uint8_t { seesaw, prop, character, block, piece, marker };
-inline constexpr std::size_t body_kind_count = 6;
+enum class BodyKind : std::uint8_t { seesaw, prop, character, piece, marker };
+inline constexpr std::size_t body_kind_count = 5;
 
 class BodyKinds {
 public:
@@ -49,8 +49,7 @@ struct Body {
     /// Null for a character.
     b2Body* rigid = nullptr;
     Vec2 centre;
-    /// Holds its shape and its centre. Blocks are too many to place each tick: theirs is empty, and queries
-    /// pass them by.
+    /// Holds its shape and its centre.
     Rect bounds;
     /// Where it stood before the step in which it last moved.
     Frame last_frame;

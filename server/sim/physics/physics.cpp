@@ -20,24 +20,10 @@ void let_through_platform(b2Contact& contact) {
     contact.SetEnabled(touch.normal.y < -0.3F && (!rises || gap > 0) && gap * px_per_metre > -deepest_px);
 }
 
-/// Lets a one-way block bear another only where that one has come down on it.
-class OneWayContacts : public b2ContactListener {
+class PlatformContacts : public b2ContactListener {
     void PreSolve(b2Contact* contact, const b2Manifold* /*previous*/) override {
-        const std::uint16_t a = contact->GetFixtureA()->GetFilterData().categoryBits;
-        const std::uint16_t b = contact->GetFixtureB()->GetFilterData().categoryBits;
-        if ((a & category::platform) != 0) return let_through_platform(*contact);
-        if (((a | b) & category::one_way) == 0 || (a & category::block) == 0 || (b & category::block) == 0)
-            return;
-        b2WorldManifold touch{};
-        contact->GetWorldManifold(&touch);
-        const b2Body* upper =
-            (touch.normal.y > 0 ? contact->GetFixtureA() : contact->GetFixtureB())->GetBody();
-        const b2Body* lower =
-            (touch.normal.y > 0 ? contact->GetFixtureB() : contact->GetFixtureA())->GetBody();
-        constexpr float rising_m_per_s = -1;
-        contact->SetEnabled(std::abs(touch.normal.y) > 0.7F &&
-                            upper->GetLinearVelocity().y > rising_m_per_s &&
-                            lower->GetLinearVelocity().y > rising_m_per_s);
+        if ((contact->GetFixtureA()->GetFilterData().categoryBits & category::platform) != 0)
+            let_through_platform(*contact);
     }
 };
 
@@ -108,9 +94,9 @@ b2MassData mass_of(const std::vector<Polygon>& parts, float density) {
 std::unique_ptr<b2World> make_physics(double gravity_px_per_s2) {
     link_portable_math();
     [[maybe_unused]] static const bool warmed_up = make_first_contact();
-    static OneWayContacts one_way_contacts;
+    static PlatformContacts platform_contacts;
     auto physics = std::make_unique<b2World>(to_metres({0, static_cast<float>(gravity_px_per_s2)}));
-    physics->SetContactListener(&one_way_contacts);
+    physics->SetContactListener(&platform_contacts);
     physics->SetAutoClearForces(false);
     return physics;
 }
@@ -133,10 +119,9 @@ b2Body* make_body(b2World& physics, const BodyPlan& plan, const std::vector<Poly
     b2Body* body = physics.CreateBody(&definition);
     // Drawing in several parts would open cracks between them. What rests on a seesaw is drawn in itself.
     const bool draws_in = parts.size() == 1 && plan.category != category::seesaw;
-    // Blocks mostly rest on each other, and then each gives half.
-    const float inset_px = (plan.category & category::block) != 0 ? skin_px / 2 : skin_px;
+
     for (const Polygon& part : parts) {
-        const b2PolygonShape shape = shape_of(draws_in ? drawn_in(part, inset_px) : part);
+        const b2PolygonShape shape = shape_of(draws_in ? drawn_in(part, skin_px) : part);
         b2FixtureDef fixture;
         fixture.shape = &shape;
         fixture.friction = plan.friction;

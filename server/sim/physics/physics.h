@@ -31,11 +31,8 @@ namespace category {
 inline constexpr std::uint16_t ground = 1;
 inline constexpr std::uint16_t seesaw = 2;
 inline constexpr std::uint16_t prop = 4;
-inline constexpr std::uint16_t flying_block = 8;
-inline constexpr std::uint16_t landed_block = 16;
-/// With one of the two above: solid to other blocks from above only.
-inline constexpr std::uint16_t one_way = 32;
-inline constexpr std::uint16_t block = flying_block | landed_block;
+/// No fixture is a block, but one that collides with this stops the pile's.
+inline constexpr std::uint16_t block = 8;
 /// With `ground`: solid from above only.
 inline constexpr std::uint16_t platform = 0x8000;
 inline constexpr std::uint16_t all = 0xFFFF;

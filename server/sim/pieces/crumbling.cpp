@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "common/world/blocks.h"
-#include "server/sim/debris/block_plan.h"
 
 namespace rubble {
 namespace {
@@ -67,7 +66,7 @@ void crush_blocks_under(const DebrisContext& context, const Obstacle& piece) {
     const int reach_px = context.world.level().tile_height + 1;
     pile::Pile& pile = context.debris.pile;
     for (const Burst& burst : context.debris.bursts) {
-        for (const PiledBlock block : burst.piled) {
+        for (const PiledBlock block : burst.blocks) {
             const Pixel centre = pixel_at(pile.blocks().centre(block.slot));
             if (piece.overlaps({centre.x, centre.y - reach_px, 1, reach_px}))
                 pile.let_pieces_through(block.slot);

@@ -63,8 +63,7 @@ bool set_prop_velocity(Prop& prop, Vec2 px_per_s, double spin_deg_per_s) {
 bool attach_prop(const PropContext& context, std::span<const Character> characters, Prop& prop,
                  EntityKey holder, Vec2 offset) {
     const Body* body = context.bodies.find(holder);
-    if (body == nullptr || body->kind == BodyKind::block || !within_reach(body->centre + offset))
-        return false;
+    if (body == nullptr || !within_reach(body->centre + offset)) return false;
     for (const Prop* above = find_component(context.props, holder); above != nullptr;
          above = holding_prop(context, *above)) {
         if (above == &prop) return false;

@@ -165,7 +165,7 @@ void prepare_props(const PropContext& context, Colliders& colliders) {
         prop.footing = Footing::of(*prop.body);
         if (prop.body->GetType() == b2_kinematicBody) steer_kinematic(context, prop);
         if (!is_tumbling(prop)) continue;
-        if (!context.is_first_revision) guard_against_tunnelling(*prop.body);
+        guard_against_tunnelling(*prop.body);
         colliders.prepare_for(*prop.body);
     }
 }

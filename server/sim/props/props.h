@@ -34,7 +34,6 @@ struct PropContext {
     Ids& ids;
     EventLog& events;
     const Judges& judges;
-    bool is_first_revision;
 };
 
 void make_level_props(const PropContext& context);

@@ -47,7 +47,7 @@ ScriptValue spawn_box(ScriptCall& call, const PropContext& context, PropClass ki
     const Vec2 centre = read_point(call);
     const Level& level = context.world.level();
     Pixel size{std::clamp(level.tile_width, 2, 1024), std::clamp(level.tile_height, 2, 1024)};
-    if (call.has_more() || context.is_first_revision)
+    if (call.has_more())
         size = {round_to_int(call.number("width", 2, 1024)), round_to_int(call.number("height", 2, 1024))};
 
     call.spend(steps_per_spawn + std::ssize(context.props) + size.x * size.y / 16);
@@ -99,7 +99,7 @@ ScriptValue move_entity(ScriptCall& call, const PropContext& context) {
 }
 
 ScriptValue call_move(ScriptCall& call, const CharacterContext& context, const PropContext& props) {
-    if (call.next_is_number() && !context.is_first_revision) return move_entity(call, props);
+    if (call.next_is_number()) return move_entity(call, props);
     Character* character = read_character(context.characters, call);
     const Pixel wanted = rounded(read_point(call));
     if (character == nullptr || !character->alive) return false;

@@ -22,10 +22,7 @@ struct ReadingContext {
     std::span<const Seesaw> seesaws;
     std::span<const Prop> props;
     std::span<const Projectile> projectiles;
-    std::size_t rigid_blocks;
-    std::size_t light_blocks;
-    /// A recording of simulation revision 1 replays with exactly the API that it was made with.
-    bool is_first_revision;
+    std::size_t blocks;
 };
 
 struct AttributeContext {

@@ -41,9 +41,9 @@ ScriptValue call_end_round(ScriptCall& call, const RoundContext& context) {
     return {};
 }
 
-ScriptValue call_publish(ScriptCall& call, const RoundContext& context, const ReadingContext& scene) {
+ScriptValue call_publish(ScriptCall& call, const RoundContext& context) {
     call.spend(steps_per_publishing);
-    const std::string key = read_key(call, scene.is_first_revision ? max_key_bytes : max_value_key_bytes);
+    const std::string key = read_key(call, max_value_key_bytes);
     std::optional<PublishedValue> value = read_published_value(call);
     if (!value) {
         context.values.erase(key);

@@ -7,7 +7,6 @@
 #include "common/core/polygon.h"
 #include "common/world/entity_lookup.h"
 #include "common/world/fields/kinds.h"
-#include "server/sim/rules/v1_api.h"
 #include "server/sim/seesaws/seesaws.h"
 
 namespace rubble {
@@ -31,8 +30,7 @@ ScriptValue script_value_of_field(FieldValue value) {
 /// The fields that its kind's table shows to rules. `own` adds what a view lacks, and the exact values of
 /// what a view rounds.
 template <typename Entity>
-ScriptRecord entity_record(const ReadingContext& context, const Entity& entity, ScriptRecord own,
-                           std::span<const std::string_view> first_revision_keys) {
+ScriptRecord entity_record(const ReadingContext& context, const Entity& entity, ScriptRecord own) {
     const auto own_count = std::ssize(own);
     FieldValues fields = field_values(entity, field_use::rules, context.settings);
     own.reserve(own.size() + fields.size());
@@ -41,7 +39,6 @@ ScriptRecord entity_record(const ReadingContext& context, const Entity& entity, 
         if (std::none_of(own.begin(), own.begin() + own_count, is_the_same))
             own.emplace_back(field.first, script_value_of_field(std::move(field.second)));
     }
-    if (context.is_first_revision) return v1::with_keys(std::move(own), first_revision_keys);
     return own;
 }
 
@@ -79,7 +76,7 @@ ScriptValue id_or_nil(EntityId id) {
 }
 
 ScriptRecord player_record(const ReadingContext& context, const Character& character) {
-    return entity_record<CharacterView>(context, character, {{"name", character.name}}, v1::player_keys);
+    return entity_record<CharacterView>(context, character, {{"name", character.name}});
 }
 
 ScriptRecord input_record(const ReadingContext& context, const Input& input) {
@@ -91,7 +88,7 @@ ScriptRecord input_record(const ReadingContext& context, const Input& input) {
                         {"weapon", weapon_name_or_nil(context, input.weapon)},
                         {"target_x", std::clamp(input.target.x, -max_coordinate_px, max_coordinate_px)},
                         {"target_y", std::clamp(input.target.y, -max_coordinate_px, max_coordinate_px)}};
-    if (!context.is_first_revision) record.emplace_back("climb", input.climb);
+    record.emplace_back("climb", input.climb);
     return record;
 }
 
@@ -104,8 +101,7 @@ ScriptRecord prop_record(const ReadingContext& context, const Prop& prop) {
                                                    {"x", prop.pose.position().x},
                                                    {"y", prop.pose.position().y},
                                                    {"vx", velocity.x},
-                                                   {"vy", velocity.y}},
-                                                  v1::prop_keys);
+                                                   {"vy", velocity.y}});
     if (const Character* carrier =
             prop.carrier != 0 ? find_component(context.characters, prop.holder) : nullptr)
         record.emplace_back("carrier", carrier->name);
@@ -119,8 +115,7 @@ ScriptRecord seesaw_record(const ReadingContext& context, const Seesaw& seesaw) 
                           {"x", seesaw.pivot.x},
                           {"y", seesaw.pivot.y},
                           {"angle", wrap_degrees(seesaw.swing.angle_deg)},
-                          {"speed", seesaw.swing.speed_deg_per_s}},
-                         v1::seesaw_keys);
+                          {"speed", seesaw.swing.speed_deg_per_s}});
 }
 
 ScriptRecord projectile_record(const ReadingContext& context, const Projectile& shot) {
@@ -130,16 +125,14 @@ ScriptRecord projectile_record(const ReadingContext& context, const Projectile& 
                           {"x", shot.position.x},
                           {"y", shot.position.y},
                           {"vx", shot.velocity_px_per_s.x},
-                          {"vy", shot.velocity_px_per_s.y}},
-                         v1::projectile_keys);
+                          {"vy", shot.velocity_px_per_s.y}});
 }
 
 ScriptRecord joint_record(const ReadingContext& context, const JointView& joint) {
     return entity_record(context, joint,
                          {{"id", joint.id},
                           {"name", name_of(joint, context.world)},
-                          {"kind", std::string(name_of(joint.kind))}},
-                         {});
+                          {"kind", std::string(name_of(joint.kind))}});
 }
 
 ScriptRecord zone_record(const Zone& zone) {

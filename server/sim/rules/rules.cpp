@@ -4,7 +4,6 @@
 
 #include "server/sim/rules/calls.h"
 #include "server/sim/rules/records.h"
-#include "server/sim/rules/v1_api.h"
 
 namespace rubble {
 
@@ -30,10 +29,7 @@ ScriptApi Rules::api() {
     offered.functions.push_back({"players", [this](ScriptCall& /*call*/) { return known_players(); }});
     offer(reading_functions());
     offer(match_functions());
-    if (scene().is_first_revision) {
-        offered.hooks = offered.hooks.first(v1::hook_count);
-        return offered;
-    }
+
     const std::size_t released = offered.functions.size();
     offer(attribute_functions());
     offer(output_functions());

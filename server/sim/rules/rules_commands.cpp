@@ -22,13 +22,8 @@ constexpr std::size_t max_waiting_commands = 8'192;
 
 void Rules::before_command(const Command& command) {
     const auto* said = std::get_if<PlayerCommand>(&command);
-    if (said != nullptr ? is_present(said->player) : std::holds_alternative<Signal>(command)) {
-        if (!scene().is_first_revision) {
-            unheard_.push_back(command);
-        } else if (said != nullptr) {
-            chat(host_.context<RoundContext>().events, *said);
-        }
-    }
+    if (said != nullptr ? is_present(said->player) : std::holds_alternative<Signal>(command))
+        unheard_.push_back(command);
     const auto* leaving = std::get_if<Leave>(&command);
     if (leaving == nullptr) return;
     const auto is_theirs = [&](const Command& waiting) {

@@ -8,7 +8,6 @@
 namespace rubble {
 
 Judges Rules::judges() {
-    if (scene().is_first_revision) return {};
     return {
         .may_fire =
             [this](const std::string& player, WeaponIndex weapon) {

@@ -38,10 +38,10 @@ ScriptValue call_explode(ScriptCall& call, const ExplosionContext& context, cons
                               .by = read_credit(call, "by")};
     const Weapon& weapon = context.settings.weapons[explosion.weapon];
 
-    const std::size_t bodies = scene.characters.size() + scene.props.size() + scene.rigid_blocks;
+    const std::size_t bodies = scene.characters.size() + scene.props.size();
     call.spend(steps_per_explosion + steps_per_shot * weapon.fragments +
                steps_for_disc(weapon.carve_radius + weapon.fill_radius + weapon.shatter_radius) +
-               static_cast<std::int64_t>(4 * bodies + scene.light_blocks / 4));
+               static_cast<std::int64_t>(4 * bodies + scene.blocks / 4));
     pay_for_edits(context.ground.ground, call, [&] { explode(context, explosion); });
     return {};
 }

@@ -49,7 +49,7 @@ bool add_once(std::vector<b2Body*>& bodies, b2Body* body) {
 }  // namespace
 
 std::vector<Load> loads_on(const SeesawContext& context, const Seesaw& seesaw) {
-    std::vector<Load> loads = seesaw.light_loads;
+    std::vector<Load> loads = seesaw.block_loads;
     const Obstacle& obstacle = context.bodies.obstacle(seesaw.id);
     context.bodies.query(obstacle.bounds.grown(2), {BodyKind::character}, [&](const Body& body) {
         if (!obstacle.overlaps(body.bounds, load_reach_px)) return;

@@ -26,8 +26,8 @@ struct Seesaw {
     double travelled_px = 0;
     Vec2 pivot;
     Vec2 velocity_px_per_s;
-    /// The light blocks that lay on it in the last step.
-    std::vector<Load> light_loads;
+    /// The blocks that lay on a kinematic one in the last step.
+    std::vector<Load> block_loads;
 
     Pose pose() const { return Pose::of(pivot, swing.angle_deg); }
 };

@@ -81,13 +81,6 @@ void drive_kinematic(const SeesawContext& context, Seesaw& seesaw) {
     steer_body(seesaw);
 }
 
-void weigh_light_blocks(const SeesawContext& context, const Seesaw& seesaw) {
-    for (const Load& load : seesaw.light_loads) {
-        const Vec2 force{0, load.weight * static_cast<float>(context.settings.physics.gravity)};
-        seesaw.body->ApplyForce(to_metres(force), seesaw.body->GetWorldPoint(to_metres(load.arm)), true);
-    }
-}
-
 void sync_rigid(const SeesawContext& context, Seesaw& seesaw) {
     b2Body& body = *seesaw.body;
     const Swing swing{wrap_degrees(to_degrees(body.GetAngle())), to_degrees(body.GetAngularVelocity())};
@@ -120,8 +113,7 @@ void drive_seesaws(const SeesawContext& context, std::span<Seesaw> seesaws) {
         if (seesaw.definition->mode == SeesawMode::kinematic) {
             drive_kinematic(context, seesaw);
         } else {
-            weigh_light_blocks(context, seesaw);
-            if (!context.is_first_revision) guard_against_tunnelling(*seesaw.body);
+            guard_against_tunnelling(*seesaw.body);
         }
     }
 }

@@ -14,12 +14,11 @@ struct SeesawContext {
     const Mask& blocked;
     std::span<const Character> characters;
     Bodies& bodies;
-    bool is_first_revision;
 };
 
 std::vector<Seesaw> make_seesaws(const Level& level, const Settings& settings, Bodies& bodies, Ids& ids);
 
-/// Before Box2D's step: gives kinematic seesaws their speed, and rigid ones the weight of light blocks.
+/// Before Box2D's step: gives kinematic seesaws their speed.
 void drive_seesaws(const SeesawContext& context, std::span<Seesaw> seesaws);
 /// After it: reads the angles of rigid seesaws, and moves every seesaw's obstacle.
 void sync_seesaws(const SeesawContext& context, std::span<Seesaw> seesaws);

@@ -41,8 +41,7 @@ bool is_sheltered(const ExplosionContext& context, Vec2 centre, const Body& body
 /// A copy, since whatever dies leaves the table.
 std::vector<Body> bodies_reached(const ExplosionContext& context, BodyKinds kinds, const Explosion& explosion,
                                  const Blast& blast) {
-    // Even a push of nothing puts off a body's sleep, and matches with one sub-step depend on that.
-    Rect reach = context.settings.physics.substeps == 1 ? everywhere : blast.bounds();
+    Rect reach = blast.bounds();
     if (const Body* struck = context.bodies.find(explosion.struck)) reach = enclosing(reach, struck->bounds);
     std::vector<Body> reached;
     context.bodies.query(reach, kinds, [&](const Body& body) {

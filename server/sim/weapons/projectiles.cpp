@@ -136,15 +136,12 @@ bool fly(const FlightContext& context, Projectile& shot) {
     const Medium medium = medium_at(context.zones, from);
     const Vec2 acceleration = acceleration_of(weapon, context.settings, context.wind);
     shot.velocity_px_per_s = velocity_after_tick(shot.velocity_px_per_s, acceleration, medium);
-    std::optional<RayHit> hit =
-        advance(context, shot, shot.velocity_px_per_s * step_seconds, !context.is_first_revision);
+    std::optional<RayHit> hit = advance(context, shot, shot.velocity_px_per_s * step_seconds, true);
     ++shot.age;
 
-    std::optional<RayHit> met;
-    if (!context.is_first_revision) {
-        const bool began_inside = hit && hit->body != nullptr && hit->share == 0;
-        met = began_inside ? hit : meet_moving_bodies(context.bodies, from, shot.position);
-    }
+    const bool began_inside = hit && hit->body != nullptr && hit->share == 0;
+    const std::optional<RayHit> met =
+        began_inside ? hit : meet_moving_bodies(context.bodies, from, shot.position);
     if (met) hit = met;
     const bool stopped =
         met ? !is_batted_on(context, shot, from, *met)

@@ -62,7 +62,6 @@ struct FlightContext {
     std::span<const ActiveZone> zones;
     PendingChanges& pending;
     EventLog& events;
-    bool is_first_revision;
 };
 
 /// Does nothing if a value is out of range, or max_projectiles are in flight.

@@ -54,7 +54,6 @@ struct BotMatch {
 TestLevel playground() {
     TestLevel level(800, 480);
     level.terrain({0, 320, 800, 160}).tiles({20, 8, 2, 2}).seesaw({280, 285, 200, 10});
-    level.settings.debris.rigid_budget = 0;
     return level;
 }
 
@@ -93,7 +92,6 @@ TEST(Bot, DigsOrShootsThroughAWallThatItCannotJump) {
     const auto corridor = [] { return TestLevel(900, 400).solid({0, 320, 900, 80}); };
     EXPECT_GT(BotMatch(corridor().terrain({192, 0, 96, 320}), {{100, 300}}).play(40).rightmost, 300);
     TestLevel walled = corridor().tiles({6, 0, 2, 10});
-    walled.settings.debris.rigid_budget = 0;
     EXPECT_GT(BotMatch(walled, {{100, 300}}).play(60).rightmost, 300);
 }
 

@@ -62,7 +62,7 @@ TEST(Debris, StartsAsAPerfectCopyOfItsTileHoweverThatIsFlipped) {
 }
 
 TEST(Debris, FadesOverItsLastHalfSecond) {
-    Studio studio(painted_tile(0, "impulse = 0\ngravity_scale = 0\nrigid_budget = 0"));
+    Studio studio(painted_tile(0, "impulse = 0\ngravity_scale = 0"));
     EXPECT_EQ(studio.step({Shatter{{2, 2, 1, 1}}}, 331).bare().at(66, 66).alpha, 255);
     EXPECT_NEAR(studio.step({}, 15).bare().at(66, 66).alpha, 128, 1);
     EXPECT_EQ(studio.step({}, 15).bare().at(66, 66).alpha, 0);

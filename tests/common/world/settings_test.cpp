@@ -45,24 +45,6 @@ std::string builtin_weapons_table() {
     return table;
 }
 
-TEST(Settings, ARigidBudgetImpliesTheTiersAndOneSubstepUnlessThoseAreGiven) {
-    const auto after = [](const std::vector<std::pair<const char*, const char*>>& assignments) {
-        Settings settings;
-        for (const auto& [key, text] : assignments) set_setting(settings, key, text);
-        return std::pair(settings.debris.solver, settings.physics.substeps);
-    };
-    const int usual = Settings().physics.substeps;
-    EXPECT_EQ(after({{"debris.rigid_budget", "0"}}), std::pair(DebrisSolver::tiers, 1));
-    EXPECT_EQ(after({{"debris.solver", "Tiers"}}), std::pair(DebrisSolver::tiers, 1));
-    EXPECT_EQ(after({{"debris.rigid_budget", "0"}, {"debris.solver", "pile"}}),
-              std::pair(DebrisSolver::pile, usual));
-    EXPECT_EQ(after({{"debris.solver", "pile"}, {"debris.rigid_budget", "0"}}),
-              std::pair(DebrisSolver::pile, usual));
-    EXPECT_EQ(after({{"physics.substeps", "3"}, {"debris.rigid_budget", "0"}}),
-              std::pair(DebrisSolver::tiers, 3));
-    EXPECT_EQ(error_of_setting("debris.solver", "1"), R"(debris.solver must be "pile" or "tiers", not "1")");
-}
-
 TEST(Settings, HaveTheirStatedDefaults) {
     const Settings settings;
     EXPECT_EQ(settings.physics.gravity, 980);
@@ -70,8 +52,7 @@ TEST(Settings, HaveTheirStatedDefaults) {
     EXPECT_EQ(settings.terrain.speck_size, 4);
     EXPECT_EQ(std::tuple(settings.character.width, settings.character.height, settings.character.max_step),
               std::tuple(10, 20, 4));
-    EXPECT_EQ(settings.debris, (DebrisSettings{6, 600, 1, 1.2, 0.25, 5, 0.5, 0.5, false, false, 288, 20'000,
-                                               DebrisSolver::pile}));
+    EXPECT_EQ(settings.debris, (DebrisSettings{6, 600, 1, 1.2, 0.25, 5, 0.5, 0.5, false, false, 20'000}));
     EXPECT_EQ(settings.seesaw, (SeesawSettings{0.1, 2, 1, 35, false}));
 }
 

@@ -86,11 +86,9 @@ TEST(ScenarioWriter, EverySettingAndWeaponReadsBackExactly) {
     EXPECT_EQ(scenario.setup.rules.value().name, draft.rules_file);
 }
 
-TEST(ScenarioWriter, LeavesDefaultsOutUnlessTheyHaveMoved) {
+TEST(ScenarioWriter, LeavesDefaultsOut) {
     EXPECT_EQ(scenario_text({.level_file = "a.png", .seed = 2, .ticks = 3}),
-              "level = \"a.png\"\nseed = 2\nticks = 3\n"
-              "\n[settings.physics]\nsubsteps = 4\n\n[settings.debris]\nsolver = \"pile\"\n"
-              "\n[settings.network]\npredict_shots = true\n");
+              "level = \"a.png\"\nseed = 2\nticks = 3\n");
 }
 
 }  // namespace

@@ -44,11 +44,22 @@ TEST_F(Config, SettingsAreLaidOverEachOtherKeyByKey) {
     const DebrisSettings debris =
         load({{"set", {"debris.lifetime=3"}}},
              {{"RUBBLE_SET", "debris.lifetime=2, debris.impulse=20"}, {"RUBBLE_DEBRIS_BLOCKS_PER_SIDE", "4"}},
-             "[settings.debris]\nlifetime = 1\nimpulse = 10\nblocks_per_side = 2\nrigid_budget = 7\n")
+             "[settings.debris]\nlifetime = 1\nimpulse = 10\nblocks_per_side = 2\nmax_blocks = 7\n")
             .rooms[0]
             .scenario.setup.settings.debris;
-    EXPECT_EQ(std::tuple(debris.lifetime, debris.impulse, debris.blocks_per_side, debris.rigid_budget),
+    EXPECT_EQ(std::tuple(debris.lifetime, debris.impulse, debris.blocks_per_side, debris.max_blocks),
               std::tuple(3, 20, 4, 7));
+}
+
+TEST_F(Config, ARetiredKeyGetsOneWarningWhereverItIsGivenAndChangesNothing) {
+    const Scenario scenario =
+        load({{"set", {"Debris.Solver=tiers"}}}, {{"RUBBLE_DEBRIS_RIGID_BUDGET", "500"}},
+             "[settings.debris]\nsolver = 'tiers'\n")
+            .rooms[0]
+            .scenario;
+    EXPECT_TRUE(scenario.setup.settings == Settings());
+    for (const std::string key : {"debris.solver", "debris.rigid_budget"})
+        EXPECT_THAT(scenario.warnings, testing::Contains(HasSubstr(key + " is retired")).Times(1));
 }
 
 TEST_F(Config, AScenariosPathsAreRelativeToItAndItsSecretsAreNeverPrinted) {

@@ -1,50 +1,27 @@
 #include "tests/server/sim/play.h"
-#include "tests/support/heap.h"
 
 namespace rubble {
 namespace {
 
 constexpr Shatter the_tile{{10, 5, 1, 1}};
 
-enum class BlockKind : std::uint8_t { piled, rigid, light };
-
-void choose(TestLevel& level, BlockKind kind) {
-    use_solver(level.settings, kind == BlockKind::piled ? DebrisSolver::pile : DebrisSolver::tiers);
-    if (kind == BlockKind::light) level.settings.debris.rigid_budget = 0;
+/// One tile, whose centre is (336, 176), in a closed room.
+TestLevel room() {
+    TestLevel level = TestLevel(Rect{0, -320, 672, 720}).tiles(the_tile.cells).terrain({0, 300, 672, 100});
+    level.solid({0, -320, 8, 720}).solid({664, -320, 8, 720});
+    return level;
 }
 
-std::string name_of_kind(const testing::TestParamInfo<BlockKind>& kind) {
-    return std::array{"Piled", "Rigid", "Light"}.at(kind.index);
-}
-
-/// Each of these runs with the pile, and with both tiers.
-class Blocks : public testing::TestWithParam<BlockKind> {
-protected:
-    static bool is_light() { return GetParam() == BlockKind::light; }
-
-    /// One tile, whose centre is (336, 176), in a closed room.
-    static TestLevel room() {
-        TestLevel level =
-            TestLevel(Rect{0, -320, 672, 720}).tiles(the_tile.cells).terrain({0, 300, 672, 100});
-        level.solid({0, -320, 8, 720}).solid({664, -320, 8, 720});
-        choose(level, GetParam());
-        return level;
-    }
-};
-INSTANTIATE_TEST_SUITE_P(Debris, Blocks,
-                         testing::Values(BlockKind::piled, BlockKind::rigid, BlockKind::light), name_of_kind);
-
-TEST_P(Blocks, BlocksStartWhereTheirPartsWere) {
+TEST(Debris, BlocksStartWhereTheirPartsWere) {
     Play play(room());
     const std::vector<Vec2> blocks = play.run(1, {the_tile}).blocks();
     const std::array<float, 6> centres{-13.5, -8.5, -3, 2.5, 7.5, 13};
     ASSERT_EQ(blocks.size(), 36U);
     for (std::size_t i = 0; i < 36; ++i)
         EXPECT_EQ(blocks[i], (Vec2{336 + centres[i % 6], 176 + centres[i / 6]})) << i;
-    EXPECT_EQ(play.sim.rigid_bodies(), GetParam() == BlockKind::rigid ? 36 : 0);
 }
 
-TEST_P(Blocks, BlocksStartUpwardsAtTheImpulseAndSidewaysAtUpToIt) {
+TEST(Debris, BlocksStartUpwardsAtTheImpulseAndSidewaysAtUpToIt) {
     TestLevel level = room();
     level.settings.debris.gravity_scale = 0.5;
     Play play(level);
@@ -60,17 +37,17 @@ TEST_P(Blocks, BlocksStartUpwardsAtTheImpulseAndSidewaysAtUpToIt) {
                 testing::AllOf(testing::Contains(testing::Gt(40)), testing::Contains(testing::Lt(-40))));
 }
 
-TEST_P(Blocks, BlocksComeToRestOnTheGroundAndAreGoneAt360Ticks) {
+TEST(Debris, BlocksComeToRestOnTheGroundAndAreGoneAt360Ticks) {
     Play play(room());
     const std::vector<Vec2> resting = play.run(1, {the_tile}).run(330).blocks();
     ASSERT_EQ(resting.size(), 36U);
-    for (const Vec2 block : resting) EXPECT_NEAR(block.y, is_light() ? 297.2 : 292, is_light() ? 0.6 : 6);
+    for (const Vec2 block : resting) EXPECT_NEAR(block.y, 292, 6);
     EXPECT_EQ(play.run(29).blocks(), resting);
     EXPECT_TRUE(play.run(1).view().bursts.empty());
     EXPECT_EQ(play.sim.blocks_lost(), 0);
 }
 
-TEST_P(Blocks, SleepingBlocksFallWhenTheGroundIsCarved) {
+TEST(Debris, SleepingBlocksFallWhenTheGroundIsCarved) {
     TestLevel level = room();
     level.settings.debris.impulse = 20;
     Play play(level);
@@ -85,7 +62,7 @@ TEST_P(Blocks, SleepingBlocksFallWhenTheGroundIsCarved) {
     EXPECT_GE(over_the_hole, 30);
 }
 
-TEST_P(Blocks, SpinAndBounceCanBeTurnedOff) {
+TEST(Debris, SpinAndBounceCanBeTurnedOff) {
     const auto rises_after_landing = [](TestLevel level) {
         level.settings.debris.impulse = 0;
         level.settings.debris.blocks_per_side = 2;
@@ -102,17 +79,16 @@ TEST_P(Blocks, SpinAndBounceCanBeTurnedOff) {
     EXPECT_EQ(Play(level).run(10, {the_tile}).view().bursts[0].blocks[0].angle, 0);
 }
 
-TEST_P(Blocks, BlocksDoNotRollOnLikeWheels) {
+TEST(Debris, BlocksDoNotRollOnLikeWheels) {
     TestLevel level =
         TestLevel(Rect{-3200, 0, 6720, 400}).tiles(the_tile.cells).terrain({-3200, 300, 6720, 100});
-    choose(level, GetParam());
     level.settings.debris.blocks_per_side = 10;
     Play play(level);
     const std::vector<Vec2> blocks = play.run(280, {the_tile}).blocks();
     EXPECT_EQ(play.run(10).blocks(), blocks);
 }
 
-TEST_P(Blocks, ExplosionsThrowSleepingBlocks) {
+TEST(Debris, ExplosionsThrowSleepingBlocks) {
     TestLevel level = room();
     level.settings.debris.impulse = 20;
     level.settings.weapons[weapon("bazooka")].carve_radius = 0;
@@ -122,9 +98,9 @@ TEST_P(Blocks, ExplosionsThrowSleepingBlocks) {
     EXPECT_GT(std::count_if(blocks.begin(), blocks.end(), [](Vec2 block) { return block.y < 285; }), 12);
 }
 
-TEST_P(Blocks, BlocksLieOnASeesawAndWeighInProportionToTheirArea) {
+TEST(Debris, BlocksLieOnASeesawAndWeighInProportionToTheirArea) {
     TestLevel level = room();
-    // Four blocks in a row, of which none lies on another, since a rigid one would then not count.
+    // Four blocks in a row.
     level.settings.debris.impulse = 0;
     level.settings.debris.blocks_per_side = 4;
     level.level.tile_kinds[0].opaque.fill({0, 0, 32, 24}, false);
@@ -136,20 +112,19 @@ TEST_P(Blocks, BlocksLieOnASeesawAndWeighInProportionToTheirArea) {
     for (const Vec2 block : play.blocks()) EXPECT_LT(play.on_seesaw(block).y, -6);
 }
 
-TEST_P(Blocks, BlocksTurnARigidSeesaw) {
+TEST(Debris, BlocksTurnARigidSeesaw) {
     TestLevel level = room();
     level.settings.debris.impulse = 0;
     level.seesaw({36, 200, 400, 10}, SeesawMode::rigid);
     EXPECT_GT(Play(level).run(60, {the_tile}).angle(), 5);
 }
 
-TEST_P(Blocks, FastBlocksNeverPassWallsOnePixelThick) {
+TEST(Debris, FastBlocksNeverPassWallsOnePixelThick) {
     TestLevel level = TestLevel(672, 400).tiles(the_tile.cells);
     level.solid({200, 80, 300, 1})
         .solid({200, 300, 300, 1})
         .solid({200, 80, 1, 221})
         .solid({499, 80, 1, 221});
-    choose(level, GetParam());
     level.settings.debris.impulse = 3000;
     level.settings.debris.blocks_per_side = 10;
     const std::vector<Vec2> blocks = Play(level).run(200, {the_tile}).blocks();
@@ -157,36 +132,18 @@ TEST_P(Blocks, FastBlocksNeverPassWallsOnePixelThick) {
     for (const Vec2 block : blocks) EXPECT_TRUE((Rect{201, 81, 298, 219}.contains(pixel_at(block))));
 }
 
-TEST_P(Blocks, BlocksThatFallOutOfTheWorldAreCountedAndRemoved) {
+TEST(Debris, BlocksThatFallOutOfTheWorldAreCountedAndRemoved) {
     TestLevel level = TestLevel(672, 400).tiles(the_tile.cells);
-    choose(level, GetParam());
     Play play(level);
     EXPECT_TRUE(play.run(200, {the_tile}).view().bursts.empty());
     EXPECT_EQ(play.sim.blocks_lost(), 36);
 }
 
-TEST(Debris, AllKindsFlyAlike) {
-    TestLevel level = TestLevel(672, 400).tiles(the_tile.cells);
-    const std::vector<BlockView> piled = Play(level).run(60, {the_tile}).view().bursts.at(0).blocks;
-    choose(level, BlockKind::rigid);
-    const std::vector<BlockView> rigid = Play(level).run(60, {the_tile}).view().bursts.at(0).blocks;
-    level.settings.debris.rigid_budget = 0;
-    const std::vector<BlockView> light = Play(level).run(60, {the_tile}).view().bursts.at(0).blocks;
-    for (const std::vector<BlockView>& other : {rigid, piled}) {
-        for (std::size_t i = 0; i < 36; ++i) {
-            EXPECT_NEAR(other[i].x, light[i].x, 1);
-            EXPECT_NEAR(other[i].y, light[i].y, 1);
-            EXPECT_NEAR(other[i].angle, light[i].angle, 1);
-        }
-    }
-}
-
 /// A tile's blocks at rest in a shaft that is little wider than the tile, with its floor at y = 250.
-std::vector<Vec2> pile_in_a_shaft(BlockKind kind, bool one_way) {
+std::vector<Vec2> pile_in_a_shaft(bool one_way) {
     TestLevel level = TestLevel(672, 400).tiles(the_tile.cells).terrain({0, 250, 672, 50});
     level.solid({300, 0, 19, 250}).solid({353, 0, 19, 250});
     level.settings.debris.impulse = 200;
-    choose(level, kind);
     level.settings.debris.one_way = one_way;
     return Play(level).run(300, {the_tile}).blocks();
 }
@@ -203,20 +160,16 @@ int pairs_inside_each_other(const std::vector<Vec2>& pile) {
     return pairs;
 }
 
-TEST(Debris, RigidBlocksPileUp) {
-    for (const BlockKind kind : {BlockKind::piled, BlockKind::rigid}) {
-        const std::vector<Vec2> pile = pile_in_a_shaft(kind, false);
-        EXPECT_GT(height_of_pile(pile), 28);
-        EXPECT_EQ(pairs_inside_each_other(pile), 0);
-    }
+TEST(Debris, BlocksPileUp) {
+    const std::vector<Vec2> pile = pile_in_a_shaft(false);
+    EXPECT_GT(height_of_pile(pile), 28);
+    EXPECT_EQ(pairs_inside_each_other(pile), 0);
 }
 
 TEST(Debris, OneWayBlocksBearEachOtherButDoNotPushSideways) {
-    for (const BlockKind kind : {BlockKind::piled, BlockKind::rigid}) {
-        const std::vector<Vec2> pile = pile_in_a_shaft(kind, true);
-        EXPECT_GT(height_of_pile(pile), 10);
-        EXPECT_GT(pairs_inside_each_other(pile), 0);
-    }
+    const std::vector<Vec2> pile = pile_in_a_shaft(true);
+    EXPECT_GT(height_of_pile(pile), 10);
+    EXPECT_GT(pairs_inside_each_other(pile), 0);
 }
 
 TEST(Debris, AWhollyTransparentPartMakesNoBlock) {
@@ -245,11 +198,10 @@ TEST(Debris, TheSeedFixesTheRandomness) {
     EXPECT_NE(Play(level).run(20, {the_tile}).blocks(), first);
 }
 
-TEST(Storm, KeepsItsBudgetOfRigidBlocksAndLosesNone) {
+TEST(Storm, LosesNoBlock) {
     TestLevel level = storm_level(5);
-    choose(level, BlockKind::rigid);
     Play play(level);
-    EXPECT_EQ(play.run(300, {storm_command(5)}).sim.rigid_bodies(), 288);
+    play.run(300, {storm_command(5)});
     const std::vector<Vec2> blocks = play.blocks();
     EXPECT_EQ(blocks.size(), 5040U);
     EXPECT_THAT(blocks, testing::Each(testing::Truly([](Vec2 block) {
@@ -257,18 +209,8 @@ TEST(Storm, KeepsItsBudgetOfRigidBlocksAndLosesNone) {
                 })));
 }
 
-TEST(Storm, EveryLightBlockComesToRestEvenInACorner) {
-    TestLevel level = storm_level(5);
-    choose(level, BlockKind::light);
-    level.settings.debris.lifetime = 60;
-    Play play(level);
-    const TickHashes at_rest = play.run(400, {storm_command(5)}).sim.hashes();
-    EXPECT_EQ(play.run(3).sim.hashes(), at_rest);
-}
-
-TEST_P(Blocks, PastTheMostTheOldestGo) {
+TEST(Debris, PastTheMostTheOldestGo) {
     TestLevel level = storm_level(1);
-    choose(level, GetParam());
     level.settings.debris.max_blocks = 100;
     Play play(level);
     play.run(1, {Shatter{{6, 8, 2, 1}}}).run(1, {Shatter{{8, 8, 2, 1}}});

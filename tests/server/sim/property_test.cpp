@@ -25,8 +25,6 @@ TestLevel random_cell(Random& random) {
         level.prop({-150 + 90 * i, -110, size.x, size.y}, static_cast<PropClass>(i % 2)).health = 1'000'000;
     }
     level.level.spawns = {{{-160, -100}}, {{280, -100}}};
-    level.settings.debris.solver = random.chance(0.3) ? DebrisSolver::tiers : DebrisSolver::pile;
-    level.settings.debris.rigid_budget = 40;
     level.settings.debris.blocks_per_side = 4;
     level.settings.debris.one_way = random.chance(0.5);
     level.settings.seesaw.free = random.chance(0.3);

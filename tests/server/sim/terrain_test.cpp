@@ -128,22 +128,18 @@ TEST(Crates, RestInACaveAndOnAnIslandInIt) {
 }
 
 TEST(Slivers, NothingPassesPixelsThatTouchOnlyAtCornersFarFromTheOrigin) {
-    for (const auto& [solver, budget] :
-         {std::pair(DebrisSolver::pile, 0), {DebrisSolver::tiers, 0}, {DebrisSolver::tiers, 288}}) {
-        constexpr int far = 64'000;
-        TestLevel level(Rect{far, far, 384, 384});
-        for (int i = 0; i < 192; ++i)
-            level.terrain({far + i, far + 150 + i, 1, 1}).terrain({far + 383 - i, far + 150 + i, 1, 1});
-        level.terrain({far + 20, far + 20, 1, 1}).tiles({far / 32 + 4, far / 32 + 1, 1, 1});
-        level.settings.debris.impulse = 40;
-        level.settings.debris.solver = solver;
-        level.settings.debris.rigid_budget = budget;
-        level.prop({far + 260, far, 12, 12});
-        Play play(level);
-        play.run(300, {join_at(far + 100, far), Shatter{{far / 32 + 4, far / 32 + 1, 1, 1}}});
-        EXPECT_EQ(play.count(EventType::out_of_bounds), 0);
-        EXPECT_EQ(play.blocks().size(), 36U);
-    }
+    constexpr int far = 64'000;
+    TestLevel level(Rect{far, far, 384, 384});
+    for (int i = 0; i < 192; ++i)
+        level.terrain({far + i, far + 150 + i, 1, 1}).terrain({far + 383 - i, far + 150 + i, 1, 1});
+    level.terrain({far + 20, far + 20, 1, 1}).tiles({far / 32 + 4, far / 32 + 1, 1, 1});
+    level.settings.debris.impulse = 40;
+
+    level.prop({far + 260, far, 12, 12});
+    Play play(level);
+    play.run(300, {join_at(far + 100, far), Shatter{{far / 32 + 4, far / 32 + 1, 1, 1}}});
+    EXPECT_EQ(play.count(EventType::out_of_bounds), 0);
+    EXPECT_EQ(play.blocks().size(), 36U);
 }
 
 TEST(Filling, LiftsOutWhateverItBuries) {
