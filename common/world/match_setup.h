@@ -12,7 +12,7 @@
 namespace rubble {
 
 /// Rises whenever the same setup and commands would give other hashes.
-inline constexpr std::uint32_t simulation_revision = 2;
+inline constexpr std::uint32_t simulation_revision = 3;
 
 /// A game's rules, as Lua source.
 struct Script {

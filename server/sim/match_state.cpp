@@ -12,7 +12,7 @@ MatchState::MatchState(MatchSetup match_setup)
       debris_by_kind(debris_settings_by_kind(*setup.level, setup.settings)),
       zones(active_zones(*setup.level)),
       random(setup.seed),
-      ids{.next_body = static_cast<EntityId>(setup.level->seesaws.size() + 1)},
+      ids{.next_entity = static_cast<EntityId>(setup.level->seesaws.size() + 1)},
       ground{.world = World(setup.level, setup.settings.terrain.speck_size)} {}
 
 ReadingContext MatchState::get(std::type_identity<ReadingContext> /*which*/) {
@@ -27,11 +27,11 @@ RoundContext MatchState::get(std::type_identity<RoundContext> /*which*/) {
 
 CharacterContext MatchState::get(std::type_identity<CharacterContext> /*which*/) {
     return {setup.settings,      ground.world, tick, characters, next_spawn,
-            round_state->bodies, round,        log,  judges};
+            round_state->bodies, round,        log,  vetoes};
 }
 
 PropContext MatchState::get(std::type_identity<PropContext> /*which*/) {
-    return {ground.world, round_state->props, round_state->bodies, ids, log, judges};
+    return {ground.world, round_state->props, round_state->bodies, ids, log, vetoes};
 }
 
 GroundContext MatchState::get(std::type_identity<GroundContext> /*which*/) {

@@ -74,7 +74,7 @@ struct MatchState final : RulesHost {
     AttributeStore attributes;
     std::int64_t blocks_lost = 0;
     EventLog log;
-    Judges judges;
+    Vetoes vetoes;
     /// Null in a match without any.
     std::unique_ptr<Rules> rules;
 };

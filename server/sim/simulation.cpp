@@ -22,7 +22,7 @@ Simulation::Simulation(MatchSetup setup) : match_(std::make_unique<MatchState>(s
     begin_round(match, 1);
     if (match.setup.rules) {
         match.rules = std::make_unique<Rules>(*match.setup.rules, match, match.random);
-        match.judges = match.rules->judges();
+        match.vetoes = match.rules->vetoes();
         match.log.listener = [&match](const Event& event, EntityId prop) { match.rules->note(event, prop); };
     }
     hashes_ = hash_match(match);

@@ -104,10 +104,10 @@ void begin_round(MatchState& match, std::uint32_t number) {
     match.ground.unsettled.clear();
     match.round_state = std::make_unique<RoundState>(settings, match.ground.world);
     RoundState& now = *match.round_state;
-    now.seesaws = make_seesaws(*match.setup.level, settings, now.bodies, match.ids);
+    now.seesaws = make_seesaws(*match.setup.level, settings, now.bodies);
     set_ground_stops(now.seesaws, match.ground.world.blocked(), {&everywhere, 1});
     make_platforms(*now.physics, *match.setup.level);
-    const EntityId first_prop = match.ids.next_body;
+    const EntityId first_prop = match.ids.next_entity;
     make_level_props(match.context<PropContext>());
     make_level_joints(match.context<JointContext>(), first_prop);
     rescue_props(match.context<PropContext>());

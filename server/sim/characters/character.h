@@ -11,7 +11,7 @@
 namespace rubble {
 
 struct Character : CharacterView {
-    EntityKey entity = EntityKey::none;
+    EntityId id = 0;
     Input input;
     /// The match's, unless the rules have tuned it.
     CharacterSettings settings{};

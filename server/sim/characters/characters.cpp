@@ -31,7 +31,7 @@ std::uint8_t team_for(const CharacterContext& context, int wanted) {
 }
 
 void sync_body(const CharacterContext& context, const Character& character) {
-    context.bodies.put({.entity = character.entity,
+    context.bodies.put({.id = character.id,
                         .kind = BodyKind::character,
                         .weight = static_cast<float>(character.settings.weight),
                         .is_target = true,
@@ -45,7 +45,7 @@ Pixel velocity_between(const MoveState& before, const MoveState& after) {
 }
 
 void die(const CharacterContext& context, Character& character, const std::string& by) {
-    context.bodies.remove(character.entity);
+    context.bodies.remove(character.id);
     character.alive = false;
     character.health = 0;
     character.move = 0;
@@ -72,8 +72,8 @@ std::optional<Pixel> nearest_in_the_open(const CharacterContext& context, Pixel 
     std::vector<Obstacle> near;
     std::vector<Obstacle> firm;
     context.bodies.query(Rect{at.x, at.y, 1, 1}.grown(reach_px), shootable_kinds, [&](const Body& body) {
-        if (body.number == 0) return;
-        near.push_back(context.bodies.obstacle(body.number));
+        if (body.rigid == nullptr) return;
+        near.push_back(context.bodies.obstacle(body.id));
         if (body.kind == BodyKind::seesaw || body.rigid->GetType() != b2_dynamicBody)
             firm.push_back(near.back());
     });
@@ -97,7 +97,7 @@ void join(const CharacterContext& context, Ids& ids, const Join& joining) {
         find_character(context.characters, joining.player) != nullptr)
         return;
     Character character;
-    character.entity = ids.create();
+    character.id = ids.create();
     character.slot = lowest_free_slot(context.characters);
     character.name = joining.player;
     character.team = team_for(context, joining.team);
@@ -112,8 +112,8 @@ void leave(const CharacterContext& context, std::string_view name) {
     const Character* character = find_character(context.characters, name);
     if (character == nullptr) return;
     context.events.report({.type = EventType::left, .player = character->name});
-    context.bodies.remove(character->entity);
-    context.characters.erase(component_position(context.characters, character->entity));
+    context.bodies.remove(character->id);
+    context.characters.erase(component_position(context.characters, character->id));
 }
 
 void set_input(std::span<Character> characters, std::string_view name, Input input) {
@@ -169,9 +169,9 @@ bool hurt(const CharacterContext& context, Character& character, int hit_points,
     const bool by_another = attacker != nullptr && attacker != &character;
     const bool by_a_mate = by_another && character.team != 0 && attacker->team == character.team;
     if (is_harmless() || (by_a_mate && !context.settings.match.friendly_fire)) return true;
-    if (context.judges.judge_hit) {
+    if (context.vetoes.filter_hit) {
         const std::optional<int> judged =
-            context.judges.judge_hit({character.name, 0, by, weapon, character.state.centre, hit_points});
+            context.vetoes.filter_hit({character.name, 0, by, weapon, character.state.centre, hit_points});
         hit_points = judged.value_or(0);
         if (is_harmless()) return judged.has_value();
     }

@@ -11,7 +11,7 @@
 #include "server/sim/characters/character.h"
 #include "server/sim/entities/bodies.h"
 #include "server/sim/entities/event_log.h"
-#include "server/sim/entities/judges.h"
+#include "server/sim/entities/vetoes.h"
 
 namespace rubble {
 
@@ -26,7 +26,7 @@ struct CharacterContext {
     /// Kills score in it.
     RoundView& round;
     EventLog& events;
-    const Judges& judges;
+    const Vetoes& vetoes;
 
     Surroundings surroundings() const {
         return {settings, world.blocked(), bodies.obstacles(), &world.level()};

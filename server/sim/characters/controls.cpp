@@ -9,7 +9,7 @@ void fire_weapon(const CharacterContext& context, const LaunchContext& launcher,
     const WeaponIndex held = character.weapon;
     const Weapon& weapon = context.settings.weapons[held];
     if (!character.may_select(context.settings.weapons, held) || context.tick < character.may_fire_at) return;
-    if (context.judges.may_fire && !context.judges.may_fire(character.name, held)) return;
+    if (context.vetoes.may_fire && !context.vetoes.may_fire(character.name, held)) return;
     if (!character.alive) return;
     character.may_fire_at = context.tick + ticks_in(weapon.reload);
     context.events.report({.type = EventType::fired,
@@ -31,7 +31,7 @@ void click_carve(const CharacterContext& context, PendingChanges& pending, Chara
     const TerrainSettings& terrain = context.settings.terrain;
     if (terrain.click_radius == 0 || context.tick < character.may_carve_at) return;
     const Pixel at = carve_centre(character.state.centre, character.input.target, terrain);
-    if (context.judges.may_carve && !context.judges.may_carve(character.name, at)) return;
+    if (context.vetoes.may_carve && !context.vetoes.may_carve(character.name, at)) return;
     character.may_carve_at = context.tick + ticks_in(terrain.click_reload);
     pending.emplace_back(CreditedCarve{{at, terrain.click_radius}, character.name});
 }

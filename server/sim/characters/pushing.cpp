@@ -11,7 +11,7 @@ void push_props(Bodies& bodies, const Character& character, const Settings& sett
     const Rect ahead = character_box(character.state, settings).moved({character.move * reach_px, 0});
     const auto side = static_cast<float>(character.move);
     bodies.query(ahead.grown(1), loose_kinds, [&](const Body& prop) {
-        if (prop.number == character.state.support || !bodies.obstacle(prop.number).overlaps(ahead)) return;
+        if (prop.id == character.state.support || !bodies.obstacle(prop.id).overlaps(ahead)) return;
         b2Body& body = *prop.rigid;
         constexpr float pushing_pace = 0.7F;
         const float lacking = static_cast<float>(character.settings.walk_speed) * pushing_pace -
@@ -25,7 +25,7 @@ void push_props(Bodies& bodies, const Character& character, const Settings& sett
 
 void weigh_on_support(Bodies& bodies, const Character& character, const MoveState& before,
                       const Settings& settings) {
-    const Body* support = bodies.find_numbered(character.state.support);
+    const Body* support = bodies.find_rigid(character.state.support);
     if (support == nullptr || support->rigid->GetType() != b2_dynamicBody) return;
     b2Body* body = support->rigid;
     // Box2D cannot hold up a load that is very much heavier than what bears it.

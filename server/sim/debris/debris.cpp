@@ -54,7 +54,7 @@ void list_loads(const DebrisContext& context) {
     for (pile::Slot slot = 1; slot < blocks.end(); ++slot) {
         const pile::Block& block = blocks.states[slot];
         if (block.bearer == 0) continue;
-        Seesaw* seesaw = find_component(context.seesaws, EntityKey{block.bearer});
+        Seesaw* seesaw = find_component(context.seesaws, block.bearer);
         if (seesaw == nullptr || seesaw->body->GetType() == b2_dynamicBody) continue;
         seesaw->block_loads.push_back(
             {context.bodies.obstacle(seesaw->id).frame.to_local(blocks.centre(slot)),
@@ -136,7 +136,7 @@ void add_burst(const DebrisContext& context, std::uint16_t layer, std::uint32_t 
                std::span<const BlockPlan> plans) {
     const DebrisSettings& settings = debris_of(context.debris_by_kind, tile_kind);
     if (plans.empty() || block_lifespan(settings) == 0) return;
-    context.ids.create();
+
     Burst burst{context.ids.next_burst++, layer, tile_kind, context.tick,
                 context.tick + block_lifespan(settings)};
     add_blocks(context, burst, plans, settings);
@@ -190,10 +190,8 @@ void rescue_debris(const DebrisContext& context) {
 }
 
 std::uint64_t hash_debris(const Debris& debris) {
-    // The zeros and the empty arrays stand where revision 2 hashed its light blocks.
     Hasher hasher;
-    for (const Burst& burst : debris.bursts) hasher.add(burst.id, std::size_t{0});
-    for (int i = 0; i < 7; ++i) hasher.add_array<float>({});
+    for (const Burst& burst : debris.bursts) hasher.add(burst.id);
     if (debris.pile.blocks().count() > 0) hasher.add(debris.pile.hash());
     return hasher.value();
 }

@@ -38,10 +38,9 @@ inline constexpr Rect everywhere = Rect{}.grown(4 * max_coordinate_px);
 
 /// An entity's presence in space. A character has one while it lives.
 struct Body {
-    EntityKey entity = EntityKey::none;
+    EntityId id = 0;
     BodyKind kind = BodyKind::prop;
-    /// Of an obstacle, as views and rules know it; otherwise 0.
-    EntityId number = 0;
+
     /// Its load on a kinematic seesaw.
     float weight = 0;
     /// A shot goes off on a target, and never bounces.
@@ -69,27 +68,28 @@ public:
     b2Body* add_rigid(Body body, b2BodyDef definition);
     /// Adds a body that is only its bounds, or replaces it.
     void put(const Body& body);
-    /// Sets where characters, shots and queries meet a body that has a number.
-    void place(EntityKey entity, Pose pose, const std::vector<Polygon>& local_parts);
-    void place(EntityKey entity, Obstacle placed);
-    void remove(EntityKey entity);
+    /// Sets where characters, shots and queries meet a rigid body.
+    void place(EntityId id, Pose pose, const std::vector<Polygon>& local_parts);
+    void place(EntityId id, Obstacle placed);
+    void remove(EntityId id);
     /// Turns a prop that has been placed into a marker, or back.
-    void set_solid(EntityKey entity, bool solid);
+    void set_solid(EntityId id, bool solid);
 
     /// Call it just before the bodies move. Only what is placed anew after that counts as moving.
     void begin_step() { ++step_; }
     bool is_moving(const Body& body) const { return body.moved_in_step == step_; }
 
     /// These give null for none. A pointer lasts until a body is added or removed.
-    const Body* find(EntityKey entity) const;
+    const Body* find(EntityId id) const;
     const Body* find(b2Body& rigid) const;
-    const Body* find_numbered(EntityId number) const;
+    /// Also null for a character.
+    const Body* find_rigid(EntityId id) const;
 
     std::span<const Body> of_kind(BodyKind kind) const { return rows_[static_cast<std::size_t>(kind)]; }
-    /// By rising number.
+    /// By rising id.
     std::span<const Obstacle> obstacles() const { return obstacles_; }
-    /// For the number of a body that has been placed, a marker too.
-    const Obstacle& obstacle(EntityId number) const;
+    /// For a rigid body that has been placed, a marker too.
+    const Obstacle& obstacle(EntityId id) const;
 
     /// The convex parts of a character or of a body that has been placed, in the world.
     std::vector<Polygon> parts(const Body& body) const;

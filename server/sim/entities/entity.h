@@ -7,32 +7,28 @@
 
 namespace rubble {
 
-/// Everything that exists has one. Ids rise with each creation and are never used again, so an array of
-/// components in order of creation is sorted by them.
-enum class EntityKey : std::uint32_t { none };
-
-/// A match's counters. Besides its id, an entity may have a number in one of the series that users see.
+/// A match's counters. Characters, props, pieces, joints and projectiles share one series of ids, which rise
+/// and are never used again, so components in order of creation are sorted by id. The first ids belong to the
+/// level's seesaws, which keep them from round to round. Bursts of debris are not entities.
 struct Ids {
-    EntityKey create() { return EntityKey{++entities}; }
+    EntityId create() { return next_entity++; }
 
-    std::uint32_t entities = 0;
-    EntityId next_body = 1;
-    std::uint32_t next_projectile = 1;
+    EntityId next_entity = 1;
     std::uint32_t next_burst = 1;
 };
 
 /// Where an entity's component is, or belongs, in an array in order of creation.
 template <typename Components>
-auto component_position(Components& components, EntityKey entity) {
+auto component_position(Components& components, EntityId id) {
     return std::partition_point(components.begin(), components.end(),
-                                [&](const auto& component) { return component.entity < entity; });
+                                [&](const auto& component) { return component.id < id; });
 }
 
 /// Null if the entity has none.
 template <typename Components>
-auto* find_component(Components& components, EntityKey entity) {
-    const auto found = component_position(components, entity);
-    return found != components.end() && found->entity == entity ? &*found : nullptr;
+auto* find_component(Components& components, EntityId id) {
+    const auto found = component_position(components, id);
+    return found != components.end() && found->id == id ? &*found : nullptr;
 }
 
 }  // namespace rubble

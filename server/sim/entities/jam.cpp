@@ -52,14 +52,14 @@ public:
         while (!waiting_.empty()) {
             const Body& body = *waiting_.front();
             waiting_.pop_front();
-            if (!pass_on(body, distances_[body.entity])) return false;
+            if (!pass_on(body, distances_[body.id])) return false;
         }
         return true;
     }
 
 private:
     void demand(const Body& body, float distance_px) {
-        float& known = distances_[body.entity];
+        float& known = distances_[body.id];
         if (distance_px < known + least_push_px) return;
         known = distance_px;
         waiting_.push_back(&body);
@@ -116,14 +116,14 @@ private:
     const Body& pusher_;
     Vec2 way_;
     float longest_px_ = 0;
-    std::map<EntityKey, float> distances_;
+    std::map<EntityId, float> distances_;
     std::deque<const Body*> waiting_;
 };
 
 }  // namespace
 
 bool would_jam(const Bodies& bodies, const Mask& blocked, const Body& pusher, const Obstacle& moved) {
-    const Frame& from = bodies.obstacle(pusher.number).frame;
+    const Frame& from = bodies.obstacle(pusher.id).frame;
     bool jams = false;
     bodies.query(moved.bounds.grown(1), jamming_kinds, [&](const Body& body) {
         if (jams || &body == &pusher || !gives_way(body)) return;

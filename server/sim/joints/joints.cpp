@@ -42,11 +42,10 @@ void read_ends(Joint& joint) {
 }
 
 int count_grips(const Joint& joint, const Bodies& bodies) {
-    const auto grips = [&](EntityKey entity, b2Vec2 end) {
-        const Body* body = bodies.find(entity);
+    const auto grips = [&](EntityId id, b2Vec2 end) {
+        const Body* body = bodies.find(id);
         const Rect around = Rect{0, 0, 1, 1}.moved(pixel_at(to_px(end))).grown(2);
-        return body != nullptr && body->kind == BodyKind::piece &&
-                       bodies.obstacle(body->number).overlaps(around)
+        return body != nullptr && body->kind == BodyKind::piece && bodies.obstacle(body->id).overlaps(around)
                    ? 1
                    : 0;
     };
@@ -55,21 +54,20 @@ int count_grips(const Joint& joint, const Bodies& bodies) {
 
 EntityId add_joint(const JointContext& context, JointDefinition definition, int index, EntityId a,
                    EntityId b) {
-    const Body* first = context.bodies.find_numbered(a);
-    const Body* second = context.bodies.find_numbered(b);
+    const Body* first = context.bodies.find_rigid(a);
+    const Body* second = context.bodies.find_rigid(b);
     if (first == nullptr || (b != 0 && second == nullptr) || a == b ||
         context.joints.list.size() >= max_joints)
         return 0;
     const bool has_length = definition.kind == JointKind::rope || definition.kind == JointKind::spring;
     if (definition.length_px <= 0) definition.length_px = length(definition.a.point - definition.b.point);
     Joint joint;
-    joint.entity = context.ids.create();
-    joint.id = context.ids.next_body++;
+    joint.id = context.ids.create();
     joint.kind = definition.kind;
     joint.definition = index;
     joint.length_px = has_length ? round_to_int(definition.length_px) : 0;
-    joint.body_a = first->entity;
-    joint.body_b = second != nullptr ? second->entity : EntityKey::none;
+    joint.body_a = first->id;
+    joint.body_b = second != nullptr ? second->id : 0;
     if (definition.b.holder == JointHolder::ground) joint.ground_pixel = definition.b.ground_pixel;
     joint.break_force = definition.break_force * unit_force(context.settings);
     joint.rigid =
@@ -86,7 +84,7 @@ EntityId add_joint(const JointContext& context, JointDefinition definition, int 
 
 bool has_its_bodies(const Joint& joint, const Bodies& bodies) {
     return bodies.find(joint.body_a) != nullptr &&
-           (joint.body_b == EntityKey::none || bodies.find(joint.body_b) != nullptr);
+           (joint.body_b == 0 || bodies.find(joint.body_b) != nullptr);
 }
 
 /// Box2D destroys a body's joints with it.

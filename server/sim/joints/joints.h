@@ -12,12 +12,11 @@
 namespace rubble {
 
 struct Joint : JointView {
-    EntityKey entity = EntityKey::none;
     /// Box2D destroys it with either body, so look for those first.
     b2Joint* rigid = nullptr;
-    EntityKey body_a = EntityKey::none;
+    EntityId body_a = 0;
     /// None for the ground or the backdrop.
-    EntityKey body_b = EntityKey::none;
+    EntityId body_b = 0;
     std::optional<Pixel> ground_pixel;
     /// How many of its ends began on the pixels of a piece.
     int grips = 0;

@@ -21,7 +21,7 @@ constexpr float landing_hit_points = 10;
 constexpr float most_hit_points = 1e6F;
 
 /// Gives 0 for one whom the piece has only just struck.
-int take_blow(PieceBody& piece, EntityKey victim, float closing_px_per_s, Tick tick) {
+int take_blow(PieceBody& piece, EntityId victim, float closing_px_per_s, Tick tick) {
     const float harm = piece.mass() * (closing_px_per_s - harmless_px_per_s) / momentum_per_hit_point;
     const auto is_victim = [&](const auto& blow) { return blow.first == victim; };
     if (harm < 1 || std::ranges::any_of(piece.victims, is_victim)) return 0;
@@ -49,7 +49,7 @@ void crush_characters(const CharacterContext& context, PieceBody& piece) {
     std::vector<Body> near;
     context.bodies.query(swept, {BodyKind::character}, [&](const Body& body) { near.push_back(body); });
     for (const Body& body : near) {
-        Character& character = *find_component(context.characters, body.entity);
+        Character& character = *find_component(context.characters, body.id);
         const Vec2 shift = placed.frame.to_world(piece.earlier.frame.to_local(body.centre)) - body.centre;
         if (character.state.support == piece.id || shift == Vec2{} || !swept_into(placed, body.bounds, shift))
             continue;
@@ -59,7 +59,7 @@ void crush_characters(const CharacterContext& context, PieceBody& piece) {
         const float fleeing =
             dot(to_vec(character.state.velocity), heading) / (subpixels_per_px * step_seconds);
         const float closing = dot(velocity, heading) - std::max(fleeing, 0.0F);
-        const int hit_points = take_blow(piece, body.entity, closing, context.tick);
+        const int hit_points = take_blow(piece, body.id, closing, context.tick);
         if (hit_points > 0 && hurt(context, character, hit_points, piece.freed_by))
             knock(character, heading * closing);
     }
@@ -81,7 +81,7 @@ void note_touches(PieceBody& piece) {
         b2WorldManifold touch{};
         contact.GetWorldManifold(&touch);
         const float side = contact.GetFixtureA()->GetBody() == piece.body ? 1 : -1;
-        piece.touches.push_back({static_cast<EntityKey>(edge->other->GetUserData().pointer),
+        piece.touches.push_back({static_cast<EntityId>(edge->other->GetUserData().pointer),
                                  piece.shape->to_home(frame, to_px(touch.points[0])),
                                  piece.shape->to_home(frame, to_px(touch.points[points - 1])),
                                  Vec2{touch.normal.x, touch.normal.y} * side});

@@ -46,11 +46,7 @@ b2BodyDef body_taking_over(const PieceMotion& motion, Pixel origin) {
 
 void build_piece_body(PieceBody& piece, const Level& level, Bodies& bodies) {
     const Piece& shape = *piece.shape;
-    Body row{.entity = piece.entity,
-             .kind = BodyKind::piece,
-             .number = piece.id,
-             .weight = piece.mass(),
-             .rigid = piece.body};
+    Body row{.id = piece.id, .kind = BodyKind::piece, .weight = piece.mass(), .rigid = piece.body};
     if (piece.body == nullptr) {
         piece.body = bodies.add_rigid(row, body_taking_over(piece.earlier, shape.origin));
     } else {
@@ -77,7 +73,7 @@ void build_piece_body(PieceBody& piece, const Level& level, Bodies& bodies) {
     body.SetMassData(&mass);
     body.SetAwake(true);
     piece.pose = pose_of(body);
-    bodies.place(piece.entity, place_obstacle(piece.pose, piece.shape));
+    bodies.place(piece.id, place_obstacle(piece.pose, piece.shape));
 }
 
 }  // namespace rubble

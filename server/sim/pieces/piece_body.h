@@ -14,7 +14,7 @@ namespace rubble {
 
 /// Where a piece has touched another body or the ground.
 struct PieceTouch {
-    EntityKey other = EntityKey::none;
+    EntityId other = 0;
     /// The ends of the contact, at the piece's home.
     Vec2 first;
     Vec2 last;
@@ -24,7 +24,6 @@ struct PieceTouch {
 
 /// The rigid body of one of the World's pieces.
 struct PieceBody : PieceView {
-    EntityKey entity = EntityKey::none;
     /// Null until the ground has settled, since a new piece may crumble first.
     b2Body* body = nullptr;
     /// As it was when it was last settled.
@@ -39,7 +38,7 @@ struct PieceBody : PieceView {
     /// Of this step, if it is fast.
     std::vector<PieceTouch> touches;
     /// Whom it has struck lately, and when.
-    std::vector<std::pair<EntityKey, Tick>> victims;
+    std::vector<std::pair<EntityId, Tick>> victims;
 
     PieceMotion motion() const { return body != nullptr ? PieceMotion::of(*shape, *body) : earlier; }
     float mass() const { return static_cast<float>(shape->mass_px) / unit_area_px; }

@@ -37,7 +37,7 @@ void sync_piece(const PieceContext& context, PieceBody& piece) {
     Obstacle placed = place_obstacle(pose, piece.shape);
     if (!within_reach(pose.position()) || is_out_of_bounds(context.world(), to_vec({0, placed.bounds.y})))
         return remove_piece(context, piece);
-    context.bodies.place(piece.entity, std::move(placed));
+    context.bodies.place(piece.id, std::move(placed));
 }
 
 }  // namespace
@@ -62,7 +62,7 @@ void sync_pieces(const PieceContext& context) {
 
 void remove_piece(const PieceContext& context, PieceBody& piece) {
     apply_edit(context.ground.ground, {.kind = EditKind::remove_piece, .target = piece.id});
-    context.bodies.remove(piece.entity);
+    context.bodies.remove(piece.id);
     piece.body = nullptr;
     piece.shape = nullptr;
 }

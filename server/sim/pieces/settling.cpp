@@ -18,13 +18,13 @@ PieceBody* find_piece(Pieces& pieces, EntityId id) {
 
 /// Makes a piece of a region of the ground, for 0, or of another piece. Null if the region is gone.
 std::shared_ptr<const Piece> lift_region(const PieceContext& context, EntityId from, const Region& region) {
-    const EntityId id = context.ids.next_body;
+    const EntityId id = context.ids.next_entity;
     const Edit edit{.kind = EditKind::lift,
                     .at = region.seed,
                     .target = from,
                     .numbers = {static_cast<std::int32_t>(id)}};
     if (!apply_edit(context.ground.ground, edit)) return nullptr;
-    ++context.ids.next_body;
+    ++context.ids.next_entity;
     return context.world().piece(id);
 }
 
@@ -34,7 +34,6 @@ void admit(const PieceContext& context, std::shared_ptr<const Piece> shape, cons
     std::vector<PieceBody>& pieces = context.pieces.bodies;
     PieceBody& piece = pieces.emplace_back();
     piece.id = shape->id;
-    piece.entity = context.ids.create();
     piece.shape = std::move(shape);
     piece.freed_by = std::move(by);
     piece.earlier = motion;
@@ -97,7 +96,7 @@ void credit_undermining(const PieceContext& context, std::span<const Cut> cuts) 
     for (const Cut& cut : cuts) {
         if (cut.by.empty()) continue;
         context.bodies.query(cut.rect.grown(1), {BodyKind::piece}, [&](const Body& body) {
-            if (!body.rigid->IsAwake()) find_piece(context.pieces, body.number)->freed_by = cut.by;
+            if (!body.rigid->IsAwake()) find_piece(context.pieces, body.id)->freed_by = cut.by;
         });
     }
 }

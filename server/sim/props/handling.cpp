@@ -24,9 +24,9 @@ Prop* holding_prop(const PropContext& context, const Prop& prop) {
 
 void go_with_holder(const PropContext& context, Prop& prop) {
     const Body* holder = context.bodies.find(prop.holder);
-    const Frame frame = holder == nullptr     ? Frame{}
-                        : holder->number == 0 ? Frame{holder->centre, {}}
-                                              : context.bodies.obstacle(holder->number).frame;
+    const Frame frame = holder == nullptr          ? Frame{}
+                        : holder->rigid == nullptr ? Frame{holder->centre, {}}
+                                                   : context.bodies.obstacle(holder->id).frame;
     const Vec2 centre = frame.to_world(prop.offset);
     if (holder == nullptr || !within_reach(centre)) {
         detach_prop(context, prop);
@@ -61,7 +61,7 @@ bool set_prop_velocity(Prop& prop, Vec2 px_per_s, double spin_deg_per_s) {
 }
 
 bool attach_prop(const PropContext& context, std::span<const Character> characters, Prop& prop,
-                 EntityKey holder, Vec2 offset) {
+                 EntityId holder, Vec2 offset) {
     const Body* body = context.bodies.find(holder);
     if (body == nullptr || !within_reach(body->centre + offset)) return false;
     for (const Prop* above = find_component(context.props, holder); above != nullptr;
@@ -70,13 +70,13 @@ bool attach_prop(const PropContext& context, std::span<const Character> characte
     }
     const Character* character = find_component(characters, holder);
     prop.carrier = character != nullptr ? character->slot + 1 : 0;
-    prop.attached_to = body->number;
+    prop.attached_to = body->rigid != nullptr ? body->id : 0;
     prop.holder = holder;
     prop.offset = offset;
     prop.velocity_px_per_s = {};
     prop.spin_deg_per_s = 0;
     prop.body->SetEnabled(false);
-    context.bodies.set_solid(prop.entity, false);
+    context.bodies.set_solid(prop.id, false);
     go_with_holder(context, prop);
     return true;
 }
@@ -85,20 +85,20 @@ bool detach_prop(const PropContext& context, Prop& prop) {
     if (!prop.is_attached()) return false;
     prop.carrier = 0;
     prop.attached_to = 0;
-    prop.holder = EntityKey::none;
+    prop.holder = 0;
     prop.offset = {};
     prop.body->SetEnabled(true);
     prop.body->SetAwake(true);
-    context.bodies.set_solid(prop.entity, is_solid(prop, context.world.level()));
+    context.bodies.set_solid(prop.id, is_solid(prop, context.world.level()));
     return true;
 }
 
 void sync_attachments(const PropContext& context) {
-    std::set<EntityKey> done;
+    std::set<EntityId> done;
     for (Prop& prop : context.props) {
         // Holders go first.
         std::vector<Prop*> chain;
-        for (Prop* link = &prop; link != nullptr && link->is_attached() && done.insert(link->entity).second;
+        for (Prop* link = &prop; link != nullptr && link->is_attached() && done.insert(link->id).second;
              link = holding_prop(context, *link))
             chain.push_back(link);
         for (; !chain.empty(); chain.pop_back()) go_with_holder(context, *chain.back());

@@ -13,9 +13,9 @@ bool move_prop(const PropContext& context, Prop& prop, Vec2 centre);
 bool set_prop_velocity(Prop& prop, Vec2 px_per_s, double spin_deg_per_s);
 
 /// From now on it keeps `offset` from the centre of a living character, or in the frame of a seesaw, piece or
-/// prop, and is not solid. It cannot hang from itself, however indirectly. `holder` is a Body's `entity`.
+/// prop, and is not solid. It cannot hang from itself, however indirectly.
 bool attach_prop(const PropContext& context, std::span<const Character> characters, Prop& prop,
-                 EntityKey holder, Vec2 offset);
+                 EntityId holder, Vec2 offset);
 /// Leaves it where it is, at rest.
 bool detach_prop(const PropContext& context, Prop& prop);
 

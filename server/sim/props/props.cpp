@@ -27,17 +27,15 @@ EntityId add_prop(const PropContext& context, const PropDefinition& definition, 
     const Material& material = level.material(definition.material);
     const float weight = definition.weight * material.density;
     Prop prop;
-    prop.entity = context.ids.create();
-    prop.id = context.ids.next_body++;
+    prop.id = context.ids.create();
     prop.kind = kind == nullptr ? definition.kind : PropClass::crate;
     prop.user_kind = kind == nullptr ? 0 : *definition.user_kind + 1;
     prop.definition = index;
     prop.size = size;
     prop.health = prop.kind == PropClass::enemy ? definition.health : 0;
     const bool solid = is_solid(prop, level);
-    prop.body = context.bodies.add_rigid({.entity = prop.entity,
+    prop.body = context.bodies.add_rigid({.id = prop.id,
                                           .kind = solid ? BodyKind::prop : BodyKind::marker,
-                                          .number = prop.id,
                                           .weight = weight,
                                           .is_target = prop.kind == PropClass::enemy},
                                          {.type = body_type_of(kind),
@@ -50,7 +48,7 @@ EntityId add_prop(const PropContext& context, const PropDefinition& definition, 
                                          definition.shape.parts);
     if (material.bounce) set_bounce(*prop.body, *material.bounce);
     prop.pose = pose_of(*prop.body);
-    context.bodies.place(prop.entity, prop.pose, definition.shape.parts);
+    context.bodies.place(prop.id, prop.pose, definition.shape.parts);
     context.props.push_back(prop);
     return prop.id;
 }
@@ -62,7 +60,7 @@ bool is_tumbling(const Prop& prop) {
 
 /// It waits while it would crush something.
 void steer_kinematic(const PropContext& context, const Prop& prop) {
-    const Body& body = *context.bodies.find(prop.entity);
+    const Body& body = *context.bodies.find(prop.id);
     const Pose next = Pose::of(prop.pose.position() + prop.velocity_px_per_s * step_seconds,
                                prop.pose.degrees() + prop.spin_deg_per_s * tick_seconds);
     const bool moves = prop.velocity_px_per_s != Vec2{} || prop.spin_deg_per_s != 0;
@@ -115,8 +113,8 @@ EntityId make_entity(const PropContext& context, std::uint32_t kind, Vec2 centre
 void remove_prop(const PropContext& context, EntityId id) {
     const Prop* prop = find_prop(context.props, id);
     if (prop == nullptr) return;
-    context.bodies.remove(prop->entity);
-    context.props.erase(component_position(context.props, prop->entity));
+    context.bodies.remove(prop->id);
+    context.props.erase(component_position(context.props, prop->id));
 }
 
 Prop* find_prop(std::span<Prop> props, EntityId id) {
@@ -126,15 +124,15 @@ Prop* find_prop(std::span<Prop> props, EntityId id) {
 }
 
 void hurt_prop(const PropContext& context, EntityId id, int hit_points, const std::string& by) {
-    wound_prop(context, id, judge_prop_hit(context, id, hit_points, by, {}).value_or(0), by);
+    wound_prop(context, id, filter_prop_hit(context, id, hit_points, by, {}).value_or(0), by);
 }
 
-std::optional<int> judge_prop_hit(const PropContext& context, EntityId id, int hit_points,
-                                  const std::string& by, std::optional<WeaponIndex> weapon) {
+std::optional<int> filter_prop_hit(const PropContext& context, EntityId id, int hit_points,
+                                   const std::string& by, std::optional<WeaponIndex> weapon) {
     const Prop* prop = find_prop(context.props, id);
-    if (prop == nullptr || prop->kind != PropClass::enemy || hit_points <= 0 || !context.judges.judge_hit)
+    if (prop == nullptr || prop->kind != PropClass::enemy || hit_points <= 0 || !context.vetoes.filter_hit)
         return hit_points;
-    return context.judges.judge_hit({{}, id, by, weapon, rounded(prop->pose.position()), hit_points});
+    return context.vetoes.filter_hit({{}, id, by, weapon, rounded(prop->pose.position()), hit_points});
 }
 
 void wound_prop(const PropContext& context, EntityId id, int hit_points, const std::string& by) {
@@ -157,7 +155,7 @@ void wound_prop(const PropContext& context, EntityId id, int hit_points, const s
 void sync_prop(const PropContext& context, Prop& prop) {
     const Pose pose = pose_of(*prop.body);
     if (std::exchange(prop.pose, pose) != pose)
-        context.bodies.place(prop.entity, pose, local_parts(prop, context.world));
+        context.bodies.place(prop.id, pose, local_parts(prop, context.world));
 }
 
 void prepare_props(const PropContext& context, Colliders& colliders) {

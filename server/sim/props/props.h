@@ -8,7 +8,7 @@
 #include "common/world/view.h"
 #include "server/sim/entities/bodies.h"
 #include "server/sim/entities/event_log.h"
-#include "server/sim/entities/judges.h"
+#include "server/sim/entities/vetoes.h"
 #include "server/sim/terrain/colliders.h"
 #include "server/sim/terrain/rescue.h"
 
@@ -16,11 +16,10 @@ namespace rubble {
 
 /// A crate, an enemy, or an entity of a user's kind.
 struct Prop : PropView {
-    EntityKey entity = EntityKey::none;
     b2Body* body = nullptr;
     Footing footing;
     /// What it is attached to, and where in that one's frame.
-    EntityKey holder = EntityKey::none;
+    EntityId holder = 0;
     Vec2 offset;
     /// A kinematic one keeps these while something is in its way.
     Vec2 velocity_px_per_s;
@@ -33,7 +32,7 @@ struct PropContext {
     Bodies& bodies;
     Ids& ids;
     EventLog& events;
-    const Judges& judges;
+    const Vetoes& vetoes;
 };
 
 void make_level_props(const PropContext& context);
@@ -49,8 +48,8 @@ Prop* find_prop(std::span<Prop> props, EntityId id);
 /// Asks the rules, and takes the hit points from an enemy. Does nothing to any other body.
 void hurt_prop(const PropContext& context, EntityId id, int hit_points, const std::string& by);
 /// Its two halves. The first gives none if the hit is forbidden. An enemy with no health left goes.
-std::optional<int> judge_prop_hit(const PropContext& context, EntityId id, int hit_points,
-                                  const std::string& by, std::optional<WeaponIndex> weapon);
+std::optional<int> filter_prop_hit(const PropContext& context, EntityId id, int hit_points,
+                                   const std::string& by, std::optional<WeaponIndex> weapon);
 void wound_prop(const PropContext& context, EntityId id, int hit_points, const std::string& by);
 
 /// Reads its pose from Box2D, and moves its shape there.

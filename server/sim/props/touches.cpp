@@ -16,12 +16,13 @@ std::set<Touch> find_touches(const Bodies& bodies, std::span<const Prop> props,
         spend(1 + (std::ssize(props) + std::ssize(characters)) / 16);
         const Obstacle& shape = bodies.obstacle(prop.id);
         bodies.query(shape.bounds.grown(2), touchable, [&](const Body& body) {
-            if (body.entity == prop.entity) return;
+            if (body.id == prop.id) return;
             const std::vector<Polygon> parts = bodies.parts(body);
             spend(10 + 4 * std::ssize(parts) * std::ssize(shape.parts));
             if (penetration_of(shape.parts, parts).depth_px < -reach_px) return;
-            const Character* character = find_component(characters, body.entity);
-            touches.insert({prop.id, body.number, character != nullptr ? character->name : ""});
+            const Character* character = find_component(characters, body.id);
+            touches.insert(
+                {prop.id, character != nullptr ? 0 : body.id, character != nullptr ? character->name : ""});
         });
     }
     return touches;

@@ -38,7 +38,7 @@ bool is_crowded(const Bodies& bodies, Vec2 centre, Pixel size, EntityId ignored 
     const Rect box = Rect{-size.x / 2, -size.y / 2, size.x, size.y}.moved(rounded(centre));
     int overlapped = 0;
     bodies.query(box, {BodyKind::prop}, [&](const Body& body) {
-        if (body.number != ignored && overlap(bodies.obstacle(body.number).bounds, box)) ++overlapped;
+        if (body.id != ignored && overlap(bodies.obstacle(body.id).bounds, box)) ++overlapped;
     });
     return overlapped > max_props_overlapped;
 }
@@ -93,7 +93,7 @@ ScriptValue move_entity(ScriptCall& call, const PropContext& context) {
     if (prop == nullptr) return false;
     call.spend(steps_per_handling + std::ssize(context.props) / 4);
     const Rect box = context.bodies.obstacle(prop->id).bounds;
-    const bool is_solid = context.bodies.find(prop->entity)->kind == BodyKind::prop;
+    const bool is_solid = context.bodies.find(prop->id)->kind == BodyKind::prop;
     return !(is_solid && is_crowded(context.bodies, centre, {box.width, box.height}, prop->id)) &&
            move_prop(context, *prop, centre);
 }

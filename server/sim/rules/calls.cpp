@@ -62,14 +62,14 @@ Target read_target(ScriptCall& call, std::string_view name) {
 bool exists(const ReadingContext& context, const Target& target) {
     if (const auto* player = std::get_if<std::string>(&target))
         return find_character(context.characters, *player) != nullptr;
-    return context.bodies.find_numbered(std::get<EntityId>(target)) != nullptr;
+    return context.bodies.find_rigid(std::get<EntityId>(target)) != nullptr;
 }
 
 const Body* body_of(const ReadingContext& context, const Target& target) {
     const auto* player = std::get_if<std::string>(&target);
-    if (player == nullptr) return context.bodies.find_numbered(std::get<EntityId>(target));
+    if (player == nullptr) return context.bodies.find_rigid(std::get<EntityId>(target));
     const Character* character = find_character(context.characters, *player);
-    return character != nullptr ? context.bodies.find(character->entity) : nullptr;
+    return character != nullptr ? context.bodies.find(character->id) : nullptr;
 }
 
 std::string read_key(ScriptCall& call, std::size_t max_bytes) {

@@ -30,7 +30,7 @@ ScriptValue call_attach(ScriptCall& call, const PropContext& context, const Read
                       call.skips() ? 0 : read_coordinate(call, "dy")};
     const Body* holder = body_of(scene, target);
     return prop != nullptr && holder != nullptr &&
-           attach_prop(context, scene.characters, *prop, holder->entity, offset);
+           attach_prop(context, scene.characters, *prop, holder->id, offset);
 }
 
 ScriptValue call_detach(ScriptCall& call, const PropContext& context) {
@@ -41,8 +41,8 @@ ScriptValue call_detach(ScriptCall& call, const PropContext& context) {
 
 ScriptValue call_touching(ScriptCall& call, const ReadingContext& context) {
     call.spend(20 + (std::ssize(context.props) + std::ssize(context.characters)) / 16);
-    const Body* body = context.bodies.find_numbered(read_body_id(call));
-    const Prop* prop = body != nullptr ? find_component(context.props, body->entity) : nullptr;
+    const Body* body = context.bodies.find_rigid(read_body_id(call));
+    const Prop* prop = body != nullptr ? find_component(context.props, body->id) : nullptr;
     ScriptList targets;
     if (prop == nullptr) return targets;
     const auto spend = [&](std::int64_t steps) { call.spend(steps); };
@@ -105,7 +105,7 @@ ScriptValue call_join(ScriptCall& call, const JointContext& context) {
     const EntityId a = read_body_id(call, "a");
     const EntityId b = call.skips() ? 0 : read_body_id(call, "b");
     joint.b.point = read_point(call);
-    const Body* first = context.bodies.find_numbered(a);
+    const Body* first = context.bodies.find_rigid(a);
     if (first != nullptr) {
         joint.from_x = first->centre.x;
         joint.from_y = first->centre.y;
@@ -113,8 +113,7 @@ ScriptValue call_join(ScriptCall& call, const JointContext& context) {
     if (!call.skips()) read_joint_options(call, joint);
     const bool has_length = joint.kind == JointKind::rope || joint.kind == JointKind::spring;
     joint.a.point = has_length ? Vec2{joint.from_x, joint.from_y} : joint.b.point;
-    if (!is_within_arm(first, joint.a.point) ||
-        !is_within_arm(context.bodies.find_numbered(b), joint.b.point))
+    if (!is_within_arm(first, joint.a.point) || !is_within_arm(context.bodies.find_rigid(b), joint.b.point))
         return {};
     const SinCos axis = sin_cos_degrees(joint.angle_deg);
     joint.axis = {static_cast<float>(axis.cos), static_cast<float>(axis.sin)};

@@ -22,8 +22,8 @@ ScriptValue call_props(ScriptCall& /*call*/, const ReadingContext& context) {
 }
 
 ScriptValue call_prop(ScriptCall& call, const ReadingContext& context) {
-    const Body* body = context.bodies.find_numbered(read_body_id(call));
-    const Prop* prop = body != nullptr ? find_component(context.props, body->entity) : nullptr;
+    const Body* body = context.bodies.find_rigid(read_body_id(call));
+    const Prop* prop = body != nullptr ? find_component(context.props, body->id) : nullptr;
     return prop != nullptr ? prop_record(context, *prop) : ScriptValue();
 }
 

@@ -179,12 +179,12 @@ ScriptRecord ray_record(const ReadingContext& context, Vec2 from, Vec2 to, const
     const Vec2 at = from + (to - from) * hit.share;
     ScriptRecord record{{"x", at.x}, {"y", at.y}, {"normal_x", hit.normal.x}, {"normal_y", hit.normal.y}};
     if (hit.body != nullptr && hit.body->kind == BodyKind::character) {
-        const std::string& name = find_component(context.characters, hit.body->entity)->name;
+        const std::string& name = find_component(context.characters, hit.body->id)->name;
         record.insert(record.end(), {{"kind", "player"}, {"player", name}});
     } else if (hit.body != nullptr) {
         const char* loose = hit.body->kind == BodyKind::piece ? "piece" : "prop";
         const char* kind = hit.body->kind == BodyKind::seesaw ? "seesaw" : loose;
-        record.insert(record.end(), {{"kind", kind}, {kind, hit.body->number}});
+        record.insert(record.end(), {{"kind", kind}, {kind, hit.body->id}});
     } else if (const auto tile = breakable_tile_at(context.world, *hit.pixel)) {
         record.insert(record.end(), {{"kind", "tile"}, {"column", tile->cell.x}, {"row", tile->cell.y}});
     } else {

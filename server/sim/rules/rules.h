@@ -19,7 +19,7 @@
 namespace rubble {
 
 /// Tells a match's script what happens. Hooks are called between the phases of a step, or where a feature
-/// asks its judges, so whatever a script changes is in a state to be changed.
+/// asks its vetoes, so whatever a script changes is in a state to be changed.
 class Rules {
 public:
     /// Throws InputError if the script does not compile. None of it runs until the first step.
@@ -29,7 +29,7 @@ public:
     void note(const Event& event, EntityId prop);
 
     /// They refer to this object.
-    Judges judges();
+    Vetoes vetoes();
 
     /// Each step calls all of these. An error in the script ends the round, and the next loads it afresh.
     void before_commands();
@@ -71,7 +71,7 @@ private:
     bool can_judge(Hook hook) const { return script_ && !failure_ && defines(hook); }
     /// An error forbids what was asked about, and is kept for the next phase.
     ScriptValue judge(Hook hook, const ScriptList& values);
-    std::optional<int> judge_hit(const ComingHit& hit);
+    std::optional<int> filter_hit(const ComingHit& hit);
 
     bool defines(Hook hook) const { return script_->defines(static_cast<std::size_t>(hook)); }
     void call(Hook hook, const ScriptList& values) { script_->call(static_cast<std::size_t>(hook), values); }

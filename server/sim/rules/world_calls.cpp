@@ -51,9 +51,9 @@ ScriptValue call_shoot(ScriptCall& call, const LaunchContext& context) {
     const Shoot shot{read_point(call), read_velocity(call), weapon};
     const std::string by = read_credit(call, "by");
     call.spend(steps_per_shot);
-    const std::uint32_t id = context.ids.next_projectile;
+    const std::uint32_t id = context.ids.next_entity;
     launch(context, shot, by);
-    return context.ids.next_projectile != id ? id : ScriptValue();
+    return context.ids.next_entity != id ? id : ScriptValue();
 }
 
 ScriptValue call_cast_ray(ScriptCall& call, const ReadingContext& context) {

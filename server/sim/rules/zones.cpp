@@ -18,8 +18,9 @@ std::set<ZoneVisit> zone_visits(const ReadingContext& context,
                 if (!bounds.contains(pixel_at(body.centre))) return;
                 spend(10 + std::ssize(outline) / 4);
                 if (!contains(outline, body.centre)) return;
-                const Character* character = find_component(context.characters, body.entity);
-                visits.insert({zone, body.number, character != nullptr ? character->name : ""});
+                const Character* character = find_component(context.characters, body.id);
+                visits.insert(
+                    {zone, character != nullptr ? 0 : body.id, character != nullptr ? character->name : ""});
             });
     }
     return visits;

@@ -53,7 +53,7 @@ std::vector<Load> loads_on(const SeesawContext& context, const Seesaw& seesaw) {
     const Obstacle& obstacle = context.bodies.obstacle(seesaw.id);
     context.bodies.query(obstacle.bounds.grown(2), {BodyKind::character}, [&](const Body& body) {
         if (!obstacle.overlaps(body.bounds, load_reach_px)) return;
-        const MoveState& state = find_component(context.characters, body.entity)->state;
+        const MoveState& state = find_component(context.characters, body.id)->state;
         // A rider's anchor does not waver with the rounding of its place to whole pixels.
         const Vec2 arm = state.support == seesaw.id ? to_vec(state.anchor) * (1.0F / subpixels_per_px)
                                                     : obstacle.frame.to_local(to_vec(state.centre));

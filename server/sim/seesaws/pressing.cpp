@@ -67,7 +67,7 @@ bool would_crush(const SeesawContext& context, const Seesaw& seesaw, Pose from, 
     if (would_crush_character(context, seesaw, from, to) ||
         would_crush_prop(seesaw, from.frame(), to.frame()))
         return true;
-    return would_jam(context.bodies, context.blocked, *context.bodies.find(seesaw.entity),
+    return would_jam(context.bodies, context.blocked, *context.bodies.find(seesaw.id),
                      place_obstacle(seesaw.id, to, seesaw.definition->shape.parts));
 }
 

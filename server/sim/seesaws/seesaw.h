@@ -13,7 +13,6 @@ class b2RevoluteJoint;
 namespace rubble {
 
 struct Seesaw {
-    EntityKey entity = EntityKey::none;
     EntityId id = 0;
     const SeesawDefinition* definition = nullptr;
     SeesawSettings settings{};

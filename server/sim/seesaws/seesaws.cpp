@@ -21,10 +21,9 @@ void hinge(b2World& physics, Seesaw& seesaw) {
     seesaw.body->SetAngularDamping(static_cast<float>(seesaw.settings.slowdown));
 }
 
-Seesaw make_seesaw(const Settings& settings, Bodies& bodies, EntityKey entity, EntityId id,
-                   const SeesawDefinition& definition, const Material& material) {
-    Seesaw seesaw{.entity = entity,
-                  .id = id,
+Seesaw make_seesaw(const Settings& settings, Bodies& bodies, EntityId id, const SeesawDefinition& definition,
+                   const Material& material) {
+    Seesaw seesaw{.id = id,
                   .definition = &definition,
                   .settings = with_overrides(settings, definition.overrides).seesaw,
                   .path = PivotPath(definition),
@@ -32,7 +31,7 @@ Seesaw make_seesaw(const Settings& settings, Bodies& bodies, EntityKey entity, E
     seesaw.swing = next_swing({wrap_degrees(definition.angle_deg)}, {}, seesaw.settings);
     const bool rigid = definition.mode == SeesawMode::rigid;
     // It passes through the ground, because a seesaw is usually drawn overlapping its stand.
-    seesaw.body = bodies.add_rigid({.entity = entity, .kind = BodyKind::seesaw, .number = id},
+    seesaw.body = bodies.add_rigid({.id = id, .kind = BodyKind::seesaw},
                                    {.type = rigid ? b2_dynamicBody : b2_kinematicBody,
                                     .position = seesaw.pivot,
                                     .angle_deg = seesaw.swing.angle_deg,
@@ -45,7 +44,7 @@ Seesaw make_seesaw(const Settings& settings, Bodies& bodies, EntityKey entity, E
     if (rigid) hinge(bodies.physics(), seesaw);
     // Box2D would put one that turns slowly to sleep, and so stop it.
     seesaw.body->SetSleepingAllowed(rigid);
-    bodies.place(entity, seesaw.pose(), definition.shape.parts);
+    bodies.place(id, seesaw.pose(), definition.shape.parts);
     return seesaw;
 }
 
@@ -98,12 +97,11 @@ void sync_rigid(const SeesawContext& context, Seesaw& seesaw) {
 
 }  // namespace
 
-std::vector<Seesaw> make_seesaws(const Level& level, const Settings& settings, Bodies& bodies, Ids& ids) {
+std::vector<Seesaw> make_seesaws(const Level& level, const Settings& settings, Bodies& bodies) {
     std::vector<Seesaw> seesaws;
     for (const SeesawDefinition& definition : level.seesaws) {
         const auto id = static_cast<EntityId>(seesaws.size() + 1);
-        seesaws.push_back(
-            make_seesaw(settings, bodies, ids.create(), id, definition, level.material(definition.material)));
+        seesaws.push_back(make_seesaw(settings, bodies, id, definition, level.material(definition.material)));
     }
     return seesaws;
 }
@@ -122,7 +120,7 @@ void sync_seesaws(const SeesawContext& context, std::span<Seesaw> seesaws) {
     for (Seesaw& seesaw : seesaws) {
         if (seesaw.definition->mode == SeesawMode::rigid) sync_rigid(context, seesaw);
         if (context.bodies.obstacle(seesaw.id).pose != seesaw.pose())
-            context.bodies.place(seesaw.entity, seesaw.pose(), seesaw.definition->shape.parts);
+            context.bodies.place(seesaw.id, seesaw.pose(), seesaw.definition->shape.parts);
     }
 }
 

@@ -16,7 +16,7 @@ struct SeesawContext {
     Bodies& bodies;
 };
 
-std::vector<Seesaw> make_seesaws(const Level& level, const Settings& settings, Bodies& bodies, Ids& ids);
+std::vector<Seesaw> make_seesaws(const Level& level, const Settings& settings, Bodies& bodies);
 
 /// Before Box2D's step: gives kinematic seesaws their speed.
 void drive_seesaws(const SeesawContext& context, std::span<Seesaw> seesaws);

@@ -22,7 +22,7 @@ template <typename EditFor>
 bool edit_pieces(const GroundContext& context, Rect area, const std::string& by, EditFor edit_for) {
     bool changed = false;
     context.bodies.query(area, {BodyKind::piece}, [&](const Body& body) {
-        const Obstacle& placed = context.bodies.obstacle(body.number);
+        const Obstacle& placed = context.bodies.obstacle(body.id);
         if (apply_edit(context.ground, edit_for(*placed.piece, placed.frame), by)) changed = true;
     });
     return changed;
@@ -131,7 +131,7 @@ void hit_tile(const GroundContext& context, const TileHit& hit, const std::strin
     }
     if (!apply_edit(context.ground, edit, by) || edit.kind == EditKind::damage_tile) return;
     std::optional<PieceMotion> motion;
-    if (const Body* body = context.bodies.find_numbered(hit.piece))
+    if (const Body* body = context.bodies.find_rigid(hit.piece))
         motion = PieceMotion::of(*context.bodies.obstacle(hit.piece).piece, *body->rigid);
     scatter_tile(context, *tile, motion);
 }

@@ -25,10 +25,10 @@ std::vector<TileHit> hits_around(const GroundContext& context, const Weapon& wea
     for (const TileAddress address : world.breakable_tiles_near(reach))
         add_hit_in_reach(world.level(), weapon, centre, {address, world.cell_at(address) - 1}, 0, hits);
     context.bodies.query(reach, {BodyKind::piece}, [&](const Body& body) {
-        const Obstacle& placed = context.bodies.obstacle(body.number);
+        const Obstacle& placed = context.bodies.obstacle(body.id);
         const Vec2 at_home = placed.piece->to_home(placed.frame, centre);
         for (const PieceTile& tile : placed.piece->tiles)
-            add_hit_in_reach(world.level(), weapon, at_home, tile, body.number, hits);
+            add_hit_in_reach(world.level(), weapon, at_home, tile, body.id, hits);
     });
     return hits;
 }
@@ -37,7 +37,7 @@ std::vector<TileHit> hits_around(const GroundContext& context, const Weapon& wea
 
 void hit_tiles(const GroundContext& context, const Weapon& weapon, const Explosion& explosion) {
     const Body* struck = context.bodies.find(explosion.struck);
-    const EntityId struck_piece = struck != nullptr ? struck->number : 0;
+    const EntityId struck_piece = struck != nullptr ? struck->id : 0;
     if (explosion.struck_tile)
         hit_tile(context, {*explosion.struck_tile, struck_piece, weapon.hit_points}, explosion.by);
     if (weapon.shatter_radius == 0) return;

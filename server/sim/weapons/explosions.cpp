@@ -34,7 +34,7 @@ bool is_sheltered(const ExplosionContext& context, Vec2 centre, const Body& body
         const Vec2 to = point + (body.centre - point) * (1 / std::max(length(body.centre - point), 1.0F));
         const Mask& blocked = context.characters.world.blocked();
         const float skipped = blocked.at(pixel_at(centre)) ? 2 / std::max(length(to - centre), 2.0F) : 0;
-        return has_ground_between(blocked, context.bodies, centre + (to - centre) * skipped, to, body.entity);
+        return has_ground_between(blocked, context.bodies, centre + (to - centre) * skipped, to, body.id);
     });
 }
 
@@ -45,7 +45,7 @@ std::vector<Body> bodies_reached(const ExplosionContext& context, BodyKinds kind
     if (const Body* struck = context.bodies.find(explosion.struck)) reach = enclosing(reach, struck->bounds);
     std::vector<Body> reached;
     context.bodies.query(reach, kinds, [&](const Body& body) {
-        const bool may_shelter = context.settings.match.shelter && body.entity != explosion.struck &&
+        const bool may_shelter = context.settings.match.shelter && body.id != explosion.struck &&
                                  blast.strength_on(body.bounds) > 0;
         if (!may_shelter || !is_sheltered(context, blast.centre, body)) reached.push_back(body);
     });
@@ -55,8 +55,8 @@ std::vector<Body> bodies_reached(const ExplosionContext& context, BodyKinds kind
 void strike_characters(const ExplosionContext& context, const Explosion& explosion, const Weapon& weapon,
                        const Blast& blast) {
     for (const Body& body : bodies_reached(context, {BodyKind::character}, explosion, blast)) {
-        Character& character = *find_component(context.characters.characters, body.entity);
-        const Blow blow = blow_on(body.bounds, body.entity == explosion.struck, explosion, weapon, blast);
+        Character& character = *find_component(context.characters.characters, body.id);
+        const Blow blow = blow_on(body.bounds, body.id == explosion.struck, explosion, weapon, blast);
         if (hurt(context.characters, character, blow.hit_points, explosion.by, explosion.weapon))
             knock(character, blow.push_px_per_s);
     }
@@ -67,17 +67,17 @@ void strike_props(const ExplosionContext& context, const Explosion& explosion, c
     std::vector<std::pair<EntityId, int>> harm;
     for (const Body& body : bodies_reached(context, loose_kinds, explosion, blast)) {
         // The rules may remove any body while they judge a hit.
-        if (context.bodies.find(body.entity) == nullptr) continue;
-        const Blow blow = blow_on(context.bodies.obstacle(body.number).bounds,
-                                  body.entity == explosion.struck, explosion, weapon, blast);
+        if (context.bodies.find(body.id) == nullptr) continue;
+        const Blow blow = blow_on(context.bodies.obstacle(body.id).bounds, body.id == explosion.struck,
+                                  explosion, weapon, blast);
         const std::optional<int> hit_points =
-            judge_prop_hit(context.props, body.number, blow.hit_points, explosion.by, explosion.weapon);
-        if (!hit_points || context.bodies.find(body.entity) == nullptr) continue;
+            filter_prop_hit(context.props, body.id, blow.hit_points, explosion.by, explosion.weapon);
+        if (!hit_points || context.bodies.find(body.id) == nullptr) continue;
         // A large crate flies further than its mass warrants, for the fun of it. A tower must not.
         const float mass = std::max(body.rigid->GetMass(), 1.0F);
         add_velocity(*body.rigid,
                      blow.push_px_per_s * (1 / (body.kind == BodyKind::piece ? mass : std::sqrt(mass))));
-        if (*hit_points > 0) harm.emplace_back(body.number, *hit_points);
+        if (*hit_points > 0) harm.emplace_back(body.id, *hit_points);
     }
     for (const auto& [id, hit_points] : harm) wound_prop(context.props, id, hit_points, explosion.by);
 }

@@ -23,7 +23,7 @@ struct Explosion {
 
     /// What it hit directly, if anything. That takes the weapon's full hit points, and nothing from the
     /// blast.
-    EntityKey struck = EntityKey::none;
+    EntityId struck = 0;
     /// In the piece that it struck, or else in the ground.
     std::optional<TileAddress> struck_tile;
 };

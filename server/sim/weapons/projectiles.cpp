@@ -27,13 +27,13 @@ bool has_flown_off(const FlightContext& context, const Projectile& shot, Vec2 ac
 
 std::optional<TileAddress> struck_tile_of(const FlightContext& context, const RayHit& hit) {
     const PieceTile* tile =
-        context.bodies.obstacle(hit.body->number).piece->tile_at(context.world.level(), *hit.piece_pixel);
+        context.bodies.obstacle(hit.body->id).piece->tile_at(context.world.level(), *hit.piece_pixel);
     return tile == nullptr ? std::nullopt : std::optional(tile->address);
 }
 
 /// Of the ground or of a piece.
 bool is_terrain(const FlightContext& context, const RayHit& hit) {
-    if (hit.piece_pixel) return context.bodies.obstacle(hit.body->number).piece->terrain.at(*hit.piece_pixel);
+    if (hit.piece_pixel) return context.bodies.obstacle(hit.body->id).piece->terrain.at(*hit.piece_pixel);
     return hit.pixel && context.world.terrain().at(*hit.pixel);
 }
 
@@ -43,7 +43,7 @@ void go_off(const FlightContext& context, const Projectile& shot, const std::opt
     if (speed > 0) explosion.heading = shot.velocity_px_per_s * (1 / speed);
     if (hit) {
         explosion.surface_normal = hit->normal;
-        if (hit->body != nullptr) explosion.struck = hit->body->entity;
+        if (hit->body != nullptr) explosion.struck = hit->body->id;
         if (hit->pixel) explosion.struck_tile = breakable_tile_at(context.world, *hit->pixel);
         if (hit->piece_pixel) explosion.struck_tile = struck_tile_of(context, *hit);
     }
@@ -161,8 +161,7 @@ void launch(const LaunchContext& context, const Shoot& shot, const std::string& 
                           std::abs(velocity.y) <= max_speed_px_per_s &&
                           shot.weapon < context.settings.weapons.size();
     if (!in_range || context.projectiles.size() >= max_projectiles) return;
-    context.projectiles.push_back(
-        {context.ids.create(), context.ids.next_projectile++, shot.weapon, owner, shot.from, velocity});
+    context.projectiles.push_back({context.ids.create(), shot.weapon, owner, shot.from, velocity});
 }
 
 void launch_volley(const LaunchContext& context, const Volley& volley, const std::string& owner) {

@@ -24,7 +24,6 @@ struct Trigger {
 };
 
 struct Projectile {
-    EntityKey entity = EntityKey::none;
     std::uint32_t id = 0;
     WeaponIndex weapon = 0;
     /// A player's name, or empty.

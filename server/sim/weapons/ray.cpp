@@ -53,9 +53,9 @@ std::optional<RayHit> hit_body(const Bodies& bodies, const Body& body, Vec2 from
     if (body.kind == BodyKind::character) {
         nearest = hit_convex(bodies.parts(body)[0], from, to - from);
     } else if (body.kind == BodyKind::piece) {
-        nearest = hit_piece(bodies.obstacle(body.number), from, to);
+        nearest = hit_piece(bodies.obstacle(body.id), from, to);
     } else {
-        for (const Polygon& part : bodies.obstacle(body.number).parts)
+        for (const Polygon& part : bodies.obstacle(body.id).parts)
             keep_nearer(nearest, hit_convex(part, from, to - from));
     }
     if (nearest) nearest->body = &body;
@@ -69,13 +69,13 @@ std::optional<RayHit> cast_ray(const RayContext& context, Vec2 from, Vec2 to, st
     context.bodies.query(swept_by(from, to), shootable_kinds, [&](const Body& body) {
         const bool is_passed =
             body.kind == BodyKind::character
-                ? context.lag != 0 || find_component(context.characters, body.entity)->name == ignored
+                ? context.lag != 0 || find_component(context.characters, body.id)->name == ignored
                 : context.skips_moving && context.bodies.is_moving(body);
         if (!is_passed) keep_nearer(nearest, hit_body(context.bodies, body, from, to));
     });
     if (context.lag == 0) return nearest;
     for (const Body& body : context.bodies.of_kind(BodyKind::character)) {
-        const Character& character = *find_component(context.characters, body.entity);
+        const Character& character = *find_component(context.characters, body.id);
         // Moving the line with the character is the same as moving the character back.
         const Vec2 since = to_vec(character.state.centre - character.centre_before(context.lag));
         if (character.name != ignored)
@@ -90,7 +90,7 @@ std::optional<RayHit> meet_moving_bodies(const Bodies& bodies, Vec2 from, Vec2 t
     std::optional<RayHit> nearest;
     bodies.query(swept_by(from, to).grown(longest_carry_px), shootable_kinds, [&](const Body& body) {
         if (&body == ignored || !bodies.is_moving(body)) return;
-        Vec2 start = bodies.obstacle(body.number).frame.to_world(body.last_frame.to_local(from));
+        Vec2 start = bodies.obstacle(body.id).frame.to_world(body.last_frame.to_local(from));
         if (!(length(start - from) <= longest_carry_px)) start = from;
         if (!overlap(swept_by(start, to), body.bounds)) return;
         std::optional<RayHit> hit = hit_body(bodies, body, start, to);
@@ -100,10 +100,10 @@ std::optional<RayHit> meet_moving_bodies(const Bodies& bodies, Vec2 from, Vec2 t
     return nearest;
 }
 
-bool has_ground_between(const Mask& blocked, const Bodies& bodies, Vec2 from, Vec2 to, EntityKey spared) {
+bool has_ground_between(const Mask& blocked, const Bodies& bodies, Vec2 from, Vec2 to, EntityId spared) {
     bool found = first_solid_between(blocked, from, to).has_value();
     bodies.query(swept_by(from, to), {BodyKind::piece}, [&](const Body& body) {
-        found = found || (body.entity != spared && hit_body(bodies, body, from, to));
+        found = found || (body.id != spared && hit_body(bodies, body, from, to));
     });
     return found;
 }

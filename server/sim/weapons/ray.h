@@ -43,7 +43,7 @@ std::optional<RayHit> meet_moving_bodies(const Bodies& bodies, Vec2 from, Vec2 t
                                          const Body* ignored = nullptr);
 
 /// Standing or fallen ground, other than the piece `spared`.
-bool has_ground_between(const Mask& blocked, const Bodies& bodies, Vec2 from, Vec2 to, EntityKey spared);
+bool has_ground_between(const Mask& blocked, const Bodies& bodies, Vec2 from, Vec2 to, EntityId spared);
 
 /// In any body that stops a shot, other than a character.
 bool is_in_a_body(const Bodies& bodies, Vec2 point);

@@ -7,7 +7,7 @@
 // The hooks that are asked in the middle of a step, before something happens.
 namespace rubble {
 
-Judges Rules::judges() {
+Vetoes Rules::vetoes() {
     return {
         .may_fire =
             [this](const std::string& player, WeaponIndex weapon) {
@@ -19,10 +19,10 @@ Judges Rules::judges() {
                 return !can_judge(Hook::before_carve) ||
                        !judge(Hook::before_carve, {player, at.x, at.y}).is_false();
             },
-        .judge_hit = [this](const ComingHit& hit) { return judge_hit(hit); }};
+        .filter_hit = [this](const ComingHit& hit) { return filter_hit(hit); }};
 }
 
-std::optional<int> Rules::judge_hit(const ComingHit& hit) {
+std::optional<int> Rules::filter_hit(const ComingHit& hit) {
     if (is_judging_a_hit_ || !can_judge(Hook::before_hit)) return hit.hit_points;
     is_judging_a_hit_ = true;
     const ScriptValue answer = judge(Hook::before_hit, {coming_hit_record(scene(), hit)});

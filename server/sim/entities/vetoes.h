@@ -20,14 +20,14 @@ struct ComingHit {
     int hit_points = 0;
 };
 
-/// What the rules are asked first. Any of them may be empty. A judge may change anything but the list of
+/// What the rules are asked first. Any of them may be empty. A veto may change anything but the list of
 /// characters, so whoever asks holds no other pointer into the match.
-struct Judges {
+struct Vetoes {
     std::function<bool(const std::string& player, WeaponIndex weapon)> may_fire;
     /// `at` is the centre of the carve, within the player's reach.
     std::function<bool(const std::string& player, Pixel at)> may_carve;
     /// The hit points to take, or none to forbid the hit and its knockback.
-    std::function<std::optional<int>(const ComingHit& hit)> judge_hit;
+    std::function<std::optional<int>(const ComingHit& hit)> filter_hit;
 };
 
 }  // namespace rubble
