@@ -47,6 +47,7 @@ WORKDIR /var/lib/rubble
 # On loopback, for the health check. Set RUBBLE_HTTP=0.0.0.0:7780 to reach it from outside. It is not 8080,
 # which Agones's sidecar needs in a pod.
 ENV RUBBLE_HTTP=:7780
-EXPOSE 7777/udp
+# The second is for browsers, with RUBBLE_WEB=:8000.
+EXPOSE 7777/udp 8000/tcp
 HEALTHCHECK --interval=10s --timeout=5s --start-period=10s CMD ["rubble-server", "--probe"]
 ENTRYPOINT ["rubble-server"]

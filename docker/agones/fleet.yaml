@@ -13,6 +13,11 @@ spec:
           portPolicy: Dynamic
           containerPort: 7777
           protocol: UDP
+        # The page and its WebSocket, for browsers.
+        - name: web
+          portPolicy: Dynamic
+          containerPort: 8000
+          protocol: TCP
       health:
         initialDelaySeconds: 15
         periodSeconds: 5
@@ -36,6 +41,7 @@ spec:
                 - {name: RUBBLE_DRAIN, value: "60"}
                 - {name: RUBBLE_EXIT_WHEN_EMPTY, value: "60"}
                 - {name: RUBBLE_LOG_FORMAT, value: json}
+                - {name: RUBBLE_WEB, value: ":8000"}
                 # The sidecar shares the pod's ports, and needs 8080, 9357 and 9358.
                 - {name: RUBBLE_HTTP, value: "0.0.0.0:7780"}
               resources:

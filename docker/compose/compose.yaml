@@ -1,5 +1,6 @@
 # docker compose -f docker/compose/compose.yaml up
-# Join with `rubble-client localhost:7777`. The status page is on localhost:8080, Prometheus on localhost:9090.
+# Join with `rubble-client localhost:7777`, or a browser on localhost:8000. The status page is on localhost:8080, and
+# Prometheus on localhost:9090.
 name: rubble
 
 services:
@@ -12,9 +13,10 @@ services:
       RUBBLE_KEY_FILE: /var/lib/rubble/server.key
       RUBBLE_RECORD_DIR: /var/lib/rubble/recordings
       RUBBLE_RECORD_QUOTA: "1000"
+      RUBBLE_WEB: ":8000"
     # More than the drain and the 20 s that the server may take after it.
     stop_grace_period: 85s
-    ports: ["7777:7777/udp", "127.0.0.1:8080:8080"]
+    ports: ["7777:7777/udp", "8000:8000",  "127.0.0.1:8080:8080"]
     volumes: ["state:/var/lib/rubble"]
     read_only: true
     cap_drop: [ALL]

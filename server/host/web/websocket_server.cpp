@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <thread>
 #include <utility>
@@ -29,6 +30,7 @@ namespace {
 namespace beast = boost::beast;
 namespace asio = boost::asio;
 using asio::ip::tcp;
+using beast::websocket::close_code;
 using boost::system::error_code;
 
 /// An interface's index never has this bit.
@@ -64,24 +66,28 @@ public:
         stream_.auto_fragment(false);
         stream_.control_callback([this](auto /*kind*/, auto /*payload*/) { count_message(); });
         stream_.async_accept(
-            upgrade, [self = shared_from_this()](error_code error) { error ? self->close() : self->read(); });
+            upgrade, [self = shared_from_this()](error_code error) { error ? self->drop() : self->read(); });
     }
 
     /// `is_from_room` sets a room's datagrams apart from the answers that anyone can get.
     void send(Bytes datagram, Instant now, bool is_from_room) {
+        if (close_reason_) return;
         if (waiting_.size() >= limits_.waiting_datagrams) waiting_.pop_front();
         waiting_.push_back({std::move(datagram), now, is_from_room});
         if (!is_writing_) write();
     }
 
-    bool is_idle_or_flooding(Instant now) const {
-        return is_flooding_ || now - last_room_datagram_ >= limits_.idle_time;
+    void close_if_idle(Instant now) {
+        if (now - last_room_datagram_ >= limits_.idle_time) close({close_code::normal, "idle"});
     }
 
-    void close() {
-        if (std::exchange(is_closed_, true)) return;
-        stream_.next_layer().close();
-        forget_();
+    /// Sends the datagrams that wait and then a Close frame. A peer that does not answer it is dropped.
+    void close(const beast::websocket::close_reason& reason) {
+        if (close_reason_ || is_dropped_) return;
+        close_reason_ = reason;
+        close_timer_.expires_after(limits_.closing_time);
+        close_timer_.async_wait([self = shared_from_this()](error_code) { self->drop(); });
+        if (!is_writing_) write();
     }
 
 private:
@@ -92,14 +98,28 @@ private:
     };
     using Step = void (WebSocketSession::*)();
 
+    void drop() {
+        if (std::exchange(is_dropped_, true)) return;
+        stream_.next_layer().close();
+        close_timer_.cancel();
+        forget_();
+    }
+
     std::function<void(error_code, std::size_t)> then(Step step) {
         return [self = shared_from_this(), step](error_code error, std::size_t) {
-            error || self->is_closed_ ? self->close() : ((*self).*step)();
+            if (!error && !self->is_dropped_) return ((*self).*step)();
+            // Closing aborts the read, and dropping the socket then might lose the Close frame.
+            if (!self->close_reason_ || error != asio::error::operation_aborted) self->drop();
         };
     }
 
     void count_message() {
-        is_flooding_ = is_flooding_ || !messages_.try_spend(1, std::chrono::steady_clock::now());
+        if (messages_.try_spend(1, std::chrono::steady_clock::now()) || std::exchange(is_flooding_, true))
+            return;
+        // Not at once, since a control frame is counted from within a read.
+        asio::post(stream_.get_executor(), [self = shared_from_this()] {
+            self->close({close_code::policy_error, "too many messages"});
+        });
     }
 
     void read() {
@@ -109,7 +129,8 @@ private:
 
     void take_message() {
         count_message();
-        if (is_flooding_ || !stream_.got_binary()) return close();
+        if (!stream_.got_binary()) close({close_code::unknown_data, "messages must be binary"});
+        if (is_flooding_ || close_reason_) return;
         const Instant now = std::chrono::steady_clock::now();
         Outbox answers;
         handler_(peer_, {static_cast<const std::uint8_t*>(message_.data().data()), message_.size()}, now,
@@ -122,7 +143,12 @@ private:
         const Instant now = std::chrono::steady_clock::now();
         while (!waiting_.empty() && now - waiting_.front().since > limits_.waiting_time) waiting_.pop_front();
         is_writing_ = !waiting_.empty();
-        if (!is_writing_) return;
+        if (!is_writing_) {
+            if (close_reason_ && stream_.is_open())
+                stream_.async_close(*close_reason_,
+                                    [self = shared_from_this()](error_code) { self->drop(); });
+            return;
+        }
         writing_ = std::move(waiting_.front());
         waiting_.pop_front();
         stream_.async_write(asio::buffer(writing_.bytes), then(&WebSocketSession::end_write));
@@ -136,6 +162,7 @@ private:
     beast::websocket::stream<beast::basic_stream<tcp, asio::any_io_executor, beast::simple_rate_policy>,
                              false>
         stream_;
+    asio::steady_timer close_timer_{stream_.get_executor()};
     Endpoint peer_;
     const WebSocketLimits& limits_;
     const DatagramHandler& handler_;
@@ -148,7 +175,9 @@ private:
     Instant last_room_datagram_ = std::chrono::steady_clock::now();
     bool is_writing_ = false;
     bool is_flooding_ = false;
-    bool is_closed_ = false;
+    /// Set once it is closing.
+    std::optional<beast::websocket::close_reason> close_reason_;
+    bool is_dropped_ = false;
 };
 
 }  // namespace
@@ -169,8 +198,9 @@ struct WebSocketServer::State {
     asio::io_context io{1};
     asio::steady_timer sweep_timer{io};
     /// By the scope of their peers' endpoints.
-    std::map<std::uint32_t, std::shared_ptr<WebSocketSession>> links;
+    std::map<std::uint32_t, std::shared_ptr<WebSocketSession>> sessions;
     std::uint32_t opened = 0;
+    bool is_stopping = false;
     std::thread thread;
 
     /// With the mutex held.
@@ -195,25 +225,31 @@ struct WebSocketServer::State {
         if (error || !try_add(subnet_of(peer.address))) return;
         do {
             peer.scope = ++opened | websocket_scope_bit;
-        } while (links.contains(peer.scope));
-        const auto link =
+        } while (sessions.contains(peer.scope));
+        const auto session =
             std::make_shared<WebSocketSession>(std::move(socket), peer, limits, handler, [this, peer] {
-                links.erase(peer.scope);
+                sessions.erase(peer.scope);
                 const std::lock_guard lock(mutex);
                 subnets.extract(subnet_of(peer.address));
             });
-        links.emplace(peer.scope, link);
-        link->start(request);
+        sessions.emplace(peer.scope, session);
+        session->start(request);
     }
 
     void sweep() {
+        if (is_stopping) return;
         const Instant now = std::chrono::steady_clock::now();
-        for (auto entry = links.begin(); entry != links.end();) {
-            const std::shared_ptr<WebSocketSession> link = (entry++)->second;
-            if (link->is_idle_or_flooding(now)) link->close();
-        }
+        for (const auto& [scope, session] : sessions) session->close_if_idle(now);
         sweep_timer.expires_after(std::min<Duration>(limits.idle_time, std::chrono::milliseconds(500)));
         sweep_timer.async_wait([this](error_code) { sweep(); });
+    }
+
+    /// The thread ends when the last socket has closed, since it then has nothing to wait for.
+    void close_all() {
+        is_stopping = true;
+        sweep_timer.cancel();
+        for (const auto& [scope, session] : sessions)
+            session->close({close_code::going_away, "the server is stopping"});
     }
 };
 
@@ -227,7 +263,7 @@ WebSocketServer::WebSocketServer(DatagramHandler handler, WebSocketLimits limits
 WebSocketServer::~WebSocketServer() {
     try {
         // In turn, so that the last datagrams get their try.
-        asio::post(state_->io, [this] { state_->io.stop(); });
+        asio::post(state_->io, [this] { state_->close_all(); });
     } catch (...) {
         state_->io.stop();
     }
@@ -255,8 +291,9 @@ std::size_t WebSocketServer::send(Outbox datagrams) {
                             batch = std::move(datagrams)]() mutable {
         state->queued -= batch.size();
         for (Datagram& datagram : batch) {
-            if (const auto link = state->links.find(datagram.peer.scope); link != state->links.end())
-                link->second->send(std::move(datagram.bytes), now, true);
+            if (const auto session = state->sessions.find(datagram.peer.scope);
+                session != state->sessions.end())
+                session->second->send(std::move(datagram.bytes), now, true);
         }
     });
     return 0;

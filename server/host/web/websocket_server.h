@@ -17,9 +17,11 @@ struct WebSocketLimits {
     /// A socket that is slow to take its datagrams loses those past this number or this age, oldest first.
     std::size_t waiting_datagrams = 256;
     Duration waiting_time = std::chrono::milliseconds(250);
-    /// A peer that sends more messages is dropped, and one that sends more bytes is made to wait.
+    /// A peer that sends more messages is closed, and one that sends more bytes is made to wait.
     double messages_a_second = 1000;
     std::size_t bytes_a_second = 128 << 10;
+    /// For a peer to answer a Close frame.
+    Duration closing_time = std::chrono::seconds(1);
 };
 
 /// Whether a peer is at the end of a WebSocket. Its `scope` then names that socket, and no interface.
@@ -30,7 +32,7 @@ bool is_websocket(const Endpoint& peer);
 class WebSocketServer {
 public:
     explicit WebSocketServer(DatagramHandler handler, WebSocketLimits limits = {});
-    /// Drops every connection.
+    /// Closes every connection, which takes up to `closing_time`.
     ~WebSocketServer();
 
     /// What an HttpServer should answer to a request to open one. `peer` is who is at its far end.

@@ -28,11 +28,23 @@ TEST(Deployment, TheImageAndTheFleetLeaveTheSidecarItsPort) {
     const auto log_in_pod = [](Words variables) {
         EXPECT_THAT(variables, testing::Contains(testing::StartsWith("RUBBLE_HTTP=")));
         variables.emplace_back("AGONES_SDK_HTTP_PORT=9358");
-        return run_program(program("server", {"--check"}), variables).log;
+        // The image has the page, which this build may lack.
+        const TemporaryFolder page;
+        page.write("index.html", "");
+        return run_program(program("server", {"--check", "--web-dir", page.path()}), variables).log;
     };
     EXPECT_THAT(log_in_pod({"RUBBLE_HTTP=:8080"}), testing::HasSubstr("sidecar needs port 8080"));
     EXPECT_EQ(log_in_pod(variables_in("Dockerfile")), "");
     EXPECT_EQ(log_in_pod(variables_in("agones/fleet.yaml")), "");
+}
+
+TEST(Deployment, TheFleetAndTheComposeFilePublishThePortThatBrowsersPlayOn) {
+    for (const auto& [name, port] :
+         {std::pair{"agones/fleet.yaml", "containerPort: 8000\n          protocol: TCP"},
+          std::pair{"compose/compose.yaml", "\"8000:8000\""}}) {
+        EXPECT_THAT(variables_in(name), testing::Contains("RUBBLE_WEB=:8000")) << name;
+        EXPECT_THAT(deployment_file(name), testing::HasSubstr(port)) << name;
+    }
 }
 
 TEST(Deployment, NoSupervisorKillsTheServerBeforeItsOwnDeadline) {

@@ -58,6 +58,7 @@ class WebSocketPeer : public RawPeer {
 public:
     static constexpr std::uint8_t text = 0x81;
     static constexpr std::uint8_t binary = 0x82;
+    static constexpr std::uint8_t closing = 0x88;
     static constexpr std::uint8_t ping = 0x89;
     using RawPeer::descriptor;
 
@@ -89,6 +90,16 @@ public:
         if (header[1] < 126) return take(header[1]);
         const std::string size = take(2) + std::string(2, '\0');
         return take(bytes_of(size)[0] * 256 + bytes_of(size)[1]);
+    }
+
+    /// Skips short frames up to a Close frame, and returns its status. 0 if the socket closes without one.
+    int close_status() const {
+        for (std::string header = take(2); header.size() == 2; header = take(2)) {
+            const std::string payload = take(bytes_of(header)[1]);
+            if (bytes_of(header)[0] == closing && payload.size() >= 2)
+                return bytes_of(payload)[0] * 256 + bytes_of(payload)[1];
+        }
+        return 0;
     }
 
     std::string response;

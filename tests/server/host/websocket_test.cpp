@@ -63,7 +63,7 @@ int arrivals_after_stall(const WebSocketLimits& limits, Duration pause) {
 
 }  // namespace
 
-TEST(WebSocket, CarriesADatagramInEachBinaryMessageAndDropsAPeerThatSendsAnythingElse) {
+TEST(WebSocket, CarriesADatagramInEachBinaryMessageAndClosesOnAnythingElse) {
     EchoSockets server({.idle_time = no_limit, .waiting_time = no_limit});
     const WebSocketPeer first(server.http.address());
     const WebSocketPeer second(server.http.address());
@@ -77,8 +77,8 @@ TEST(WebSocket, CarriesADatagramInEachBinaryMessageAndDropsAPeerThatSendsAnythin
 
     first.send_message(full + "a");
     second.send_message("words", WebSocketPeer::text);
-    EXPECT_EQ(first.next_message(), std::nullopt);
-    EXPECT_EQ(second.next_message(), std::nullopt);
+    EXPECT_EQ(first.close_status(), 1009);
+    EXPECT_EQ(second.close_status(), 1003);
     EXPECT_EQ(call_http(server.http.address(), {"GET", "/play"}, test_patience).status, 426);
 }
 
@@ -100,15 +100,34 @@ TEST(WebSocket, OnlyAPeerThatARoomSendsToMayStay) {
         return silent.was_dropped() && talkative.was_dropped();
     }));
     EXPECT_FALSE(player.was_dropped());
+    EXPECT_EQ(silent.close_status(), 1000);
 }
 
-TEST(WebSocket, APeerThatFloodsIsDropped) {
-    const EchoSockets server({.idle_time = no_limit, .messages_a_second = 5});
+TEST(WebSocket, APeerThatFloodsIsToldSoAndDropped) {
+    const EchoSockets server(
+        {.idle_time = no_limit, .messages_a_second = 5, .closing_time = std::chrono::milliseconds(500)});
     for (const std::uint8_t kind : {WebSocketPeer::binary, WebSocketPeer::ping}) {
         const WebSocketPeer peer(server.http.address());
         for (int count = 0; count < 500; ++count) peer.send_message("", kind);
+        EXPECT_EQ(peer.close_status(), 1008);
         EXPECT_TRUE(eventually([&] { return peer.was_dropped(); }));
     }
+}
+
+TEST(WebSocket, AServerThatStopsSendsWhatWaitsAndThenACloseFrameThoughNobodyAnswers) {
+    std::optional<EchoSockets> server(std::in_place, WebSocketLimits{.waiting_time = no_limit});
+    const WebSocketPeer peer(server->http.address());
+    server->sockets.send(Outbox(3, {server->endpoint_of(peer), {'x'}}));
+    server.reset();
+    for (int count = 0; count < 3; ++count) EXPECT_EQ(peer.next_message(), "x");
+    EXPECT_EQ(peer.close_status(), 1001);
+}
+
+TEST(WebSocket, APeersCloseFrameIsAnswered) {
+    const EchoSockets server;
+    const WebSocketPeer peer(server.http.address());
+    peer.send_message("\x03\xE8", WebSocketPeer::closing);
+    EXPECT_EQ(peer.close_status(), 1000);
 }
 
 TEST(WebSocket, NoSubnetTakesEveryPlace) {
