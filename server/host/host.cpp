@@ -14,6 +14,7 @@
 #include "server/host/levels/level_watcher.h"
 #include "server/host/levels/next_levels.h"
 #include "server/host/play/web_service.h"
+#include "server/host/rooms/tick_pool.h"
 #include "server/host/stop_signals.h"
 #include "server/host/udp/game_port.h"
 #include "server/host/udp/router.h"
@@ -25,20 +26,11 @@ namespace asio = boost::asio;
 namespace {
 
 constexpr unsigned max_reading_threads = 16;
-constexpr Duration housekeeping_interval = std::chrono::milliseconds(50);
+constexpr Duration housekeeping_interval = TickPool::balance_interval;
 constexpr Duration quota_interval = std::chrono::seconds(2);
 /// How long into a shutdown reports are still tried. It leaves time to log the rest before the process's
 /// deadline.
 constexpr Duration reports_timeout = StopSignals::timeout - std::chrono::seconds(4);
-
-/// Ticks a room on the pool, one tick a turn so that a late room cannot starve the others.
-void tick_until_asleep(const std::shared_ptr<HostedRoom>& room,
-                       const std::shared_ptr<asio::steady_timer>& timer) {
-    const std::optional<Instant> due = room->tick();
-    if (!due) return;
-    timer->expires_at(*due);
-    timer->async_wait([room, timer](std::error_code) { tick_until_asleep(room, timer); });
-}
 
 }  // namespace
 
@@ -46,7 +38,7 @@ struct Host::State {
     ServerConfig config;
     HostHooks hooks;
     asio::io_context io{1};
-    asio::io_context pool;
+    TickPool pool;
     /// For the disk, which neither housekeeping nor a tick may wait for.
     asio::io_context disk_io{1};
     GamePort port{config.listen, std::min(config.threads, max_reading_threads)};
@@ -54,7 +46,7 @@ struct Host::State {
     asio::steady_timer housekeeping{io};
     asio::steady_timer quota_timer{disk_io};
 
-    SharedState shared{config, room_services(), [this](const auto& room) { start_room(room); }};
+    SharedState shared{config, room_services(), [this](const auto& room) { pool.add(room); }};
     NextLevels next_levels{shared};
     LevelWatcher watcher{shared};
     Router router{shared};
@@ -76,15 +68,6 @@ struct Host::State {
                 shared.reports.add(room, level, std::move(report));
             },
             [this](const std::string& room, const std::string& level) { next_levels.request(room, level); }};
-    }
-
-    void start_room(const std::shared_ptr<HostedRoom>& room) {
-        room->on_wake([this, weak = std::weak_ptr(room)] {
-            asio::post(pool, [this, awake = weak.lock()] {
-                tick_until_asleep(awake, std::make_shared<asio::steady_timer>(pool));
-            });
-        });
-        room->wake();
     }
 
     DatagramHandler route() { return std::bind_front(&Router::receive, &router); }
@@ -144,6 +127,7 @@ struct Host::State {
     void do_housekeeping() {
         const Instant now = std::chrono::steady_clock::now();
         router.do_housekeeping(now, std::time(nullptr));
+        pool.balance(shared.rooms.all(), now);
         bool one_ran_out = false;
         for (const auto& room : shared.rooms.take_finished()) {
             retire_room(*room);
@@ -163,18 +147,16 @@ struct Host::State {
     }
 
     void run_threads() {
-        const auto keep_pool = asio::make_work_guard(pool);
-        std::vector<std::jthread> threads;
+        std::jthread disk_thread;
         const std::shared_ptr<void> stop_first(nullptr, [this](void*) {
             port.stop();
             pool.stop();
             disk_io.stop();
         });
-        for (unsigned count = 0; count < config.threads; ++count)
-            threads.emplace_back([this] { pool.run(); });
+        pool.start(config.threads);
         if (config.recording.quota_bytes) {
             asio::post(disk_io, [this] { keep_quota(); });
-            threads.emplace_back([this] { disk_io.run(); });
+            disk_thread = std::jthread([this] { disk_io.run(); });
         }
         port.start(route());
         io.run();

@@ -9,6 +9,9 @@ namespace rubble {
 namespace {
 constexpr int max_inbox_datagrams_per_connection = 64;
 constexpr Duration status_interval = std::chrono::milliseconds(250);
+/// A room counts as slow for `slow_room_time` after a tick that took a quarter of a tick's time.
+constexpr Duration slow_tick_time = std::chrono::milliseconds(4);
+constexpr Duration slow_room_time = std::chrono::seconds(5);
 }  // namespace
 
 HostedRoom::HostedRoom(std::string name, Room room, RoomServices services)
@@ -53,6 +56,7 @@ void HostedRoom::stop(const DisconnectReason& why) {
 }
 
 std::optional<Instant> HostedRoom::tick() {
+    tick_began_ = std::chrono::steady_clock::now();
     const std::unique_lock turn = lock_room();
     try {
         play_tick(std::chrono::steady_clock::now());
@@ -63,6 +67,8 @@ std::optional<Instant> HostedRoom::tick() {
                       std::chrono::steady_clock::now(), out_);
         services_.send(out_);
     }
+    const Instant ended = std::chrono::steady_clock::now();
+    if (ended - tick_began_.exchange(Instant::max()) > slow_tick_time) slow_until_ = ended + slow_room_time;
     if (failed_ || room_.finished()) {
         lagging_since_ = Instant::max();
         finished_ = true;
@@ -71,6 +77,10 @@ std::optional<Instant> HostedRoom::tick() {
     if (room_.idle() && fall_asleep()) return std::nullopt;
     lagging_since_ = schedule_.lagging_since();
     return schedule_.due();
+}
+
+bool HostedRoom::is_slow(Instant now) const {
+    return tick_began_.load() < now - slow_tick_time || now < slow_until_.load();
 }
 
 std::unique_lock<std::mutex> HostedRoom::lock_room() const {

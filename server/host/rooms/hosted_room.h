@@ -65,6 +65,9 @@ public:
     /// It grows while the room is stuck or very slow: see TickSchedule. 0 while it sleeps.
     Duration lag(Instant now) const { return now - std::min(lagging_since_.load(), now); }
 
+    /// Whether its present tick, or one of the last few seconds, has held a thread for long.
+    bool is_slow(Instant now) const;
+
 private:
     struct Incoming {
         ConnectionId id = 0;
@@ -116,6 +119,9 @@ private:
     std::shared_ptr<const Level> level_;
 
     std::atomic<Instant> lagging_since_{Instant::max()};
+    /// Instant::max() between ticks.
+    std::atomic<Instant> tick_began_{Instant::max()};
+    std::atomic<Instant> slow_until_{Instant::min()};
     std::atomic<int> players_ = 0;
     std::atomic<bool> closing_ = false;
     std::atomic<bool> told_to_stop_ = false;

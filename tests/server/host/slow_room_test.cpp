@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "server/host/http/http.h"
+#include "server/host/rooms/tick_pool.h"
 #include "tests/server/host/running_server.h"
 
 namespace rubble {
@@ -61,6 +62,38 @@ TEST(SlowRoom, HoldsUpOnlyTheCallsThatAreAboutIt) {
 
     may_end.set_value();
     for (auto& call : held) EXPECT_EQ(call.get().status, 200);
+}
+
+TEST(SlowRoom, DoesNotKeepAnotherFromTickingOnAServerOfOneThread) {
+    std::promise<void> may_end;
+    const std::shared_future<void> ending = may_end.get_future();
+    std::atomic<int> stuck_rooms = 0;
+    std::atomic<int> other_ticks = 0;
+    TickPool pool;
+    RoomDirectory::Rooms rooms;
+    const auto add_room = [&](const std::function<void()>& in_tick) {
+        const auto send = [in_tick](const Outbox&) {
+            in_tick();
+            return std::size_t{0};
+        };
+        pool.add(rooms.emplace_back(
+            std::make_shared<HostedRoom>("room", Room(builtin_scenario()), RoomServices{send})));
+    };
+    for (int count = 0; count < 5; ++count) {
+        add_room([&] {
+            ++stuck_rooms;
+            ending.wait();
+        });
+    }
+    add_room([&] { ++other_ticks; });
+    pool.start(1);
+    // Two rounds are enough, since the pool grows from 1 thread to 3, and then to 6.
+    for (const int known : {1, 3}) {
+        EXPECT_TRUE(eventually([&] { return stuck_rooms >= known; }));
+        pool.balance(rooms, std::chrono::steady_clock::now() + TickPool::balance_interval);
+    }
+    EXPECT_TRUE(eventually([&] { return stuck_rooms == 5 && other_ticks > 10; }));
+    may_end.set_value();
 }
 
 TEST(SlowRoom, ReportsEachOfItsSlowTicks) {
