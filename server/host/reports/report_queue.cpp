@@ -21,12 +21,9 @@ void ReportQueue::deliver_to(ReportSink sink) {
 
 void ReportQueue::add(const std::string& room, const std::string& level, RulesReport report) {
     std::unique_lock lock(mutex_);
-    Entry entry{++count_,
-                std::chrono::system_clock::now(),
-                std::chrono::steady_clock::now() + limits_.lifetime,
-                room,
-                level,
-                std::move(report)};
+    Entry entry{
+        ++count_,         std::chrono::system_clock::now(), std::chrono::steady_clock::now(), room, level,
+        std::move(report)};
     const std::size_t bytes = bytes_ + entry.report.json.size();
     if (!sink_) {
         lock.unlock();
@@ -82,21 +79,31 @@ void ReportQueue::work() {
 std::optional<DeliveryFailure> ReportQueue::deliver(const Entry& entry) {
     const Delivery delivery{line_of(entry, false) + "\n", stats().waiting == 1,
                             [this] { return has_given_up(); }};
-    Duration pause = limits_.first_pause;
-    while (!has_given_up()) {
-        const Instant deadline = deadline_;
+    for (Duration pause{}; wait_to_try(pause);
+         pause = std::clamp(pause * 2, limits_.first_pause, limits_.longest_pause)) {
         std::optional<DeliveryFailure> failure = sink_(delivery);
+        if (!failure || failure->kind == DeliveryFailure::Kind::refused) return failure;
         const Instant now = std::chrono::steady_clock::now();
-        if (!failure || failure->refused || now >= entry.expires) return failure;
+        quiet_until_ = now + std::min(failure->retry_after, limits_.longest_retry_after);
+        if (failure->kind == DeliveryFailure::Kind::unavailable) unavailable_until_ = quiet_until_;
+        if (now >= std::min(std::max(entry.queued, unavailable_until_) + limits_.lifetime,
+                            entry.queued + limits_.outage_lifetime))
+            return failure;
         if (has_given_up()) break;
         retries_.write(now, "a report will be tried again: " + failure->why, entry.room);
-        // A new deadline cuts the pause short, so that a backend that has just come back gets its chance.
-        std::unique_lock lock(mutex_);
-        const bool is_hurried = changed_.wait_until(lock, std::min(now + pause, deadline),
-                                                    [&] { return deadline_.load() != deadline; });
-        pause = is_hurried ? limits_.first_pause : std::min(pause * 2, limits_.longest_pause);
     }
     return DeliveryFailure{"the server is shutting down"};
+}
+
+bool ReportQueue::wait_to_try(Duration& pause) {
+    std::unique_lock lock(mutex_);
+    const Instant deadline = deadline_;
+    if (changed_.wait_until(lock, std::min(std::chrono::steady_clock::now() + pause, deadline),
+                            [&] { return deadline_.load() != deadline; }))
+        pause = {};
+    const bool is_too_late =
+        changed_.wait_until(lock, quiet_until_, [this] { return deadline_.load() <= quiet_until_; });
+    return !is_too_late && !has_given_up();
 }
 
 std::string ReportQueue::line_of(const Entry& entry, bool for_log) const {

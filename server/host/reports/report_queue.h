@@ -20,8 +20,13 @@ struct ReportLimits {
     /// The pause after a failed try doubles from the first to the longest.
     Duration first_pause = std::chrono::milliseconds(100);
     Duration longest_pause = std::chrono::seconds(4);
-    /// A report of this age gets no further try.
+    /// The most of a Retry-After that is honoured.
+    std::chrono::seconds longest_retry_after = std::chrono::hours(1);
+    /// A report that makes the backend fail must not hold up the rest for ever. It is given up at this age,
+    /// which counts from the end of the last outage.
     Duration lifetime = std::chrono::minutes(5);
+    /// The age at which it is given up during an outage.
+    Duration outage_lifetime = std::chrono::hours(24);
     /// For those that still wait when the queue is closed.
     Duration flush_time = std::chrono::seconds(5);
 };
@@ -56,7 +61,7 @@ private:
     struct Entry {
         std::uint64_t number = 0;
         std::chrono::system_clock::time_point made;
-        Instant expires;
+        Instant queued;
         std::string room;
         std::string level;
         RulesReport report;
@@ -64,6 +69,8 @@ private:
 
     void work();
     std::optional<DeliveryFailure> deliver(const Entry& entry);
+    /// False if the server cannot wait that long. A new deadline cuts the pause short, but not a Retry-After.
+    bool wait_to_try(Duration& pause);
     bool has_given_up() const { return std::chrono::steady_clock::now() >= deadline_.load(); }
     std::string line_of(const Entry& entry, bool for_log) const;
     std::string undelivered_line(const Entry& entry, std::string_view why) const;
@@ -73,6 +80,9 @@ private:
     std::string id_prefix_;
     ReportSink sink_;
     ThrottledLog retries_{LogLevel::warning, 0.1, 1};
+    /// These two belong to the queue's thread: the end of the last Retry-After, and of the last outage.
+    Instant quiet_until_;
+    Instant unavailable_until_;
     std::atomic<Instant> deadline_{Instant::max()};
 
     mutable std::mutex mutex_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -8,9 +10,19 @@
 namespace rubble {
 
 struct DeliveryFailure {
+    enum class Kind : std::uint8_t {
+        /// The backend has turned this report down, so another try would be of no use.
+        refused,
+        /// The backend has failed, perhaps because of this very report.
+        failed,
+        /// The backend is down or busy, or the disk is full, so no other report would fare better.
+        unavailable
+    };
+
     std::string why;
-    /// The backend has turned this report down, so another try would be of no use.
-    bool refused = false;
+    Kind kind = Kind::failed;
+    /// The backend wants no call for this long.
+    std::chrono::seconds retry_after{};
 };
 
 struct Delivery {
@@ -29,7 +41,7 @@ using ReportSink = std::function<std::optional<DeliveryFailure>(const Delivery&)
 /// throws InputError if it cannot.
 ReportSink file_sink(const std::filesystem::path& path);
 
-/// Posts to an http or https URL.
+/// Posts to an http or https URL. It follows a 307 or 308 that stays on the same server.
 ReportSink url_sink(const std::string& url);
 
 }  // namespace rubble

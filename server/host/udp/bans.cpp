@@ -44,7 +44,7 @@ BanList::Entries::value_type parse_ban(const nlohmann::json& ban, std::size_t pl
     if (!ban.contains("address") || !ban["address"].is_string())
         throw InputError("bans[{}] needs an \"address\" that is a string", place);
     const std::string text = ban["address"];
-    const std::optional<Address> address = parse_address(text);
+    const std::optional<Address> address = parse_address(std::string(trimmed(text)));
     if (!address)
         throw InputError("bans[{}]: \"{}\" is no IPv4 or IPv6 address", place, printable(cut_to(text, 64)));
     if (!ban.contains("player")) return {subnet_of(*address), ""};
@@ -62,6 +62,9 @@ nlohmann::ordered_json bans_json(const BanList::Entries& bans) {
 }
 
 BanList::Entries parse_bans(std::string_view text) try {
+    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+    if (text.substr(0, 4).find('\0') != std::string_view::npos)
+        throw InputError("the file is UTF-16 or not text at all; save it as UTF-8");
     if (trimmed(text).empty()) return {};
     const nlohmann::json json = nlohmann::json::parse(text);
     if (!json.contains("bans") || !json["bans"].is_array())

@@ -71,7 +71,13 @@ HttpResponse call_url(const std::string& url, const HttpRequest& request, Durati
     const char* type = nullptr;
     curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &status);
     curl_easy_getinfo(curl.get(), CURLINFO_CONTENT_TYPE, &type);
+    curl_off_t retry_after_s = 0;
+    const char* location = nullptr;
+    curl_easy_getinfo(curl.get(), CURLINFO_RETRY_AFTER, &retry_after_s);
+    curl_easy_getinfo(curl.get(), CURLINFO_REDIRECT_URL, &location);
     response.status = static_cast<int>(status);
+    response.retry_after = std::chrono::seconds(std::max<curl_off_t>(retry_after_s, 0));
+    if (location != nullptr) response.location = location;
     if (type != nullptr) response.content_type = type;
     return response;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -40,6 +41,9 @@ struct HttpResponse {
     std::shared_ptr<const std::string> shared_body;
     /// For an upgrade to another protocol: nothing is sent, and this takes the connection's descriptor.
     std::function<void(int)> take_over;
+    /// For a client: what Retry-After asks for, and the whole URL that a redirect names.
+    std::chrono::seconds retry_after{};
+    std::string location;
 };
 
 }  // namespace rubble

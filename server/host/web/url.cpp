@@ -6,6 +6,7 @@
 #include <curl/curl.h>
 
 #include "common/core/error.h"
+#include "common/core/text.h"
 
 namespace rubble {
 
@@ -13,9 +14,11 @@ namespace {
 
 using CurlText = std::unique_ptr<char, decltype(&curl_free)>;
 
-std::string url_part(CURLU* url, CURLUPart part) {
+using CurlUrl = std::unique_ptr<CURLU, decltype(&curl_url_cleanup)>;
+
+std::string url_part(CURLU* url, CURLUPart part, unsigned flags = 0) {
     char* text = nullptr;
-    curl_url_get(url, part, &text, 0);
+    curl_url_get(url, part, &text, flags);
     const CurlText owned(text, curl_free);
     return owned ? text : "";
 }
@@ -32,7 +35,7 @@ std::string percent_decoded(std::string_view text) {
 }
 
 std::string public_url(const std::string& url) {
-    const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parts(curl_url(), curl_url_cleanup);
+    const CurlUrl parts(curl_url(), curl_url_cleanup);
     if (const CURLUcode error =
             curl_url_set(parts.get(), CURLUPART_URL, url.c_str(), CURLU_NON_SUPPORT_SCHEME))
         throw InputError("the URL is malformed: {}", curl_url_strerror(error));
@@ -42,6 +45,27 @@ std::string public_url(const std::string& url) {
     for (const CURLUPart secret : {CURLUPART_USER, CURLUPART_PASSWORD, CURLUPART_QUERY, CURLUPART_FRAGMENT})
         curl_url_set(parts.get(), secret, nullptr, 0);
     return url_part(parts.get(), CURLUPART_URL);
+}
+
+std::optional<std::string> same_server_redirect(const std::string& url, const std::string& location) {
+    const CurlUrl from(curl_url(), curl_url_cleanup);
+    const CurlUrl to(curl_url(), curl_url_cleanup);
+    if (curl_url_set(from.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK ||
+        curl_url_set(to.get(), CURLUPART_URL, location.c_str(), 0) != CURLUE_OK)
+        return std::nullopt;
+    const auto both = [&](CURLUPart part) {
+        return std::pair(lower_case(url_part(from.get(), part, CURLU_DEFAULT_PORT)),
+                         lower_case(url_part(to.get(), part, CURLU_DEFAULT_PORT)));
+    };
+    const auto is_same = [&](CURLUPart part) { return both(part).first == both(part).second; };
+    const bool is_upgrade = both(CURLUPART_SCHEME) == std::pair<std::string, std::string>("http", "https");
+    if (!is_same(CURLUPART_HOST) || !(is_upgrade || (is_same(CURLUPART_SCHEME) && is_same(CURLUPART_PORT))))
+        return std::nullopt;
+    for (const CURLUPart secret : {CURLUPART_USER, CURLUPART_PASSWORD}) {
+        const std::string text = url_part(from.get(), secret);
+        if (!text.empty()) curl_url_set(to.get(), secret, text.c_str(), 0);
+    }
+    return url_part(to.get(), CURLUPART_URL);
 }
 
 }  // namespace rubble

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,5 +17,9 @@ inline bool is_url(std::string_view text) {
 /// An http or https URL without its user, password and query, which may be secrets. Throws InputError for
 /// any other text, and does not quote it.
 std::string public_url(const std::string& url);
+
+/// The URL to ask when `url` redirects to `location`, with the user and password of `url`. Nothing if those
+/// would then go to another server: only the path and query may change, or http become https.
+std::optional<std::string> same_server_redirect(const std::string& url, const std::string& location);
 
 }  // namespace rubble

@@ -9,6 +9,7 @@
 #include "common/core/files.h"
 #include "server/host/reports/report_queue.h"
 #include "server/host/web/http_server.h"
+#include "server/host/web/url.h"
 #include "tests/server/host/running_server.h"
 
 namespace rubble {
@@ -49,10 +50,22 @@ std::vector<nlohmann::json> reports_in_file(const std::string& path) {
                                          : std::vector<nlohmann::json>();
 }
 
-/// Answers each call with the next of its statuses, and then with 200. For 0 it does not answer.
+/// Answers each call with the next of its responses, and then with 200. For a status of 0 it does not answer.
 class StandInBackend {
 public:
-    explicit StandInBackend(std::deque<int> statuses) : statuses_(std::move(statuses)) {}
+    explicit StandInBackend(std::deque<HttpResponse> responses) : responses_(std::move(responses)) {}
+
+    void answer_next_with(HttpResponse response) {
+        const std::lock_guard lock(mutex_);
+        responses_.push_back(std::move(response));
+    }
+
+    std::string origin() const { return "http://" + host_port_text(http_.address()); }
+
+    Words paths() const {
+        const std::lock_guard lock(mutex_);
+        return paths_;
+    }
 
     std::string url() const {
         return "http://game:sesame@" + host_port_text(http_.address()) + "/results?key=sesame";
@@ -66,16 +79,17 @@ public:
 private:
     void answer(const HttpRequest& request, const HttpServer::Respond& respond) {
         const std::lock_guard lock(mutex_);
-        EXPECT_EQ(request.method + request.path + request.authorization,
-                  "POST/resultsBasic Z2FtZTpzZXNhbWU=");
+        EXPECT_EQ(request.method + request.authorization, "POSTBasic Z2FtZTpzZXNhbWU=");
+        paths_.push_back(request.path);
         bodies_ += request.body;
-        const int status = statuses_.empty() ? 200 : statuses_.front();
-        if (!statuses_.empty()) statuses_.pop_front();
-        if (status != 0) respond({status});
+        const HttpResponse response = responses_.empty() ? HttpResponse{200} : responses_.front();
+        if (!responses_.empty()) responses_.pop_front();
+        if (response.status != 0) respond(response);
     }
 
     mutable std::mutex mutex_;
-    std::deque<int> statuses_;
+    std::deque<HttpResponse> responses_;
+    Words paths_;
     std::string bodies_;
     HttpServer http_{{"127.0.0.1", 0}, std::bind_front(&StandInBackend::answer, this)};
 };
@@ -119,7 +133,7 @@ TEST(Reports, AFullDiskLeavesNoHalfLineAndLosesNothing) {
 
 TEST(Reports, ReachAFlakyBackendInOrderAndOneThatItRefusesIsLoggedWhole) {
     const TemporaryFolder folder;
-    const StandInBackend backend({503, 429, 200, 400});
+    const StandInBackend backend({{503}, {429}, {200}, {400}});
     RunningServer server = reporting_server(folder, backend.url());
     for (const char* name : {"a", "b", "c"}) ASSERT_EQ(server.signal(name, {{"text", awkward_text}}), 200);
     ASSERT_TRUE(eventually([&] { return server.metrics_have("rubble_reports_delivered_total 2\n"); }));
@@ -134,7 +148,7 @@ TEST(Reports, ReachAFlakyBackendInOrderAndOneThatItRefusesIsLoggedWhole) {
 
 TEST(Reports, ThoseOfTheLastTickAreFlushedBeforeTheServerExits) {
     const TemporaryFolder folder;
-    const StandInBackend backend({500, 500});
+    const StandInBackend backend({{500}, {500}});
     const std::string game =
         write_game(folder, "ticks", "function rubble.on_tick() rubble.report('tick', {}) end");
     const Words flags{game, "--listen", "127.0.0.1:0", "--ticks", "3"};
@@ -147,7 +161,7 @@ TEST(Reports, ThoseOfTheLastTickAreFlushedBeforeTheServerExits) {
 
 TEST(Reports, ABackendThatHangsHoldsUpNeitherTheMatchNorTheExit) {
     const TemporaryFolder folder;
-    const StandInBackend backend({0});
+    const StandInBackend backend({HttpResponse{0}});
     RunningServer server = reporting_server(folder, backend.url());
     for (const char* name : {"a", "b"}) ASSERT_EQ(server.signal(name), 200);
     ASSERT_TRUE(eventually([&] { return server.metrics_have("rubble_reports_waiting 2\n"); }));
@@ -155,6 +169,77 @@ TEST(Reports, ABackendThatHangsHoldsUpNeitherTheMatchNorTheExit) {
     EXPECT_TRUE(eventually([&] { return server.status()["rooms"][0]["tick"] > tick; }));
     ASSERT_EQ(server.stop(), 0);
     EXPECT_THAT(names_of(reports_in(server.process.log(), "not delivered")), ElementsAre("a", "b"));
+}
+
+TEST(Reports, FollowARedirectWithinTheirBackendAndNameAnyOther) {
+    StandInBackend backend({});
+    const StandInBackend other({});
+    const auto deliver_after = [&](int status, const std::string& location) {
+        backend.answer_next_with({status, "", "text/plain", {{"Location", location}}});
+        return url_sink(backend.url())({R"({"id":"1"})"
+                                        "\n"})
+            .value_or(DeliveryFailure{"delivered"})
+            .why;
+    };
+    EXPECT_EQ(deliver_after(307, "/results/"), "delivered");
+    EXPECT_EQ(deliver_after(308, backend.origin() + "/v2"), "delivered");
+    EXPECT_EQ(deliver_after(308, other.url()), "HTTP 308 with Location " + other.origin() + "/results");
+    EXPECT_EQ(deliver_after(302, "/login"), "HTTP 302 with Location " + backend.origin() + "/login");
+    EXPECT_THAT(backend.paths(),
+                ElementsAre("/results", "/results/", "/results", "/v2", "/results", "/results"));
+    EXPECT_EQ(backend.heard().size(), 6U);
+    EXPECT_THAT(other.paths(), ElementsAre());
+    for (int count = 0; count < 5; ++count)
+        backend.answer_next_with({307, "", "text/plain", {{"Location", "/loop"}}});
+    EXPECT_EQ(deliver_after(307, "/loop"), "HTTP 307 with Location " + backend.origin() + "/loop");
+}
+
+TEST(Reports, ARedirectMayAddTlsButNeverTakeItAway) {
+    EXPECT_EQ(same_server_redirect("http://a:p%40ss@game.test/r", "https://game.test/r"),
+              "https://a:p%40ss@game.test/r");
+    EXPECT_EQ(same_server_redirect("https://game.test/r", "https://game.test:443/s"),
+              "https://game.test:443/s");
+    for (const char* location : {"http://game.test/r", "https://other.test/r", "https://game.test:1/r", ""})
+        EXPECT_EQ(same_server_redirect("https://game.test/r", location), std::nullopt) << location;
+}
+
+TEST(Reports, ReadRetryAfterAsSecondsOrAsADate) {
+    const auto wait_for = [](const std::string& text) {
+        const StandInBackend backend({HttpResponse{429, "", "text/plain", {{"Retry-After", text}}}});
+        return url_sink(backend.url())({"{}\n"}).value().retry_after.count();
+    };
+    EXPECT_EQ(wait_for("120"), 120);
+    EXPECT_GT(wait_for("Fri, 01 Jan 2100 00:00:00 GMT"), 86'400);
+    EXPECT_EQ(wait_for("Sat, 01 Jan 2000 00:00:00 GMT"), 0);
+    EXPECT_EQ(wait_for("soon"), 0);
+}
+
+TEST(ReportQueue, WaitsAsLongAsTheBackendAsksButExitsWithoutWaitingOrAsking) {
+    std::vector<Instant> tries;
+    ReportQueue queue({.flush_time = test_patience});
+    queue.deliver_to([&](const Delivery&) {
+        tries.push_back(std::chrono::steady_clock::now());
+        return DeliveryFailure{"HTTP 429", DeliveryFailure::Kind::unavailable,
+                               std::chrono::seconds(tries.size() == 1 ? 1 : 3000)};
+    });
+    for (const char* name : {"a", "b"}) queue.add("room", "level", {.name = name, .json = "{}"});
+    queue.close();
+    ASSERT_EQ(tries.size(), 2U);
+    EXPECT_GE(tries[1] - tries[0], std::chrono::seconds(1));
+}
+
+TEST(ReportQueue, AnOutageDoesNotAgeAReport) {
+    int tries = 0;
+    ReportQueue queue({.first_pause = std::chrono::milliseconds(1),
+                       .lifetime = std::chrono::milliseconds(1),
+                       .flush_time = test_patience});
+    queue.deliver_to([&](const Delivery&) {
+        return ++tries == 6 ? std::nullopt
+                            : std::optional(DeliveryFailure{"HTTP 503", DeliveryFailure::Kind::unavailable});
+    });
+    queue.add("room", "level", {.name = "a", .json = "{}"});
+    queue.close();
+    EXPECT_EQ(queue.stats().delivered, 1U);
 }
 
 TEST(ReportQueue, HoldsOnlySoManyReportsAndBytes) {
