@@ -4,8 +4,8 @@
 
 namespace rubble::pile {
 
-Slot Blocks::add(const NewBlock& block) {
-    Slot slot = end();
+BlockIndex Blocks::add(const NewBlock& block) {
+    BlockIndex slot = end();
     if (vacant_.empty()) {
         resize_tightly(states, slot + 1);
         resize_tightly(places, slot + 1);
@@ -38,7 +38,7 @@ Slot Blocks::add(const NewBlock& block) {
     return slot;
 }
 
-void Blocks::remove(Slot slot) {
+void Blocks::remove(BlockIndex slot) {
     Block& block = states[slot];
     disturbances.push_back({centre(slot), block.radius});
     awake_count_ -= block.is_awake() ? 1 : 0;
@@ -46,7 +46,7 @@ void Blocks::remove(Slot slot) {
     vacant_.push_back(slot);
 }
 
-void Blocks::wake(Slot slot) {
+void Blocks::wake(BlockIndex slot) {
     Block& block = states[slot];
     if (!block.is_asleep()) return;
     block.activity = Activity::awake;
@@ -57,7 +57,7 @@ void Blocks::wake(Slot slot) {
     disturbances.push_back({centre(slot), block.radius});
 }
 
-void Blocks::put_to_sleep(Slot slot) {
+void Blocks::put_to_sleep(BlockIndex slot) {
     Block& block = states[slot];
     block.activity = Activity::asleep;
     block.phase = Phase::landed;
@@ -67,7 +67,7 @@ void Blocks::put_to_sleep(Slot slot) {
     --awake_count_;
 }
 
-void Blocks::give_mass(Slot slot) {
+void Blocks::give_mass(BlockIndex slot) {
     const Block& block = states[slot];
     shapes[slot].inverse_mass = 1 / block.mass;
     shapes[slot].inverse_inertia = 3 / (inertia_scale * block.mass * block.radius * block.radius);

@@ -72,39 +72,39 @@ struct Disturbance {
     float radius = 0;
 };
 
-/// Every block, by slot. A block keeps its slot for life.
+/// Every block, in parallel arrays. A block keeps its index, or slot, for life; 0 stands for the ground.
 class Blocks {
 public:
     std::vector<Block> states{1};
     std::vector<Place> places{1};
     std::vector<Shape> shapes{1};
     std::vector<Motion> motions{1};
-    /// For those that broke off under a piece, which they would else hold up.
+    /// Set for blocks that broke off under a piece, which they would otherwise hold up.
     std::vector<bool> passes_pieces{false};
     /// Where blocks have woken or gone since the last step, which wakes what lay on them.
     std::vector<Disturbance> disturbances;
 
-    /// One past the last.
-    Slot end() const { return static_cast<Slot>(states.size()); }
+    /// One past the last index.
+    BlockIndex end() const { return static_cast<BlockIndex>(states.size()); }
     std::size_t count() const { return states.size() - 1 - vacant_.size(); }
     std::size_t awake_count() const { return awake_count_; }
     BlockArrays arrays() const { return {places.data(), shapes.data(), motions.data()}; }
-    Vec2 centre(Slot slot) const { return {places[slot].x, places[slot].y}; }
-    Vec2 velocity(Slot slot) const { return {motions[slot].x, motions[slot].y}; }
-    float density(Slot slot) const {
+    Vec2 centre(BlockIndex slot) const { return {places[slot].x, places[slot].y}; }
+    Vec2 velocity(BlockIndex slot) const { return {motions[slot].x, motions[slot].y}; }
+    float density(BlockIndex slot) const {
         return states[slot].mass / (4 * shapes[slot].half_width * shapes[slot].half_height);
     }
 
-    Slot add(const NewBlock& block);
-    void remove(Slot slot);
+    BlockIndex add(const NewBlock& block);
+    void remove(BlockIndex slot);
     /// It does nothing to a block that is awake.
-    void wake(Slot slot);
-    void put_to_sleep(Slot slot);
+    void wake(BlockIndex slot);
+    void put_to_sleep(BlockIndex slot);
 
 private:
-    void give_mass(Slot slot);
+    void give_mass(BlockIndex slot);
 
-    std::vector<Slot> vacant_;
+    std::vector<BlockIndex> vacant_;
     std::size_t awake_count_ = 0;
 };
 

@@ -31,9 +31,9 @@ void prefetch(const ImpulseCache& cache) {
 }
 
 /// A one-way block starts to bear another only where that one comes down on it.
-bool passes_one_way(const Blocks& blocks, Slot a, Slot b, float normal_y) {
+bool passes_one_way(const Blocks& blocks, BlockIndex a, BlockIndex b, float normal_y) {
     constexpr float rising_px_per_s = -32;
-    const auto thickness = [&](Slot slot) {
+    const auto thickness = [&](BlockIndex slot) {
         return std::min(blocks.shapes[slot].half_width, blocks.shapes[slot].half_height);
     };
     const bool are_level =
@@ -102,17 +102,17 @@ void Contacts::find_pairs(const Blocks& blocks, const Grid& grid) {
     resize_tightly(caches_, blocks.end());
     resize_tightly(marks_, blocks.end());
     resize_tightly(loads_, blocks.end());
-    for (Slot slot = 0; slot < blocks.end(); ++slot) {
+    for (BlockIndex slot = 0; slot < blocks.end(); ++slot) {
         const Block& block = blocks.states[slot];
         marks_[slot] = (block.is_asleep() ? sleeps : 0) | (block.one_way ? one_way : 0) |
                        (block.phase == Phase::landed ? has_landed : 0);
         loads_[slot] = block.mass * std::abs(block.gravity_px_per_s2) * step_seconds;
     }
     const GridArrays arrays = grid.arrays();
-    const std::span<const Slot> slots = grid.slots();
+    const std::span<const BlockIndex> slots = grid.slots();
     constexpr std::size_t enough = 256;
-    std::array<Slot, enough + most_neighbours + batch_size> a{};
-    std::array<Slot, a.size()> b{};
+    std::array<BlockIndex, enough + most_neighbours + batch_size> a{};
+    std::array<BlockIndex, a.size()> b{};
     std::array<std::uint32_t, most_neighbours + batch_size> found{};
     std::size_t count = 0;
     for (std::uint32_t entry = 0; entry < slots.size(); ++entry) {
@@ -130,7 +130,7 @@ void Contacts::find_pairs(const Blocks& blocks, const Grid& grid) {
     keep_touching(blocks, a.data(), b.data(), count);
 }
 
-void Contacts::keep_touching(const Blocks& blocks, Slot* a, Slot* b, std::size_t count) {
+void Contacts::keep_touching(const Blocks& blocks, BlockIndex* a, BlockIndex* b, std::size_t count) {
     std::array<float, 256 + most_neighbours + batch_size> slack;
     std::array<float, slack.size()> normal_y;
     kernels_->measure_pairs(blocks.arrays(), a, b, batches_for(count) * batch_size, slack.data(),
@@ -148,7 +148,7 @@ void Contacts::keep_touching(const Blocks& blocks, Slot* a, Slot* b, std::size_t
             passes_one_way(blocks, a[i], b[i], normal_y[i]))
             continue;
         // A block that is crushed among more others than there are colours ignores the rest for now.
-        const auto colour = static_cast<Slot>(std::countr_one(either));
+        const auto colour = static_cast<BlockIndex>(std::countr_one(either));
         if (colour >= colour_count) continue;
         const bool a_sleeps = (marks_[a[i]] & sleeps) != 0;
         const bool b_sleeps = (marks_[b[i]] & sleeps) != 0;
@@ -184,7 +184,7 @@ void Contacts::brace(const Blocks& blocks) {
                    lifting_px_per_s;
     };
     for (auto first = with_bodies.begin(); first != with_bodies.end();) {
-        const Slot body = first->surface;
+        const BlockIndex body = first->surface;
         const auto end = std::find_if(first, with_bodies.end(),
                                       [&](const auto& contact) { return contact.surface != body; });
         const float inverse_share =
@@ -264,7 +264,7 @@ void Contacts::load_surface(const Blocks& blocks, SurfaceContact& contact, std::
     batch.b[lane] = contact.other;
     batch.normal_x[lane] = contact.normal.x;
     batch.normal_y[lane] = contact.normal.y;
-    batch.friction[lane] = contact.finish.friction;
+    batch.friction[lane] = contact.material.friction;
     batch.inverse_mass_a[lane] = blocks.shapes[contact.surface].inverse_mass;
     batch.inverse_inertia_a[lane] = blocks.shapes[contact.surface].inverse_inertia;
     batch.inverse_mass_b[lane] = blocks.shapes[contact.other].inverse_mass / contact.bracing;
@@ -324,16 +324,16 @@ std::span<const Motion> Contacts::solve_positions(const Blocks& blocks) {
     return moves_;
 }
 
-void Contacts::remember(Blocks& blocks, std::vector<Slot>& struck) {
-    for (Slot slot = 1; slot < blocks.end(); ++slot) {
+void Contacts::remember(Blocks& blocks, std::vector<BlockIndex>& struck) {
+    for (BlockIndex slot = 1; slot < blocks.end(); ++slot) {
         if ((marks_[slot] & sleeps) == 0) caches_[slot].clear();
     }
     for (std::size_t batch = 0; batch < pair_batch_count_; ++batch) {
-        for (const Slot slot : batches_[std::min(batch + 2, pair_batch_count_ - 1)].a)
+        for (const BlockIndex slot : batches_[std::min(batch + 2, pair_batch_count_ - 1)].a)
             prefetch(caches_[slot]);
         remember_pairs(blocks, batch, struck);
     }
-    for (Slot slot = 1; slot < blocks.end(); ++slot) {
+    for (BlockIndex slot = 1; slot < blocks.end(); ++slot) {
         if ((marks_[slot] & is_pushed) == 0) continue;
         Block& block = blocks.states[slot];
         block.is_held = true;
@@ -345,7 +345,7 @@ void Contacts::remember(Blocks& blocks, std::vector<Slot>& struck) {
         remember_surface(blocks, with_bodies[i], pair_batch_count_ * batch_size + i, struck);
 }
 
-void Contacts::remember_pairs(const Blocks& blocks, std::size_t index, std::vector<Slot>& struck) {
+void Contacts::remember_pairs(const Blocks& blocks, std::size_t index, std::vector<BlockIndex>& struck) {
     const Batch& batch = batches_[index];
     // Only the lanes that have something to keep, found without a branch.
     unsigned lanes = 0;
@@ -355,8 +355,8 @@ void Contacts::remember_pairs(const Blocks& blocks, std::size_t index, std::vect
     }
     for (; lanes != 0; lanes &= lanes - 1) {
         const int lane = std::countr_zero(lanes);
-        const Slot a = batch.a[lane];
-        const Slot b = batch.b[lane];
+        const BlockIndex a = batch.a[lane];
+        const BlockIndex b = batch.b[lane];
         const float first_push = first_pushes_[index * batch_size + lane];
         const Impulses impulses = impulses_in(batch, lane);
         // Blocks that fall together let go of each other, or they would make an arch between walls.
@@ -368,7 +368,7 @@ void Contacts::remember_pairs(const Blocks& blocks, std::size_t index, std::vect
         const std::uint32_t either = marks_[a] | marks_[b];
         if ((either & sleeps) != 0) {
             caches_[a].set(b, lasting);
-            const Slot sleeper = (marks_[a] & sleeps) != 0 ? a : b;
+            const BlockIndex sleeper = (marks_[a] & sleeps) != 0 ? a : b;
             if (is_struck(blocks.states[sleeper], impulses.push(), first_push)) struck.push_back(sleeper);
         } else {
             caches_[a].add(b, lasting);
@@ -380,7 +380,7 @@ void Contacts::remember_pairs(const Blocks& blocks, std::size_t index, std::vect
 }
 
 void Contacts::remember_surface(Blocks& blocks, SurfaceContact& contact, std::size_t lane,
-                                std::vector<Slot>& struck) {
+                                std::vector<BlockIndex>& struck) {
     const float first_push = contact.impulses.push();
     contact.impulses = impulses_in(batches_[lane / batch_size], lane % batch_size);
     if (contact.other >= blocks.end()) return;
@@ -390,7 +390,7 @@ void Contacts::remember_surface(Blocks& blocks, SurfaceContact& contact, std::si
     if (contact.surface == fixed_slot && is_falling(blocks.motions[contact.other]))
         lasting = lasting.scaled(falling_warm_start_share);
     // This tick has brought it to the surface. The next one sends it off again.
-    const float rebound = contact.impact_px_per_s * std::max(block.bounce, contact.finish.bounce);
+    const float rebound = contact.impact_px_per_s * std::max(block.bounce, contact.material.bounce);
     if (push > 0 && rebound > least_rebound_px_per_s && block.is_awake()) lasting = {{-rebound, 0}};
     caches_[contact.other].set(contact.key, lasting);
     if (push == 0) return;
@@ -400,7 +400,7 @@ void Contacts::remember_surface(Blocks& blocks, SurfaceContact& contact, std::si
     if (is_struck(block, push, first_push)) struck.push_back(contact.other);
 }
 
-void Contacts::forget(Slot slot) {
+void Contacts::forget(BlockIndex slot) {
     if (slot < caches_.size()) caches_[slot].clear();
 }
 

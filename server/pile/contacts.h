@@ -9,8 +9,8 @@
 namespace rubble::pile {
 
 struct Pair {
-    Slot a = fixed_slot;
-    Slot b = fixed_slot;
+    BlockIndex a = fixed_slot;
+    BlockIndex b = fixed_slot;
 };
 
 /// A tick's contacts, coloured so that those of a batch share nothing that moves, and their solver.
@@ -28,7 +28,7 @@ public:
     void solve_velocities(Blocks& blocks);
     /// Keeps the impulses for the next tick. Marks the blocks that were pushed, and lists in `struck` the
     /// sleepers that were pushed hard.
-    void remember(Blocks& blocks, std::vector<Slot>& struck);
+    void remember(Blocks& blocks, std::vector<BlockIndex>& struck);
     /// The velocities that the tick's moves are to be made at. They undo overlaps, and give no momentum.
     std::span<const Motion> solve_positions(const Blocks& blocks);
 
@@ -36,7 +36,7 @@ public:
     std::span<const Batch> pair_batches() const { return {batches_.data(), pair_batch_count_}; }
     /// Contacts of an awake block, a, with a sleeper, b.
     std::span<const Pair> with_sleepers() const { return with_sleepers_; }
-    void forget(Slot slot);
+    void forget(BlockIndex slot);
 
 private:
     static constexpr std::size_t colour_count = 16;
@@ -53,19 +53,21 @@ private:
 
     /// A contact between blocks that has yet to get its lane.
     struct ColouredPair {
-        Slot a;
-        Slot b : 24;
-        Slot colour : 8;
+        BlockIndex a;
+        BlockIndex b : 24;
+        BlockIndex colour : 8;
     };
 
-    void keep_touching(const Blocks& blocks, Slot* a, Slot* b, std::size_t count);
+    void keep_touching(const Blocks& blocks, BlockIndex* a, BlockIndex* b, std::size_t count);
     void brace(const Blocks& blocks);
     void lay_out(const Blocks& blocks);
     void load_surface(const Blocks& blocks, SurfaceContact& contact, std::size_t lane);
-    void remember_pairs(const Blocks& blocks, std::size_t index, std::vector<Slot>& struck);
+    void remember_pairs(const Blocks& blocks, std::size_t index, std::vector<BlockIndex>& struck);
     void remember_surface(Blocks& blocks, SurfaceContact& contact, std::size_t lane,
-                          std::vector<Slot>& struck);
-    /// Calls solve(kernels, batches, count) for the blocks, the bodies and the ground. The last has its way.
+                          std::vector<BlockIndex>& struck);
+    /// Calls solve(kernels, batches, count) for the blocks, the bodies and the ground. The ground comes last,
+    /// so
+    /// that its contacts hold exactly.
     template <typename Solve>
     void for_each_group(Solve solve);
 

@@ -10,35 +10,35 @@ namespace {
 /// A share of a block's weight below this is none.
 constexpr float least_share = 0.02F;
 
-bool yields(const Body& body) {
+bool yields(const CoupledBody& body) {
     return !body.is_asleep && (body.inverse_mass > 0 || body.inverse_inertia > 0);
 }
 
-bool may_move(const Body& body) {
+bool may_move(const CoupledBody& body) {
     return yields(body) || body.velocity != Vec2{} || body.spin != 0;
 }
 
-float extent_px(const Body& body) {
+float extent_px(const CoupledBody& body) {
     return length(body.bounds.high - body.bounds.low) / 2;
 }
 
 /// The farthest that any of it goes in a tick.
-float stride_px(const Body& body) {
+float stride_px(const CoupledBody& body) {
     return (length(body.velocity) + std::abs(body.spin) * extent_px(body)) * step_seconds;
 }
 
-float distance_px(const Body& body, Vec2 centre, float angle) {
+float distance_px(const CoupledBody& body, Vec2 centre, float angle) {
     return length(body.centre - centre) + std::abs(body.angle - angle) * extent_px(body);
 }
 
 /// It was put somewhere else, or has another shape.
-bool has_jumped(const Body& before, const Body& now) {
+bool has_jumped(const CoupledBody& before, const CoupledBody& now) {
     return now.inverse_mass != before.inverse_mass ||
            distance_px(now, before.centre, before.angle) > 2 + stride_px(before) + stride_px(now);
 }
 
 void wake_borne(Blocks& blocks, std::uint32_t bearer) {
-    for (Slot slot = 1; slot < blocks.end(); ++slot) {
+    for (BlockIndex slot = 1; slot < blocks.end(); ++slot) {
         if (blocks.states[slot].bearer == bearer) blocks.wake(slot);
     }
 }
@@ -46,19 +46,19 @@ void wake_borne(Blocks& blocks, std::uint32_t bearer) {
 }  // namespace
 
 void wake_in(Blocks& blocks, const Bounds& bounds) {
-    for (Slot slot = 1; slot < blocks.end(); ++slot) {
+    for (BlockIndex slot = 1; slot < blocks.end(); ++slot) {
         const Block& block = blocks.states[slot];
         if (block.is_asleep() && bounds.grown(block.radius + 2).contains(blocks.centre(slot)))
             blocks.wake(slot);
     }
 }
 
-bool Coupling::notice_changes(Blocks& blocks, std::span<const Body> bodies) {
+bool Coupling::notice_changes(Blocks& blocks, std::span<const CoupledBody> bodies) {
     std::vector<Tracked> now;
     now.reserve(bodies.size());
     auto old = tracked_.begin();
     bool any_may_move = false;
-    for (const Body& body : bodies) {
+    for (const CoupledBody& body : bodies) {
         for (; old != tracked_.end() && old->body.id < body.id; ++old) wake_in(blocks, old->body.bounds);
         Tracked& tracked = now.emplace_back(Tracked{body, body.centre, body.angle, true});
         if (old != tracked_.end() && old->body.id == body.id) {
@@ -82,27 +82,28 @@ bool Coupling::notice_changes(Blocks& blocks, std::span<const Body> bodies) {
 }
 
 template <typename Visit>
-void Coupling::for_each_near(std::size_t body, float range_px, const Grid& grid, Surroundings& surroundings,
+void Coupling::for_each_near(std::size_t body, float range_px, const Grid& grid, Environment& environment,
                              Visit visit) {
     Tracked& tracked = tracked_[body];
     if (tracked.hulls.empty()) {
         bool any = false;
-        grid.for_each_in(tracked.body.bounds.grown(range_px), [&](Slot) { any = true; });
+        grid.for_each_in(tracked.body.bounds.grown(range_px), [&](BlockIndex) { any = true; });
         if (!any) return;
-        for (const Polygon& part : surroundings.parts_of(body)) tracked.hulls.emplace_back(part);
+        for (const Polygon& part : environment.parts_of(body)) tracked.hulls.emplace_back(part);
     }
     for (std::size_t part = 0; part < tracked.hulls.size(); ++part)
-        grid.for_each_in(tracked.hulls[part].bounds().grown(range_px), [&](Slot slot) { visit(slot, part); });
+        grid.for_each_in(tracked.hulls[part].bounds().grown(range_px),
+                         [&](BlockIndex slot) { visit(slot, part); });
 }
 
-void Coupling::clear_the_way(Blocks& blocks, const Grid& grid, Surroundings& surroundings) {
+void Coupling::clear_the_way(Blocks& blocks, const Grid& grid, Environment& environment) {
     if (blocks.awake_count() == blocks.count()) return;
     for (std::size_t i = 0; i < tracked_.size(); ++i) {
         const Tracked& tracked = tracked_[i];
         if (!tracked.moves) continue;
         // A sleeper stands fast, so those just behind the ones that it hits must give way too.
         const float range_px = stride_px(tracked.body) + 3 * grid.largest_sleeper_px();
-        for_each_near(i, range_px, grid, surroundings, [&](Slot slot, std::size_t part) {
+        for_each_near(i, range_px, grid, environment, [&](BlockIndex slot, std::size_t part) {
             if (blocks.states[slot].is_asleep() &&
                 tracked.hulls[part].plane_near(blocks.centre(slot)).distance_px < range_px)
                 blocks.wake(slot);
@@ -112,7 +113,7 @@ void Coupling::clear_the_way(Blocks& blocks, const Grid& grid, Surroundings& sur
 
 void Coupling::notice_disturbances(const Blocks& blocks) {
     for (std::size_t i = 0; i < tracked_.size(); ++i) {
-        const Body& body = tracked_[i].body;
+        const CoupledBody& body = tracked_[i].body;
         reactions_[i].wakes =
             body.is_asleep && std::ranges::any_of(blocks.disturbances, [&](const auto& place) {
                 return body.bounds.grown(place.radius + 1).contains(place.centre);
@@ -120,15 +121,15 @@ void Coupling::notice_disturbances(const Blocks& blocks) {
     }
 }
 
-void Coupling::enter(Blocks& blocks, const Grid& grid, Surroundings& surroundings,
+void Coupling::enter(Blocks& blocks, const Grid& grid, Environment& environment,
                      std::vector<SurfaceContact>& contacts) {
-    const Slot first_slot = blocks.end();
+    const BlockIndex first_slot = blocks.end();
     resize_tightly(blocks.places, first_slot + tracked_.size());
     resize_tightly(blocks.shapes, first_slot + tracked_.size());
     resize_tightly(blocks.motions, first_slot + tracked_.size());
     for (std::size_t i = 0; i < tracked_.size(); ++i) {
-        const Body& body = tracked_[i].body;
-        const auto slot = static_cast<Slot>(first_slot + i);
+        const CoupledBody& body = tracked_[i].body;
+        const auto slot = static_cast<BlockIndex>(first_slot + i);
         blocks.places[slot] = {body.centre.x, body.centre.y};
         blocks.motions[slot] = {body.velocity.x, body.velocity.y, body.spin};
         if (yields(body)) {
@@ -138,18 +139,18 @@ void Coupling::enter(Blocks& blocks, const Grid& grid, Surroundings& surrounding
             blocks.motions[slot] = {velocity.x, velocity.y, body.spin + body.spin_gain};
         }
         const float range_px = stride_px(body) + grid.longest_reach_px() + 2;
-        for_each_near(i, range_px, grid, surroundings, [&](Slot block, std::size_t part) {
+        for_each_near(i, range_px, grid, environment, [&](BlockIndex block, std::size_t part) {
             if (!blocks.states[block].is_awake() && !yields(body)) return;
             if (body.is_piece && blocks.passes_pieces[block]) return;
             const auto key = static_cast<std::uint32_t>(0xC000'0000 | body.id << 16 | (part & 0xFF) << 8);
             meet_hull(blocks, block, tracked_[i].hulls[part],
-                      {.surface = slot, .key = key, .finish = body.finish}, contacts);
+                      {.surface = slot, .key = key, .material = body.material}, contacts);
         });
     }
-    add_supports(first_slot, surroundings, contacts);
+    add_supports(first_slot, environment, contacts);
 }
 
-void Coupling::add_supports(Slot first_slot, Surroundings& surroundings,
+void Coupling::add_supports(BlockIndex first_slot, Environment& environment,
                             std::vector<SurfaceContact>& contacts) const {
     if (contacts.empty()) return;
     enum class Visit : std::uint8_t { none, due, done };
@@ -165,16 +166,16 @@ void Coupling::add_supports(Slot first_slot, Surroundings& surroundings,
     for (std::size_t next = 0; next < island.size(); ++next) {
         const std::size_t body = island[next];
         visits[body] = Visit::done;
-        for (const Support& support : surroundings.supports_of(body)) {
+        for (const Support& support : environment.supports_of(body)) {
             if (support.other && visits[*support.other] == Visit::done) continue;
             if (support.other) join(*support.other);
             contacts.push_back(
-                {.surface = support.other ? static_cast<Slot>(first_slot + *support.other) : fixed_slot,
-                 .other = static_cast<Slot>(first_slot + body),
+                {.surface = support.other ? static_cast<BlockIndex>(first_slot + *support.other) : fixed_slot,
+                 .other = static_cast<BlockIndex>(first_slot + body),
                  .normal = support.normal,
                  .points = {support.point, support.point},
                  .gaps = {-slop_px, -slop_px},
-                 .finish = {support.friction},
+                 .material = {support.friction},
                  .impulses = {{support.push, 0}, support.rub}});
         }
     }
@@ -188,7 +189,7 @@ void Coupling::find_bearers(Blocks& blocks, const Contacts& contacts) {
         return;
     footings_.assign(blocks.end(), {});
     // `push_y` is the impulse that the block got.
-    const auto hold = [&](Slot slot, float push_y, std::uint32_t bearer, float share) {
+    const auto hold = [&](BlockIndex slot, float push_y, std::uint32_t bearer, float share) {
         const float lift = -push_y * blocks.states[slot].down();
         if (lift <= 0) return;
         Footing& footing = footings_[slot];
@@ -217,7 +218,7 @@ void Coupling::find_bearers(Blocks& blocks, const Contacts& contacts) {
         if (contact.other < blocks.end())
             hold(contact.other, push_y(contact), tracked_[contact.surface - blocks.end()].body.id, 1);
     }
-    for (Slot slot = 1; slot < blocks.end(); ++slot) {
+    for (BlockIndex slot = 1; slot < blocks.end(); ++slot) {
         Block& block = blocks.states[slot];
         if (!block.is_awake()) continue;
         const Footing& footing = footings_[slot];
@@ -234,10 +235,10 @@ void Coupling::find_bearers(Blocks& blocks, const Contacts& contacts) {
 
 void Coupling::leave(Blocks& blocks, std::span<const SurfaceContact> contacts,
                      std::span<const Motion> moves) {
-    const Slot first_slot = blocks.end();
+    const BlockIndex first_slot = blocks.end();
     for (const SurfaceContact& contact : contacts) {
         if (contact.other >= first_slot) continue;
-        const Body& body = tracked_[contact.surface - first_slot].body;
+        const CoupledBody& body = tracked_[contact.surface - first_slot].body;
         Reaction& reaction = reactions_[contact.surface - first_slot];
         const Block& block = blocks.states[contact.other];
         if (body.is_asleep && block.is_awake() && block.calm_ticks == 0 &&

@@ -12,13 +12,13 @@ namespace rubble::pile {
 class Coupling {
 public:
     /// Wakes the blocks on bodies that have gone, jumped or begun to move. Says whether any body may move.
-    bool notice_changes(Blocks& blocks, std::span<const Body> bodies);
+    bool notice_changes(Blocks& blocks, std::span<const CoupledBody> bodies);
     /// Wakes the blocks in the way of moving bodies.
-    void clear_the_way(Blocks& blocks, const Grid& grid, Surroundings& surroundings);
+    void clear_the_way(Blocks& blocks, const Grid& grid, Environment& environment);
     /// Wakes the bodies beside the blocks' disturbances.
     void notice_disturbances(const Blocks& blocks);
     /// Gives the bodies slots after the blocks, and lists their contacts.
-    void enter(Blocks& blocks, const Grid& grid, Surroundings& surroundings,
+    void enter(Blocks& blocks, const Grid& grid, Environment& environment,
                std::vector<SurfaceContact>& contacts);
     /// Passes each block's bearer one layer further up.
     void find_bearers(Blocks& blocks, const Contacts& contacts);
@@ -34,7 +34,7 @@ public:
 
 private:
     struct Tracked {
-        Body body;
+        CoupledBody body;
         /// Where it was when it last counted as moving.
         Vec2 calm_centre;
         float calm_angle = 0;
@@ -54,9 +54,9 @@ private:
     const Tracked* find(std::uint32_t id) const;
     /// Calls visit(slot, part) for the blocks that may be within `range_px` of a body's parts.
     template <typename Visit>
-    void for_each_near(std::size_t body, float range_px, const Grid& grid, Surroundings& surroundings,
+    void for_each_near(std::size_t body, float range_px, const Grid& grid, Environment& environment,
                        Visit visit);
-    void add_supports(Slot first_slot, Surroundings& surroundings,
+    void add_supports(BlockIndex first_slot, Environment& environment,
                       std::vector<SurfaceContact>& contacts) const;
 
     std::vector<Tracked> tracked_;

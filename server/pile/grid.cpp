@@ -17,7 +17,7 @@ float reach_of(std::int32_t rank) {
     return static_cast<float>(rank >> entry_bits) * (1 / reach_steps_per_px);
 }
 
-Vec2 half_move(const Blocks& blocks, Slot slot) {
+Vec2 half_move(const Blocks& blocks, BlockIndex slot) {
     return blocks.velocity(slot) * (step_seconds / 2);
 }
 
@@ -31,7 +31,7 @@ void Grid::fill(const Blocks& blocks) {
     Vec2 total;
     float largest_sleeper = 0;
     for (std::size_t entry = 0; entry < count; ++entry) {
-        const Slot slot = slots_[entry];
+        const BlockIndex slot = slots_[entry];
         const Vec2 move = half_move(blocks, slot);
         x_[entry] = blocks.places[slot].x + move.x;
         y_[entry] = blocks.places[slot].y + move.y;
@@ -51,17 +51,17 @@ void Grid::sort(const Blocks& blocks) {
     // Counting two places on, and filling one place on, leaves each cell's start in its own place.
     starts_.assign(cell_mask_ + 3, 0);
     resize_tightly(cells_, blocks.end());
-    for (Slot slot = 1; slot < blocks.end(); ++slot)
+    for (BlockIndex slot = 1; slot < blocks.end(); ++slot)
         cells_[slot] = number_of(cell_at(blocks.centre(slot) + half_move(blocks, slot)));
     const auto for_each_block = [&](auto visit) {
-        for (Slot slot = 1; slot < blocks.end(); ++slot) {
+        for (BlockIndex slot = 1; slot < blocks.end(); ++slot) {
             if (blocks.states[slot].activity != Activity::vacant) visit(slot);
         }
     };
-    for_each_block([&](Slot slot) { ++starts_[cells_[slot] + 2]; });
+    for_each_block([&](BlockIndex slot) { ++starts_[cells_[slot] + 2]; });
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     resize_tightly(slots_, blocks.count());
-    for_each_block([&](Slot slot) { slots_[starts_[cells_[slot] + 1]++] = slot; });
+    for_each_block([&](BlockIndex slot) { slots_[starts_[cells_[slot] + 1]++] = slot; });
 }
 
 /// The compiler makes vector code of this.

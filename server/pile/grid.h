@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "server/pile/blocks.h"
-#include "server/pile/surroundings.h"
+#include "server/pile/environment.h"
 
 namespace rubble::pile {
 
@@ -17,7 +17,7 @@ public:
     void update(const Blocks& blocks);
 
     /// The blocks in order of cell. A place in this is an entry.
-    std::span<const Slot> slots() const { return slots_; }
+    std::span<const BlockIndex> slots() const { return slots_; }
     GridArrays arrays() const;
     /// How far from an awake block the blocks of lower rank can be, and still meet it.
     float search_range_px(std::uint32_t entry) const;
@@ -63,7 +63,7 @@ private:
     std::vector<std::uint32_t> starts_;
     /// By slot.
     std::vector<std::uint32_t> cells_;
-    std::vector<Slot> slots_;
+    std::vector<BlockIndex> slots_;
     std::vector<float> x_, y_, move_x_, move_y_, radius_;
     std::vector<std::int32_t> rank_, kin_;
     /// The mean of the moves. A reach counts only what differs from it, so a falling cloud searches no

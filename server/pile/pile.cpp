@@ -37,7 +37,7 @@ void note_calm(Block& block, Vec2 centre) {
     }
 }
 
-/// It must have been calm for longer than it could be at the top of a lob.
+/// To sleep, a block must have been calm for longer than it could be at the top of a lob.
 bool is_at_rest(const Block& block) {
     constexpr int ticks_when_weightless = 3 * ticks_per_second;
     const float half_the_time = static_cast<float>(block.calm_ticks) * (step_seconds / 2);
@@ -64,18 +64,18 @@ std::vector<InstructionSet> instruction_sets() {
     return sets;
 }
 
-Slot Pile::add(const NewBlock& block) {
+BlockIndex Pile::add(const NewBlock& block) {
     hash_.reset();
     return blocks_.add(block);
 }
 
-void Pile::remove(Slot slot) {
+void Pile::remove(BlockIndex slot) {
     hash_.reset();
     blocks_.remove(slot);
     contacts_.forget(slot);
 }
 
-void Pile::add_velocity(Slot slot, Vec2 px_per_s) {
+void Pile::add_velocity(BlockIndex slot, Vec2 px_per_s) {
     hash_.reset();
     blocks_.wake(slot);
     Motion& motion = blocks_.motions[slot];
@@ -83,7 +83,7 @@ void Pile::add_velocity(Slot slot, Vec2 px_per_s) {
     motion.y = within(motion.y + px_per_s.y, top_speed_px_per_s);
 }
 
-void Pile::shift(Slot slot, Vec2 by) {
+void Pile::shift(BlockIndex slot, Vec2 by) {
     hash_.reset();
     blocks_.wake(slot);
     blocks_.places[slot].x += by.x;
@@ -103,28 +103,28 @@ std::uint64_t Pile::hash() const {
     return *hash_;
 }
 
-bool Pile::step(Surroundings& surroundings) {
+bool Pile::step(Environment& environment) {
     moved_.clear();
-    const bool bodies_may_move = coupling_.notice_changes(blocks_, surroundings.bodies());
+    const bool bodies_may_move = coupling_.notice_changes(blocks_, environment.bodies());
     if (blocks_.awake_count() == 0 && blocks_.disturbances.empty() && !bodies_may_move) return false;
     hash_.reset();
 
     grid_.fill(blocks_);
-    coupling_.clear_the_way(blocks_, grid_, surroundings);
+    coupling_.clear_the_way(blocks_, grid_, environment);
     spread_waking();
-    accelerate(surroundings);
+    accelerate(environment);
 
     contacts_.with_ground.clear();
     contacts_.with_bodies.clear();
-    const bool has_platforms = surroundings.has_platforms();
-    resize_tightly(clearings_, moved_.size());
+    const bool has_platforms = environment.has_platforms();
+    resize_tightly(free_circles_, moved_.size());
     for (std::size_t i = 0; i < moved_.size(); ++i) {
-        const Slot slot = moved_[i];
-        clearings_[i] = meet_ground(blocks_, slot, surroundings, contacts_.with_ground);
-        if (has_platforms) meet_platforms(blocks_, slot, surroundings, contacts_.with_ground);
+        const BlockIndex slot = moved_[i];
+        free_circles_[i] = meet_ground(blocks_, slot, environment, contacts_.with_ground);
+        if (has_platforms) meet_platforms(blocks_, slot, environment, contacts_.with_ground);
     }
-    coupling_.enter(blocks_, grid_, surroundings, contacts_.with_bodies);
-    foresee_landings();
+    coupling_.enter(blocks_, grid_, environment, contacts_.with_bodies);
+    predict_landings();
     grid_.update(blocks_);
     contacts_.find_pairs(blocks_, grid_);
 
@@ -132,7 +132,7 @@ bool Pile::step(Surroundings& surroundings) {
     contacts_.remember(blocks_, struck_);
     coupling_.find_bearers(blocks_, contacts_);
     const std::span<const Motion> moves = contacts_.solve_positions(blocks_);
-    advance(surroundings, moves);
+    advance(environment, moves);
     coupling_.leave(blocks_, contacts_.with_bodies, moves);
     settle();
     if (blocks_.count() == 0) blocks_ = {};
@@ -144,7 +144,7 @@ void Pile::spread_waking() {
     for (std::size_t i = 0; i < blocks_.disturbances.size() && blocks_.awake_count() < blocks_.count(); ++i) {
         const Disturbance place = blocks_.disturbances[i];
         const float range_px = place.radius + grid_.largest_sleeper_px() + contact_margin_px;
-        grid_.for_each_in(Bounds{place.centre, place.centre}.grown(range_px), [&](Slot slot) {
+        grid_.for_each_in(Bounds{place.centre, place.centre}.grown(range_px), [&](BlockIndex slot) {
             const Block& block = blocks_.states[slot];
             if (!block.is_asleep()) return;
             const Vec2 apart = blocks_.centre(slot) - place.centre;
@@ -161,15 +161,15 @@ void Pile::spread_waking() {
     blocks_.disturbances.clear();
 }
 
-void Pile::accelerate(Surroundings& surroundings) {
-    const bool has_media = surroundings.has_media();
+void Pile::accelerate(Environment& environment) {
+    const bool has_media = environment.has_media();
     moved_.reserve(blocks_.states.capacity());
-    for (Slot slot = 1; slot < blocks_.end(); ++slot) {
+    for (BlockIndex slot = 1; slot < blocks_.end(); ++slot) {
         Block& block = blocks_.states[slot];
         if (!block.is_awake()) continue;
         moved_.push_back(slot);
         const Medium medium =
-            has_media ? surroundings.medium_at(blocks_.centre(slot), block.radius, blocks_.density(slot))
+            has_media ? environment.medium_at(blocks_.centre(slot), block.radius, blocks_.density(slot))
                       : Medium{};
         const float gravity = block.gravity_px_per_s2 * medium.gravity_scale;
         Motion& motion = blocks_.motions[slot];
@@ -186,8 +186,9 @@ void Pile::accelerate(Surroundings& surroundings) {
 }
 
 /// Blocks of a burst that land together must be solid by then, or they would all end up in one layer.
-void Pile::foresee_landings() {
-    if (std::ranges::none_of(moved_, [&](Slot slot) { return blocks_.states[slot].phase == Phase::fresh; }))
+void Pile::predict_landings() {
+    if (std::ranges::none_of(moved_,
+                             [&](BlockIndex slot) { return blocks_.states[slot].phase == Phase::fresh; }))
         return fallers_.clear();
     for (const Faller& faller : fallers_) {
         const Block& block = blocks_.states[faller.slot];
@@ -203,14 +204,14 @@ void Pile::foresee_landings() {
         }
     }
     fallers_.clear();
-    for (const Slot slot : moved_) {
+    for (const BlockIndex slot : moved_) {
         const Block& block = blocks_.states[slot];
         const float speed = blocks_.motions[slot].y * block.down();
         if (block.phase != Phase::landed && speed > 0) fallers_.push_back({slot, speed});
     }
 }
 
-void Pile::land(Slot slot, float speed_px_per_s) {
+void Pile::land(BlockIndex slot, float speed_px_per_s) {
     Block& block = blocks_.states[slot];
     block.phase = Phase::landed;
     if (speed_px_per_s <= 0) return;
@@ -218,12 +219,12 @@ void Pile::land(Slot slot, float speed_px_per_s) {
     const float top = centre.y - block.down() * speed_px_per_s * step_seconds * landing_reach_ticks;
     const Bounds column{{centre.x, std::min(centre.y, top)}, {centre.x, std::max(centre.y, top)}};
     grid_.for_each_in(column.grown(block.radius),
-                      [&](Slot above) { blocks_.states[above].phase = Phase::landed; });
+                      [&](BlockIndex above) { blocks_.states[above].phase = Phase::landed; });
 }
 
-void Pile::advance(Surroundings& surroundings, std::span<const Motion> moves) {
+void Pile::advance(Environment& environment, std::span<const Motion> moves) {
     for (std::size_t i = 0; i < moved_.size(); ++i) {
-        const Slot slot = moved_[i];
+        const BlockIndex slot = moved_[i];
         Block& block = blocks_.states[slot];
         Place& place = blocks_.places[slot];
         Motion& motion = blocks_.motions[slot];
@@ -231,8 +232,8 @@ void Pile::advance(Surroundings& surroundings, std::span<const Motion> moves) {
             Vec2{within(moves[slot].x, top_speed_px_per_s), within(moves[slot].y, top_speed_px_per_s)} *
             step_seconds;
         const Vec2 from = blocks_.centre(slot);
-        const bool is_clear = clearings_[i].holds(from) && clearings_[i].holds(from + move);
-        const Vec2 centre = is_clear ? from + move : farthest_free(surroundings, from, move);
+        const bool is_clear = free_circles_[i].holds(from) && free_circles_[i].holds(from + move);
+        const Vec2 centre = is_clear ? from + move : farthest_free(environment, from, move);
         if (centre != from + move) motion.x = motion.y = 0;
         place.x = centre.x;
         place.y = centre.y;
@@ -252,12 +253,12 @@ void Pile::settle() {
             (blocks_.places[pair.a].y - blocks_.places[pair.b].y) * sleeper.down() > 0)
             struck_.push_back(pair.b);
     }
-    for (const Slot slot : moved_) {
+    for (const BlockIndex slot : moved_) {
         const Block& block = blocks_.states[slot];
         if (is_at_rest(block) && (block.bearer == 0 || !coupling_.is_carried(block)))
             blocks_.put_to_sleep(slot);
     }
-    for (const Slot slot : struck_) blocks_.wake(slot);
+    for (const BlockIndex slot : struck_) blocks_.wake(slot);
     struck_.clear();
 }
 

@@ -16,30 +16,41 @@ struct InstructionSet {
 /// Those that this CPU can run, from "plain" to the fastest. All give the same bits.
 std::vector<InstructionSet> instruction_sets();
 
-/// Thousands of small rigid boxes that heap up. docs/piles.md says how.
+/// Thousands of small rigid boxes that heap up.
+///
+/// The method is sequential impulses with warm starting, as in Box2D, cut down to one shape so that it runs
+/// on eight contacts at once. A step sorts the blocks into a uniform grid, makes speculative contacts (before
+/// the boxes meet, so nothing needs a sweep), and colours them so that those of a batch share no block. It
+/// solves velocities, and then solves again for this step's moves alone, which undoes overlaps and adds no
+/// energy.
+///
+/// A few iterations cannot carry a deep heap's weight to its foot. So of two blocks the lower counts as
+/// heavier, as in shock propagation, and each feels only a few layers. Box2D's bodies take part in the same
+/// solve and get the impulses back as forces. Blocks sleep one by one, not by islands: a heap is one island,
+/// and would never sleep. docs/piles.md lists the steps by file.
 class Pile {
 public:
     explicit Pile(const Kernels& kernels = *instruction_sets().back().kernels) : contacts_(kernels) {}
 
     /// It holds up to 262,144 blocks.
-    Slot add(const NewBlock& block);
-    void remove(Slot slot);
-    /// These wake the block.
-    void add_velocity(Slot slot, Vec2 px_per_s);
-    void shift(Slot slot, Vec2 by);
-    /// For the rest of its life.
-    void let_pieces_through(Slot slot) {
+    BlockIndex add(const NewBlock& block);
+    void remove(BlockIndex slot);
+    /// add_velocity() and shift() wake the block.
+    void add_velocity(BlockIndex slot, Vec2 px_per_s);
+    void shift(BlockIndex slot, Vec2 by);
+    /// Stops the block colliding with pieces, for the rest of its life.
+    void let_pieces_through(BlockIndex slot) {
         blocks_.passes_pieces[slot] = true;
         shift(slot, {});
     }
-    /// For a change of the ground.
+    /// Wakes the blocks near ground that has changed.
     void wake(const Bounds& bounds);
 
     /// One tick. It comes before that of the bodies, which are then given the reactions. It is false
     /// if all was at rest.
-    bool step(Surroundings& surroundings);
+    bool step(Environment& environment);
 
-    /// It has no blocks, and the last step has dealt with their going.
+    /// True once the last block has gone and a step has woken the bodies that lay on it.
     bool is_idle() const { return blocks_.count() == 0 && blocks_.disturbances.empty(); }
     const Blocks& blocks() const { return blocks_; }
     /// One for each of the last step's bodies.
@@ -48,10 +59,10 @@ public:
 
 private:
     void spread_waking();
-    void accelerate(Surroundings& surroundings);
-    void foresee_landings();
-    void land(Slot slot, float speed_px_per_s);
-    void advance(Surroundings& surroundings, std::span<const Motion> moves);
+    void accelerate(Environment& environment);
+    void predict_landings();
+    void land(BlockIndex slot, float speed_px_per_s);
+    void advance(Environment& environment, std::span<const Motion> moves);
     void settle();
 
     Blocks blocks_;
@@ -59,14 +70,14 @@ private:
     Contacts contacts_;
     Coupling coupling_;
     /// The blocks that are awake in this step.
-    std::vector<Slot> moved_;
-    /// One for each of those.
-    std::vector<Clearing> clearings_;
+    std::vector<BlockIndex> moved_;
+    /// For each block of `moved_`, where it can go without testing the ground.
+    std::vector<FreeCircle> free_circles_;
     /// Sleepers to wake at the end of the step.
-    std::vector<Slot> struck_;
+    std::vector<BlockIndex> struck_;
     /// The blocks that had not landed at the start of the last step, and how fast they fell.
     struct Faller {
-        Slot slot;
+        BlockIndex slot;
         float speed_px_per_s;
     };
     std::vector<Faller> fallers_;

@@ -79,8 +79,8 @@ bool merge_into(SurfaceContact& first, const SurfaceContact& second) {
 
 /// Probes from `ahead` of the block, where it will touch. `velocity` is its own less the surface's.
 template <typename PlaneNear>
-void probe_cells(const Blocks& blocks, Slot slot, Vec2 ahead, Vec2 velocity, const SurfaceContact& pattern,
-                 PlaneNear plane_near, std::vector<SurfaceContact>& contacts) {
+void probe_cells(const Blocks& blocks, BlockIndex slot, Vec2 ahead, Vec2 velocity,
+                 const SurfaceContact& pattern, PlaneNear plane_near, std::vector<SurfaceContact>& contacts) {
     const Place& place = blocks.places[slot];
     const Shape& shape = blocks.shapes[slot];
     const auto cells_in = [](float half) { return std::clamp(static_cast<int>(half / 4 + 0.99F), 2, 16); };
@@ -122,16 +122,16 @@ void probe_cells(const Blocks& blocks, Slot slot, Vec2 ahead, Vec2 velocity, con
     }
 }
 
-void look_up_finish(SurfaceContact& contact, Surroundings& surroundings) {
+void look_up_material(SurfaceContact& contact, Environment& environment) {
     const std::size_t nearer = contact.gaps[0] < contact.gaps[1] ? 0 : 1;
-    contact.finish =
-        surroundings.finish_at(contact.points[nearer] - contact.normal * (contact.gaps[nearer] + 0.75F));
+    contact.material =
+        environment.material_at(contact.points[nearer] - contact.normal * (contact.gaps[nearer] + 0.75F));
 }
 
-bool is_at_the_ground(Surroundings& surroundings, Vec2 point) {
+bool is_at_the_ground(Environment& environment, Vec2 point) {
     constexpr float by = centre_margin_px;
     return std::ranges::any_of(std::array<Vec2, 4>{{{-by, -by}, {by, -by}, {-by, by}, {by, by}}},
-                               [&](Vec2 corner) { return surroundings.clearance_px(point + corner) < 0; });
+                               [&](Vec2 corner) { return environment.clearance_px(point + corner) < 0; });
 }
 
 }  // namespace
@@ -164,25 +164,26 @@ Plane Hull::plane_near(Vec2 point) const {
     return {length(away), away * (1 / std::max(length(away), 0.001F))};
 }
 
-Clearing meet_ground(const Blocks& blocks, Slot slot, Surroundings& surroundings,
-                     std::vector<SurfaceContact>& contacts) {
+FreeCircle meet_ground(const Blocks& blocks, BlockIndex slot, Environment& environment,
+                       std::vector<SurfaceContact>& contacts) {
     const Vec2 centre = blocks.centre(slot);
     const Vec2 move = blocks.velocity(slot) * step_seconds;
     const float near_px = blocks.states[slot].radius + surface_margin_px;
-    const auto clearance = [&](Vec2 point) { return surroundings.clearance_px(point); };
-    const Clearing clearing{centre + move * 0.5F, clearance(centre + move * 0.5F) - 2 * centre_margin_px};
-    if (clearing.radius_px > near_px + length(move) / 2) return clearing;
+    const auto clearance = [&](Vec2 point) { return environment.clearance_px(point); };
+    const FreeCircle free_circle{centre + move * 0.5F,
+                                 clearance(centre + move * 0.5F) - 2 * centre_margin_px};
+    if (free_circle.radius_px > near_px + length(move) / 2) return free_circle;
     const Vec2 ahead = move_until_touching(centre, blocks.shapes[slot], move, clearance);
-    if (clearance(centre + ahead) > near_px + 1) return clearing;
+    if (clearance(centre + ahead) > near_px + 1) return free_circle;
     const std::size_t first = contacts.size();
     probe_cells(
         blocks, slot, ahead, blocks.velocity(slot), {.key = ground_key},
-        [&](Vec2 point) { return surroundings.ground_near(point); }, contacts);
-    for (std::size_t i = first; i < contacts.size(); ++i) look_up_finish(contacts[i], surroundings);
-    return clearing;
+        [&](Vec2 point) { return environment.ground_near(point); }, contacts);
+    for (std::size_t i = first; i < contacts.size(); ++i) look_up_material(contacts[i], environment);
+    return free_circle;
 }
 
-void meet_platforms(const Blocks& blocks, Slot slot, Surroundings& surroundings,
+void meet_platforms(const Blocks& blocks, BlockIndex slot, Environment& environment,
                     std::vector<SurfaceContact>& contacts) {
     constexpr float rising_px_per_s = -60;
     constexpr float no_platform_px = 1000;
@@ -197,18 +198,18 @@ void meet_platforms(const Blocks& blocks, Slot slot, Surroundings& surroundings,
         const float from = velocity.y < rising_px_per_s ? ends[i].y : 0;
         const float depth_px = ends[i].y - from + std::max(move.y, 0.0F) + 4 * surface_margin_px;
         const auto top =
-            surroundings.platform_below(centre + Vec2{ends[i].x * 0.8F + move.x / 2, from}, depth_px);
+            environment.platform_below(centre + Vec2{ends[i].x * 0.8F + move.x / 2, from}, depth_px);
         contact.points[i] = centre + ends[i];
         contact.gaps[i] = top ? *top - contact.points[i].y : no_platform_px;
     }
     const float gap = std::min(contact.gaps[0], contact.gaps[1]);
     if (gap == no_platform_px) return;
     contact.impact_px_per_s = move.y > std::max(gap, 0.0F) ? velocity.y : 0;
-    look_up_finish(contact, surroundings);
+    look_up_material(contact, environment);
     contacts.push_back(contact);
 }
 
-void meet_hull(const Blocks& blocks, Slot slot, const Hull& hull, const SurfaceContact& pattern,
+void meet_hull(const Blocks& blocks, BlockIndex slot, const Hull& hull, const SurfaceContact& pattern,
                std::vector<SurfaceContact>& contacts) {
     const Vec2 centre = blocks.centre(slot);
     const Vec2 arm = centre - blocks.centre(pattern.surface);
@@ -223,21 +224,21 @@ void meet_hull(const Blocks& blocks, Slot slot, const Hull& hull, const SurfaceC
         blocks, slot, ahead, velocity, pattern, [&](Vec2 point) { return hull.plane_near(point); }, contacts);
 }
 
-Vec2 farthest_free(Surroundings& surroundings, Vec2 from, Vec2 move) {
+Vec2 farthest_free(Environment& environment, Vec2 from, Vec2 move) {
     const float whole_px = length(move);
-    float room_px = surroundings.clearance_px(from);
+    float room_px = environment.clearance_px(from);
     if (room_px >= whole_px + 2 * centre_margin_px || room_px < 0) return from + move;
-    const bool keeps_margin = room_px > 1 || !is_at_the_ground(surroundings, from);
+    const bool keeps_margin = room_px > 1 || !is_at_the_ground(environment, from);
     Vec2 reached = from;
     for (float done_px = 0; done_px < whole_px;) {
         done_px = std::min(done_px + std::max(room_px, 0.45F), whole_px);
         const Vec2 next = done_px == whole_px ? from + move : from + move * (done_px / whole_px);
         // A wall may be pixels that touch only at their corners.
-        const bool slips_through = room_px < 0.45F && surroundings.clearance_px({next.x, reached.y}) < 0 &&
-                                   surroundings.clearance_px({reached.x, next.y}) < 0;
-        room_px = surroundings.clearance_px(next);
+        const bool slips_through = room_px < 0.45F && environment.clearance_px({next.x, reached.y}) < 0 &&
+                                   environment.clearance_px({reached.x, next.y}) < 0;
+        room_px = environment.clearance_px(next);
         if (room_px < 0 || slips_through) break;
-        if (keeps_margin && room_px < 1 && is_at_the_ground(surroundings, next)) break;
+        if (keeps_margin && room_px < 1 && is_at_the_ground(environment, next)) break;
         reached = next;
     }
     return reached;

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "server/pile/blocks.h"
+#include "server/pile/environment.h"
 #include "server/pile/impulse_cache.h"
-#include "server/pile/surroundings.h"
 
 // Where blocks meet the ground, platforms and bodies. A block is cut into cells, and each cell at its rim is
 // tested against the plane that is nearest to the cell's middle.
@@ -13,15 +13,15 @@ namespace rubble::pile {
 
 /// A contact whose first side is the ground or a body.
 struct SurfaceContact {
-    Slot surface = fixed_slot;
+    BlockIndex surface = fixed_slot;
     /// A block, or for a Support a body.
-    Slot other = fixed_slot;
+    BlockIndex other = fixed_slot;
     /// In the block's ImpulseCache.
     std::uint32_t key = 0;
     Vec2 normal;
     std::array<Vec2, 2> points;
     std::array<float, 2> gaps{};
-    Finish finish;
+    SurfaceMaterial material;
     /// The speed at which it will be hit in this tick, or 0.
     float impact_px_per_s = 0;
     /// A factor on the block's mass.
@@ -50,7 +50,7 @@ private:
 };
 
 /// A circle that holds no ground.
-struct Clearing {
+struct FreeCircle {
     Vec2 centre;
     float radius_px = 0;
 
@@ -60,15 +60,15 @@ struct Clearing {
 };
 
 /// These append a block's contacts for the coming tick.
-Clearing meet_ground(const Blocks& blocks, Slot slot, Surroundings& surroundings,
-                     std::vector<SurfaceContact>& contacts);
-void meet_platforms(const Blocks& blocks, Slot slot, Surroundings& surroundings,
+FreeCircle meet_ground(const Blocks& blocks, BlockIndex slot, Environment& environment,
+                       std::vector<SurfaceContact>& contacts);
+void meet_platforms(const Blocks& blocks, BlockIndex slot, Environment& environment,
                     std::vector<SurfaceContact>& contacts);
-/// `pattern` has the body's slot and finish, and a key for the part.
-void meet_hull(const Blocks& blocks, Slot slot, const Hull& hull, const SurfaceContact& pattern,
+/// `pattern` has the body's slot and material, and a key for the part.
+void meet_hull(const Blocks& blocks, BlockIndex slot, const Hull& hull, const SurfaceContact& pattern,
                std::vector<SurfaceContact>& contacts);
 
 /// How far a point gets along a move before it would enter the ground, however thin that is.
-Vec2 farthest_free(Surroundings& surroundings, Vec2 from, Vec2 move);
+Vec2 farthest_free(Environment& environment, Vec2 from, Vec2 move);
 
 }  // namespace rubble::pile

@@ -36,8 +36,8 @@ inline constexpr float resting_lean = 0.3F;
 inline constexpr float falling_lean = 0.85F;
 inline constexpr float falling_px_per_s = 300;
 
-/// The next tick starts from at most this many times an impulse, plus the weight of some blocks. A blow must
-/// not be dealt twice.
+/// The next tick starts from at most this many times an impulse, plus the weight of some blocks. Otherwise an
+/// impact would be applied twice.
 inline constexpr float warm_start_growth = 1.5F;
 inline constexpr float warm_start_blocks = 4;
 /// Blocks that fall keep less. A heap in a shaft would else go on pressing on its walls, and hang there.

@@ -13,13 +13,13 @@ namespace rubble::pile {
 namespace {
 
 /// A round bowl about the origin, with a crate that falls into it.
-class Bowl final : public Surroundings {
+class Bowl final : public Environment {
 public:
     float clearance_px(Vec2 point) override { return radius_px - length(point); }
     Plane ground_near(Vec2 point) override {
         return {clearance_px(point), point * (-1 / (length(point) + 0.001F))};
     }
-    std::span<const Body> bodies() override { return {&crate_, 1}; }
+    std::span<const CoupledBody> bodies() override { return {&crate_, 1}; }
     std::vector<Polygon> parts_of(std::size_t /*body*/) override {
         return {box_polygon(crate_.bounds.low, crate_.bounds.high - crate_.bounds.low)};
     }
@@ -32,11 +32,11 @@ public:
 
 private:
     static constexpr float radius_px = 120;
-    Body crate_{.id = 1,
-                .bounds = {{-16, -216}, {16, -184}},
-                .centre = {0, -200},
-                .velocity_gain = {0, 4},
-                .inverse_mass = 1.0F / 1024};
+    CoupledBody crate_{.id = 1,
+                       .bounds = {{-16, -216}, {16, -184}},
+                       .centre = {0, -200},
+                       .velocity_gain = {0, 4},
+                       .inverse_mass = 1.0F / 1024};
 };
 
 std::uint64_t hash_of_run(const Kernels& kernels) {
@@ -57,7 +57,7 @@ std::uint64_t hash_of_run(const Kernels& kernels) {
                       .burst = tick,
                       .one_way = i % 25 == 0});
         }
-        for (Slot slot = 1; tick == 180 && slot <= 50; ++slot) pile.remove(slot);
+        for (BlockIndex slot = 1; tick == 180 && slot <= 50; ++slot) pile.remove(slot);
         pile.step(bowl);
         bowl.move_crate(pile.reactions()[0]);
         hasher.add(pile.hash());

@@ -23,7 +23,7 @@ struct EightLanes {
     }
 
     template <typename Record>
-    [[gnu::always_inline]] static Quad<EightLanes> gather(const Record* records, const Slot* slots) {
+    [[gnu::always_inline]] static Quad<EightLanes> gather(const Record* records, const BlockIndex* slots) {
         const auto rows = [&](int lane) {
             return _mm256_loadu2_m128(reinterpret_cast<const float*>(records + slots[lane + 4]),
                                       reinterpret_cast<const float*>(records + slots[lane]));
@@ -31,7 +31,7 @@ struct EightLanes {
         return transposed(rows(0), rows(1), rows(2), rows(3));
     }
 
-    [[gnu::always_inline]] static void scatter(Motion* records, const Slot* slots,
+    [[gnu::always_inline]] static void scatter(Motion* records, const BlockIndex* slots,
                                                const Quad<EightLanes>& quad) {
         const Quad<EightLanes> rows = transposed(quad.x, quad.y, quad.z, quad.w);
         const auto put = [&](int lane, Float two) {

@@ -14,8 +14,8 @@ class Collide : LaneMath<Lanes> {
     using Math::abs, Math::all, Math::clamp, Math::max, Math::min, Math::signed_by, Math::store;
 
 public:
-    static void measure_pairs(BlockArrays blocks, const Slot* slots_a, const Slot* slots_b, std::size_t count,
-                              float* slack, float* normal_y) {
+    static void measure_pairs(BlockArrays blocks, const BlockIndex* slots_a, const BlockIndex* slots_b,
+                              std::size_t count, float* slack, float* normal_y) {
         for (std::size_t i = 0; i < count; i += Lanes::width) {
             const Box a = box_at(blocks, slots_a + i);
             const Box b = box_at(blocks, slots_b + i);
@@ -62,7 +62,7 @@ private:
         }
     };
 
-    [[gnu::always_inline]] static Box box_at(BlockArrays blocks, const Slot* slots) {
+    [[gnu::always_inline]] static Box box_at(BlockArrays blocks, const BlockIndex* slots) {
         const Quad<Lanes> place = Lanes::gather(blocks.places, slots);
         const Quad<Lanes> shape = Lanes::gather(blocks.shapes, slots);
         const Quad<Lanes> motion = Lanes::gather(blocks.motions, slots);

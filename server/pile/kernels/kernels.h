@@ -8,9 +8,9 @@
 namespace rubble::pile {
 
 /// A place in the arrays of blocks. During a step, bodies follow the blocks.
-using Slot = std::uint32_t;
+using BlockIndex = std::uint32_t;
 /// It stands for the ground, and fills the unused lanes of a batch.
-inline constexpr Slot fixed_slot = 0;
+inline constexpr BlockIndex fixed_slot = 0;
 
 inline constexpr float steps_per_second = 60;
 inline constexpr float step_seconds = 1 / steps_per_second;
@@ -48,7 +48,7 @@ struct ContactRow {
 
 /// Contacts of two points each, a lane a contact. The normal points from a to b.
 struct alignas(32) Batch {
-    Slot a[batch_size], b[batch_size];
+    BlockIndex a[batch_size], b[batch_size];
     float normal_x[batch_size], normal_y[batch_size];
     float inverse_mass_a[batch_size], inverse_inertia_a[batch_size];
     float inverse_mass_b[batch_size], inverse_inertia_b[batch_size];
@@ -87,8 +87,8 @@ struct Kernels {
     std::size_t (*find_neighbours)(const GridArrays& grid, std::uint32_t entry, float range_px,
                                    std::uint32_t* found);
     /// For whole batches of pairs: how far each is from being in contact, and its normal's y.
-    void (*measure_pairs)(BlockArrays blocks, const Slot* a, const Slot* b, std::size_t count, float* slack,
-                          float* normal_y);
+    void (*measure_pairs)(BlockArrays blocks, const BlockIndex* a, const BlockIndex* b, std::size_t count,
+                          float* slack, float* normal_y);
     /// Fills in the normals, gaps, levers and inverse masses of contacts between blocks.
     void (*collide)(BlockArrays blocks, Batch* batches, std::size_t count);
 

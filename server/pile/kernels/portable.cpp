@@ -21,12 +21,12 @@ struct FourLanes {
     }
 
     template <typename Record>
-    [[gnu::always_inline]] static Quad<FourLanes> gather(const Record* records, const Slot* slots) {
+    [[gnu::always_inline]] static Quad<FourLanes> gather(const Record* records, const BlockIndex* slots) {
         const auto row = [&](int lane) { return LaneMath<FourLanes>::load_as<Float>(records + slots[lane]); };
         return transposed(row(0), row(1), row(2), row(3));
     }
 
-    [[gnu::always_inline]] static void scatter(Motion* records, const Slot* slots,
+    [[gnu::always_inline]] static void scatter(Motion* records, const BlockIndex* slots,
                                                const Quad<FourLanes>& quad) {
         const Quad<FourLanes> rows = transposed(quad.x, quad.y, quad.z, quad.w);
         const auto put = [&](int lane, Float row) {

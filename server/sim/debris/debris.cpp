@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common/world/blocks.h"
-#include "server/sim/debris/pile_surroundings.h"
+#include "server/sim/debris/pile_environment.h"
 #include "server/sim/terrain/ground.h"
 #include "server/sim/terrain/rescue.h"
 
@@ -24,7 +24,7 @@ template <typename Goes>
 void remove_awake_blocks(Debris& debris, Goes goes) {
     const pile::Blocks& blocks = debris.pile.blocks();
     const std::size_t before = blocks.count();
-    for (pile::Slot slot = 1; slot < blocks.end(); ++slot) {
+    for (pile::BlockIndex slot = 1; slot < blocks.end(); ++slot) {
         if (blocks.states[slot].is_awake() && goes(slot)) debris.pile.remove(slot);
     }
     if (blocks.count() == before) return;
@@ -36,7 +36,7 @@ void remove_awake_blocks(Debris& debris, Goes goes) {
 }
 
 /// False if it is buried too deep to free.
-bool free_if_buried(pile::Pile& pile, pile::Slot slot, const World& world) {
+bool free_if_buried(pile::Pile& pile, pile::BlockIndex slot, const World& world) {
     const Pixel centre = pixel_at(pile.blocks().centre(slot));
     if (!world.blocked().at(centre)) return true;
     const Rect bounds =
@@ -51,7 +51,7 @@ void list_loads(const DebrisContext& context) {
     const pile::Blocks& blocks = context.debris.pile.blocks();
     for (Seesaw& seesaw : context.seesaws) seesaw.block_loads.clear();
     if (context.seesaws.empty()) return;
-    for (pile::Slot slot = 1; slot < blocks.end(); ++slot) {
+    for (pile::BlockIndex slot = 1; slot < blocks.end(); ++slot) {
         const pile::Block& block = blocks.states[slot];
         if (block.bearer == 0) continue;
         Seesaw* seesaw = find_component(context.seesaws, block.bearer);
@@ -69,7 +69,7 @@ void add_blocks(const DebrisContext& context, Burst& burst, std::span<const Bloc
         burst.tile_kind < level.tile_kinds.size() ? level.tile_kinds[burst.tile_kind].material : 0;
     burst.blocks.reserve(plans.size());
     for (const BlockPlan& plan : plans) {
-        const pile::Slot slot = context.debris.pile.add(
+        const pile::BlockIndex slot = context.debris.pile.add(
             {.centre = plan.centre,
              .size = plan.size,
              .velocity_px_per_s = plan.velocity_px_per_s,
@@ -148,7 +148,7 @@ void add_burst(const DebrisContext& context, std::uint16_t layer, std::uint32_t 
 
 void throw_debris(Debris& debris, const Blast& blast) {
     const pile::Blocks& blocks = debris.pile.blocks();
-    for (pile::Slot slot = 1; slot < blocks.end(); ++slot) {
+    for (pile::BlockIndex slot = 1; slot < blocks.end(); ++slot) {
         const float strength = blast.strength_at(blocks.centre(slot));
         if (strength > 0 && blocks.states[slot].activity != pile::Activity::vacant)
             debris.pile.add_velocity(slot, blast.push(blocks.centre(slot), strength));
@@ -159,10 +159,10 @@ void step_debris(const DebrisContext& context) {
     pile::Pile& pile = context.debris.pile;
     if (pile.is_idle()) return;
     const PileBodies bodies(context.bodies, context.settings.physics.substeps);
-    PileSurroundings surroundings(context.world, context.field, bodies);
-    if (!pile.step(surroundings)) return;
+    PileEnvironment environment(context.world, context.field, bodies);
+    if (!pile.step(environment)) return;
     bodies.apply(pile.reactions());
-    remove_awake_blocks(context.debris, [&](pile::Slot slot) {
+    remove_awake_blocks(context.debris, [&](pile::BlockIndex slot) {
         const bool lost = is_out_of_bounds(context.world, pile.blocks().centre(slot));
         context.blocks_lost += lost ? 1 : 0;
         return lost || !free_if_buried(pile, slot, context.world);
@@ -183,7 +183,7 @@ void wake_debris(Debris& debris, std::span<const Rect> edited) {
 }
 
 void rescue_debris(const DebrisContext& context) {
-    remove_awake_blocks(context.debris, [&](pile::Slot slot) {
+    remove_awake_blocks(context.debris, [&](pile::BlockIndex slot) {
         return !free_if_buried(context.debris.pile, slot, context.world);
     });
     remove_oldest(context.debris, excess_blocks(context));

@@ -27,7 +27,7 @@ struct BlockPlan {
 };
 
 struct PiledBlock {
-    pile::Slot slot = 0;
+    pile::BlockIndex slot = 0;
     std::uint8_t part = 0;
 };
 

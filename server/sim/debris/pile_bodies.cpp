@@ -69,19 +69,19 @@ PileBodies::PileBodies(const Bodies& table, int substeps) : substeps_(static_cas
     }
 }
 
-pile::Body PileBodies::describe(b2Body& rigid) const {
+pile::CoupledBody PileBodies::describe(b2Body& rigid) const {
     const b2Fixture& first = *first_that_stops_blocks(rigid);
     b2AABB box = first.GetAABB(0);
     for (const b2Fixture* fixture = &first; fixture != nullptr; fixture = fixture->GetNext())
         box.Combine(fixture->GetAABB(0));
-    pile::Body body{
+    pile::CoupledBody body{
         .id = entity_number(rigid),
         .bounds = {to_px(box.lowerBound), to_px(box.upperBound)},
         .centre = to_px(rigid.GetWorldCenter()),
         .angle = rigid.GetAngle(),
         .velocity = to_px(rigid.GetLinearVelocity()),
         .spin = rigid.GetAngularVelocity(),
-        .finish = {b2MixFriction(pile::block_friction, first.GetFriction()), first.GetRestitution()}};
+        .material = {b2MixFriction(pile::block_friction, first.GetFriction()), first.GetRestitution()}};
     if (rigid.GetType() != b2_dynamicBody) return body;
 
     body.is_asleep = !rigid.IsAwake();
@@ -133,7 +133,7 @@ std::vector<Polygon> PileBodies::parts_of(std::size_t body) const {
 }
 
 std::optional<std::size_t> PileBodies::place_of(b2Body& rigid) const {
-    const auto found = std::ranges::lower_bound(bodies_, entity_number(rigid), {}, &pile::Body::id);
+    const auto found = std::ranges::lower_bound(bodies_, entity_number(rigid), {}, &pile::CoupledBody::id);
     if (found == bodies_.end() || found->id != entity_number(rigid)) return {};
     return found - bodies_.begin();
 }

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "server/pile/surroundings.h"
+#include "server/pile/environment.h"
 #include "server/sim/entities/bodies.h"
 
 namespace rubble {
@@ -13,7 +13,7 @@ class PileBodies {
 public:
     PileBodies(const Bodies& table, int substeps);
 
-    std::span<const pile::Body> bodies() const { return bodies_; }
+    std::span<const pile::CoupledBody> bodies() const { return bodies_; }
     std::vector<Polygon> parts_of(std::size_t body) const;
     std::vector<pile::Support> supports_of(std::size_t body) const;
 
@@ -21,13 +21,13 @@ public:
     void apply(std::span<const pile::Reaction> reactions) const;
 
 private:
-    pile::Body describe(b2Body& rigid) const;
+    pile::CoupledBody describe(b2Body& rigid) const;
     std::optional<std::size_t> place_of(b2Body& rigid) const;
 
     /// Box2D's impulses are those of its last substep.
     float substeps_;
     std::vector<b2Body*> rigids_;
-    std::vector<pile::Body> bodies_;
+    std::vector<pile::CoupledBody> bodies_;
 };
 
 }  // namespace rubble

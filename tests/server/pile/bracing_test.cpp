@@ -6,11 +6,11 @@ namespace rubble::pile {
 namespace {
 
 /// A floor at y = 0, and a heavy, weightless slab whose underside slopes down to the floor at x = 7.
-class Overhang final : public Surroundings {
+class Overhang final : public Environment {
 public:
     float clearance_px(Vec2 point) override { return -point.y; }
     Plane ground_near(Vec2 point) override { return {-point.y, {0, -1}}; }
-    std::span<const Body> bodies() override { return {&slab_, 1}; }
+    std::span<const CoupledBody> bodies() override { return {&slab_, 1}; }
     std::vector<Polygon> parts_of(std::size_t /*body*/) override {
         return {{{-73, -60}, {100, -60}, {100, 0}, {7, 0}}};
     }
@@ -21,7 +21,8 @@ public:
     }
 
 private:
-    Body slab_{.id = 1, .bounds = {{-73, -60}, {100, 0}}, .centre = {30, -30}, .inverse_mass = 1.0F / 15'000};
+    CoupledBody slab_{
+        .id = 1, .bounds = {{-73, -60}, {100, 0}}, .centre = {30, -30}, .inverse_mass = 1.0F / 15'000};
 };
 
 TEST(PileAndBodies, ABlockThatIsStruckUnderAHeavyBodyDoesNotThrowIt) {
@@ -31,7 +32,7 @@ TEST(PileAndBodies, ABlockThatIsStruckUnderAHeavyBodyDoesNotThrowIt) {
         return pile.add({.centre = {x, -3}, .size = {6, 6}, .gravity_px_per_s2 = 980});
     };
     add(-4);
-    const Slot striker = add(-12);
+    const BlockIndex striker = add(-12);
     for (int tick = 0; tick < 4; ++tick) pile.step(overhang);
     pile.add_velocity(striker, {600, 0});
     float fastest_px_per_s = 0;

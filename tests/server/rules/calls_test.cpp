@@ -38,7 +38,7 @@ TEST(RulesCalls, AnExplosionHurtsCarvesAndGivesCredit) {
 
 TEST(RulesCalls, AShotFliesAndCanBeRead) {
     AfterRunning match("show(rubble.shoot('bullet', 100, 290, 600, 0, 'ann'), rubble.projectiles())");
-    EXPECT_THAT(match.lines, ElementsAre("1 {1={by=ann id=1 vx=600 vy=0 weapon=bullet x=100 y=290}}"));
+    EXPECT_THAT(match.lines, ElementsAre("6 {1={by=ann id=6 vx=600 vy=0 weapon=bullet x=100 y=290}}"));
     match.play({}, 10);
     EXPECT_EQ(match.view().characters[0].health, 100);
     EXPECT_EQ(match.view().characters[1].health, 90);
@@ -74,7 +74,7 @@ TEST(RulesCalls, PropsAreSpawnedPushedHurtAndRemoved) {
         show(#rubble.props(), rubble.props()[1].name))");
     EXPECT_THAT(
         match.lines,
-        ElementsAre("true true true {angle=0 class=enemy health=5 id=4 name= vx=30 vy=-60 x=250 y=100}",
+        ElementsAre("true true true {angle=0 class=enemy health=5 id=6 name= vx=30 vy=-60 x=250 y=100}",
                     "false true false false nil", "2 ogre"));
     match.play({}, 120);
     EXPECT_EQ(match.view().props[1].size, (Pixel{20, 10}));

@@ -11,7 +11,7 @@ TEST(RulesEntities, AreSpawnedByTheirKindAndListedAmongTheProps) {
     AfterRunning match(R"(local flag = rubble.spawn("Flag", 250, 100)
                           show(rubble.prop(flag), #rubble.props(), rubble.move(flag, 260, 90), rubble.move(99, 0, 0)))");
     EXPECT_THAT(match.lines,
-                ElementsAre("{angle=0 class=flag id=4 name= vx=0 vy=0 x=250 y=100} 3 true false"));
+                ElementsAre("{angle=0 class=flag id=6 name= vx=0 vy=0 x=250 y=100} 3 true false"));
     match.play({}, 30);
     EXPECT_EQ(place_of_last_prop(match), (Vec2{260, 90}));
 }
@@ -69,16 +69,16 @@ TEST(RulesTouches, BeginAndEndOnceForAPlayerWhoWalksThrough) {
     RuledMatch match(std::string(showing_touches) +
                      "function rubble.on_start() rubble.spawn('flag', 130, 290) end");
     EXPECT_THAT(match.play({ann_joins, SetInput{"ann", {.move = 1}}}, 40),
-                ElementsAre("touch 4 ann", "untouch 4 ann"));
+                ElementsAre("touch 5 ann", "untouch 5 ann"));
 }
 
 TEST(RulesTouches, EndWhenEitherGoes) {
     RuledMatch match(std::string(showing_touches) + R"(
         function rubble.on_start() rubble.spawn("flag", 100, 290) rubble.spawn("flag", 510, 280) end
-        function rubble.on_signal() show(rubble.touching(4), rubble.touching(5), rubble.touching(99)) rubble.remove(2) end)");
-    EXPECT_THAT(match.play({ann_joins}, 2), ElementsAre("touch 4 ann", "touch 5 2"));
-    EXPECT_THAT(match.play({Signal{"go"}}), ElementsAre("{1=ann} {1=2} {}", "untouch 5 2"));
-    EXPECT_THAT(match.play({Leave{"ann"}}), ElementsAre("untouch 4 ann", "leave ann"));
+        function rubble.on_signal() show(rubble.touching(5), rubble.touching(6), rubble.touching(99)) rubble.remove(2) end)");
+    EXPECT_THAT(match.play({ann_joins}, 2), ElementsAre("touch 5 ann", "touch 6 2"));
+    EXPECT_THAT(match.play({Signal{"go"}}), ElementsAre("{1=ann} {1=2} {}", "untouch 6 2"));
+    EXPECT_THAT(match.play({Leave{"ann"}}), ElementsAre("untouch 5 ann", "leave ann"));
 }
 
 TEST(RulesTouches, OnlyTheFirstOfTwoGetsWhatTheHookRemoves) {
@@ -148,7 +148,7 @@ TEST(RulesJoints, OneThatIsTooWeakBreaksAndOneWithoutItsBodiesIsNotMade) {
         print(rubble.join("weld", ball, nil, 200, 100, {break_force = 0.01}), rubble.join("weld", ball, ball, 0, 0),
               rubble.join("weld", ball, 99, 0, 0), rubble.join("rope", 99, nil, 0, 0),
               rubble.join("hinge", ball, nil, 9000, 0)))");
-    EXPECT_THAT(match.lines, ElementsAre("5 nil nil nil nil"));
+    EXPECT_THAT(match.lines, ElementsAre("7 nil nil nil nil"));
     match.play({}, 5);
     EXPECT_THAT(match.view().joints, IsEmpty());
 }

@@ -107,8 +107,8 @@ TEST(RulesHooks, ANewRoundEmptiesZonesAndTouchesWithoutACall) {
     RuledMatch match(showing({"enter", "exit", "touch", "untouch"}, R"(function rubble.on_start()
         rubble.move("ann", 220, 290) rubble.spawn("flag", 220, 308)
     end)"));
-    EXPECT_THAT(match.play({ann_joins}), ElementsAre("enter {player=ann zone=goal}", "touch 4 ann"));
-    EXPECT_THAT(match.play({Restart{}}), ElementsAre("enter {player=ann zone=goal}", "touch 7 ann"));
+    EXPECT_THAT(match.play({ann_joins}), ElementsAre("enter {player=ann zone=goal}", "touch 5 ann"));
+    EXPECT_THAT(match.play({Restart{}}), ElementsAre("enter {player=ann zone=goal}", "touch 8 ann"));
 }
 
 TEST(RulesHooks, ASpawnIsNotToldOfSomeoneWhoHasLeftSince) {
@@ -126,14 +126,14 @@ TEST(RulesHooks, ATargetOutOfRangeIsToldAsTheNearestInRange) {
 TEST(RulesHooks, LeavingDyingAndBeingRemovedAllExitAZone) {
     RuledMatch match(showing({"enter", "exit", "leave"}, R"(function rubble.on_tick(tick)
         if tick == 1 then rubble.spawn("crate", 240, 295, 10, 10) end
-        if tick == 4 then rubble.remove(4) rubble.hurt("bob", 1000) end
+        if tick == 4 then rubble.remove(6) rubble.hurt("bob", 1000) end
     end)"));
     EXPECT_THAT(match.play({Join{"ann", Pixel{205, 290}}, Join{"bob", Pixel{220, 290}}}, 2),
                 ElementsAre("enter {player=ann zone=goal}", "enter {player=bob zone=goal}",
-                            "enter {prop=4 zone=goal}"));
+                            "enter {prop=6 zone=goal}"));
     EXPECT_THAT(match.play({Leave{"ann"}}, 3),
                 ElementsAre("exit {player=ann zone=goal}", "leave ann", "exit {player=bob zone=goal}",
-                            "exit {prop=4 zone=goal}"));
+                            "exit {prop=6 zone=goal}"));
 }
 
 TEST(RulesHooks, AZoneIsItsOutlineAndNotTheBoxAroundIt) {

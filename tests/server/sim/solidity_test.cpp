@@ -124,7 +124,7 @@ TestLevel random_shaft(Random& random) {
     return level;
 }
 
-testing::AssertionResult each_is_on_its_own_side(const Play& play) {
+testing::AssertionResult each_is_on_its_own_side(const Play& play, EntityId upper_grenade) {
     constexpr float deepest_px = 4;
     const std::vector<Obstacle> bodies = obstacles_in(play.view(), play.sim.world());
     const auto is_astray = [&](Vec2 point, bool began_above) {
@@ -143,7 +143,7 @@ testing::AssertionResult each_is_on_its_own_side(const Play& play) {
             return testing::AssertionFailure() << "character " << i;
     }
     for (const ProjectileView& shot : play.view().projectiles) {
-        if (is_astray(to_vec(shot.position) * (1.0F / subpixels_per_px), shot.id == 1))
+        if (is_astray(to_vec(shot.position) * (1.0F / subpixels_per_px), shot.id == upper_grenade))
             return testing::AssertionFailure() << "grenade " << shot.id;
     }
     return testing::AssertionSuccess();
@@ -157,11 +157,13 @@ TEST(MovingBodies, NothingEndsInsideOrOnTheFarSideOfAnything) {
         Play play(random_shaft(random));
         play.run(1, {join_at(100, 180), join_at(100, 700, "b"), Shoot{{30, 380}, {}, weapon("grenade")},
                      Shoot{{170, 430}, {}, weapon("grenade")}});
+        const EntityId upper_grenade = play.view().projectiles.front().id;
         testing::AssertionResult apart = testing::AssertionSuccess();
         while (apart && play.sim.tick() < 600) {
             const Input input{.move = static_cast<std::int8_t>(random.integer(-1, 1)),
                               .jump = random.chance(0.3)};
-            apart = each_is_on_its_own_side(play.run(10, {hold(input, random.chance(0.5) ? "a" : "b")}));
+            apart = each_is_on_its_own_side(play.run(10, {hold(input, random.chance(0.5) ? "a" : "b")}),
+                                            upper_grenade);
         }
         EXPECT_TRUE(apart) << "seed " << seed << ", tick " << play.sim.tick();
     }

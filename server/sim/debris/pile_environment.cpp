@@ -1,4 +1,4 @@
-#include "server/sim/debris/pile_surroundings.h"
+#include "server/sim/debris/pile_environment.h"
 
 #include "common/core/polygon.h"
 
@@ -20,7 +20,7 @@ float share_inside(const Polygon& outline, Vec2 centre, float half_height) {
 
 }  // namespace
 
-PileSurroundings::PileSurroundings(const World& world, DistanceField& field, const PileBodies& bodies)
+PileEnvironment::PileEnvironment(const World& world, DistanceField& field, const PileBodies& bodies)
     : world_(world), field_(field), bodies_(bodies) {
     for (const Zone& zone : world.level().zones) {
         if (zone.gravity_scale != 1 || zone.drag != 0 || zone.buoyancy != 0)
@@ -28,12 +28,12 @@ PileSurroundings::PileSurroundings(const World& world, DistanceField& field, con
     }
 }
 
-pile::Plane PileSurroundings::ground_near(Vec2 point) {
+pile::Plane PileEnvironment::ground_near(Vec2 point) {
     const Face face = field_.surface_near(point);
     return {face.distance_px, face.normal};
 }
 
-pile::Finish PileSurroundings::finish_at(Vec2 point) {
+pile::SurfaceMaterial PileEnvironment::material_at(Vec2 point) {
     const Level& level = world_.level();
     if (level.materials.empty()) return {};
     const Material& material = level.material(world_.material_at(pixel_at(point)));
@@ -42,7 +42,7 @@ pile::Finish PileSurroundings::finish_at(Vec2 point) {
         material.bounce.value_or(0)};
 }
 
-std::optional<float> PileSurroundings::platform_below(Vec2 point, float depth_px) {
+std::optional<float> PileEnvironment::platform_below(Vec2 point, float depth_px) {
     const Mask& platforms = world_.level().platforms;
     const Pixel start = pixel_at(point);
     const int last = floor_to_int(point.y + depth_px);
@@ -55,7 +55,7 @@ std::optional<float> PileSurroundings::platform_below(Vec2 point, float depth_px
     return {};
 }
 
-pile::Medium PileSurroundings::medium_at(Vec2 centre, float radius_px, float density) {
+pile::Medium PileEnvironment::medium_at(Vec2 centre, float radius_px, float density) {
     pile::Medium medium;
     float lift = 0;
     for (const auto& [zone, bounds] : media_) {

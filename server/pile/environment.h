@@ -28,7 +28,7 @@ struct Bounds {
 };
 
 /// What a surface is like, against a block.
-struct Finish {
+struct SurfaceMaterial {
     float friction = block_friction;
     /// It counts where it is more than the block's own.
     float bounce = 0;
@@ -42,7 +42,7 @@ struct Medium {
 };
 
 /// A body that another engine moves. The pile solves it with the blocks, and says what they did to it.
-struct Body {
+struct CoupledBody {
     /// Above 0, and the same from tick to tick.
     std::uint32_t id = 0;
     Bounds bounds;
@@ -57,7 +57,7 @@ struct Body {
     /// Both are 0 if blocks cannot move it.
     float inverse_mass = 0;
     float inverse_inertia = 0;
-    Finish finish;
+    SurfaceMaterial material;
     /// It stands fast until it is woken.
     bool is_asleep = false;
     bool is_piece = false;
@@ -87,15 +87,15 @@ struct Support {
     float rub = 0;
 };
 
-class Surroundings {
+class Environment {
 public:
-    virtual ~Surroundings() = default;
+    virtual ~Environment() = default;
 
     /// No ground is nearer to the point than this. It is negative in the ground, and only there.
     virtual float clearance_px(Vec2 point) = 0;
     virtual Plane ground_near(Vec2 point) = 0;
     /// For a point just inside the ground or a platform.
-    virtual Finish finish_at(Vec2 /*point*/) { return {}; }
+    virtual SurfaceMaterial material_at(Vec2 /*point*/) { return {}; }
 
     /// The next two are asked only if these say so.
     virtual bool has_platforms() const { return false; }
@@ -105,7 +105,7 @@ public:
     virtual Medium medium_at(Vec2 /*centre*/, float /*radius_px*/, float /*density*/) { return {}; }
 
     /// In order of id.
-    virtual std::span<const Body> bodies() { return {}; }
+    virtual std::span<const CoupledBody> bodies() { return {}; }
     /// For a place among the bodies: its convex parts where they are now, clockwise on the screen.
     virtual std::vector<Polygon> parts_of(std::size_t /*body*/) { return {}; }
     virtual std::vector<Support> supports_of(std::size_t /*body*/) { return {}; }

@@ -9,20 +9,20 @@
 namespace rubble {
 
 /// A match as the pile sees it, for one tick.
-class PileSurroundings final : public pile::Surroundings {
+class PileEnvironment final : public pile::Environment {
 public:
-    PileSurroundings(const World& world, DistanceField& field, const PileBodies& bodies);
+    PileEnvironment(const World& world, DistanceField& field, const PileBodies& bodies);
 
     float clearance_px(Vec2 point) override { return field_.clearance_px(point); }
     pile::Plane ground_near(Vec2 point) override;
-    pile::Finish finish_at(Vec2 point) override;
+    pile::SurfaceMaterial material_at(Vec2 point) override;
 
     bool has_platforms() const override { return !world_.level().platforms.area().empty(); }
     bool has_media() const override { return !media_.empty(); }
     std::optional<float> platform_below(Vec2 point, float depth_px) override;
     pile::Medium medium_at(Vec2 centre, float radius_px, float density) override;
 
-    std::span<const pile::Body> bodies() override { return bodies_.bodies(); }
+    std::span<const pile::CoupledBody> bodies() override { return bodies_.bodies(); }
     std::vector<Polygon> parts_of(std::size_t body) override { return bodies_.parts_of(body); }
     std::vector<pile::Support> supports_of(std::size_t body) override { return bodies_.supports_of(body); }
 
