@@ -68,6 +68,7 @@ private:
         const std::string stem = options.client.name.empty() ? "bot" : options.client.name;
         options.client.name = fmt::format("{}-{}", stem, waiting_.front());
         options.client.connect.identity = random_key();
+        options.client.connect.exchange_seed = random_key();
         if (options.link) options.link->seed += waiting_.front();
         Member& member =
             members_.emplace_back(waiting_.front(), options, command_.commands, Bot(random_.next()), now);

@@ -119,6 +119,10 @@ void add_server_options(CLI::App& app, ClientCommand& command) {
                [&](const std::string& path) { client.connect.password = read_secret_file(path); });
     add_parsed(app, "--token-file", "FILE", "Holds a join token",
                [&](const std::string& path) { client.connect.token = read_secret_file(path); });
+    app.add_option("--identity", command.identity,
+                   "Holds the key by which servers know you; made if it is missing")
+        ->type_name("FILE")
+        ->excludes(bots);
     add_parsed(app, "--server-key", "HEX", "Speak only to the server that has this public key",
                [&](const std::string& text) { client.connect.pinned_key = parse_key(text); });
     add_parsed(app, "--link", "CONDITIONS",

@@ -20,6 +20,8 @@ struct ClientCommand {
     /// Empty when the target is a server.
     std::filesystem::path recording;
     LiveOptions live;
+    /// The file of the key to use, in place of the usual one.
+    std::filesystem::path identity;
     bool status = false;
     /// Each player sends these once it has joined.
     std::vector<TypedCommand> commands;

@@ -8,12 +8,26 @@
 #include "client/apps/modes.h"
 #include "client/apps/network_overlay.h"
 #include "client/apps/session.h"
+#include "client/io/keyring.h"
+#include "common/core/error.h"
 #include "common/core/text.h"
 
 namespace rubble {
 namespace {
 
 constexpr auto listening_interval = std::chrono::milliseconds(3);
+
+KeptKey key_for(const ClientCommand& command) {
+    if (!command.identity.empty()) return {read_or_make_key(command.identity)};
+    const ClientOptions& client = command.live.client;
+    try {
+        if (command.bots == 0 && client.needs_kept_key())
+            return take_kept_key(state_folder() / "client", client.name);
+    } catch (const InputError& error) {
+        log_line(fmt::format("{}; playing with a new key, which is not kept (see --identity)", error.what()));
+    }
+    return {random_key()};
+}
 
 /// The window's side of a live match.
 class MatchWindow {
@@ -88,7 +102,10 @@ private:
 }  // namespace
 
 int play_match(const ClientCommand& command) {
-    Session session(command.live, command.commands,
+    const KeptKey kept = key_for(command);
+    LiveOptions options = command.live;
+    options.client.connect.identity = kept.key;
+    Session session(options, command.commands,
                     command.bots > 0 ? std::optional(Bot(bot_seed(command))) : std::nullopt,
                     Instant::clock::now());
     Presenter presenter(session.live(), command);

@@ -72,6 +72,9 @@ void Session::log_state() const {
         log_line(fmt::format("joined {} as {}, on {}; server key {}", printable(address_),
                              printable(client.name()), printable(client.setup().level->name),
                              key_text(client.server_key().value_or(Key{}))));
+        if (!name_.empty() && client.name() != name_ && client.generation() == 1)
+            log_line(fmt::format("the server calls you {}, and not {}", printable(client.name()),
+                                 printable(name_)));
     } else if (client.state() == ClientState::reconnecting) {
         log_line(fmt::format("{} was cut off, and is connecting again", printable(client.name())));
     }

@@ -23,6 +23,9 @@ struct ClientOptions {
     /// 0 picks the smallest team.
     int team = 0;
     Encoding encoding = Encoding::packed;
+
+    /// A spectator has nothing to come back to but a token, and should leave the kept keys to players.
+    bool needs_kept_key() const { return !spectate || connect.token.has_value(); }
 };
 
 enum class ClientState : std::uint8_t {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <iterator>
 
+#include "client/io/keyring.h"
 #include "client/io/live_match.h"
 #include "client/io/replay_player.h"
 #include "client/library/datagram_queues.h"
@@ -33,6 +34,8 @@ struct LevelArt {
 
 /// A source, and all that the pointers given to the caller point into.
 struct RubbleClient {
+    /// Held until the live match has closed.
+    std::shared_ptr<void> key_lock;
     std::unique_ptr<rubble::Source> source;
     /// One of these is the source.
     rubble::LiveMatch* live = nullptr;
@@ -85,10 +88,10 @@ inline std::string text_or_empty(const char* text) {
     return text != nullptr ? text : "";
 }
 
-/// All but the address and the link.
-ClientOptions client_options(const RubbleOptions& given);
+/// The key for a caller who gives none. `folder` may be empty. Each kind of build defines this.
+KeptKey default_key(const std::string& folder, const std::string& name);
 /// The caller owns it.
-RubbleClient* new_client(const ClientOptions& options, std::unique_ptr<Transport> transport);
+RubbleClient* new_client(const RubbleOptions& given, std::unique_ptr<Transport> transport);
 RubbleClient* new_client(std::unique_ptr<ReplayPlayer> replay);
 
 const Source& match_of(const RubbleClient& client);

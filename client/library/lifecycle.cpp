@@ -103,6 +103,7 @@ int32_t rubble_poll(RubbleClient* client) {
             live_of(self).client().leave();
         }
         take_news(self);
+        if (self.live != nullptr && self.live->client().reason()) self.key_lock.reset();
         return static_cast<int32_t>(state_of(self));
     });
 }

@@ -22,8 +22,6 @@ void say_goodbye(LiveMatch& live) {
     live.advance(Instant::clock::now());
 }
 
-}  // namespace
-
 ClientOptions client_options(const RubbleOptions& given) {
     if (given.team < 0 || given.team > max_teams) throw InputError("a team is from 0 to {}", max_teams);
     if (std::isnan(given.timeout_s) || given.timeout_s < 0 || given.timeout_s > longest_timeout_s)
@@ -41,9 +39,27 @@ ClientOptions client_options(const RubbleOptions& given) {
     return options;
 }
 
-RubbleClient* new_client(const ClientOptions& options, std::unique_ptr<Transport> transport) {
+KeptKey key_of(const RubbleOptions& given, const ClientOptions& options) {
+    if (text_or_empty(given.identity).empty()) {
+        if (!options.needs_kept_key()) return {random_key()};
+        return default_key(text_or_empty(given.identity_folder), options.name);
+    }
+    try {
+        return {parse_key(given.identity)};
+    } catch (const InputError&) {
+        throw InputError("an identity is 64 hexadecimal digits");
+    }
+}
+
+}  // namespace
+
+RubbleClient* new_client(const RubbleOptions& given, std::unique_ptr<Transport> transport) {
+    ClientOptions options = client_options(given);
+    KeptKey kept = key_of(given, options);
+    options.connect.identity = kept.key;
     auto live = std::make_unique<LiveMatch>(options, std::move(transport), Instant::clock::now());
     auto client = std::make_unique<RubbleClient>();
+    client->key_lock = std::move(kept.lock);
     client->live = live.get();
     client->source = std::move(live);
     return client.release();
@@ -64,8 +80,7 @@ RubbleClient* rubble_connect_carried(const RubbleOptions* options, size_t size) 
     return guarded<RubbleClient*>(nullptr, [&] {
         auto queues = std::make_unique<DatagramQueues>();
         DatagramQueues* const lent = queues.get();
-        RubbleClient* client =
-            new_client(client_options(copy_in(options, size, "the options")), std::move(queues));
+        RubbleClient* client = new_client(copy_in(options, size, "the options"), std::move(queues));
         client->queues = lent;
         return client;
     });
@@ -100,6 +115,7 @@ int32_t rubble_take_datagram(RubbleClient* client, uint8_t* out, size_t capacity
 int32_t rubble_leave(RubbleClient* client) {
     return with_client(client, [](RubbleClient& self) {
         say_goodbye(live_of(self));
+        self.key_lock.reset();
         return 0;
     });
 }

@@ -68,6 +68,10 @@ typedef struct RubbleOptions {
     int32_t spectate;
     int32_t team;
     float timeout_s; /* for the server's first answer; 0 is 10 */
+    /* A secret key by which servers know this player again: 64 hexadecimal digits of your own random choice.
+     * Without it the library keeps one in `identity_folder`, or else among the user's own files. */
+    const char* identity;
+    const char* identity_folder;
 } RubbleOptions;
 
 /* Connects over UDP. rubble_poll() does the work, and gives RUBBLE_FAILED for an unknown host. */

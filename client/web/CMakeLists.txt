@@ -10,7 +10,7 @@ endif()
 
 # These folders need sockets, files or a font, so their other files are taken one by one.
 file(GLOB borrowed CONFIGURE_DEPENDS ../io/*.cpp ../library/*.cpp ../render/*.cpp)
-list(FILTER borrowed EXCLUDE REGEX "/(udp_[a-z]+|typeface|conversation)\\.cpp$")
+list(FILTER borrowed EXCLUDE REGEX "/(udp_[a-z]+|keyring|typeface|conversation)\\.cpp$")
 
 set(headers ${PROJECT_SOURCE_DIR}/client/library/rubble_client.h ${CMAKE_CURRENT_SOURCE_DIR}/module/page_calls.h)
 set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports.json)

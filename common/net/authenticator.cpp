@@ -15,6 +15,12 @@ void Authenticator::announce(Challenge& challenge) const {
 
 std::optional<DisconnectReason> Authenticator::judge(Handshake& handshake, const ResponseBody& body,
                                                      Instant now) {
+    handshake.has_identity = body.identity.public_key != Key{};
+    if (handshake.has_identity && !holds_in(body.identity, handshake.keys.transcript))
+        return DisconnectReason{DisconnectCode::protocol_error,
+                                "the identity's signature is not of this handshake"};
+    handshake.key_account = handshake.has_identity ? key_account("rubble account", body.identity.public_key)
+                                                   : key_account("rubble guest", handshake.header.client_key);
     if (token_key_ && !body.token.empty()) return judge_token(handshake, body);
     if (password_ && handshake.header.password_share != Key{}) return judge_password(handshake, body, now);
     if (password_) return DisconnectReason{DisconnectCode::password_required};
@@ -33,9 +39,13 @@ std::optional<DisconnectReason> Authenticator::judge_token(Handshake& handshake,
     if (!token->room.empty() && token->room != body.room) {
         return DisconnectReason{DisconnectCode::invalid_token, "it is for another room"};
     }
-    if (const auto reason = ledger_.objection(*token, handshake.header.client_key))
-        return DisconnectReason{*reason};
-    handshake.token = std::move(token);
+    // A backend may let people choose their names, and this one would be somebody else's account.
+    if (looks_like_key_account(token->name))
+        return DisconnectReason{DisconnectCode::invalid_token, "its name has the form of a key's account"};
+    TokenUse use{fingerprint("rubble token", token->id), handshake.key_account, token->expires_unix_s};
+    if (const auto reason = ledger_.objection(use)) return DisconnectReason{*reason};
+    handshake.token = std::move(use);
+    handshake.token_name = std::move(token->name);
     return std::nullopt;
 }
 

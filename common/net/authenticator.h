@@ -32,10 +32,14 @@ struct Handshake {
     std::uint16_t version = 0;
     ResponseHeader header;
     HandshakeKeys keys;
-    std::optional<JoinToken> token;
+    /// The key_account() of the client's identity, or else of its short-lived key.
+    std::string key_account;
+    bool has_identity = false;
+    std::optional<TokenUse> token;
+    std::string token_name;
 };
 
-/// Judges a request's password or token.
+/// Checks a response's identity, and its password or token.
 class Authenticator {
 public:
     Authenticator(const ListenerOptions& options, const Key& server_key);
@@ -43,7 +47,7 @@ public:
     /// Fills in what the server asks for.
     void announce(Challenge& challenge) const;
 
-    /// Returns why the client stays out, or else adds its token or its password's secret to the handshake.
+    /// Returns why the client stays out, or else adds what it has proven to the handshake.
     std::optional<DisconnectReason> judge(Handshake& handshake, const ResponseBody& body, Instant now);
 
     TokenLedger& ledger() { return ledger_; }

@@ -64,6 +64,8 @@ struct Connector::State {
             header.password_share = exchange.emplace(*options.password, Side::client).share();
         }
         keys = {transcript_of(offer, header), *lasting};
+        if (options.identity && !options.status_only)
+            body.identity = prove_identity(*options.identity, keys.transcript);
         if (exchange) {
             const std::optional<Key> secret = exchange->secret(offer.password_share, keys.transcript);
             if (!secret) return std::nullopt;
@@ -124,7 +126,7 @@ Connector::Connector(ConnectOptions options, Instant now) : state_(std::make_uni
         if (!options.pinned_key) options.pinned_key = claims.server_key;
         if (options.room.empty()) options.room = claims.room;
     }
-    state_->own_keys = exchange_keys(options.identity);
+    state_->own_keys = exchange_keys(options.exchange_seed);
     state_->options = std::move(options);
     state_->started = now;
     state_->next_send = now;

@@ -16,7 +16,7 @@ struct ConnectOptions {
     Endpoint server;
     /// Empty for the default room, or the one that the token names.
     std::string room;
-    /// The game's own greeting, which the server gets as Applicant::hello.
+    /// The game's own greeting, which the server gets as PendingConnection::hello.
     Bytes hello;
     std::optional<std::string> password;
     /// As `rubble-token mint` printed it.
@@ -25,15 +25,17 @@ struct ConnectOptions {
     std::optional<Key> pinned_key;
     /// Asks for the status and does not join. It ends with DisconnectCode::answered and the status as text.
     bool status_only = false;
-    /// A token belongs to the first identity that shows it, so connect again with the same options to come
-    /// back.
-    Key identity = random_key();
+    /// The secret seed of the key that says who this is: the same one gives the same account, and may use its
+    /// token again. Without one, `exchange_seed` stands in for it.
+    std::optional<Key> identity = random_key();
+    /// The seed of the key that encrypts. It is never stored.
+    Key exchange_seed = random_key();
     Duration timeout = std::chrono::seconds(10);
     VersionRange versions;
     ConnectionLimits limits = client_side_limits;
 };
 
-/// The client's side of the handshake. It ends with a connection or an ending.
+/// The client's side of the handshake. It ends with a connection or a reason.
 class Connector {
 public:
     /// Throws InputError if the room's name, the greeting or the token is too long or malformed.

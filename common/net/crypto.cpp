@@ -6,6 +6,21 @@
 #include <sodium.h>
 
 namespace rubble {
+namespace {
+
+struct SigningKeys {
+    Key public_key{};
+    std::array<std::uint8_t, crypto_sign_SECRETKEYBYTES> secret_key{};
+};
+
+SigningKeys signing_keys(const Key& seed) {
+    start_sodium();
+    SigningKeys keys;
+    crypto_sign_seed_keypair(keys.public_key.data(), keys.secret_key.data(), seed.data());
+    return keys;
+}
+
+}  // namespace
 
 void start_sodium() {
     static const int status = sodium_init();
@@ -58,6 +73,23 @@ std::optional<SharedKeys> exchange_as_server(const ExchangeKeys& own, const Key&
         crypto_kx_server_session_keys(shared.to_server.data(), shared.to_client.data(), own.public_key.data(),
                                       own.secret_key.data(), client.data());
     return status == 0 ? std::optional(shared) : std::nullopt;
+}
+
+Key signing_public_key(const Key& seed) {
+    return signing_keys(seed).public_key;
+}
+
+Signature sign(ByteView message, const Key& seed) {
+    Signature signature{};
+    crypto_sign_detached(signature.data(), nullptr, message.data(), message.size(),
+                         signing_keys(seed).secret_key.data());
+    return signature;
+}
+
+bool is_signed_by(const Key& public_key, ByteView message, const Signature& signature) {
+    start_sodium();
+    return crypto_sign_verify_detached(signature.data(), message.data(), message.size(), public_key.data()) ==
+           0;
 }
 
 void append_sealed(Bytes& datagram, ByteView plain, const Key& key, const SealNonce& nonce) {

@@ -49,6 +49,12 @@ struct SharedKeys {
 std::optional<SharedKeys> exchange_as_client(const ExchangeKeys& own, const Key& server);
 std::optional<SharedKeys> exchange_as_server(const ExchangeKeys& own, const Key& client);
 
+/// Ed25519, with a key pair given by its seed.
+using Signature = std::array<std::uint8_t, 64>;
+Key signing_public_key(const Key& seed);
+Signature sign(ByteView message, const Key& seed);
+bool is_signed_by(const Key& public_key, ByteView message, const Signature& signature);
+
 /// Appends `plain` under ChaCha20-Poly1305 (IETF), and authenticates what `datagram` already holds with it.
 void append_sealed(Bytes& datagram, ByteView plain, const Key& key, const SealNonce& nonce);
 

@@ -24,6 +24,10 @@ Key request_key(const HandshakeKeys& keys) {
     return digest({keys.lasting.to_server, keys.transcript});
 }
 
+Key identity_claim(const Key& transcript) {
+    return digest({bytes_of("rubble identity"), transcript});
+}
+
 Key reply_key(const HandshakeKeys& keys) {
     return digest({keys.lasting.to_client, keys.transcript});
 }
@@ -70,12 +74,21 @@ Key transcript_of(const Challenge& challenge, const ResponseHeader& header) {
     return digest({bytes_of("rubble handshake"), record_bytes(challenge), record_bytes(header)});
 }
 
+IdentityProof prove_identity(const Key& seed, const Key& transcript) {
+    return {signing_public_key(seed), sign(identity_claim(transcript), seed)};
+}
+
+bool holds_in(const IdentityProof& proof, const Key& transcript) {
+    return is_signed_by(proof.public_key, identity_claim(transcript), proof.signature);
+}
+
 Bytes write_response(const ResponseHeader& header, const ResponseBody& body, const HandshakeKeys& keys) {
     Bytes plain;
     put_fields(plain, static_cast<std::uint8_t>(body.status_only), body.password_proof);
     put_counted<std::uint8_t>(plain, bytes_of(body.room));
     put_counted<std::uint16_t>(plain, body.token);
     put_counted<std::uint16_t>(plain, body.hello);
+    if (body.identity.public_key != Key{}) put_fields(plain, body.identity);
 
     Bytes datagram;
     put_fields(datagram, DatagramType::request, header);
@@ -102,6 +115,7 @@ std::optional<ResponseBody> read_request_body(ByteView datagram, const Handshake
     body.room = text_of(reader.counted<std::uint8_t>());
     put_bytes(body.token, reader.counted<std::uint16_t>());
     put_bytes(body.hello, reader.counted<std::uint16_t>());
+    if (reader.rest().size() >= sizeof(IdentityProof)) reader.read(body.identity);
     if (!reader.ok()) return std::nullopt;
     return body;
 }

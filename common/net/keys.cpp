@@ -1,6 +1,15 @@
 #include "common/net/keys.h"
 
+#include <cerrno>
+#include <system_error>
+
+#include <fcntl.h>
 #include <sodium.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#ifdef _WIN32
+#include <io.h>
+#endif
 
 #include "common/core/error.h"
 #include "common/core/files.h"
@@ -8,6 +17,12 @@
 #include "common/net/crypto.h"
 
 namespace rubble {
+namespace {
+
+constexpr std::string_view key_account_prefix = "key:";
+constexpr std::size_t fingerprint_digits = 32;
+
+}  // namespace
 
 Key random_key() {
     return random_bytes<sizeof(Key)>();
@@ -20,6 +35,19 @@ Key server_public_key(const Key& seed) {
 std::string key_text(const Key& key) {
     std::array<char, 2 * sizeof(Key) + 1> text{};
     return sodium_bin2hex(text.data(), text.size(), key.data(), key.size());
+}
+
+std::string fingerprint(std::string_view purpose, ByteView bytes) {
+    return key_text(digest({bytes_of(purpose), bytes})).substr(0, fingerprint_digits);
+}
+
+std::string key_account(std::string_view purpose, const Key& key) {
+    return std::string(key_account_prefix) + fingerprint(purpose, key);
+}
+
+bool looks_like_key_account(std::string_view name) {
+    return name.starts_with(key_account_prefix) &&
+           name.size() == key_account_prefix.size() + fingerprint_digits;
 }
 
 Key parse_key(std::string_view text) {
@@ -60,6 +88,25 @@ Key read_key_file(const std::filesystem::path& path) {
     } catch (const InputError& error) {
         throw InputError("{}: {}", path.string(), error.what());
     }
+}
+
+void write_key_file(const std::filesystem::path& path, const Key& key) {
+    const std::string line = key_text(key) + "\n";
+#ifdef _WIN32
+    const int file = _wopen(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_BINARY, S_IREAD | S_IWRITE);
+    const auto flush_to_disk = _commit;
+#else
+    const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    const auto flush_to_disk = fsync;
+#endif
+    const bool written = file >= 0 &&
+                         write(file, line.data(), static_cast<unsigned>(line.size())) == std::ssize(line) &&
+                         flush_to_disk(file) == 0;
+    const std::string problem = std::generic_category().message(errno);
+    if (file >= 0) close(file);
+    std::error_code ignored;
+    if (file >= 0 && !written) std::filesystem::remove(path, ignored);
+    if (!written) throw InputError("{}: cannot save a new key: {}", path.string(), problem);
 }
 
 }  // namespace rubble

@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <string>
 
+#include "common/core/bytes.h"
+
 namespace rubble {
 
 /// A public key, or the secret seed of a pair.
@@ -18,6 +20,14 @@ Key server_public_key(const Key& seed);
 
 /// 64 hexadecimal digits.
 std::string key_text(const Key& key);
+
+/// 32 hexadecimal digits of a hash, which name the bytes and do not give them away. `purpose` keeps different
+/// kinds of thing apart.
+std::string fingerprint(std::string_view purpose, ByteView bytes);
+
+/// The account of whoever has shown that they hold a key: "key:" and its fingerprint.
+std::string key_account(std::string_view purpose, const Key& key);
+bool looks_like_key_account(std::string_view name);
 
 /// Throws InputError, which does not quote the text.
 Key parse_key(std::string_view text);

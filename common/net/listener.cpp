@@ -35,7 +35,8 @@ struct Listener::State {
     RateLimit requests{500, 1000};
     std::map<std::pair<std::uint32_t, std::array<std::uint8_t, 16>>, AnsweredRequest> answered;
 
-    std::unordered_map<ConnectionId, std::optional<TokenId>> live;
+    /// Each open connection, with its token's fingerprint.
+    std::unordered_map<ConnectionId, std::optional<std::string>> live;
     ListenerStats stats;
 
     Arrival drop(Drop cause) {
@@ -113,11 +114,17 @@ struct Listener::State {
             refuse(*handshake, *objection, out);
             return {};
         }
-        PendingConnection pending{from, std::move(body->room), std::move(body->hello), std::nullopt,
-                                  handshake};
-        if (handshake->token && !handshake->token->name.empty())
-            pending.certified_name = handshake->token->name;
-        return pending;
+        const bool is_named = !handshake->token_name.empty();
+        return PendingConnection{
+            .from = from,
+            .room = std::move(body->room),
+            .hello = std::move(body->hello),
+            .certified_name = is_named ? std::optional(handshake->token_name) : std::nullopt,
+            .handshake = handshake,
+            .account = is_named ? handshake->token_name : handshake->key_account,
+            .is_guest = !is_named && !handshake->has_identity,
+            .token = handshake->token,
+            .unix_time_s = authenticator.ledger().unix_time()};
     }
 
     void reply(const Handshake& handshake, const Reply& content, Outbox& out) {
@@ -162,12 +169,11 @@ Arrival Listener::receive(const Endpoint& from, ByteView datagram, Instant now, 
 Connection Listener::accept(const PendingConnection& pending, Instant now, Outbox& out) {
     const Handshake& handshake = *pending.handshake;
     const ConnectionId id = state_->unused_id();
-    std::optional<TokenId>& token_id = state_->live[id];
+    std::optional<std::string>& token = state_->live[id];
     if (handshake.token) {
-        token_id = handshake.token->id;
+        token = handshake.token->token;
         // The token's earlier connection hears nothing more, and so times out.
-        const auto earlier =
-            state_->authenticator.ledger().claim(*handshake.token, handshake.header.client_key, id);
+        const auto earlier = state_->authenticator.ledger().claim(*handshake.token, id);
         if (earlier) state_->live.erase(*earlier);
     }
     ++state_->stats.accepted;
@@ -196,6 +202,10 @@ void Listener::release(ConnectionId id) {
 
 void Listener::set_unix_time(std::int64_t seconds) {
     state_->authenticator.ledger().set_unix_time(seconds);
+}
+
+void Listener::restore(const TokenUse& use, bool was_playing) {
+    state_->authenticator.ledger().restore(use, was_playing);
 }
 
 Key Listener::public_key() const {

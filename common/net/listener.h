@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "common/net/connection.h"
+#include "common/net/token_ledger.h"
 #include "common/net/versions.h"
 
 namespace rubble {
@@ -34,6 +35,14 @@ struct PendingConnection {
     /// The name that its token binds it to. It overrides any name in `hello`.
     std::optional<std::string> certified_name;
     std::shared_ptr<const Handshake> handshake;
+    /// Who it is: its token's name, or else the key_account() of a key that it has proven.
+    std::string account;
+    /// It has shown neither an identity nor a token with a name, so `account` may not outlast this
+    /// connection.
+    bool is_guest = false;
+    std::optional<TokenUse> token;
+    /// When it came, by the listener's calendar.
+    std::int64_t unix_time_s = 0;
     /// Set by the host. Its room then takes it only as a member who is coming back.
     bool during_drain = false;
 };
@@ -76,6 +85,8 @@ public:
 
     /// Tokens expire by the calendar, which the listener cannot read.
     void set_unix_time(std::int64_t seconds);
+    /// As TokenLedger::restore(). Set the time first.
+    void restore(const TokenUse& use, bool was_playing);
 
     Key public_key() const;
     const ListenerStats& stats() const;

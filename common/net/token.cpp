@@ -13,24 +13,11 @@ namespace {
 /// It begins the signed bytes, so that a key's other signatures cannot pass as tokens.
 constexpr std::array<char, 4> token_magic{'R', 'B', 'T', '1'};
 constexpr int token_base64 = sodium_base64_VARIANT_URLSAFE_NO_PADDING;
-using TokenSignature = std::array<std::uint8_t, crypto_sign_BYTES>;
-
-struct SigningKeys {
-    Key public_key{};
-    std::array<std::uint8_t, crypto_sign_SECRETKEYBYTES> secret_key{};
-};
-
-SigningKeys signing_keys(const Key& seed) {
-    start_sodium();
-    SigningKeys keys;
-    crypto_sign_seed_keypair(keys.public_key.data(), keys.secret_key.data(), seed.data());
-    return keys;
-}
 
 }  // namespace
 
 Key token_public_key(const Key& signing_seed) {
-    return signing_keys(signing_seed).public_key;
+    return signing_public_key(signing_seed);
 }
 
 std::string mint_token(JoinToken token, const Key& signing_seed) {
@@ -42,10 +29,7 @@ std::string mint_token(JoinToken token, const Key& signing_seed) {
     put_fields(bytes, token_magic, token.id, token.expires_unix_s, token.server_key.value_or(Key{}));
     put_counted<std::uint8_t>(bytes, bytes_of(token.name));
     put_counted<std::uint8_t>(bytes, bytes_of(token.room));
-    TokenSignature signature{};
-    crypto_sign_detached(signature.data(), nullptr, bytes.data(), bytes.size(),
-                         signing_keys(signing_seed).secret_key.data());
-    put_fields(bytes, signature);
+    put_fields(bytes, sign(bytes, signing_seed));
 
     std::vector<char> text(sodium_base64_encoded_len(bytes.size(), token_base64));
     return sodium_bin2base64(text.data(), text.size(), bytes.data(), bytes.size(), token_base64);
@@ -72,7 +56,7 @@ std::optional<JoinToken> read_token(ByteView bytes) {
     if (server_key != Key{}) token.server_key = server_key;
     token.name = text_of(reader.counted<std::uint8_t>());
     token.room = text_of(reader.counted<std::uint8_t>());
-    if (magic != token_magic || reader.rest().size() != sizeof(TokenSignature) ||
+    if (magic != token_magic || reader.rest().size() != sizeof(Signature) ||
         token.name.size() > max_token_field_bytes || token.room.size() > max_token_field_bytes) {
         return std::nullopt;
     }
@@ -80,14 +64,11 @@ std::optional<JoinToken> read_token(ByteView bytes) {
 }
 
 std::optional<JoinToken> verify_token(ByteView bytes, const Key& public_key) {
-    start_sodium();
     std::optional<JoinToken> token = read_token(bytes);
     if (!token) return std::nullopt;
-    const std::size_t signed_bytes = bytes.size() - sizeof(TokenSignature);
-    if (crypto_sign_verify_detached(&bytes[signed_bytes], bytes.data(), signed_bytes, public_key.data()) !=
-        0) {
+    const auto signature = FieldReader(bytes.last(sizeof(Signature))).field<Signature>();
+    if (!is_signed_by(public_key, bytes.first(bytes.size() - sizeof(Signature)), signature))
         return std::nullopt;
-    }
     return token;
 }
 

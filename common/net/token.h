@@ -12,7 +12,7 @@ inline constexpr std::size_t max_token_field_bytes = 64;
 
 using TokenId = std::array<std::uint8_t, 16>;
 
-/// A backend's leave for one client to join. What is empty or absent is not restricted.
+/// A backend's permission for one client to join. What is empty or absent is not restricted.
 struct JoinToken {
     TokenId id{};
     std::int64_t expires_unix_s = 0;

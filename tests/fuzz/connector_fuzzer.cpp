@@ -14,7 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         read_token(input);
     }
 
-    Connector connector({.password = "sesame", .identity = {1}}, {});
+    Connector connector({.password = "sesame", .identity = Key{4}, .exchange_seed = {1}}, {});
     Outbox out;
     connector.flush({}, out);
     connector.receive(input, {});

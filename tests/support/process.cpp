@@ -85,7 +85,9 @@ std::string TemporaryFolder::write(std::string_view name, std::string_view text)
 
 Process::Process(const std::vector<std::string>& arguments, const std::vector<std::string>& variables)
     : name_(arguments.at(0)), output_file_(open_capture_file()), log_file_(open_capture_file()) {
-    const std::vector<std::string> environment = environment_with(variables);
+    std::vector<std::string> changes{"XDG_STATE_HOME=" + state_.path().string()};
+    changes.insert(changes.end(), variables.begin(), variables.end());
+    const std::vector<std::string> environment = environment_with(changes);
     const std::vector<char*> argument_pointers = exec_pointers(arguments);
     const std::vector<char*> environment_pointers = exec_pointers(environment);
     pid_ = fork();

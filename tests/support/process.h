@@ -58,6 +58,8 @@ public:
 private:
     [[noreturn]] void fail(const std::string& what) const;
 
+    /// Its $XDG_STATE_HOME unless it is given one, so that each client is another person.
+    TemporaryFolder state_;
     std::string name_;
     int output_file_;
     int log_file_;

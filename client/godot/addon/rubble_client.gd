@@ -37,6 +37,10 @@ const Picture := preload("picture.gd")
 @export var token: String = ""
 ## 64 hexadecimal digits, to pin the server.
 @export var server_key: String = ""
+## Where the keys are kept by which servers know this player again.
+@export var identity_folder: String = "user://rubble"
+## A secret key of 64 hexadecimal digits, in place of a kept one.
+@export var identity: String = ""
 ## A simulated network, such as "rtt=150,loss=5".
 @export var link: String = ""
 @export var spectate: bool = false
@@ -92,8 +96,11 @@ func _notification(what: int) -> void:
 func join() -> bool:
 	close()
 	_is_live = true
+	var folder: String = ProjectSettings.globalize_path(identity_folder)
 	return _start(
-		_connect_to(address, player_name, room, password, token, server_key, link, spectate, team, timeout_s)
+		_connect_to(
+			address, player_name, room, password, token, server_key, link, identity, folder, spectate, team, timeout_s
+		)
 	)
 
 

@@ -53,9 +53,9 @@ Variant meshes(Handle& client, Arguments /*none*/) {
 }
 
 Variant connect_to(Handle& client, Arguments arguments) {
-    std::array<std::string, 7> texts;
+    std::array<std::string, 9> texts;
     std::ranges::transform(arguments.first(texts.size()), texts.begin(), &Variant::text);
-    const auto& [address, name, room, password, token, server_key, link] = texts;
+    const auto& [address, name, room, password, token, server_key, link, identity, identity_folder] = texts;
     const RubbleOptions options{.address = address.c_str(),
                                 .name = name.c_str(),
                                 .room = room.c_str(),
@@ -63,9 +63,11 @@ Variant connect_to(Handle& client, Arguments arguments) {
                                 .token = token.c_str(),
                                 .server_key = server_key.empty() ? nullptr : server_key.c_str(),
                                 .link = link.c_str(),
-                                .spectate = arguments[7].boolean(),
-                                .team = clamped(arguments[8]),
-                                .timeout_s = static_cast<float>(arguments[9].real())};
+                                .spectate = arguments[9].boolean(),
+                                .team = clamped(arguments[10]),
+                                .timeout_s = static_cast<float>(arguments[11].real()),
+                                .identity = identity.c_str(),
+                                .identity_folder = identity_folder.c_str()};
     client.reset(rubble_connect(&options, sizeof options));
     return client != nullptr;
 }
@@ -188,6 +190,8 @@ const std::vector<Method>& methods() {
           {"token", string},
           {"server_key", string},
           {"link", string},
+          {"identity", string},
+          {"identity_folder", string},
           {"spectate", boolean},
           {"team", integer},
           {"timeout_s", real}},

@@ -56,7 +56,23 @@ bool needs_lookup(const std::string& address) {
     return server.port != 0 && !server.host.empty() && !parse_address(server.host);
 }
 
+/// As char8_t a path is UTF-8 on every system, where plain char would be in Windows' code page.
+std::filesystem::path utf8_path(std::string_view text) {
+    return std::u8string(text.begin(), text.end());
+}
+
 }  // namespace
+
+KeptKey default_key(const std::string& folder, const std::string& name) {
+    if (!folder.empty()) return take_kept_key(utf8_path(folder), name);
+    try {
+        return take_kept_key(state_folder() / "library", name);
+    } catch (const InputError&) {
+        // A game must still start where nothing can be written.
+        return {random_key()};
+    }
+}
+
 }  // namespace rubble
 
 using namespace rubble;
@@ -64,20 +80,17 @@ using namespace rubble;
 RubbleClient* rubble_connect(const RubbleOptions* options, size_t size) {
     return guarded<RubbleClient*>(nullptr, [&] {
         const RubbleOptions given = copy_in(options, size, "the options");
-        const ClientOptions client = client_options(given);
+
         const std::string address = &required(given.address, "the address");
         std::optional<NetworkConditions> link;
         if (!text_or_empty(given.link).empty()) link = parse_network_conditions(given.link);
-        if (needs_lookup(address)) return new_client(client, std::make_unique<PendingSocket>(address, link));
-        return new_client(client, std::make_unique<UdpSocket>(address, link, Instant::clock::now()));
+        if (needs_lookup(address)) return new_client(given, std::make_unique<PendingSocket>(address, link));
+        return new_client(given, std::make_unique<UdpSocket>(address, link, Instant::clock::now()));
     });
 }
 
 RubbleClient* rubble_open_recording(const char* path) {
     return guarded<RubbleClient*>(nullptr, [&] {
-        // As char8_t it is UTF-8 on every system, where plain char would be in Windows' code page.
-        const std::string_view text = &required(path, "the path");
-        const std::filesystem::path file(std::u8string(text.begin(), text.end()));
-        return new_client(std::make_unique<ReplayPlayer>(file));
+        return new_client(std::make_unique<ReplayPlayer>(utf8_path(&required(path, "the path"))));
     });
 }

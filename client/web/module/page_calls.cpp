@@ -35,6 +35,11 @@ std::int32_t with_screen(RubbleScreen* screen, Body body) noexcept {
 }
 
 }  // namespace
+/// The module has no files. The package keeps the keys, and passes one in.
+KeptKey default_key(const std::string& /*folder*/, const std::string& /*name*/) {
+    return {random_key()};
+}
+
 }  // namespace rubble
 
 using namespace rubble;

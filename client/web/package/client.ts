@@ -1,6 +1,7 @@
-import {Transport, Dial} from './transport.js';
+import {KeyLease} from './keyring.js';
 import {Module} from './module.js';
 import * as C from './structs.js';
+import {Dial, Transport} from './transport.js';
 
 export type ConnectOptions = Partial<Omit<C.Options, 'address' | 'link'>> & {
   /** A WebSocket's URL, such as `wss://example.org/play`. In Node, also `HOST:PORT` for UDP. */
@@ -24,6 +25,7 @@ export class Client {
   /** @internal Runs after each poll and seek, the client's own too. */
   afterPoll?: () => void;
   private transport?: Transport;
+  private lease?: KeyLease;
   private timer?: number;
   private polledAt = 0;
   private fault?: unknown;
@@ -33,9 +35,13 @@ export class Client {
   private constructor(/** @internal */ readonly module: Module, private address: number) {}
 
   /** @internal */
-  static connect(module: Module, options: ConnectOptions, dial: Dial): Client {
-    const client = new Client(module, module.made(module.pass('Options', options, module.c._rubble_connect_carried)));
+  static connect(module: Module, options: ConnectOptions, dial: Dial, takeKey: () => KeyLease | undefined): Client {
+    const client = new Client(module, 0);
+    // A spectator has nothing to come back to but a token, and leaves the kept keys to players.
+    if (!options.identity && (!options.spectate || options.token)) client.lease = takeKey();
     try {
+      const keyed = {...options, identity: options.identity || client.lease?.key};
+      client.address = module.made(module.pass('Options', keyed, module.c._rubble_connect_carried));
       client.transport = dial(datagram => client.receive(datagram));
     } catch (error) {
       client.close();
@@ -57,15 +63,18 @@ export class Client {
   /** Moves the match on to the present. Call it before drawing each frame. It never waits. */
   poll(): C.State {
     if (this.fault) throw this.fault;
-    const state = this.call('_rubble_poll');
+    const state = C.enums.State[this.call('_rubble_poll')] as C.State;
+    if (state === 'ended' || state === 'failed') this.lease?.release();
+    else this.lease?.renew();
     this.flush();
     this.gather();
     this.polledAt = performance.now();
-    return C.enums.State[state] as C.State;
+    return state;
   }
 
   /** Says goodbye, and frees the client. */
   close(): void {
+    this.lease?.release();
     if (this.address === 0) return;
     clearInterval(this.timer);
     if (this.transport) {

@@ -1,7 +1,8 @@
 // The package's entry in a browser.
-import {WebSocketTransport} from './transport.js';
 import {Client, ConnectOptions} from './client.js';
+import {attempt, KeyLease, randomHex} from './keyring.js';
 import {Module} from './module.js';
+import {WebSocketTransport} from './transport.js';
 
 export * from './types.js';
 
@@ -21,9 +22,26 @@ export function loadModule(): Promise<Module> {
   });
 }
 
+/** From localStorage. A tab asks for the key that it had before, so that a reload changes nothing. */
+function takeKey(player: string): KeyLease {
+  const prefix = 'rubble.keys.';
+  const lease = KeyLease.take({
+    owner: randomHex(8),
+    names: () => Object.keys(localStorage).filter(name => name.startsWith(prefix)).map(name => name.slice(prefix.length)),
+    read: name => localStorage.getItem(prefix + name) ?? undefined,
+    write: (name, text) => localStorage.setItem(prefix + name, text),
+    remove: name => localStorage.removeItem(prefix + name),
+    isGone: () => false,
+  }, player, Number(sessionStorage.getItem(prefix + player)));
+  sessionStorage.setItem(prefix + player, String(lease.number));
+  addEventListener('pagehide', () => lease.suspend());
+  return lease;
+}
+
 /** Starts to join a match. `poll()` tells how that goes. */
 export async function connect(options: ConnectOptions): Promise<Client> {
-  return Client.connect(await loadModule(), options, receive => new WebSocketTransport(options.address, receive));
+  return Client.connect(await loadModule(), options, receive => new WebSocketTransport(options.address, receive),
+    () => attempt(() => takeKey(options.name ?? '')));
 }
 
 /** Plays the contents of a `.rubble` file, from its first tick. */

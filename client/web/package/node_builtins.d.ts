@@ -13,3 +13,31 @@ declare module 'node:dns/promises' {
 declare module 'node:fs/promises' {
   export function readFile(path: URL): Promise<Uint8Array>;
 }
+
+declare module 'node:fs' {
+  export function existsSync(path: string): boolean;
+  export function mkdirSync(path: string, options: {recursive: boolean}): void;
+  export function readdirSync(path: string): string[];
+  export function readFileSync(path: string, encoding: 'utf8'): string;
+  export function rmSync(path: string, options: {force: boolean}): void;
+  export function writeFileSync(path: string, text: string, options: {mode: number}): void;
+}
+
+declare module 'node:os' {
+  export function homedir(): string;
+}
+
+declare module 'node:path' {
+  export function isAbsolute(path: string): boolean;
+  export function join(...parts: string[]): string;
+}
+
+declare module 'node:process' {
+  export const env: Record<string, string | undefined>;
+  export const pid: number;
+  export function kill(pid: number, signal: number): boolean;
+}
+
+declare module 'node:worker_threads' {
+  export const threadId: number;
+}

@@ -1,4 +1,5 @@
 // Whatever comes from a server goes in as text, so it is never read as markup.
+import {attempt} from '../package/keyring.js';
 
 export function byId<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
   return document.getElementById(id) as Kind;
@@ -37,10 +38,6 @@ export function clockText(ticks: number): string {
 
 /** A browser may forbid storage, and then nothing is remembered. */
 export function remembered(key: string, value?: string): string {
-  try {
-    if (value !== undefined) localStorage.setItem(`rubble.${key}`, value);
-    return localStorage.getItem(`rubble.${key}`) ?? '';
-  } catch {
-    return value ?? '';
-  }
+  if (value !== undefined) attempt(() => localStorage.setItem(`rubble.${key}`, value));
+  return value ?? attempt(() => localStorage.getItem(`rubble.${key}`)) ?? '';
 }

@@ -6,6 +6,7 @@ const advice = new Map([
   ['match_ended', 'The match is over.'],
   ['password_required', 'This server needs a password.'],
   ['token_required', 'This server needs a join token. Ask whoever sent you the link.'],
+  ['used_token', 'This link has been used in another tab or browser. Ask for a new one.'],
   ['no_such_room', 'This server has no room of that name. Leave it empty for the first room.'],
   ['no_answer', 'The server does not answer. Check your connection, and try again.'],
   ['draining', 'The server is about to stop, and takes no new players.'],

@@ -1,6 +1,8 @@
 // The lobby, and the way from it into a match and back.
+// A page that is unloaded says no goodbye, since it cannot tell a reload from a closed tab. So its character waits.
 import {connect, loadModule, openRecording} from '../package/index.js';
 import {Client} from '../package/client.js';
+import {attempt} from '../package/keyring.js';
 import {Status} from '../package/structs.js';
 import {byId, remembered} from './dom.js';
 import {endingOf, sentence} from './endings.js';
@@ -12,6 +14,9 @@ const notBackYet = [...lostServer, 'no_answer', 'draining'];
 const rejoinPatienceMs = 120_000;
 const rejoinGapMs = 1000;
 const maxRecordingBytes = 1 << 30;
+const formFields = ['name', 'room', 'password', 'token'];
+/** In sessionStorage, while this tab is in a match or on its way to one. */
+const joinedKey = 'rubble.joined';
 
 /** For the browser's console, and for tests. */
 export let session: Session | undefined;
@@ -35,7 +40,22 @@ function showLobby(state: string, notice = '', doing = '', progress = 0): void {
   else byId('progress').removeAttribute('value');
 }
 
+function rememberForReload(seat: SeatName): void {
+  const joined = {link: location.href, seat, values: formFields.map(id => field(id).value)};
+  attempt(() => sessionStorage.setItem(joinedKey, JSON.stringify(joined)));
+}
+
+/** Goes back to the match that a reload took this tab from, unless its link has been changed. */
+function rejoinAfterReload(): boolean {
+  const joined = attempt(() => JSON.parse(sessionStorage.getItem(joinedKey) ?? ''));
+  if (joined?.link !== location.href) return false;
+  formFields.forEach((id, place) => field(id).value = joined.values[place]);
+  join(joined.seat);
+  return true;
+}
+
 function leave(notice = ''): void {
+  attempt(() => sessionStorage.removeItem(joinedKey));
   wish++;
   session?.close();
   session = undefined;
@@ -70,6 +90,7 @@ function join(seat: SeatName): void {
   remembered('name', name);
   const options = {address, name, room, token, password: field('password').value, spectate: seat === 'spectator'};
   void begin(seat, connectingText(), () => connect(options));
+  rememberForReload(seat);
 }
 
 function watch(file: File | undefined): void {
@@ -91,6 +112,7 @@ function end({client, seatName}: Session, hadMatch: boolean): void {
   if (performance.now() < rejoinUntil && notBackYet.includes(reason)) {
     const mine = wish;
     showLobby('connecting', '', connectingText());
+    rememberForReload(seatName);
     setTimeout(() => mine === wish && join(seatName), rejoinGapMs);
   } else if (wrong) {
     (field(wrong).parentElement as HTMLElement).hidden = false;
@@ -123,7 +145,7 @@ function readLink(): void {
   // What follows # is sent to no server, so it is the place for a secret.
   const given = new URLSearchParams(`${location.search}&${location.hash.slice(1)}`);
   field('name').value ||= remembered('name');
-  for (const id of ['name', 'room', 'password', 'token']) field(id).value = given.get(id) ?? field(id).value;
+  for (const id of formFields) field(id).value = given.get(id) ?? field(id).value;
 }
 
 byId('join').addEventListener('submit', event => {
@@ -141,11 +163,10 @@ addEventListener('drop', event => {
   event.preventDefault();
   watch(event.dataTransfer?.files[0]);
 });
-addEventListener('pagehide', () => leave());
 addEventListener('pointerdown', ({pointerType}) => document.body.classList.toggle('touched', pointerType === 'touch'), true);
 document.body.classList.toggle('touched', matchMedia('(pointer: coarse)').matches);
 
 readLink();
-showLobby('starting', '', 'Loading…');
+if (!rejoinAfterReload()) showLobby('starting', '', 'Loading…');
 loadModule().then(() => wish === 0 && showLobby('lobby'), error => fail(`the game cannot start in this browser: ${error}`));
 frame();

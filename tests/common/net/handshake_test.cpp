@@ -70,6 +70,48 @@ TEST(Handshake, AStatusQueryNeedsNoPasswordAndJoinsNobody) {
     EXPECT_EQ(pair.listener.stats().accepted, 0U);
 }
 
+TEST(Identity, GivesOneAccountOnEveryServerAndIsNeverSentInTheClear) {
+    const Key identity = random_key();
+    WirePair first;
+    WirePair second;
+    first.captures = true;
+    ASSERT_EQ(first.connect({.identity = identity}), std::nullopt);
+    ASSERT_EQ(second.connect({.identity = identity}), std::nullopt);
+    EXPECT_EQ(first.last_pending->account, second.last_pending->account);
+    EXPECT_TRUE(looks_like_key_account(first.last_pending->account));
+    ASSERT_EQ(second.connect(), std::nullopt);
+    EXPECT_NE(first.last_pending->account, second.last_pending->account);
+    const Key public_key = signing_public_key(identity);
+    for (const Bytes& datagram : first.heard_by_server)
+        EXPECT_EQ(text_of(datagram).find(text_of(public_key)), std::string::npos);
+}
+
+/// Shakes hands step by step, with the proof that `prove` makes of the transcript. True if it is let in.
+bool gets_in_with(WirePair& pair, const std::function<IdentityProof(const Key&)>& prove) {
+    const Endpoint from = pair.network.endpoint_of(0);
+    const ConnectRequest request{.nonce = random_bytes<16>()};
+    const Outbox answers = pair.deliver_to_server(from, write_connect_request(request));
+    const Challenge challenge = read_challenge(answers.at(0).bytes, request).value();
+    const ExchangeKeys own = exchange_keys(random_key());
+    const ResponseHeader header{request, challenge.cookie, own.public_key};
+    const HandshakeKeys keys{transcript_of(challenge, header),
+                             *exchange_as_client(own, challenge.server_key)};
+    const Outbox replies =
+        pair.deliver_to_server(from, write_response(header, {.identity = prove(keys.transcript)}, keys));
+    return std::holds_alternative<Acceptance>(read_reply(replies.at(0).bytes, keys).value());
+}
+
+TEST(Identity, IsProvenOnlyByItsOwnSignatureOfThisHandshake) {
+    WirePair pair;
+    IdentityProof shown;
+    EXPECT_TRUE(
+        gets_in_with(pair, [&](const Key& transcript) { return shown = prove_identity({1}, transcript); }));
+    EXPECT_FALSE(gets_in_with(pair, [&](const Key&) { return shown; }));
+    EXPECT_FALSE(gets_in_with(pair, [&](const Key& transcript) {
+        return IdentityProof{shown.public_key, prove_identity({2}, transcript).signature};
+    }));
+}
+
 TEST(Password, OnlyTheRightOneGetsIn) {
     WirePair pair("", 1, {.password = "sesame"});
     EXPECT_EQ(pair.refusal_of({}), DisconnectCode::password_required);
@@ -113,6 +155,7 @@ struct Token : testing::Test {
 TEST_F(Token, BringsItsNameAndRoom) {
     ASSERT_EQ(pair.connect(holding({.expires_unix_s = 1001, .name = "ada", .room = "yard"})), std::nullopt);
     EXPECT_EQ(pair.last_pending->certified_name, "ada");
+    EXPECT_EQ(pair.last_pending->account, "ada");
     EXPECT_EQ(pair.last_pending->room, "yard");
 }
 
@@ -144,6 +187,24 @@ TEST_F(Token, ServesOneClientWhoMayComeBackForAMinute) {
     pair.listener.release(pair.server->id());
     pair.listener.set_unix_time(5120);
     EXPECT_EQ(pair.refusal_of(owner), DisconnectCode::expired_token);
+}
+
+TEST_F(Token, CannotNameTheAccountOfAKey) {
+    ASSERT_EQ(pair.connect(holding({.expires_unix_s = 2000})), std::nullopt);
+    EXPECT_EQ(pair.refusal_of(holding({.expires_unix_s = 2000, .name = pair.last_pending->account})),
+              DisconnectCode::invalid_token);
+}
+
+TEST_F(Token, BelongsToAnIdentityOrElseToTheKeyThatEncrypts) {
+    const ConnectOptions keyed = holding({.expires_unix_s = 2000});
+    ASSERT_EQ(pair.connect(keyed), std::nullopt);
+    EXPECT_EQ(pair.connect({.token = keyed.token, .identity = keyed.identity}), std::nullopt);
+
+    const ConnectOptions keyless{.token = holding({.expires_unix_s = 2000}).token, .identity = std::nullopt};
+    ASSERT_EQ(pair.connect(keyless), std::nullopt);
+    EXPECT_EQ(pair.connect(keyless), std::nullopt);
+    EXPECT_EQ(pair.refusal_of({.token = keyless.token, .identity = std::nullopt}),
+              DisconnectCode::used_token);
 }
 
 TEST_F(Token, KeepsOneConnectionAtATime) {
