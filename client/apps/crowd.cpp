@@ -67,7 +67,6 @@ private:
         LiveOptions options = command_.live;
         const std::string stem = options.client.name.empty() ? "bot" : options.client.name;
         options.client.name = fmt::format("{}-{}", stem, waiting_.front());
-        options.client.connect.identity = random_key();
         options.client.connect.exchange_seed = random_key();
         if (options.link) options.link->seed += waiting_.front();
         Member& member =

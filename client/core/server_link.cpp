@@ -12,6 +12,7 @@ constexpr std::chrono::seconds least_reconnect{5};
 
 ServerLink::ServerLink(ConnectOptions options, Hello hello, Instant now)
     : options_(std::move(options)), hello_(std::move(hello)) {
+    // By this a guest, who has no identity, is known again after a break.
     hello_.ticket = random_key();
     connect(now);
 }

@@ -26,9 +26,9 @@ struct ConnectOptions {
     /// Asks for the status and does not join. It ends with DisconnectCode::answered and the status as text.
     bool status_only = false;
     /// The secret seed of the key that says who this is: the same one gives the same account, and may use its
-    /// token again. Without one, `exchange_seed` stands in for it.
-    std::optional<Key> identity = random_key();
-    /// The seed of the key that encrypts. It is never stored.
+    /// token again. Without one the client is a guest, known only while it runs.
+    std::optional<Key> identity;
+    /// The seed of the key that encrypts. A guest's token belongs to it. It is never stored.
     Key exchange_seed = random_key();
     Duration timeout = std::chrono::seconds(10);
     VersionRange versions;

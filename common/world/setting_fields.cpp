@@ -66,6 +66,7 @@ std::span<const Field<Settings>> setting_fields() {
         {FIELD(network.bandwidth), 1'024, 32, 1'000'000, "kbit/s", "The most that snapshots to one client may take."},
         {FIELD(network.view_width), 0, 0, max_coordinate_px, "px", "A client is sent only what is near a view this wide; 0 is everything."},
         {FIELD(network.view_height), 0, 0, max_coordinate_px, "px", "The same for its height."},
+        {FIELD(network.open_spectating), 0, 0, 1, "", "With a view size, anyone may spectate, and not only those who bring a join token."},
         {FIELD(network.rewind), 0, 0, max_rewind_ticks * tick_seconds, "s", "How far back a hitscan shot or a player's ray is judged, to match what they saw."},
         {FIELD(network.predict_shots), 1, 0, 1, "", "Clients show their own shots and carves at once, and can work out their spread.", false, 0},
     });

@@ -84,6 +84,7 @@ struct NetworkSettings {
     int bandwidth;
     int view_width;
     int view_height;
+    bool open_spectating;
     double rewind;
     bool predict_shots;
     bool operator==(const NetworkSettings&) const = default;

@@ -107,6 +107,7 @@ private:
         line("player", toml_string(join.player));
         if (join.at) pixel_lines(*join.at);
         if (join.team != 0) line("team", join.team);
+        if (!join.account.empty()) line("account", toml_string(join.account));
     }
 
     void write_keys(const Leave& leave) { line("player", toml_string(leave.player)); }

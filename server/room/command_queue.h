@@ -12,8 +12,8 @@ inline constexpr int player_commands_per_s = 20;
 inline constexpr int player_command_burst = 60;
 inline constexpr std::size_t max_queued_player_commands = 256;
 
-/// One player's commands, from when they come until their turn. One that comes too soon waits, so none is
-/// lost or overtaken.
+/// One player's commands, from when they come until their turn. A command past the rate limit waits, so none
+/// is lost or overtaken.
 class CommandQueue {
 public:
     /// Throws an InputError that states the limit if too many are waiting.

@@ -19,7 +19,7 @@ public:
     /// that came too late for its own tick is added to this one.
     Input take(Tick now);
 
-    /// The least punctual arrival since the last call.
+    /// The timing of the input that came latest for its tick, since the last call.
     std::optional<InputTiming> take_timing() { return std::exchange(timing_, std::nullopt); }
 
 private:

@@ -32,10 +32,18 @@ void Member::read_messages(Match& match, Journal& journal) {
 }
 
 void Member::play(Match& match, Instant now) {
+    const bool is_watching = session && session->subscriber.watching();
+    if (is_watching && !greeting.empty()) {
+        const Event message{.tick = match.simulation().tick() + 1,
+                            .type = EventType::message,
+                            .player = name,
+                            .text = std::exchange(greeting, {})};
+        match.broadcast().collect({}, {&message, 1});
+    }
     if (spectator) return;
     if (!has_character) {
-        if (!session || !session->subscriber.watching()) return;
-        match.submit(Join{name, std::nullopt, team});
+        if (!is_watching) return;
+        match.submit(Join{name, std::nullopt, team, account});
         has_character = true;
         applied = {};
     }

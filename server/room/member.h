@@ -18,20 +18,21 @@ struct Member {
     std::string name;
     bool spectator = false;
     int team = 0;
-    /// How it is known again: by its ticket, or by its name if a token vouched for that or a recording left
-    /// it.
-    std::optional<Ticket> ticket;
-    bool certified = false;
-    bool unclaimed = false;
+    /// How it is known again. Empty for a character of a recording without accounts, which goes to the first
+    /// player of its name.
+    std::string account;
+    bool has_token = false;
+    /// To show to this member alone, once they have the match.
+    std::string greeting;
 
     std::optional<Session> session;
-    /// While it has no session. Unset until the room's first step, for one that a recording left.
+    /// While it has no session. For a player from before a restart, the room's first step sets it.
     std::optional<Instant> last_heard;
     std::optional<Endpoint> last_peer;
 
     bool has_character = false;
     InputQueue inputs;
-    /// What the simulation holds.
+    /// The input that the simulation holds.
     Input applied;
     CommandQueue commands;
 

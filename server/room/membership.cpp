@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "common/core/error.h"
+#include "common/core/text.h"
 #include "common/world/limits.h"
-#include "server/room/names.h"
 
 namespace rubble {
 namespace {
@@ -20,23 +20,57 @@ void retire(const Connection& connection, Journal& journal) {
     journal.finished_connections.push_back(connection.id());
 }
 
+std::string greeting_for(const std::string& wish, const std::string& name, bool is_back) {
+    if (name == wish) return "";
+    return is_back ? fmt::format("You are back as {}.", name)
+                   : fmt::format("The name {} is taken, so you are {}.", wish, name);
+}
+
+/// A view size hides what is far from each player, and a spectator could look there for them.
+std::optional<DisconnectReason> objection_to_spectator(const NetworkSettings& network, bool has_token) {
+    if (!has_view_size(network) || network.open_spectating || has_token) return std::nullopt;
+    return DisconnectReason{DisconnectCode::token_required,
+                            "to spectate a match with a view size, unless it sets network.open_spectating"};
+}
+
 }  // namespace
+
+std::optional<std::string> checked_name(std::string_view wish) {
+    const std::size_t first = wish.find_first_not_of(' ');
+    if (first == std::string_view::npos) return "player";
+    const std::string name(wish.substr(first, wish.find_last_not_of(' ') + 1 - first));
+    if (name.size() > max_name_bytes || printable(name) != name) return std::nullopt;
+    return name;
+}
+
+std::string unique_name(const std::string& name, const std::function<bool(const std::string&)>& is_taken) {
+    std::string candidate = name;
+    for (int number = 2; is_taken(candidate); ++number) {
+        const std::string suffix = fmt::format(" {}", number);
+        candidate = std::string(cut_to(name, max_name_bytes - suffix.size())) + suffix;
+    }
+    return candidate;
+}
 
 void Membership::adopt_characters(Match& match) {
     for (const CharacterView& character : match.simulation().view().characters) {
         if (match.is_scripted(character.name)) continue;
-        members_.push_back(
-            {.name = character.name, .team = character.team, .unclaimed = true, .has_character = true});
+        members_.push_back({.name = character.name,
+                            .team = character.team,
+                            .account = match.simulation().account_of(character.name),
+                            .has_character = true});
         match.submit(SetInput{character.name, {}});
     }
 }
 
-Member* Membership::returning_member(const Hello& hello, const std::string& name, bool certified) {
-    const auto found = std::ranges::find_if(members_, [&](const Member& member) {
-        const bool by_name = member.name == name && (member.unclaimed || (member.certified && certified));
-        return member.spectator == hello.spectate &&
-               (by_name || (hello.ticket && hello.ticket == member.ticket));
+Member* Membership::returning_member(const std::string& account, const std::string& name, bool spectator) {
+    auto found = std::ranges::find_if(members_, [&](const Member& member) {
+        return member.spectator == spectator && member.account == account;
     });
+    if (found == members_.end() && !spectator) {
+        found = std::ranges::find_if(
+            members_, [&](const Member& member) { return member.account.empty() && member.name == name; });
+    }
     return found == members_.end() ? nullptr : &*found;
 }
 
@@ -53,8 +87,18 @@ std::optional<DisconnectReason> Membership::admit(Connection& connection, const 
         return DisconnectReason{DisconnectCode::bad_name,
                                 fmt::format("use up to {} bytes of printable UTF-8", max_name_bytes)};
 
-    Member* member = returning_member(hello, *name, pending.certified_name.has_value());
-    if (member != nullptr) {
+    if (hello.spectate) {
+        if (auto objection = objection_to_spectator(match.network(), pending.token.has_value()))
+            return objection;
+    }
+    const std::string account =
+        pending.is_guest && hello.ticket ? key_account("rubble ticket", *hello.ticket) : pending.account;
+
+    Member* member = returning_member(account, *name, hello.spectate);
+    const bool is_back = member != nullptr;
+    if (is_back) {
+        if (member->account.empty() && member->has_character)
+            match.submit(Join{.player = *name, .account = account});
         if (member->session) hang_up(*member, {DisconnectCode::replaced}, journal);
         ++journal.stats.reconnections;
         journal.note(fmt::format("{} is back, from {}", member->name, endpoint_text(pending.from)));
@@ -71,9 +115,10 @@ std::optional<DisconnectReason> Membership::admit(Connection& connection, const 
         journal.note(fmt::format("{} joined from {}{}", given, endpoint_text(pending.from),
                                  hello.spectate ? " to watch" : ""));
     }
-    member->ticket = hello.ticket;
-    member->certified = pending.certified_name.has_value();
-    member->unclaimed = false;
+    member->account = account;
+    member->has_token = pending.token.has_value();
+    member->greeting =
+        hello.name.empty() && !pending.certified_name ? "" : greeting_for(*name, member->name, is_back);
     member->inputs = {};
     member->session = {std::move(connection), Subscriber(hello.encoding, hello.level_id)};
     connected_[member->session->connection.id()] = &member->session->connection;
@@ -114,17 +159,20 @@ void Membership::receive(ConnectionId id, const Endpoint& from, ByteView datagra
     if (closing != closing_.end()) closing->receive(from, datagram, now);
 }
 
-std::optional<DisconnectReason> Membership::reason_to_go(Member& member, Journal& journal, Instant now) {
+std::optional<DisconnectReason> Membership::reason_to_go(Member& member, const Match& match, Journal& journal,
+                                                         Instant now) {
     if (!member.session) {
         member.last_heard = member.last_heard.value_or(now);
         if (now - *member.last_heard < character_kept_for) return std::nullopt;
         return DisconnectReason{DisconnectCode::timed_out};
     }
     std::optional<DisconnectReason> reason = member.session->connection.reason();
+    // A change of level may have brought a view size.
+    if (!reason && member.spectator) return objection_to_spectator(match.network(), member.has_token);
     if (!reason) return std::nullopt;
     const bool cut_off =
         reason->code == DisconnectCode::timed_out || reason->code == DisconnectCode::too_slow;
-    if (!cut_off || !member.has_character || !(member.ticket || member.certified)) return reason;
+    if (!cut_off || !member.has_character) return reason;
     hang_up(member, *reason, journal);
     journal.note(fmt::format("{} is cut off: {}", member.name, name_of(reason->code)));
     return std::nullopt;
@@ -133,9 +181,9 @@ std::optional<DisconnectReason> Membership::reason_to_go(Member& member, Journal
 void Membership::sweep(Match& match, Journal& journal, Instant now) {
     for (auto next = members_.begin(); next != members_.end();) {
         Member& member = *next++;
-        const std::optional<DisconnectReason> why = reason_to_go(member, journal, now);
+        const std::optional<DisconnectReason> why = reason_to_go(member, match, journal, now);
         if (!why) continue;
-        // A player's last words still count, as far as the rate allows.
+        // The commands that a player sent before leaving still count, as far as the rate allows.
         while (why->code == DisconnectCode::left && member.submit_command(match, now)) {
         }
         expel(member.name, *why, match, journal);

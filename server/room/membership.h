@@ -1,16 +1,27 @@
 #pragma once
 
+#include <functional>
 #include <list>
 #include <unordered_map>
 
 #include "server/room/member.h"
 
+// A member is known by their account and never by their name, which anyone can type. A client whose account
+// has a member takes that member's place, with its name and character, even if the room is full or draining.
+// The account goes into the simulation with the join, so saves and recordings keep it across a restart.
 namespace rubble {
+
+/// Without the spaces around it, and "player" if nothing is left. Nothing if it is longer than
+/// max_name_bytes, is not UTF-8, or has a character that does not print.
+std::optional<std::string> checked_name(std::string_view wish);
+
+/// The name itself if it is free, or else the first that is free of "name 2", "name 3" and so on.
+std::string unique_name(const std::string& name, const std::function<bool(const std::string&)>& is_taken);
 
 /// Who is in a room, and every connection that the room still has.
 class Membership {
 public:
-    /// Keeps each of the match's characters for a player of its name.
+    /// After a restart: keeps each of the match's characters for its player, as if they had been cut off.
     void adopt_characters(Match& match);
 
     /// Returns why, if it refuses.
@@ -34,8 +45,9 @@ public:
     void add_traffic_to(RoomStats& stats) const;
 
 private:
-    Member* returning_member(const Hello& hello, const std::string& name, bool certified);
-    std::optional<DisconnectReason> reason_to_go(Member& member, Journal& journal, Instant now);
+    Member* returning_member(const std::string& account, const std::string& name, bool spectator);
+    std::optional<DisconnectReason> reason_to_go(Member& member, const Match& match, Journal& journal,
+                                                 Instant now);
 
     std::list<Member> members_;
     /// Those of the members' sessions.

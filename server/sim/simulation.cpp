@@ -85,6 +85,11 @@ std::span<const std::string> Simulation::script_tracebacks() const {
     return match_->rules ? match_->rules->tracebacks() : std::span<const std::string>();
 }
 
+std::string Simulation::account_of(std::string_view player) const {
+    const Character* character = find_character(match_->characters, player);
+    return character != nullptr ? character->account : "";
+}
+
 int Simulation::rigid_bodies() const {
     const RoundState& now = *match_->round_state;
     return static_cast<int>(now.seesaws.size() + now.props.size() + now.pieces.bodies.size());

@@ -40,6 +40,9 @@ public:
     /// Built on the first call after each step, and valid until the next step.
     const View& view() const;
 
+    /// Empty if there is no such player, or they joined without an account.
+    std::string account_of(std::string_view player) const;
+
     /// What the last step did. The edits end at number view().edit_count.
     std::span<const Edit> edits() const;
     std::span<const Event> events() const;

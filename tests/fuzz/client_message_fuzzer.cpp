@@ -1,7 +1,7 @@
 // What a client can say to a server: by kind, a greeting, a reliable message or inputs.
 #include "common/core/error.h"
 #include "server/room/input_queue.h"
-#include "server/room/names.h"
+#include "server/room/membership.h"
 #include "server/sim/simulation.h"
 #include "tests/fuzz/message_script.h"
 #include "tests/support/scenes.h"

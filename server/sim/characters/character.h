@@ -12,6 +12,8 @@ namespace rubble {
 
 struct Character : CharacterView {
     EntityId id = 0;
+    /// Who plays it, as Join gave it. No client is told.
+    std::string account;
     Input input;
     /// The match's, unless the rules have tuned it.
     CharacterSettings settings{};

@@ -93,13 +93,18 @@ void fall_out(const CharacterContext& context, Character& character) {
 void join(const CharacterContext& context, Ids& ids, const Join& joining) {
     if (joining.player.empty() || joining.player.size() > max_name_bytes) return;
     if (joining.at && !within_reach(*joining.at)) return;
-    if (context.characters.size() == max_characters ||
-        find_character(context.characters, joining.player) != nullptr)
+    if (joining.account.size() > max_name_bytes) return;
+    if (Character* present = find_character(context.characters, joining.player)) {
+        // A character from a recording without accounts gets that of the player who claims it.
+        if (present->account.empty()) present->account = joining.account;
         return;
+    }
+    if (context.characters.size() == max_characters) return;
     Character character;
     character.id = ids.create();
     character.slot = lowest_free_slot(context.characters);
     character.name = joining.player;
+    character.account = joining.account;
     character.team = team_for(context, joining.team);
     character.settings = context.settings.character;
     hold_usable_weapon(character, context.settings.weapons);

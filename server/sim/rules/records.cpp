@@ -76,7 +76,10 @@ ScriptValue id_or_nil(EntityId id) {
 }
 
 ScriptRecord player_record(const ReadingContext& context, const Character& character) {
-    return entity_record<CharacterView>(context, character, {{"name", character.name}});
+    return entity_record<CharacterView>(
+        context, character,
+        {{"name", character.name},
+         {"account", character.account.empty() ? character.name : character.account}});
 }
 
 ScriptRecord input_record(const ReadingContext& context, const Input& input) {

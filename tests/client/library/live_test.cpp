@@ -21,7 +21,7 @@ object = [{class = "solid", x = 0, y = 200, width = 320, height = 56},
 constexpr std::string_view wide_scenario = R"(
 rules = "rules.lua"
 world = {width = 6400, height = 256}
-settings.network = {view_width = 320, view_height = 256}
+settings.network = {view_width = 320, view_height = 256, open_spectating = true}
 object = [{class = "terrain", x = 0, y = 200, width = 6400, height = 56}, {class = "spawn", x = 100, y = 185}]
 )";
 

@@ -25,7 +25,8 @@ TEST(Handshake, TheLongestRequestFitsADatagram) {
     const std::string longest(max_token_field_bytes, 'x');
     WirePair pair("", 1, {.token_key = token_public_key(backend)});
     const std::string token = mint_token({.expires_unix_s = 9, .name = longest, .room = longest}, backend);
-    EXPECT_EQ(pair.connect({.hello = Bytes(max_hello_bytes), .token = token}), std::nullopt);
+    EXPECT_EQ(pair.connect({.hello = Bytes(max_hello_bytes), .token = token, .identity = Key{1}}),
+              std::nullopt);
 }
 
 TEST(Handshake, GivesUpWhenNobodyAnswers) {
@@ -79,7 +80,7 @@ TEST(Identity, GivesOneAccountOnEveryServerAndIsNeverSentInTheClear) {
     ASSERT_EQ(second.connect({.identity = identity}), std::nullopt);
     EXPECT_EQ(first.last_pending->account, second.last_pending->account);
     EXPECT_TRUE(looks_like_key_account(first.last_pending->account));
-    ASSERT_EQ(second.connect(), std::nullopt);
+    ASSERT_EQ(second.connect({.identity = random_key()}), std::nullopt);
     EXPECT_NE(first.last_pending->account, second.last_pending->account);
     const Key public_key = signing_public_key(identity);
     for (const Bytes& datagram : first.heard_by_server)
@@ -196,15 +197,15 @@ TEST_F(Token, CannotNameTheAccountOfAKey) {
 }
 
 TEST_F(Token, BelongsToAnIdentityOrElseToTheKeyThatEncrypts) {
-    const ConnectOptions keyed = holding({.expires_unix_s = 2000});
+    const ConnectOptions keyed{.token = holding({.expires_unix_s = 2000}).token, .identity = Key{1}};
     ASSERT_EQ(pair.connect(keyed), std::nullopt);
     EXPECT_EQ(pair.connect({.token = keyed.token, .identity = keyed.identity}), std::nullopt);
+    EXPECT_EQ(pair.refusal_of({.token = keyed.token, .identity = Key{2}}), DisconnectCode::used_token);
 
-    const ConnectOptions keyless{.token = holding({.expires_unix_s = 2000}).token, .identity = std::nullopt};
+    const ConnectOptions keyless = holding({.expires_unix_s = 2000});
     ASSERT_EQ(pair.connect(keyless), std::nullopt);
     EXPECT_EQ(pair.connect(keyless), std::nullopt);
-    EXPECT_EQ(pair.refusal_of({.token = keyless.token, .identity = std::nullopt}),
-              DisconnectCode::used_token);
+    EXPECT_EQ(pair.refusal_of({.token = keyless.token}), DisconnectCode::used_token);
 }
 
 TEST_F(Token, KeepsOneConnectionAtATime) {

@@ -1,4 +1,5 @@
-#include "server/room/names.h"
+#include "server/room/membership.h"
+
 #include "tests/server/room/arenas.h"
 
 namespace rubble {

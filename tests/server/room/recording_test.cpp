@@ -172,12 +172,13 @@ TEST_F(RoundFiles, OneThatCannotBeCreatedIsAWarningAndTheNextStillPlays) {
 
 using Resume = RoundFiles;
 
-TEST_F(Resume, GivesACharacterBackToThePlayerOfItsNameAndLetsTheRestGo) {
+TEST_F(Resume, GivesACharacterBackToItsPlayerAndLetsTheRestGo) {
+    const ClientOptions player{.connect = {.identity = Key{1}}, .name = "a"};
     Pixel left_at;
     {
         VirtualMatch match(Room(scenario_of(quarry_level()), recorded()));
         match.join({.name = "b"});
-        match.join({.name = "a"}).set_input({.move = 1});
+        match.join(player).set_input({.move = 1});
         match.room.submit(Carve{{100, 220}, 30});
         match.run(0.5);
         left_at = place_of(match.simulation().view(), "a");
@@ -185,7 +186,7 @@ TEST_F(Resume, GivesACharacterBackToThePlayerOfItsNameAndLetsTheRestGo) {
     VirtualMatch match(Room(resume_recording(file(1)), std::nullopt));
     EXPECT_FALSE(match.room.members().at(0).peer);
     match.run(1);
-    Client& client = match.join({.name = "a"});
+    Client& client = match.join(player);
     EXPECT_EQ(place_of(client.view(), client.name()), left_at);
     EXPECT_TRUE(match.has_servers_ground(client));
     match.run(36);

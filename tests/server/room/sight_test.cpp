@@ -14,6 +14,7 @@ TestLevel long_field() {
     level.level.spawns = {{{500, 290}}};
     level.settings.network.view_width = 400;
     level.settings.network.view_height = 400;
+    level.settings.network.open_spectating = true;
     return level;
 }
 

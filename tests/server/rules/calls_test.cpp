@@ -115,8 +115,8 @@ TEST(RulesCalls, ReadersGiveTheMatchAsItIs) {
     EXPECT_THAT(
         lines_of_running("show(rubble.player('bob'), #rubble.players(), rubble.players()[1].name) "
                          "show(rubble.seesaws(), rubble.zones()) show(rubble.level(), rubble.round())"),
-        ElementsAre("{aim=0 alive=true deaths=0 frozen=false grounded=true health=100 name=bob score=0 "
-                    "team=0 vx=0 vy=0 weapon=bullet x=150 y=290} 2 ann",
+        ElementsAre("{account=bob aim=0 alive=true deaths=0 frozen=false grounded=true health=100 name=bob "
+                    "score=0 team=0 vx=0 vy=0 weapon=bullet x=150 y=290} 2 ann",
                     "{1={angle=0 id=1 name=plank speed=0 x=350 y=155}} "
                     "{1={height=50 name=goal width=50 x=200 y=250}}",
                     "{height=400 name=yard tile_height=32 tile_width=32 width=640 x=0 y=0} "
