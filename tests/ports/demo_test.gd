@@ -20,6 +20,7 @@ func run() -> void:
 	await chats()
 	await sees_another_come_and_go()
 	await hears_of_mistakes()
+	await is_known_by_its_key()
 
 
 func press(key: Key, is_down: bool) -> void:
@@ -98,6 +99,14 @@ func sees_another_come_and_go() -> void:
 		await take_picture("flags.png")
 	other.free()
 	await until("bob's class has gone", func() -> bool: return ["bob", "class", null] in attributes)
+
+
+func is_known_by_its_key() -> void:
+	var other: RubbleClient = new_client()
+	other.identity = FileAccess.get_file_as_string("user://rubble/1.key").strip_edges()
+	other.join()
+	await until("the same key has taken its place", func() -> bool: return client.state == RubbleClient.State.FAILED)
+	await until("that has the character", func() -> bool: return other.get_own_character().get("name") == "Zoë")
 
 
 func hears_of_mistakes() -> void:

@@ -1,6 +1,6 @@
 // Run by package_test.cpp, in a folder where the package is installed.
 import assert from 'node:assert/strict';
-import {execFileSync} from 'node:child_process';
+import {execFileSync, spawnSync} from 'node:child_process';
 import {readFileSync} from 'node:fs';
 import {test} from 'node:test';
 import {setTimeout} from 'node:timers/promises';
@@ -47,6 +47,18 @@ test('clients over UDP and a WebSocket share a match', async t => {
   assert.ok(clients[0].takeEvents().some(({type}) => type === 'carved'));
   clients[1].close();
   await until([clients[0]], () => !clients[0].characters().some(({name}) => name === '雪'));
+});
+
+test('a kept key brings a killed program its character back, and a second client has its own', async t => {
+  spawnSync(process.execPath, ['--input-type=module', '--eval', `
+    import {connect} from 'rubble-client';
+    const client = await connect({address: '${udp}', name: 'kept', identityFolder: 'keys'});
+    setInterval(() => client.status().slot >= 0 && process.kill(process.pid, 'SIGKILL'), 10);`], {timeout: 60_000});
+  const clients = [];
+  t.after(() => clients.forEach(client => client.close()));
+  for (const name of ['renamed', 'kept']) clients.push(await connect({address: udp, name, identityFolder: 'keys'}));
+  await until(clients, () => clients.every(client => client.status().slot >= 0));
+  assert.deepEqual(clients.map(client => client.status().name), ['kept', 'kept 2']);
 });
 
 test('bad input gets a clear error', async t => {

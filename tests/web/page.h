@@ -29,6 +29,16 @@ public:
          int width = 1280, int height = 720)
         : Browser(width, height, options) {
         open(server, link);
+        add_helpers();
+    }
+
+    void reload() {
+        command("/refresh", nlohmann::json::object());
+        add_helpers();
+    }
+
+    /// To each document that is opened.
+    void add_helpers() {
         value_of(R"(import('./page/main.js').then(page => void Object.assign(window, {
             page,
             client: () => page.session?.client,

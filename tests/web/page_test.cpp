@@ -2,6 +2,7 @@
 
 #include "common/core/files.h"
 #include "common/core/png.h"
+#include "common/net/token.h"
 
 namespace rubble {
 namespace {
@@ -154,6 +155,48 @@ TEST_F(WebPage, KeepsItsCharacterOverANewSocketAndJoinsARestartedServer) {
     EXPECT_TRUE(page.comes_true("state() == 'playing' && document.title.startsWith('third') && !!me()"));
     EXPECT_EQ(page.value_of("client().characters().map(c => c.name)"), json(Words{"ann"}));
     EXPECT_EQ(errors_on(page), Words{});
+}
+
+TEST_F(WebPage, AReloadGivesTheSameCharacterScoreAndRoomWithNoFormThoughItsTokenIsUsed) {
+    const Key seed = random_key();
+    const std::string game = write_game(folder_, "scores", R"(local joins = 0
+        function rubble.on_join(player) joins = joins + 1; rubble.set_score(player, joins) end)");
+    const PageServer server(
+        {game, "--room", "hall", "--room", "cellar", "--token-key", key_text(token_public_key(seed))});
+    const std::string link = "#token=" + mint_token({.expires_unix_s = INT64_MAX}, seed);
+    Page page(server.web, link);
+    page.type("#name", "ann");
+    page.type("#room", "cellar");
+    ASSERT_TRUE(page.plays());
+    page.reload();
+    EXPECT_TRUE(page.comes_true("state() == 'playing' && me()?.name == 'ann' && me().score == 1"));
+    EXPECT_THAT(server.process.log(), testing::ContainsRegex("cellar[^\n]*ann is back"));
+
+    page.click("#leave");
+    page.reload();
+    EXPECT_TRUE(page.comes_true("state() == 'lobby'"));
+    EXPECT_EQ(errors_on(page), Words{});
+}
+
+TEST_F(WebPage, ASecondTabIsAnotherPlayerAndStaysSoThroughAReload) {
+    const PageServer server({game_});
+    Page page(server.web, "?name=ann");
+    ASSERT_TRUE(page.plays());
+    const json first = page.command("/window", nullptr);
+    const json second = page.command("/window/new", {{"type", "tab"}})["handle"];
+    page.command("/window", {{"handle", second}});
+    page.open(server.web, "?name=ann");
+    page.add_helpers();
+    ASSERT_TRUE(page.plays());
+    EXPECT_TRUE(page.comes_true("text('messages') == 'The name ann is taken, so you are ann 2.'"));
+    photograph(page, "name-taken");
+
+    page.command("/window", {{"handle", first}});
+    page.click("#leave");
+    page.command("/window", {{"handle", second}});
+    page.reload();
+    EXPECT_TRUE(page.comes_true("state() == 'playing' && !!me()"));
+    EXPECT_EQ(page.value_of("me().name"), "ann 2");
 }
 
 TEST_F(WebPage, StaysInTheMatchWhileItsTabIsHidden) {

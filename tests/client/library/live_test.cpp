@@ -1,4 +1,5 @@
 #include <array>
+#include <cstdlib>
 #include <utility>
 
 #include <gmock/gmock.h>
@@ -29,6 +30,15 @@ constexpr std::string_view shop_rules = R"(
 function rubble.on_command(player, name, args) rubble.set(player, name, args.item, {to = "owner"}) end
 function rubble.on_leave(player) rubble.log("farewell " .. player) end
 )";
+
+/// Keeps the keys of all this program's clients out of the user's own folder.
+class ScratchState : public testing::Environment {
+    void SetUp() override { setenv("XDG_STATE_HOME", folder_.emplace().path().c_str(), 1); }
+    void TearDown() override { folder_.reset(); }
+
+    std::optional<TemporaryFolder> folder_;
+};
+const testing::Environment* const scratch_state = testing::AddGlobalTestEnvironment(new ScratchState);
 
 struct LiveLibrary : testing::Test {
     explicit LiveLibrary(std::string_view scenario = ladder_scenario) : server(command(folder, scenario)) {}
@@ -99,6 +109,27 @@ TEST_F(LiveLibrary, AGoodbyeIsHeardThoughClosingDoesNotWaitForASlowLink) {
     rubble_close(std::exchange(client, nullptr));
     EXPECT_THAT(server.wait_for("ann.* left.*"), testing::Not(testing::HasSubstr("timed out")));
     server.wait_for("farewell ann");
+}
+
+TEST_F(LiveLibrary, KeepsAKeySoThatAPlayerWhoWasCutOffHasTheirCharacterInTheNextRun) {
+    socket.emplace("127.0.0.1:" + port, std::nullopt, Instant());
+    const auto name_given = [&](const RubbleOptions& options) {
+        // Nothing carries its goodbye.
+        rubble_close(client);
+        client = rubble_connect_carried(&options, sizeof options);
+        EXPECT_TRUE(poll_until([&] { return status().slot >= 0; }));
+        return std::string(status().name);
+    };
+    const std::string own_key(64, 'a');
+    const std::string elsewhere = folder / "keys";
+    EXPECT_EQ(name_given({.name = "ann"}), "ann");
+    EXPECT_EQ(name_given({.name = "ann", .identity = own_key.c_str()}), "ann 2");
+    EXPECT_EQ(name_given({.name = "ann", .identity_folder = elsewhere.c_str()}), "ann 3");
+    EXPECT_EQ(name_given({}), "ann");
+    EXPECT_EQ(name_given({.identity = own_key.c_str()}), "ann 2");
+    const RubbleOptions bad{.identity = "12"};
+    EXPECT_EQ(rubble_connect_carried(&bad, sizeof bad), nullptr);
+    EXPECT_THAT(rubble_last_error(), testing::HasSubstr("identity"));
 }
 
 struct WideLevel : LiveLibrary {

@@ -1,5 +1,3 @@
-#include "common/core/files.h"
-#include "common/net/crypto.h"
 #include "common/net/token.h"
 #include "server/tools/resume.h"
 #include "tests/server/room/arenas.h"
@@ -52,8 +50,8 @@ protected:
 
     static std::vector<std::string> secrets_of(const Client& client) {
         std::vector<std::string> secrets;
-        for (const auto& [key, attribute] : client.view().attributes)
-            secrets.push_back(std::get<std::string>(attribute.value));
+        for (const auto& [target, set] : client.view().attributes.sets())
+            secrets.push_back(std::get<std::string>(set->values.at("secret").value));
         return secrets;
     }
 
