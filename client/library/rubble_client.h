@@ -200,7 +200,7 @@ typedef struct RubbleBody {
     float angle_degrees;
     int32_t health;
     const char* class_name; /* "seesaw", "crate", "enemy", "piece", or an entity's kind */
-    int32_t transport;      /* the slot of the player that it is attached to, or -1 */
+    int32_t carrier;        /* the slot of the player that it is attached to, or -1 */
     RubbleRect bounds;      /* of its shape, in its own frame */
     uint32_t revision;      /* a piece must be painted again when this changes */
 } RubbleBody;
