@@ -49,6 +49,9 @@ struct ServerConfig {
     /// Rooms go on with their recordings, the first with this one unless it is empty.
     std::optional<std::filesystem::path> resume;
     RecordingPolicy recording;
+    /// The save of one room. Those of the others go beside it.
+    std::optional<std::filesystem::path> save;
+    Tick checkpoint_every = 300 * ticks_per_second;
     /// Where reports go. At most one is set.
     std::optional<std::filesystem::path> report_file;
     std::optional<std::string> report_url;

@@ -15,7 +15,7 @@ namespace rubble {
 
 namespace {
 
-constexpr std::array<ServerOption, 31> option_table{{
+constexpr std::array<ServerOption, 33> option_table{{
     {"level", OptionKind::path, "LEVEL|SCENARIO", "",
      "A Tiled map, a PNG or a scenario; without it, a built-in level", false},
     {"listen", OptionKind::text, "HOST:PORT", ":7777",
@@ -24,6 +24,10 @@ constexpr std::array<ServerOption, 31> option_table{{
     {"ticks", OptionKind::text, "N", "", "Ends the match at this tick", false},
     {"set", OptionKind::list, "KEY=VALUE", "", "Overrides a setting", false},
     {"layer", OptionKind::list, "NAME=ROLE", "", "Gives a layer of the level its role", false},
+    {"save", OptionKind::path, "FILE", "",
+     "Keeps each room's match in a file, and goes on from it at the start"},
+    {"checkpoint-every", OptionKind::text, "SECONDS", "300",
+     "How often saves and recordings get the whole state"},
     {"record", OptionKind::path, "FILE", "", "Records the match"},
     {"overwrite", OptionKind::flag, "", "false", "Lets --record replace a file", false},
     {"resume", OptionKind::path, "FILE", "",
@@ -101,7 +105,9 @@ Environment process_environment() {
 
 OptionValues::OptionValues(const Flags& flags, const Environment& environment) {
     for (const auto& [variable, text] : environment) {
-        if (variable.starts_with("RUBBLE_") && !text.empty()) add_variable(variable, text);
+        // A value that comes from a file, as a Kubernetes secret's does, often brings that file's line end.
+        const std::string value(trimmed(text));
+        if (variable.starts_with("RUBBLE_") && !value.empty()) add_variable(variable, value);
     }
     for (const auto& [name, texts] : flags) {
         OptionValue& value = values_[name];
@@ -192,6 +198,16 @@ std::optional<std::uint64_t> OptionValues::number(std::string_view name, std::ui
     if (error != std::errc() || stop != digits.data() + digits.size() || value < low || value > high) {
         fail(name, fmt::format("\"{}\" is not a whole number from {} to {}", printable(*typed), low, high));
     }
+    return value;
+}
+
+double OptionValues::seconds(std::string_view name, double low, double high) const {
+    const std::string typed = text(name).value_or("");
+    double value = 0;
+    const auto [stop, error] = std::from_chars(typed.data(), typed.data() + typed.size(), value);
+    if (error != std::errc() || stop != typed.data() + typed.size() || !(value >= low && value <= high))
+        fail(name,
+             fmt::format("\"{}\" is not a number of seconds from {} to {}", printable(typed), low, high));
     return value;
 }
 

@@ -51,6 +51,8 @@ public:
     std::optional<std::string> text(std::string_view name) const;
     std::vector<std::string> list(std::string_view name) const;
     std::optional<std::uint64_t> number(std::string_view name, std::uint64_t low, std::uint64_t high) const;
+    /// It may have a fraction. The option must have a default.
+    double seconds(std::string_view name, double low, double high) const;
     /// The index of the word.
     std::size_t choice(std::string_view name, std::span<const std::string_view> words) const;
     bool flag(std::string_view name) const;

@@ -67,11 +67,27 @@ TEST_F(Config, AScenariosPathsAreRelativeToItAndItsSecretsAreNeverPrinted) {
     folder.write("wide.toml", flat_scenario(640));
     const ServerConfig config =
         load({}, {}, "[server]\nPassword_File = 'secret'\nroom = 'a, b=wide.toml'\ndrain = 30.0\n");
-    EXPECT_EQ(config.listener.password, "sesame ");
+    EXPECT_EQ(config.listener.password, "sesame");
     EXPECT_EQ(config.rooms.at(1).scenario.setup.level->bounds.width, 640);
     EXPECT_EQ(config.drain, std::chrono::seconds(30));
     EXPECT_THAT(text, HasSubstr("server.password_file"));
     EXPECT_THAT(text, Not(HasSubstr("sesame")));
+}
+
+TEST_F(Config, ASecretIsReadAsEditorsAndShellsSaveIt) {
+    const auto with_password = [&](const std::string& saved) {
+        return Flags{{"password-file", {folder.write("secret", saved)}}};
+    };
+    for (const char* saved : {"open sesame", "open sesame \r\n", "\n\topen sesame\n \n\n", "open sesame\r"})
+        EXPECT_EQ(load(with_password(saved)).listener.password, "open sesame");
+    EXPECT_THAT(error_of(with_password("open\nsesame")), HasSubstr("several lines"));
+    EXPECT_THAT(error_of(with_password("s\xE9same")), HasSubstr("save it as UTF-8"));
+    EXPECT_THAT(error_of(with_password(std::string("\xFF\xFEs\0", 4))), HasSubstr("UTF-16"));
+    const Key key = random_key();
+    const std::string saved = key_text(key) + " \r\n\r\n";
+    EXPECT_EQ(load({{"key-file", {folder.write("key", saved)}}}).listener.secret_key, key);
+    EXPECT_EQ(load({{"token-key", {saved}}}).listener.token_key, key);
+    EXPECT_EQ(load({}, {{"RUBBLE_REPORTS", "http://127.0.0.1:1/\n"}}).report_url, "http://127.0.0.1:1/");
 }
 
 TEST_F(Config, ReportsGoToAFileOrToAUrlWhoseSecretsAreNeverPrinted) {
@@ -89,7 +105,9 @@ TEST_F(Config, ABanFileMayBeEmptyOrWrittenByHandAndEachMistakeInItIsNamed) {
     const auto with_bans = [&](const std::string& bans) {
         return Flags{{"ban-file", {folder.write("bans", bans)}}};
     };
-    EXPECT_EQ(load(with_bans("\r\n")).bans.size(), 0U);
+    EXPECT_EQ(load(with_bans("\xEF\xBB\xBF\r\n")).bans.size(), 0U);
+    EXPECT_EQ(load(with_bans(R"({"bans": [{"address": " 192.0.2.1 "}]})")).bans.size(), 1U);
+    EXPECT_THAT(error_of(with_bans(std::string("\xFF\xFE{\0}\0", 6))), HasSubstr("UTF-16"));
     EXPECT_EQ(load(with_bans("\xEF\xBB\xBF{\"bans\": [{\"address\": \"192.0.2.1\"}]}\r\n")).bans.size(), 1U);
     EXPECT_THAT(error_of(with_bans("{\n\"bans\": [,]}")),
                 HasSubstr("bans: it is not JSON: parse error at line 2"));
