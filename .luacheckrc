@@ -1,5 +1,5 @@
 -- Lints rules against what they can reach. The `rubble` table is read from its type annotations.
-local rubble = {}
+local rubble = {state = {read_only = false, other_fields = true}}
 for line in io.lines("examples/rubble.lua") do
     local name = line:match("^function rubble%.([%w_]+)")
     if name then rubble[name] = {read_only = not (name:find("^on_") or name:find("^before_"))} end

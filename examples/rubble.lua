@@ -5,8 +5,13 @@
 ---@class rubble
 rubble = {}
 
+---Numbers, strings, booleans and tables of them, which outlive restarts, edited rules and changes of level.
+---@type table
+rubble.state = {}
+
 ---@class rubble.Player
 ---@field name string
+---@field account string The same whenever this person comes.
 ---@field x integer
 ---@field y integer
 ---@field vx integer
@@ -153,6 +158,9 @@ rubble = {}
 ---Hook: a round has begun.
 ---@param round integer
 function rubble.on_start(round) end
+
+---Hook: in place of `on_start`, a saved world goes on and this file has been run afresh. Only `rubble.state` was kept.
+function rubble.on_load() end
 
 ---Hook: everything has moved for this tick. It is also called between rounds.
 ---@param tick integer
@@ -401,7 +409,7 @@ function rubble.message(text, player) end
 ---@param target rubble.Target
 ---@param key string
 ---@param value number|string|boolean|nil Nil removes it.
----@param options? {to?: "all"|"team"|"owner"|"server", owner?: string} Who is sent it, and whose the entity is.
+---@param options? {to?: "all"|"team"|"owner"|"server", owner?: string} Audience and owner; both are kept.
 ---@return boolean found
 function rubble.set(target, key, value, options) end
 

@@ -50,6 +50,40 @@ Medium medium_at(std::span<const ActiveZone> zones, Vec2 point) {
     return medium;
 }
 
+Passage passage_through(const Polygon& outline, Vec2 from, Vec2 to) {
+    // The edges cut the path into stretches, each of which is wholly inside or wholly outside.
+    const Vec2 path = to - from;
+    std::vector<float> cuts;
+    for (std::size_t i = 0; i < outline.size(); ++i) {
+        const Vec2 a = outline[i] - from;
+        const Vec2 b = outline[(i + 1) % outline.size()] - from;
+        const float across = cross(path, b - a);
+        if (across == 0 || cross(path, a) * cross(path, b) > 0) continue;
+        if (const float cut = cross(a, b - a) / across; cut > 0 && cut < 1) cuts.push_back(cut);
+    }
+    std::sort(cuts.begin(), cuts.end());
+    Passage passage;
+    for (std::size_t i = 0; i <= cuts.size(); ++i) {
+        const float start = i == 0 ? 0 : cuts[i - 1];
+        const float end = i == cuts.size() ? 1 : cuts[i];
+        if (end == start || !contains(outline, from + path * ((start + end) / 2))) continue;
+        passage.entry = std::min(passage.entry, start);
+        passage.share += end - start;
+    }
+    return passage;
+}
+
+Medium medium_along(std::span<const ActiveZone> zones, Vec2 from, Vec2 to) {
+    Medium medium;
+    if (zones.empty()) return medium;
+    const Rect swept =
+        enclosing(Rect{0, 0, 1, 1}.moved(pixel_at(from)), Rect{0, 0, 1, 1}.moved(pixel_at(to)));
+    for (const auto& [zone, bounds] : zones) {
+        if (overlap(bounds, swept)) medium.add(*zone, passage_through(zone->outline, from, to).share);
+    }
+    return medium;
+}
+
 Medium medium_in(std::span<const ActiveZone> zones, Rect box, Vec2 fraction) {
     Medium medium;
     const Vec2 size = to_vec({box.width, box.height});

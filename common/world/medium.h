@@ -41,6 +41,18 @@ struct Immersion {
     Vec2 centre;
 };
 
+/// What a straight path has in common with an outline, in shares of the path's length.
+struct Passage {
+    /// Where it is first inside, or 1 if it never is.
+    float entry = 1;
+    float share = 0;
+};
+
+Passage passage_through(const Polygon& outline, Vec2 from, Vec2 to);
+
+/// The mean over a point's path, so that a fast thing feels a thin zone in proportion.
+Medium medium_along(std::span<const ActiveZone> zones, Vec2 from, Vec2 to);
+
 /// What a convex, clockwise part has in common with a zone.
 Immersion immersion_of(const Polygon& part, const Zone& zone);
 

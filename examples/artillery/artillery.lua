@@ -39,6 +39,15 @@ end
 rubble.on_start = end_turn
 rubble.on_fire = end_turn
 
+-- The rules were edited in the middle of a saved match.
+function rubble.on_load()
+    for _, player in ipairs(rubble.players()) do
+        table.insert(queue, player.name)
+        rubble.freeze(player.name, true)
+    end
+    end_turn()
+end
+
 function rubble.on_join(name)
     table.insert(queue, name)
 end

@@ -2,8 +2,9 @@
 local supplies = require("supplies")
 
 ---@alias Flag {id: integer, colour: string, home: rubble.Prop, carrier: string?, returns_at: integer?}
-local flags = {} ---@type Flag[]
-local capture, captures = {}, {}
+local flags = rubble.state.flags or {} ---@type Flag[]
+local capture, captures = {}, rubble.state.captures or {}
+rubble.state.flags, rubble.state.captures = flags, captures -- So that a saved round outlives an edit to the rules.
 
 function capture.start()
     for team, colour in ipairs{"blue", "red"} do

@@ -9,6 +9,11 @@ function rubble.on_start()
     supplies.start()
 end
 
+-- All that lasts is in attributes and in rubble.state, so nobody needs to be greeted again.
+function rubble.on_load()
+    if not rubble.state.flags[1] then capture.start() end
+end
+
 function rubble.on_join(player)
     rubble.message("Bring their flag to yours. Say /class to change, and /t TEXT to talk to your team.", player)
     classes.offer(player)

@@ -2,7 +2,9 @@
 local classes = require("classes")
 
 local supplies = {}
-local restocking = {} ---@type table<rubble.Prop, integer> The tick at which each pick-up comes back.
+local state = rubble.state
+---@type table<integer, {entity: rubble.Prop, due: integer}> The pick-ups that will come back, by their old ids.
+state.restocking = state.restocking or {}
 
 ---@type table<string, fun(player: string)> By the class of a pick-up, or the name of a ware.
 local effects = {
@@ -13,7 +15,7 @@ local effects = {
 local prices, wares = {ammo = 10, medkit = 10, rope = 20}, {}
 for ware, price in pairs(prices) do table.insert(wares, ware .. " for " .. price) end
 
-function supplies.start() restocking = {} end
+function supplies.start() state.restocking = {} end
 
 ---@param player string
 ---@param gold integer
@@ -36,7 +38,7 @@ function supplies.touch(entity, player)
     elseif effects[entity.class] then
         effects[entity.class](player)
         rubble.remove(entity.id)
-        restocking[entity] = rubble.round().tick + 10 * 60
+        state.restocking[entity.id] = {entity = entity, due = rubble.round().tick + 10 * 60}
     end
 end
 
@@ -52,8 +54,9 @@ end
 
 ---@param tick integer
 function supplies.tick(tick)
-    for entity, due in pairs(restocking) do
-        if tick >= due and rubble.spawn(entity.class, entity.x, entity.y) then restocking[entity] = nil end
+    for id, taken in pairs(state.restocking) do
+        local entity = taken.entity
+        if tick >= taken.due and rubble.spawn(entity.class, entity.x, entity.y) then state.restocking[id] = nil end
     end
 end
 

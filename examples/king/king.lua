@@ -4,8 +4,10 @@ local POINTS_TO_WIN = 20
 local POINTS_PER_CRATE = 5
 local MOST_CRATES = 6
 
-local reigns -- Ticks as king in this round, by name.
-local crates -- The ids of those dropped in this round, oldest first.
+-- These are in rubble.state, so that a saved round goes on even if this file is edited.
+local state = rubble.state
+state.reigns = state.reigns or {} -- Ticks as king in this round, by name.
+state.crates = state.crates or {} -- The ids of those dropped in this round, oldest first.
 
 local function highest_rider()
     local is_seesaw = {}
@@ -19,21 +21,21 @@ end
 
 local function drop_crate_near(king)
     local crate = rubble.spawn("crate", king.x + math.random(-40, 40), king.y - 120, 18, 18)
-    if crate then table.insert(crates, crate) end
-    if #crates > MOST_CRATES then rubble.remove(table.remove(crates, 1)) end
+    if crate then table.insert(state.crates, crate) end
+    if #state.crates > MOST_CRATES then rubble.remove(table.remove(state.crates, 1)) end
 end
 
 local function points_of(name)
-    return (reigns[name] or 0) // 60
+    return (state.reigns[name] or 0) // 60
 end
 
 function rubble.on_start()
-    reigns, crates = {}, {}
+    state.reigns, state.crates = {}, {}
     rubble.message(("Ride highest for %d seconds to win"):format(POINTS_TO_WIN))
 end
 
 function rubble.on_leave(name)
-    reigns[name] = nil
+    state.reigns[name] = nil
 end
 
 -- A kill would earn a point, but here only reigning counts.
@@ -46,8 +48,8 @@ function rubble.on_tick()
     rubble.publish("king", king and king.name or "nobody")
     if not king then return end
 
-    reigns[king.name] = (reigns[king.name] or 0) + 1
-    if reigns[king.name] % 60 ~= 0 then return end
+    state.reigns[king.name] = (state.reigns[king.name] or 0) + 1
+    if state.reigns[king.name] % 60 ~= 0 then return end
     local points = points_of(king.name)
     rubble.set_score(king.name, points)
     if points == POINTS_TO_WIN then

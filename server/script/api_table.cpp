@@ -47,12 +47,13 @@ int define_hook(lua_State* lua) {
     const ScriptApi& api = api_of_closure(lua);
     luaL_checktype(lua, 1, LUA_TTABLE);
     const std::string_view name = check_text(lua, 2);
-    if (std::find(api.hooks.begin(), api.hooks.end(), name) == api.hooks.end()) {
+    const bool is_hook = name != state_field;
+    if (is_hook && std::ranges::find(api.hooks, name) == api.hooks.end()) {
         spend(lua, steps_per_suggestion);
         raise_error(lua, fmt::format("{}.{} is not a hook{}", api.table, name, suggestion(name, api.hooks)));
     }
     lua_settop(lua, 3);
-    if (!lua_isfunction(lua, 3) && !lua_isnil(lua, 3))
+    if (is_hook && !lua_isfunction(lua, 3) && !lua_isnil(lua, 3))
         raise_error(lua, fmt::format("{}.{} must be a function", api.table, name));
     lua_rawset(lua, 1);
     return 0;
@@ -66,20 +67,19 @@ void push_api_closure(lua_State* lua, ScriptApi& api, lua_CFunction function, st
 
 }  // namespace
 
-void add_functions(lua_State* lua, ScriptApi& api, std::size_t first, std::size_t end) {
-    for (std::size_t index = first; index < end; ++index) {
-        push_text(lua, api.functions[index].name);
-        push_api_closure(lua, api, call_host, index);
-        lua_rawset(lua, -3);
-    }
-}
-
 void install_api(lua_State* lua, ScriptApi& api) {
     push_api_closure(lua, api, print_to_host);
     lua_setglobal(lua, "print");
 
     lua_newtable(lua);
-    add_functions(lua, api, 0, api.functions.size() - (api.extension ? api.extension->functions : 0));
+    for (std::size_t index = 0; index < api.functions.size(); ++index) {
+        push_text(lua, api.functions[index].name);
+        push_api_closure(lua, api, call_host, index);
+        lua_rawset(lua, -3);
+    }
+    push_text(lua, state_field);
+    lua_newtable(lua);
+    lua_rawset(lua, -3);
     lua_newtable(lua);
     push_api_closure(lua, api, define_hook);
     lua_setfield(lua, -2, "__newindex");

@@ -4,11 +4,10 @@
 
 namespace rubble {
 
-/// Sets `print` and the API's global table, less its extension, and pushes that table. `api` must outlive the
-/// state.
-void install_api(lua_State* lua, ScriptApi& api);
+/// The field of the API's table that holds a script's lasting data.
+inline constexpr std::string_view state_field = "state";
 
-/// Adds a range of the API's functions to the table on top of the stack.
-void add_functions(lua_State* lua, ScriptApi& api, std::size_t first, std::size_t end);
+/// Sets `print` and the API's global table, and pushes that table. `api` must outlive the state.
+void install_api(lua_State* lua, ScriptApi& api);
 
 }  // namespace rubble

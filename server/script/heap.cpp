@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t heap_alignment = std::size_t{1} << 32;
 /// A slot may be twice the size of its object.
-constexpr std::size_t heap_bytes = 2 * max_script_memory_bytes;
+constexpr std::size_t heap_bytes = 2 * max_script_heap_bytes;
 constexpr std::size_t smallest_slot_bytes = 64;
 
 std::size_t slot_class_for(std::size_t bytes) {
@@ -74,6 +74,10 @@ bool ObjectHeap::holds(const void* object) const {
 
 std::uint64_t ObjectHeap::serial_of(const void* object) const {
     return holds(object) ? serials_[offset_of(object) / smallest_slot_bytes] : 0;
+}
+
+void ObjectHeap::set_serial(const void* object, std::uint64_t serial) {
+    serials_[offset_of(object) / smallest_slot_bytes] = serial;
 }
 
 std::size_t ObjectHeap::offset_of(const void* object) const {

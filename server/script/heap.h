@@ -3,14 +3,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 namespace rubble {
 
-/// The home of a script's tables, functions and coroutines. Lua hashes them by the low 32 bits of their
-/// address, which shows in `#` and in the memory that a table takes. Here those bits are the same in every
-/// run.
+/// Holds a script's tables, functions and coroutines, and numbers them in order of creation. Lua hashes them
+/// by the low 32 bits of their address, which decides when a table is rebuilt. Here those bits are the same
+/// in every run, so even a script that meets the guards on wasted memory replays alike.
 class ObjectHeap {
 public:
     ObjectHeap();
@@ -25,8 +24,11 @@ public:
     bool holds(const void* object) const;
     /// Counts from 1 in order of creation. Whatever lives elsewhere has 0.
     std::uint64_t serial_of(const void* object) const;
-    /// Makes the next serial follow `last`, and returns the one that it would have followed.
-    std::uint64_t continue_from(std::uint64_t last) { return std::exchange(created_, last); }
+    std::uint64_t last_serial() const { return created_; }
+
+    /// For restoring. The object must be one that it holds.
+    void set_serial(const void* object, std::uint64_t serial);
+    void set_last_serial(std::uint64_t serial) { created_ = serial; }
 
 private:
     std::size_t offset_of(const void* object) const;

@@ -36,7 +36,8 @@ std::int64_t steps_to_compare(const KeyRank& rank) {
     return 1 + std::ssize(std::get<std::string_view>(rank)) / 64;
 }
 
-/// Its upvalues are the table, its sorted keys, and how many of them are done.
+}  // namespace
+
 int next_sorted_pair(lua_State* lua) {
     for (lua_Integer place = lua_tointeger(lua, lua_upvalueindex(3)) + 1;; ++place) {
         spend(lua, 2);
@@ -48,8 +49,6 @@ int next_sorted_pair(lua_State* lua) {
         if (lua_rawget(lua, lua_upvalueindex(1)) != LUA_TNIL) return 2;
     }
 }
-
-}  // namespace
 
 void push_sorted_keys(lua_State* lua, int table) {
     std::vector<std::pair<KeyRank, int>> order;

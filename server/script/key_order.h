@@ -12,4 +12,7 @@ void push_sorted_keys(lua_State* lua, int table);
 int ordered_pairs(lua_State* lua);
 int ordered_next(lua_State* lua);
 
+/// The iterator that `pairs` returns. Its upvalues are the table, its sorted keys, and how many are done.
+int next_sorted_pair(lua_State* lua);
+
 }  // namespace rubble

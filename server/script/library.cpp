@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include <fmt/core.h>
+
 #include "server/script/key_order.h"
 #include "server/script/machine.h"
 #include "server/script/searches.h"
@@ -44,8 +46,12 @@ int draw_random(lua_State* lua) {
         return 1;
     }
     if (count > 2) raise_error(lua, "wrong number of arguments to 'random'");
-    const lua_Integer low = count == 1 ? 1 : luaL_checkinteger(lua, 1);
-    const lua_Integer high = luaL_checkinteger(lua, count);
+    lua_Integer low = count == 1 ? 1 : luaL_checkinteger(lua, 1);
+    lua_Integer high = luaL_checkinteger(lua, count);
+    if (count == 1 && high == 0) {
+        low = LUA_MININTEGER;
+        high = LUA_MAXINTEGER;
+    }
     luaL_argcheck(lua, low <= high, count, "interval is empty");
     const lua_Unsigned choices = static_cast<lua_Unsigned>(high) - static_cast<lua_Unsigned>(low) + 1;
     const lua_Unsigned drawn = choices == 0 ? random.next() : random.next() % choices;
@@ -67,16 +73,37 @@ int set_plain_metatable(lua_State* lua) {
 
 /// Lua goes round its loop even when there is nothing to copy.
 int repeat_paid(lua_State* lua) {
-    spend(lua, std::clamp<lua_Integer>(luaL_checkinteger(lua, 2) / 4, 0, 2 * max_script_steps_per_tick));
+    const auto count = std::clamp<lua_Integer>(luaL_checkinteger(lua, 2), 0, 8 * max_script_steps_per_tick);
+    spend(lua, count / 4);
+    if (static_cast<std::size_t>(count) * check_text(lua, 1).size() > max_script_string_bytes)
+        raise_error(lua, fmt::format("a string is longer than {} bytes", max_script_string_bytes));
     return call_stock(lua);
 }
 
-/// For ipairs and utf8.codes, whose iterators are bare C functions.
+int set_raw_field(lua_State* lua) {
+    if (!lua_isnoneornil(lua, 3)) require_room(lua);
+    return call_stock(lua);
+}
+
+int yield_noted(lua_State* lua) {
+    machine_of(lua).has_yielded = true;
+    return call_stock(lua);
+}
+
+/// For ipairs and utf8.codes, whose iterators are bare C functions. Each has one metered closure, which the
+/// registry keeps under the bare one.
 int iterate_metered(lua_State* lua) {
     const int results = call_stock(lua);
     lua_pushvalue(lua, -results);
-    lua_pushcclosure(lua, call_metered, 1);
-    lua_replace(lua, -results - 1);
+    if (lua_rawget(lua, LUA_REGISTRYINDEX) == LUA_TNIL) {
+        lua_copy(lua, -results - 1, -1);
+        lua_pushvalue(lua, -1);
+        lua_pushcclosure(lua, call_metered, 1);
+        lua_copy(lua, -1, -results - 2);
+        lua_rawset(lua, LUA_REGISTRYINDEX);
+    } else {
+        lua_replace(lua, -results - 1);
+    }
     return results;
 }
 
@@ -85,7 +112,8 @@ int catch_paid(lua_State* lua) {
     return call_stock(lua);
 }
 
-int handle_if_solvent(lua_State* lua) {
+/// Wraps the handler of an xpcall, which is its upvalue.
+int call_handler_if_steps_remain(lua_State* lua) {
     if (machine_of(lua).steps_left < 0) return 1;
     // An error in a handler is handed to the handler again.
     spend(lua, steps_per_catch);
@@ -95,32 +123,22 @@ int handle_if_solvent(lua_State* lua) {
     return 1;
 }
 
-/// When the steps run out, Lua would call the handler with the counting of instructions turned off.
 int xpcall_guarded(lua_State* lua) {
     luaL_checktype(lua, 2, LUA_TFUNCTION);
     lua_pushvalue(lua, 2);
-    lua_pushcclosure(lua, handle_if_solvent, 1);
+    lua_pushcclosure(lua, call_handler_if_steps_remain, 1);
     lua_replace(lua, 2);
     return catch_paid(lua);
 }
 
-/// Its upvalues are a coroutine and Lua's coroutine.resume.
-int resume_wrapped(lua_State* lua) {
-    spend(lua, lua_gettop(lua));
-    lua_pushvalue(lua, lua_upvalueindex(1));
-    lua_insert(lua, 1);
-    const int results = catch_paid(lua);
-    return lua_toboolean(lua, -results) != 0 ? results - 1 : lua_error(lua);
-}
-
-/// Lua's own closes a coroutine that fails, which can run `__close` with the counting turned off.
+/// Lua's own closes the variables of a coroutine that fails and does not meter what it resumes.
 int wrap_without_closing(lua_State* lua) {
     luaL_checktype(lua, 1, LUA_TFUNCTION);
     lua_State* coroutine = lua_newthread(lua);
     lua_pushvalue(lua, 1);
     lua_xmove(lua, coroutine, 1);
-    lua_pushvalue(lua, stock_upvalue);
-    lua_pushcclosure(lua, resume_wrapped, 2);
+    machine_of(lua).resume = lua_tocfunction(lua, stock_upvalue);
+    lua_pushcclosure(lua, resume_wrapped, 1);
     return 1;
 }
 
@@ -165,13 +183,31 @@ void replace_string_metatable(lua_State* lua) {
     lua_pop(lua, 1);
 }
 
+/// Lua and this file make some objects at their first use. If a script were that first use, it would pay for
+/// them again after a load.
+void use_everything_once(lua_State* lua) {
+    constexpr std::string_view uses =
+        "ipairs{} utf8.codes('') utf8.codes('', true) coroutine.wrap(type) string.rep('a long buffer', 500)";
+    if (luaL_loadbufferx(lua, uses.data(), uses.size(), "", "t") != LUA_OK) lua_error(lua);
+    lua_call(lua, 0, 0);
+}
+
 }  // namespace
+
+int resume_wrapped(lua_State* lua) {
+    spend(lua, steps_per_catch + lua_gettop(lua));
+    lua_pushvalue(lua, lua_upvalueindex(1));
+    lua_insert(lua, 1);
+    const int results = machine_of(lua).resume(lua);
+    return lua_toboolean(lua, -results) != 0 ? results - 1 : lua_error(lua);
+}
 
 void open_confined_library(lua_State* lua) {
     // clang-format off
     push_library(lua, luaopen_base,
         {"_VERSION", "assert", "error", "getmetatable", {"ipairs", iterate_metered}, {"next", ordered_next},
-         {"pairs", ordered_pairs}, {"pcall", catch_paid}, "rawequal", "rawget", "rawlen", "rawset", "select",
+         {"pairs", ordered_pairs}, {"pcall", catch_paid}, "rawequal", "rawget", "rawlen",
+         {"rawset", set_raw_field}, "select",
          {"setmetatable", set_plain_metatable}, "tonumber", "tostring", "type", {"xpcall", xpcall_guarded}});
     lua_pushvalue(lua, -1);
     lua_rawseti(lua, LUA_REGISTRYINDEX, LUA_RIDX_GLOBALS);
@@ -179,7 +215,7 @@ void open_confined_library(lua_State* lua) {
 
     push_library(lua, luaopen_coroutine,
         {"create", "isyieldable", {"resume", catch_paid}, "running", "status",
-         {"wrap", wrap_without_closing, "resume"}, "yield"});
+         {"wrap", wrap_without_closing, "resume"}, {"yield", yield_noted}});
     lua_setglobal(lua, "coroutine");
     push_library(lua, luaopen_math,
         {"abs", "acos", "asin", "atan", "ceil", "cos", "deg", "exp", "floor", "fmod", "huge", "log", "max",
@@ -196,6 +232,7 @@ void open_confined_library(lua_State* lua) {
     lua_setglobal(lua, "utf8");
     // clang-format on
     replace_string_metatable(lua);
+    use_everything_once(lua);
 }
 
 }  // namespace rubble

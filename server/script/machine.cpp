@@ -8,25 +8,35 @@
 namespace rubble {
 namespace {
 
-constexpr int steps_between_checks = 100;
-constexpr std::size_t allocated_bytes_per_step = 32;
-constexpr std::size_t collected_bytes_per_step = 128;
 /// With the zero that ends it.
-constexpr std::size_t string_header_bytes = 25;
+constexpr std::size_t string_header_bytes = sizeof(lua_internals::String) + 1;
 
-std::string fault_in_growing(const Machine& machine, bool is_string, std::size_t from, std::size_t to) {
-    if (is_string && to > max_script_string_bytes + string_header_bytes)
+std::string too_much_memory() {
+    return fmt::format("the script needs more than {} MiB of memory", max_script_memory_bytes >> 20);
+}
+
+/// Whether Lua allocates such a block whenever a script asks for its value, whatever the state of the heap.
+bool is_metered(int type, std::size_t size) {
+    if (type == LUA_TSTRING) return size > string_header_bytes + lua_internals::String::longest_short;
+    return type != LUA_TNIL;
+}
+
+/// Empty if there is none.
+std::string fault_in_allocating(const Machine& machine, int type, std::size_t size) {
+    if (type == LUA_TSTRING && size > max_script_string_bytes + string_header_bytes)
         return fmt::format("a string is longer than {} bytes", max_script_string_bytes);
-    if (to > max_script_block_bytes) return "a table or string is too large, or calls are nested too deeply";
-    if (machine.used_bytes - from + to > machine.max_bytes)
-        return fmt::format("the script needs more than {} MiB of memory", max_script_memory_bytes >> 20);
+    if (size > max_script_block_bytes) return "a table or string is too large";
+    if (machine.is_full && is_metered(type, size)) return too_much_memory();
+    if (machine.allocated_bytes_in_tick > max_script_allocated_bytes_per_tick)
+        return fmt::format("the script allocated more than {} MiB in one tick",
+                           max_script_allocated_bytes_per_tick >> 20);
     return {};
 }
 
-void* refuse_memory(Machine& machine, std::string fault) {
+void* refuse_memory(Machine& machine, std::string fault, bool should_collect) {
     machine.memory_fault = std::move(fault);
-    // Lua answers a refusal by collecting all garbage.
-    machine.steps_left -= static_cast<std::int64_t>(machine.used_bytes / collected_bytes_per_step);
+    machine.should_collect = should_collect;
+    if (should_collect) machine.allocated_bytes_in_tick += machine.used_bytes;
     return nullptr;
 }
 
@@ -40,18 +50,31 @@ void* allocate_for_lua(void* owner, void* block, std::size_t size_or_type, std::
         machine.objects.holds(block) ? machine.objects.give_back(block, old_size) : std::free(block);
         return nullptr;
     }
-    if (std::string fault = fault_in_growing(machine, type == LUA_TSTRING, old_size, size); !fault.empty())
-        return refuse_memory(machine, std::move(fault));
+    if (std::string fault = fault_in_allocating(machine, type, size); !fault.empty())
+        return refuse_memory(machine, std::move(fault), false);
+    if (machine.used_bytes - old_size + size > max_script_heap_bytes)
+        return refuse_memory(machine, too_much_memory(), true);
     const bool can_be_a_key = type == LUA_TTABLE || type == LUA_TFUNCTION || type == LUA_TTHREAD;
     void* grown = can_be_a_key ? machine.objects.take(size) : std::realloc(block, size);
-    if (grown == nullptr) return refuse_memory(machine, "the script has run out of memory");
+    if (grown == nullptr) return refuse_memory(machine, "the script has run out of memory", true);
     machine.used_bytes += size - old_size;
-    machine.steps_left -= static_cast<std::int64_t>(2 + size / allocated_bytes_per_step);
+    machine.allocated_bytes_in_tick += size;
+    if (is_metered(type, size))
+        machine.steps_left -= static_cast<std::int64_t>(2 + size / allocated_bytes_per_step);
     return grown;
 }
 
 void count_instructions(lua_State* lua, lua_Debug* /*where*/) {
+    // Lua turns counting off during this call, and an error would leave it off for handlers and `__close`.
+    lua_internals::thread_of(lua).allows_hook = 1;
     spend(lua, steps_between_checks);
+    // Finding the depth takes a turn of a loop for each call, so it is seldom done.
+    constexpr unsigned checks_between_depths = 32;
+    lua_Debug frame{};
+    if (++machine_of(lua).instruction_checks % checks_between_depths == 0 &&
+        lua_getstack(lua, max_script_call_depth, &frame) != 0)
+        raise_error(lua,
+                    fmt::format("stack overflow: calls are nested more than {} deep", max_script_call_depth));
 }
 
 }  // namespace
@@ -60,8 +83,12 @@ lua_State* new_bounded_state(Machine& machine) {
     lua_State* lua = lua_newstate(allocate_for_lua, &machine);
     if (lua == nullptr) throw std::bad_alloc();
     // Coroutines inherit the hook.
-    lua_sethook(lua, count_instructions, LUA_MASKCOUNT, steps_between_checks);
+    restart_instruction_count(lua);
     return lua;
+}
+
+void restart_instruction_count(lua_State* lua) {
+    lua_sethook(lua, count_instructions, LUA_MASKCOUNT, steps_between_checks);
 }
 
 Machine& machine_of(lua_State* lua) {
@@ -74,16 +101,21 @@ void spend(lua_State* lua, std::int64_t steps) {
     Machine& machine = machine_of(lua);
     machine.steps_left -= steps;
     if (machine.steps_left >= 0) return;
-    if (machine.fatal_fault.empty()) {
-        // Close to the memory limit, it is collecting that uses the steps up.
-        machine.fatal_fault = fmt::format("{}the script took more than {} steps in one tick{}",
-                                          line_prefix(lua), max_script_steps_per_tick,
-                                          machine.memory_fault.empty() ? "" : ", and was short of memory");
+    if (machine.steps_fault.empty()) {
+        machine.steps_fault = fmt::format("{}the script took more than {} steps in one tick",
+                                          line_prefix(lua), max_script_steps_per_tick);
     }
     // Whatever catches this error meets it again at its next instruction.
     lua_sethook(lua, count_instructions, LUA_MASKCOUNT, 1);
     lua_pushnil(lua);
     lua_error(lua);
+}
+
+void require_room(lua_State* lua) {
+    Machine& machine = machine_of(lua);
+    if (!machine.is_full) return;
+    machine.memory_fault = too_much_memory();
+    lua_internals::throw_status(lua, LUA_ERRMEM);
 }
 
 std::string line_prefix(lua_State* lua) {

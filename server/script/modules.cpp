@@ -17,14 +17,23 @@ constexpr std::int64_t steps_per_suggested_module = 200;
 constexpr std::int64_t compiled_bytes_per_step = 4;
 constexpr std::size_t longest_quoted_name = 128;
 
-constexpr int modules_upvalue = lua_upvalueindex(1);
-/// What each module has returned. While one runs, its entry is this table itself.
-constexpr int loaded_upvalue = lua_upvalueindex(2);
+/// What each module has returned.
+constexpr int loaded_upvalue = lua_upvalueindex(1);
 
 std::string file_of_module(std::string_view module) {
     std::string file(module);
     std::ranges::replace(file, '.', '/');
     return file + ".lua";
+}
+
+void compile_script(lua_State* lua, const std::string& chunk_name, std::string_view source) {
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    if (source.starts_with(byte_order_mark)) source.remove_prefix(byte_order_mark.size());
+    if (source.starts_with("\xFF\xFE") || source.starts_with("\xFE\xFF"))
+        raise_error(lua, "the file is in UTF-16; save it as UTF-8");
+    // "t" refuses bytecode, which Lua does not check.
+    if (luaL_loadbufferx(lua, source.data(), source.size(), ("=" + chunk_name).c_str(), "t") != LUA_OK)
+        lua_error(lua);
 }
 
 [[noreturn]] void raise_missing_module(lua_State* lua, std::string_view name, const ScriptModules& modules) {
@@ -36,60 +45,44 @@ std::string file_of_module(std::string_view module) {
                                  suggestion(name, names)));
 }
 
-/// For the name at index 1. It pops the value.
-void set_loaded(lua_State* lua) {
-    lua_pushvalue(lua, 1);
-    lua_insert(lua, -2);
-    lua_rawset(lua, loaded_upvalue);
-}
+/// Marks a module as running, until it returns or an error unwinds past it.
+class LoadingModule {
+public:
+    LoadingModule(Machine& machine, std::string_view name)
+        : machine_(machine), entry_(machine.loading.emplace(name).first) {}
+    LoadingModule(const LoadingModule&) = delete;
+    LoadingModule& operator=(const LoadingModule&) = delete;
+    ~LoadingModule() { machine_.loading.erase(entry_); }
 
-int forget_if_unfinished(lua_State* lua) {
-    lua_pushvalue(lua, lua_upvalueindex(1));
-    lua_rawget(lua, loaded_upvalue);
-    if (lua_rawequal(lua, -1, loaded_upvalue) == 0) return 0;
-    lua_pushvalue(lua, lua_upvalueindex(1));
-    lua_pushnil(lua);
-    lua_rawset(lua, loaded_upvalue);
-    return 0;
-}
-
-/// A module that fails, in a call that a script catches, may be tried again. Catching the error here would
-/// lose its traceback.
-void push_loading_guard(lua_State* lua) {
-    lua_newtable(lua);
-    lua_newtable(lua);
-    lua_pushvalue(lua, 1);
-    lua_pushvalue(lua, loaded_upvalue);
-    lua_pushcclosure(lua, forget_if_unfinished, 2);
-    lua_setfield(lua, -2, "__close");
-    lua_setmetatable(lua, -2);
-    lua_toclose(lua, -1);
-}
+private:
+    Machine& machine_;
+    decltype(Machine::loading)::iterator entry_;
+};
 
 int require_module(lua_State* lua) {
-    const auto& modules = **static_cast<const ScriptModules**>(lua_touserdata(lua, modules_upvalue));
+    Machine& machine = machine_of(lua);
+    const ScriptModules& modules = machine.files.modules;
     const std::string_view name = check_text(lua, 1);
     spend(lua, steps_per_require + std::ssize(name) / 16);
     lua_settop(lua, 1);
     lua_pushvalue(lua, 1);
-    if (lua_rawget(lua, loaded_upvalue) != LUA_TNIL) {
-        if (lua_rawequal(lua, -1, loaded_upvalue) == 0) return 1;
+    if (lua_rawget(lua, loaded_upvalue) != LUA_TNIL) return 1;
+    if (machine.loading.contains(name)) {
         raise_error(lua, fmt::format("require: {} requires itself, directly or through another module",
                                      chunk_name_of_module(name)));
     }
     const auto found = modules.find(std::string(name));
     if (found == modules.end()) raise_missing_module(lua, name, modules);
 
-    push_loading_guard(lua);
+    const LoadingModule loading(machine, name);
     spend(lua, std::ssize(found->second) / compiled_bytes_per_step);
-    compile_script(lua, chunk_name_of_module(name), found->second);
-    lua_pushvalue(lua, loaded_upvalue);
-    set_loaded(lua);
+    compile_file(lua, static_cast<std::uint32_t>(std::distance(modules.begin(), found) + 1));
     lua_pushvalue(lua, 1);
     lua_call(lua, 1, 1);
     if (lua_isnil(lua, -1)) lua_pushboolean(lua, 1);
-    lua_pushvalue(lua, -1);
-    set_loaded(lua);
+    lua_pushvalue(lua, 1);
+    lua_pushvalue(lua, -2);
+    lua_rawset(lua, loaded_upvalue);
     return 1;
 }
 
@@ -141,26 +134,34 @@ std::string chunk_name_of_module(std::string_view module) {
     return chunk_name_for(file_of_module(module));
 }
 
-void compile_script(lua_State* lua, const std::string& chunk_name, std::string_view source) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    if (source.starts_with(byte_order_mark)) source.remove_prefix(byte_order_mark.size());
-    if (source.starts_with("\xFF\xFE") || source.starts_with("\xFE\xFF"))
-        raise_error(lua, "the file is in UTF-16; save it as UTF-8");
-    // "t" refuses bytecode, which Lua does not check.
-    if (luaL_loadbufferx(lua, source.data(), source.size(), ("=" + chunk_name).c_str(), "t") != LUA_OK)
-        lua_error(lua);
+std::vector<lua_internals::Prototype*> compile_file(lua_State* lua, std::uint32_t file) {
+    Machine& machine = machine_of(lua);
+    if (file == 0) {
+        compile_script(lua, chunk_name_for(machine.files.name), machine.files.source);
+    } else {
+        const auto& [name, source] = *std::next(machine.files.modules.begin(), file - 1);
+        compile_script(lua, chunk_name_of_module(name), source);
+    }
+    std::vector functions{lua_internals::top_value(lua).as<lua_internals::LuaClosure>().function};
+    for (std::uint32_t index = 0; index < functions.size(); ++index) {
+        const lua_internals::Prototype* function = functions[index];
+        machine.places[function] = {file, index};
+        functions.insert(functions.end(), function->children, function->children + function->child_count);
+    }
+    return functions;
 }
 
-void install_require(lua_State* lua, const ScriptModules& modules) {
-    *static_cast<const ScriptModules**>(lua_newuserdatauv(lua, sizeof(void*), 0)) = &modules;
+void install_require(lua_State* lua) {
     lua_newtable(lua);
-    lua_pushcclosure(lua, require_module, 2);
+    lua_pushvalue(lua, -1);
+    lua_pushcclosure(lua, require_module, 1);
     lua_setglobal(lua, "require");
 }
 
-void check_required_modules(std::string_view source, const ScriptModules& modules) {
+void check_required_modules(const ScriptFiles& files) {
+    const ScriptModules& modules = files.modules;
     std::set<std::string> checked;
-    std::vector<std::string_view> sources{source};
+    std::vector<std::string_view> sources{files.source};
     for (std::size_t next = 0; next < sources.size(); ++next) {
         for (const std::string& name : literal_requires(sources[next])) {
             const auto found = modules.find(name);

@@ -6,6 +6,7 @@
 #include <span>
 #include <stdexcept>
 
+#include "common/core/bytes.h"
 #include "common/core/random.h"
 #include "server/script/modules.h"
 #include "server/script/script_call.h"
@@ -14,19 +15,25 @@
 namespace rubble {
 
 struct Machine;
+namespace lua_internals {
+struct Value;
+}
 
-/// A script has failed while running. The message begins with its name and line.
+/// A call into a script has failed. The message begins with the file's name and the line.
 class ScriptError : public std::runtime_error {
 public:
-    ScriptError(const std::string& message, const std::string& traceback)
-        : std::runtime_error(message), traceback_(traceback) {}
+    ScriptError(const std::string& message, const std::string& traceback, bool is_overrun)
+        : std::runtime_error(message), traceback_(traceback), is_overrun_(is_overrun) {}
 
     /// "stack traceback:", and a line for each call that was under way, innermost first.
     const char* traceback() const { return traceback_.what(); }
+    /// Whether it ran out of steps.
+    bool is_overrun() const { return is_overrun_; }
 
 private:
     /// A string that is copied without throwing.
     std::runtime_error traceback_;
+    bool is_overrun_;
 };
 
 struct ScriptFunction {
@@ -35,31 +42,22 @@ struct ScriptFunction {
     std::function<ScriptValue(ScriptCall&)> body;
 };
 
-/// What a host has added since its first release. It takes none of a script's memory and none of the numbers
-/// of its objects, so that a script which does not use it runs as it always did.
-struct ScriptExtension {
-    /// How many of the API's functions, from the end of their list.
-    std::size_t functions = 0;
-    /// For `require`. They must outlive the sandbox.
-    const ScriptModules* modules = nullptr;
-};
-
-/// What a host offers. The script sees one global table, calls its functions and defines hooks in it.
+/// What a host offers. The script sees one global table, calls its functions, defines hooks in it, and keeps
+/// lasting data in its field `state`.
 struct ScriptApi {
     std::string_view table;
     std::vector<ScriptFunction> functions;
     std::span<const std::string_view> hooks;
     /// Gets what `print` writes.
     std::function<void(ScriptCall&, std::string_view)> print;
-    std::optional<ScriptExtension> extension;
 };
 
 /// A Lua state that reaches nothing but its API, stays within script_limits.h, and does the same on every
-/// machine. After a ScriptError it is good only for destroying.
+/// machine and across a save. An error ends one call, and leaves the variables as that call left them.
 class Sandbox {
 public:
-    /// Compiles the source and runs none of it. Throws InputError. `random` must outlive the sandbox.
-    Sandbox(std::string_view name, std::string_view source, ScriptApi api, Random& random);
+    /// Compiles the main file and runs none of it. Throws InputError. `random` must outlive the sandbox.
+    Sandbox(const ScriptFiles& files, ScriptApi api, Random& random);
     Sandbox(const Sandbox&) = delete;
     Sandbox& operator=(const Sandbox&) = delete;
     ~Sandbox();
@@ -67,28 +65,53 @@ public:
     /// Renews the steps that all calls share until the next tick.
     void begin_tick();
     std::int64_t steps_left() const;
+    /// Whether a call has run out of steps in this tick. The calls after it were given more.
+    bool has_overrun() const { return has_overrun_; }
+    /// Whether the script is over its limit on memory, so that calls which make anything fail.
+    bool is_full() const;
+    bool is_running() const { return is_running_; }
 
     /// These throw ScriptError. A hook is named by its place in the API, and one that is not defined is
-    /// skipped.
+    /// skipped. Calling a hook costs no steps, since the script does not choose how often that happens.
     void run_main_chunk();
     void call(std::size_t hook, const ScriptList& arguments);
-    /// Gives what the hook returns: nil, a boolean, a double, or true for anything else. With an extension, a
-    /// function of the API may ask too, one level deep. An error then also stops the script that called it.
+    /// Gives what the hook returns: nil, a boolean, a double, or true for anything else. A function of the
+    /// API may ask too, one level deep. If the steps run out then, the call that it is part of ends as well.
     ScriptValue ask(std::size_t hook, const ScriptList& arguments);
-    /// For work that the host does so as to call a hook.
+    /// Takes steps for the host's own work, as far as there are any.
     void spend(std::int64_t steps);
 
     bool defines(std::size_t hook) const;
 
-private:
-    void run(const std::function<void(lua_State*)>& work);
-    void extend(lua_State* lua);
-    void push_and_call(lua_State* lua, std::size_t hook, const ScriptList& arguments, int results);
-    std::string error_text(lua_State* runner, int status) const;
-    bool names_a_file(std::string_view error) const;
-    int push_hook(std::size_t hook) const;
+    /// Call it at the end of each tick. It says what in `state` is not plain data, once for each fault. A
+    /// large state is looked at less often, so that the cost of a tick does not grow with it.
+    std::optional<std::string> check_state();
 
-    std::string name_;
+    /// The plain data in `state`, which every later build can restore. No bytes stand for an empty table.
+    Bytes save_state() const;
+    /// Everything, between ticks. None while the script holds a suspended coroutine.
+    std::optional<Bytes> save_variables() const;
+    bool can_save_variables() const;
+
+    /// These are for a new sandbox. They throw InputError, after which it is good only for destroying.
+    void restore_state(ByteView bytes);
+    /// It needs the same files and API as were saved.
+    void restore_variables(ByteView bytes);
+
+private:
+    using Work = std::function<void(lua_State*)>;
+
+    void run(const Work& work);
+    void run_unmetered(std::string_view failure, const Work& work);
+    void push_and_call(lua_State* lua, std::size_t hook, const ScriptList& arguments, int results);
+    ScriptError error_of(lua_State* runner, int status) const;
+    bool names_a_file(std::string_view error) const;
+    void check_memory();
+    int push_api_field(int name_slot) const;
+    lua_internals::Value state() const;
+    std::vector<lua_internals::Value> roots() const;
+    std::uint32_t fingerprint() const;
+
     ScriptApi api_;
     std::unique_ptr<Machine> machine_;
     std::unique_ptr<lua_State, void (*)(lua_State*)> lua_;
@@ -97,6 +120,14 @@ private:
     /// For a hook that is asked while the runner is in a call to the host.
     lua_State* inner_runner_ = nullptr;
     bool is_running_ = false;
+    bool has_overrun_ = false;
+    std::uint32_t fingerprint_ = 0;
+
+    // These last from tick to tick, so they are saved.
+    std::int64_t steps_since_measuring_ = 0;
+    bool has_run_since_state_check_ = false;
+    std::size_t ticks_until_state_check_ = 0;
+    std::string state_fault_;
 };
 
 }  // namespace rubble

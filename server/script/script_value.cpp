@@ -1,15 +1,11 @@
 #include "server/script/script_value.h"
 
-#include <algorithm>
-
 #include "server/script/machine.h"
 
 namespace rubble {
 namespace {
 
 constexpr std::int64_t steps_per_value = 4;
-/// As many as the largest record of the first release had, so that no script pays for what was added since.
-constexpr std::size_t paid_fields_per_record = 13;
 
 struct ValuePusher {
     void operator()(std::monostate /*nothing*/) const { lua_pushnil(lua); }
@@ -28,8 +24,6 @@ struct ValuePusher {
     }
 
     void operator()(const ScriptRecord& record) const {
-        const std::size_t free_fields = record.size() - std::min(record.size(), paid_fields_per_record);
-        machine_of(lua).steps_left += steps_per_value * static_cast<std::int64_t>(free_fields);
         lua_createtable(lua, 0, static_cast<int>(record.size()));
         for (const auto& [key, value] : record) {
             push_text(lua, key);

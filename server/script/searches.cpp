@@ -97,19 +97,6 @@ int find_first(lua_State* lua, bool gives_span) {
     return 2 + walk.push_captures(0);
 }
 
-/// Its upvalues are the subject, the pattern, where to go on, and whether a match ended there.
-int next_gmatch(lua_State* lua) {
-    MatchWalk walk(lua, check_text(lua, lua_upvalueindex(1)), check_text(lua, lua_upvalueindex(2)), false);
-    const auto from = static_cast<std::size_t>(lua_tointeger(lua, lua_upvalueindex(3)));
-    if (lua_toboolean(lua, lua_upvalueindex(4)) != 0) walk.end = from;
-    if (!walk.find_from(from)) return 0;
-    lua_pushinteger(lua, static_cast<lua_Integer>(*walk.end));
-    lua_replace(lua, lua_upvalueindex(3));
-    lua_pushboolean(lua, 1);
-    lua_replace(lua, lua_upvalueindex(4));
-    return walk.push_captures(1);
-}
-
 void append_replacement(lua_State* lua, std::string& out, std::string_view text) {
     spend(lua, 1 + std::ssize(text) / 32);
     // It stops growing once it is too long to become a string, which Lua will then say.
@@ -166,8 +153,21 @@ int bounded_match(lua_State* lua) {
     return find_first(lua, false);
 }
 
+int next_gmatch(lua_State* lua) {
+    MatchWalk walk(lua, check_text(lua, lua_upvalueindex(1)), check_text(lua, lua_upvalueindex(2)), false);
+    const auto from = static_cast<std::size_t>(lua_tointeger(lua, lua_upvalueindex(3)));
+    if (lua_toboolean(lua, lua_upvalueindex(4)) != 0) walk.end = from;
+    if (!walk.find_from(from)) return 0;
+    lua_pushinteger(lua, static_cast<lua_Integer>(*walk.end));
+    lua_replace(lua, lua_upvalueindex(3));
+    lua_pushboolean(lua, 1);
+    lua_replace(lua, lua_upvalueindex(4));
+    return walk.push_captures(1);
+}
+
 int bounded_gmatch(lua_State* lua) {
-    const std::size_t from = search_start(lua, check_text(lua, 1));
+    const std::string_view subject = check_text(lua, 1);
+    const std::size_t from = std::min(search_start(lua, subject), subject.size() + 1);
     check_text(lua, 2);
     lua_settop(lua, 2);
     lua_pushinteger(lua, static_cast<lua_Integer>(from));

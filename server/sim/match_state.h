@@ -77,6 +77,8 @@ struct MatchState final : RulesHost {
     Vetoes vetoes;
     /// Null in a match without any.
     std::unique_ptr<Rules> rules;
+    /// In a match without rules, the `rubble.state` that it inherited, for the next level that has some.
+    Bytes rules_state;
 };
 
 }  // namespace rubble

@@ -90,6 +90,15 @@ std::string Simulation::account_of(std::string_view player) const {
     return character != nullptr ? character->account : "";
 }
 
+Bytes Simulation::rules_state() const {
+    return match_->rules ? match_->rules->save_lasting() : match_->rules_state;
+}
+
+void Simulation::inherit_rules_state(ByteView state) {
+    if (match_->rules) return match_->rules->restore_lasting(state);
+    match_->rules_state.assign(state.begin(), state.end());
+}
+
 int Simulation::rigid_bodies() const {
     const RoundState& now = *match_->round_state;
     return static_cast<int>(now.seesaws.size() + now.props.size() + now.pieces.bodies.size());

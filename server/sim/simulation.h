@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "common/core/bytes.h"
 #include "common/world/command.h"
 #include "common/world/event.h"
 #include "common/world/match_setup.h"
@@ -49,6 +50,11 @@ public:
     /// Where the rules were at each of its script_error events, in order: lines that start "stack
     /// traceback:".
     std::span<const std::string> script_tracebacks() const;
+
+    /// `rubble.state`, encoded, to hand to the next level's match. Empty if the table is.
+    Bytes rules_state() const;
+    /// Before the first step. Throws InputError, and changes nothing, if the bytes are damaged.
+    void inherit_rules_state(ByteView state);
 
     /// The number of Box2D bodies that can move, and of blocks that fell out of the world.
     int rigid_bodies() const;

@@ -8,7 +8,6 @@
 #include "server/sim/physics/platforms.h"
 #include "server/sim/pieces/impacts.h"
 #include "server/sim/props/handling.h"
-#include "server/sim/rules/chat.h"
 #include "server/sim/seesaws/ground_stops.h"
 
 namespace rubble {
@@ -89,6 +88,7 @@ void move_bodies(MatchState& match) {
     step_physics(*now.physics, match.setup.settings.physics.substeps, [&] {
         weigh_joints(match.context<JointContext>());
         note_piece_touches(now.pieces);
+        if (match.rules) match.rules->after_physics_substep();
     });
     sync_seesaws(match.seesaw_context(), now.seesaws);
     sync_props(match.context<PropContext>());
@@ -128,6 +128,7 @@ void step_match(MatchState& match, std::span<const Command> commands) {
     settle_ground(match);
     use_controls(match.context<CharacterContext>(), match.context<LaunchContext>(),
                  match.round_state->pending);
+    if (match.rules) match.rules->before_moves();
     move_bodies(match);
     resolve_piece_impacts(match.round_state->pieces, match.context<GroundContext>(),
                           match.context<CharacterContext>(), match.context<PropContext>());

@@ -14,7 +14,7 @@ constexpr std::int64_t steps_per_getting = 10;
 constexpr std::array<std::string_view, 4> audiences{"all", "team", "owner", "server"};
 
 struct AttributeOptions {
-    Visibility visibility = Visibility::all;
+    std::optional<Visibility> visibility;
     std::optional<std::string> owner;
 };
 
@@ -42,10 +42,11 @@ ScriptValue call_set(ScriptCall& call, const AttributeContext& context, const Re
         throw InputError("only an entity can be given an owner");
     if (!exists(scene, target)) return false;
 
+    const Visibility visibility = options.visibility.value_or(context.attributes.visibility_of(target, key));
     if (value) {
-        context.attributes.set(target, key, {std::move(*value), options.visibility});
+        context.attributes.set(target, key, {std::move(*value), visibility});
     } else {
-        context.attributes.erase(target, key);
+        context.attributes.erase(target, key, visibility);
     }
     if (options.owner)
         context.attributes.set_owner(target, exists(scene, *options.owner) ? *options.owner : "");

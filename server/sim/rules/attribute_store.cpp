@@ -35,6 +35,16 @@ const Attribute* AttributeStore::find(const Target& target, const std::string& k
     return found == set->second.values.end() ? nullptr : &found->second;
 }
 
+Visibility AttributeStore::visibility_of(const Target& target, const std::string& key) const {
+    if (const Attribute* attribute = find(target, key)) return attribute->visibility;
+    if (const auto past = remembered_.find(target); past != remembered_.end()) {
+        for (const auto& [removed, visibility] : past->second.keys) {
+            if (removed == key) return visibility;
+        }
+    }
+    return Visibility::all;
+}
+
 void AttributeStore::set(const Target& target, const std::string& key, Attribute attribute) {
     if (const Attribute* old = find(target, key)) {
         if (*old == attribute) return;
@@ -50,12 +60,18 @@ void AttributeStore::set(const Target& target, const std::string& key, Attribute
     hash_ += hash_of_attribute(target, key, attribute);
     sets_[target].values[key] = std::move(attribute);
     changed_.insert(target);
+    if (const auto past = remembered_.find(target); past != remembered_.end() && !past->second.owner.empty())
+        set_owner(target, std::exchange(past->second.owner, {}));
     if (const auto* player = std::get_if<std::string>(&target)) set_owner(target, *player);
 }
 
 void AttributeStore::set_owner(const Target& target, const std::string& player) {
     const auto set = sets_.find(target);
-    if (set == sets_.end() || set->second.owner == player) return;
+    if (set == sets_.end()) {
+        remembered_[target].owner = player;
+        return;
+    }
+    if (set->second.owner == player) return;
     hash_ += hash_of_owner(target, player) - hash_of_owner(target, set->second.owner);
     set->second.owner = player;
     changed_.insert(target);
@@ -65,13 +81,26 @@ void AttributeStore::disown(const std::string& player) {
     for (const auto& [target, set] : sets_) {
         if (set.owner == player) set_owner(target, {});
     }
+    for (auto& [target, past] : remembered_) {
+        if (past.owner == player) past.owner.clear();
+    }
 }
 
-void AttributeStore::erase(const Target& target, const std::string& key) {
+void AttributeStore::erase(const Target& target, const std::string& key, Visibility visibility) {
+    if (visibility != Visibility::all || remembered_.contains(target)) {
+        auto& keys = remembered_[target].keys;
+        std::erase_if(keys, [&](const auto& removed) { return removed.first == key; });
+        if (visibility != Visibility::all) keys.emplace_back(key, visibility);
+        if (keys.size() > max_attributes_each) keys.erase(keys.begin());
+    }
     const Attribute* old = find(target, key);
     if (old == nullptr) return;
     auto& values = sets_.at(target).values;
-    if (values.size() == 1) return erase(target);
+    if (values.size() == 1) {
+        if (const std::string& owner = sets_.at(target).owner; !owner.empty())
+            remembered_[target].owner = owner;
+        return erase_values(target);
+    }
     hash_ -= hash_of_attribute(target, key, *old);
     values.erase(key);
     --size_;
@@ -79,6 +108,11 @@ void AttributeStore::erase(const Target& target, const std::string& key) {
 }
 
 void AttributeStore::erase(const Target& target) {
+    remembered_.erase(target);
+    erase_values(target);
+}
+
+void AttributeStore::erase_values(const Target& target) {
     const auto gone = sets_.extract(target);
     if (gone.empty()) return;
     for (const auto& [key, attribute] : gone.mapped().values)
@@ -98,7 +132,8 @@ void AttributeStore::erase_if(const std::function<bool(const Target&)>& is_gone)
     for (const auto& [target, set] : sets_) {
         if (is_gone(target)) gone.push_back(target);
     }
-    for (const Target& target : gone) erase(target);
+    for (const Target& target : gone) erase_values(target);
+    std::erase_if(remembered_, [&](const auto& past) { return is_gone(past.first); });
 }
 
 const AttributeTable& AttributeStore::table() const {

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "common/world/attributes.h"
 
@@ -17,14 +18,17 @@ public:
     /// Null if there is none.
     const Attribute* find(const Target& target, const std::string& key) const;
 
+    /// Who was last meant to be sent a key, even if it has no value now. A new key is for all.
+    Visibility visibility_of(const Target& target, const std::string& key) const;
     /// Throws InputError, and changes nothing, if that would pass a limit.
     void set(const Target& target, const std::string& key, Attribute attribute);
-    /// Does nothing to a target without attributes. A player's own are theirs from the start.
+    /// A player's own are theirs from the start.
     void set_owner(const Target& target, const std::string& player);
     /// Takes a player who has left off all that they owned.
     void disown(const std::string& player);
 
-    void erase(const Target& target, const std::string& key);
+    /// `visibility` is remembered for the next value.
+    void erase(const Target& target, const std::string& key, Visibility visibility);
     void erase(const Target& target);
     void erase_if(const std::function<bool(const Target&)>& is_gone);
 
@@ -33,7 +37,18 @@ public:
     const AttributeTable& table() const;
 
 private:
+    /// What outlasts a value, so that a secret which is removed and set again is still a secret.
+    struct Remembered {
+        /// Of a target that has no attributes.
+        std::string owner;
+        /// The last max_attributes_each keys to be removed that were not for all, oldest first.
+        std::vector<std::pair<std::string, Visibility>> keys;
+    };
+
+    void erase_values(const Target& target);
+
     std::map<Target, AttributeSet> sets_;
+    std::map<Target, Remembered> remembered_;
     std::size_t size_ = 0;
     std::uint64_t hash_ = 0;
     mutable AttributeTable table_;

@@ -32,7 +32,6 @@ std::span<const RulesFunction> world_functions();
 std::span<const RulesFunction> actor_functions();
 std::span<const RulesFunction> reading_functions();
 std::span<const RulesFunction> match_functions();
-/// Revision 1 lacks these.
 std::span<const RulesFunction> attribute_functions();
 std::span<const RulesFunction> output_functions();
 std::span<const RulesFunction> level_functions();

@@ -4,7 +4,6 @@
 #include "common/core/error.h"
 #include "common/core/trig.h"
 #include "server/sim/props/handling.h"
-#include "server/sim/props/touches.h"
 #include "server/sim/rules/calls.h"
 #include "server/sim/rules/records.h"
 
@@ -46,8 +45,7 @@ ScriptValue call_touching(ScriptCall& call, const ReadingContext& context) {
     ScriptList targets;
     if (prop == nullptr) return targets;
     const auto spend = [&](std::int64_t steps) { call.spend(steps); };
-    for (const Touch& touch : find_touches(context.bodies, {prop, 1}, context.characters, spend))
-        targets.push_back(touched_target(touch));
+    for (const Touch& touch : touches_of(context, *prop, spend)) targets.push_back(touched_target(touch));
     return targets;
 }
 

@@ -2,9 +2,8 @@
 
 #include "common/world/event.h"
 #include "server/script/script_value.h"
-#include "server/sim/props/touches.h"
 #include "server/sim/rules/context.h"
-#include "server/sim/rules/zones.h"
+#include "server/sim/rules/sensors.h"
 #include "server/sim/weapons/ray.h"
 
 // The tables that a script is given. Their fields are public: add, and never change or remove.

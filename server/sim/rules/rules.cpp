@@ -1,50 +1,118 @@
 #include "server/sim/rules/rules.h"
 
+#include <algorithm>
 #include <utility>
 
+#include <nlohmann/json.hpp>
+
+#include "common/core/error.h"
+#include "common/core/text.h"
+#include "common/world/arguments.h"
+#include "server/script/script_limits.h"
 #include "server/sim/rules/calls.h"
+#include "server/sim/rules/documents.h"
 #include "server/sim/rules/records.h"
 
 namespace rubble {
+namespace {
+
+/// However many commands arrive together, the tick's other hooks keep this much.
+constexpr std::int64_t steps_spared_by_commands = max_script_steps_per_tick / 2;
+constexpr std::int64_t steps_per_command = 40;
+/// Past this many, commands wait no longer.
+constexpr std::size_t max_pending_commands = 8'192;
+/// Steps are renewed after an overrun, so without this, hooks that keep causing each other would never stop.
+constexpr int max_overruns_per_hook = 4;
+/// Every client is sent each of them.
+constexpr int max_public_errors_per_tick = 16;
+
+bool has_hook(EventType type) {
+    using enum EventType;
+    constexpr std::array types{joined,        left,  spawned,     fired,      hit,
+                               out_of_bounds, death, tile_broken, round_ended};
+    return std::ranges::find(types, type) != types.end();
+}
+
+/// Those that go on, less the meetings of one player.
+template <typename Meeting>
+std::vector<Sensed<Meeting>> lasting_meetings(const std::vector<Meeting>& meetings,
+                                              const std::string& leaver) {
+    std::vector<Sensed<Meeting>> kept;
+    for (const Meeting& meeting : meetings) {
+        if (meeting.player != leaver) kept.push_back({meeting});
+    }
+    return kept;
+}
+
+/// Makes `current` what was sensed and is not over. It calls `end` for each meeting that has ended, and then
+/// `begin` for each new one in the order of time. One that `begin` refuses is forgotten.
+template <typename Meeting, typename Begin, typename End>
+void update_meetings(std::vector<Meeting>& current, std::vector<Sensed<Meeting>> sensed, Begin begin,
+                     End end) {
+    const std::vector<Meeting> before = std::exchange(current, {});
+    for (const Sensed<Meeting>& each : sensed) {
+        if (!each.is_over) current.push_back(each.meeting);
+    }
+    const auto holds = [](const std::vector<Meeting>& sorted, const Meeting& meeting) {
+        return std::binary_search(sorted.begin(), sorted.end(), meeting);
+    };
+    for (const Meeting& meeting : before) {
+        if (!holds(current, meeting)) end(meeting);
+    }
+    std::erase_if(sensed, [&](const Sensed<Meeting>& each) { return holds(before, each.meeting); });
+    std::stable_sort(sensed.begin(), sensed.end(),
+                     [](const auto& a, const auto& b) { return a.share < b.share; });
+    std::vector<Meeting> refused;
+    for (const Sensed<Meeting>& each : sensed) {
+        if (!begin(each.meeting)) {
+            refused.push_back(each.meeting);
+        } else if (each.is_over) {
+            end(each.meeting);
+        }
+    }
+    std::sort(refused.begin(), refused.end());
+    std::erase_if(current, [&](const Meeting& meeting) { return holds(refused, meeting); });
+}
+
+}  // namespace
+
+void chat(EventLog& events, const PlayerCommand& command) {
+    if (command.name != "say") return;
+    const auto args = nlohmann::json::parse(command.args, nullptr, false);
+    if (!args.contains("text") || !args["text"].is_string()) return;
+    const std::string_view text = trimmed(args["text"].get_ref<const std::string&>());
+    if (!text.empty())
+        events.report({.type = EventType::chat, .player = command.player, .text = public_text(text)});
+}
 
 Rules::Rules(const Script& source, RulesHost& host, Random& random)
-    : source_(source), host_(host), random_(random) {
-    load();
-    check_required_modules(source.source, source.modules);
+    : source_(source), host_(host), random_(random), script_(compile()) {
+    check_required_modules({source.name, source.source, source.modules});
 }
 
-ScriptApi Rules::api() {
-    ScriptApi offered{.table = "rubble", .hooks = hook_names};
-    offered.print = [this](ScriptCall& call, std::string_view line) {
+std::unique_ptr<Sandbox> Rules::compile() {
+    ScriptApi api{.table = "rubble", .hooks = hook_names};
+    api.print = [this](ScriptCall& call, std::string_view line) {
         send_message(host_.context<RoundContext>().events, call, line, {});
     };
-    const auto offer = [&](std::span<const RulesFunction> functions) {
+    api.functions.push_back({"players", [this](ScriptCall& /*call*/) { return announced_players(); }});
+    for (const auto functions :
+         {world_functions(), actor_functions(), reading_functions(), match_functions(), attribute_functions(),
+          output_functions(), level_functions(), player_functions(), entity_functions()}) {
         for (const RulesFunction& function : functions) {
-            offered.functions.push_back(
+            api.functions.push_back(
                 {function.name, [this, &function](ScriptCall& call) { return function.body(host_, call); }});
         }
-    };
-    offer(world_functions());
-    offer(actor_functions());
-    offered.functions.push_back({"players", [this](ScriptCall& /*call*/) { return known_players(); }});
-    offer(reading_functions());
-    offer(match_functions());
-
-    const std::size_t released = offered.functions.size();
-    offer(attribute_functions());
-    offer(output_functions());
-    offer(level_functions());
-    offer(player_functions());
-    offer(entity_functions());
-    offered.extension = {offered.functions.size() - released, &source_.modules};
-    return offered;
+    }
+    return std::make_unique<Sandbox>(ScriptFiles{source_.name, source_.source, source_.modules},
+                                     std::move(api), random_);
 }
 
-ScriptList Rules::known_players() const {
+ScriptList Rules::announced_players() const {
     const ReadingContext now = scene();
     ScriptList list;
     for (const Character& character : now.characters) {
-        if (knows(character.name)) list.emplace_back(player_record(now, character));
+        if (is_announced(character.name)) list.emplace_back(player_record(now, character));
     }
     return list;
 }
@@ -54,62 +122,141 @@ bool Rules::is_present(const std::string& player) const {
     return find_character(characters, player) != nullptr;
 }
 
-void Rules::note(const Event& event, EntityId prop) {
-    if (script_ || scene().round.number != round_number_) untold_.emplace_back(event, prop);
+// Calling hooks.
+
+bool Rules::attempt(Hook hook, const std::string& sender, const std::function<void()>& work) {
+    int& overruns = overruns_.at(static_cast<std::size_t>(hook));
+    if (overruns == max_overruns_per_hook) return false;
+    try {
+        work();
+        return true;
+    } catch (const ScriptError& error) {
+        // An overrun in a veto also ends the hook whose call caused it, which will report it.
+        if (error.is_overrun() && script_->is_running()) return false;
+        if (error.is_overrun()) ++overruns;
+        report_error(error.what(), error.traceback(), sender);
+        return false;
+    }
 }
 
+void Rules::call(Hook hook, const ScriptList& values) {
+    attempt(hook, {}, [&] { script_->call(static_cast<std::size_t>(hook), values); });
+}
+
+ScriptValue Rules::ask(Hook hook, const ScriptList& values, const std::string& sender) {
+    ScriptValue answer = false;
+    attempt(hook, sender, [&] { answer = script_->ask(static_cast<std::size_t>(hook), values); });
+    return answer;
+}
+
+void Rules::report_error(std::string_view text, std::string traceback, const std::string& sender) {
+    if (sender.empty() && ++public_errors_ > max_public_errors_per_tick) return;
+    host_.context<RoundContext>().events.report(
+        {.type = EventType::script_error, .player = sender, .text = public_text(text)});
+    tracebacks_.push_back(std::move(traceback));
+}
+
+// The phases of a step.
+
 void Rules::run_phase(const std::function<void()>& phase) {
-    if (failure_) fail(*failure_);
-    try {
-        if (scene().round.number != round_number_) start_round();
-        if (!script_) return;
-        tell_events();
-        phase();
-        tell_events();
-    } catch (const ScriptError& error) {
-        fail(failure_.value_or(error));
-    }
+    if (stage_ == Stage::before_load) load_world();
+    if (stage_ == Stage::before_start || scene().round.number != round_number_) start_round();
+    dispatch_events();
+    phase();
+    dispatch_events();
 }
 
 void Rules::before_commands() {
     tracebacks_.clear();
-    if (script_) script_->begin_tick();
+    overruns_ = {};
+    public_errors_ = 0;
+    script_->begin_tick();
+}
+
+void Rules::before_command(const Command& command) {
+    const auto* said = std::get_if<PlayerCommand>(&command);
+    if (said != nullptr ? is_present(said->player) : std::holds_alternative<Signal>(command))
+        pending_commands_.push_back(command);
+    const auto* leaving = std::get_if<Leave>(&command);
+    if (leaving == nullptr) return;
+    const auto is_theirs = [&](const Command& pending) {
+        const auto* theirs = std::get_if<PlayerCommand>(&pending);
+        return theirs != nullptr && theirs->player == leaving->player;
+    };
+    // A player's last commands are dispatched while they are still there.
+    if (std::ranges::any_of(pending_commands_, is_theirs)) run_phase([&] { dispatch_commands(); });
+    std::erase_if(pending_commands_, is_theirs);
 }
 
 void Rules::after_commands() {
     run_phase([&] {
-        tell_commands();
-        tell_inputs();
+        dispatch_commands();
+        dispatch_inputs();
     });
-    limit_waiting_commands();
+}
+
+void Rules::before_moves() {
+    if (watches_zones() || watches_touches()) paths_.begin(scene().bodies);
+}
+
+void Rules::after_physics_substep() {
+    if (watches_touches()) paths_.note_collisions(scene().bodies);
 }
 
 void Rules::after_moves() {
-    run_phase([&] {
-        const auto spend = [&](std::int64_t steps) { script_->spend(steps); };
-        if (defines(Hook::enter) || defines(Hook::exit)) tell_visits(zone_visits(scene(), spend));
-        tell_events();
-        if (defines(Hook::touch) || defines(Hook::untouch))
-            tell_touches(find_touches(scene().bodies, scene().props, scene().characters, spend));
-        tell_events();
-        call(Hook::tick, {scene().tick});
-    });
+    const auto watched = [&](const std::function<void()>& work) {
+        paths_.allow_teleports(scene().bodies, work);
+    };
+    if (!pending_events_.empty()) watched([&] { dispatch_events(); });
+    if (watches_zones()) {
+        watched([&] {
+            dispatch_visits(sense_zones(scene(), paths_));
+            dispatch_events();
+        });
+    }
+    if (watches_touches()) dispatch_touches(sense_touches(scene(), paths_));
+    paths_.clear();
+    run_phase([&] { call(Hook::tick, {scene().tick}); });
 }
 
 void Rules::after_round() {
     run_phase([] {});
-    forget_the_gone();
-}
-
-void Rules::forget_the_gone() {
     const ReadingContext now = scene();
     attributes().erase_if([&](const Target& target) {
         return std::holds_alternative<EntityId>(target) && !exists(now, target);
     });
+    if (const std::optional<std::string> fault = script_->check_state()) report_error(*fault, {});
 }
 
-void Rules::load() {
-    script_ = std::make_unique<Sandbox>(source_.name, source_.source, api(), random_);
+// Starting.
+
+void Rules::restart_script(ByteView lasting) {
+    std::unique_ptr<Sandbox> fresh = compile();
+    fresh->restore_state(lasting);
+    script_ = std::move(fresh);
+    stage_ = Stage::before_start;
+    announced_.clear();
+}
+
+void Rules::run_file() {
+    stage_ = Stage::running;
+    try {
+        script_->run_main_chunk();
+    } catch (const ScriptError& error) {
+        report_error(error.what(), error.traceback());
+    }
+}
+
+void Rules::load_world() {
+    run_file();
+    if (!defines(Hook::load)) {
+        // Such rules can learn of the world only through the usual hooks.
+        announced_.clear();
+        return announce_everyone();
+    }
+    for (const auto& visit : sense_zones(scene(), paths_)) visits_.push_back(visit.meeting);
+    for (const auto& touch : sense_touches(scene(), paths_)) touches_.push_back(touch.meeting);
+    call(Hook::load, {});
 }
 
 void Rules::start_round() {
@@ -117,43 +264,41 @@ void Rules::start_round() {
     visits_.clear();
     touches_.clear();
     attributes().erase_if([](const Target& target) { return std::holds_alternative<EntityId>(target); });
-    if (!script_) load();
-    const bool is_fresh = !std::exchange(has_run_, true);
-    if (is_fresh) script_->run_main_chunk();
+    if (script_->is_full()) {
+        // Nothing else would free a leak, not even a restart from a checkpoint.
+        try {
+            restart_script(save_lasting());
+        } catch (const InputError& error) {
+            report_error(error.what(), {});
+        }
+    }
+    const bool is_fresh = stage_ == Stage::before_start;
+    if (is_fresh) run_file();
     call(Hook::start, {round_number_});
-    if (!is_fresh) return;
-    for (const Character& character : scene().characters) tell_joined(character.name);
+    if (is_fresh) announce_everyone();
 }
 
-void Rules::fail(const ScriptError& error) {
-    script_.reset();
-    has_run_ = false;
-    untold_.clear();
-    known_inputs_.clear();
-    const auto round = host_.context<RoundContext>();
-    round.values.clear();
-    attributes().erase_if([](const Target& /*any*/) { return true; });
-    round.events.report({.type = EventType::script_error, .text = public_text(error.what())});
-    tracebacks_.push_back(error.traceback());
-    end_round(round, {});
-    failure_.reset();
+// Events.
+
+void Rules::note(const Event& event, EntityId prop) {
+    if (has_hook(event.type)) pending_events_.emplace_back(event, prop);
 }
 
-void Rules::tell_events() {
-    while (!untold_.empty()) {
-        const auto [event, prop] = std::move(untold_.front());
-        untold_.pop_front();
-        tell(event, prop);
+void Rules::dispatch_events() {
+    while (!pending_events_.empty()) {
+        const auto [event, prop] = std::move(pending_events_.front());
+        pending_events_.pop_front();
+        dispatch(event, prop);
     }
 }
 
-void Rules::tell(const Event& event, EntityId prop) {
+void Rules::dispatch(const Event& event, EntityId prop) {
     const std::string& player = event.player;
     switch (event.type) {
-        case EventType::joined: return tell_joined(player);
-        case EventType::left: return tell_left(player);
+        case EventType::joined: return announce(player);
+        case EventType::left: return dispatch_leave(player);
         case EventType::spawned:
-            if (knows(player) && is_present(player)) call(Hook::spawn, {player});
+            if (is_announced(player) && is_present(player)) call(Hook::spawn, {player});
             return;
         case EventType::fired: return call(Hook::fire, {player, event.text});
         case EventType::hit: return call(Hook::hit, {harm_record(event, prop)});
@@ -168,60 +313,116 @@ void Rules::tell(const Event& event, EntityId prop) {
     }
 }
 
-void Rules::tell_joined(const std::string& player) {
-    if (is_present(player) && known_inputs_.try_emplace(player).second) call(Hook::join, {player});
+void Rules::announce(const std::string& player) {
+    if (is_present(player) && announced_.try_emplace(player).second) call(Hook::join, {player});
 }
 
-void Rules::tell_left(const std::string& player) {
-    if (!knows(player)) return;
-    std::set<ZoneVisit> remaining = visits_;
-    std::erase_if(remaining, [&](const ZoneVisit& visit) { return visit.player == player; });
-    tell_visits(std::move(remaining));
-    std::set<Touch> untouched = touches_;
-    std::erase_if(untouched, [&](const Touch& touch) { return touch.player == player; });
-    tell_touches(std::move(untouched));
-    known_inputs_.erase(player);
-    call(Hook::leave, {player});
+void Rules::announce_everyone() {
+    for (const Character& character : scene().characters) announce(character.name);
+}
+
+void Rules::dispatch_leave(const std::string& player) {
+    if (is_announced(player)) {
+        dispatch_visits(lasting_meetings(visits_, player));
+        dispatch_touches(lasting_meetings(touches_, player));
+        announced_.erase(player);
+        call(Hook::leave, {player});
+    }
     attributes().erase(player);
     attributes().disown(player);
 }
 
-void Rules::tell_inputs() {
+// Commands and inputs.
+
+void Rules::dispatch_commands() {
+    const auto has_steps = [&] {
+        return !script_->has_overrun() && script_->steps_left() > steps_spared_by_commands;
+    };
+    while (!pending_commands_.empty() && (has_steps() || pending_commands_.size() > max_pending_commands)) {
+        const Command command = std::move(pending_commands_.front());
+        pending_commands_.pop_front();
+        dispatch_command(command);
+        dispatch_events();
+    }
+}
+
+void Rules::dispatch_command(const Command& command) {
+    const auto* said = std::get_if<PlayerCommand>(&command);
+    const std::string& text = said != nullptr ? said->args : std::get<Signal>(command).args;
+    if (text.size() > max_arguments_bytes) return;
+    const auto json = nlohmann::json::parse(text, nullptr, false);
+    if (!json.is_object()) return;
+    if (script_->steps_left() > steps_spared_by_commands)
+        script_->spend(steps_per_command + std::ssize(text));
+    const ScriptValue args = script_value_of_json(json);
+    if (said == nullptr) return call(Hook::signal, {std::get<Signal>(command).name, args});
+    // A line of chat whose hook has failed is not shown, since the hook may have meant to keep it from some.
+    if (!ask(Hook::command, {said->player, said->name, args}, said->player).is_false())
+        chat(host_.context<RoundContext>().events, *said);
+}
+
+void Rules::dispatch_inputs() {
     for (const Character& character : scene().characters) {
-        const Input previous = std::exchange(known_inputs_.at(character.name), character.input);
+        const Input previous = std::exchange(announced_[character.name], character.input);
         if (previous == character.input || !defines(Hook::input)) continue;
         call(Hook::input,
              {character.name, input_record(scene(), character.input), input_record(scene(), previous)});
     }
 }
 
-void Rules::tell_visits(std::set<ZoneVisit> visits) {
-    const std::set<ZoneVisit> before = std::exchange(visits_, std::move(visits));
-    for (const ZoneVisit& visit : before) {
-        if (!visits_.contains(visit)) call(Hook::exit, {visit_record(scene().world.level(), visit)});
-    }
-    for (const ZoneVisit& visit : visits_) {
-        if (!before.contains(visit)) call(Hook::enter, {visit_record(scene().world.level(), visit)});
-    }
+// Zones and touches.
+
+void Rules::dispatch_visits(std::vector<Sensed<ZoneVisit>> sensed) {
+    const Level& level = scene().world.level();
+    const auto enter = [&](const ZoneVisit& visit) {
+        call(Hook::enter, {visit_record(level, visit)});
+        return true;
+    };
+    update_meetings(visits_, std::move(sensed), enter,
+                    [&](const ZoneVisit& visit) { call(Hook::exit, {visit_record(level, visit)}); });
 }
 
-void Rules::tell_touches(std::set<Touch> touches) {
-    const std::set<Touch> before = std::exchange(touches_, std::move(touches));
-    for (const Touch& touch : before) {
-        if (!touches_.contains(touch)) call(Hook::untouch, {touch.id, touched_target(touch)});
-    }
-    for (auto touch = touches_.begin(); touch != touches_.end();) {
-        const Target other = touch->other != 0 ? Target(touch->other) : touch->player;
-        if (before.contains(*touch)) {
-            ++touch;
-        } else if (body_of(scene(), touch->id) == nullptr || body_of(scene(), other) == nullptr) {
-            // Of two who reach a pick-up together, only the first gets it.
-            touch = touches_.erase(touch);
-        } else {
-            call(Hook::touch, {touch->id, touched_target(*touch)});
-            ++touch;
-        }
-    }
+void Rules::dispatch_touches(std::vector<Sensed<Touch>> sensed) {
+    const auto begin = [&](const Touch& touch) {
+        // Of two who reach a pick-up together, only the first gets it.
+        const Target other = touch.other != 0 ? Target(touch.other) : touch.player;
+        if (body_of(scene(), touch.id) == nullptr || body_of(scene(), other) == nullptr) return false;
+        call(Hook::touch, {touch.id, touched_target(touch)});
+        return true;
+    };
+    update_meetings(touches_, std::move(sensed), begin, [&](const Touch& touch) {
+        call(Hook::untouch, {touch.id, touched_target(touch)});
+    });
+}
+
+// The hooks that are asked in the middle of a step, before something happens.
+
+Vetoes Rules::vetoes() {
+    return {
+        .may_fire =
+            [this](const std::string& player, WeaponIndex weapon) {
+                return !defines(Hook::before_fire) ||
+                       !ask(Hook::before_fire, {player, scene().settings.weapons[weapon].name}).is_false();
+            },
+        .may_carve =
+            [this](const std::string& player, Pixel at) {
+                return !defines(Hook::before_carve) ||
+                       !ask(Hook::before_carve, {player, at.x, at.y}).is_false();
+            },
+        .filter_hit = [this](const ComingHit& hit) { return filter_hit(hit); }};
+}
+
+std::optional<int> Rules::filter_hit(const ComingHit& hit) {
+    if (is_filtering_a_hit_ || !defines(Hook::before_hit)) return hit.hit_points;
+    ScriptValue answer;
+    const auto ask_script = [&] { answer = ask(Hook::before_hit, {coming_hit_record(scene(), hit)}); };
+    is_filtering_a_hit_ = true;
+    script_->is_running() ? ask_script() : paths_.allow_teleports(scene().bodies, ask_script);
+    is_filtering_a_hit_ = false;
+    if (answer.is_false()) return std::nullopt;
+    const auto* number = std::get_if<double>(&answer.held);
+    return number != nullptr ? round_to_int(std::clamp<double>(*number, 0, max_scripted_health))
+                             : hit.hit_points;
 }
 
 }  // namespace rubble

@@ -1,101 +1,138 @@
 #pragma once
 
+#include <array>
 #include <deque>
 #include <functional>
 #include <map>
 #include <memory>
 #include <optional>
-#include <set>
 
+#include "common/core/bytes.h"
 #include "common/world/command.h"
 #include "common/world/event.h"
 #include "common/world/input.h"
 #include "common/world/match_setup.h"
 #include "server/script/sandbox.h"
-#include "server/sim/props/touches.h"
 #include "server/sim/rules/hooks.h"
-#include "server/sim/rules/zones.h"
+#include "server/sim/rules/sensors.h"
 
 namespace rubble {
 
-/// Tells a match's script what happens. Hooks are called between the phases of a step, or where a feature
-/// asks its vetoes, so whatever a script changes is in a state to be changed.
+/// Shows everyone the text of a `say` command, with or without rules. Any other command does nothing.
+void chat(EventLog& events, const PlayerCommand& command);
+
+/// The rules' part of a checkpoint. Equal states give equal bytes.
+struct SavedRules {
+    /// `rubble.state`, which every later build and any other rules can read.
+    Bytes lasting;
+    /// All the rest, for the same build and the same rules. Empty while a coroutine is suspended.
+    Bytes exact;
+};
+
+/// Calls a match's script's hooks. Events are queued as they happen and dispatched between the phases of a
+/// step, and vetoes are asked only where a feature is ready for it, so a script never sees half a change. An
+/// error in the script ends one call, and becomes a script_error event.
 class Rules {
 public:
     /// Throws InputError if the script does not compile. None of it runs until the first step.
     Rules(const Script& source, RulesHost& host, Random& random);
 
-    /// Keeps an event for the next of the calls below. `prop` is the one that it is about, or 0.
+    /// Queues an event for its hook. `prop` is the one that it is about, or 0.
     void note(const Event& event, EntityId prop);
 
     /// They refer to this object.
     Vetoes vetoes();
 
-    /// Each step calls all of these. An error in the script ends the round, and the next loads it afresh.
+    /// Each step calls all of these, in this order.
     void before_commands();
     void before_command(const Command& command);
     void after_commands();
+    void before_moves();
+    void after_physics_substep();
     void after_moves();
     void after_round();
 
     /// One for each script_error event since before_commands() last began, in order.
     std::span<const std::string> tracebacks() const { return tracebacks_; }
 
+    /// Between ticks. Neither changes anything.
+    bool can_save_variables() const { return script_->can_save_variables(); }
+    SavedRules save() const;
+    Bytes save_lasting() const { return script_->save_state(); }
+
+    /// These are for new Rules, once the rest of the match is restored. They throw InputError. After the
+    /// first has, this object is good only for destroying.
+    void restore_exactly(ByteView lasting, ByteView exact);
+    /// The next step runs the script afresh, and calls on_load, or on_start if the match is at tick 0.
+    void restore_lasting(ByteView lasting);
+
 private:
+    /// Checkpoints hold these numbers.
+    enum class Stage : std::uint8_t { before_start, before_load, running };
+
     /// Whether the script has been told that this player joined, and not yet that they left.
-    bool knows(const std::string& player) const { return known_inputs_.contains(player); }
+    bool is_announced(const std::string& player) const { return announced_.contains(player); }
     ReadingContext scene() const { return host_.context<ReadingContext>(); }
     AttributeStore& attributes() const { return host_.context<AttributeContext>().attributes; }
     bool is_present(const std::string& player) const;
-    ScriptList known_players() const;
-    ScriptApi api();
+    ScriptList announced_players() const;
+    std::unique_ptr<Sandbox> compile();
 
     void run_phase(const std::function<void()>& phase);
-    void load();
+    /// Replaces the script with one that has not run. Throws InputError, and then changes nothing.
+    void restart_script(ByteView lasting);
+    void run_file();
+    void load_world();
     void start_round();
-    void fail(const ScriptError& error);
-    void forget_the_gone();
+    void catch_up_with_match();
 
-    void tell_events();
-    void tell(const Event& event, EntityId prop);
-    void tell_joined(const std::string& player);
-    void tell_left(const std::string& player);
+    void dispatch_events();
+    void dispatch(const Event& event, EntityId prop);
+    void announce(const std::string& player);
+    void announce_everyone();
+    void dispatch_leave(const std::string& player);
     /// As many as the tick has steps for. The rest wait for the next.
-    void tell_commands();
-    void tell_command(const Command& command);
-    void limit_waiting_commands();
-    void tell_inputs();
-    void tell_visits(std::set<ZoneVisit> visits);
-    void tell_touches(std::set<Touch> touches);
-
-    bool can_judge(Hook hook) const { return script_ && !failure_ && defines(hook); }
-    /// An error forbids what was asked about, and is kept for the next phase.
-    ScriptValue judge(Hook hook, const ScriptList& values);
+    void dispatch_commands();
+    void dispatch_command(const Command& command);
+    void dispatch_inputs();
+    void dispatch_visits(std::vector<Sensed<ZoneVisit>> sensed);
+    void dispatch_touches(std::vector<Sensed<Touch>> sensed);
     std::optional<int> filter_hit(const ComingHit& hit);
 
     bool defines(Hook hook) const { return script_->defines(static_cast<std::size_t>(hook)); }
-    void call(Hook hook, const ScriptList& values) { script_->call(static_cast<std::size_t>(hook), values); }
-    ScriptValue ask(Hook hook, const ScriptList& values) {
-        return script_->ask(static_cast<std::size_t>(hook), values);
-    }
+    bool watches_zones() const { return defines(Hook::enter) || defines(Hook::exit); }
+    bool watches_touches() const { return defines(Hook::touch) || defines(Hook::untouch); }
+    void call(Hook hook, const ScriptList& values);
+    /// False if the hook fails. An error is shown only to `sender`, if there is one.
+    ScriptValue ask(Hook hook, const ScriptList& values, const std::string& sender = {});
+    bool attempt(Hook hook, const std::string& sender, const std::function<void()>& work);
+    void report_error(std::string_view text, std::string traceback, const std::string& sender = {});
 
     const Script& source_;
     RulesHost& host_;
     Random& random_;
-    /// Null from an error until the next round.
+
+    // What lasts from tick to tick. rules_saving.cpp saves it, or works it out again.
     std::unique_ptr<Sandbox> script_;
-    bool has_run_ = false;
-    std::optional<ScriptError> failure_;
-    /// The hits that before_hit causes are not put to it in turn.
-    bool is_judging_a_hit_ = false;
+    Stage stage_ = Stage::before_start;
     std::uint32_t round_number_ = 0;
     /// What the script's own calls add to this is bounded by its steps.
-    std::deque<std::pair<Event, EntityId>> untold_;
+    std::deque<std::pair<Event, EntityId>> pending_events_;
     /// Players' commands and signals, oldest first.
-    std::deque<Command> unheard_;
-    std::map<std::string, Input> known_inputs_;
-    std::set<ZoneVisit> visits_;
-    std::set<Touch> touches_;
+    std::deque<Command> pending_commands_;
+    /// Each one's input, as the script last heard it.
+    std::map<std::string, Input> announced_;
+    /// Both are sorted.
+    std::vector<ZoneVisit> visits_;
+    std::vector<Touch> touches_;
+
+    // What lasts for one tick.
+    Paths paths_;
+    /// before_hit is not asked about the hits that it causes.
+    bool is_filtering_a_hit_ = false;
+    /// How often each hook has run out of steps.
+    std::array<int, hook_names.size()> overruns_{};
+    int public_errors_ = 0;
     std::vector<std::string> tracebacks_;
 };
 

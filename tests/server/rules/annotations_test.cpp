@@ -17,7 +17,7 @@ Names names_after(const char* file, const std::string& prefix, const std::string
     for (std::string line; std::getline(lines, line);) {
         if (!section.empty()) inside = line == section || (inside && !line.empty());
         if (!inside || !line.starts_with(prefix)) continue;
-        names.insert(line.substr(prefix.size(), line.find_first_of("( ", prefix.size()) - prefix.size()));
+        names.insert(line.substr(prefix.size(), line.find_first_of("( `", prefix.size()) - prefix.size()));
     }
     return names;
 }
@@ -31,7 +31,9 @@ Names real_api_names() {
 }
 
 TEST(RulesAnnotations, NameExactlyTheFunctionsAndHooksThatExist) {
-    EXPECT_EQ(names_after("examples/rubble.lua", "function rubble."), real_api_names());
+    Names names = names_after("examples/rubble.lua", "function rubble.");
+    names.merge(names_after("examples/rubble.lua", "rubble."));
+    EXPECT_EQ(names, real_api_names());
 }
 
 TEST(RulesManual, NamesExactlyTheFunctionsAndHooksThatExist) {

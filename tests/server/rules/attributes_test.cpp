@@ -79,17 +79,42 @@ TEST(RulesAttributes, AnEntitysGoWithItOnceOnDeathHasReadThem) {
     EXPECT_EQ(match.view().attributes.size(), 0U);
 }
 
-TEST(RulesAttributes, ANewRoundKeepsOnlyThePlayersAndAnErrorNone) {
+TEST(RulesAttributes, ANewRoundKeepsOnlyThePlayers) {
     RuledMatch match(R"(
-        function rubble.on_join(player) rubble.set(player, "a", 1) rubble.set(1, "a", 1) end
-        function rubble.on_signal() error("oops") end)");
+        function rubble.on_join(player) rubble.set(player, "a", 1) rubble.set(1, "a", 1) end)");
     match.play({ann_joins});
     EXPECT_EQ(match.view().attributes.size(), 2U);
     match.play({Restart{}});
     EXPECT_EQ(match.view().attributes.size(), 1U);
     EXPECT_NE(match.view().attributes.find("ann"), nullptr);
-    match.play({Signal{"fail"}});
-    EXPECT_EQ(match.view().attributes.size(), 0U);
+}
+
+TEST(RulesAttributes, KeepTheirAudienceAndOwnerUntilACallNamesOthers) {
+    for (const std::string between : {"", "rubble.set(2, 'card', nil)"}) {
+        const AfterRunning match("rubble.set(2, 'card', 1, {to = 'owner', owner = 'bob'}) " + between +
+                                 " rubble.set(2, 'card', 2) rubble.set(2, 'other', 3)");
+        EXPECT_EQ(attribute_of(match.view(), 2U, "card"), (Attribute{2.0, Visibility::owner})) << between;
+        EXPECT_EQ(attribute_of(match.view(), 2U, "other").visibility, Visibility::all);
+        EXPECT_EQ(match.view().attributes.find(2U)->owner, "bob") << between;
+    }
+    const AfterRunning match(R"(
+        rubble.set(2, "card", 1, {to = "team", owner = "bob"}) rubble.set(2, "card", 2, {owner = "ann"})
+        rubble.set("ann", "role", 1, {to = "server"}) rubble.set("ann", "role", nil)
+        rubble.set("ann", "role", 2, {to = "all"}) rubble.set("ann", "role", nil) rubble.set("ann", "role", 3))");
+    EXPECT_EQ(attribute_of(match.view(), 2U, "card").visibility, Visibility::team);
+    EXPECT_EQ(match.view().attributes.find(2U)->owner, "ann");
+    EXPECT_EQ(attribute_of(match.view(), "ann", "role").visibility, Visibility::all);
+}
+
+TEST(RulesAttributes, WhoeverTakesALeaversNameInheritsNoSecret) {
+    RuledMatch match(R"(function rubble.on_signal(name)
+        if name == "deal" then rubble.set(2, "card", 1, {to = "owner", owner = "bob"}) end
+        rubble.set(2, "card", name == "again" and 2 or nil)
+    end)");
+    match.play({bob_joins, Signal{"deal"}});
+    match.play({Leave{"bob"}, bob_joins, Signal{"again"}});
+    EXPECT_EQ(attribute_of(match.view(), 2U, "card").visibility, Visibility::owner);
+    EXPECT_EQ(match.view().attributes.find(2U)->owner, "");
 }
 
 TEST(RulesAttributes, EveryPlayerOfAFullMatchChangesThirtyTwoInOneTick) {

@@ -259,14 +259,12 @@ TEST(RulesWork, EachCallPaysForWhatItCauses) {
     }
 }
 
-TEST(RulesWork, WatchingZonesIsPaidForOnlyByRulesThatWatchThem) {
+TEST(RulesWork, WatchingZonesCostsNoSteps) {
     TestLevel yard = rules_yard();
     Polygon outline = box_polygon({0, 0}, {640, 400});
     outline.resize(4'000, outline.back());
     yard.level.zones.assign(300, {"vast", outline});
-    EXPECT_THAT(RuledMatch("", yard).play({ann_joins}), IsEmpty());
-    EXPECT_THAT(RuledMatch("function rubble.on_enter() end", yard).play({ann_joins}),
-                ElementsAre("game.lua: the script took more than 1000000 steps in one tick"));
+    EXPECT_THAT(RuledMatch("function rubble.on_enter() end", yard).play({ann_joins}), IsEmpty());
 }
 
 }  // namespace

@@ -45,10 +45,20 @@ TEST(RulesCommands, MoreThanATickHasStepsForWaitTheirTurn) {
     EXPECT_THAT(match.play({}, 2), ElementsAre("d", "e", "f", "g"));
 }
 
-TEST(RulesCommands, AfterAnErrorTheyWaitForTheNextRound) {
-    RuledMatch match(R"(function rubble.on_signal(name) assert(name ~= "fail") print(name) end)");
-    EXPECT_THAT(match.play({Signal{"fail"}, Signal{"paid"}}, 2), ElementsAre(HasSubstr("assertion failed")));
-    EXPECT_THAT(match.play({Restart{}}), ElementsAre("paid"));
+TEST(RulesCommands, OneThatFailsIsReportedToItsSenderAlone) {
+    RuledMatch match(R"(function rubble.on_command(_, _, args) print(100 - args.count) end)");
+    EXPECT_THAT(
+        match.play({ann_joins, bob_joins, says("bob", "hi"), PlayerCommand{"ann", "buy", R"({"count":1})"}}),
+        ElementsAre(HasSubstr("arithmetic on a nil value"), "99"));
+    EXPECT_EQ(match.events(EventType::script_error).at(0).player, "bob");
+    EXPECT_THAT(match.events(EventType::chat), IsEmpty());
+    EXPECT_FALSE(match.view().round.over);
+}
+
+TEST(RulesCommands, ThoseAfterOneThatRunsOutOfStepsWaitATick) {
+    RuledMatch match(R"(function rubble.on_signal(name) while name == "spin" do end print(name) end)");
+    EXPECT_THAT(match.play({Signal{"spin"}, Signal{"paid"}}), ElementsAre(HasSubstr("steps in one tick")));
+    EXPECT_THAT(match.play(), ElementsAre("paid"));
 }
 
 TEST(Chat, IsShownToAllUnlessTheRulesReturnFalse) {

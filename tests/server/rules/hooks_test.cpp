@@ -148,33 +148,50 @@ TEST(RulesErrors, AScriptThatDoesNotCompileIsBadInput) {
                 testing::ThrowsMessage<InputError>(StartsWith("game.lua:2: unexpected symbol")));
 }
 
-TEST(RulesErrors, OneEndsTheRoundAndTheNextLoadsTheScriptAfresh) {
-    TestLevel yard = rules_yard();
-    yard.settings.match.intermission = 0.1;
-    RuledMatch match(showing({"start", "join", "spawn", "end"}, R"(print("loaded", seen) seen = true
-        function rubble.on_tick(tick) rubble.publish("tick", tick) assert(tick ~= 2, "oops") end
-    )"),
-                     yard);
-    match.play({ann_joins});
-    EXPECT_THAT(match.play(), ElementsAre("game.lua:2: oops"));
-    EXPECT_EQ(match.simulation.events().front().type, EventType::script_error);
-    EXPECT_TRUE(match.view().round.over);
-    EXPECT_THAT(match.view().values, IsEmpty());
-
-    EXPECT_THAT(match.play({bob_joins}, 5), IsEmpty());
-    EXPECT_THAT(match.play(),
-                ElementsAre("loaded nil", "start 2", "join ann", "join bob", "spawn ann", "spawn bob"));
-    EXPECT_FALSE(match.view().round.over);
+TEST(RulesErrors, OneCostsOnlyItsCall) {
+    for (const char* fault : {"error('oops')", "while true do end", "local function f() f() end f()"}) {
+        RuledMatch match(showing({"hit", "end"}, fmt::format(R"(local count = 0
+            function rubble.on_start() rubble.publish("flag", 1) rubble.set("ann", "gold", 5) end
+            function rubble.on_signal() count = count + 1 rubble.hurt("ann", 1) {} end
+            function rubble.on_tick() for _ = 1, 900000 do end print(count, rubble.get("ann", "gold")) end)",
+                                                             fault)));
+        match.play({ann_joins});
+        EXPECT_THAT(match.play({Signal{"fail"}}),
+                    ElementsAre(StartsWith("game.lua:3: "), StartsWith("hit"), "1 5"));
+        EXPECT_THAT(match.simulation.script_tracebacks(), ElementsAre(StartsWith("stack traceback:")));
+        EXPECT_EQ(match.events(EventType::script_error).at(0).player, "");
+        EXPECT_THAT(match.play(), ElementsAre("1 5"));
+        EXPECT_THAT(match.simulation.script_tracebacks(), IsEmpty());
+        EXPECT_FALSE(match.view().round.over);
+        EXPECT_EQ(match.view().values.size(), 1U);
+    }
 }
 
-TEST(RulesErrors, TheNextScriptIsToldNothingThatHappenedBeforeItsRound) {
-    RuledMatch match(showing({"hit", "tile_broken"},
-                             "function rubble.on_signal() rubble.hurt('ann', 1) error('oops') end"));
-    EXPECT_THAT(match.play({ann_joins, Signal{"fail"}}), ElementsAre("game.lua:1: oops"));
-    EXPECT_THAT(match.simulation.script_tracebacks(), ElementsAre(StartsWith("stack traceback:")));
-    match.play({Shatter{{1, 1, 1, 1}}});
-    EXPECT_THAT(match.simulation.script_tracebacks(), IsEmpty());
-    EXPECT_THAT(match.play({Restart{}}), IsEmpty());
+TEST(RulesErrors, OneInTheFileItselfKeepsTheHooksAboveIt) {
+    EXPECT_THAT(RuledMatch(showing({"start"}) + " error('oops')" + showing({"tick"})).play({}, 2),
+                ElementsAre("game.lua:1: oops", "start 1"));
+}
+
+TEST(RulesErrors, AHookThatFailsForEveryoneIsNotReportedWithoutEnd) {
+    std::vector<Command> joins;
+    joins.reserve(20);
+    for (int i = 0; i < 20; ++i) joins.emplace_back(Join{fmt::format("p{}", i)});
+    for (const auto& [fault, errors] : {std::pair{"error()", 16U}, {"while true do end", 4U}}) {
+        RuledMatch match(fmt::format(
+            "function rubble.on_spawn() {} end function rubble.on_tick() print(#rubble.players()) end",
+            fault));
+        EXPECT_EQ(match.play(joins).back(), "20");
+        EXPECT_EQ(match.events(EventType::script_error).size(), errors);
+    }
+}
+
+TEST(RulesErrors, AScriptThatIsOutOfMemoryBeginsTheNextRoundAfreshWithItsState) {
+    RuledMatch match(showing({"join"}, R"(local hoard, block = {}, ("x"):rep(65000)
+        function rubble.on_start() rubble.state.rounds = (rubble.state.rounds or 0) + 1 print(rubble.state.rounds, #hoard) end
+        function rubble.on_signal() for _ = 1, 300 do hoard[#hoard + 1] = block .. #hoard end end)"));
+    match.play({ann_joins, Signal{"leak"}});
+    EXPECT_THAT(match.play({Signal{"leak"}}), ElementsAre(HasSubstr("more than 16 MiB")));
+    EXPECT_THAT(match.play({Restart{}}), ElementsAre("2 0", "join ann"));
 }
 
 TEST(RulesErrors, OneReplaysTheSameAndLeavesOtherMatchesAlone) {
@@ -186,7 +203,8 @@ TEST(RulesErrors, OneReplaysTheSameAndLeavesOtherMatchesAlone) {
     RuledMatch second(source);
     RuledMatch empty(source);
     const std::vector<std::string> error = first.play({ann_joins}, 3);
-    EXPECT_THAT(error, ElementsAre("game.lua:3: the script took more than 1000000 steps in one tick"));
+    EXPECT_EQ(error,
+              std::vector<std::string>(3, "game.lua:3: the script took more than 1000000 steps in one tick"));
     EXPECT_THAT(empty.play({}, 3), IsEmpty());
     EXPECT_FALSE(empty.view().round.over);
     EXPECT_EQ(second.play({ann_joins}, 3), error);
@@ -195,8 +213,10 @@ TEST(RulesErrors, OneReplaysTheSameAndLeavesOtherMatchesAlone) {
 
 TEST(RulesErrors, HooksThatKeepCausingEachOtherRunOutOfSteps) {
     RuledMatch match(R"(function rubble.on_join(name) rubble.hurt(name, 1) end
-        function rubble.on_hit(hit) rubble.set_health(hit.player, 9) rubble.hurt(hit.player, 1) end)");
-    EXPECT_THAT(match.play({ann_joins}), ElementsAre(HasSubstr("steps in one tick")));
+        function rubble.on_hit(hit) rubble.set_health(hit.player, 9) rubble.hurt(hit.player, 1) rubble.hurt(hit.player, 1) end)");
+    EXPECT_THAT(match.play({ann_joins}),
+                testing::AllOf(testing::SizeIs(4), testing::Each(HasSubstr("steps in one tick"))));
+    EXPECT_THAT(match.play(), IsEmpty());
 }
 
 TEST(RulesErrors, ALongOrUnprintableMessageIsMadeFitToSend) {

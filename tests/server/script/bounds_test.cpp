@@ -49,6 +49,10 @@ TEST(ScriptSteps, RunningOutCannotBeCaught) {
         "pcall(string.gsub, 'a', 'a', spin)",
         "print(setmetatable({}, {__tostring = spin}))",
     });
+    EXPECT_EQ(
+        output_of(
+            "local function f() return 1 + f() end print((xpcall(f, function() while true do end end)))"),
+        "false");
     EXPECT_EQ(output_of("return pcall(function() while true do end end)"), out_of_steps);
 }
 
@@ -58,10 +62,22 @@ TEST(ScriptSteps, NoInstructionRunsOnceTheyAreOut) {
     EXPECT_FALSE(run.sandbox.defines(0));
 }
 
-TEST(ScriptSteps, AShortageOfMemoryIsBlamedOnlyInItsOwnTick) {
-    const std::string refused = "pcall(string.rep, 'x', 70000) ";
-    EXPECT_EQ(output_of(refused + "while true do end"), out_of_steps + ", and was short of memory");
-    EXPECT_EQ(output_of(refused + "function host.on_tick() while true do end end", 1), out_of_steps);
+TEST(ScriptSteps, TheCallsAfterOneThatRanOutHaveNewSteps) {
+    ScriptRun run("function host.on_tick(turns) for _ = 1, turns do end end");
+    run.play();
+    run.sandbox.begin_tick();
+    EXPECT_THROW(run.sandbox.call(0, {2'000'000}), ScriptError);
+    EXPECT_NO_THROW(run.sandbox.call(0, {900'000}));
+    EXPECT_THROW(run.sandbox.call(0, {900'000}), ScriptError);
+    EXPECT_NO_THROW(run.sandbox.call(0, {90'000}));
+    EXPECT_THROW(run.sandbox.call(0, {90'000}), ScriptError);
+}
+
+TEST(ScriptSteps, TheVariablesOfAFailedCallAreClosedWithinThem) {
+    const std::string closing = "local x <close> = setmetatable({}, {__close = function() ";
+    EXPECT_EQ(output_of(closing + "print('closed') end}) error('oops')"), "closed\ngame.lua:1: oops");
+    EXPECT_EQ(output_of(closing + "while true do end end}) error('oops')"), "game.lua:1: oops");
+    EXPECT_EQ(output_of(closing + "while true do end end}) while true do end"), out_of_steps);
 }
 
 TEST(ScriptSteps, LoopsInsideTheLibraryAreCounted) {
@@ -103,6 +119,8 @@ TEST(ScriptSteps, SlowInstructionsCostMore) {
     expect_each_runs_out_of_steps({
         "local t = {} for _ = 1, 1000 do t = setmetatable({}, {__index = t}) end for _ = 1, 2000 do local _ "
         "= t.x end",
+        "local function f(...) for _ = 1, 2000 do local _ = {...} end end f(table.unpack({}, 1, 50000))",
+
         "local vast = 1e300 for _ = 1, 10000 do local _ = vast % 1e-300 end",
     });
 }
@@ -110,11 +128,36 @@ TEST(ScriptSteps, SlowInstructionsCostMore) {
 TEST(ScriptMemory, AHoardIsStoppedAtSixteenMebibytes) {
     ScriptRun run(R"(local hoard = {}
         function host.on_tick(tick)
-            for _ = 1, 16 do hoard[#hoard + 1] = ("x"):rep(65536) end
+            for _ = 1, 16 do hoard[#hoard + 1] = ("x"):rep(65000) .. #hoard end
             print(tick)
         end)");
     EXPECT_THAT(run.play(30),
-                testing::EndsWith("15\ngame.lua:3: the script needs more than 16 MiB of memory"));
+                testing::EndsWith("17\ngame.lua:3: the script needs more than 16 MiB of memory"));
+}
+
+TEST(ScriptMemory, AFullScriptCanMakeNothingUntilItLetsGo) {
+    ScriptRun run(R"(local hoard, kept = {}, {n = 0}
+        local keeper = coroutine.wrap(function()
+            local own = {}
+            while true do for i = 1, 16 do own[#own + 1] = ("x"):rep(65000) .. #own end coroutine.yield() end
+        end)
+        function host.on_tick(tick)
+            if tick <= 17 then return keeper() end
+            kept.n = tick
+            if tick == 19 then rawset(kept, tick, 1) end
+            if tick == 20 then keeper = nil end
+            kept[tick] = true
+        end)");
+    run.play(17);
+    EXPECT_EQ(run.tick(18), "game.lua:11: the script needs more than 16 MiB of memory");
+    EXPECT_EQ(run.tick(19), "game.lua:9: the script needs more than 16 MiB of memory");
+    for (int tick = 20; tick < 80; ++tick) run.tick(tick);
+    EXPECT_EQ(run.tick(80), "");
+}
+
+TEST(ScriptMemory, RebuildingATableOverAndOverIsStopped) {
+    EXPECT_EQ(output_of("local t = {} for i = 1, 100000 do t[16384 - i] = nil t[-i] = 1 end"),
+              "game.lua:1: the script allocated more than 512 MiB in one tick");
 }
 
 TEST(ScriptMemory, GarbageDoesNotCount) {
@@ -123,19 +166,17 @@ TEST(ScriptMemory, GarbageDoesNotCount) {
         "");
 }
 
-TEST(ScriptMemory, StringsTablesAndCallsHaveTheirOwnLimits) {
+TEST(ScriptMemory, StringsAndCallsHaveTheirOwnLimits) {
     EXPECT_EQ(value_of("#('x'):rep(65536)"), "65536");
     for (const char* longer :
          {"('x'):rep(65537)", "('x'):rep(65536) .. 'y'", "('x'):rep(99):gsub('x', ('y'):rep(999))"})
         EXPECT_EQ(value_of(longer), "game.lua:1: a string is longer than 65536 bytes");
 
-    const std::string too_large =
-        "game.lua:1: a table or string is too large, or calls are nested too deeply";
-    EXPECT_EQ(output_of("local t = {} for i = 1, 65536 do t[i] = i end print(#t) t[65537] = 0"),
-              "65536\n" + too_large);
-    EXPECT_EQ(output_of("local t = {} for i = 1, 32768 do t[-i] = i end print(t[-32768]) t.more = 0"),
-              "32768\n" + too_large);
-    EXPECT_EQ(output_of("local function f() return 1 + f() end f()"), too_large);
+    EXPECT_EQ(output_of("local t = {} for i = 1, 100000 do t[i], t[-i] = i, i end print(#t)"), "100000");
+    EXPECT_EQ(output_of("local function f(n) return n > 0 and 1 + f(n - 1) or 0 end print(f(19000))"),
+              "19000");
+    EXPECT_EQ(output_of("local function f() return 1 + f() end f()"),
+              "game.lua:1: stack overflow: calls are nested more than 20000 deep");
 }
 
 TEST(ScriptMemory, RecursionThroughTheLibraryCannotOverflowTheProgramsStack) {

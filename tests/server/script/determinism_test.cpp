@@ -61,29 +61,13 @@ TEST(ScriptOrder, SortingTiesComeOutTheSame) {
         print(sum))");
 }
 
-/// When a table is rebuilt, and so where `#` stops, depends on which of its keys collide.
-std::string lengths_after_churn(const char* make_key) {
-    return agreed_output_of(fmt::format(R"(
-        local library, lengths = {{}}, {{}}
-        for _, f in pairs(string) do library[#library + 1] = f end
-        library[#library + 1], library[#library + 2] = ipairs(library), utf8.codes("")
-        for round = 1, 200 do
-            local t, previous = {{1, 2, 3, 4, 5, 6, 7, 8, a = 1, b = 1, c = 1, d = 1, e = 1}}, "a"
-            for i = 2, 7 do t[i] = nil end
-            for i = 1, 40 do
-                local key = {}
-                t[previous], t[key], previous = nil, 1, key
-                if #t ~= 8 then lengths[round] = i break end
-            end
-        end
-        for _, length in pairs(lengths) do print(length) end)",
-                                        make_key));
-}
-
-TEST(ScriptAddresses, TheLengthOfATableWithHolesIsTheSameWhateverItsOtherKeysAre) {
-    for (const char* key :
-         {"round .. ':' .. i", "{}", "function() return i end", "library[(round + i) % #library + 1]"})
-        EXPECT_NE(lengths_after_churn(key), "") << key;
+TEST(ScriptLength, OfAListIsItsLastKeyAndOfAShortOneEvenAcrossHoles) {
+    EXPECT_EQ(output_of("local t = {} for i = 1, 600 do t[i] = i assert(#t == i) end "
+                        "for i = 600, 1, -1 do t[i] = nil assert(#t == i - 1) end"),
+              "");
+    EXPECT_EQ(value_of("#{nil, 2}, #{1, nil, nil, 4, nil}, select('#', table.unpack{nil, nil, 3})"), "2 4 3");
+    EXPECT_EQ(output_of("local t = {[math.maxinteger] = 1} for i = 3, 62 do t[1 << i] = 1 end print(#t)"),
+              "9223372036854775807");
 }
 
 TEST(ScriptAddresses, ObjectsPrintAsTheirOrderOfCreation) {
@@ -112,23 +96,6 @@ TEST(ScriptCollector, AddingThemToAMetatableLaterDoesNothing) {
               "1");
 }
 
-TEST(ScriptCollector, MemoryRunsOutAtTheSameAllocation) {
-    EXPECT_THAT(agreed_output_of(R"(
-        local ballast, hoard, count, block = {}, nil, 0, ("x"):rep(65000)
-        for i = 1, 240 do ballast[i] = block .. i end
-        local function grow()
-            for _ = 1, 200 do
-                local t = {hoard}
-                for i = 1, 9 do t[{}], t[count .. ":" .. i] = 1, 1 end
-                for key in pairs(t) do if key ~= 1 and math.random(3) == 1 then t[key] = nil end end
-                hoard, count = t, count + 1
-            end
-        end
-        function host.on_tick() print(count, #ballast) grow() end)",
-                                 40),
-                testing::EndsWith("steps in one tick, and was short of memory"));
-}
-
 TEST(ScriptRandom, NumbersComeFromTheMatch) {
     Random same(7);
     const double first = same.unit();
@@ -138,7 +105,9 @@ TEST(ScriptRandom, NumbersComeFromTheMatch) {
         ScriptRun("print(('%.17g'):format(math.random()), math.random(6), math.random(-5, 5))", 7).play(),
         fmt::format("{:.17g} {} {}", first, second, third));
     EXPECT_EQ(value_of("math.type(math.random(math.mininteger, math.maxinteger))"), "integer");
-    EXPECT_THAT(value_of("math.random(0)"), HasSubstr("interval is empty"));
+    EXPECT_EQ(value_of("math.random(0)"), value_of("math.random(math.mininteger, math.maxinteger)"));
+    EXPECT_THAT(value_of("math.random(-1)"), HasSubstr("interval is empty"));
+    EXPECT_THAT(value_of("math.random(1, 0)"), HasSubstr("interval is empty"));
 }
 
 TEST(ScriptMaths, NotANumberHasNoSign) {
@@ -204,7 +173,8 @@ TEST(ScriptLocale, AScriptRunsInTheCLocaleAndLeavesTheThreadsOwn) {
     Random random(1);
     std::size_t longest_character = 0;
     const ScriptApi api{.table = "host", .print = [&](ScriptCall&, auto) { longest_character = MB_CUR_MAX; }};
-    Sandbox("game.lua", "print()", api, random).run_main_chunk();
+    const ScriptModules none;
+    Sandbox({"game.lua", "print()", none}, api, random).run_main_chunk();
     EXPECT_EQ(longest_character, 1U);
     EXPECT_EQ(uselocale(before), own);
     freelocale(own);

@@ -96,7 +96,7 @@ TEST(Sandbox, OnlyTheHarmlessPartOfTheLibraryExists) {
         end
         print(getmetatable("").__index == string))"),
         "_G _VERSION assert coroutine error getmetatable host ipairs math next pairs pcall print rawequal "
-        "rawget rawlen rawset select setmetatable string table tonumber tostring type utf8 xpcall\n"
+        "rawget rawlen rawset require select setmetatable string table tonumber tostring type utf8 xpcall\n"
         "create isyieldable resume running status wrap yield\n"
         "abs acos asin atan ceil cos deg exp floor fmod huge log max maxinteger min mininteger modf pi rad "
         "random sin sqrt tan tointeger type ult\n"

@@ -10,53 +10,61 @@ namespace rubble {
 using testing::HasSubstr;
 using testing::StartsWith;
 
-/// A sandbox whose host has one hook and one function, and keeps what is printed.
+/// A sandbox whose host has one hook, a function that halves and one that asks the hook. It keeps what is
+/// printed.
 struct ScriptRun {
     static constexpr std::array<std::string_view, 1> hooks{"on_tick"};
 
-    explicit ScriptRun(std::string_view source, std::uint64_t seed = 1)
-        : random(seed), sandbox("game.lua", source, api(), random) {}
-
-    /// With an extension: `require`, and a function that asks the hook.
-    ScriptRun(std::string_view source, ScriptModules its_modules)
-        : modules(std::move(its_modules)), random(1), sandbox("game.lua", source, extended_api(), random) {}
-
-    ScriptApi extended_api() {
-        ScriptApi extended = api();
-        extended.functions.push_back({"ask", [this](ScriptCall& /*call*/) {
-                                          try {
-                                              return sandbox.ask(0, {});
-                                          } catch (const ScriptError&) {
-                                              return ScriptValue();
-                                          }
-                                      }});
-        extended.extension = {1, &modules};
-        return extended;
-    }
+    explicit ScriptRun(std::string_view its_source, std::uint64_t seed = 1, ScriptModules its_modules = {})
+        : source(its_source),
+          modules(std::move(its_modules)),
+          random(seed),
+          sandbox({"game.lua", source, modules}, api(), random) {}
 
     ScriptApi api() {
+        const auto ask = [this](ScriptCall& /*call*/) {
+            try {
+                return sandbox.ask(0, {});
+            } catch (const ScriptError& error) {
+                return ScriptValue(error.what());
+            }
+        };
         return {"host",
-                {{"half", [](ScriptCall& call) { return call.number("x", 0, 10) / 2; }}},
+                {{"half", [](ScriptCall& call) { return call.number("x", 0, 10) / 2; }}, {"ask", ask}},
                 hooks,
-                [this](ScriptCall&, std::string_view line) {
-                    output.append(output.empty() ? "" : "\n") += line;
-                }};
+                [this](ScriptCall&, std::string_view line) { add_line(line); }};
+    }
+
+    void add_line(std::string_view line) { output.append(output.empty() ? "" : "\n") += line; }
+
+    /// What one tick prints, with its errors.
+    std::string tick(int number) {
+        output.clear();
+        sandbox.begin_tick();
+        try {
+            sandbox.call(0, {number});
+        } catch (const ScriptError& error) {
+            add_line(error.what());
+        }
+        if (const auto fault = sandbox.check_state()) add_line(*fault);
+        return output;
     }
 
     /// What the main chunk and some ticks print, and then the error, if there is one.
     std::string play(int ticks = 0) {
         try {
             sandbox.run_main_chunk();
-            for (int tick = 1; tick <= ticks; ++tick) {
+            for (int number = 1; number <= ticks; ++number) {
                 sandbox.begin_tick();
-                sandbox.call(0, {tick});
+                sandbox.call(0, {number});
             }
         } catch (const ScriptError& error) {
-            output.append(output.empty() ? "" : "\n") += error.what();
+            add_line(error.what());
         }
         return output;
     }
 
+    std::string source;
     ScriptModules modules;
     std::string output;
     Random random;

@@ -71,17 +71,15 @@ TEST(RulesBeforeHit, MayRemoveWhatIsAboutToBeHit) {
     EXPECT_THAT(match.view().props, IsEmpty());
 }
 
-TEST(RulesJudges, AnErrorInOneEndsTheRoundOnceAndTheNextBeginsAfresh) {
-    const std::string oops = "function rubble.before_hit() error('oops') end\n";
-    for (const std::string& source :
-         {oops + "function rubble.on_fire() pcall(rubble.hurt, 'bob', 1) print('on') end", oops,
-          std::string("function rubble.before_fire() error('oops') end")}) {
-        RuledMatch match(source + " function rubble.on_start(round) print('start', round) end");
-        EXPECT_THAT(match.play({ann_joins, bob_joins, ann_fires}, 20),
-                    ElementsAre("start 1", "game.lua:1: oops"));
-        EXPECT_TRUE(match.view().round.over);
-        EXPECT_THAT(match.play({Leave{"ann"}, Restart{}}), ElementsAre("start 2"));
-    }
+TEST(RulesVetoes, AnErrorInOneForbidsWhatItWasAskedAboutAndNothingElse) {
+    RuledMatch match(R"(function rubble.before_hit(hit) assert(hit.hit_points > 1, "oops") end
+        function rubble.before_fire() error("jammed") end
+        function rubble.on_signal() rubble.hurt("bob", 1) rubble.hurt("bob", 5) print("on") end)");
+    EXPECT_THAT(match.play({ann_joins, bob_joins, Signal{"go"}, ann_fires}),
+                ElementsAre("game.lua:1: oops", "on", "game.lua:2: jammed"));
+    EXPECT_EQ(match.view().characters[1].health, 95);
+    EXPECT_THAT(match.view().projectiles, IsEmpty());
+    EXPECT_FALSE(match.view().round.over);
 }
 
 }  // namespace

@@ -4,7 +4,7 @@ namespace rubble {
 namespace {
 
 std::string output_with(const ScriptModules& modules, std::string_view source, int ticks = 0) {
-    return ScriptRun(source, modules).play(ticks);
+    return ScriptRun(source, 1, modules).play(ticks);
 }
 
 TEST(ScriptRequire, RunsAModuleOnceAndKeepsWhatItReturns) {
@@ -50,22 +50,21 @@ TEST(ScriptRequire, CompilingCostsSteps) {
 
 TEST(ScriptRequire, OnlyModulesThatAreNamedMustCompileBeforehand) {
     const ScriptModules modules{{"a", "require 'a' require 'b.c'"}, {"b.c", "\nif"}, {"stray", "if"}};
-    EXPECT_NO_THROW(check_required_modules("require('missing') -- require('stray')", modules));
-    EXPECT_THAT([&] { check_required_modules("local a = require(\"a\")", modules); },
-                testing::ThrowsMessage<InputError>(StartsWith("b/c.lua:2: unexpected symbol")));
+    EXPECT_NO_THROW(check_required_modules({"game.lua", "require('missing') -- require('stray')", modules}));
+    EXPECT_THAT(
+        [&] {
+            check_required_modules({"game.lua", "local a = require(\"a\")", modules});
+        },
+        testing::ThrowsMessage<InputError>(StartsWith("b/c.lua:2: unexpected symbol")));
 }
 
-TEST(ScriptExtension, LeavesTheNumbersOfObjectsAndTheMemoryAsTheyWere) {
-    const char* numbers = "print({}, function() end)";
-    EXPECT_EQ(output_with({}, numbers), output_of(numbers));
-    const char* hoarding = R"(local big, small, count = {}, nil, 0
-        function host.on_tick(tick)
-            if tick <= 15 then for _ = 1, 16 do big[#big + 1] = ("x"):rep(65536) end return end
-            pcall(function() while true do small = {small} count = count + 1 end end)
-            small = nil
-            print(count)
-        end)";
-    EXPECT_NEAR(std::stoi(output_with({}, hoarding, 16)), std::stoi(output_of(hoarding, 16)), 3);
+TEST(ScriptRequire, AModuleThatFailedAWholeCallCanBeTriedAgain) {
+    ScriptRun run("function host.on_tick(tick) now = tick print(require('a')) end", 1,
+                  {{"a", "while now == 1 do end assert(now == 3, 'early') return 5"}});
+    run.play();
+    EXPECT_THAT(run.tick(1), HasSubstr("steps"));
+    EXPECT_EQ(run.tick(2), "a.lua:1: early");
+    EXPECT_EQ(run.tick(3), "5");
 }
 
 TEST(ScriptQuestions, AFunctionOfTheHostCanAskAHook) {
@@ -76,9 +75,14 @@ TEST(ScriptQuestions, AFunctionOfTheHostCanAskAHook) {
               "false\n2.5\ntrue");
 }
 
-TEST(ScriptQuestions, AnErrorInTheAnswerCannotBeCaughtByWhoeverCausedTheQuestion) {
-    EXPECT_EQ(output_with({}, "function host.on_tick() error('oops') end\npcall(host.ask) print('on')"),
-              "game.lua:1: oops");
+TEST(ScriptQuestions, AnErrorInTheAnswerLeavesWhoeverCausedTheQuestionRunning) {
+    EXPECT_EQ(output_of("function host.on_tick() error('oops') end\nprint(host.ask()) print('on')"),
+              "game.lua:1: oops\non");
+}
+
+TEST(ScriptQuestions, AnAnswerThatUsesUpTheStepsEndsBothCalls) {
+    EXPECT_THAT(output_of("function host.on_tick() while true do end end\npcall(host.ask) print('on')"),
+                StartsWith("game.lua:1: the script took more than"));
 }
 
 }  // namespace

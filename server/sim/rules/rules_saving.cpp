@@ -1,0 +1,142 @@
+// The exact part of the rules' checkpoint: what Rules keeps from tick to tick, as varints and counted
+// strings, and then the script's variables, which include `rubble.state`.
+#include <algorithm>
+#include <concepts>
+#include <utility>
+
+#include "common/core/error.h"
+#include "common/core/varint.h"
+#include "server/sim/rules/rules.h"
+
+namespace rubble {
+namespace {
+
+/// Each type's members, listed once for writing and for reading.
+template <typename Archive, typename Record>
+void visit_saved_members(Archive& archive, Record& record) {
+    using Type = std::remove_const_t<Record>;
+    if constexpr (std::same_as<Type, ZoneVisit>) {
+        archive(record.zone, record.prop, record.player);
+    } else if constexpr (std::same_as<Type, Touch>) {
+        archive(record.id, record.other, record.player);
+    } else if constexpr (std::same_as<Type, PlayerCommand>) {
+        archive(record.player, record.name, record.args);
+    } else {
+        auto& [event, prop] = record;
+        archive(event.type, event.player, event.by, event.at.x, event.at.y, event.amount, event.text, prop);
+    }
+}
+
+template <typename Type>
+concept SavedNumber = std::is_integral_v<Type> || std::is_enum_v<Type>;
+
+struct RulesWriter {
+    template <typename... Members>
+    void operator()(const Members&... members) {
+        (write(members), ...);
+    }
+
+    template <typename Member>
+    void write(const Member& member) {
+        if constexpr (SavedNumber<Member>) {
+            put_signed_varint(out, static_cast<std::int32_t>(member));
+        } else if constexpr (std::same_as<Member, std::string>) {
+            put_varint(out, member.size());
+            out.insert(out.end(), member.begin(), member.end());
+        } else if constexpr (requires { member.size(); }) {
+            put_varint(out, member.size());
+            for (const auto& item : member) write(item);
+        } else {
+            visit_saved_members(*this, member);
+        }
+    }
+
+    Bytes out;
+};
+
+struct RulesReader {
+    template <typename... Members>
+    void operator()(Members&... members) {
+        (read(members), ...);
+    }
+
+    template <typename Member>
+    void read(Member& member) {
+        if constexpr (SavedNumber<Member>) {
+            member = static_cast<Member>(in.next_signed());
+        } else if constexpr (std::same_as<Member, std::string>) {
+            member = text_of(in.take(in.next()));
+        } else if constexpr (requires { member.size(); }) {
+            for (std::uint64_t left = in.next(); left > 0; --left) read(member.emplace_back());
+        } else {
+            visit_saved_members(*this, member);
+        }
+    }
+
+    VarintReader in;
+};
+
+template <typename Meeting>
+bool is_strictly_rising(const std::vector<Meeting>& meetings) {
+    return std::adjacent_find(meetings.begin(), meetings.end(), std::greater_equal<>()) == meetings.end();
+}
+
+}  // namespace
+
+SavedRules Rules::save() const {
+    SavedRules saved{.lasting = save_lasting()};
+    const std::optional<Bytes> variables = script_->save_variables();
+    if (!variables) return saved;
+    // A signal is saved as a command from nobody.
+    std::vector<PlayerCommand> commands;
+    for (const Command& command : pending_commands_) {
+        const auto* signal = std::get_if<Signal>(&command);
+        commands.push_back(signal != nullptr ? PlayerCommand{"", signal->name, signal->args}
+                                             : std::get<PlayerCommand>(command));
+    }
+    RulesWriter writer;
+    writer(stage_, pending_events_, commands, visits_, touches_);
+    saved.exact = std::move(writer.out);
+    saved.exact.insert(saved.exact.end(), variables->begin(), variables->end());
+    return saved;
+}
+
+void Rules::restore_exactly(ByteView /*lasting*/, ByteView exact) {
+    RulesReader reader{VarintReader(exact)};
+    try {
+        std::vector<PlayerCommand> commands;
+        reader(stage_, pending_events_, commands, visits_, touches_);
+        if (stage_ > Stage::running) throw InputError("their stage is unknown");
+        if (!is_strictly_rising(visits_) || !is_strictly_rising(touches_))
+            throw InputError("the visits or the touches are out of order");
+        if (!visits_.empty() && visits_.back().zone >= scene().world.level().zones.size())
+            throw InputError("there is no zone {}", visits_.back().zone);
+        if (stage_ != Stage::running && !(visits_.empty() && touches_.empty()))
+            throw InputError("they have visits or touches, but have not run");
+        for (const PlayerCommand& command : commands) {
+            if (!command.player.empty() && !is_present(command.player))
+                throw InputError("a command is from a player who is not there");
+            pending_commands_.push_back(command.player.empty() ? Command(Signal{command.name, command.args})
+                                                               : command);
+        }
+    } catch (const InputError& error) {
+        throw InputError("the saved state of the rules cannot be read: {}", error.what());
+    }
+    script_->restore_variables(reader.in.rest());
+    if (stage_ != Stage::before_start) catch_up_with_match();
+}
+
+void Rules::restore_lasting(ByteView lasting) {
+    restart_script(lasting);
+    if (scene().tick == 0) return;
+    stage_ = Stage::before_load;
+    catch_up_with_match();
+}
+
+/// By the end of a tick, the script has heard of the round, of every player and of their inputs.
+void Rules::catch_up_with_match() {
+    round_number_ = scene().round.number;
+    for (const Character& character : scene().characters) announced_[character.name] = character.input;
+}
+
+}  // namespace rubble

@@ -1,0 +1,265 @@
+#include "server/sim/rules/sensors.h"
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+
+#include "common/core/polygon.h"
+#include "common/world/medium.h"
+#include "server/sim/physics/physics.h"
+
+namespace rubble {
+namespace {
+
+constexpr BodyKinds sensed_kinds{BodyKind::prop, BodyKind::character, BodyKind::marker};
+/// A character moves in whole pixels, so it stops up to one short of what it walks into.
+constexpr float touch_reach_px = 0.95F;
+
+/// A player or a prop, and where it has been in this tick.
+struct Mover {
+    const Body* body = nullptr;
+    Vec2 travel;
+    Rect swept_bounds;
+    /// Null for a prop.
+    const Character* character = nullptr;
+    bool reports_touches = false;
+
+    EntityId prop_id() const { return character != nullptr ? 0 : body->id; }
+    std::string player_name() const { return character != nullptr ? character->name : ""; }
+};
+
+std::vector<std::pair<EntityId, Vec2>> centres_by_id(const Bodies& bodies) {
+    std::vector<std::pair<EntityId, Vec2>> centres;
+    for (const BodyKind kind : {BodyKind::prop, BodyKind::character, BodyKind::marker}) {
+        const auto sorted = std::ssize(centres);
+        for (const Body& body : bodies.of_kind(kind)) centres.emplace_back(body.id, body.centre);
+        std::inplace_merge(centres.begin(), centres.begin() + sorted, centres.end(),
+                           [](const auto& a, const auto& b) { return a.first < b.first; });
+    }
+    return centres;
+}
+
+template <typename Centres>
+auto* find_centre(Centres& centres, EntityId id) {
+    const auto found = std::partition_point(centres.begin(), centres.end(),
+                                            [&](const auto& entry) { return entry.first < id; });
+    return found != centres.end() && found->first == id ? &found->second : nullptr;
+}
+
+Mover mover_of(const ReadingContext& context, const Body& body, Vec2 travel) {
+    const Prop* prop = body.rigid != nullptr ? find_component(context.props, body.id) : nullptr;
+    return {&body, travel, enclosing(body.bounds, body.bounds.moved(rounded(travel * -1))).grown(2),
+            body.rigid == nullptr ? find_component(context.characters, body.id) : nullptr,
+            prop != nullptr && prop->user_kind != 0};
+}
+
+std::vector<Mover> movers_in(const ReadingContext& context, const Paths& paths) {
+    std::vector<Mover> movers;
+    context.bodies.query(everywhere, sensed_kinds, [&](const Body& body) {
+        movers.push_back(mover_of(context, body, paths.travel(context, body)));
+    });
+    return movers;
+}
+
+/// A prop's are borrowed, since copying them for each pair would cost more than the test.
+std::span<const Polygon> parts_of_mover(const Bodies& bodies, const Body& body,
+                                        std::vector<Polygon>& storage) {
+    if (body.rigid != nullptr && !bodies.obstacle(body.id).parts.empty())
+        return bodies.obstacle(body.id).parts;
+    return storage = bodies.parts(body);
+}
+
+/// The part of a tick in which two convex parts may be touching.
+struct TouchWindow {
+    /// Leaves out the time in which a face of `part` parts it from `other`. Both are where they are now, and
+    /// `other` got there by `travel`.
+    void clip(const Polygon& part, const Polygon& other, Vec2 travel) {
+        Vec2 from = part.back();
+        for (const Vec2 to : part) {
+            const Vec2 outward = Vec2{to.y - from.y, from.x - to.x} * (1 / length(to - from));
+            float last_gap = std::numeric_limits<float>::max();
+            for (const Vec2 corner : other)
+                last_gap = std::min(last_gap, dot(outward, corner - from) - touch_reach_px);
+            const float first_gap = last_gap - dot(outward, travel);
+            if (first_gap > 0 && last_gap > 0) closes = -1;
+            if (first_gap > 0 && last_gap <= 0) opens = std::max(opens, first_gap / (first_gap - last_gap));
+            if (first_gap <= 0 && last_gap > 0) closes = std::min(closes, first_gap / (first_gap - last_gap));
+            if (opens > closes) return;
+            from = to;
+        }
+    }
+
+    float opens = 0;
+    float closes = 1;
+};
+
+/// A test of separating axes, swept along the one's travel as seen from the other. Turning is ignored.
+std::optional<Sensed<Touch>> sweep_touch(const Bodies& bodies, const Mover& first, const Mover& second) {
+    std::vector<Polygon> first_storage;
+    std::vector<Polygon> second_storage;
+    const std::span<const Polygon> second_parts = parts_of_mover(bodies, *second.body, second_storage);
+    const Vec2 travel = second.travel - first.travel;
+    std::optional<Sensed<Touch>> touch;
+    for (const Polygon& a : parts_of_mover(bodies, *first.body, first_storage)) {
+        for (const Polygon& b : second_parts) {
+            TouchWindow window;
+            window.clip(a, b, travel);
+            if (window.opens <= window.closes) window.clip(b, a, travel * -1);
+            if (window.opens > window.closes) continue;
+            if (!touch) touch = {.share = 1, .is_over = true};
+            touch->share = std::min(touch->share, window.opens);
+            touch->is_over = touch->is_over && window.closes < 1;
+            if (touch->share == 0 && !touch->is_over) return touch;
+        }
+    }
+    return touch;
+}
+
+/// Where a meeting was sensed twice, it keeps the first that was added.
+template <typename Meeting>
+void sort_by_meeting(std::vector<Sensed<Meeting>>& all) {
+    std::stable_sort(all.begin(), all.end(),
+                     [](const auto& a, const auto& b) { return a.meeting < b.meeting; });
+    const auto is_the_same = [](const auto& a, const auto& b) { return a.meeting == b.meeting; };
+    all.erase(std::unique(all.begin(), all.end(), is_the_same), all.end());
+}
+
+}  // namespace
+
+void Paths::begin(const Bodies& bodies) {
+    starts_ = centres_by_id(bodies);
+}
+
+void Paths::clear() {
+    starts_.clear();
+    collisions_.clear();
+}
+
+void Paths::note_collisions(const Bodies& bodies) {
+    // Slower props are still within reach when the tick ends.
+    constexpr float parting_px_per_s = 30;
+    if (empty()) return;
+    for (b2Contact* contact = bodies.physics().GetContactList(); contact != nullptr;
+         contact = contact->GetNext()) {
+        if (!contact->IsTouching() || !contact->IsEnabled()) continue;
+        b2Body& a = *contact->GetFixtureA()->GetBody();
+        b2Body& b = *contact->GetFixtureB()->GetBody();
+        if (length(to_px(a.GetLinearVelocity() - b.GetLinearVelocity())) < parting_px_per_s) continue;
+        const Body* first = bodies.find(a);
+        const Body* second = bodies.find(b);
+        if (first != nullptr && second != nullptr && first->kind == BodyKind::prop &&
+            second->kind == BodyKind::prop)
+            collisions_.insert(std::minmax(first->id, second->id));
+    }
+}
+
+void Paths::allow_teleports(const Bodies& bodies, const std::function<void()>& work) {
+    if (empty()) return work();
+    const std::vector<std::pair<EntityId, Vec2>> before = centres_by_id(bodies);
+    work();
+    for (const auto& [id, centre] : before) {
+        const Body* body = bodies.find(id);
+        Vec2* start = body != nullptr && body->centre != centre ? find_centre(starts_, id) : nullptr;
+        if (start != nullptr) *start = body->centre;
+    }
+}
+
+Vec2 Paths::travel(const ReadingContext& context, const Body& body) const {
+    // An attached prop is put beside its holder after the moves, even if the holder was teleported before
+    // them.
+    const Body* moved = &body;
+    while (moved->kind == BodyKind::marker) {
+        const Body* holder = context.bodies.find(find_component(context.props, moved->id)->holder);
+        if (holder == nullptr) break;
+        moved = holder;
+    }
+    const Vec2* start = find_centre(starts_, moved->id);
+    if (start != nullptr) return moved->centre - *start;
+    const bool is_a_moving_platform =
+        !empty() && !sensed_kinds.has(moved->kind) && context.bodies.is_moving(*moved);
+    return is_a_moving_platform
+               ? context.bodies.obstacle(moved->id).frame.to_world({}) - moved->last_frame.to_world({})
+               : Vec2{};
+}
+
+std::vector<Sensed<ZoneVisit>> sense_zones(const ReadingContext& context, const Paths& paths) {
+    std::vector<Sensed<ZoneVisit>> visits;
+    const std::vector<Zone>& zones = context.world.level().zones;
+    if (zones.empty()) return visits;
+    const std::vector<Mover> movers = movers_in(context, paths);
+    std::size_t prop_tests = 0;
+    for (std::size_t zone = 0; zone < zones.size(); ++zone) {
+        const Polygon& outline = zones[zone].outline;
+        const Rect bounds = bounds_of(outline);
+        for (const Mover& mover : movers) {
+            if (!overlap(bounds, mover.swept_bounds)) continue;
+            if (mover.character == nullptr && ++prop_tests > max_sensed_pairs) continue;
+            const Vec2 centre = mover.body->centre;
+            const bool is_inside = contains(outline, centre);
+            const Passage passage = passage_through(outline, centre - mover.travel, centre);
+            if (is_inside || passage.share > 0)
+                visits.push_back({{zone, mover.prop_id(), mover.player_name()}, passage.entry, !is_inside});
+        }
+    }
+    sort_by_meeting(visits);
+    return visits;
+}
+
+std::vector<Sensed<Touch>> sense_touches(const ReadingContext& context, const Paths& paths) {
+    // Past the limit, each prop is still tested against this many.
+    constexpr int fewest_tests_each = 8;
+    std::vector<Sensed<Touch>> touches;
+    const auto add = [&](const Mover& a, const Mover& b, float share, bool is_over) {
+        if (a.reports_touches)
+            touches.push_back({{a.body->id, b.prop_id(), b.player_name()}, share, is_over});
+        if (b.reports_touches)
+            touches.push_back({{b.body->id, a.prop_id(), a.player_name()}, share, is_over});
+    };
+
+    // Sweep and prune: sorted from the left, each mover is compared only with those that begin before it
+    // ends.
+    std::vector<Mover> movers = movers_in(context, paths);
+    std::sort(movers.begin(), movers.end(), [](const Mover& a, const Mover& b) {
+        return std::pair(a.swept_bounds.x, a.body->id) < std::pair(b.swept_bounds.x, b.body->id);
+    });
+    std::size_t prop_tests = 0;
+    for (auto a = movers.begin(); a != movers.end(); ++a) {
+        int own_tests = 0;
+        for (auto b = a + 1; b != movers.end() && b->swept_bounds.x < a->swept_bounds.right(); ++b) {
+            if (!(a->reports_touches || b->reports_touches) || !overlap(a->swept_bounds, b->swept_bounds))
+                continue;
+            const bool are_props = a->character == nullptr && b->character == nullptr;
+            if (are_props && ++prop_tests > max_sensed_pairs && ++own_tests > fewest_tests_each) continue;
+            if (const auto touch = sweep_touch(context.bodies, *a, *b))
+                add(*a, *b, touch->share, touch->is_over);
+        }
+    }
+    for (const auto& [first, second] : paths.collisions()) {
+        const Body* a = context.bodies.find(first);
+        const Body* b = context.bodies.find(second);
+        if (a != nullptr && b != nullptr) add(mover_of(context, *a, {}), mover_of(context, *b, {}), 1, true);
+    }
+    sort_by_meeting(touches);
+    return touches;
+}
+
+std::vector<Touch> touches_of(const ReadingContext& context, const Prop& prop,
+                              const std::function<void(std::int64_t)>& spend) {
+    std::vector<Touch> touches;
+    const Mover own = mover_of(context, *context.bodies.find(prop.id), {});
+    if (!own.reports_touches) return touches;
+    const auto part_count = [&](const Body& body) {
+        return body.rigid != nullptr ? std::ssize(context.bodies.obstacle(body.id).parts) : 1;
+    };
+    context.bodies.query(own.swept_bounds, sensed_kinds, [&](const Body& body) {
+        if (body.id == prop.id) return;
+        spend(10 + 4 * part_count(body) * part_count(*own.body));
+        const Mover other = mover_of(context, body, {});
+        if (sweep_touch(context.bodies, own, other))
+            touches.push_back({prop.id, other.prop_id(), other.player_name()});
+    });
+    std::sort(touches.begin(), touches.end());
+    return touches;
+}
+
+}  // namespace rubble

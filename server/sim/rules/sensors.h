@@ -1,0 +1,75 @@
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "server/sim/rules/context.h"
+
+// What is in which zone, and what touches what. A fast thing can cross a zone or an entity between two ticks,
+// so each is tested along the straight line from where it began the tick to where it is now. Being put
+// somewhere, by the rules or by a respawn, is not a path.
+namespace rubble {
+
+/// A living player, or a prop, whose centre is in one of the level's zones.
+struct ZoneVisit {
+    std::size_t zone = 0;
+    EntityId prop = 0;
+    std::string player;
+    auto operator<=>(const ZoneVisit&) const = default;
+};
+
+/// An entity of a user's kind that is within a pixel of a living player, or else of another prop.
+struct Touch {
+    EntityId id = 0;
+    EntityId other = 0;
+    std::string player;
+    auto operator<=>(const Touch&) const = default;
+};
+
+/// A visit or a touch that took place in this tick.
+template <typename Meeting>
+struct Sensed {
+    Meeting meeting;
+    /// When in the tick it began, from 0 to 1.
+    float share = 0;
+    /// It ended within the tick, too.
+    bool is_over = false;
+};
+
+/// How the players and props have moved in the present tick.
+class Paths {
+public:
+    /// Call it just before anything moves. Without that, everything counts as still.
+    void begin(const Bodies& bodies);
+    void clear();
+    bool empty() const { return starts_.empty(); }
+
+    /// After each of Box2D's steps. A prop can strike another and rebound, which its straight line misses.
+    void note_collisions(const Bodies& bodies);
+    /// Runs some of the rules in the middle of the moves. What they put elsewhere starts its path there.
+    void allow_teleports(const Bodies& bodies, const std::function<void()>& work);
+
+    Vec2 travel(const ReadingContext& context, const Body& body) const;
+    /// Each pair has its lower id first.
+    const std::set<std::pair<EntityId, EntityId>>& collisions() const { return collisions_; }
+
+private:
+    /// By rising id.
+    std::vector<std::pair<EntityId, Vec2>> starts_;
+    std::set<std::pair<EntityId, EntityId>> collisions_;
+};
+
+/// Bounds the work for a heap of props. Players are always sensed.
+inline constexpr std::size_t max_sensed_pairs = 32'768;
+
+/// These are sorted by their meetings, and hold none twice.
+std::vector<Sensed<ZoneVisit>> sense_zones(const ReadingContext& context, const Paths& paths);
+std::vector<Sensed<Touch>> sense_touches(const ReadingContext& context, const Paths& paths);
+
+/// Of one entity at this moment, sorted. `spend` is told the work, in a script's steps, and may throw.
+std::vector<Touch> touches_of(const ReadingContext& context, const Prop& prop,
+                              const std::function<void(std::int64_t)>& spend);
+
+}  // namespace rubble

@@ -1,0 +1,121 @@
+#include <fmt/core.h>
+
+#include "tests/server/rules/ruled_match.h"
+
+namespace rubble {
+namespace {
+
+const std::string telling_zones = R"(
+    function rubble.on_enter(visit) print("in", visit.zone) end
+    function rubble.on_exit(visit) print("out", visit.zone) end )";
+const std::string telling_touches = R"(
+    function rubble.on_touch(id, other) if id == watched then print("touch", other) end end
+    function rubble.on_untouch(id, other) if id == watched then print("untouch", other) end end )";
+
+/// Zones 2 px wide across the sky, listed from the right.
+TestLevel yard_with_wires() {
+    TestLevel yard = rules_yard();
+    yard.level.zones = {{"b", box_polygon({221, 0}, {2, 120})}, {"a", box_polygon({211, 0}, {2, 120})}};
+    return yard;
+}
+
+TEST(RulesPaths, AFallingPlayerTripsEveryWireOnce) {
+    TestLevel yard = rules_yard();
+    yard.level.zones.clear();
+    std::vector<std::string> expected;
+    for (int y = 200; y < 280; y += 13) {
+        yard.level.zones.push_back({std::to_string(y), box_polygon({0, static_cast<float>(y)}, {250, 1})});
+        expected.insert(expected.end(), {fmt::format("in {}", y), fmt::format("out {}", y)});
+    }
+    EXPECT_EQ(RuledMatch(telling_zones, yard).play({Join{"ann", Pixel{200, 20}}}, 80), expected);
+}
+
+TEST(RulesPaths, ZonesThatAreCrossedInOneTickAreToldInTheOrderOfThePath) {
+    for (const char* kind : {"flag", "ball", "lift"}) {
+        const auto start = fmt::format(
+            "function rubble.on_start() rubble.set_velocity(rubble.spawn('{}', 200, 80), 2400, 0) end", kind);
+        EXPECT_THAT(RuledMatch(telling_zones + start, yard_with_wires()).play({}, 2),
+                    ElementsAre("in a", "out a", "in b", "out b"))
+            << kind;
+    }
+}
+
+TEST(RulesPaths, BeingPutElsewhereCrossesNothing) {
+    for (const char* hook : {"on_tick", "on_signal", "on_hit", "before_hit"}) {
+        RuledMatch match(telling_zones + telling_touches +
+                             fmt::format(R"(
+            function rubble.on_start()
+                rubble.attach(rubble.spawn("flag", 0, 0), "ann", 0, -30)
+                watched = rubble.spawn("flag", 170, 80)
+            end
+            function rubble.{}() if rubble.round().tick == 2 then rubble.move("ann", 280, 80) end end)",
+                                         hook),
+                         yard_with_wires());
+        EXPECT_THAT(match.play({Join{"ann", Pixel{100, 80}}}), IsEmpty());
+        EXPECT_THAT(match.play({Signal{"go"}, Shoot{{70, 80}, {3000, 0}}}, 3), IsEmpty()) << hook;
+        EXPECT_EQ(match.view().characters[0].state.centre.x / 10, 28) << hook;
+    }
+}
+
+TEST(RulesPaths, ARespawnCrossesNothing) {
+    TestLevel yard = yard_with_wires();
+    yard.level.zones = {{"wall", box_polygon({620, -1000}, {2, 2000})}};
+    yard.settings.character.respawn_delay = 0;
+    RuledMatch match(telling_zones + "function rubble.on_signal() rubble.hurt('ann', 1000) end", yard);
+    match.play({Join{"ann", Pixel{630, 290}}});
+    EXPECT_THAT(match.play({Signal{"die"}}, 3), IsEmpty());
+    EXPECT_LT(match.view().characters[0].state.centre.x, 620);
+}
+
+TEST(RulesPaths, AFastEntityTouchesWhatItPassesThroughAndNotWhatItPassesBy) {
+    RuledMatch match(telling_touches + R"(function rubble.on_start()
+        watched = rubble.spawn("flag", 85, 290)
+        rubble.spawn("flag", 115, 272)
+        rubble.set_velocity(watched, 3800, 0)
+    end)");
+    EXPECT_THAT(match.play({Join{"zed", Pixel{100, 290}}, Join{"bob", Pixel{125, 290}}}),
+                ElementsAre("touch zed", "untouch zed", "touch bob", "untouch bob"));
+}
+
+TEST(RulesPaths, TwoThatFlySideBySideDoNotTouch) {
+    RuledMatch match(telling_touches + R"(function rubble.on_start()
+        watched = rubble.spawn("flag", 60, 100)
+        for _, id in ipairs{watched, rubble.spawn("flag", 80, 100)} do rubble.set_velocity(id, 3000, 0) end
+    end)");
+    EXPECT_THAT(match.play({}, 5), IsEmpty());
+}
+
+TEST(RulesPaths, ABallThatReboundsWithinATickHasTouched) {
+    TestLevel yard = rules_yard();
+    yard.level.materials.push_back({.name = "rubber", .bounce = 1});
+    yard.level.kinds[1].material = static_cast<MaterialId>(yard.level.materials.size());
+    RuledMatch match(telling_touches + R"(function rubble.on_start()
+        wall, watched = rubble.spawn("lift", 200, 100), rubble.spawn("ball", 160, 100)
+        rubble.set_velocity(watched, 3000, 0)
+    end
+    function rubble.on_tick(tick) if tick == 3 then print(wall, rubble.prop(watched).x < 160) end end)",
+                     yard);
+    EXPECT_THAT(match.play({}, 3), ElementsAre("touch 4", "untouch 4", "4 true"));
+}
+
+std::vector<std::string> touches_in_a_heap_of(int coins) {
+    RuledMatch match(fmt::format(R"(local count, by_players, made = 0, 0, 0
+        function rubble.on_touch(_, other) if other == "ann" then by_players = by_players + 1 else count = count + 1 end end
+        function rubble.on_start() for _ = 1, {} do rubble.spawn("flag", 100, 290) end end
+        function rubble.on_tick() print(count, by_players) end)",
+                                 coins));
+    return match.play({ann_joins});
+}
+
+TEST(RulesTouches, AHeapOfCoinsIsNoError) {
+    EXPECT_THAT(touches_in_a_heap_of(100), ElementsAre("9900 100"));
+}
+
+TEST(RulesTouches, PastTheLimitOnPairsAPlayerStillTouchesEveryCoin) {
+    const std::vector<std::string> lines = touches_in_a_heap_of(300);
+    ASSERT_THAT(lines, ElementsAre(testing::EndsWith(" 300")));
+    EXPECT_LT(std::stoi(lines[0]), 2 * (32'768 + 300 * 8));
+}
+
+}  // namespace
+}  // namespace rubble
