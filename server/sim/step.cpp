@@ -3,12 +3,15 @@
 #include <utility>
 
 #include "server/sim/characters/controls.h"
+#include "server/sim/entities/sleep.h"
 #include "server/sim/match_state.h"
 #include "server/sim/physics/floating.h"
+#include "server/sim/physics/joint_access.h"
 #include "server/sim/physics/platforms.h"
 #include "server/sim/pieces/impacts.h"
 #include "server/sim/props/handling.h"
-#include "server/sim/seesaws/ground_stops.h"
+#include "server/sim/seesaws/stops.h"
+#include "server/sim/terrain/burial.h"
 
 namespace rubble {
 namespace {
@@ -54,8 +57,13 @@ void apply_pending(MatchState& match) {
     }
 }
 
+BurialContext burial_context(MatchState& match) {
+    return {match.context<PropContext>(), match.piece_context(), match.context<JointContext>()};
+}
+
 /// Brings pieces, colliders, the distance field and all that stood on or in edited ground up to date.
 void settle_ground(MatchState& match) {
+    std::vector<Rect> built = built_areas(match.ground);
     const bool changed_pieces = settle_pieces(match.piece_context());
     const std::vector<Rect> edited = take_unsettled(match.ground);
     if (edited.empty() && !changed_pieces) return;
@@ -64,7 +72,7 @@ void settle_ground(MatchState& match) {
     for (const Rect rect : edited) now.field.forget(rect);
     set_ground_stops(now.seesaws, match.ground.world.blocked(), edited);
     wake_debris(now.debris, edited);
-    rescue_props(match.context<PropContext>());
+    free_buried_bodies(burial_context(match), std::move(built));
     rescue_debris(match.debris_context());
     free_characters(match.context<CharacterContext>());
 }
@@ -78,11 +86,14 @@ void sync_ties(MatchState& match) {
 void move_bodies(MatchState& match) {
     RoundState& now = *match.round_state;
     now.bodies.begin_step();
+    now.bodies.query(everywhere, rigid_kinds, [](const Body& body) { wrap_angle(*body.rigid); });
     drive_seesaws(match.seesaw_context(), now.seesaws);
     prepare_props(match.context<PropContext>(), now.colliders);
     prepare_pieces(now.pieces, now.colliders);
-    now.bodies.query(everywhere, loose_kinds,
-                     [&](const Body& body) { apply_zones(*body.rigid, match.zones); });
+    now.bodies.query(everywhere, loose_kinds, [&](const Body& body) {
+        set_damping(body);
+        apply_zones(*body.rigid, match.zones);
+    });
     step_debris(match.debris_context());
     prepare_joints(match.context<JointContext>());
     step_physics(*now.physics, match.setup.settings.physics.substeps, [&] {
@@ -93,6 +104,8 @@ void move_bodies(MatchState& match) {
     sync_seesaws(match.seesaw_context(), now.seesaws);
     sync_props(match.context<PropContext>());
     sync_pieces(match.piece_context());
+    free_buried_bodies(burial_context(match));
+    sleep_still_bodies(now.bodies);
     remove_expired_debris(now.debris, match.tick);
 }
 
@@ -110,7 +123,7 @@ void begin_round(MatchState& match, std::uint32_t number) {
     const EntityId first_prop = match.ids.next_entity;
     make_level_props(match.context<PropContext>());
     make_level_joints(match.context<JointContext>(), first_prop);
-    rescue_props(match.context<PropContext>());
+    free_buried_bodies(burial_context(match));
     // A step of no time finds the contacts, so that what starts on a seesaw is a load from the first tick.
     now.physics->Step(0, 0, 0);
     open_round(match.context<RoundContext>(), number);

@@ -65,6 +65,20 @@ void Bodies::place(EntityId id, Obstacle placed) {
     *position = std::move(placed);
     body.centre = position->pose.position();
     body.bounds = enclosing(position->bounds, Rect{0, 0, 1, 1}.moved(pixel_at(body.centre)));
+
+    const auto has_strayed = [&](Pixel corner) {
+        return length(body.rest_frame.to_world(position->frame.to_local(to_vec(corner))) - to_vec(corner)) >
+               1;
+    };
+    if (has_strayed({body.bounds.x, body.bounds.y}) ||
+        has_strayed({body.bounds.right(), body.bounds.bottom()})) {
+        body.rest_frame = position->frame;
+        body.rests_since_step = step_;
+    }
+}
+
+void Bodies::restart_rest(EntityId id) {
+    find_row(rows_, id)->rests_since_step = step_;
 }
 
 void Bodies::remove(EntityId id) {

@@ -31,6 +31,8 @@ private:
 /// What stops a shot or a ray.
 inline constexpr BodyKinds shootable_kinds{BodyKind::seesaw, BodyKind::prop, BodyKind::character,
                                            BodyKind::piece};
+/// The solid bodies that Box2D knows.
+inline constexpr BodyKinds rigid_kinds{BodyKind::seesaw, BodyKind::prop, BodyKind::piece};
 /// What blasts throw and characters shove.
 inline constexpr BodyKinds loose_kinds{BodyKind::prop, BodyKind::piece};
 
@@ -53,6 +55,9 @@ struct Body {
     /// Where it stood before the step in which it last moved.
     Frame last_frame;
     std::uint32_t moved_in_step = 0;
+    /// It has kept within a pixel of this frame since this step.
+    Frame rest_frame;
+    std::uint32_t rests_since_step = 0;
 };
 
 /// The one table of a round's bodies. It makes and destroys their Box2D bodies, whose user data is the id.
@@ -78,6 +83,10 @@ public:
     /// Call it just before the bodies move. Only what is placed anew after that counts as moving.
     void begin_step() { ++step_; }
     bool is_moving(const Body& body) const { return body.moved_in_step == step_; }
+    std::uint32_t steps_at_rest(const Body& body) const { return step_ - body.rests_since_step; }
+    void restart_rest(EntityId id);
+    /// True twice a second, for checks that are too dear for every step.
+    bool is_review_step() const { return step_ % (ticks_per_second / 2) == 0; }
 
     /// These give null for none. A pointer lasts until a body is added or removed.
     const Body* find(EntityId id) const;
@@ -96,8 +105,8 @@ public:
 
     /// Visits the bodies whose bounds overlap an area, kind by kind and oldest first. `visit` must not add or
     /// remove any.
-    template <typename Visit>
-    void query(Rect area, BodyKinds kinds, Visit visit) const {
+    template <typename Visitor>
+    void query(Rect area, BodyKinds kinds, Visitor visit) const {
         for (std::size_t kind = 0; kind < rows_.size(); ++kind) {
             if (!kinds.has(static_cast<BodyKind>(kind))) continue;
             for (const Body& body : rows_[kind]) {

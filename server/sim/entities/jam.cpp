@@ -1,10 +1,18 @@
+// Nothing can hold back a kinematic body, so Box2D would squash whatever is caught between one and the
+// ground. Each move is therefore tried first. Whatever the pusher would overlap must give way by that much,
+// and hands the push on to whatever it would then overlap, breadth first. The move jams if that chain reaches
+// the ground, or something else that cannot yield. What is tied to the pusher is judged by Box2D's last step
+// instead: the move jams if it would add to a strain that is already there.
+
 #include "server/sim/entities/jam.h"
 
 #include <cmath>
 #include <deque>
 #include <map>
+#include <set>
 
 #include "server/sim/entities/convex.h"
+#include "server/sim/physics/joint_access.h"
 
 namespace rubble {
 namespace {
@@ -37,6 +45,65 @@ bool meets_ground(const Polygon& part, Vec2 shift, const Mask& blocked) {
             if (blocked.at(pixel_at(start + along * static_cast<float>(step)))) return true;
         }
         from = to;
+    }
+    return false;
+}
+
+/// How far a point of a body goes, as that moves from one frame to another.
+Vec2 travel_of(Vec2 point, const Frame& from, const Frame& to) {
+    return to.to_world(from.to_local(point)) - point;
+}
+
+/// Whether a body that moves with the pusher would be driven further into something that has stopped giving
+/// way.
+bool presses_further(b2Body& body, const std::set<const b2Body*>& welded, const Frame& from,
+                     const Frame& to) {
+    constexpr float deepest_px = 1;
+    for (b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
+        if (!is_pressing(*edge->contact) || welded.contains(edge->other)) continue;
+        const b2WorldManifold touch = manifold_from(body, *edge->contact);
+        for (int i = 0; i < edge->contact->GetManifold()->pointCount; ++i) {
+            const Vec2 travel = travel_of(to_px(touch.points[i]), from, to);
+            const float inwards = dot(travel, {touch.normal.x, touch.normal.y});
+            if (is_dynamic(*edge->other) ? inwards > 0 && touch.separations[i] * px_per_metre < -deepest_px
+                                         : inwards > 0.1F * length(travel))
+                return true;
+        }
+    }
+    return false;
+}
+
+/// Whether a body, or one that is jointed to it, touches or is tied to something fixed other than the pusher.
+bool is_snagged(b2Body& first, const b2Body& pusher) {
+    const auto is_fixed = [&](const b2Body* other) { return other != &pusher && !is_dynamic(*other); };
+    for (b2Body* body : jointed_bodies(first, is_taut)) {
+        for (b2ContactEdge* edge = body->GetContactList(); edge != nullptr; edge = edge->next) {
+            if (is_fixed(edge->other) && is_pressing(*edge->contact)) return true;
+        }
+        for (b2JointEdge* edge = body->GetJointList(); edge != nullptr; edge = edge->next) {
+            if (is_fixed(edge->other) && is_taut(*edge->joint)) return true;
+        }
+    }
+    return false;
+}
+
+/// Whether the pusher, or what is welded to it, would press harder on something or tear a joint further
+/// apart.
+bool adds_strain(b2Body& pusher, const Frame& from, const Frame& to) {
+    constexpr float most_stretch_px = 2;
+    const std::vector<b2Body*> frame = jointed_bodies(pusher, is_weld);
+    const std::set<const b2Body*> welded(frame.begin(), frame.end());
+    for (b2Body* body : frame) {
+        if (presses_further(*body, welded, from, to)) return true;
+        for (b2JointEdge* edge = body->GetJointList(); edge != nullptr; edge = edge->next) {
+            b2Joint& joint = *edge->joint;
+            const bool is_b = joint.GetBodyB() == body;
+            const Vec2 stretch = stretch_of(joint) * (is_b ? 1 : -1);
+            const Vec2 travel = travel_of(to_px(is_b ? joint.GetAnchorB() : joint.GetAnchorA()), from, to);
+            if (is_dynamic(*edge->other) && length(stretch) > most_stretch_px && dot(stretch, travel) > 0 &&
+                is_snagged(*edge->other, pusher))
+                return true;
+        }
     }
     return false;
 }
@@ -92,7 +159,7 @@ private:
             if (is_character ? !rides_pusher(next) : !gives_way(next)) {
                 has_room = has_room && depth_px <= (is_character ? least_push_px : jam_tolerance_px);
             } else {
-                // What lies inside its neighbour already must not make the demands grow without end.
+                // Capped, or two bodies that already overlap would push each other on without end.
                 demand(next, std::min(depth_px / facing, longest_px(distance_px)));
             }
         });
@@ -124,11 +191,11 @@ private:
 
 bool would_jam(const Bodies& bodies, const Mask& blocked, const Body& pusher, const Obstacle& moved) {
     const Frame& from = bodies.obstacle(pusher.id).frame;
-    bool jams = false;
+    bool jams = adds_strain(*pusher.rigid, from, moved.frame);
     bodies.query(moved.bounds.grown(1), jamming_kinds, [&](const Body& body) {
         if (jams || &body == &pusher || !gives_way(body)) return;
         const Penetration overlap = penetration_of(moved.parts, bodies.parts(body));
-        const Vec2 push = moved.frame.to_world(from.to_local(body.centre)) - body.centre;
+        const Vec2 push = travel_of(body.centre, from, moved.frame);
         if (overlap.depth_px < least_push_px || dot(push, overlap.normal) <= 0) return;
         // It may also slide along a floor or a wall.
         const Vec2 normal = overlap.normal;

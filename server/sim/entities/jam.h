@@ -4,8 +4,8 @@
 
 namespace rubble {
 
-/// Whether a body that nothing can hold back, put where `moved` is, would press something into the ground or
-/// into another such body, through any chain of loose bodies and characters. Box2D would squash that chain.
+/// Whether a kinematic body, put where `moved` is, would press something into the ground or into another such
+/// body, through any chain of loose bodies and characters, or would pull a joint apart.
 bool would_jam(const Bodies& bodies, const Mask& blocked, const Body& pusher, const Obstacle& moved);
 
 }  // namespace rubble

@@ -5,14 +5,77 @@
 
 #include "common/world/entity_lookup.h"
 #include "common/world/limits.h"
-#include "server/sim/joints/rigid_joint.h"
+#include "server/sim/physics/joint_access.h"
 
 namespace rubble {
 namespace {
 
+/// The pin is midway between the ends, so that ends which were drawn apart do not jerk the bodies together.
+b2Joint* make_hinge(const JointDefinition& definition, b2Body& a, b2Body& b, float unit_force) {
+    b2RevoluteJointDef hinge;
+    hinge.Initialize(&b, &a, to_metres((definition.a.point + definition.b.point) * 0.5F));
+    hinge.enableLimit = definition.lower_limit < definition.upper_limit;
+    hinge.lowerAngle = hinge.enableLimit ? to_radians(definition.lower_limit) : 0;
+    hinge.upperAngle = hinge.enableLimit ? to_radians(definition.upper_limit) : 0;
+    hinge.enableMotor = definition.motor_speed != 0;
+    hinge.motorSpeed = to_radians(definition.motor_speed);
+    hinge.maxMotorTorque = definition.motor_force * unit_force;
+    return create_joint(*a.GetWorld(), hinge);
+}
+
+b2Joint* make_slider(const JointDefinition& definition, b2Body& a, b2Body& b, float unit_force) {
+    const Vec2 axis =
+        length(definition.axis) > 0.001F ? definition.axis * (1 / length(definition.axis)) : Vec2{1, 0};
+    b2PrismaticJointDef slider;
+    slider.Initialize(&b, &a, to_metres(definition.a.point), {axis.x, axis.y});
+    slider.enableLimit = definition.lower_limit < definition.upper_limit;
+    slider.lowerTranslation = slider.enableLimit ? definition.lower_limit / px_per_metre : 0;
+    slider.upperTranslation = slider.enableLimit ? definition.upper_limit / px_per_metre : 0;
+    slider.enableMotor = definition.motor_speed != 0;
+    slider.motorSpeed = definition.motor_speed / px_per_metre;
+    slider.maxMotorForce = definition.motor_force * unit_force;
+    return create_joint(*a.GetWorld(), slider);
+}
+
+b2Joint* make_weld(const JointDefinition& definition, b2Body& a, b2Body& b) {
+    b2WeldJointDef weld;
+    weld.Initialize(&b, &a, to_metres((definition.a.point + definition.b.point) * 0.5F));
+    return create_joint(*a.GetWorld(), weld);
+}
+
+b2Joint* make_rope_or_spring(const JointDefinition& definition, b2Body& a, b2Body& b) {
+    b2DistanceJointDef line;
+    line.Initialize(&b, &a, to_metres(definition.b.point), to_metres(definition.a.point));
+    line.collideConnected = true;
+    line.length = std::max(definition.length_px, 1.0F) / px_per_metre;
+    line.minLength = 0;
+    // Box2D's own "no limit" overflows, which between two bodies without mass gives speeds that are not
+    // numbers.
+    constexpr float out_of_reach_m = 1e6F;
+    line.maxLength = definition.kind == JointKind::rope ? line.length : out_of_reach_m;
+    if (definition.kind == JointKind::spring)
+        b2LinearStiffness(line.stiffness, line.damping, definition.stiffness_hz, definition.damping, &b, &a);
+    return create_joint(*a.GetWorld(), line);
+}
+
+/// Box2D's body A is `b`, so that angles and motors are those of `a` against `b`.
+b2Joint* make_rigid_joint(const JointDefinition& definition, b2Body& a, b2Body& b, float unit_force) {
+    switch (definition.kind) {
+        case JointKind::hinge: return make_hinge(definition, a, b, unit_force);
+        case JointKind::slider: return make_slider(definition, a, b, unit_force);
+        case JointKind::weld: return make_weld(definition, a, b);
+        default: return make_rope_or_spring(definition, a, b);
+    }
+}
+
 /// A crate's weight. Without gravity, what it would be by default.
 float unit_force(const Settings& settings) {
     return static_cast<float>(settings.physics.gravity > 0 ? settings.physics.gravity : 980) / px_per_metre;
+}
+
+/// An end holds what is within 2 px of it.
+Rect grip_area(Vec2 end) {
+    return Rect{0, 0, 1, 1}.moved(pixel_at(end)).grown(2);
 }
 
 bool is_held_ground(const World& world, Pixel pixel) {
@@ -27,6 +90,18 @@ std::optional<Pixel> ground_near(const World& world, Vec2 point) {
         }
     }
     return std::nullopt;
+}
+
+/// The piece, seesaw or immovable prop at a point, other than `except`: what a player would take for ground.
+/// 0 if there is none.
+EntityId scenery_at(const Bodies& bodies, Vec2 point, EntityId except) {
+    const Rect around = grip_area(point);
+    EntityId found = 0;
+    bodies.query(around, rigid_kinds, [&](const Body& body) {
+        const bool is_loose_prop = body.kind == BodyKind::prop && is_dynamic(*body.rigid);
+        if (body.id != except && !is_loose_prop && bodies.obstacle(body.id).overlaps(around)) found = body.id;
+    });
+    return found;
 }
 
 b2Body& backdrop_of(const JointContext& context) {
@@ -44,7 +119,7 @@ void read_ends(Joint& joint) {
 int count_grips(const Joint& joint, const Bodies& bodies) {
     const auto grips = [&](EntityId id, b2Vec2 end) {
         const Body* body = bodies.find(id);
-        const Rect around = Rect{0, 0, 1, 1}.moved(pixel_at(to_px(end))).grown(2);
+        const Rect around = grip_area(to_px(end));
         return body != nullptr && body->kind == BodyKind::piece && bodies.obstacle(body->id).overlaps(around)
                    ? 1
                    : 0;
@@ -74,8 +149,7 @@ EntityId add_joint(const JointContext& context, JointDefinition definition, int 
         make_rigid_joint(definition, *first->rigid, second != nullptr ? *second->rigid : backdrop_of(context),
                          unit_force(context.settings));
     first->rigid->SetAwake(true);
-    // Box2D would put a slow motor to sleep.
-    if (definition.motor_speed != 0) first->rigid->SetSleepingAllowed(false);
+    if (second != nullptr) second->rigid->SetAwake(true);
     read_ends(joint);
     joint.grips = count_grips(joint, context.bodies);
     context.joints.list.push_back(joint);
@@ -93,16 +167,33 @@ bool is_in_physics(const Joint& joint, const Bodies& bodies) {
 }
 
 void destroy_joint(const JointContext& context, Joint& joint) {
-    if (!is_in_physics(joint, context.bodies)) return;
-    const Body& first = *context.bodies.find(joint.body_a);
-    context.bodies.physics().DestroyJoint(std::exchange(joint.rigid, nullptr));
-    if (first.rigid->GetType() == b2_dynamicBody && first.rigid->GetJointList() == nullptr)
-        first.rigid->SetSleepingAllowed(true);
+    if (is_in_physics(joint, context.bodies))
+        context.bodies.physics().DestroyJoint(std::exchange(joint.rigid, nullptr));
+}
+
+/// Whether a motor has yet to reach the limit that it drives towards.
+bool is_driving(b2Joint& joint) {
+    const auto has_room = [](const auto& motor, float at, float slop) {
+        return motor.IsMotorEnabled() &&
+               (!motor.IsLimitEnabled() || (motor.GetMotorSpeed() > 0 ? at < motor.GetUpperLimit() - slop
+                                                                      : at > motor.GetLowerLimit() + slop));
+    };
+    if (joint.GetType() == e_revoluteJoint) {
+        const auto& hinge = static_cast<b2RevoluteJoint&>(joint);
+        return has_room(hinge, hinge.GetJointAngle(), b2_angularSlop / 8);
+    }
+    if (joint.GetType() != e_prismaticJoint) return false;
+    const auto& slider = static_cast<b2PrismaticJoint&>(joint);
+    return has_room(slider, slider.GetJointTranslation(), b2_linearSlop);
+}
+
+void take_snapshots(Joint& joint) {
+    joint.footings = {BodySnapshot::of(*joint.rigid->GetBodyA()), BodySnapshot::of(*joint.rigid->GetBodyB())};
 }
 
 /// A joint that Box2D cannot satisfy, such as one on a very long arm, throws its bodies further in each step,
 /// until their places are not numbers.
-bool was_flung(const b2Body& body, const Footing& before) {
+bool was_flung(const b2Body& body, const BodySnapshot& before) {
     constexpr float longest_leap_px = 1'024;
     constexpr float greatest_turn_rad = 4 * b2_pi;
     return !(length(to_px(body.GetPosition() - before.position)) <= longest_leap_px &&
@@ -114,12 +205,13 @@ void give_way_if_flung(const JointContext& context, Joint& joint) {
     if (!was_flung(*bodies[0], joint.footings[0]) && !was_flung(*bodies[1], joint.footings[1])) return;
     destroy_joint(context, joint);
     for (std::size_t i = 0; i < bodies.size(); ++i) {
-        if (bodies[i]->GetType() == b2_dynamicBody) rest_at(*bodies[i], joint.footings[i]);
+        if (bodies[i]->GetType() == b2_dynamicBody) put_back(*bodies[i], joint.footings[i]);
     }
 }
 
 bool holds(const JointContext& context, const Joint& joint) {
-    return !joint.overloaded && is_in_physics(joint, context.bodies) &&
+    // Box2D ignores the joints of a prop that is attached to something.
+    return !joint.overloaded && is_in_physics(joint, context.bodies) && joint.rigid->IsEnabled() &&
            within_reach(to_px(joint.rigid->GetAnchorA())) && within_reach(to_px(joint.rigid->GetAnchorB())) &&
            (joint.grips == 0 || count_grips(joint, context.bodies) >= joint.grips) &&
            (!joint.ground_pixel || is_held_ground(context.world, *joint.ground_pixel));
@@ -143,6 +235,7 @@ EntityId make_joint(const JointContext& context, const JointDefinition& definiti
     const std::optional<Pixel> ground = b == 0 ? ground_near(context.world, made.b.point) : std::nullopt;
     made.b.holder = ground ? JointHolder::ground : JointHolder::backdrop;
     made.b.ground_pixel = ground.value_or(Pixel{});
+    if (b == 0 && !ground) b = scenery_at(context.bodies, made.b.point, a);
     return add_joint(context, std::move(made), -1, a, b);
 }
 
@@ -156,10 +249,23 @@ bool remove_joint(const JointContext& context, EntityId id) {
     return true;
 }
 
+void break_stretched_pins(const JointContext& context, EntityId body) {
+    constexpr float most_stretch_px = 2;
+    for (Joint& joint : context.joints.list) {
+        if ((joint.body_a != body && joint.body_b != body) || !is_in_physics(joint, context.bodies)) continue;
+        const bool is_pin = !is_dynamic(*joint.rigid->GetBodyA()) || !is_dynamic(*joint.rigid->GetBodyB());
+        if (is_pin && length(stretch_of(*joint.rigid)) > most_stretch_px) destroy_joint(context, joint);
+    }
+}
+
 void prepare_joints(const JointContext& context) {
     for (Joint& joint : context.joints.list) {
-        if (is_in_physics(joint, context.bodies))
-            joint.footings = {Footing::of(*joint.rigid->GetBodyA()), Footing::of(*joint.rigid->GetBodyB())};
+        if (!is_in_physics(joint, context.bodies)) continue;
+        take_snapshots(joint);
+        // Box2D would put a slow motor to sleep.
+        if (!is_driving(*joint.rigid)) continue;
+        joint.rigid->GetBodyA()->SetAwake(true);
+        joint.rigid->GetBodyB()->SetAwake(true);
     }
 }
 
@@ -174,7 +280,9 @@ void weigh_joints(const JointContext& context) {
             load = std::max(load, std::abs(joint.rigid->GetReactionTorque(steps_per_second)));
         joint.overloaded = joint.overloaded || load > joint.break_force;
     }
-    prepare_joints(context);
+    for (Joint& joint : context.joints.list) {
+        if (is_in_physics(joint, context.bodies)) take_snapshots(joint);
+    }
 }
 
 void sync_joints(const JointContext& context) {

@@ -12,10 +12,10 @@
 namespace rubble {
 
 struct Joint : JointView {
-    /// Box2D destroys it with either body, so look for those first.
+    /// It dangles once either body has gone, since Box2D destroys it with them.
     b2Joint* rigid = nullptr;
     EntityId body_a = 0;
-    /// None for the ground or the backdrop.
+    /// 0 for the ground or the backdrop.
     EntityId body_b = 0;
     std::optional<Pixel> ground_pixel;
     /// How many of its ends began on the pixels of a piece.
@@ -24,7 +24,7 @@ struct Joint : JointView {
     float break_force = 0;
     bool overloaded = false;
     /// Where Box2D's two bodies were before this sub-step.
-    std::array<Footing, 2> footings;
+    std::array<BodySnapshot, 2> footings;
 };
 
 struct Joints {
@@ -46,12 +46,16 @@ struct JointContext {
 void make_level_joints(const JointContext& context, EntityId first_prop);
 
 /// Joins two seesaws, props or pieces at the `point`s of the definition's ends, whose other members it
-/// ignores. With 0 for `b` it holds the ground within 2 px of that end, or if there is none the backdrop. A
-/// length of 0 is the distance between the ends. Gives 0 if a body is missing, they are the same, or there
-/// are max_joints.
+/// ignores. With 0 for `b` it holds the ground within 2 px of that end, or else a piece, seesaw or immovable
+/// prop there, or else the backdrop. A length of 0 is the distance between the ends. Gives 0 if a body is
+/// missing, they are the same, or there are max_joints.
 EntityId make_joint(const JointContext& context, const JointDefinition& definition, EntityId a, EntityId b);
 /// With no event. False if there is none of that id.
 bool remove_joint(const JointContext& context, EntityId id);
+
+/// For a body that has just been moved out of the ground: breaks the joints to fixed things that would pull
+/// it back in.
+void break_stretched_pins(const JointContext& context, EntityId body);
 
 /// Just before Box2D's first sub-step.
 void prepare_joints(const JointContext& context);

@@ -5,7 +5,7 @@
 namespace rubble {
 namespace {
 
-/// Box2D's shape is drawn in, and the mass is that of the whole.
+/// With the skin that make_body() takes off a lone part, since the body's mass includes it.
 float displaced_area(const std::vector<Polygon>& parts) {
     float area = 0;
     for (const Polygon& part : parts) area += signed_area(part);
@@ -18,7 +18,7 @@ float displaced_area(const std::vector<Polygon>& parts) {
 }  // namespace
 
 void apply_zones(b2Body& body, std::span<const ActiveZone> zones) {
-    if (zones.empty() || body.GetType() != b2_dynamicBody || !body.IsAwake()) return;
+    if (zones.empty() || !is_simulated(body)) return;
     const Rect reach = bounds_of(body).moved(rounded(to_px(body.GetLinearVelocity()) * step_seconds));
     // The lift holds for a whole tick. Taken where the body is now, it would lag, and keep it bobbing.
     const std::vector<Polygon> parts = parts_of(body, step_seconds);
@@ -40,8 +40,8 @@ void apply_zones(b2Body& body, std::span<const ActiveZone> zones) {
         }
     }
     body.SetGravityScale(medium.pull(body.GetMass() / lifted_mass));
-    body.SetLinearDamping(medium.drag);
-    body.SetAngularDamping(medium.drag);
+    body.SetLinearDamping(body.GetLinearDamping() + medium.drag);
+    body.SetAngularDamping(body.GetAngularDamping() + medium.drag);
 }
 
 }  // namespace rubble

@@ -4,26 +4,30 @@
 
 #include "common/core/polygon.h"
 #include "common/world/level.h"
+#include "server/sim/physics/corrections.h"
 #include "server/sim/physics/portable_math.h"
 
 namespace rubble {
 namespace {
 
-/// A platform's edges face upwards, so it is left to let through what is on its way up.
-void let_through_platform(b2Contact& contact) {
+/// A platform's edges are one-sided, but that is not enough: a body that comes from below or from the side
+/// must not be snapped on top as soon as its centre has passed one.
+bool platform_bears(const b2Contact& contact, const b2Manifold& previous) {
+    const b2WorldManifold touch = manifold_from(*contact.GetFixtureA()->GetBody(), contact);
+    if (touch.normal.y > -0.3F) return false;
+    // What it bore in the last step is on top, however hard that is pressed in.
+    const auto bore = [](const b2ManifoldPoint& point) { return point.normalImpulse > 0; };
+    if (std::any_of(previous.points, previous.points + previous.pointCount, bore)) return true;
     constexpr float deepest_px = 4;
-    b2WorldManifold touch{};
-    contact.GetWorldManifold(&touch);
-    const bool rises = contact.GetFixtureB()->GetBody()->GetLinearVelocity().y < -1;
-    const float gap =
-        *std::min_element(touch.separations, touch.separations + contact.GetManifold()->pointCount);
-    contact.SetEnabled(touch.normal.y < -0.3F && (!rises || gap > 0) && gap * px_per_metre > -deepest_px);
+    // Along the normal, since what slides up a ramp rises too.
+    const bool emerges = b2Dot(contact.GetFixtureB()->GetBody()->GetLinearVelocity(), touch.normal) > 1;
+    return overlap_px(contact) < (emerges ? 0 : deepest_px);
 }
 
 class PlatformContacts : public b2ContactListener {
-    void PreSolve(b2Contact* contact, const b2Manifold* /*previous*/) override {
+    void PreSolve(b2Contact* contact, const b2Manifold* previous) override {
         if ((contact->GetFixtureA()->GetFilterData().categoryBits & category::platform) != 0)
-            let_through_platform(*contact);
+            contact->SetEnabled(platform_bears(*contact, *previous));
     }
 };
 
@@ -91,6 +95,15 @@ b2MassData mass_of(const std::vector<Polygon>& parts, float density) {
 
 }  // namespace
 
+b2FixtureDef fixture_made_of(const Material& material) {
+    constexpr float plain_friction = 0.6F;
+    b2FixtureDef fixture;
+    fixture.friction = material.friction.value_or(plain_friction);
+    fixture.restitution = material.bounce.value_or(0);
+    fixture.restitutionThreshold = rebound_threshold(fixture.restitution);
+    return fixture;
+}
+
 std::unique_ptr<b2World> make_physics(double gravity_px_per_s2) {
     link_portable_math();
     [[maybe_unused]] static const bool warmed_up = make_first_contact();
@@ -106,6 +119,8 @@ void step_physics(b2World& physics, int substeps, const std::function<void()>& a
     constexpr int position_iterations = 3;
     for (int i = 0; i < substeps; ++i) {
         physics.Step(step_seconds / static_cast<float>(substeps), velocity_iterations, position_iterations);
+        relieve_squeezed_bodies(physics);
+        stiffen_welds(physics);
         if (after_each) after_each();
     }
     physics.ClearForces();
@@ -190,10 +205,29 @@ void add_velocity(b2Body& body, Vec2 px_per_s) {
     body.SetLinearVelocity(body.GetLinearVelocity() + to_metres(px_per_s));
 }
 
+void nudge(b2Body& body, b2Vec2 shift, float turn) {
+    const float angle = body.GetAngle() + turn;
+    body.SetTransform(body.GetWorldCenter() + shift - b2Mul(b2Rot(angle), body.GetLocalCenter()), angle);
+}
+
 void hash_body(Hasher& hasher, const b2Body& body) {
     const b2Vec2 position = body.GetPosition();
     const b2Vec2 velocity = body.GetLinearVelocity();
     hasher.add(position.x, position.y, body.GetAngle(), velocity.x, velocity.y, body.GetAngularVelocity());
+}
+
+b2WorldManifold manifold_from(const b2Body& body, const b2Contact& contact) {
+    b2WorldManifold touch{};
+    contact.GetWorldManifold(&touch);
+    if (contact.GetFixtureA()->GetBody() != &body) touch.normal = -touch.normal;
+    return touch;
+}
+
+float overlap_px(const b2Contact& contact) {
+    b2WorldManifold touch{};
+    contact.GetWorldManifold(&touch);
+    return -px_per_metre *
+           *std::min_element(touch.separations, touch.separations + contact.GetManifold()->pointCount);
 }
 
 std::vector<b2Body*> bodies_in(const b2World& physics, Rect rect) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -9,6 +10,7 @@
 
 #include "common/core/hash.h"
 #include "common/core/time.h"
+#include "common/world/level_materials.h"
 #include "common/world/pose.h"
 
 // Box2D works in metres and radians. Both sides have y downwards, so no sign changes.
@@ -59,6 +61,9 @@ inline float rebound_threshold(float bounce) {
     return bounce > 0 ? 2 : b2_maxFloat;
 }
 
+/// With a material's friction and bounce. It still needs a shape and a category.
+b2FixtureDef fixture_made_of(const Material& material);
+
 std::unique_ptr<b2World> make_physics(double gravity_px_per_s2);
 /// One tick. Forces last through all its sub-steps.
 void step_physics(b2World& physics, int substeps = 1, const std::function<void()>& after_each = {});
@@ -78,6 +83,19 @@ struct BodyPlan {
 /// The parts must pass is_usable_part().
 b2Body* make_body(b2World& physics, const BodyPlan& plan, const std::vector<Polygon>& parts);
 
+inline bool is_dynamic(const b2Body& body) {
+    return body.GetType() == b2_dynamicBody;
+}
+/// Whether Box2D's forces move it now.
+inline bool is_simulated(const b2Body& body) {
+    return is_dynamic(body) && body.IsEnabled() && body.IsAwake();
+}
+/// About its centre of mass.
+inline float central_inertia(const b2Body& body) {
+    // Far from the body's origin, the difference may be lost in rounding.
+    return std::max(body.GetInertia() - body.GetMass() * body.GetLocalCenter().LengthSquared(),
+                    body.GetInertia() * 1e-6F);
+}
 bool is_a(const b2Body& body, std::uint16_t categories);
 Pose pose_of(const b2Body& body);
 Rect bounds_of(const b2Body& body);
@@ -89,7 +107,18 @@ void set_bounce(b2Body& body, float bounce);
 void guard_against_tunnelling(b2Body& body);
 /// Does nothing to a body that is not dynamic.
 void add_velocity(b2Body& body, Vec2 px_per_s);
+/// Moves and turns it about its centre of mass, and neither wakes it nor changes its speed.
+void nudge(b2Body& body, b2Vec2 shift, float turn);
 void hash_body(Hasher& hasher, const b2Body& body);
+
+/// Whether the shapes touch, and Box2D keeps them apart.
+inline bool is_pressing(const b2Contact& contact) {
+    return contact.IsTouching() && contact.IsEnabled();
+}
+/// With the normal pointing out of `body`, which is one of the two.
+b2WorldManifold manifold_from(const b2Body& body, const b2Contact& contact);
+/// At the deepest point of shapes that touch.
+float overlap_px(const b2Contact& contact);
 
 /// The moving bodies whose bounds touch a rectangle, each once.
 std::vector<b2Body*> bodies_in(const b2World& physics, Rect rect);

@@ -16,11 +16,8 @@ void add_top_faces(b2Body& body, const Outline& outline, const Level& level) {
                          to_metres(i + 2 < points.size() ? points[i + 2] : outline.after));
         const Vec2 inside = to_px(body.GetPosition()) + points[i] + along * 0.5F + Vec2{0, 0.5F};
         const Material& material = level.material(level.ground_materials.at(pixel_at(inside)));
-        b2FixtureDef fixture;
+        b2FixtureDef fixture = fixture_made_of(material);
         fixture.shape = &edge;
-        fixture.friction = material.friction.value_or(0.6F);
-        fixture.restitution = material.bounce.value_or(0);
-        fixture.restitutionThreshold = rebound_threshold(fixture.restitution);
         fixture.filter.categoryBits = category::ground | category::platform;
         body.CreateFixture(&fixture);
     }

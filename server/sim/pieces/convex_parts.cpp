@@ -8,8 +8,11 @@
 #include <span>
 #include <utility>
 
-// A lump of pixels is cut along a row or a column through the deepest hollow in its hull, until none is left.
-// Working on pixels, and never on an outline, leaves no holes, crossings or slivers to go wrong.
+// Box2D takes only convex polygons, and its cost grows with their number. This is an approximate convex
+// decomposition. A connected lump of pixels is measured against its convex hull. The lump with the deepest
+// hollow is cut in two, along the row or the column through that hollow, until no hollow is deeper than the
+// tolerance; then the hulls are the parts. Working on pixels, and never on an outline, leaves no holes,
+// crossings or slivers to go wrong.
 namespace rubble {
 namespace {
 

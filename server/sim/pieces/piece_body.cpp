@@ -5,7 +5,6 @@
 
 #include "common/core/polygon.h"
 #include "server/sim/pieces/convex_parts.h"
-#include "server/sim/terrain/finish.h"
 
 namespace rubble {
 namespace {
@@ -37,8 +36,7 @@ b2BodyDef body_taking_over(const PieceMotion& motion, Pixel origin) {
     definition.angle = motion.angle_rad;
     definition.linearVelocity = to_metres(motion.velocity_at(position));
     definition.angularVelocity = motion.spin_rad_per_s;
-    // Otherwise a round piece in a hollow rocks for ever.
-    definition.angularDamping = 0.3F;
+
     return definition;
 }
 

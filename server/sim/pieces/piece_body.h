@@ -34,7 +34,7 @@ struct PieceBody : PieceView {
     std::string freed_by;
     /// Before Box2D's step, or as it came loose.
     PieceMotion earlier;
-    Footing footing;
+    BodySnapshot footing;
     /// Of this step, if it is fast.
     std::vector<PieceTouch> touches;
     /// Whom it has struck lately, and when.

@@ -41,10 +41,16 @@ void prepare_pieces(Pieces& pieces, Colliders& colliders);
 /// After it: reads where the pieces are, and removes those that left the world.
 void sync_pieces(const PieceContext& context);
 
-/// Removes it from the world and the table of bodies, and leaves it in the list with no shape.
+/// Reads its pose from Box2D and moves its shape there, or removes it if it has left the world.
+void place_piece(const PieceContext& context, PieceBody& piece);
+
+/// Removes it from the world and the table of bodies. It stays in the list, with no shape, until
+/// drop_removed().
 void remove_piece(const PieceContext& context, PieceBody& piece);
 /// The same, and it becomes debris.
 void crumble_piece(const PieceContext& context, PieceBody& piece);
+
+void drop_removed(Pieces& pieces);
 
 /// 0 without pieces.
 std::uint64_t hash_pieces(const Pieces& pieces, const World& world);

@@ -1,3 +1,12 @@
+// Collapse. Edits only note where they cut; once the tick's edits are done, this finds what they set loose.
+//
+// A piece that was cut is labelled again, and all but its largest region become new pieces, which take over
+// its motion. For the ground, Supports finds the regions next to a cut that nothing holds any more. Each is
+// lifted out by one small edit that names a seed pixel, so clients flood-fill the same pixels from their own
+// copies and no shape is ever sent. A lifted tile may take along pixels that were holding something else, so
+// that is repeated until nothing more comes loose. Last, each piece that changed gets new convex parts, or
+// crumbles into debris if it is too small or there are too many.
+
 #include <algorithm>
 #include <functional>
 #include <utility>
@@ -6,15 +15,6 @@
 
 namespace rubble {
 namespace {
-
-void drop_removed(Pieces& pieces) {
-    std::erase_if(pieces.bodies, [](const PieceBody& piece) { return !piece.shape; });
-}
-
-PieceBody* find_piece(Pieces& pieces, EntityId id) {
-    const auto found = std::ranges::lower_bound(pieces.bodies, id, {}, &PieceBody::id);
-    return found != pieces.bodies.end() && found->id == id ? &*found : nullptr;
-}
 
 /// Makes a piece of a region of the ground, for 0, or of another piece. Null if the region is gone.
 std::shared_ptr<const Piece> lift_region(const PieceContext& context, EntityId from, const Region& region) {
@@ -44,7 +44,7 @@ void admit(const PieceContext& context, std::shared_ptr<const Piece> shape, cons
     const World& world = context.world();
     while (std::ssize(world.pieces()) > context.settings.max_pieces || world.is_crowded()) {
         const EntityId smallest = (*std::ranges::min_element(world.pieces(), {}, &Piece::pixels))->id;
-        crumble_piece(context, *find_piece(context.pieces, smallest));
+        crumble_piece(context, *find_component(context.pieces.bodies, smallest));
         drop_removed(context.pieces);
     }
 }
@@ -52,7 +52,7 @@ void admit(const PieceContext& context, std::shared_ptr<const Piece> shape, cons
 /// The largest part goes on as the piece.
 void split_piece(const PieceContext& context, const Cut& cut) {
     const std::shared_ptr<const Piece> whole = context.world().piece(cut.piece);
-    PieceBody* piece = find_piece(context.pieces, cut.piece);
+    PieceBody* piece = find_component(context.pieces.bodies, cut.piece);
     if (piece == nullptr || !whole) return;
     if (!cut.by.empty()) piece->freed_by = cut.by;
     const PieceMotion motion = piece->motion();
@@ -96,7 +96,7 @@ void credit_undermining(const PieceContext& context, std::span<const Cut> cuts) 
     for (const Cut& cut : cuts) {
         if (cut.by.empty()) continue;
         context.bodies.query(cut.rect.grown(1), {BodyKind::piece}, [&](const Body& body) {
-            if (!body.rigid->IsAwake()) find_piece(context.pieces, body.id)->freed_by = cut.by;
+            if (!body.rigid->IsAwake()) find_component(context.pieces.bodies, body.id)->freed_by = cut.by;
         });
     }
 }

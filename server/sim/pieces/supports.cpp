@@ -1,3 +1,9 @@
+// Whether ground is held is a question of connectivity, and a flood fill of the level after each carve would
+// be far too slow. Three things keep it cheap. The search runs over Regions' graph, whose nodes are the
+// connected patches of a chunk, and not over pixels. It is skipped if the ground around the cut still joins
+// up locally, as after most carves. And it goes downwards first and ends at the first hold, so it visits a
+// whole region only when that region is about to fall.
+
 #include "server/sim/pieces/supports.h"
 
 #include <algorithm>

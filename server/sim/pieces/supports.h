@@ -6,7 +6,7 @@
 
 #include "common/world/world.h"
 #include "server/sim/pieces/islands.h"
-#include "server/sim/terrain/cut.h"
+#include "server/sim/terrain/ground.h"
 
 namespace rubble {
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "common/world/ground_ray.h"
 #include "common/world/limits.h"
 
 namespace rubble {
@@ -10,11 +11,34 @@ namespace {
 void put_prop(const PropContext& context, Prop& prop, Vec2 centre, float radians) {
     for (b2ContactEdge* edge = prop.body->GetContactList(); edge != nullptr; edge = edge->next)
         edge->other->SetAwake(true);
+    for (b2JointEdge* edge = prop.body->GetJointList(); edge != nullptr; edge = edge->next)
+        edge->other->SetAwake(true);
     prop.body->SetTransform(to_metres(centre), radians);
     prop.body->SetLinearVelocity({0, 0});
     prop.body->SetAngularVelocity(0);
     prop.body->SetAwake(true);
     sync_prop(context, prop);
+}
+
+/// What is carried passes through walls. Before it turns solid, this draws it back towards its holder, until
+/// it is on the same side of them.
+void draw_back_to_holder(const PropContext& context, Prop& prop) {
+    constexpr float longest_arm_px = 256;
+    const float arm_px = length(prop.offset);
+    const Vec2 centre = to_px(prop.body->GetPosition());
+    // The holder may be gone, but the prop has its angle.
+    const Vec2 holder = to_px(prop.body->GetWorldPoint(to_metres(prop.offset * -1)));
+    const Mask& blocked = context.world.blocked();
+    if (arm_px < 1 || arm_px > longest_arm_px || blocked.at(pixel_at(holder))) return;
+
+    const Vec2 way = (centre - holder) * (1 / arm_px);
+    float reach_px = arm_px;
+    for (const Polygon& part : parts_of(*prop.body)) {
+        for (const Vec2 corner : part) reach_px = std::max(reach_px, dot(corner - holder, way));
+    }
+    if (const std::optional<GroundHit> wall = first_solid_between(blocked, holder, holder + way * reach_px))
+        put_prop(context, prop, centre - way * std::min(arm_px, reach_px * (1 - wall->share)),
+                 prop.body->GetAngle());
 }
 
 /// Null unless it is attached to a prop.
@@ -83,6 +107,7 @@ bool attach_prop(const PropContext& context, std::span<const Character> characte
 
 bool detach_prop(const PropContext& context, Prop& prop) {
     if (!prop.is_attached()) return false;
+    if (is_dynamic(*prop.body)) draw_back_to_holder(context, prop);
     prop.carrier = 0;
     prop.attached_to = 0;
     prop.holder = 0;

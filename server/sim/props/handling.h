@@ -16,7 +16,7 @@ bool set_prop_velocity(Prop& prop, Vec2 px_per_s, double spin_deg_per_s);
 /// prop, and is not solid. It cannot hang from itself, however indirectly.
 bool attach_prop(const PropContext& context, std::span<const Character> characters, Prop& prop,
                  EntityId holder, Vec2 offset);
-/// Leaves it where it is, at rest.
+/// Leaves it where it is, at rest. A dynamic one that is in or beyond a wall comes back to its holder's side.
 bool detach_prop(const PropContext& context, Prop& prop);
 
 /// Moves what is attached to where its holder is, and detaches what has lost its holder.

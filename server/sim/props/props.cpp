@@ -53,12 +53,7 @@ EntityId add_prop(const PropContext& context, const PropDefinition& definition, 
     return prop.id;
 }
 
-/// Whether Box2D's forces move it now.
-bool is_tumbling(const Prop& prop) {
-    return prop.body->GetType() == b2_dynamicBody && prop.body->IsEnabled() && prop.body->IsAwake();
-}
-
-/// It waits while it would crush something.
+/// Gives a kinematic prop its speed, or none while it would crush something.
 void steer_kinematic(const PropContext& context, const Prop& prop) {
     const Body& body = *context.bodies.find(prop.id);
     const Pose next = Pose::of(prop.pose.position() + prop.velocity_px_per_s * step_seconds,
@@ -69,16 +64,6 @@ void steer_kinematic(const PropContext& context, const Prop& prop) {
                                  place_obstacle(prop.id, next, local_parts(prop, context.world)));
     prop.body->SetLinearVelocity(to_metres(waits ? Vec2{} : prop.velocity_px_per_s));
     prop.body->SetAngularVelocity(waits ? 0 : to_radians(prop.spin_deg_per_s));
-}
-
-void lift_out(b2Body& body, const World& world) {
-    const Rect bounds = bounds_of(body);
-    std::optional<Pixel> move = way_out(world, bounds, 256);
-    // The world is open at the top, so this ends.
-    for (Pixel up; !move; --up.y) {
-        if (!world.blocked().any(bounds.moved(up))) move = up;
-    }
-    set_down(body, *move);
 }
 
 }  // namespace
@@ -160,37 +145,32 @@ void sync_prop(const PropContext& context, Prop& prop) {
 
 void prepare_props(const PropContext& context, Colliders& colliders) {
     for (Prop& prop : context.props) {
-        prop.footing = Footing::of(*prop.body);
+        prop.footing = BodySnapshot::of(*prop.body);
         if (prop.body->GetType() == b2_kinematicBody) steer_kinematic(context, prop);
-        if (!is_tumbling(prop)) continue;
+        if (!is_simulated(*prop.body)) continue;
         guard_against_tunnelling(*prop.body);
         colliders.prepare_for(*prop.body);
     }
 }
 
 void sync_props(const PropContext& context) {
-    for (const Prop& prop : context.props) {
-        if (is_tumbling(prop)) undo_tunnelling(*prop.body, prop.footing, context.world.blocked());
-    }
-    rescue_props(context);
     std::vector<EntityId> fallen;
-    for (const Prop& prop : context.props) {
-        if (prop.is_attached() || !is_out_of_bounds(context.world, prop.pose.position())) continue;
-        context.events.report({.type = EventType::out_of_bounds,
-                               .at = rounded(prop.pose.position()),
-                               .text = name_of(prop, context.world)},
-                              prop.id);
-        fallen.push_back(prop.id);
+    for (Prop& prop : context.props) {
+        if (is_simulated(*prop.body)) undo_tunnelling(*prop.body, prop.footing, context.world.blocked());
+        sync_prop(context, prop);
+        if (!prop.is_attached() && is_out_of_bounds(context.world, prop.pose.position()))
+            fallen.push_back(prop.id);
     }
-    for (const EntityId id : fallen) remove_prop(context, id);
+    for (const EntityId id : fallen) lose_prop(context, id);
 }
 
-void rescue_props(const PropContext& context) {
-    for (Prop& prop : context.props) {
-        if (is_tumbling(prop) && is_buried(*prop.body, context.world.blocked()))
-            lift_out(*prop.body, context.world);
-        sync_prop(context, prop);
-    }
+void lose_prop(const PropContext& context, EntityId id) {
+    const Prop& prop = *find_prop(context.props, id);
+    context.events.report({.type = EventType::out_of_bounds,
+                           .at = rounded(prop.pose.position()),
+                           .text = name_of(prop, context.world)},
+                          id);
+    remove_prop(context, id);
 }
 
 }  // namespace rubble

@@ -17,7 +17,7 @@ namespace rubble {
 /// A crate, an enemy, or an entity of a user's kind.
 struct Prop : PropView {
     b2Body* body = nullptr;
-    Footing footing;
+    BodySnapshot footing;
     /// What it is attached to, and where in that one's frame.
     EntityId holder = 0;
     Vec2 offset;
@@ -59,7 +59,7 @@ void sync_prop(const PropContext& context, Prop& prop);
 void prepare_props(const PropContext& context, Colliders& colliders);
 /// After it: reads where the props are, and removes those that left the world.
 void sync_props(const PropContext& context);
-/// Lifts out those that are inside the ground.
-void rescue_props(const PropContext& context);
+/// Removes one that has left the world or has no room in it, with an `out_of_bounds` event.
+void lose_prop(const PropContext& context, EntityId id);
 
 }  // namespace rubble

@@ -1,6 +1,10 @@
 #include "server/sim/seesaws/loads.h"
 
+#include <set>
+
 #include <box2d/b2_distance.h>
+
+#include "server/sim/physics/joint_access.h"
 
 namespace rubble {
 namespace {
@@ -39,11 +43,57 @@ bool rests_on(const b2Body& bearer, b2Contact& contact) {
     return (contact.GetFixtureA()->GetBody() == &bearer ? touch.normal.y : -touch.normal.y) < -0.5F;
 }
 
-/// Adds a body to a list that does not have it yet, and says whether it did.
-bool add_once(std::vector<b2Body*>& bodies, b2Body* body) {
-    if (std::find(bodies.begin(), bodies.end(), body) != bodies.end()) return false;
-    bodies.push_back(body);
-    return true;
+/// A weight that bears straight down, whichever side of the seesaw it is on and however that is turned.
+Load hanging_load(const Seesaw& seesaw, Vec2 at, float weight) {
+    return {{at.x - seesaw.pivot.x, 0}, weight};
+}
+
+/// Adds the weight of `first` and of all that hangs together with it. That is shared equally between the
+/// joints that hold it up, of which those on the seesaw or on a body in `welded` bear on the seesaw.
+void add_jointed_loads(const SeesawContext& context, const Seesaw& seesaw, b2Body& first,
+                       const std::set<const b2Body*>& welded, std::set<const b2Body*>& counted,
+                       std::vector<Load>& loads) {
+    const auto is_inner = [&](b2Joint& joint) {
+        return is_taut(joint) && !welded.contains(joint.GetBodyA()) && !welded.contains(joint.GetBodyB());
+    };
+    float weight = 0;
+    float holds = 0;
+    std::vector<Vec2> hooks;
+    for (b2Body* body : jointed_bodies(first, is_inner)) {
+        if (counted.insert(body).second) weight += context.bodies.find(*body)->weight;
+        for (b2JointEdge* edge = body->GetJointList(); edge != nullptr; edge = edge->next) {
+            b2Joint& joint = *edge->joint;
+            const bool is_hook = welded.contains(edge->other);
+            if (!is_taut(joint) || (!is_hook && is_dynamic(*edge->other))) continue;
+            ++holds;
+            if (is_hook)
+                hooks.push_back(to_px(joint.GetBodyA() == body ? joint.GetAnchorB() : joint.GetAnchorA()));
+        }
+    }
+    if (weight == 0) return;
+    for (const Vec2 hook : hooks) loads.push_back(hanging_load(seesaw, hook, weight / holds));
+}
+
+/// Adds a body that is welded to the seesaw, and what stands on it.
+void add_welded_loads(const SeesawContext& context, const Seesaw& seesaw, b2Body& rigid,
+                      const std::set<const b2Body*>& welded, std::set<const b2Body*>& counted,
+                      std::vector<Load>& loads) {
+    const auto add = [&](b2Body& body) {
+        const float weight = context.bodies.find(body)->weight;
+        if (counted.insert(&body).second && weight > 0)
+            loads.push_back(hanging_load(seesaw, to_px(body.GetWorldCenter()), weight));
+    };
+    add(rigid);
+    for (b2ContactEdge* edge = rigid.GetContactList(); edge != nullptr; edge = edge->next) {
+        if (is_dynamic(*edge->other) && !welded.contains(edge->other) && rests_on(rigid, *edge->contact))
+            add(*edge->other);
+    }
+    const Body& row = *context.bodies.find(rigid);
+    context.bodies.query(row.bounds.grown(2), {BodyKind::character}, [&](const Body& rider) {
+        if (find_component(context.characters, rider.id)->state.support == row.id &&
+            !context.bodies.obstacle(seesaw.id).overlaps(rider.bounds, load_reach_px))
+            loads.push_back(hanging_load(seesaw, rider.centre, rider.weight));
+    });
 }
 
 }  // namespace
@@ -59,23 +109,36 @@ std::vector<Load> loads_on(const SeesawContext& context, const Seesaw& seesaw) {
                                                     : obstacle.frame.to_local(to_vec(state.centre));
         loads.push_back({arm, body.weight});
     });
-    std::vector<b2Body*> counted;
+    std::set<const b2Body*> counted;
+    const std::vector<b2Body*> frame = jointed_bodies(*seesaw.body, is_weld);
+    const std::set<const b2Body*> welded(frame.begin(), frame.end());
+    for (b2Body* body : std::span(frame).subspan(1))
+        add_welded_loads(context, seesaw, *body, welded, counted, loads);
+
     for (b2ContactEdge* edge = seesaw.body->GetContactList(); edge != nullptr; edge = edge->next) {
-        if (!is_within_load_reach(*edge->contact) || !add_once(counted, edge->other)) continue;
+        if (!is_within_load_reach(*edge->contact) || !counted.insert(edge->other).second) continue;
         loads.push_back({obstacle.frame.to_local(to_px(edge->other->GetWorldCenter())),
                          context.bodies.find(*edge->other)->weight});
+    }
+    for (b2Body* body : frame) {
+        for (b2JointEdge* edge = body->GetJointList(); edge != nullptr; edge = edge->next) {
+            if (is_dynamic(*edge->other) && !counted.contains(edge->other) && is_taut(*edge->joint))
+                add_jointed_loads(context, seesaw, *edge->other, welded, counted, loads);
+        }
     }
     return loads;
 }
 
 void carry_cargo(b2Body& seesaw, b2Vec2 velocity_change, float spin_change) {
     std::vector<b2Body*> stack{&seesaw};
+    std::set<const b2Body*> carried;
     for (std::size_t i = 0; i < stack.size(); ++i) {
         for (b2ContactEdge* edge = stack[i]->GetContactList(); edge != nullptr; edge = edge->next) {
             b2Body& body = *edge->other;
             if (!is_a(body, category::prop) || body.GetType() != b2_dynamicBody ||
-                !rests_on(*stack[i], *edge->contact) || !add_once(stack, &body))
+                !rests_on(*stack[i], *edge->contact) || !carried.insert(&body).second)
                 continue;
+            stack.push_back(&body);
             const b2Vec2 arm = body.GetWorldCenter() - seesaw.GetPosition();
             body.SetLinearVelocity(body.GetLinearVelocity() + velocity_change + b2Cross(spin_change, arm));
             body.SetAngularVelocity(body.GetAngularVelocity() + spin_change);

@@ -7,7 +7,7 @@
 
 namespace rubble {
 
-/// The characters, props and blocks within a pixel of a seesaw.
+/// The characters, props and blocks within a pixel of a seesaw, and what is jointed to it.
 std::vector<Load> loads_on(const SeesawContext& context, const Seesaw& seesaw);
 
 /// Passes a change in a seesaw's velocities on to the props stacked on it, so that a sudden stop, start or

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "server/sim/seesaws/loads.h"
-#include "server/sim/seesaws/pressing.h"
+#include "server/sim/seesaws/stops.h"
 
 namespace rubble {
 namespace {
@@ -52,9 +52,7 @@ Seesaw make_seesaw(const Settings& settings, Bodies& bodies, EntityId id, const 
 /// nothing.
 void steer_body(Seesaw& seesaw) {
     b2Body& body = *seesaw.body;
-    if (std::abs(body.GetAngle()) > 2 * b2_pi) {
-        body.SetTransform(body.GetPosition(), to_radians(wrap_degrees(to_degrees(body.GetAngle()))));
-    }
+
     const b2Vec2 velocity = ticks_per_second * (to_metres(seesaw.pivot) - body.GetPosition());
     const float spin =
         ticks_per_second * to_radians(wrap_degrees(seesaw.swing.angle_deg - to_degrees(body.GetAngle())));
@@ -90,7 +88,9 @@ void sync_rigid(const SeesawContext& context, Seesaw& seesaw) {
         return;
     }
     seesaw.swing.speed_deg_per_s = 0;
-    body.SetTransform(to_metres(seesaw.pivot), to_radians(seesaw.swing.angle_deg));
+    // By the short way round, since its joints count whole turns.
+    body.SetTransform(to_metres(seesaw.pivot),
+                      body.GetAngle() + to_radians(wrap_degrees(seesaw.swing.angle_deg - swing.angle_deg)));
     body.SetLinearVelocity({0, 0});
     body.SetAngularVelocity(0);
 }

@@ -34,7 +34,7 @@ private:
     const World& world_;
     const Mask& blocked_;
     /// Whether any material has its own friction or bounce.
-    bool has_finishes_;
+    bool has_surface_materials_;
     std::vector<ChunkCollider> chunks_;
 };
 

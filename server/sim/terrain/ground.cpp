@@ -17,6 +17,13 @@ bool is_usable_outline(const Polygon& outline) {
            std::ranges::all_of(outline, within_reach<Vec2>);
 }
 
+/// Each rectangle costs a pass over the debris or the bodies, so a great many are taken as one.
+std::vector<Rect> few_rects(std::vector<Rect> rects) {
+    constexpr std::size_t most_apart = 64;
+    if (rects.size() <= most_apart) return rects;
+    return {std::accumulate(rects.begin(), rects.end(), Rect{}, enclosing)};
+}
+
 /// Applies edit_for(piece, its frame) to each piece near an area, and says whether any changed.
 template <typename EditFor>
 bool edit_pieces(const GroundContext& context, Rect area, const std::string& by, EditFor edit_for) {
@@ -148,12 +155,16 @@ void restore_ground(GroundState& ground) {
     apply_edit(ground, {EditKind::restore});
 }
 
+std::vector<Rect> built_areas(const GroundState& ground) {
+    std::vector<Rect> built;
+    for (const Cut& cut : ground.cuts) {
+        if (cut.builds) built.push_back(cut.rect.grown(2));
+    }
+    return few_rects(std::move(built));
+}
+
 std::vector<Rect> take_unsettled(GroundState& ground) {
-    std::vector<Rect> edited = std::exchange(ground.unsettled, {});
-    // Each rectangle costs a pass over the debris, so a great many are taken as one.
-    constexpr std::size_t most_apart = 64;
-    if (edited.size() <= most_apart) return edited;
-    return {std::accumulate(edited.begin(), edited.end(), Rect{}, enclosing)};
+    return few_rects(std::exchange(ground.unsettled, {}));
 }
 
 }  // namespace rubble

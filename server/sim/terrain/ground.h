@@ -10,29 +10,39 @@
 #include "common/world/world.h"
 #include "server/sim/entities/bodies.h"
 #include "server/sim/entities/event_log.h"
-#include "server/sim/terrain/cut.h"
 #include "server/sim/terrain/piece_motion.h"
 
 namespace rubble {
+
+/// Where an edit may have left something loose.
+struct Cut {
+    Rect rect;
+    /// The piece that it changed, or 0 for the ground.
+    EntityId piece = 0;
+    /// A player's name, or empty.
+    std::string by;
+    /// Whether it did anything but take terrain or breakable tiles away.
+    bool builds = false;
+};
 
 /// The static world, and the record of its changes.
 struct GroundState {
     World world;
     std::uint32_t edit_count = 0;
-    /// Of this step.
+    /// Those of this step.
     std::vector<Edit> edits;
     /// Where it has changed since what stands on it was last settled.
     std::vector<Rect> unsettled;
-    /// Since pieces were last settled.
+    /// Those made since pieces were last settled.
     std::vector<Cut> cuts;
 };
 
 struct GroundContext {
     GroundState& ground;
     EventLog& events;
-    /// It says where the pieces are.
+    /// For the poses of pieces, which an edit may reach too.
     const Bodies& bodies;
-    /// A tile of the ground has no motion.
+    /// Makes a tile's debris. The motion is that of its piece, if it was in one.
     std::function<void(const PieceTile&, const std::optional<PieceMotion>&)> on_tile_broken;
 };
 
@@ -70,6 +80,9 @@ void hit_tile(const GroundContext& context, const TileHit& hit, const std::strin
 /// Reports a tile that is gone, and makes its debris.
 void scatter_tile(const GroundContext& context, const PieceTile& tile,
                   const std::optional<PieceMotion>& motion);
+
+/// Where the cuts have added ground.
+std::vector<Rect> built_areas(const GroundState& ground);
 
 /// Empties `unsettled`, into a few rectangles that hold it all.
 std::vector<Rect> take_unsettled(GroundState& ground);

@@ -1,5 +1,8 @@
 #include "server/sim/terrain/rescue.h"
 
+#include <algorithm>
+#include <span>
+
 #include "common/world/ground_ray.h"
 
 namespace rubble {
@@ -9,49 +12,89 @@ b2Vec2 middle_of_part(const b2Fixture& fixture) {
     return static_cast<const b2PolygonShape*>(fixture.GetShape())->m_centroid;
 }
 
+/// One direction in which a shape is moved further and further.
+struct EscapeRoute {
+    Pixel way;
+    bool is_closed = false;
+    /// The rectangle that was blocked a pixel back. It is tried first, so most steps cost one test.
+    std::size_t blocker = 0;
+
+    Pixel move(int distance) const { return {way.x * distance, way.y * distance}; }
+
+    bool is_clear(const Mask& blocked, const Mask& obstacles, const Silhouette& shape, int distance) {
+        for (std::size_t tried = 0; tried < shape.rects.size(); ++tried) {
+            const Rect rect = shape.rects[blocker].moved(move(distance));
+            if (blocked.any(rect) || obstacles.any(rect)) return false;
+            blocker = (blocker + 1) % shape.rects.size();
+        }
+        return true;
+    }
+};
+
+bool touches_mask(const Silhouette& shape, Pixel move, const Mask& mask) {
+    return std::ranges::any_of(shape.rects, [&](Rect rect) { return mask.any(rect.moved(move)); });
+}
+
+bool sweeps_through(const Silhouette& shape, const EscapeRoute& route, int distance, const Mask& solid) {
+    if (touches_mask(shape, {}, solid)) return false;
+    for (int step = 1; step < distance; ++step) {
+        if (touches_mask(shape, route.move(step), solid)) return true;
+    }
+    return false;
+}
+
 }  // namespace
 
-std::optional<Pixel> way_out(const World& world, Rect box, int reach_px) {
-    constexpr std::array<Pixel, 8> ways{
-        {{0, -1}, {-1, 0}, {1, 0}, {-1, -1}, {1, -1}, {0, 1}, {-1, 1}, {1, 1}}};
-    const Mask& solid = world.solid();
-    const Pixel middle{box.x + box.width / 2, box.y + box.height / 2};
-    std::array<bool, ways.size()> walled_off{};
-    for (int distance = 1; distance <= reach_px; ++distance) {
-        for (std::size_t i = 0; i < ways.size(); ++i) {
-            const Pixel move{ways[i].x * distance, ways[i].y * distance};
-            walled_off[i] = walled_off[i] || (solid.at(middle + move) && !solid.at(middle));
-            if (!walled_off[i] && !world.blocked().any(box.moved(move))) return move;
+std::optional<Pixel> way_out(const World& world, const Mask& obstacles, const Silhouette& shape, int reach_px,
+                             int rise_px) {
+    std::array<EscapeRoute, 8> routes{
+        {{{0, -1}}, {{-1, 0}}, {{1, 0}}, {{-1, -1}}, {{1, -1}}, {{0, 1}}, {{-1, 1}}, {{1, 1}}}};
+    const Mask& walls = world.blocked().at(shape.middle) ? world.solid() : world.blocked();
+    const bool starts_in_wall = walls.at(shape.middle);
+    for (int distance = 1; distance <= std::max(reach_px, rise_px); ++distance) {
+        for (EscapeRoute& route : std::span(routes).first(distance <= reach_px ? routes.size() : 1)) {
+            route.is_closed =
+                route.is_closed || (!starts_in_wall && walls.at(shape.middle + route.move(distance)));
+            if (route.is_closed || !route.is_clear(world.blocked(), obstacles, shape, distance)) continue;
+            if (!sweeps_through(shape, route, distance, world.solid())) return route.move(distance);
+            route.is_closed = true;
         }
     }
     return std::nullopt;
 }
 
-bool is_buried(const b2Body& body, const Mask& blocked) {
-    for (const b2Fixture* fixture = body.GetFixtureList(); fixture != nullptr; fixture = fixture->GetNext()) {
-        if (blocked.at(pixel_at(to_px(body.GetWorldPoint(middle_of_part(*fixture)))))) return true;
-    }
-    return false;
+std::optional<Pixel> way_out(const World& world, Rect box, int reach_px) {
+    return way_out(world, {}, {{box}, {box.x + box.width / 2, box.y + box.height / 2}}, reach_px);
 }
 
-void rest_at(b2Body& body, const Footing& footing) {
-    body.SetTransform(footing.position, footing.angle);
+bool is_deep_in(const Mask& blocked, Vec2 point) {
+    const Pixel at = pixel_at(point);
+    return blocked.at(at) && blocked.at(at + Pixel{2, 0}) && blocked.at(at - Pixel{2, 0}) &&
+           blocked.at(at + Pixel{0, 2}) && blocked.at(at - Pixel{0, 2});
+}
+
+Vec2 centre_of_part(const b2Fixture& part) {
+    return to_px(part.GetBody()->GetWorldPoint(middle_of_part(part)));
+}
+
+void put_back(b2Body& body, const BodySnapshot& before) {
+    body.SetTransform(before.position, before.angle);
     body.SetLinearVelocity({0, 0});
     body.SetAngularVelocity(0);
     body.SetAwake(true);
 }
 
 void set_down(b2Body& body, Pixel move) {
-    rest_at(body, {body.GetPosition() + to_metres(to_vec(move)), body.GetAngle()});
+    put_back(body, {body.GetPosition() + to_metres(to_vec(move)), body.GetAngle()});
 }
 
-void undo_tunnelling(b2Body& body, const Footing& before, const Mask& blocked) {
+void undo_tunnelling(b2Body& body, const BodySnapshot& before, const Mask& blocked) {
     if (!body.IsAwake()) return;
     const b2Vec2 middle = middle_of_part(*body.GetFixtureList());
     const Vec2 from = to_px(before.position + b2Mul(before.turn, middle));
     const std::optional<GroundHit> hit =
         first_solid_between(blocked, from, to_px(body.GetWorldPoint(middle)));
-    if (hit && hit->pixel != pixel_at(from)) rest_at(body, before);
+    if (hit && hit->pixel != pixel_at(from)) put_back(body, before);
 }
 
 }  // namespace rubble

@@ -1,38 +1,52 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "common/world/world.h"
 #include "server/sim/physics/physics.h"
 
-// Chains are hollow, so whatever gets behind one has to be brought back by the mask.
+// Box2D's chains are hollow, so whatever gets behind one has to be brought back by the mask.
 namespace rubble {
 
-/// The shortest move along an axis or a diagonal that frees a box. Unless the box is centred in a solid, the
-/// move does not take it through one.
+/// The pixels that something needs to be free.
+struct Silhouette {
+    std::vector<Rect> rects;
+    /// A pixel well inside it.
+    Pixel middle;
+};
+
+/// The shortest move along an axis or a diagonal, of up to `reach_px`, that frees a shape from the ground and
+/// from `obstacles`. Straight up it may go `rise_px`, if that is more. It stays on the side that it came
+/// from: it passes no solid that it is not in already, and if its middle is in the open, that passes no
+/// ground.
+std::optional<Pixel> way_out(const World& world, const Mask& obstacles, const Silhouette& shape, int reach_px,
+                             int rise_px = 0);
 std::optional<Pixel> way_out(const World& world, Rect box, int reach_px);
 
-/// Whether the middle of one of a body's parts is inside the static world.
-bool is_buried(const b2Body& body, const Mask& blocked);
+/// Whether a point is further into the ground than the error in its outline could explain.
+bool is_deep_in(const Mask& blocked, Vec2 point);
 
-/// Moves a body by some pixels, and leaves it at rest.
-void set_down(b2Body& body, Pixel move);
+/// Of a polygon, in the world.
+Vec2 centre_of_part(const b2Fixture& part);
 
 /// Where a body was, and how it moved, before Box2D's step.
-struct Footing {
+struct BodySnapshot {
     b2Vec2 position{0, 0};
     float angle = 0;
-    b2Rot turn = b2Rot();
+    b2Rot turn = b2Rot(0);
     b2Vec2 velocity{0, 0};
 
-    static Footing of(const b2Body& body) {
+    static BodySnapshot of(const b2Body& body) {
         return {body.GetPosition(), body.GetAngle(), body.GetTransform().q, body.GetLinearVelocity()};
     }
 };
 
-void rest_at(b2Body& body, const Footing& footing);
+/// Each of these leaves the body at rest, and awake.
+void put_back(b2Body& body, const BodySnapshot& before);
+void set_down(b2Body& body, Pixel move);
 
 /// Puts back a body whose middle went into or through the static world, as a hard squeeze can make it.
-void undo_tunnelling(b2Body& body, const Footing& before, const Mask& blocked);
+void undo_tunnelling(b2Body& body, const BodySnapshot& before, const Mask& blocked);
 
 }  // namespace rubble

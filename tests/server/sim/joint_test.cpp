@@ -95,6 +95,113 @@ TEST(Weld, HoldsABeamLevelWhereAHingeLetsItSwingToItsLimit) {
     EXPECT_NEAR(angle_with(JointKind::hinge), 40, 2);
 }
 
+/// Twelve crates of 32 by 12 px, welded in a row from (100, 256) rightwards.
+void add_welded_beam(TestLevel& level) {
+    for (std::uint32_t i = 0; i < 12; ++i) {
+        level.prop({100 + 32 * static_cast<int>(i), 250, 32, 12});
+        const Vec2 point{100.0F + 32 * static_cast<float>(i), 256};
+        if (i > 0) add_joint(level, JointKind::weld, on_prop(i, point), on_prop(i - 1, point));
+    }
+}
+
+/// How far the beam's worst crate is from where the first one's frame has it.
+float bend_of_beam(const Play& play) {
+    float bend = 0;
+    for (std::size_t i = 1; i < 12; ++i) {
+        const Vec2 place = play.view().props.at(0).pose.frame().to_local(play.prop(i));
+        bend = std::max(bend, length(place - Vec2{32 * static_cast<float>(i), 0}));
+    }
+    return bend;
+}
+
+TEST(Weld, KeepsALongBeamStraightFromAWallUnderALoadAndLetsItSleep) {
+    TestLevel level(800, 600);
+    add_welded_beam(level);
+    add_joint(level, JointKind::weld, on_prop(0, {100, 256}), {.point = {100, 256}});
+    level.prop({440, 150, 32, 32}).weight = 3;
+    Play play(level);
+    for (int tick = 0; tick < 200; ++tick) ASSERT_NEAR(play.run(1).prop(11).y, 256, 2) << tick;
+    EXPECT_NEAR(play.prop(12).y, 234, 1);
+    const std::vector<PropView> settled = play.view().props;
+    EXPECT_TRUE(play.run(10).view().props == settled);
+}
+
+TEST(Weld, AtTheWallFeelsTheWholeBeamsTorque) {
+    // The beam weighs 4.5 crates, at an arm of 6 times 32 px.
+    for (const float break_force : {26.0F, 28.0F}) {
+        TestLevel level(800, 600);
+        add_welded_beam(level);
+        add_joint(level, JointKind::weld, on_prop(0, {100, 256}), {.point = {100, 256}}).break_force =
+            break_force;
+        EXPECT_EQ(Play(level).run(30).count(EventType::joint_broken), break_force < 27 ? 1 : 0);
+    }
+}
+
+TEST(Weld, LetsALooseBeamFallAndTipAsOneBody) {
+    TestLevel level = TestLevel(800, 600).solid({0, 500, 800, 20}).solid({200, 420, 20, 80});
+    add_welded_beam(level);
+    Play play(level);
+    for (int tick = 0; tick < 240; ++tick) ASSERT_LT(bend_of_beam(play.run(1)), 12) << tick;
+    EXPECT_LT(bend_of_beam(play), 1);
+    EXPECT_NEAR(play.prop(11).y, 490, 3);
+    const std::vector<PropView> settled = play.view().props;
+    EXPECT_TRUE(play.run(10).view().props == settled);
+}
+
+/// A plank about (400, 400), with a crate jointed to it 76 px to the right.
+TestLevel plank_with(JointKind kind, int crate_y) {
+    TestLevel level(800, 800);
+    level.seesaw({300, 390, 200, 20});
+    level.prop({460, crate_y - 16, 32, 32});
+    const Vec2 hook{476, 400};
+    const bool has_length = kind == JointKind::rope || kind == JointKind::spring;
+    add_joint(level, kind, on_prop(0, has_length ? to_vec({476, crate_y}) : hook),
+              {JointHolder::seesaw, 0, hook});
+    return level;
+}
+
+TEST(JointedLoad, LowersItsEndOfAKinematicSeesawFromAboveOrBelow) {
+    for (const auto& [kind, y] : {std::pair{JointKind::weld, 374},
+                                  {JointKind::weld, 426},
+                                  {JointKind::hinge, 426},
+                                  {JointKind::rope, 500},
+                                  {JointKind::spring, 500}})
+        EXPECT_NEAR(Play(plank_with(kind, y)).run(120).angle(), 15, 1.5) << static_cast<int>(kind) << y;
+}
+
+TEST(JointedLoad, WeighsNothingOnASlackRope) {
+    TestLevel level = plank_with(JointKind::rope, 500).solid({0, 516, 800, 20});
+    level.level.joints[0].length_px = 120;
+    EXPECT_EQ(Play(level).run(60).angle(), 0);
+}
+
+TEST(JointedLoad, StopsTheSeesawWhenItMeetsTheGround) {
+    for (const JointKind kind : {JointKind::weld, JointKind::hinge}) {
+        TestLevel level = plank_with(kind, 426).solid({0, 452, 800, 20});
+        level.level.joints[0].upper_limit = 1;
+        Play play(level);
+        EXPECT_NEAR(play.run(240).angle(), 7.5, 2);
+        EXPECT_EQ(play.view().joints.size(), 1U);
+    }
+}
+
+TEST(Hinge, KeepsToItsLimitsWhileItsSeesawTurnsRoundAndRound) {
+    TestLevel level = plank_with(JointKind::hinge, 374);
+    level.settings.seesaw.free = true;
+    level.settings.seesaw.slowdown = 0;
+    level.level.props[0].weight = 0;
+    level.level.joints[0].lower_limit = -10;
+    level.level.joints[0].upper_limit = 10;
+    level.prop({305, 358, 32, 32}).weight = 10;
+    Play play(level);
+    double turned = 0;
+    for (int tick = 0; tick < 700; ++tick) {
+        turned += play.run(1).speed() * tick_seconds;
+        ASSERT_NEAR(wrap_degrees(play.view().props[0].pose.degrees() - play.angle()), 0, 14) << tick;
+    }
+    EXPECT_GT(std::abs(turned), 720);
+}
+
 TEST(Slider, DrivesAlongItsAxisToItsLimit) {
     TestLevel level(800, 600);
     level.prop({284, 84, 32, 32});
@@ -140,6 +247,12 @@ TEST(Bridge, SagsAndIsWalkedAcross) {
     EXPECT_LT(lowest, 240);
     EXPECT_GT(play.centre().x, 650);
     EXPECT_EQ(play.view().joints.size(), 13U);
+}
+
+TEST(Bridge, FallsAsleep) {
+    Play play(bridge_level(200));
+    const std::vector<PropView> settled = play.run(600).view().props;
+    EXPECT_TRUE(play.run(7).view().props == settled);
 }
 
 TEST(Bridge, PartsUnderTooGreatALoad) {

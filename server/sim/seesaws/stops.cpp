@@ -1,10 +1,39 @@
-#include "server/sim/seesaws/ground_stops.h"
+#include "server/sim/seesaws/stops.h"
 
+#include <cmath>
+
+#include "common/world/movement.h"
 #include "common/world/shape_radius.h"
+#include "server/sim/entities/jam.h"
 #include "server/sim/physics/physics.h"
 
 namespace rubble {
 namespace {
+
+/// How far the seesaw's material at a point moves.
+Vec2 shift_at(Vec2 point, const Frame& from, const Frame& to) {
+    return to.to_world(from.to_local(point)) - point;
+}
+
+/// A character gives way only in the direction that it is pushed, so a plank never squeezes one out sideways.
+bool can_give_way(const SeesawContext& context, const Character& character, const Obstacle& seesaw,
+                  Vec2 push) {
+    const Rect box = character_box(character.state, context.settings);
+    const int farthest_px = 2 + static_cast<int>(2 * length(push));
+    const auto escapes = [&](Pixel way) {
+        Rect moved = box;
+        for (int step = 0; step < farthest_px; ++step) {
+            moved = moved.moved(way);
+            if (context.blocked.any(moved)) return false;
+            if (!seesaw.overlaps(moved)) return true;
+        }
+        return false;
+    };
+    const bool sideways = std::abs(push.x) > std::abs(push.y);
+    if (sideways && escapes({push.x > 0 ? 1 : -1, 0})) return true;
+    if (push.y > 0 && escapes({0, 1})) return true;
+    return (push.y <= 0 || sideways || character.state.support == seesaw.id) && escapes({0, -1});
+}
 
 /// Points along the edges of its outer half.
 std::vector<Vec2> feelers_of(const BodyShape& shape, float radius) {
@@ -62,6 +91,23 @@ void set_ground_stops(std::span<Seesaw> seesaws, const Mask& blocked, std::span<
         if (std::any_of(changed.begin(), changed.end(), [&](Rect rect) { return overlap(rect, reach); }))
             set_stops(seesaw, blocked, radius);
     }
+}
+
+bool would_crush_character(const SeesawContext& context, const Seesaw& seesaw, Pose from, Pose to) {
+    if (from == to || context.characters.empty()) return false;
+    const Obstacle moved = place_obstacle(seesaw.id, to, seesaw.definition->shape.parts);
+    return std::any_of(context.characters.begin(), context.characters.end(), [&](const Character& character) {
+        const Pixel centre = character.state.centre;
+        return character.alive && moved.overlaps(character_box(character.state, context.settings)) &&
+               !can_give_way(context, character, moved, shift_at(to_vec(centre), from.frame(), moved.frame));
+    });
+}
+
+bool would_crush(const SeesawContext& context, const Seesaw& seesaw, Pose from, Pose to) {
+    if (from == to) return false;
+    return would_crush_character(context, seesaw, from, to) ||
+           would_jam(context.bodies, context.blocked, *context.bodies.find(seesaw.id),
+                     place_obstacle(seesaw.id, to, seesaw.definition->shape.parts));
 }
 
 }  // namespace rubble

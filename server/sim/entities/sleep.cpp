@@ -1,0 +1,83 @@
+#include "server/sim/entities/sleep.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "server/sim/physics/joint_access.h"
+
+namespace rubble {
+namespace {
+
+bool can_swing(b2Body& body) {
+    for (b2JointEdge* edge = body.GetJointList(); edge != nullptr; edge = edge->next) {
+        if (!is_weld(*edge->joint)) return body.GetWorld()->GetGravity().y != 0;
+    }
+    return false;
+}
+
+/// In 1/s. Most of it is a steady 4 px/s², which ends a small swing soon and hardly slows a great one.
+float swing_damping(float metres_per_s) {
+    constexpr float friction_px_per_s2 = 4;
+    constexpr float air_drag = 0.05F;
+    return air_drag + friction_px_per_s2 / std::max(metres_per_s * px_per_metre, friction_px_per_s2);
+}
+
+bool is_still(const Bodies& bodies, const Body& body) {
+    constexpr auto still_steps = static_cast<std::uint32_t>(2 * ticks_per_second);
+    const b2Body& rigid = *body.rigid;
+    // Well under what it gains in one tick of falling, since its support may only just have gone.
+    const float slow =
+        std::max(b2_linearSleepTolerance, rigid.GetWorld()->GetGravity().Length() * step_seconds / 8);
+    return bodies.steps_at_rest(body) >= still_steps && rigid.GetLinearVelocity().Length() < slow &&
+           std::abs(rigid.GetAngularVelocity()) < 4 * b2_angularSleepTolerance;
+}
+
+/// The dynamic bodies that Box2D solves together with one.
+std::vector<b2Body*> island_of(b2Body& first, std::set<const b2Body*>& seen) {
+    std::vector<b2Body*> island;
+    const auto add = [&](b2Body* body) {
+        if (is_dynamic(*body) && body->IsEnabled() && seen.insert(body).second) island.push_back(body);
+    };
+    add(&first);
+    for (std::size_t next = 0; next < island.size();) {
+        b2Body& body = *island[next++];
+        for (b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
+            if (is_pressing(*edge->contact)) add(edge->other);
+        }
+        for (b2JointEdge* edge = body.GetJointList(); edge != nullptr; edge = edge->next) add(edge->other);
+    }
+    return island;
+}
+
+}  // namespace
+
+void set_damping(const Body& body) {
+    b2Body& rigid = *body.rigid;
+    if (!is_simulated(rigid)) return;
+    // Otherwise a round piece in a hollow rocks for ever.
+    const float rolling = body.kind == BodyKind::piece ? 0.3F : 0;
+    const bool swings = can_swing(rigid);
+    rigid.SetLinearDamping(swings ? swing_damping(rigid.GetLinearVelocity().Length()) : 0);
+    rigid.SetAngularDamping(rolling + (swings ? swing_damping(std::abs(rigid.GetAngularVelocity())) : 0));
+}
+
+void sleep_still_bodies(Bodies& bodies) {
+    if (!bodies.is_review_step()) return;
+    std::set<const b2Body*> seen;
+    bodies.query(everywhere, rigid_kinds, [&](const Body& body) {
+        // Once it is woken, it must have time to start moving.
+        if (!is_simulated(*body.rigid)) return bodies.restart_rest(body.id);
+        if (!is_still(bodies, body)) return;
+        const std::vector<b2Body*> island = island_of(*body.rigid, seen);
+        if (!std::ranges::all_of(island,
+                                 [&](b2Body* rigid) { return is_still(bodies, *bodies.find(*rigid)); }))
+            return;
+        for (b2Body* rigid : island) {
+            rigid->SetAwake(false);
+            bodies.restart_rest(bodies.find(*rigid)->id);
+        }
+    });
+}
+
+}  // namespace rubble

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "server/sim/entities/bodies.h"
+
+// Box2D puts bodies to sleep when they are slow and all their constraints are met. Left at that, whatever
+// swings or rolls would go on for ever, since nothing takes its energy, and whatever is wedged would never
+// sleep, since its contacts cannot all be met.
+namespace rubble {
+
+/// Before the step, and before zones add their drag: gives pieces their rolling resistance, and what hangs
+/// from a joint its friction.
+void set_damping(const Body& body);
+
+/// After the step: now and then, puts to sleep each group of touching or jointed bodies that are all slow and
+/// have kept within a pixel of their places for two seconds.
+void sleep_still_bodies(Bodies& bodies);
+
+}  // namespace rubble

@@ -1,0 +1,219 @@
+// Box2D cannot part shapes that overlap deeply. The ground's chains are hollow, so a body behind one falls
+// for ever; and the convex parts of two interlocked bodies push against each other, so they shake for ever.
+// Such a body is drawn as pixels and moved to the nearest place where those fit.
+//
+// Drawing is dear, so it is done only for a body that has a part's centre in the ground, lies where ground
+// has just been added, or is found to be pressed deep into something while it hardly moves. Of two bodies the
+// lighter gives way. They are taken heaviest first, so each moves at most once.
+
+#include "server/sim/terrain/burial.h"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <utility>
+
+#include "server/sim/terrain/rescue.h"
+
+namespace rubble {
+namespace {
+
+constexpr int longest_piece_move_px = 64;
+constexpr int longest_prop_move_px = 256;
+
+/// Sets the pixels that a convex part covers. It is taken a little large, to close the cracks between parts.
+void draw_convex_part(const Polygon& part, Mask& mask) {
+    constexpr float margin_px = 0.3F;
+    const Rect rows = intersection(bounds_of(part).grown(1), mask.area());
+    for (int y = rows.y; y < rows.bottom(); ++y) {
+        const float top = static_cast<float>(y) + 0.5F - margin_px;
+        const float bottom = top + 2 * margin_px;
+        float left = std::numeric_limits<float>::max();
+        float right = -left;
+        Vec2 from = part.back();
+        for (const Vec2 to : part) {
+            const auto [low, high] = std::minmax(from.y, to.y);
+            if (low < high && low <= bottom && high >= top) {
+                for (const float level : {std::max(low, top), std::min(high, bottom)}) {
+                    const float x = from.x + (to.x - from.x) * (level - from.y) / (to.y - from.y);
+                    left = std::min(left, x);
+                    right = std::max(right, x);
+                }
+            }
+            from = to;
+        }
+        if (left > right) continue;
+        const int first = round_to_int(left - margin_px);
+        mask.fill({first, y, round_to_int(right + margin_px) - first, 1}, true);
+    }
+}
+
+void draw_body(const b2Body& body, Mask& mask) {
+    for (const Polygon& part : parts_of(body)) draw_convex_part(part, mask);
+}
+
+/// The pixels whose four neighbours are all set.
+Mask eroded(const Mask& mask) {
+    const Rect area = mask.area();
+    Mask inner(area);
+    for (int y = area.y; y < area.bottom(); ++y) {
+        for (int x = area.x; x < area.right(); x += chunk_side_px) {
+            const std::uint64_t bits = mask.row_bits({x, y});
+            if (bits == 0) continue;
+            inner.add_row_bits({x, y}, bits & mask.row_bits({x - 1, y}) & mask.row_bits({x + 1, y}) &
+                                           mask.row_bits({x, y - 1}) & mask.row_bits({x, y + 1}));
+        }
+    }
+    return inner;
+}
+
+/// Heavier bodies come first, and among equals the older.
+std::pair<float, EntityId> precedence_of(const Body& body) {
+    return {is_dynamic(*body.rigid) ? -body.rigid->GetMass() : -std::numeric_limits<float>::max(), body.id};
+}
+
+bool must_give_way(const Body& body, const Body& other) {
+    const auto can_interlock = [](const Body& one) {
+        return one.kind == BodyKind::piece || one.rigid->GetFixtureList()->GetNext() != nullptr;
+    };
+    for (const b2JointEdge* edge = body.rigid->GetJointList(); edge != nullptr; edge = edge->next) {
+        if (edge->other == other.rigid && !edge->joint->GetCollideConnected()) return false;
+    }
+    return (can_interlock(body) || can_interlock(other)) && precedence_of(other) < precedence_of(body);
+}
+
+/// The pixels in an area of the bodies that one must give way to.
+Mask heavier_bodies(const Bodies& bodies, const Body& body, Rect area) {
+    Mask pixels;
+    bodies.query(area, rigid_kinds, [&](const Body& other) {
+        if (!must_give_way(body, other)) return;
+        if (pixels.area().empty()) pixels = Mask(area);
+        draw_body(*other.rigid, pixels);
+    });
+    return pixels;
+}
+
+/// The pixels of a body, within an area, that lie deep in the ground or in a heavier body. Things that merely
+/// rest on each other overlap by a sliver at most.
+std::int64_t embedded_pixels(const BurialContext& context, const Body& body, Rect within) {
+    const Rect area = intersection(body.bounds, within);
+    if (area.empty()) return 0;
+    Mask overlap = context.props.world.blocked().cropped(area);
+    overlap.stamp(heavier_bodies(context.props.bodies, body, area));
+    if (!overlap.any(area)) return 0;
+    Mask own(area);
+    draw_body(*body.rigid, own);
+    overlap.keep(own);
+    return eroded(overlap).count();
+}
+
+bool has_buried_part(const Body& body, const Mask& blocked) {
+    for (const b2Fixture* part = body.rigid->GetFixtureList(); part != nullptr; part = part->GetNext()) {
+        // A piece's parts may be thinner than the error in the ground's outline.
+        const Vec2 centre = centre_of_part(*part);
+        if (body.kind == BodyKind::piece ? is_deep_in(blocked, centre) : blocked.at(pixel_at(centre)))
+            return true;
+    }
+    return false;
+}
+
+/// A jointed body is left, since it may have been drawn sunk into what it is fixed to.
+bool is_wedged(b2Body& body) {
+    constexpr float slow_px_per_s = 60;
+    constexpr float deep_px = 1;
+    if (body.GetJointList() != nullptr || length(to_px(body.GetLinearVelocity())) > slow_px_per_s)
+        return false;
+    for (b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
+        if (is_pressing(*edge->contact) && overlap_px(*edge->contact) > deep_px) return true;
+    }
+    return false;
+}
+
+Silhouette silhouette_of(const Body& body) {
+    Mask pixels(body.bounds);
+    draw_body(*body.rigid, pixels);
+    // Without its rim it fits where it would rest, and can slide along a floor.
+    Mask inner = eroded(pixels);
+    Silhouette shape;
+    float largest_area = 0;
+    const std::vector<Polygon> parts = parts_of(*body.rigid);
+    const b2Fixture* fixture = body.rigid->GetFixtureList();
+    for (const Polygon& part : parts) {
+        const Pixel centre = pixel_at(centre_of_part(*std::exchange(fixture, fixture->GetNext())));
+        shape.rects.push_back({centre.x, centre.y, 1, 1});
+        if (signed_area(part) <= largest_area) continue;
+        largest_area = signed_area(part);
+        shape.middle = centre;
+    }
+    (inner.any(body.bounds) ? inner : pixels).for_each_run([&](Rect run) { shape.rects.push_back(run); });
+    return shape;
+}
+
+/// Gives the bounds of where it now is, which are empty if it has not moved.
+Rect dig_out(const BurialContext& context, const Body& body) {
+    const World& world = context.props.world;
+    const bool is_piece = body.kind == BodyKind::piece;
+    const Silhouette shape = silhouette_of(body);
+    const bool is_lost = world.blocked().at(shape.middle);
+    const int reach_px = is_lost && !is_piece ? longest_prop_move_px : longest_piece_move_px;
+    // The world is open at the top, so a prop that only terrain covers always gets out.
+    const int rise_px = is_lost && !is_piece ? body.bounds.bottom() - world.blocked().area().y : 0;
+    const std::optional<Pixel> move =
+        way_out(world, heavier_bodies(context.props.bodies, body, body.bounds.grown(reach_px)), shape,
+                reach_px, rise_px);
+    if (move) {
+        set_down(*body.rigid, *move);
+        break_stretched_pins(context.joints, body.id);
+    }
+
+    if (!is_piece) {
+        Prop& prop = *find_component(context.props.props, body.id);
+        sync_prop(context.props, prop);
+        if (!move && is_lost) lose_prop(context.props, prop.id);
+    } else {
+        PieceBody& piece = *find_component(context.pieces.pieces.bodies, body.id);
+        // A great piece that is hemmed in does not crumble for a little dirt.
+        constexpr int most_buried_share = 8;
+        if (move) {
+            place_piece(context.pieces, piece);
+        } else if (is_lost ||
+                   embedded_pixels(context, body, everywhere) * most_buried_share > piece.shape->pixels) {
+            crumble_piece(context.pieces, piece);
+        }
+        drop_removed(context.pieces.pieces);
+    }
+    return move ? body.bounds.moved(*move) : Rect{};
+}
+
+}  // namespace
+
+void free_buried_bodies(const BurialContext& context, std::vector<Rect> built) {
+    const Bodies& bodies = context.props.bodies;
+    const Mask& blocked = context.props.world.blocked();
+    const auto is_stuck = [&](const Body& body) {
+        if (!is_dynamic(*body.rigid)) return false;
+        const auto is_embedded = [&](Rect area) { return embedded_pixels(context, body, area) > 0; };
+        if (std::ranges::any_of(built, is_embedded)) return true;
+        return body.rigid->IsAwake() &&
+               (has_buried_part(body, blocked) ||
+                (bodies.is_review_step() && is_wedged(*body.rigid) && is_embedded(everywhere)));
+    };
+
+    std::map<std::pair<float, EntityId>, Body> stuck;
+    bodies.query(everywhere, loose_kinds, [&](const Body& body) {
+        if (is_stuck(body)) stuck.emplace(precedence_of(body), body);
+    });
+    while (!stuck.empty()) {
+        const Body body = stuck.extract(stuck.begin()).mapped();
+        // What it was stuck in may have moved since.
+        if (!is_stuck(body)) continue;
+        const Rect place = dig_out(context, body);
+        if (place.empty()) continue;
+        built.push_back(place);
+        bodies.query(place, loose_kinds, [&](const Body& other) {
+            if (precedence_of(body) < precedence_of(other)) stuck.emplace(precedence_of(other), other);
+        });
+    }
+}
+
+}  // namespace rubble

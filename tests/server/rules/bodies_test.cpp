@@ -1,0 +1,93 @@
+#include "tests/server/rules/ruled_match.h"
+#include "tests/support/furniture.h"
+
+namespace rubble {
+namespace {
+
+TEST(RulesBodies, ABoxThatIsDroppedInOrBeyondAWallStaysOnItsCarriersSide) {
+    for (const char* drop : {"rubble.detach(box)", "rubble.hurt('ann', 1000)"}) {
+        for (const int arm : {4, 12, 40}) {
+            TestLevel level = rules_yard().solid({150, 100, 8, 200});
+            RuledMatch match(
+                "function rubble.on_join() box = rubble.spawn('ball', 20, 290) "
+                "rubble.attach(box, 'ann', " +
+                    std::to_string(arm) +
+                    ", 0) end "
+                    "function rubble.on_signal() " +
+                    drop + " end",
+                level);
+            EXPECT_THAT(match.play({ann_joins, SetInput{"ann", {.move = 1}}}, 60), IsEmpty());
+            EXPECT_THAT(match.play({Signal{"drop"}, SetInput{"ann", {}}}, 20), IsEmpty());
+            EXPECT_NEAR(match.view().props.back().pose.position().x, 142, 2) << drop << arm;
+        }
+    }
+}
+
+TEST(RulesBodies, APlatformBearsACrateThatSlidesUpItsRamp) {
+    TestLevel level = rules_yard();
+    add_platform(level, {});
+    level.level.platforms.fill_polygon({{100, 300}, {280, 240}, {280, 244}, {100, 304}});
+    RuledMatch match(
+        "function rubble.on_start() box = rubble.spawn('ball', 60, 292) end "
+        "function rubble.on_tick(tick) if tick == 5 then rubble.set_velocity(box, 500, 0) end end",
+        level);
+    match.play({}, 35);
+    const Vec2 at = match.view().props.back().pose.position();
+    EXPECT_GT(at.x, 130);
+    EXPECT_LT(at.y, 300 - (at.x - 100) / 3 - 6);
+}
+
+TEST(RulesBodies, ARopeThatIsTiedToAPointOnALiftOrAPieceGoesWithIt) {
+    const std::string tie =
+        "function rubble.on_signal() rubble.join('rope', rubble.spawn('crate', 250, 200, 16, 16), nil, 250, "
+        "110) end";
+    TestLevel with_lift(640, 448);
+    add_lift(with_lift, {200, 100, 100, 20}, {300, 0}, 60);
+    RuledMatch lift(tie, with_lift);
+    lift.play({Signal{"tie"}}, 120);
+    EXPECT_NEAR(lift.view().props.at(0).pose.position().x, 370, 25);
+
+    TestLevel with_piece = TestLevel(640, 384).solid({100, 122, 20, 262}).solid({380, 122, 20, 262});
+    with_piece.settings.terrain.collapse = true;
+    with_piece.solid({242, 87, 16, 8}).terrain({250, 95, 1, 5}).terrain({100, 100, 300, 20});
+    RuledMatch piece(tie, with_piece);
+    piece.play();
+    piece.play({Carve{{250, 97}, 2}}, 30);
+    piece.play({Signal{"tie"}}, 30);
+    EXPECT_NEAR(piece.view().props.at(0).pose.position().y, 200, 2);
+    piece.play({Carve{{250, 110}, 20}}, 2);
+    EXPECT_THAT(piece.view().joints, IsEmpty());
+}
+
+TEST(RulesBodies, ARopeDoesNotLeaveASleeperInTheAirWhenItsOtherBodyIsMovedOrCarriedOff) {
+    for (const char* change : {"rubble.move(hook, 200, 140)", "rubble.attach(hook, 'ann')"}) {
+        TestLevel level = rules_yard();
+        level.level.kinds[2].body = KindBody::fixed;
+        RuledMatch match(
+            std::string("function rubble.on_start() hook = rubble.spawn('lift', 200, 100) "
+                        "rubble.join('rope', rubble.spawn('ball', 200, 200), hook, 200, 100) end "
+                        "function rubble.on_signal() ") +
+                change + " end",
+            level);
+        match.play({ann_joins}, 60);
+        match.play({Signal{"go"}}, 30);
+        EXPECT_GT(match.view().props.back().pose.position().y, 235) << change;
+    }
+}
+
+TEST(RulesBodies, AMotorTurnsTheFirstBodyClockwiseAgainstTheSecondHoweverSlowly) {
+    for (const bool wheel_is_first : {true, false}) {
+        TestLevel level = rules_yard();
+        level.level.kinds[2].body = KindBody::fixed;
+        RuledMatch match(std::string("function rubble.on_start() local post = rubble.spawn('lift', 200, 100) "
+                                     "local wheel = rubble.spawn('ball', 200, 100) rubble.join('hinge', ") +
+                             (wheel_is_first ? "wheel, post" : "post, wheel") +
+                             ", 200, 100, {motor_speed = 1}) end",
+                         level);
+        match.play({}, 300);
+        EXPECT_NEAR(match.view().props.back().pose.degrees(), wheel_is_first ? 5 : -5, 0.1);
+    }
+}
+
+}  // namespace
+}  // namespace rubble
