@@ -151,7 +151,9 @@ int read_element(lua_State* lua, int table, lua_Integer index) {
 /// the keys. A short list ends at its last value, as `{...}` with a nil among the arguments does in plain
 /// Lua.
 lua_Unsigned length_of_table(Table* table) {
+    const lua_Unsigned in_array = array_size(table);
     const auto has = [&](lua_Unsigned key) {
+        if (key <= in_array) return !is_nil(table->array[key - 1].tag);
         return !is_nil(lua_internals::element(table, static_cast<lua_Integer>(key))->tag);
     };
     constexpr lua_Unsigned short_list = 8;
@@ -166,7 +168,9 @@ lua_Unsigned length_of_table(Table* table) {
     }
     while (absent - present > 1) {
         const lua_Unsigned middle = present + (absent - present) / 2;
-        (has(middle) ? present : absent) = middle;
+        const bool is_there = has(middle);
+        present = is_there ? middle : present;
+        absent = is_there ? absent : middle;
     }
     return present;
 }

@@ -252,10 +252,10 @@ void Rules::load_world() {
     if (!defines(Hook::load)) {
         // Such rules can learn of the world only through the usual hooks.
         announced_.clear();
+        visits_.clear();
+        touches_.clear();
         return announce_everyone();
     }
-    for (const auto& visit : sense_zones(scene(), paths_)) visits_.push_back(visit.meeting);
-    for (const auto& touch : sense_touches(scene(), paths_)) touches_.push_back(touch.meeting);
     call(Hook::load, {});
 }
 
@@ -282,6 +282,9 @@ void Rules::start_round() {
 
 void Rules::note(const Event& event, EntityId prop) {
     if (has_hook(event.type)) pending_events_.emplace_back(event, prop);
+    if (event.type != EventType::spawned || paths_.empty()) return;
+    const std::span<const Character> characters = scene().characters;
+    if (const Character* reborn = find_character(characters, event.player)) paths_.forget(reborn->id);
 }
 
 void Rules::dispatch_events() {

@@ -111,7 +111,7 @@ void Rules::restore_exactly(ByteView /*lasting*/, ByteView exact) {
             throw InputError("the visits or the touches are out of order");
         if (!visits_.empty() && visits_.back().zone >= scene().world.level().zones.size())
             throw InputError("there is no zone {}", visits_.back().zone);
-        if (stage_ != Stage::running && !(visits_.empty() && touches_.empty()))
+        if (stage_ == Stage::before_start && !(visits_.empty() && touches_.empty()))
             throw InputError("they have visits or touches, but have not run");
         for (const PlayerCommand& command : commands) {
             if (!command.player.empty() && !is_present(command.player))
@@ -131,6 +131,8 @@ void Rules::restore_lasting(ByteView lasting) {
     if (scene().tick == 0) return;
     stage_ = Stage::before_load;
     catch_up_with_match();
+    for (const auto& visit : sense_zones(scene(), paths_)) visits_.push_back(visit.meeting);
+    for (const auto& touch : sense_touches(scene(), paths_)) touches_.push_back(touch.meeting);
 }
 
 /// By the end of a tick, the script has heard of the round, of every player and of their inputs.

@@ -135,6 +135,10 @@ void Paths::clear() {
     collisions_.clear();
 }
 
+void Paths::forget(EntityId id) {
+    std::erase_if(starts_, [&](const auto& start) { return start.first == id; });
+}
+
 void Paths::note_collisions(const Bodies& bodies) {
     // Slower props are still within reach when the tick ends.
     constexpr float parting_px_per_s = 30;

@@ -44,6 +44,7 @@ public:
     /// Call it just before anything moves. Without that, everything counts as still.
     void begin(const Bodies& bodies);
     void clear();
+    void forget(EntityId id);
     bool empty() const { return starts_.empty(); }
 
     /// After each of Box2D's steps. A prop can strike another and rebound, which its straight line misses.
