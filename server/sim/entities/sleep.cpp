@@ -56,7 +56,11 @@ void set_damping(const Body& body) {
     b2Body& rigid = *body.rigid;
     if (!is_simulated(rigid)) return;
     // Otherwise a round piece in a hollow rocks for ever.
-    const float rolling = body.kind == BodyKind::piece ? 0.3F : 0;
+    const float rim_metres =
+        static_cast<float>(std::max(body.bounds.width, body.bounds.height)) / 2 / px_per_metre;
+    const float rolling = body.kind == BodyKind::piece
+                              ? 0.2F + 2 * swing_damping(std::abs(rigid.GetAngularVelocity()) * rim_metres)
+                              : 0;
     const bool swings = can_swing(rigid);
     rigid.SetLinearDamping(swings ? swing_damping(rigid.GetLinearVelocity().Length()) : 0);
     rigid.SetAngularDamping(rolling + (swings ? swing_damping(std::abs(rigid.GetAngularVelocity())) : 0));

@@ -5,6 +5,7 @@
 // where the overlap shows that Box2D is failing, so ordinary contacts keep their true dynamics.
 
 #include <algorithm>
+#include <optional>
 
 #include "server/sim/physics/corrections.h"
 
@@ -17,50 +18,76 @@ constexpr float squeezing_ratio = 6;
 constexpr float allowed_overlap = 3 * b2_linearSlop;
 constexpr int most_bodies_between = 3;
 
-/// The static or kinematic body that keeps a body from going some way, directly or through others.
-const b2Body* backstop_of(b2Body& body, b2Vec2 way, int bodies_between) {
+/// A static or kinematic body that keeps another from giving way, directly or through others.
+struct Backstop {
+    const b2Body* body = nullptr;
+    /// How far all of them are already pressed into each other, beyond what is allowed.
+    float overlap = 0;
+};
+
+std::optional<Backstop> backstop_of(b2Body& body, b2Vec2 way, int bodies_between) {
     // What is met at a flatter angle lets it slide aside.
     constexpr float least_backing = 0.8F;
     for (b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
-        if (!is_pressing(*edge->contact) ||
-            b2Dot(manifold_from(body, *edge->contact).normal, way) < least_backing)
+        b2Contact& contact = *edge->contact;
+        if (!is_pressing(contact) || b2Dot(manifold_from(body, contact).normal, way) < least_backing)
             continue;
-        if (!is_dynamic(*edge->other)) return edge->other;
-        if (bodies_between == 0) continue;
-        if (const b2Body* further = backstop_of(*edge->other, way, bodies_between - 1)) return further;
+        std::optional<Backstop> found;
+        if (!is_dynamic(*edge->other)) {
+            found = Backstop{edge->other};
+        } else if (bodies_between > 0) {
+            found = backstop_of(*edge->other, way, bodies_between - 1);
+        }
+        if (!found) continue;
+        found->overlap += std::max(0.0F, overlap_px(contact) / px_per_metre - allowed_overlap);
+        return found;
     }
-    return nullptr;
+    return std::nullopt;
 }
 
 void relieve_squeeze(b2Contact& contact, b2Body& heavy, b2Body& light) {
     const b2WorldManifold touch = manifold_from(heavy, contact);
-    const int points = contact.GetManifold()->pointCount;
-    if (*std::min_element(touch.separations, touch.separations + points) > -allowed_overlap) return;
-    const b2Body* backstop = backstop_of(light, touch.normal, most_bodies_between);
-    if (backstop == nullptr) return;
+    const int last = contact.GetManifold()->pointCount - 1;
+    // A fast body is swept, and so keeps clear of the light one while it drives that into the next.
+    const bool is_fast = b2Dot(heavy.GetLinearVelocityFromWorldPoint(touch.points[0]), touch.normal) > 2;
+    if (!is_fast && std::min(touch.separations[0], touch.separations[last]) > -allowed_overlap) return;
+    const std::optional<Backstop> backstop = backstop_of(light, touch.normal, most_bodies_between);
+    if (!backstop) return;
+
+    struct Point {
+        /// Of the normal, about the heavy body's centre.
+        float lever;
+        float overlap;
+    };
+    const auto point = [&](int i) {
+        return Point{
+            b2Cross(touch.points[i] - heavy.GetWorldCenter(), touch.normal),
+            std::min(backstop->overlap - touch.separations[i] - allowed_overlap, b2_maxLinearCorrection)};
+    };
+    const Point a = point(0);
+    const Point b = point(last);
+    // The point that is most nearly under its centre comes first, so that a square blow does not spin it.
+    const Point under{std::clamp(0.0F, std::min(a.lever, b.lever), std::max(a.lever, b.lever)),
+                      std::min(a.overlap, b.overlap)};
 
     const float inverse_mass = 1 / heavy.GetMass();
     const float inverse_inertia = 1 / central_inertia(heavy);
-    // How far the heavy body is to move back.
+    const b2Vec2 backstop_velocity = backstop->body->GetLinearVelocityFromWorldPoint(touch.points[0]);
     float retreat = 0;
     float turn = 0;
-    constexpr int iterations = 4;
-    for (int i = 0; i < iterations * points; ++i) {
-        const b2Vec2 point = touch.points[i % points];
-        const float overlap =
-            std::min(-touch.separations[i % points] - allowed_overlap, b2_maxLinearCorrection);
+    for (const auto& [lever, overlap] : {under, a, b}) {
         if (overlap <= 0) continue;
-        const float lever = b2Cross(point - heavy.GetWorldCenter(), touch.normal);
         const float mass = 1 / (inverse_mass + inverse_inertia * lever * lever);
-        const float closing = b2Dot(
-            heavy.GetLinearVelocityFromWorldPoint(point) - backstop->GetLinearVelocityFromWorldPoint(point),
-            touch.normal);
-        if (closing > 0) heavy.ApplyLinearImpulse(-mass * closing * touch.normal, point, false);
+        const float closing = b2Dot(heavy.GetLinearVelocity() - backstop_velocity, touch.normal) +
+                              heavy.GetAngularVelocity() * lever;
+        const float impulse = mass * std::max(0.0F, closing);
+        heavy.ApplyLinearImpulseToCenter(-impulse * touch.normal, false);
+        heavy.ApplyAngularImpulse(-impulse * lever, false);
         const float push = mass * std::max(0.0F, overlap - retreat - turn * lever);
         retreat += push * inverse_mass;
         turn += push * inverse_inertia * lever;
     }
-    nudge(heavy, -retreat * touch.normal, -turn);
+    if (retreat > 0) nudge(heavy, -retreat * touch.normal, -turn);
 }
 
 }  // namespace

@@ -18,9 +18,6 @@
 namespace rubble {
 namespace {
 
-constexpr int longest_piece_move_px = 64;
-constexpr int longest_prop_move_px = 256;
-
 /// Sets the pixels that a convex part covers. It is taken a little large, to close the cracks between parts.
 void draw_convex_part(const Polygon& part, Mask& mask) {
     constexpr float margin_px = 0.3F;
@@ -149,35 +146,46 @@ Silhouette silhouette_of(const Body& body) {
     return shape;
 }
 
+/// The best way keeps to the side of the ground that the body is on. A prop cannot crumble, so failing that
+/// it goes further, and through terrain: the world is open at the top, so only a solid can hold it.
+std::optional<Pixel> find_way_out(const BurialContext& context, const Body& body, const Silhouette& shape) {
+    const World& world = context.props.world;
+    const auto search = [&](Escape escape) {
+        return way_out(world, heavier_bodies(context.props.bodies, body, body.bounds.grown(escape.reach_px)),
+                       shape, escape);
+    };
+    const std::optional<Pixel> near =
+        search({.reach_px = 64, .crosses_terrain = world.blocked().at(shape.middle)});
+    if (near || body.kind == BodyKind::piece) return near;
+    return search({.reach_px = 256,
+                   .rise_px = body.bounds.bottom() - world.blocked().area().y,
+                   .crosses_terrain = true});
+}
+
+/// A great piece that is hemmed in does not crumble for a little dirt.
+bool outlasts_burial(const BurialContext& context, const Body& body, const Piece& piece) {
+    constexpr int least_pixels = 10'000;
+    constexpr int most_buried_share = 8;
+    return piece.pixels >= least_pixels &&
+           embedded_pixels(context, body, everywhere) * most_buried_share < piece.pixels;
+}
+
 /// Gives the bounds of where it now is, which are empty if it has not moved.
 Rect dig_out(const BurialContext& context, const Body& body) {
-    const World& world = context.props.world;
-    const bool is_piece = body.kind == BodyKind::piece;
     const Silhouette shape = silhouette_of(body);
-    const bool is_lost = world.blocked().at(shape.middle);
-    const int reach_px = is_lost && !is_piece ? longest_prop_move_px : longest_piece_move_px;
-    // The world is open at the top, so a prop that only terrain covers always gets out.
-    const int rise_px = is_lost && !is_piece ? body.bounds.bottom() - world.blocked().area().y : 0;
-    const std::optional<Pixel> move =
-        way_out(world, heavier_bodies(context.props.bodies, body, body.bounds.grown(reach_px)), shape,
-                reach_px, rise_px);
+    const std::optional<Pixel> move = find_way_out(context, body, shape);
     if (move) {
         set_down(*body.rigid, *move);
         break_stretched_pins(context.joints, body.id);
     }
-
-    if (!is_piece) {
-        Prop& prop = *find_component(context.props.props, body.id);
-        sync_prop(context.props, prop);
-        if (!move && is_lost) lose_prop(context.props, prop.id);
+    if (Prop* prop = find_prop(context.props.props, body.id)) {
+        sync_prop(context.props, *prop);
+        if (!move && context.props.world.blocked().at(shape.middle)) lose_prop(context.props, body.id);
     } else {
         PieceBody& piece = *find_component(context.pieces.pieces.bodies, body.id);
-        // A great piece that is hemmed in does not crumble for a little dirt.
-        constexpr int most_buried_share = 8;
         if (move) {
             place_piece(context.pieces, piece);
-        } else if (is_lost ||
-                   embedded_pixels(context, body, everywhere) * most_buried_share > piece.shape->pixels) {
+        } else if (!outlasts_burial(context, body, *piece.shape)) {
             crumble_piece(context.pieces, piece);
         }
         drop_removed(context.pieces.pieces);

@@ -45,14 +45,14 @@ bool sweeps_through(const Silhouette& shape, const EscapeRoute& route, int dista
 
 }  // namespace
 
-std::optional<Pixel> way_out(const World& world, const Mask& obstacles, const Silhouette& shape, int reach_px,
-                             int rise_px) {
+std::optional<Pixel> way_out(const World& world, const Mask& obstacles, const Silhouette& shape,
+                             Escape escape) {
     std::array<EscapeRoute, 8> routes{
         {{{0, -1}}, {{-1, 0}}, {{1, 0}}, {{-1, -1}}, {{1, -1}}, {{0, 1}}, {{-1, 1}}, {{1, 1}}}};
-    const Mask& walls = world.blocked().at(shape.middle) ? world.solid() : world.blocked();
+    const Mask& walls = escape.crosses_terrain ? world.solid() : world.blocked();
     const bool starts_in_wall = walls.at(shape.middle);
-    for (int distance = 1; distance <= std::max(reach_px, rise_px); ++distance) {
-        for (EscapeRoute& route : std::span(routes).first(distance <= reach_px ? routes.size() : 1)) {
+    for (int distance = 1; distance <= std::max(escape.reach_px, escape.rise_px); ++distance) {
+        for (EscapeRoute& route : std::span(routes).first(distance <= escape.reach_px ? routes.size() : 1)) {
             route.is_closed =
                 route.is_closed || (!starts_in_wall && walls.at(shape.middle + route.move(distance)));
             if (route.is_closed || !route.is_clear(world.blocked(), obstacles, shape, distance)) continue;
@@ -64,7 +64,8 @@ std::optional<Pixel> way_out(const World& world, const Mask& obstacles, const Si
 }
 
 std::optional<Pixel> way_out(const World& world, Rect box, int reach_px) {
-    return way_out(world, {}, {{box}, {box.x + box.width / 2, box.y + box.height / 2}}, reach_px);
+    return way_out(world, {}, {{box}, {box.x + box.width / 2, box.y + box.height / 2}},
+                   {.reach_px = reach_px, .crosses_terrain = true});
 }
 
 bool is_deep_in(const Mask& blocked, Vec2 point) {

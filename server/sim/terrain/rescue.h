@@ -16,12 +16,19 @@ struct Silhouette {
     Pixel middle;
 };
 
-/// The shortest move along an axis or a diagonal, of up to `reach_px`, that frees a shape from the ground and
-/// from `obstacles`. Straight up it may go `rise_px`, if that is more. It stays on the side that it came
-/// from: it passes no solid that it is not in already, and if its middle is in the open, that passes no
-/// ground.
-std::optional<Pixel> way_out(const World& world, const Mask& obstacles, const Silhouette& shape, int reach_px,
-                             int rise_px = 0);
+/// Where a way out may lead.
+struct Escape {
+    int reach_px = 0;
+    /// Straight up it may go this far, if that is more.
+    int rise_px = 0;
+    /// Otherwise the shape's middle must stay in the open.
+    bool crosses_terrain = false;
+};
+
+/// The shortest move along an axis or a diagonal that frees a shape from the ground and from `obstacles`. It
+/// passes no solid, unless it is in one already.
+std::optional<Pixel> way_out(const World& world, const Mask& obstacles, const Silhouette& shape,
+                             Escape escape);
 std::optional<Pixel> way_out(const World& world, Rect box, int reach_px);
 
 /// Whether a point is further into the ground than the error in its outline could explain.
