@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/protocol/presses.h"
 #include "common/world/limits.h"
 
 namespace rubble {

@@ -129,7 +129,8 @@ void OwnShots::add_beams(const Replica& replica, Slot slot, const Action& action
                           .type = EventType::beam,
                           .player = replica.name_of(slot),
                           .at = pixel_at(from + way),
-                          .text = replica.setup().settings.weapons[action.input.weapon].name});
+                          .text = replica.setup().settings.weapons[action.input.weapon].name,
+                          .at2 = pixel_at(from)});
     }
 }
 

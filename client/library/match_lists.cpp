@@ -141,7 +141,9 @@ RubbleEvent c_event(const Event& event) {
             event.tick,
             event.at.x,
             event.at.y,
-            event.amount};
+            event.amount,
+            event.at2.value_or(event.at).x,
+            event.at2.value_or(event.at).y};
 }
 
 RubbleValue c_value(const std::string& key, const PublishedValue& value) {
@@ -152,10 +154,14 @@ RubbleValue c_value(const std::string& key, const PublishedValue& value) {
     } else if (const double* number = std::get_if<double>(&value)) {
         out.kind = RUBBLE_NUMBER;
         out.number = *number;
+    } else if (const auto* integer = std::get_if<std::int64_t>(&value)) {
+        out.kind = RUBBLE_NUMBER;
+        out.number = static_cast<double>(*integer);
     } else {
         out.kind = RUBBLE_TEXT;
         out.text = std::get<std::string>(value).c_str();
     }
+    out.integer = integer_of(value).value_or(0);
     return out;
 }
 

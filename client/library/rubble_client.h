@@ -256,6 +256,7 @@ typedef struct RubbleEvent {
     const char* text;
     uint32_t tick;
     int32_t x, y, amount;
+    int32_t x2, y2; /* a second place, for the types that have one; or else x and y again */
 } RubbleEvent;
 /* Those that the last poll or seek reached. */
 RUBBLE_API int32_t rubble_get_events(RubbleClient* client, RubbleEvent* out, size_t capacity, size_t size);
@@ -271,6 +272,7 @@ typedef struct RubbleValue {
     const char* player;    /* the player who has it, or "" */
     const char* label;     /* what the game calls it on a player's display, or "" */
     int32_t display_order; /* from 1, or 0 if it is not for the display */
+    int64_t integer;       /* a whole number exactly, which `number` rounds past 2^53; or else 0 */
 } RubbleValue;
 /* What the rules have published, by key. */
 RUBBLE_API int32_t rubble_get_values(RubbleClient* client, RubbleValue* out, size_t capacity, size_t size);

@@ -200,10 +200,12 @@ void Effects::draw(const Pen& world, const Scene& scene, Font& font) const {
         const auto age_ticks = static_cast<float>(std::max(0.0, scene.time - event.tick));
         draw_event(world, event, age_ticks, font);
         if (event.type != EventType::beam || age_ticks >= beam_ticks) continue;
+        // In an older recording, only its `fired` event says where a beam began.
         const auto shot = std::ranges::find_if(events_, [&](const Event& other) {
             return other.type == EventType::fired && other.tick == event.tick && other.player == event.player;
         });
-        draw_beam(world, to_vec(shot == events_.end() ? event.at : shot->at), event, age_ticks / beam_ticks);
+        const Pixel from = event.at2.value_or(shot == events_.end() ? event.at : shot->at);
+        draw_beam(world, to_vec(from), event, age_ticks / beam_ticks);
     }
 }
 

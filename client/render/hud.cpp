@@ -21,6 +21,7 @@ constexpr int max_value_lines = 12;
 constexpr int max_weapon_slots = 9;
 
 std::string value_text(const PublishedValue& value) {
+    if (const auto integer = integer_of(value)) return std::to_string(*integer);
     if (const double* number = std::get_if<double>(&value)) return fmt::format("{:.6g}", *number);
     if (const bool* truth = std::get_if<bool>(&value)) return *truth ? "yes" : "no";
     return std::get<std::string>(value);

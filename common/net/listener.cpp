@@ -60,8 +60,8 @@ struct Listener::State {
         Challenge challenge{
             .server_versions = options.versions, .server_key = own_keys.public_key, .cookie = cookie};
         const std::uint16_t newest = std::min(connect_request.versions.newest, options.versions.newest);
-        if (newest >= std::max(connect_request.versions.oldest, options.versions.oldest))
-            challenge.version = newest;
+        // A client that is too old is challenged too, since only a refusal can tell it in words to upgrade.
+        if (newest >= connect_request.versions.oldest) challenge.version = newest;
         authenticator.announce(challenge);
         return challenge;
     }
@@ -109,6 +109,12 @@ struct Listener::State {
             Handshake{from, challenge.version, header, {transcript_of(challenge, header), *lasting}});
         std::optional<ResponseBody> body = read_request_body(datagram, handshake->keys);
         if (!body) return drop(Drop::forged);
+        if (challenge.version < options.versions.oldest) {
+            refuse(*handshake,
+                   {DisconnectCode::other_version, "this client is too old for it; upgrade your client"},
+                   out);
+            return {};
+        }
         if (body->status_only) return StatusQuery{std::move(body->room), handshake};
         if (const std::optional<DisconnectReason> objection = authenticator.judge(*handshake, *body, now)) {
             refuse(*handshake, *objection, out);

@@ -6,11 +6,24 @@
 #include <utility>
 
 #include "common/protocol/block_motion.h"
-#include "common/protocol/block_probabilities.h"
+#include "common/protocol/block_priors.h"
 
+// The model that codes a block's move since its newest baseline. Most blocks of a storm are in free flight or
+// at rest, and both can be predicted almost exactly, so the model first codes which case a block is in and
+// then spends bits only on what that case leaves open:
+//
+// - new, with fewer than two baselines: it moves as the block before it did;
+// - unmoved: nothing more is sent;
+// - in free flight: FlightForecast bounds each axis to a few steps, and only the choice among them is sent;
+// - creeping in a heap: small moves, predicted from its last two;
+// - hit: its height is coded from where it was, where it would have flown to or where a neighbour landed, and
+//   that tells how much of its sideways move and its turn were made in flight.
+//
+// Blocks of one burst tend to behave alike, so what the last block did picks the next one's probabilities.
+// Every constant here is part of the wire format; docs/packed-encoding.md gives the same model as pseudocode.
 namespace rubble {
 
-/// The number of bits in its magnitude.
+/// The number of bits in the magnitude of `steps`.
 constexpr int size_of(std::int64_t steps) {
     return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(steps < 0 ? -steps : steps)));
 }
@@ -44,8 +57,7 @@ std::int32_t code_miss(Coder& coder, MissProbabilities& probabilities, int expec
     return negative ? -magnitude : magnitude;
 }
 
-/// Codes the blocks of one burst in turn. A block is new, or unmoved, or in free flight, or creeping, or has
-/// hit something; each case has its own guesses. Neighbours tend to do alike, so the block before counts too.
+/// Codes the blocks of one burst, by rising part.
 template <typename Coder>
 class BlockCoder {
 public:
@@ -258,7 +270,7 @@ private:
     FlightForecast forecast_;
     std::int64_t spin_reach_ = 0;
 
-    /// What the blocks before have shown.
+    /// The context that earlier blocks of the burst leave for the next.
     BlockSteps neighbour_{};
     Outcome outcome_ = flew;
     std::int32_t newcomer_fall_ = 0;

@@ -1,12 +1,12 @@
+#include "common/protocol/block_priors.h"
+
 #include <algorithm>
 #include <array>
-
-#include "common/protocol/block_probabilities.h"
 
 namespace rubble {
 namespace {
 
-/// In 256ths. tests/priors counted them over sample storms. They are part of the wire format, so other
+/// In 256ths. They were counted over sample storms. They are part of the wire format, so other
 /// numbers would need another encoding.
 constexpr std::array<std::uint8_t, block_probability_count> counted_priors{
 #include "common/protocol/block_priors.inc"

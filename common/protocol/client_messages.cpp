@@ -97,13 +97,6 @@ ClientMessage decode_client_message(ByteView bytes) {
     return Repair{{bands->begin(), bands->end()}};
 }
 
-Input normalised(Input input) {
-    input.move = std::clamp<std::int8_t>(input.move, -1, 1);
-    input.climb = std::clamp<std::int8_t>(input.climb, -1, 1);
-    input.target = within_world(input.target);
-    return input;
-}
-
 Bytes encode_inputs(const Inputs& inputs) {
     std::vector<fb::InputRun> runs;
     std::vector<fb::WirePoint> targets;

@@ -3,7 +3,7 @@
 #include <variant>
 
 #include "common/protocol/server_messages.h"
-#include "common/world/input.h"
+#include "common/world/fields/input_fields.h"
 
 // All that a client can say. schema/wire.fbs describes each message, and the decoders throw InputError.
 namespace rubble {
@@ -62,9 +62,6 @@ struct Inputs {
     std::optional<Pixel> focus;
     bool operator==(const Inputs&) const = default;
 };
-
-/// An input as the server will see it: in range.
-Input normalised(Input input);
 
 Bytes encode_inputs(const Inputs& inputs);
 Inputs decode_inputs(ByteView bytes);

@@ -12,17 +12,6 @@ enum class Encoding : std::uint8_t {
     packed,
 };
 
-/// All that the bytes for one client depend on, besides the match.
-struct WireFormat {
-    Encoding encoding = Encoding::plain;
-    /// Whether it speaks protocol 1.
-    bool v1 = false;
-
-    bool operator==(const WireFormat&) const = default;
-
-    /// For keeping one encoding of a message for each format.
-    static constexpr std::size_t count = 4;
-    std::size_t index() const { return static_cast<std::size_t>(encoding) + (v1 ? 2 : 0); }
-};
+inline constexpr std::size_t encoding_count = 2;
 
 }  // namespace rubble

@@ -13,8 +13,7 @@ constexpr std::size_t max_read_events = 1 << 18;
 static_assert(static_cast<int>(fb::EventType::MAX) == static_cast<int>(last_event_type));
 
 std::size_t max_text_bytes_of(EventType type) {
-    return type == EventType::report || type == EventType::menu ? max_event_document_bytes
-                                                                : max_event_text_bytes;
+    return kind_of(type).is(event_trait::document) ? max_event_document_bytes : max_event_text_bytes;
 }
 
 Event read_event(const fb::Event& from) {
@@ -28,7 +27,8 @@ Event read_event(const fb::Event& from) {
             .by = flat::read_text(from.by(), max_event_text_bytes),
             .at = {near(from.x()), near(from.y())},
             .amount = from.amount(),
-            .text = flat::read_text(from.text(), max_text_bytes_of(static_cast<EventType>(from.type())))};
+            .text = flat::read_text(from.text(), max_text_bytes_of(static_cast<EventType>(from.type()))),
+            .at2 = from.x2() ? std::optional(Pixel{near(*from.x2()), near(from.y2())}) : std::nullopt};
 }
 
 }  // namespace
@@ -42,7 +42,9 @@ flatbuffers::Offset<FlatEvents> write_events(flat::Builder& builder, std::span<c
         const auto by = write_cut(event.by);
         const auto text = flat::write_text(builder, cut_to(event.text, max_text_bytes_of(event.type)));
         return fb::CreateEvent(builder, event.tick, static_cast<fb::EventType>(event.type), player, by,
-                               event.at.x, event.at.y, event.amount, text);
+                               event.at.x, event.at.y, event.amount, text,
+                               event.at2 ? std::optional(event.at2->x) : std::nullopt,
+                               event.at2.value_or(Pixel()).y);
     });
 }
 

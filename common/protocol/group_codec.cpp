@@ -33,32 +33,20 @@ GroupCodec::GroupCodec(const MatchSetup& setup, Layout layout)
       block_gravities_(block_gravities(setup)) {}
 
 template <typename Coder>
-View GroupCodec::code(Coder& coder, GroupKey key, Tick tick, const View& bodies, Baselines baselines) const {
-    if (is_debris(key.kind)) {
-        BlockProbabilities probabilities = block_priors();
-        return code_blocks(coder, probabilities, {key, tick, baselines, block_gravities_}, bodies);
-    }
-    const KindTable& table = *layout_.find(key.kind);
-    RowBaselines past;
-    if (!baselines.empty()) past.last = rubble::rows_of(*baselines[0].bodies, table);
-    if (baselines.size() > 1) {
-        past.earlier = rubble::rows_of(*baselines[1].bodies, table);
-        past.gap = baselines[0].tick - baselines[1].tick;
-        past.age = tick - baselines[0].tick;
-    }
-    const Rows rows = code_rows(coder, table, key.index, rubble::rows_of(bodies, table), past);
-    View result;
-    if (!Coder::knows_values) add_rows(rows, table, result);
-    return result;
+View GroupCodec::code_burst(Coder& coder, GroupKey key, Tick tick, const View& bodies,
+                            Baselines baselines) const {
+    BlockProbabilities probabilities = block_priors();
+    return code_blocks(coder, probabilities, {key, tick, baselines, block_gravities_}, bodies);
 }
 
-Bytes GroupCodec::encode(Encoding encoding, GroupKey key, const Sample& sample, Baselines baselines) const {
+Bytes GroupCodec::encode_burst(Encoding encoding, GroupKey key, const Sample& sample,
+                               Baselines baselines) const {
     if (encoding == Encoding::plain) {
         flat::Builder builder;
         return flat::finish(builder, write_view(builder, *sample.bodies, layout_));
     }
     RangeEncoder encoder;
-    code(encoder, key, sample.tick, *sample.bodies, baselines);
+    code_burst(encoder, key, sample.tick, *sample.bodies, baselines);
     return encoder.finish();
 }
 
@@ -66,9 +54,25 @@ Rows GroupCodec::rows_of(GroupKind kind, const View& bodies) const {
     return rubble::rows_of(bodies, *layout_.find(kind));
 }
 
-Bytes GroupCodec::pack(GroupKey key, const Rows& now, const RowBaselines& baselines) const {
+RowBaselines GroupCodec::rows_of(GroupKind kind, Tick tick, Baselines baselines) const {
+    RowBaselines rows;
+    if (!baselines.empty()) rows.last = rows_of(kind, *baselines[0].bodies);
+    if (baselines.size() > 1) {
+        rows.earlier = rows_of(kind, *baselines[1].bodies);
+        rows.gap = baselines[0].tick - baselines[1].tick;
+        rows.age = tick - baselines[0].tick;
+    }
+    return rows;
+}
+
+Bytes GroupCodec::encode_entities(Encoding encoding, GroupKey key, const Rows& rows,
+                                  const RowBaselines& baselines) const {
+    if (encoding == Encoding::plain) {
+        flat::Builder builder;
+        return flat::finish(builder, write_rows_as_view(builder, key.kind, rows));
+    }
     RangeEncoder encoder;
-    code_rows(encoder, *layout_.find(key.kind), key.index, now, baselines);
+    code_rows(encoder, *layout_.find(key.kind), key.index, rows, baselines);
     return encoder.finish();
 }
 
@@ -78,9 +82,11 @@ View GroupCodec::decode(Encoding encoding, GroupKey key, Tick tick, Baselines ba
     if (encoding == Encoding::plain) {
         const Bytes aligned(bytes.begin(), bytes.end());
         bodies = read_unchecked_view(flat::verified<fb::View>(aligned, "a group"), layout_);
+    } else if (RangeDecoder decoder(bytes); is_debris(key.kind)) {
+        bodies = code_burst(decoder, key, tick, {}, baselines);
     } else {
-        RangeDecoder decoder(bytes);
-        bodies = code(decoder, key, tick, {}, baselines);
+        const KindTable& table = *layout_.find(key.kind);
+        add_rows(code_rows(decoder, table, key.index, {}, rows_of(key.kind, tick, baselines)), table, bodies);
     }
     check(key, bodies);
     return bodies;

@@ -35,7 +35,7 @@ class Layout {
 public:
     /// This build's own.
     static const Layout& current();
-    /// That of protocol 1 and recording format 1, which carry no tables.
+    /// That of recording format 1, which carries no tables. It is only ever read.
     static const Layout& v1();
 
     /// Throws InputError if a kind comes twice, or is grouped otherwise than this build groups it.

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "common/protocol/block_coder.h"
-#include "common/protocol/packed_members.h"
+#include "common/protocol/packed_rows.h"
 #include "common/world/blocks.h"
 
-// The packed encoding of a burst: which blocks it has, what it is, and then each block.
+// The packed encoding of a burst: which parts it has, its header, and then each block by block_coder.h.
 namespace rubble {
 
 struct BurstContext {
@@ -21,7 +21,7 @@ inline Members parts_of(const BurstView& burst, GroupKey key) {
     return members;
 }
 
-/// It has no blocks yet. Only a burst with no baseline has to say what it is.
+/// Returns the burst without its blocks. Its layer, tile and birth are sent only if it has no baseline.
 template <typename Coder>
 BurstView code_burst_header(Coder& coder, const BurstContext& context, const BurstView& burst) {
     if (!context.baselines.empty()) {

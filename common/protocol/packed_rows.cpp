@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "common/protocol/packed_members.h"
-
 namespace rubble {
 namespace {
 

@@ -3,8 +3,6 @@
 #include "common/core/compression.h"
 #include "common/protocol/edit_codec.h"
 #include "common/protocol/event_codec.h"
-#include "common/protocol/v1/edits.h"
-#include "common/protocol/v1/status.h"
 #include "common/protocol/value_codec.h"
 #include "common/protocol/view_codec.h"
 #include "common/protocol/world_codec.h"
@@ -28,23 +26,16 @@ Bytes finish_server_message(flat::Builder& builder, flatbuffers::Offset<Body> bo
 /// Writes the body of each kind of message.
 struct BodyWriter {
     flat::Builder& builder;
-    bool for_v1 = false;
 
-    auto operator()(const Update& given) const {
-        const std::optional<Update> older = for_v1 ? std::optional(v1::downgraded(given)) : std::nullopt;
-        const Update& update = older ? *older : given;
-        // A status has only slots and names, so it needs no tables.
-        const auto changes = write_view(builder, update.changes, Layout::v1());
+    auto operator()(const Update& update) const {
+        const auto changes = write_status(builder, update.changes);
         const auto left = flat::write_list(builder, update.left_slots, [](Slot slot) { return slot; });
         const auto removed = flat::write_list(
             builder, update.removed_keys, [&](const std::string& key) { return builder.CreateString(key); });
-        const auto edits =
-            v1::write_edits(builder, for_v1 ? std::span(update.edits) : std::span<const Edit>());
-        const auto records = flat::write_bytes(builder, for_v1 ? Bytes() : encode_edits(update.edits));
+        const auto records = flat::write_bytes(builder, encode_edits(update.edits));
         const auto events = write_events(builder, update.events);
         const auto ground = flat::write_bytes(builder, update.ground);
-        return fb::CreateUpdate(builder, changes, left, removed, edits, events, update.checksum, records,
-                                ground);
+        return fb::CreateUpdate(builder, changes, left, removed, events, update.checksum, records, ground);
     }
 
     auto operator()(const LevelOffer& offer) const {
@@ -54,7 +45,6 @@ struct BodyWriter {
     auto operator()(const MatchStart& start) const {
         const auto name = flat::write_text(builder, start.name);
         const auto status = (*this)(start.status);
-        if (for_v1) return fb::CreateMatchStart(builder, start.epoch, start.level_id, name, status);
         const auto tables = write_layout(builder, start.layout);
         return fb::CreateMatchStart(builder, start.epoch, start.level_id, name, status, tables,
                                     write_attribute_changes(builder, start.attributes));
@@ -65,9 +55,6 @@ struct BodyWriter {
     }
 
     auto operator()(const Final& last) const {
-        if (for_v1)
-            return fb::CreateFinal(builder, write_view(builder, v1::downgraded(last.view), Layout::v1()),
-                                   last.hash);
         const auto view = write_view(builder, last.view, Layout::current());
         return fb::CreateFinal(builder, view, last.hash, write_layout(builder, Layout::current()));
     }
@@ -80,10 +67,10 @@ struct BodyWriter {
     auto operator()(std::monostate /*unknown*/) const { return flatbuffers::Offset<std::monostate>(); }
 };
 
-Bytes encode_uncompressed(const ServerMessage& message, WireFormat format) {
+Bytes encode_uncompressed(const ServerMessage& message, Encoding encoding) {
     flat::Builder builder;
     const auto* update = std::get_if<Update>(&message);
-    if (update != nullptr && update->is_short && format == WireFormat{Encoding::packed}) {
+    if (update != nullptr && update->is_short && encoding == Encoding::packed) {
         const auto records = flat::write_bytes(builder, encode_edits(update->edits));
         const auto events = write_events(builder, update->events);
         return finish_server_message(
@@ -91,10 +78,7 @@ Bytes encode_uncompressed(const ServerMessage& message, WireFormat format) {
                                            events));
     }
     return std::visit(
-        [&](const auto& body) {
-            return finish_server_message(builder, BodyWriter{builder, format.v1}(body));
-        },
-        message);
+        [&](const auto& body) { return finish_server_message(builder, BodyWriter{builder}(body)); }, message);
 }
 
 Bytes copy_of(const flatbuffers::Vector<std::uint8_t>* bytes) {
@@ -103,13 +87,12 @@ Bytes copy_of(const flatbuffers::Vector<std::uint8_t>* bytes) {
 }
 
 Update read_update(const fb::Update& from) {
-    Update update{.changes = read_unchecked_view(*from.changes(), Layout::v1()),
+    Update update{.changes = read_status(*from.changes()),
                   .left_slots = copy_of(from.left_slots()),
                   .removed_keys = flat::read_list(
                       from.removed_keys(), max_published_values,
                       [](const auto& key) { return flat::read_text(&key, max_value_key_bytes); }),
-                  .edits = from.edits() != nullptr ? v1::read_edits(from.edits())
-                                                   : decode_edits(flat::read_bytes(from.edit_records())),
+                  .edits = decode_edits(flat::read_bytes(from.edit_records())),
                   .events = read_events(from.events()),
                   .checksum = from.checksum(),
                   .ground = copy_of(from.ground())};
@@ -147,12 +130,11 @@ ServerMessage read_server_body(const fb::ServerMessage& message) {
 
 }  // namespace
 
-Bytes encode_server_message(const ServerMessage& message, WireFormat format) {
-    Bytes plain = encode_uncompressed(message, format);
+Bytes encode_server_message(const ServerMessage& message, Encoding encoding) {
+    Bytes plain = encode_uncompressed(message, encoding);
     const bool has_frame =
         std::holds_alternative<LevelOffer>(message) || std::holds_alternative<Ground>(message);
-    if (format.encoding == Encoding::plain || has_frame || plain.size() < least_compressed_bytes)
-        return plain;
+    if (encoding == Encoding::plain || has_frame || plain.size() < least_compressed_bytes) return plain;
     const Bytes frame = compress(plain, message_compression_level);
     flat::Builder builder;
     Bytes packed = finish_server_message(builder, fb::CreateCompressedDirect(builder, &frame));

@@ -51,8 +51,7 @@ struct AttributeUpdate {
 using ServerMessage =
     std::variant<std::monostate, LevelOffer, MatchStart, Ground, Update, Final, AttributeUpdate>;
 
-/// For protocol 1, its edits must be ones that v1::can_hold(), and whatever else is new is left out.
-Bytes encode_server_message(const ServerMessage& message, WireFormat format);
+Bytes encode_server_message(const ServerMessage& message, Encoding encoding);
 
 /// Throws InputError. The views in it are still to be checked against the level.
 ServerMessage decode_server_message(ByteView bytes);

@@ -38,7 +38,4 @@ inline constexpr std::size_t max_assets_bytes = std::size_t{32} << 20;
 Bytes encode_assets(const Assets& assets);
 Assets decode_assets(ByteView bytes);
 
-/// Whether a client of protocol 1 would refuse this level, or would go wrong in moving or carving in it.
-bool needs_protocol_2(const Level& level);
-
 }  // namespace rubble

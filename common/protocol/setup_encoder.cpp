@@ -293,13 +293,4 @@ Bytes encode_assets(const Assets& assets) {
     return SetupEncoder().added(assets);
 }
 
-bool needs_protocol_2(const Level& level) {
-    const auto is_platform = [](const Layer& layer) { return layer.role == Role::platform; };
-    const auto changes_ground = [](const Material& one) { return one.hardness != 1 || one.friction; };
-    return !level.platforms.area().empty() || !level.kinds.empty() ||
-           std::ranges::any_of(level.layers, is_platform) ||
-           std::ranges::any_of(level.zones, &Zone::changes_movement) ||
-           std::ranges::any_of(level.materials, changes_ground);
-}
-
 }  // namespace rubble

@@ -2,7 +2,6 @@
 
 #include "common/core/varint.h"
 #include "common/protocol/edit_codec.h"
-#include "common/protocol/v1/edits.h"
 #include "schema/wire_generated.h"
 
 namespace rubble {
@@ -15,10 +14,10 @@ constexpr std::uint8_t length_follows = 0x3F;
 constexpr int kind_bits = 3;
 constexpr std::uint32_t kind_follows = 7;
 
-/// Its table, its table's layout, its place in the list, and padding.
+/// What FlatBuffers adds to a plain group: a table, a vtable, an offset and padding.
 constexpr std::size_t plain_group_bytes = 40;
 
-/// What the first record of a message is told apart from.
+/// A record's head is coded against the record before it, and the first one's against this.
 constexpr GroupRecord record_before_first{{GroupKind::characters, UINT32_MAX}};
 
 void put_record_head(const GroupRecord& before, const GroupRecord& group, Bytes& out) {
@@ -93,7 +92,7 @@ std::int16_t ticks_after(Tick tick, Tick origin) {
 
 std::size_t added_bytes(const Snapshot& snapshot, const GroupRecord& group) {
     if (snapshot.encoding == Encoding::plain) return group.bytes.size() + plain_group_bytes;
-    // It is asked of every group for every client, so the buffer is kept.
+    // This runs for every group of every client, so it keeps its buffer.
     thread_local Bytes head;
     head.clear();
     put_record_head(snapshot.groups.empty() ? record_before_first : snapshot.groups.back(), group, head);
@@ -104,7 +103,7 @@ std::size_t edit_bytes(const Snapshot& snapshot) {
     const std::vector<Edit>& edits = snapshot.header.edits;
     constexpr std::size_t padding_bytes = 8;
     if (edits.empty()) return 0;
-    return snapshot.v1 ? edits.size() * sizeof(fb::Edit) : encode_edits(edits).size() + padding_bytes;
+    return encode_edits(edits).size() + padding_bytes;
 }
 
 Bytes encode_snapshot(const Snapshot& snapshot) {
@@ -120,26 +119,22 @@ Bytes encode_snapshot(const Snapshot& snapshot) {
                                         builder.CreateVector(group.bytes.data(), group.bytes.size()));
         });
     }
-    flatbuffers::Offset<v1::FlatEdits> edits;
-    flat::ByteList edit_records;
-    if (snapshot.v1) {
-        edits = v1::write_edits(builder, header.edits);
-    } else {
-        edit_records = flat::write_bytes(builder, encode_edits(header.edits));
-    }
+    const auto edit_records = flat::write_bytes(builder, encode_edits(header.edits));
     const InputTiming timing = header.timing.value_or(InputTiming());
     const fb::InputTiming offsets(ticks_after(timing.meant, header.tick),
                                   ticks_after(timing.came, header.tick));
     return flat::finish(builder,
                         fb::CreateSnapshot(builder, header.tick, header.edit_count, header.epoch, packed,
-                                           header.timing ? &offsets : nullptr, edits, plain, edit_records));
+                                           header.timing ? &offsets : nullptr, plain, edit_records));
 }
 
 Snapshot decode_snapshot(ByteView bytes) {
     const auto& from = flat::verified<fb::Snapshot>(bytes, "a snapshot");
-    Snapshot snapshot{{from.epoch(), from.tick(), from.edit_count(), {}, v1::read_edits(from.edits())}};
-    if (from.edit_records() != nullptr)
-        snapshot.header.edits = decode_edits(flat::read_bytes(from.edit_records()));
+    Snapshot snapshot{{from.epoch(),
+                       from.tick(),
+                       from.edit_count(),
+                       {},
+                       decode_edits(flat::read_bytes(from.edit_records()))}};
     if (const auto* timing = from.timing()) {
         snapshot.header.timing = {from.tick() + timing->meant(), from.tick() + timing->came()};
     }

@@ -46,8 +46,6 @@ struct Snapshot {
     Encoding encoding = Encoding::plain;
     /// By rising key.
     std::vector<GroupRecord> groups;
-    /// Whether to write it for protocol 1. The decoder reads either.
-    bool v1 = false;
 };
 
 /// What a message takes besides its groups and edits, at most.

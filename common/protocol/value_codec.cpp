@@ -14,11 +14,15 @@ flatbuffers::Offset<fb::PublishedValue> write_value(flat::Builder& builder, cons
     if (const auto* number = std::get_if<double>(&value)) {
         return fb::CreatePublishedValue(builder, key, fb::PublishedKind::Number, *number);
     }
+    if (const auto* integer = std::get_if<std::int64_t>(&value)) {
+        return fb::CreatePublishedValue(builder, key, fb::PublishedKind::Number,
+                                        static_cast<double>(*integer), {}, *integer);
+    }
     return fb::CreatePublishedValue(builder, key, fb::PublishedKind::Flag, std::get<bool>(value) ? 1 : 0);
 }
 
 std::pair<std::string, PublishedValue> read_value(const fb::PublishedValue& from) {
-    PublishedValue value = from.number();
+    PublishedValue value = from.integer() ? published_integer(*from.integer()) : from.number();
     if (from.kind() == fb::PublishedKind::Flag) value = from.number() != 0;
     if (from.kind() == fb::PublishedKind::Text) value = flat::read_text(from.text(), max_text_bytes);
     return {flat::read_text(from.key(), max_value_key_bytes), value};

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "common/protocol/format_1.h"
 #include "common/protocol/rows.h"
-#include "common/protocol/v1/entities.h"
 #include "common/protocol/value_codec.h"
 #include "common/world/limits.h"
 
@@ -43,13 +43,18 @@ RoundView read_round(const fb::RoundView* from) {
     return round;
 }
 
+using RowLists = std::vector<flatbuffers::Offset<fb::Rows>>;
+
+void write_rows(flat::Builder& builder, KindNumber kind, const Rows& rows, RowLists& lists) {
+    const Bytes bytes = encode_rows(rows);
+    if (!bytes.empty())
+        lists.push_back(fb::CreateRowsDirect(builder, static_cast<std::uint32_t>(kind), &bytes));
+}
+
 flat::List<fb::Rows> write_entities(flat::Builder& builder, const View& view, const Layout& layout) {
-    std::vector<flatbuffers::Offset<fb::Rows>> lists;
-    for (const KindTable& table : layout.tables()) {
-        const Bytes rows = encode_rows(rows_of(view, table));
-        if (!rows.empty())
-            lists.push_back(fb::CreateRowsDirect(builder, static_cast<std::uint32_t>(table.number), &rows));
-    }
+    RowLists lists;
+    for (const KindTable& table : layout.tables())
+        write_rows(builder, table.number, rows_of(view, table), lists);
     return lists.empty() ? flat::List<fb::Rows>() : builder.CreateVector(lists);
 }
 
@@ -66,52 +71,75 @@ void read_entities(const fb::View& from, const Layout& layout, View& view) {
 }
 
 flat::List<fb::CharacterView> write_names(flat::Builder& builder, const View& view) {
-    // A group's characters have none.
+    // Characters that came from a snapshot have no names.
     if (view.characters.empty() || view.characters[0].name.empty()) return {};
     return flat::write_list(builder, view.characters, [&](const CharacterView& character) {
         return fb::CreateCharacterView(builder, character.slot, flat::write_text(builder, character.name));
     });
 }
 
+/// Characters that have only a slot and a name.
+std::vector<CharacterView> read_roster(const fb::View& from) {
+    return flat::read_list(from.characters(), max_characters, [](const fb::CharacterView& character) {
+        return CharacterView{character.slot(), flat::read_text(character.name(), max_name_bytes)};
+    });
+}
+
 void read_names(const fb::View& from, View& view) {
-    View named;
-    v1::read_entities(from, named);
-    if (named.characters.empty()) return;
-    if (!std::ranges::equal(named.characters, view.characters, {}, &CharacterView::slot,
-                            &CharacterView::slot))
+    std::vector<CharacterView> roster = read_roster(from);
+    if (roster.empty()) return;
+    if (!std::ranges::equal(roster, view.characters, {}, &CharacterView::slot, &CharacterView::slot))
         throw InputError("the names are not those of the characters");
-    for (std::size_t i = 0; i < named.characters.size(); ++i)
-        view.characters[i].name = std::move(named.characters[i].name);
+    for (std::size_t i = 0; i < roster.size(); ++i) view.characters[i].name = std::move(roster[i].name);
+}
+
+View read_without_bodies(const fb::View& from) {
+    const auto values = flat::read_list(from.values(), max_published_values, read_value);
+    return {.tick = from.tick(),
+            .edit_count = from.edit_count(),
+            .round = read_round(from.round()),
+            .values = {values.begin(), values.end()}};
 }
 
 }  // namespace
 
 flatbuffers::Offset<fb::View> write_view(flat::Builder& builder, const View& view, const Layout& layout) {
     const auto round = write_round(builder, view.round);
-    const v1::EntityLists lists =
-        layout.is_v1() ? v1::write_entities(builder, view) : v1::EntityLists{write_names(builder, view)};
+    const auto names = write_names(builder, view);
     const auto bursts = flat::write_list(builder, view.bursts,
                                          [&](const auto& burst) { return write_burst(builder, burst); });
     const auto values = flat::write_list(builder, view.values, [&](const auto& entry) {
         return write_value(builder, entry.first, entry.second);
     });
-    flat::List<fb::Rows> entities;
-    flat::List<fb::AttributeChange> attributes;
-    if (!layout.is_v1()) {
-        entities = write_entities(builder, view, layout);
-        attributes = write_attribute_changes(builder, view.attributes.changes_since({}));
-    }
-    return fb::CreateView(builder, view.tick, view.edit_count, round, lists.characters, lists.seesaws,
-                          lists.props, lists.projectiles, bursts, values, entities, attributes);
+    const auto entities = write_entities(builder, view, layout);
+    const auto attributes = write_attribute_changes(builder, view.attributes.changes_since({}));
+    return fb::CreateView(builder, view.tick, view.edit_count, round, names, {}, {}, {}, bursts, values,
+                          entities, attributes);
+}
+
+flatbuffers::Offset<fb::View> write_rows_as_view(flat::Builder& builder, KindNumber kind, const Rows& rows) {
+    RowLists lists;
+    write_rows(builder, kind, rows, lists);
+    const auto entities = lists.empty() ? flat::List<fb::Rows>() : builder.CreateVector(lists);
+    fb::ViewBuilder view(builder);
+    view.add_entities(entities);
+    return view.Finish();
+}
+
+flatbuffers::Offset<fb::View> write_status(flat::Builder& builder, const View& status) {
+    static const Layout no_entities{std::vector<KindTable>()};
+    return write_view(builder, status, no_entities);
+}
+
+View read_status(const fb::View& from) {
+    View status = read_without_bodies(from);
+    status.characters = read_roster(from);
+    return status;
 }
 
 View read_unchecked_view(const fb::View& from, const Layout& layout) {
-    const auto values = flat::read_list(from.values(), max_published_values, read_value);
-    View view{.tick = from.tick(),
-              .edit_count = from.edit_count(),
-              .round = read_round(from.round()),
-              .bursts = flat::read_list(from.bursts(), max_debris_blocks, read_burst),
-              .values = {values.begin(), values.end()}};
+    View view = read_without_bodies(from);
+    view.bursts = flat::read_list(from.bursts(), max_debris_blocks, read_burst);
     if (layout.is_v1()) {
         v1::read_entities(from, view);
     } else {
@@ -124,7 +152,6 @@ View read_unchecked_view(const fb::View& from, const Layout& layout) {
 }
 
 flat::List<fb::KindTable> write_layout(flat::Builder& builder, const Layout& layout) {
-    if (layout.is_v1()) return {};
     return flat::write_list(builder, layout.tables(), [&](const KindTable& table) {
         const auto name = builder.CreateString(table.name);
         const auto fields = flat::write_list(builder, table.columns, [&](const Column& column) {
@@ -137,7 +164,7 @@ flat::List<fb::KindTable> write_layout(flat::Builder& builder, const Layout& lay
 }
 
 Layout read_layout(const flatbuffers::Vector<flatbuffers::Offset<fb::KindTable>>* tables) {
-    if (tables == nullptr) return Layout::v1();
+    if (tables == nullptr) throw InputError("the field tables are missing");
     const auto read_column = [](const fb::Field& field) {
         if (field.predict() > static_cast<int>(Predict::rare))
             throw InputError("a field has an unknown prediction");

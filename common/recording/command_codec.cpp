@@ -19,21 +19,15 @@ constexpr std::size_t command_kind() {
 }
 
 InputFields fields_of_input(const Input& input) {
-    return {input.move,   input.jump,     input.fire,     input.carve, input.aim,
-            input.weapon, input.target.x, input.target.y, input.climb, input.lag};
+    InputFields fields{};
+    for (std::size_t i = 0; i < fields.size(); ++i) fields[i] = input_fields[i].get(input);
+    return fields;
 }
 
 Input input_of_fields(const InputFields& fields) {
-    const auto [move, jump, fire, carve, aim, weapon, x, y, climb, lag] = fields;
-    return {static_cast<std::int8_t>(move),
-            jump != 0,
-            fire != 0,
-            carve != 0,
-            static_cast<Aim>(aim),
-            static_cast<WeaponIndex>(weapon),
-            {x, y},
-            static_cast<std::int8_t>(climb),
-            static_cast<std::uint8_t>(lag)};
+    Input input;
+    for (std::size_t i = 0; i < fields.size(); ++i) input_fields[i].set(input, fields[i]);
+    return input;
 }
 
 // The values in braces are read from left to right, which the language promises.

@@ -8,6 +8,7 @@
 
 #include "common/recording/deltas.h"
 #include "common/world/command.h"
+#include "common/world/fields/input_fields.h"
 #include "common/world/limits.h"
 
 // The fields of one segment's commands as numbers, in the layout that schema/recording.fbs gives.
@@ -16,8 +17,7 @@ namespace rubble {
 /// A name that is too long is cut to this, which is still too long, so its command still does nothing.
 inline constexpr std::size_t max_recorded_name_bytes = max_name_bytes + 1;
 
-/// Move, jump, fire, carve, aim, weapon, the target's x and y, climb and lag.
-using InputFields = std::array<std::int32_t, 10>;
+using InputFields = std::array<std::int32_t, input_fields.size()>;
 
 class CommandWriter {
 public:

@@ -1,8 +1,28 @@
 #include "common/world/attributes.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace rubble {
+namespace {
+
+constexpr std::int64_t largest_exact_integer = std::int64_t{1} << 53;
+
+}  // namespace
+
+PublishedValue published_integer(std::int64_t integer) {
+    if (integer < -largest_exact_integer || integer > largest_exact_integer) return integer;
+    return static_cast<double>(integer);
+}
+
+std::optional<std::int64_t> integer_of(const PublishedValue& value) {
+    if (const auto* integer = std::get_if<std::int64_t>(&value)) return *integer;
+    const auto* number = std::get_if<double>(&value);
+    if (number == nullptr || *number != std::floor(*number) ||
+        std::abs(*number) > static_cast<double>(largest_exact_integer))
+        return std::nullopt;
+    return static_cast<std::int64_t>(*number);
+}
 
 const AttributeTable::Sets& AttributeTable::sets() const {
     static const Sets none;

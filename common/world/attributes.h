@@ -13,7 +13,14 @@
 // The values that rules attach to players and entities.
 namespace rubble {
 
-using PublishedValue = std::variant<bool, double, std::string>;
+/// Each number has one form, so that equal numbers compare and hash alike: a double, unless it is an integer
+/// past 2^53, which a double would round.
+using PublishedValue = std::variant<bool, double, std::string, std::int64_t>;
+
+PublishedValue published_integer(std::int64_t integer);
+
+/// A whole number, in either form.
+std::optional<std::int64_t> integer_of(const PublishedValue& value);
 
 /// Of a published value or an attribute. It has room for a player's name and a prefix.
 inline constexpr std::size_t max_value_key_bytes = 128;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,7 +18,7 @@ enum class EventType : std::uint8_t {
     fired,          ///< player, at, text (the weapon)
     carved,         ///< at, amount (the radius)
     filled,         ///< at, amount (the radius)
-    tile_broken,    ///< at (the column and row), text (the layer)
+    tile_broken,    ///< at (the column and row), at2 (its centre, where it lay), text (the layer)
     explosion,      ///< player (who caused it), at, amount (the radius)
     hit,            ///< player or text (an enemy's name), by, at, amount (hit points)
     death,          ///< player or text (an enemy's name), by, at
@@ -26,14 +27,14 @@ enum class EventType : std::uint8_t {
     round_ended,    ///< amount (its number), text (the winner)
     message,        ///< text, from the rules; player if it is for one player alone
     script_error,   ///< text, with the script's name and line
-    collapsed,      ///< player (who freed it), at (its centre of mass), amount (its pixels)
-    joint_broken,   ///< at, text (its name)
+    collapsed,      ///< player (who freed it), at (its centre of mass), at2, amount (its pixels)
+    joint_broken,   ///< at and at2 (its ends), text (its name)
     log,            ///< text, from the rules
     report,         ///< by (its name), text (a JSON object)
     next_level,     ///< text (its name)
     chat,           ///< player (who said it), text
     menu,           ///< player (who alone is shown it), by (its name), text (JSON: `title` and `choices`)
-    beam,           ///< player, at (where a hitscan shot ended), text (the weapon)
+    beam,           ///< player, at and at2 (where a hitscan shot ended and began), text (the weapon)
 };
 
 inline constexpr auto last_event_type = EventType::beam;
@@ -41,11 +42,49 @@ inline constexpr auto last_event_type = EventType::beam;
 /// The longest text of a report or a menu.
 inline constexpr std::size_t max_event_document_bytes = 16 << 10;
 
-std::string_view name_of(EventType type);
+/// What an event covers, which decides who is near enough to be told of it.
+enum class EventExtent : std::uint8_t {
+    /// It has no place, and everyone is told.
+    none,
+    point,
+    /// `amount` is the radius.
+    disc,
+    /// The line between `at` and `at2`.
+    path,
+    /// `at` is a tile's column and row, and `at2` its place in pixels.
+    cell,
+    /// A box about `at`, with a corner at `at2` if it is large enough to matter.
+    body,
+};
 
-/// The host acts on these, and no client is sent them.
-constexpr bool is_for_host(EventType type) {
-    return type == EventType::log || type == EventType::report || type == EventType::next_level;
+namespace event_trait {
+/// The state shows its result, so a client that has fallen behind can do without it.
+inline constexpr std::uint8_t effect = 1;
+/// The host acts on it, and no client is sent it.
+inline constexpr std::uint8_t host_only = 2;
+/// If it names a player, it is for that player alone.
+inline constexpr std::uint8_t addressed = 4;
+/// Its text is JSON, of up to max_event_document_bytes.
+inline constexpr std::uint8_t document = 8;
+}  // namespace event_trait
+
+/// A row of the table in event.cpp, which replication, the codec and the JSON state all read.
+struct EventKind {
+    std::string_view name;
+    EventExtent extent = EventExtent::none;
+    std::uint8_t traits = 0;
+    /// What the JSON state calls these members. An amount with no key is left out.
+    std::string_view amount_key;
+    std::string_view text_key = "text";
+    std::string_view by_key = "by";
+
+    bool is(std::uint8_t trait) const { return (traits & trait) != 0; }
+};
+
+const EventKind& kind_of(EventType type);
+
+inline std::string_view name_of(EventType type) {
+    return kind_of(type).name;
 }
 
 /// Something that happened in the step that led to `tick`.
@@ -57,6 +96,8 @@ struct Event {
     Pixel at;
     int amount = 0;
     std::string text;
+    /// A second place in pixels, for an event that is not at one point. Older files and servers give none.
+    std::optional<Pixel> at2;
 
     bool operator==(const Event&) const = default;
 };

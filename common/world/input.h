@@ -20,7 +20,8 @@ constexpr double degrees_of(Aim aim) {
     return static_cast<std::int16_t>(aim) * (360.0 / 65536);
 }
 
-/// A player's controls for one tick. The simulation enforces ranges, reach and rates of fire.
+/// A player's controls for one tick. fields/input_fields.h declares them. The simulation enforces ranges,
+/// reach and rates of fire.
 struct Input {
     /// -1, 0 or 1.
     std::int8_t move = 0;
@@ -38,5 +39,29 @@ struct Input {
 
     bool operator==(const Input&) const = default;
 };
+
+// A press must count even if it is over before a tick has seen it, on the client or on the server.
+
+/// `now`, with only the buttons that were not down `before`.
+constexpr Input new_presses(const Input& before, Input now) {
+    now.jump = now.jump && !before.jump;
+    now.fire = now.fire && !before.fire;
+    now.carve = now.carve && !before.carve;
+    return now;
+}
+
+/// The aim, weapon and target go with a shot or a carve.
+constexpr void add_presses(const Input& presses, Input& input) {
+    input.jump = input.jump || presses.jump;
+    if (presses.fire && !input.fire) {
+        input.fire = true;
+        input.aim = presses.aim;
+        input.weapon = presses.weapon;
+    }
+    if (presses.carve && !input.carve) {
+        input.carve = true;
+        input.target = presses.target;
+    }
+}
 
 }  // namespace rubble

@@ -103,42 +103,6 @@ Json debris_json(const View& view, const Level& level, const Settings& settings)
     return list;
 }
 
-/// What an event's general fields are called; null for those that its type does not use.
-struct EventKeys {
-    const char* x = "x";
-    const char* y = "y";
-    const char* amount = nullptr;
-    const char* text = "name";
-    const char* by = "by";
-    /// Whether the text is a JSON document.
-    bool is_json = false;
-};
-
-EventKeys keys_of(EventType type) {
-    switch (type) {
-        case EventType::beam:
-        case EventType::fired: return {.text = "weapon"};
-        case EventType::carved:
-        case EventType::filled:
-        case EventType::explosion: return {.amount = "radius"};
-        case EventType::tile_broken: return {.x = "column", .y = "row", .text = "layer"};
-        case EventType::collapsed: return {.amount = "pixels"};
-        case EventType::next_level: return {.x = nullptr};
-        case EventType::report: return {.x = nullptr, .text = "data", .by = "name", .is_json = true};
-        case EventType::menu: return {.x = nullptr, .text = "menu", .by = "name", .is_json = true};
-        case EventType::hit: return {.amount = "hit_points"};
-        case EventType::round_started:
-        case EventType::round_ended: return {.x = nullptr, .amount = "round", .text = "winner"};
-        case EventType::joined:
-        case EventType::left:
-        case EventType::message:
-        case EventType::log:
-        case EventType::chat:
-        case EventType::script_error: return {.x = nullptr, .text = "text"};
-        default: return {};
-    }
-}
-
 /// Null if it is malformed. What is nested deeper than the rules can nest is left out.
 Json document_json(const std::string& text) {
     const auto is_shallow = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
@@ -149,16 +113,25 @@ Json document_json(const std::string& text) {
 }
 
 Json event_json(const Event& event) {
-    const EventKeys keys = keys_of(event.type);
-    Json json{{"tick", event.tick}, {"type", name_of(event.type)}};
+    const EventKind& kind = kind_of(event.type);
+    Json json{{"tick", event.tick}, {"type", kind.name}};
+    const auto put_place = [&](const char* x, const char* y, Pixel place) {
+        json[x] = place.x;
+        json[y] = place.y;
+    };
     if (!event.player.empty()) json["player"] = event.player;
-    if (!event.by.empty()) json[keys.by] = event.by;
-    if (keys.x != nullptr) {
-        json[keys.x] = event.at.x;
-        json[keys.y] = event.at.y;
+    if (!event.by.empty()) json[std::string(kind.by_key)] = event.by;
+    if (kind.extent == EventExtent::cell) {
+        put_place("column", "row", event.at);
+        if (event.at2) put_place("x", "y", *event.at2);
+    } else if (kind.extent != EventExtent::none) {
+        put_place("x", "y", event.at);
+        if (kind.extent == EventExtent::path && event.at2) put_place("x2", "y2", *event.at2);
     }
-    if (keys.amount != nullptr) json[keys.amount] = event.amount;
-    if (!event.text.empty()) json[keys.text] = keys.is_json ? document_json(event.text) : Json(event.text);
+    if (!kind.amount_key.empty()) json[std::string(kind.amount_key)] = event.amount;
+    if (!event.text.empty())
+        json[std::string(kind.text_key)] =
+            kind.is(event_trait::document) ? document_json(event.text) : Json(event.text);
     return json;
 }
 

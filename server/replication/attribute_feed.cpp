@@ -17,13 +17,13 @@ AttributeState::AttributeState(const View& view) : table(view.attributes) {
     for (const CharacterView& character : view.characters) teams.emplace(character.name, character.team);
 }
 
-bool AttributeNews::Readers::include(const Reader& reader) const {
+bool AttributeDelta::Readers::include(const Reader& reader) const {
     if (visibility == Visibility::all) return true;
     if (visibility == Visibility::server || !reader.team) return false;
     return reader.name == owner || (visibility == Visibility::team && team != 0 && reader.team == team);
 }
 
-AttributeNews::AttributeNews(const AttributeState& before, const AttributeState& now) {
+AttributeDelta::AttributeDelta(const AttributeState& before, const AttributeState& now) {
     const auto readers_in = [](const AttributeState& state, const AttributeChange& change) {
         const AttributeSet* set = state.table.find(change.target);
         if (set == nullptr || !set->values.contains(change.key)) return Readers();
@@ -55,7 +55,7 @@ AttributeNews::AttributeNews(const AttributeState& before, const AttributeState&
 }
 
 template <typename Visit>
-void AttributeNews::for_each_told(const std::string& name, Visit visit) const {
+void AttributeDelta::for_each_told(const std::string& name, Visit visit) const {
     const Reader was{name, team_among(teams_before_, name)};
     const Reader is{name, team_among(teams_now_, name)};
     for (const Transition& transition : transitions_) {
@@ -68,7 +68,7 @@ void AttributeNews::for_each_told(const std::string& name, Visit visit) const {
     }
 }
 
-std::vector<AttributeChange> AttributeNews::changes_for(const std::string& name) const {
+std::vector<AttributeChange> AttributeDelta::changes_for(const std::string& name) const {
     std::vector<AttributeChange> changes;
     for_each_told(name, [&](const Transition& transition, Told told) {
         if (told == Told::value) changes.push_back(transition.change);
@@ -79,7 +79,7 @@ std::vector<AttributeChange> AttributeNews::changes_for(const std::string& name)
     return changes;
 }
 
-bool AttributeNews::is_public_for(const std::string& name) const {
+bool AttributeDelta::is_public_for(const std::string& name) const {
     bool is_public = true;
     for_each_told(name, [&](const Transition& transition, Told told) {
         const Told went = transition.before.visibility == Visibility::all ? Told::removal : Told::nothing;
@@ -89,7 +89,7 @@ bool AttributeNews::is_public_for(const std::string& name) const {
 }
 
 std::vector<AttributeChange> visible_attributes(const AttributeState& state, const std::string& name) {
-    return AttributeNews({}, state).changes_for(name);
+    return AttributeDelta({}, state).changes_for(name);
 }
 
 }  // namespace rubble

@@ -20,10 +20,10 @@ struct AttributeState {
 };
 
 /// How the attributes moved from one state to another, worked out once for all clients.
-class AttributeNews {
+class AttributeDelta {
 public:
-    AttributeNews() = default;
-    AttributeNews(const AttributeState& before, const AttributeState& now);
+    AttributeDelta() = default;
+    AttributeDelta(const AttributeState& before, const AttributeState& now);
 
     bool empty() const { return transitions_.empty(); }
     /// What one client must be told. A spectator's name is not among the teams, so it gets what is public.

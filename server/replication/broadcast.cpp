@@ -5,7 +5,6 @@
 
 #include "common/core/hash.h"
 #include "common/protocol/setup_codec.h"
-#include "common/protocol/v1/edits.h"
 
 namespace rubble {
 namespace {
@@ -16,29 +15,26 @@ constexpr std::size_t max_snapshot_edit_numbers = 32;
 /// In a world that large, most edits are far away, and their copies would outweigh what is near.
 constexpr std::size_t max_copied_edits_with_a_view = 4;
 
-SharedBytes share(const ServerMessage& message, WireFormat format) {
-    return std::make_shared<const Bytes>(encode_server_message(message, format));
+SharedBytes share(const ServerMessage& message, Encoding encoding) {
+    return std::make_shared<const Bytes>(encode_server_message(message, encoding));
 }
 
 bool is_private(const Event& event) {
-    return (event.type == EventType::message || event.type == EventType::menu) && !event.player.empty();
+    return kind_of(event.type).is(event_trait::addressed) && !event.player.empty();
 }
 
 }  // namespace
 
-Broadcast::Broadcast(const MatchSetup& setup)
-    : network_(setup.settings.network),
-      history_(setup),
-      needs_protocol_2_(setup.settings.terrain.collapse || rubble::needs_protocol_2(*setup.level)) {
+Broadcast::Broadcast(const MatchSetup& setup) : network_(setup.settings.network), history_(setup) {
     Bytes bytes = encode_setup(setup, Audience::client);
     level_id_ = hash_bytes(bytes);
-    level_offer_ = share(LevelOffer{level_id_, std::move(bytes)}, {});
+    level_offer_ = share(LevelOffer{level_id_, std::move(bytes)}, Encoding::plain);
 }
 
 void Broadcast::collect(std::span<const Edit> edits, std::span<const Event> events) {
     edits_.insert(edits_.end(), edits.begin(), edits.end());
     std::ranges::copy_if(events, std::back_inserter(events_),
-                         [](const Event& event) { return !is_for_host(event.type); });
+                         [](const Event& event) { return !kind_of(event.type).is(event_trait::host_only); });
 }
 
 void Broadcast::publish(const View& view, const World& world) {
@@ -46,8 +42,6 @@ void Broadcast::publish(const View& view, const World& world) {
     history_.record(view, has_view_size(network_) ? &world : nullptr);
     for (const CharacterView& character : view.characters) places_[character.slot] = character.state.centre;
     if (view.edit_count != status_.edit_count) ground_.reset();
-    needs_protocol_2_ = needs_protocol_2_ || !std::ranges::all_of(edits_, v1::can_hold) ||
-                        !world.added_assets().empty() || !world.additions().empty();
     const std::span newest = std::span(edits_).last(std::min(edits_.size(), max_snapshot_edits));
     newest_edits_.insert(newest_edits_.end(), newest.begin(), newest.end());
     while (newest_edits_.size() > max_snapshot_edits) newest_edits_.pop_front();
@@ -67,15 +61,15 @@ void Broadcast::publish(const View& view, const World& world) {
         next_checksum_ = view.tick + checksum_period;
     }
     update.is_short = same_status && !update.checksum;
-    has_state_news_ =
+    has_state_changes_ =
         !update.is_short || !update.edits.empty() || view.edit_count != previous_status_.edit_count;
     update.events = std::exchange(events_, {});
-    update_ = has_state_news_ || !update.events.empty() ? std::optional(std::move(update)) : std::nullopt;
+    update_ = has_state_changes_ || !update.events.empty() ? std::optional(std::move(update)) : std::nullopt;
     public_update_ = {};
     eventless_update_ = {};
 
     previous_attributes_ = std::exchange(attributes_, AttributeState(view));
-    attribute_news_ = AttributeNews(previous_attributes_, attributes_);
+    attribute_delta_ = AttributeDelta(previous_attributes_, attributes_);
     public_attribute_update_ = {};
 }
 
@@ -88,16 +82,17 @@ Interest Broadcast::interest_of(const std::string& name, std::optional<Pixel> fo
         centre = places_[own->second];
     }
     interest.focus = focus.value_or(centre);
-    if (has_view_size(network_)) interest.sight.emplace(centre, network_, bounds);
+    if (has_view_size(network_)) interest.area.emplace(centre, network_, bounds);
     return interest;
 }
 
-std::vector<Event> Broadcast::events_for(const std::string& name, const std::optional<Sight>& sight) const {
+std::vector<Event> Broadcast::events_for(const std::string& name,
+                                         const std::optional<InterestArea>& area) const {
     std::vector<Event> events;
     if (!update_) return events;
     for (const Event& event : update_->events) {
         if (is_private(event) && event.player != name) continue;
-        if (std::optional<Event> told = sight ? sight->told(event, name, world_->level()) : event)
+        if (std::optional<Event> told = area ? area->told(event, name, world_->level()) : event)
             events.push_back(std::move(*told));
     }
     return events;
@@ -108,55 +103,55 @@ const Ground& Broadcast::ground() {
     return *ground_;
 }
 
-SharedBytes Broadcast::update_for(const std::string& name, WireFormat format,
-                                  const std::optional<Sight>& sight) {
+SharedBytes Broadcast::update_for(const std::string& name, Encoding encoding,
+                                  const std::optional<InterestArea>& area) {
     if (!update_) return nullptr;
     const auto encode = [&](std::vector<Event> events) {
         // The events are set aside, since a crowd's are many and each client gets few.
         update_->events.swap(events);
-        SharedBytes bytes = share(*update_, format);
+        SharedBytes bytes = share(*update_, encoding);
         update_->events.swap(events);
         return bytes;
     };
-    if (sight) {
-        std::vector<Event> events = events_for(name, sight);
+    if (area) {
+        std::vector<Event> events = events_for(name, area);
         if (!events.empty()) return encode(std::move(events));
-        if (!has_state_news_) return nullptr;
-        SharedBytes& shared = eventless_update_[format.index()];
+        if (!has_state_changes_) return nullptr;
+        SharedBytes& shared = eventless_update_[static_cast<std::size_t>(encoding)];
         if (!shared) shared = encode({});
         return shared;
     }
     const auto is_theirs_alone = [&](const Event& event) {
         return is_private(event) && event.player == name;
     };
-    if (std::ranges::any_of(update_->events, is_theirs_alone)) return encode(events_for(name, sight));
-    SharedBytes& shared = public_update_[format.index()];
-    if (!shared) shared = encode(events_for(name, sight));
+    if (std::ranges::any_of(update_->events, is_theirs_alone)) return encode(events_for(name, area));
+    SharedBytes& shared = public_update_[static_cast<std::size_t>(encoding)];
+    if (!shared) shared = encode(events_for(name, area));
     return shared;
 }
 
-SharedBytes Broadcast::attribute_update_for(const std::string& name, WireFormat format) {
-    if (format.v1 || attribute_news_.empty()) return nullptr;
+SharedBytes Broadcast::attribute_update_for(const std::string& name, Encoding encoding) {
+    if (attribute_delta_.empty()) return nullptr;
     const auto encode = [&] {
-        AttributeUpdate update{status_.tick, attribute_news_.changes_for(name)};
-        return update.changes.empty() ? nullptr : share(std::move(update), format);
+        AttributeUpdate update{status_.tick, attribute_delta_.changes_for(name)};
+        return update.changes.empty() ? nullptr : share(std::move(update), encoding);
     };
-    if (!attribute_news_.is_public_for(name)) return encode();
-    SharedBytes& shared = public_attribute_update_[format.index()];
+    if (!attribute_delta_.is_public_for(name)) return encode();
+    SharedBytes& shared = public_attribute_update_[static_cast<std::size_t>(encoding)];
     if (!shared) shared = encode();
     return shared;
 }
 
-SharedBytes Broadcast::final_message_for(const std::string& name, WireFormat format) {
+SharedBytes Broadcast::final_message_for(const std::string& name, Encoding encoding) {
     if (final_->view.attributes.size() != 0) {
         Final seen = *final_;
         seen.view.attributes = {};
         for (const AttributeChange& change : visible_attributes(AttributeState(final_->view), name))
             seen.view.attributes.apply(change);
-        return share(std::move(seen), format);
+        return share(std::move(seen), encoding);
     }
-    SharedBytes& shared = final_message_[format.index()];
-    if (!shared) shared = share(*final_, format);
+    SharedBytes& shared = final_message_[static_cast<std::size_t>(encoding)];
+    if (!shared) shared = share(*final_, encoding);
     return shared;
 }
 

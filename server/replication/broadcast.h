@@ -34,29 +34,27 @@ public:
     const View& previous_status() const { return previous_status_; }
     const AttributeState& attributes() const { return attributes_; }
     const AttributeState& previous_attributes() const { return previous_attributes_; }
-    /// A player's sight is about their character, whatever `focus` they claim.
+    /// A player's area of interest is about their character, whatever `focus` they claim.
     Interest interest_of(const std::string& name, std::optional<Pixel> focus) const;
     /// Those of the last publish() that this client is told.
-    std::vector<Event> events_for(const std::string& name, const std::optional<Sight>& sight) const;
+    std::vector<Event> events_for(const std::string& name, const std::optional<InterestArea>& area) const;
     const World& world() const { return *world_; }
     GroupHistory& history() { return history_; }
-    /// Whether a client of protocol 1 can no longer follow this match.
-    bool needs_protocol_2() const { return needs_protocol_2_; }
     bool has_concluded() const { return final_.has_value(); }
 
     const Ground& ground();
-    /// Both are null if there is no news.
-    SharedBytes update_for(const std::string& name, WireFormat format,
-                           const std::optional<Sight>& sight = {});
-    SharedBytes attribute_update_for(const std::string& name, WireFormat format);
+    /// Both are null if nothing has changed.
+    SharedBytes update_for(const std::string& name, Encoding encoding,
+                           const std::optional<InterestArea>& area = {});
+    SharedBytes attribute_update_for(const std::string& name, Encoding encoding);
     /// Once it has concluded.
-    SharedBytes final_message_for(const std::string& name, WireFormat format);
+    SharedBytes final_message_for(const std::string& name, Encoding encoding);
 
     /// The edits after the first `held`, or none if they are too many or too long for a snapshot.
     std::vector<Edit> edits_after(std::uint32_t held) const;
 
 private:
-    using Encoded = std::array<SharedBytes, WireFormat::count>;
+    using Encoded = std::array<SharedBytes, encoding_count>;
 
     LevelId level_id_ = 0;
     SharedBytes level_offer_;
@@ -66,12 +64,11 @@ private:
     std::unordered_map<std::string, Slot> slots_;
     std::array<Pixel, max_characters> places_{};
     const World* world_ = nullptr;
-    bool needs_protocol_2_;
     View status_;
     View previous_status_;
     AttributeState attributes_;
     AttributeState previous_attributes_;
-    AttributeNews attribute_news_;
+    AttributeDelta attribute_delta_;
 
     std::vector<Edit> edits_;
     std::vector<Event> events_;
@@ -79,9 +76,9 @@ private:
     Tick next_checksum_ = 0;
 
     std::optional<Update> update_;
-    /// Whether it has anything besides events.
-    bool has_state_news_ = false;
-    /// With every event that is not private, and with none.
+    /// Whether update_ has anything besides events.
+    bool has_state_changes_ = false;
+    /// update_ as it is encoded with every event that is not private, and with no events.
     Encoded public_update_;
     Encoded eventless_update_;
     Encoded public_attribute_update_;

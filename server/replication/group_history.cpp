@@ -10,7 +10,7 @@ constexpr std::size_t block_encoding_budget = 5'000;
 constexpr Tick thrifty_age_step = 8;
 /// Past this many, a client that none of them suits is sent the one without baselines, which suits all.
 constexpr std::size_t block_encoding_limit = 8'000;
-constexpr std::size_t enough_for_a_line = 2;
+constexpr std::size_t entity_baselines = 2;
 
 GroupHistory::Version& version_at(GroupHistory::Track& track, Tick tick) {
     return *std::prev(std::ranges::upper_bound(track.versions, tick, {}, &Sample::tick));
@@ -41,31 +41,35 @@ void GroupHistory::record(const View& view, const World* world) {
     }
 }
 
-BaselineAges GroupHistory::choose_baselines(WireFormat format, const Track& track,
-                                            const Holding& holding) const {
-    const HeldTicks& held = holding.held;
-    const Tick known_since = std::max(track.known_since(), holding.in_sight_since);
-    const BaselineAges few = held.baselines(tick_, known_since, enough_for_a_line);
+// Entities are cheap to encode, so each client gets its own newest two baselines. Debris is not, so a client
+// takes an encoding that was made for another if it holds those baselines too. The more blocks a tick has
+// encoded, the less particular it is: first it takes any encoding that it can decode, and at last one with no
+// baselines.
+BaselineAges GroupHistory::choose_baselines(Encoding encoding, const Track& track,
+                                            const GroupBaselines& client) const {
+    const AckedTicks& acked = client.acked;
+    const Tick known_since = std::max(track.known_since(), client.relevant_since);
+    const BaselineAges few = acked.baselines(tick_, known_since, entity_baselines);
     if (!is_debris(track.key.kind) || few[0] == 0) return few;
     const bool thrifty = blocks_encoded_ > block_encoding_budget;
     const auto is_held = [&](Tick age) {
-        return age == 0 || (held.has(tick_ - age) && tick_ - age >= known_since);
+        return age == 0 || (acked.has(tick_ - age) && tick_ - age >= known_since);
     };
     const Encoded* best = nullptr;
     for (const Encoded& other : track.encodings) {
         // Older baselines matter far less than the newest does.
         const bool will_do = thrifty || (other.ages[0] == few[0] && other.ages[2] != 0);
         const bool is_smaller = best == nullptr || other.bytes.size() < best->bytes.size();
-        if (will_do && is_smaller && other.format == format && std::ranges::all_of(other.ages, is_held)) {
+        if (will_do && is_smaller && other.encoding == encoding && std::ranges::all_of(other.ages, is_held)) {
             best = &other;
         }
     }
     if (best != nullptr) return best->ages;
     if (blocks_encoded_ > block_encoding_limit) return {};
-    if (!thrifty) return held.baselines(tick_, known_since);
+    if (!thrifty) return acked.baselines(tick_, known_since);
     // Fewer and older baselines are likely to serve the next clients too.
     const Tick age = (few[0] + thrifty_age_step - 1) / thrifty_age_step * thrifty_age_step;
-    return held.up_to(tick_ - std::min(tick_, age)).baselines(tick_, known_since, enough_for_a_line);
+    return acked.up_to(tick_ - std::min(tick_, age)).baselines(tick_, known_since, entity_baselines);
 }
 
 void GroupHistory::gather_rows(Track& track, Tick age, Members seen, Rows& rows) const {
@@ -76,7 +80,7 @@ void GroupHistory::gather_rows(Track& track, Tick age, Members seen, Rows& rows)
         return;
     }
     if (!version.unseen_rows)
-        version.unseen_rows = codec_.rows_of(track.key.kind, seen_part(track.key, *version.bodies, 0));
+        version.unseen_rows = codec_.rows_of(track.key.kind, unseen_part(*version.bodies));
     const auto first = static_cast<std::uint32_t>(first_member(track.key));
     rows.width = version.rows->width;
     for (std::size_t place = 0; place < version.rows->numbers.size(); ++place) {
@@ -88,7 +92,7 @@ void GroupHistory::gather_rows(Track& track, Tick age, Members seen, Rows& rows)
     }
 }
 
-Bytes GroupHistory::pack_rows(Track& track, BaselineAges ages, const Seen& seen) {
+Bytes GroupHistory::encode_entities(Encoding encoding, Track& track, BaselineAges ages, const Seen& seen) {
     for (Rows* rows : {&rows_now_, &rows_before_.last, &rows_before_.earlier}) {
         rows->numbers.clear();
         rows->values.clear();
@@ -100,48 +104,42 @@ Bytes GroupHistory::pack_rows(Track& track, BaselineAges ages, const Seen& seen)
         rows_before_.gap = ages[1] - ages[0];
         rows_before_.age = ages[0];
     }
-    return codec_.pack(track.key, rows_now_, rows_before_);
+    return codec_.encode_entities(encoding, track.key, rows_now_, rows_before_);
 }
 
-Bytes GroupHistory::encode_views(WireFormat format, Track& track, BaselineAges ages, const Seen& seen) {
-    const auto sample_of = [&](Tick age, std::size_t n) {
-        Sample sample{tick_ - age, version_at(track, tick_ - age).bodies};
-        if (n < seen.size() && seen[n] != all_members)
-            sample.bodies = std::make_shared<const View>(seen_part(track.key, *sample.bodies, seen[n]));
-        return sample;
+Bytes GroupHistory::encode_burst(Encoding encoding, Track& track, BaselineAges ages) {
+    const auto sample_of = [&](Tick age) {
+        return Sample{tick_ - age, version_at(track, tick_ - age).bodies};
     };
     std::vector<Sample> baselines;
     for (const Tick age : ages) {
-        if (age != 0) baselines.push_back(sample_of(age, baselines.size() + 1));
+        if (age != 0) baselines.push_back(sample_of(age));
     }
-    const Sample now = sample_of(0, 0);
+    const Sample now = sample_of(0);
     for (const BurstView& burst : now.bodies->bursts) blocks_encoded_ += burst.blocks.size();
-    return (format.v1 ? v1_codec_ : codec_).encode(format.encoding, track.key, now, baselines);
+    return codec_.encode_burst(encoding, track.key, now, baselines);
 }
 
-ByteView GroupHistory::encoded(WireFormat format, Track& track, BaselineAges ages, const Seen& seen) {
+ByteView GroupHistory::encoded(Encoding encoding, Track& track, BaselineAges ages, const Seen& seen) {
     for (const Encoded& made : track.encodings) {
-        if (made.format == format && made.ages == ages && made.seen == seen) return made.bytes;
+        if (made.encoding == encoding && made.ages == ages && made.seen == seen) return made.bytes;
     }
-    // With a view size nearly every client needs its own encoding, so the usual format has a shorter way.
-    const bool has_rows = format == WireFormat{Encoding::packed} && !is_debris(track.key.kind);
-    track.encodings.push_back(
-        {format, ages, seen,
-         has_rows ? pack_rows(track, ages, seen) : encode_views(format, track, ages, seen)});
+    track.encodings.push_back({encoding, ages, seen,
+                               is_debris(track.key.kind) ? encode_burst(encoding, track, ages)
+                                                         : encode_entities(encoding, track, ages, seen)});
     ++encodings_made_;
     return track.encodings.back().bytes;
 }
 
-GroupRecord GroupHistory::encode(WireFormat format, Track& track, const Holding& holding) {
+GroupRecord GroupHistory::encode(Encoding encoding, Track& track, const GroupBaselines& client) {
     const BaselineAges ages =
-        format.encoding == Encoding::packed ? choose_baselines(format, track, holding) : BaselineAges();
-    const Seen seen{holding.seen_at(tick_), holding.seen_at(tick_ - ages[0]),
-                    holding.seen_at(tick_ - ages[1])};
-    return {track.key, ages, encoded(format, track, ages, seen)};
+        encoding == Encoding::packed ? choose_baselines(encoding, track, client) : BaselineAges();
+    const Seen seen{client.seen_at(tick_), client.seen_at(tick_ - ages[0]), client.seen_at(tick_ - ages[1])};
+    return {track.key, ages, encoded(encoding, track, ages, seen)};
 }
 
-GroupRecord GroupHistory::encode_gone(WireFormat format, GroupKey key) {
-    return {key, {}, encoded(format, gone_, {}, {all_members, all_members, all_members})};
+GroupRecord GroupHistory::encode_gone(Encoding encoding, GroupKey key) {
+    return {key, {}, encoded(encoding, gone_, {}, {all_members, all_members, all_members})};
 }
 
 }  // namespace rubble

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "server/replication/holding.h"
+#include "server/replication/group_baselines.h"
 
 namespace rubble {
 
@@ -14,7 +14,7 @@ public:
     /// The members in sight: now, and in each of the two baselines that entities are coded against.
     using Seen = std::array<Members, 3>;
     struct Encoded {
-        WireFormat format;
+        Encoding encoding;
         BaselineAges ages{};
         Seen seen{};
         Bytes bytes;
@@ -37,9 +37,9 @@ public:
         Tick known_since() const { return versions.front().tick; }
     };
 
-    explicit GroupHistory(const MatchSetup& setup) : codec_(setup), v1_codec_(setup, Layout::v1()) {}
+    explicit GroupHistory(const MatchSetup& setup) : codec_(setup) {}
 
-    /// With the world, it also notes where each member is, for a Sight.
+    /// With the world, it also notes where each member is, for an InterestArea.
     void record(const View& view, const World* world = nullptr);
 
     Tick tick() const { return tick_; }
@@ -47,28 +47,26 @@ public:
     std::span<Track> tracks() { return tracks_; }
 
     /// Against baselines that the client holds. The bytes last until the next record().
-    GroupRecord encode(WireFormat format, Track& track, const Holding& holding);
-    GroupRecord encode_gone(WireFormat format, GroupKey key);
-    /// Whether a client of this format can be sent such a group.
-    bool can_encode(WireFormat format, GroupKind kind) const { return !format.v1 || v1_codec_.knows(kind); }
+    GroupRecord encode(Encoding encoding, Track& track, const GroupBaselines& client);
+    GroupRecord encode_gone(Encoding encoding, GroupKey key);
 
     /// How many times the codec has run.
     std::uint64_t encodings_made() const { return encodings_made_; }
 
 private:
-    BaselineAges choose_baselines(WireFormat format, const Track& track, const Holding& holding) const;
+    BaselineAges choose_baselines(Encoding encoding, const Track& track, const GroupBaselines& client) const;
     void gather_rows(Track& track, Tick age, Members seen, Rows& rows) const;
-    Bytes pack_rows(Track& track, BaselineAges ages, const Seen& seen);
-    Bytes encode_views(WireFormat format, Track& track, BaselineAges ages, const Seen& seen);
-    ByteView encoded(WireFormat format, Track& track, BaselineAges ages, const Seen& seen);
+    Bytes encode_entities(Encoding encoding, Track& track, BaselineAges ages, const Seen& seen);
+    Bytes encode_burst(Encoding encoding, Track& track, BaselineAges ages);
+    ByteView encoded(Encoding encoding, Track& track, BaselineAges ages, const Seen& seen);
 
     GroupCodec codec_;
-    GroupCodec v1_codec_;
+
     Tick tick_ = 0;
     std::vector<Track> tracks_;
     /// Being gone is encoded alike for every group.
     Track gone_{.versions = {Version{{0, std::make_shared<const View>()}}}};
-    /// Only kept for their memory.
+    /// Scratch space, kept so that encoding does not allocate.
     Rows rows_now_;
     RowBaselines rows_before_;
     std::uint64_t encodings_made_ = 0;

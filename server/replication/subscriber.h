@@ -13,7 +13,7 @@ namespace rubble {
 class Subscriber {
 public:
     Subscriber(Encoding encoding, LevelId held_level)
-        : format_{encoding}, feed_(format_), level_(held_level) {}
+        : encoding_(encoding), feed_(encoding_), level_(held_level) {}
 
     /// Call for the first match and for each that follows.
     void begin_match(const NetworkSettings& settings, Instant now);
@@ -38,23 +38,23 @@ private:
     enum class Phase : std::uint8_t { waiting, started, watching, concluded };
 
     /// A client whose link cannot carry the updates is sent none for a while, and then the state instead.
-    struct Arrears {
-        /// What it was last told.
+    struct Backlog {
+        /// The status and the attributes that the client was last sent.
         View status;
         AttributeState attributes;
         Instant since;
-        /// When its link had carried all that it was sent.
+        /// When its link had carried everything that was queued.
         std::optional<Instant> drained_at;
-        /// Those that it must not miss.
+        /// The events since then that are more than effects.
         std::vector<Event> events;
     };
 
     void start(Broadcast& broadcast, const std::string& name, Connection& connection);
-    void send_news(Broadcast& broadcast, const std::string& name, Connection& connection, Instant now);
+    void send_updates(Broadcast& broadcast, const std::string& name, Connection& connection, Instant now);
     void catch_up(Broadcast& broadcast, const std::string& name, Connection& connection);
     void answer_requests(Broadcast& broadcast, Connection& connection, Instant now);
 
-    WireFormat format_;
+    Encoding encoding_;
     SnapshotFeed feed_;
     Phase phase_ = Phase::waiting;
     /// The level that it holds or, while `downloading_`, is being sent.
@@ -65,7 +65,7 @@ private:
     std::optional<Pixel> focus_;
     /// As of the last publish().
     Interest interest_;
-    std::optional<Arrears> arrears_;
+    std::optional<Backlog> backlog_;
     /// The size of the state that it was last sent, which its link is given time to carry.
     std::size_t state_bytes_ = 0;
 

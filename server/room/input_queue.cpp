@@ -1,7 +1,5 @@
 #include "server/room/input_queue.h"
 
-#include "common/protocol/presses.h"
-
 namespace rubble {
 namespace {
 

@@ -8,6 +8,7 @@
 #include "common/core/text.h"
 #include "common/protocol/event_codec.h"
 #include "common/protocol/setup_codec.h"
+#include "common/world/fields/input_fields.h"
 #include "common/world/setting_fields.h"
 
 namespace rubble {
@@ -47,13 +48,14 @@ struct CommandLister {
     }
     void operator()(const Leave& leave) { out.add("do", "leave").add("player", leave.player); }
     void operator()(const SetInput& set) {
-        const Input& input = set.input;
-        out.add("do", "input").add("player", set.player).add("move", input.move).add("jump", input.jump);
-        out.add("fire", input.fire).add("carve", input.carve).add("aim", degrees_of(input.aim));
-        out.add("weapon", input.weapon)
-            .add_point("target_", input.target)
-            .add("climb", input.climb)
-            .add("lag", input.lag);
+        out.add("do", "input").add("player", set.player);
+        for (const ViewField<Input>& field : input_fields) {
+            const std::string name(field.name);
+            const std::int32_t steps = field.get(set.input);
+            field.unit == Unit::flag  ? out.add(name, steps != 0)
+            : field.unit == Unit::aim ? out.add(name, degrees_of(static_cast<Aim>(steps)))
+                                      : out.add(name, steps);
+        }
     }
     void operator()(const Carve& carve) {
         out.add("do", "carve").add_point("", carve.centre).add("radius", carve.radius_px);

@@ -36,10 +36,18 @@ StatePath path_of(const Expectation& expectation) try {
 }
 
 std::string shown_value(const nlohmann::ordered_json& value) {
-    if (value.is_number()) return fmt::format("{}", value.get<double>());
+    if (value.is_number_float()) return fmt::format("{}", value.get<double>());
     const std::string text = value.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
     return printable(cut_to(text, max_shown_value_bytes)) +
            (text.size() > max_shown_value_bytes ? "..." : "");
+}
+
+bool is_close(const nlohmann::ordered_json& actual, const nlohmann::ordered_json& expected,
+              double tolerance) {
+    if (!actual.is_number() || !expected.is_number()) return actual == expected;
+    // A double would take neighbouring 64-bit integers for equal.
+    const auto exactly = [](const nlohmann::ordered_json& number) { return number.get<long double>(); };
+    return std::abs(exactly(actual) - exactly(expected)) <= tolerance;
 }
 
 /// Nothing if it is met.
@@ -49,11 +57,7 @@ std::optional<std::string> failure_of(const Expectation& expectation, const nloh
     std::string actual_text;
     try {
         const auto actual = path_of(expectation).find_in(state);
-        const bool are_numbers = expected.is_number() && actual.is_number();
-        if (are_numbers ? std::abs(actual.get<double>() - expected.get<double>()) <= expectation.tolerance
-                        : actual == expected) {
-            return std::nullopt;
-        }
+        if (is_close(actual, expected, expectation.tolerance)) return std::nullopt;
         actual_text = shown_value(actual);
     } catch (const InputError& missing) {
         actual_text = fmt::format("nothing: {}", missing.what());

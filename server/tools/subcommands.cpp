@@ -40,7 +40,7 @@ bool warn_of_damage(const RecordingFile& file, Console console) {
 void print_rules_output(const Simulation& simulation, bool as_json, Console console) {
     std::ostream& list = as_json ? console.log : console.results;
     for (const Event& event : simulation.events()) {
-        if (!is_for_host(event.type)) continue;
+        if (!kind_of(event.type).is(event_trait::host_only)) continue;
         const std::string text = printable(event.text);
         if (event.type == EventType::log) console.log << fmt::format("tick {}: {}\n", event.tick, text);
         if (event.type == EventType::report)

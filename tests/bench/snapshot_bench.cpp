@@ -19,7 +19,7 @@ StormBits storm_bits(Encoding encoding) {
 
     Simulation simulation(level.setup());
     GroupHistory history(simulation.setup());
-    SnapshotFeed feed({.encoding = encoding});
+    SnapshotFeed feed(encoding);
     std::vector<Tick> sent_at;
     MessageId acknowledged = 0;
     StormBits bits;

@@ -49,7 +49,7 @@ void fuzz_groups(ByteView rest) {
             continue;
         }
         for (const Encoding encoding : {Encoding::plain, Encoding::packed}) {
-            const Bytes again = codec.encode(encoding, key, sample, baselines);
+            const Bytes again = encode_group(codec, encoding, key, sample, baselines);
             if (codec.decode(encoding, key, tick, baselines, again) != *sample.bodies) std::abort();
         }
         if (has_bodies(*sample.bodies)) past.push_front(sample);

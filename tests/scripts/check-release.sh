@@ -5,7 +5,7 @@
 set -euo pipefail
 
 today=$(realpath "$1")
-commit=${2:-e4f47e5}
+commit=${2:-ef073a9}
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 work=$(mktemp -d)
 trap 'jobs -pr | xargs -r kill; rm -rf "$work"' EXIT
@@ -76,9 +76,5 @@ client=$!
 play_example "the release's C example with today's library, on the release's server" "$today/../lib"
 for process in "$client" "$server"; do wait "$process"; done
 expect_same_end "today's client, on the release's server" "$work/client.json" "${whole_state[@]}"
-"$today/rubble-replay" verify "$work/old.rubble"
-
-serve "$today" --set terrain.collapse=true
-"$old/rubble-client" "$address" --headless 2>"$work/client.log" && fail "the release's client joined a collapse"
-grep -q upgrade "$work/client.log" || fail "the release's client was not told to upgrade: $(cat "$work/client.log")"
-echo "ok: the release's client is told to upgrade where a match needs protocol 2"
+"$today/rubble-replay" info "$work/old.rubble" >/dev/null
+echo "ok: today's rubble-replay reads the release's recording"

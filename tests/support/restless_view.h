@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/core/random.h"
-#include "common/protocol/groups.h"
+#include "common/protocol/group_codec.h"
 #include "tests/support/scenes.h"
 
 namespace rubble {
@@ -14,6 +14,14 @@ inline MatchSetup codec_setup() {
     level.prop({100, 100, 16, 16});
     level.settings.debris.blocks_per_side = 10;
     return level.setup();
+}
+
+/// Any group, with all of its members.
+inline Bytes encode_group(const GroupCodec& codec, Encoding encoding, GroupKey key, const Sample& sample,
+                          Baselines baselines) {
+    if (is_debris(key.kind)) return codec.encode_burst(encoding, key, sample, baselines);
+    return codec.encode_entities(encoding, key, codec.rows_of(key.kind, *sample.bodies),
+                                 codec.rows_of(key.kind, sample.tick, baselines));
 }
 
 /// Views of codec_setup() that no simulation would make: bodies come and go, rest, fly, creep and leap to the

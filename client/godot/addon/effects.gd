@@ -16,9 +16,7 @@ func observe(client: RubbleCore, events: Array[Dictionary]) -> void:
 		var at: Vector2 = Vector2(event.x, event.y)
 		match event.type:
 			"beam":
-				for character: Dictionary in client.get_characters():
-					if character.name == event.player and character.alive:
-						_shown.append({"at": at, "seen_at": _time_ticks, "from": character.centre})
+				_shown.append({"at": at, "seen_at": _time_ticks, "from": Vector2(event.x2, event.y2)})
 			"explosion":
 				_shown.append({"at": at, "seen_at": _time_ticks, "radius": event.amount})
 

@@ -11,6 +11,10 @@ namespace {
 
 Variant value_of(const RubbleValue& value) {
     if (value.kind == RUBBLE_BOOLEAN) return value.number != 0;
+    // A number is a float, unless only an int can hold it.
+    constexpr std::int64_t largest_exact = std::int64_t{1} << 53;
+    if (value.integer > largest_exact || value.integer < -largest_exact)
+        return static_cast<std::uint64_t>(value.integer);
     if (value.kind == RUBBLE_NUMBER) return value.number;
     return value.text;
 }
@@ -71,8 +75,8 @@ Variant dictionary_of(const RubbleWeapon& from) {
 }
 
 Variant dictionary_of(const RubbleEvent& from) {
-    return Variant::dictionary(
-        {FIELD(type), FIELD(player), FIELD(by), FIELD(text), FIELD(tick), FIELD(x), FIELD(y), FIELD(amount)});
+    return Variant::dictionary({FIELD(type), FIELD(player), FIELD(by), FIELD(text), FIELD(tick), FIELD(x),
+                                FIELD(y), FIELD(amount), FIELD(x2), FIELD(y2)});
 }
 
 Variant dictionary_of(const RubbleValue& from) {

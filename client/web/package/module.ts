@@ -115,6 +115,7 @@ export class Module {
       case 'uint8_t': return memory.getUint8(address);
       case 'int32_t': return memory.getInt32(address, true);
       case 'uint32_t': return memory.getUint32(address, true);
+      case 'int64_t': return memory.getBigInt64(address, true);
       case 'uint64_t': return memory.getBigUint64(address, true);
       case 'float': return memory.getFloat32(address, true);
       case 'double': return memory.getFloat64(address, true);

@@ -11,9 +11,9 @@ export function sideOf({team, slot}: Character): string {
   return `side${(team !== 0 ? team - 1 : slot) % sideColors}`;
 }
 
-function valueText({kind, text, number}: Value): string {
+function valueText({kind, text, number, integer}: Value): string {
   if (kind === 'boolean') return number ? 'yes' : 'no';
-  return kind === 'text' ? text : String(Number(number.toPrecision(6)));
+  return kind === 'text' ? text : String(integer || Number(number.toPrecision(6)));
 }
 
 function showRound(match: Match, teamScores: number[], time: number): void {

@@ -49,8 +49,8 @@ export function playSound(event: MatchEvent, ear: Point): void {
   if (now < (playedAt.get(event.type) ?? -1) + sameSoundGapS) return;
   playedAt.set(event.type, now);
 
-  // A broken tile's place is not in pixels.
-  const at = event.type === 'tile_broken' ? ear : event;
+  // A broken tile's x and y are its column and row.
+  const at = event.type === 'tile_broken' ? {x: event.x2, y: event.y2} : event;
   const volume = new GainNode(audio);
   volume.gain.setValueAtTime(voice.gain / (1 + Math.hypot(at.x - ear.x, at.y - ear.y) / halfVolumePx), now)
     .exponentialRampToValueAtTime(0.001, now + voice.seconds);

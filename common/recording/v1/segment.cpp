@@ -1,6 +1,6 @@
 #include "common/recording/v1/segment.h"
 
-#include "common/protocol/v1/edits.h"
+#include "common/protocol/format_1.h"
 
 namespace rubble::v1 {
 

@@ -9,6 +9,7 @@ import importlib
 import json
 import sys
 import time
+from collections.abc import Iterator
 from typing import Any
 
 from transport import REASON_MATCH_ENDED, REASON_SHUTTING_DOWN, Closed, Connection
@@ -52,6 +53,29 @@ def name_in(enum: str, number: int) -> str | None:
     return next((name for name, value in vars(getattr(schema(enum), enum)).items() if value == number), None)
 
 
+def varints(data: list[int]) -> Iterator[int]:
+    value = shift = 0
+    for byte in data:
+        value |= (byte & 127) << shift
+        shift += 7
+        if byte < 128:
+            yield value
+            value = shift = 0
+
+
+def entities(view: Any, table: Any) -> Iterator[tuple[int, dict[str, int]]]:
+    """The number and the fields of each entity that a View has of a KindTable's kind."""
+    names = [text(field.Name()) for field in items(table, "Fields")]
+    for rows in items(view, "Entities"):
+        if rows.Kind() != table.Kind():
+            continue
+        numbers = varints(items(rows, "Rows"))
+        for number in numbers:
+            values = [next(numbers) for _ in range(next(numbers))]
+            signed = [value >> 1 ^ -(value & 1) for value in values]
+            yield number, dict.fromkeys(names, 0) | dict(zip(names, signed))
+
+
 def report(**fields: Any) -> None:
     print(json.dumps(fields), flush=True)
 
@@ -64,6 +88,7 @@ class Spectator:
         self.epoch: int | None = None
         self.edit_count = 0
         self.names: dict[int, str] = {}
+        self.tables: dict[str, Any] = {}
         self.groups: dict[tuple[int, int], tuple[int, Any]] = {}  # The newest tick and bodies of each.
         self.reported_at = 0.0
 
@@ -92,6 +117,7 @@ class Spectator:
             self.connection.send_reliable(finish(builder, ready))
         elif kind == "MatchStart":
             self.epoch, self.names, self.groups = body.Epoch(), {}, {}
+            self.tables = {text(table.Name()): table for table in items(body, "Tables")}
             self.on_update(body.Status())
         elif kind == "Update":
             self.on_update(body)
@@ -107,9 +133,10 @@ class Spectator:
                 self.groups[key] = (snapshot.Tick(), read("View", bytes(items(group, "Bodies"))))
 
     def report_bodies(self, views: list[Any], **fields: Any) -> None:
-        named = [body for view in views for body in items(view, "Characters") if body.Slot() in self.names]
+        bodies = dict(entity for view in views for entity in entities(view, self.tables["characters"]))
         report(**fields, edits=self.edit_count,
-               characters={self.names[body.Slot()]: [body.X(), body.Y()] for body in named},
+               characters={name: [bodies[slot]["x"], bodies[slot]["y"]]
+                           for slot, name in self.names.items() if slot in bodies},
                blocks=sum(burst.BlocksLength() for view in views for burst in items(view, "Bursts")))
 
     def watch(self) -> None:

@@ -11,6 +11,7 @@ from nacl.exceptions import CryptoError
 
 PING, ACK, MESSAGE, SEGMENT, PROBE, ECHO, CLOSE = range(7)
 REASON_LEFT, REASON_MATCH_ENDED, REASON_SHUTTING_DOWN, REASON_TIMED_OUT = 1, 2, 3, 4
+VERSION = 2
 TIMEOUT_S = 10
 WINDOW = 1024
 
@@ -105,11 +106,11 @@ class Connection:
                     return answer
 
     def shake_hands(self, room: bytes, hello: bytes) -> tuple[bytes, bytes, bytes]:
-        offer = struct.pack("<HH", 1, 1) + os.urandom(16)
+        offer = struct.pack("<HH", VERSION, VERSION) + os.urandom(16)
         challenge = b""
         while digest(offer, challenge[:93])[:16] != challenge[93:109]:
             challenge = self.ask(b"\1RBBL" + offer + bytes(231), 2)
-        if challenge[1:3] != b"\1\0":
+        if challenge[1:3] != struct.pack("<H", VERSION):
             raise Closed(0, b"the server speaks another version")
 
         public, secret = sodium.crypto_kx_keypair()

@@ -24,6 +24,8 @@ public:
 
     bool has_joined(const std::string& player) const { return joined_.contains(player); }
 
+    std::size_t player_count() const { return joined_.size(); }
+
     void follow(const Command& command) {
         if (const auto* set = std::get_if<SetInput>(&command)) inputs_[set->player] = set->input;
         if (const auto* join = std::get_if<Join>(&command);

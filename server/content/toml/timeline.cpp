@@ -5,6 +5,7 @@
 
 #include "common/core/text.h"
 #include "common/world/arguments.h"
+#include "common/world/fields/input_fields.h"
 #include "common/world/limits.h"
 #include "server/content/toml/command_arguments.h"
 #include "server/content/toml/held_inputs.h"
@@ -52,39 +53,35 @@ Join read_join(const Attributes& entry) {
     return join;
 }
 
-constexpr std::array<std::string_view, 11> input_keys{
-    "move", "jump", "fire", "carve", "aim", "weapon", "target_x", "target_y", "climb", "lag", "player"};
-using GivenKeys = std::bitset<input_keys.size()>;
+using GivenKeys = std::bitset<input_fields.size()>;
+
+std::int32_t read_control(const Attributes& entry, const ViewField<Input>& field, const Settings& settings) {
+    switch (field.unit) {
+        case Unit::flag: return entry.flag(field.name, false) ? 1 : 0;
+        case Unit::aim: return aim_of_degrees(entry.number(field.name, -1e6, 1e6, 0));
+        case Unit::weapon: return read_weapon(entry, settings);
+        // A target out of reach is not clamped: it carves nothing, as it does in a recording.
+        case Unit::px: return entry.whole(field.name, INT32_MIN, INT32_MAX, 0);
+        default: return entry.whole(field.name, field.range.least, field.range.most, 0);
+    }
+}
 
 SetInput read_input(const Attributes& entry, const Settings& settings) {
-    allow_entry_keys(entry, {input_keys.begin(), input_keys.end()});
-    return {read_player(entry),
-            {.move = static_cast<std::int8_t>(entry.whole("move", -1, 1, 0)),
-             .jump = entry.flag("jump", false),
-             .fire = entry.flag("fire", false),
-             .carve = entry.flag("carve", false),
-             .aim = aim_of_degrees(entry.number("aim", -1e6, 1e6, 0)),
-             .weapon = read_weapon(entry, settings),
-             .target = {entry.whole("target_x", INT32_MIN, INT32_MAX, 0),
-                        entry.whole("target_y", INT32_MIN, INT32_MAX, 0)},
-             .climb = static_cast<std::int8_t>(entry.whole("climb", -1, 1, 0)),
-             .lag = static_cast<std::uint8_t>(entry.whole("lag", 0, UINT8_MAX, 0))}};
+    std::vector<std::string_view> keys{"player"};
+    for (const ViewField<Input>& field : input_fields) keys.push_back(field.name);
+    allow_entry_keys(entry, std::move(keys));
+    SetInput set{read_player(entry)};
+    for (const ViewField<Input>& field : input_fields)
+        field.set(set.input, read_control(entry, field, settings));
+    return set;
 }
 
 /// The controls that an entry gives, and the others as they were held.
-Input changed_input(const Input& held, const Input& entry, GivenKeys given) {
-    const auto from = [&](std::string_view key) -> const Input& {
-        return given[std::ranges::find(input_keys, key) - input_keys.begin()] ? entry : held;
-    };
-    return {from("move").move,
-            from("jump").jump,
-            from("fire").fire,
-            from("carve").carve,
-            from("aim").aim,
-            from("weapon").weapon,
-            {from("target_x").target.x, from("target_y").target.y},
-            from("climb").climb,
-            from("lag").lag};
+Input changed_input(Input held, const Input& entry, GivenKeys given) {
+    for (std::size_t i = 0; i < input_fields.size(); ++i) {
+        if (given[i]) input_fields[i].set(held, input_fields[i].get(entry));
+    }
+    return held;
 }
 
 template <typename Disc>
@@ -157,6 +154,7 @@ Expectation read_expectation(Tick tick, const Attributes& entry, const toml::nod
         if (lower_case(key) != "value") continue;
         if (node->is_boolean()) expectation.value = entry.flag("value", false);
         if (node->is_number()) expectation.value = entry.number("value", -1e300, 1e300);
+        if (const auto* integer = node->as_integer()) expectation.value = published_integer(integer->get());
     }
     return expectation;
 }
@@ -198,7 +196,7 @@ void read_entry(const toml::node& table, int lines_before, const Origin& file,
     const std::size_t action = entry.choice("do", action_names);
     if (action != expect_action) {
         GivenKeys given;
-        for (std::size_t i = 0; i < input_keys.size(); ++i) given[i] = entry.has(input_keys[i]);
+        for (std::size_t i = 0; i < input_fields.size(); ++i) given[i] = entry.has(input_fields[i].name);
         commands.push_back({{tick, read_command(action_names[action], entry, table, scenario.setup.settings)},
                             given,
                             &file,
@@ -241,6 +239,11 @@ void read_timeline(const ScenarioFiles& files, Scenario& scenario) {
         if (const auto cause = futility_of(timed, scenario, held))
             add_warning(scenario.warnings, file->at_line(line), *cause);
         held.follow(timed.command);
+        if (held.player_count() > max_characters) {
+            file->at_line(line).fail(
+                "player {} cannot join at tick {}: a match holds at most {} players; let one `leave` first",
+                in_quotes(std::get<Join>(timed.command).player), timed.tick, max_characters);
+        }
         scenario.commands.push_back(std::move(timed));
     }
 }

@@ -46,10 +46,15 @@ TEST(Handshake, TodaysClientJoinsALaterServer) {
     EXPECT_EQ(pair.client->version(), 4);
 }
 
-TEST(Handshake, NamesBothRangesWhenNoVersionIsShared) {
-    WirePair pair("", 1, {.versions = {3, 4}});
-    EXPECT_EQ(pair.connect(),
-              (DisconnectReason{DisconnectCode::other_version, "it has 3 to 4, and this client 1 to 2"}));
+TEST(Handshake, NamesBothRangesToAClientThatIsTooNew) {
+    EXPECT_EQ(WirePair("").connect({.versions = {3, 4}}),
+              (DisconnectReason{DisconnectCode::other_version, "it has 2 to 2, and this client 3 to 4"}));
+}
+
+TEST(Handshake, TellsAClientThatIsTooOldToUpgrade) {
+    EXPECT_EQ(WirePair("").connect({.versions = {1, 1}}),
+              (DisconnectReason{DisconnectCode::other_version,
+                                "this client is too old for it; upgrade your client"}));
 }
 
 TEST(Handshake, APinnedClientTellsAnotherServerNothing) {

@@ -37,7 +37,7 @@ TEST(PackedCodec, DecodesToExactlyWhatThePlainOneDoesAndEveryGroupFitsADatagram)
         for_random_groups(seed, [&](const GroupCodec& codec, GroupKey key, const Sample& sample,
                                     Baselines baselines) {
             for (const Encoding encoding : {Encoding::plain, Encoding::packed}) {
-                const Bytes bytes = codec.encode(encoding, key, sample, baselines);
+                const Bytes bytes = encode_group(codec, encoding, key, sample, baselines);
                 ASSERT_TRUE(codec.decode(encoding, key, sample.tick, baselines, bytes) == *sample.bodies)
                     << "seed " << seed << ", tick " << sample.tick << ", kind " << static_cast<int>(key.kind);
                 ASSERT_LE(bytes.size() + snapshot_header_bytes + 40, 1150U);
@@ -46,13 +46,14 @@ TEST(PackedCodec, DecodesToExactlyWhatThePlainOneDoesAndEveryGroupFitsADatagram)
     }
 }
 
-TEST(PackedCodec, KeepsTheBytesOfProtocolVersionOne) {
+// With the tables of format 1, which never grow, so that a new field leaves the hash as it is.
+TEST(PackedCodec, KeepsItsReleasedBytes) {
     Hasher hasher;
     for (int seed = 0; seed < 3; ++seed) {
         for_random_groups(
             seed,
             [&](const GroupCodec& codec, GroupKey key, const Sample& sample, Baselines baselines) {
-                hasher.add(text_of(codec.encode(Encoding::packed, key, sample, baselines)));
+                hasher.add(text_of(encode_group(codec, Encoding::packed, key, sample, baselines)));
             },
             Layout::v1());
     }
@@ -64,7 +65,7 @@ TEST(PackedCodec, TurnsDamagedBytesIntoBodiesInRangeOrAnError) {
     int refused = 0;
     for_random_groups(1,
                       [&](const GroupCodec& codec, GroupKey key, const Sample& sample, Baselines baselines) {
-                          Bytes bytes = codec.encode(Encoding::packed, key, sample, baselines);
+                          Bytes bytes = encode_group(codec, Encoding::packed, key, sample, baselines);
                           bytes.push_back(0);
                           bytes[random.next() % bytes.size()] ^= 0xA5;
                           View bodies;
@@ -82,7 +83,7 @@ TEST(PlainCodec, RefusesBodiesThatBelongToAnotherGroupOrLevel) {
     const GroupCodec codec(codec_setup());
     const auto decode = [&](GroupKey key, View bodies) {
         const Sample sample{0, std::make_shared<const View>(std::move(bodies))};
-        codec.decode(Encoding::plain, key, 0, {}, codec.encode(Encoding::plain, key, sample, {}));
+        codec.decode(Encoding::plain, key, 0, {}, encode_group(codec, Encoding::plain, key, sample, {}));
     };
     EXPECT_NO_THROW(decode({GroupKind::characters, 1}, {.characters = {{.slot = 8}}}));
     EXPECT_THROW(decode({GroupKind::characters, 0}, {.characters = {{.slot = 8}}}), InputError);

@@ -37,7 +37,7 @@ TEST(Layout, EveryGroupFitsADatagramWhateverItsValues) {
             const std::vector<Sample> baselines{{1, std::make_shared<View>(before.at(key))}};
             for (const Encoding encoding : {Encoding::plain, Encoding::packed}) {
                 const Bytes bytes =
-                    codec.encode(encoding, key, {2, std::make_shared<View>(bodies)}, baselines);
+                    encode_group(codec, encoding, key, {2, std::make_shared<View>(bodies)}, baselines);
                 EXPECT_LE(snapshot_header_bytes + added_bytes({.encoding = encoding}, {key, {1}, bytes}),
                           max_unreliable_bytes)
                     << "kind " << static_cast<int>(key.kind);
@@ -46,12 +46,13 @@ TEST(Layout, EveryGroupFitsADatagramWhateverItsValues) {
     }
 }
 
-TEST(Layout, AViewReadsBackWholeInTodaysAndRestrictedInTheFirst) {
+TEST(Layout, AViewReadsBackWholeInTodaysAndRestrictedInASmallerOne) {
     Random random(2);
     View view = extreme_view(random);
     for (CharacterView& character : view.characters) character.name = std::to_string(character.slot);
-    EXPECT_TRUE(plainly_read_back(view, Layout::v1()) == Layout::v1().restrict(view));
-    EXPECT_TRUE(Layout::v1().restrict(view).pieces.empty());
+    const Layout smaller(Layout::v1().tables());
+    EXPECT_TRUE(plainly_read_back(view, smaller) == smaller.restrict(view));
+    EXPECT_TRUE(smaller.restrict(view).pieces.empty());
     view.attributes.apply({"0", "0", "ammo", Attribute{3.0, Visibility::owner}});
     EXPECT_TRUE(plainly_read_back(view, Layout::current()) == view);
 }

@@ -12,16 +12,20 @@ View status_view() {
             .edit_count = 2,
             .round = {3, true, 900, "ann", -4, {1, 2}},
             .characters = {{4, "ann"}, {1, "bob"}},
-            .values = {{"flag", true}, {"number", 2.5}, {"text", std::string("hi")}}};
+            .values = {{"flag", true},
+                       {"number", 2.5},
+                       {"text", std::string("hi")},
+                       {"wide", published_integer(INT64_MAX - 1)}}};
 }
 
 TEST(ServerMessages, ReadBackAsTheyWereWrittenInBothEncodings) {
-    const Update update{status_view(),
-                        {3},
-                        {"old"},
-                        {{EditKind::fill, {-5, 6}, 7}, {EditKind::break_tile, {1, 2}, 0, 3}},
-                        std::vector<Event>(30, {7, EventType::hit, "ann", "bob", {1, -2}, 3, "text"}),
-                        0};
+    const Update update{
+        status_view(),
+        {3},
+        {"old"},
+        {{EditKind::fill, {-5, 6}, 7}, {EditKind::break_tile, {1, 2}, 0, 3}},
+        std::vector<Event>(30, {7, EventType::hit, "ann", "bob", {1, -2}, 3, "text", Pixel{0, -4}}),
+        0};
     RestlessView views(1, 0.1);
     for (int i = 0; i < 50; ++i) views.next();
     for (const ServerMessage& message : std::vector<ServerMessage>{
@@ -30,15 +34,15 @@ TEST(ServerMessages, ReadBackAsTheyWereWrittenInBothEncodings) {
              AttributeUpdate{
                  4, {{"ann", "", "old"}, {EntityId{7}, "bob", "ammo", Attribute{3.0, Visibility::team}}}}}) {
         for (const Encoding encoding : {Encoding::plain, Encoding::packed}) {
-            EXPECT_TRUE(decode_server_message(encode_server_message(message, {encoding})) == message)
+            EXPECT_TRUE(decode_server_message(encode_server_message(message, encoding)) == message)
                 << message.index();
         }
     }
-    EXPECT_LT(encode_server_message(update, {Encoding::packed}).size() * 2,
-              encode_server_message(update, {Encoding::plain}).size());
+    EXPECT_LT(encode_server_message(update, Encoding::packed).size() * 2,
+              encode_server_message(update, Encoding::plain).size());
 }
 
-TEST(ServerMessages, LeaveOutAnUnchangedRoundOnlyForPackedClientsOfProtocol2) {
+TEST(ServerMessages, LeaveOutAnUnchangedRoundOnlyForPackedClients) {
     const View before = status_view();
     const Update update{.changes = {.tick = 9, .edit_count = 3, .round = before.round},
                         .edits = {{EditKind::carve, {-5, 6}, 7}},
@@ -47,19 +51,18 @@ TEST(ServerMessages, LeaveOutAnUnchangedRoundOnlyForPackedClientsOfProtocol2) {
     View after = before;
     after.tick = 9;
     after.edit_count = 3;
-    for (const WireFormat format : {WireFormat{Encoding::packed}, WireFormat{Encoding::packed, true},
-                                    WireFormat{Encoding::plain}, WireFormat{Encoding::plain, true}}) {
-        const auto read = std::get<Update>(decode_server_message(encode_server_message(update, format)));
-        EXPECT_EQ(read.is_short, format == WireFormat{Encoding::packed}) << format.index();
-        EXPECT_TRUE(read.edits == update.edits && read.events == update.events) << format.index();
+    for (const Encoding encoding : {Encoding::packed, Encoding::plain}) {
+        const auto read = std::get<Update>(decode_server_message(encode_server_message(update, encoding)));
+        EXPECT_EQ(read.is_short, encoding == Encoding::packed);
+        EXPECT_TRUE(read.edits == update.edits && read.events == update.events);
         View status = before;
         apply_status(read, status);
-        EXPECT_TRUE(status == after) << format.index();
+        EXPECT_TRUE(status == after);
     }
     Update whole = update;
     whole.is_short = false;
-    EXPECT_LT(encode_server_message(update, {Encoding::packed}).size(),
-              encode_server_message(whole, {Encoding::packed}).size());
+    EXPECT_LT(encode_server_message(update, Encoding::packed).size(),
+              encode_server_message(whole, Encoding::packed).size());
 }
 
 TEST(StatusUpdate, HoldsOnlyWhatChangedAndBringsAStatusUpToDate) {

@@ -94,19 +94,6 @@ TEST(SetupCodec, AssetsComeBackExactlyAndAreChecked) {
     EXPECT_THROW(decode_assets(compress(Bytes(3))), InputError);
 }
 
-TEST(SetupCodec, OnlyWhatChangesPredictionNeedsTheSecondProtocol) {
-    const auto needs_it_with = [](auto change) {
-        Level level = sample_level();
-        change(level);
-        return needs_protocol_2(level);
-    };
-    EXPECT_FALSE(needs_it_with([](Level& l) { l.materials = {{"wood", 30}}; }));
-    EXPECT_TRUE(needs_it_with([](Level& l) { l.materials = {{"stone", 0, 2}}; }));
-    EXPECT_TRUE(needs_it_with([](Level& l) { l.platforms = l.solid; }));
-    EXPECT_TRUE(needs_it_with([](Level& l) { l.zones[0].climb = true; }));
-    EXPECT_TRUE(needs_it_with([](Level& l) { l.kinds.emplace_back(); }));
-}
-
 TEST(SetupCodec, ALevelComesBackExactly) {
     EXPECT_EQ(decode_level(encode_level(furnished_level())), furnished_level());
     EXPECT_EQ(decode_level(encode_level(sample_level())), sample_level());

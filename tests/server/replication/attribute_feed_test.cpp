@@ -46,14 +46,14 @@ void stir_attributes(View& view, Random& random) {
     view.attributes.apply(change);
 }
 
-TEST(AttributeNews, KeepsEachClientAtJustWhatItMaySeeThroughChangesOfValueAudienceOwnerAndTeam) {
+TEST(AttributeDelta, KeepsEachClientAtJustWhatItMaySeeThroughChangesOfValueAudienceOwnerAndTeam) {
     Random random(1);
     View view;
     std::map<std::string, AttributeTable> held;
     for (int turn = 0; turn < 600; ++turn) {
         const AttributeState before(view);
         for (int i = random.integer(1, 3); i > 0; --i) stir_attributes(view, random);
-        const AttributeNews news(before, AttributeState(view));
+        const AttributeDelta news(before, AttributeState(view));
         for (const std::string& name : reader_names) {
             const std::vector<AttributeChange> changes = news.changes_for(name);
             for (const AttributeChange& change : changes) held[name].apply(change);
@@ -64,7 +64,7 @@ TEST(AttributeNews, KeepsEachClientAtJustWhatItMaySeeThroughChangesOfValueAudien
     }
 }
 
-TEST(AttributeNews, HoldsOnlyWhatChangedAmong128PlayersWith32Each) {
+TEST(AttributeDelta, HoldsOnlyWhatChangedAmong128PlayersWith32Each) {
     View view;
     for (int player = 0; player < 128; ++player) {
         const std::string name = std::to_string(player);
@@ -75,7 +75,7 @@ TEST(AttributeNews, HoldsOnlyWhatChangedAmong128PlayersWith32Each) {
     const AttributeState before(view);
     EXPECT_EQ(visible_attributes(before, "5").size(), 32U);
     view.attributes.apply({"5", "5", "9", Attribute{2.0, Visibility::owner}});
-    const AttributeNews news(before, AttributeState(view));
+    const AttributeDelta news(before, AttributeState(view));
     EXPECT_EQ(news.changes_for("5").size(), 1U);
     EXPECT_THAT(news.changes_for("6"), testing::IsEmpty());
 }

@@ -48,7 +48,7 @@ public:
         say(whole_ground(world));
     }
 
-    void say(const ServerMessage& message) { say(encode_server_message(message, {encoding_})); }
+    void say(const ServerMessage& message) { say(encode_server_message(message, encoding_)); }
     void say(Bytes bytes) { connection_->send_reliable(Channel::urgent, std::move(bytes)); }
 
     void announce(std::vector<Edit> edits, std::vector<Event> events = {}) {

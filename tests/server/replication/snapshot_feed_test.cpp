@@ -12,7 +12,7 @@ using Sent = std::pair<MessageId, Bytes>;
 
 /// A feed and the store that it fills, with messages carried by hand.
 struct FedStore {
-    explicit FedStore(Encoding encoding = Encoding::packed) : feed({encoding}) {}
+    explicit FedStore(Encoding encoding = Encoding::packed) : feed(encoding) {}
 
     std::vector<Sent> send(GroupHistory& history, std::size_t budget = 1 << 20, Pixel focus = {}) {
         std::vector<Sent> messages;

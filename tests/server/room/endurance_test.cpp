@@ -149,10 +149,6 @@ TEST(Bandwidth, EightWalkingPlayersTakeAtMost48KilobitsASecondEach) {
     EXPECT_LE((match.network.traffic_to(0).bytes - before) * 8 / 5, 48'000U);
 }
 
-TEST(Bandwidth, WalkingCostsAtMostATwentiethMoreThanInProtocol1) {
-    EXPECT_LE(walking_kilobits_per_s({}), walking_kilobits_per_s({.connect = {.versions = {1, 1}}}) * 1.05);
-}
-
 TEST(Bandwidth, ACrowdedStormIsSpreadOverBothTicksAndReachesEveryone) {
     TestLevel level = storm_level(1);
     level.settings.network.bandwidth = 10'000;

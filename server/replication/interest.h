@@ -4,11 +4,13 @@
 #include <vector>
 
 #include "common/protocol/groups.h"
-#include "common/protocol/packed_members.h"
+#include "common/protocol/packed_rows.h"
 #include "common/world/event.h"
 #include "common/world/world.h"
 
-// With a view size set, a client is sent only what is near it. What it is never sent, it cannot cheat with.
+// Interest management. With a view size set, a client is sent only the bodies and events of which some part
+// lies in an area around its view. That saves bandwidth, and what a client is never sent it cannot cheat
+// with.
 namespace rubble {
 
 inline constexpr Members all_members = ~Members{0};
@@ -38,10 +40,10 @@ struct GroupPlaces {
 };
 
 /// The part of the world that one client is told of.
-class Sight {
+class InterestArea {
 public:
     /// A camera stops at the level's edges, so the view about `centre` does too.
-    Sight(Pixel centre, const NetworkSettings& settings, Rect level_bounds);
+    InterestArea(Pixel centre, const NetworkSettings& settings, Rect level_bounds);
 
     /// What was `seen_before` stays in sight a little further out, so that nothing flickers at the edge.
     Members members_seen(const GroupPlaces& places, Members seen_before) const;
@@ -57,10 +59,10 @@ struct Interest {
     Pixel focus;
     std::optional<Slot> own_slot;
     /// Without it, everything is sent. The history must have been given the world.
-    std::optional<Sight> sight;
+    std::optional<InterestArea> area;
 };
 
-/// A group without the members that are out of sight. A character keeps its team, score and deaths.
-View seen_part(GroupKey key, const View& bodies, Members seen);
+/// What is sent of a group whose members are all out of sight: only its characters' teams, scores and deaths.
+View unseen_part(const View& bodies);
 
 }  // namespace rubble

@@ -1,25 +1,15 @@
-#include "common/protocol/v1/entities.h"
+#include "common/protocol/format_1.h"
 
+#include "common/protocol/layout.h"
 #include "common/world/limits.h"
 
 namespace rubble::v1 {
 namespace {
 
-fb::Pose write_pose(Pose pose) {
-    return {pose.x, pose.y, pose.angle};
-}
+static_assert(static_cast<int>(fb::EditKind::MAX) == static_cast<int>(EditKind::restore));
 
 Pose read_pose(const fb::Pose* pose) {
     return pose == nullptr ? Pose() : Pose{pose->x(), pose->y(), pose->angle()};
-}
-
-auto write_character(flat::Builder& builder, const CharacterView& from) {
-    const MoveState& state = from.state;
-    return fb::CreateCharacterView(
-        builder, from.slot, flat::write_text(builder, from.name), from.team, from.score, from.deaths,
-        from.alive, from.health, state.centre.x, state.centre.y, static_cast<std::int16_t>(state.remainder.x),
-        static_cast<std::int16_t>(state.remainder.y), state.velocity.x, state.velocity.y, state.grounded,
-        state.frozen, state.support, state.anchor.x, state.anchor.y, from.move, from.aim, from.weapon);
 }
 
 CharacterView read_character(const fb::CharacterView& from) {
@@ -42,18 +32,8 @@ CharacterView read_character(const fb::CharacterView& from) {
             .weapon = from.weapon()};
 }
 
-fb::SeesawView write_seesaw(const SeesawView& from) {
-    return {write_pose(from.pose), from.speed, from.velocity.x, from.velocity.y};
-}
-
 SeesawView read_seesaw(const fb::SeesawView& from) {
     return {read_pose(&from.pose()), from.speed(), {from.velocity_x(), from.velocity_y()}};
-}
-
-auto write_prop(flat::Builder& builder, const PropView& from) {
-    const fb::Pose pose = write_pose(from.pose);
-    return fb::CreatePropView(builder, from.id, static_cast<std::uint8_t>(from.kind), from.definition,
-                              from.size.x, from.size.y, &pose, from.health);
 }
 
 PropView read_prop(const fb::PropView& from) {
@@ -65,24 +45,11 @@ PropView read_prop(const fb::PropView& from) {
             .health = from.health()};
 }
 
-fb::ProjectileView write_projectile(const ProjectileView& from) {
-    return {from.id, from.position.x, from.position.y, from.heading, from.weapon};
-}
-
 ProjectileView read_projectile(const fb::ProjectileView& from) {
     return {from.id(), from.weapon(), {from.x(), from.y()}, from.heading()};
 }
 
 }  // namespace
-
-EntityLists write_entities(flat::Builder& builder, const View& view) {
-    return {
-        flat::write_list(builder, view.characters,
-                         [&](const auto& character) { return write_character(builder, character); }),
-        flat::write_list(builder, view.seesaws, write_seesaw),
-        flat::write_list(builder, view.props, [&](const auto& prop) { return write_prop(builder, prop); }),
-        flat::write_list(builder, view.projectiles, write_projectile)};
-}
 
 void read_entities(const fb::View& from, View& view) {
     view.characters = flat::read_list(from.characters(), max_characters, read_character);
@@ -91,4 +58,40 @@ void read_entities(const fb::View& from, View& view) {
     view.projectiles = flat::read_list(from.projectiles(), max_projectiles, read_projectile);
 }
 
+std::vector<Edit> read_edits(const flatbuffers::Vector<const fb::Edit*>* edits) {
+    constexpr std::size_t max_edits = 1 << 20;
+    return flat::read_list(edits, max_edits, [](const fb::Edit& from) {
+        if (from.kind() > fb::EditKind::MAX) throw InputError("an edit is of an unknown kind");
+        return Edit{static_cast<EditKind>(from.kind()), {from.x(), from.y()}, from.radius(), from.layer()};
+    });
+}
+
 }  // namespace rubble::v1
+
+namespace rubble {
+
+const Layout& Layout::v1() {
+    using enum Predict;
+    using enum Unit;
+    // clang-format off
+    static const Layout layout({
+        {KindNumber::characters, "characters", 8, {
+            {"x", px, linear}, {"y", px, linear}, {"fraction_x", subpixel, restless},
+            {"fraction_y", subpixel, restless}, {"fall", subpixel_per_tick, restless}, {"aim", aim, restless},
+            {"push", subpixel_per_tick}, {"grounded", flag}, {"frozen", flag}, {"riding", entity},
+            {"anchor_x", subpixel}, {"anchor_y", subpixel}, {"move"}, {"weapon", weapon}, {"alive", flag},
+            {"health"}, {"team"}, {"score"}, {"deaths"}}},
+        {KindNumber::seesaws, "seesaws", 16, {
+            {"x", subpixel, linear}, {"y", subpixel, linear}, {"angle", angle_step, linear},
+            {"speed", angle_step_per_s, restless}, {"vx", subpixel_per_s}, {"vy", subpixel_per_s}}},
+        {KindNumber::projectiles, "projectiles", 32, {
+            {"x", subpixel, linear}, {"y", subpixel, linear}, {"heading", aim, restless}, {"weapon", weapon}}},
+        {KindNumber::props, "props", 16, {
+            {"x", subpixel, linear}, {"y", subpixel, linear}, {"angle", angle_step, linear}, {"class"},
+            {"definition"}, {"width", px}, {"height", px}, {"health"}}},
+    }, true);
+    // clang-format on
+    return layout;
+}
+
+}  // namespace rubble

@@ -5,18 +5,36 @@
 #include <utility>
 #include <vector>
 
-#include "server/replication/held_ticks.h"
-#include "server/replication/sight.h"
+#include "common/protocol/snapshot.h"
+#include "server/replication/interest.h"
 
 namespace rubble {
 
-/// What one client holds of one group.
-struct Holding {
-    HeldTicks held;
+/// The recent ticks at which a client is known to have a group.
+class AckedTicks {
+public:
+    void add(Tick tick);
+    bool has(Tick tick) const { return newest_ - tick < 64 && (bits_ >> (newest_ - tick) & 1) != 0; }
+    bool has_since(Tick tick) const { return bits_ != 0 && newest_ >= tick; }
+    /// Without the later ones.
+    AckedTicks up_to(Tick tick) const;
+
+    /// Up to `most` of them, none before `known_since`, spaced as the codec likes them.
+    BaselineAges baselines(Tick now, Tick known_since, std::size_t most = max_baselines) const;
+
+private:
+    Tick newest_ = 0;
+    /// Bit n stands for n ticks before the newest.
+    std::uint64_t bits_ = 0;
+};
+
+/// Which samples of one group a client holds, and which members each had. The next is coded against them.
+struct GroupBaselines {
+    AckedTicks acked;
     /// When it was last sent with bodies.
     std::optional<Tick> sent_at;
     /// When it last came into sight. Nothing from before can be a baseline.
-    Tick in_sight_since = 0;
+    Tick relevant_since = 0;
     /// The members in sight, and since when. Without a view size, that is all of them for ever.
     Members seen = all_members;
     Tick seen_since = 0;

@@ -13,7 +13,7 @@ struct MissProbabilities {
     Probability second_bit;
 };
 
-/// Every chance that coding a burst learns. BlockCoder says what each is indexed by.
+/// Every adaptive probability of the debris codec. BlockCoder says what each is indexed by.
 struct BlockProbabilities {
     MissProbabilities newcomer[2][3];
     Probability moved[4][3];
@@ -29,7 +29,8 @@ struct BlockProbabilities {
 
 inline constexpr std::size_t block_probability_count = sizeof(BlockProbabilities) / sizeof(Probability);
 
-/// Where each burst starts from. A burst is too short to learn much, so these matter most.
+/// The probabilities that each burst starts with. A burst is too short to adapt them much, so these matter
+/// most.
 const BlockProbabilities& block_priors();
 
 }  // namespace rubble

@@ -1,17 +1,17 @@
-#include "server/replication/held_ticks.h"
+#include "server/replication/group_baselines.h"
 
 #include <bit>
 
 namespace rubble {
 namespace {
 
-/// The least ticks from each baseline to the one before it: close at first, to pick a flight up soon after a
+/// The least ticks from each baseline to the one before it: close at first, to pick a sent up soon after a
 /// bounce, and then far apart, to pin it down.
 constexpr std::array<Tick, max_baselines> baseline_gaps{0, 2, 2, 6, 16};
 
 }  // namespace
 
-void HeldTicks::add(Tick tick) {
+void AckedTicks::add(Tick tick) {
     if (tick > newest_) {
         bits_ = tick - newest_ < 64 ? bits_ << (tick - newest_) : 0;
         newest_ = tick;
@@ -19,15 +19,15 @@ void HeldTicks::add(Tick tick) {
     if (newest_ - tick < 64) bits_ |= std::uint64_t{1} << (newest_ - tick);
 }
 
-HeldTicks HeldTicks::up_to(Tick tick) const {
+AckedTicks AckedTicks::up_to(Tick tick) const {
     if (tick >= newest_) return *this;
-    HeldTicks earlier;
+    AckedTicks earlier;
     earlier.newest_ = tick;
     earlier.bits_ = newest_ - tick < 64 ? bits_ >> (newest_ - tick) : 0;
     return earlier;
 }
 
-BaselineAges HeldTicks::baselines(Tick now, Tick known_since, std::size_t most) const {
+BaselineAges AckedTicks::baselines(Tick now, Tick known_since, std::size_t most) const {
     BaselineAges ages{};
     std::size_t chosen = 0;
     for (std::uint64_t left = bits_; left != 0 && chosen < most; left &= left - 1) {

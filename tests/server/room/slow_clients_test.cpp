@@ -3,39 +3,10 @@
 namespace rubble {
 namespace {
 
-ClientOptions speaking_protocol(std::uint16_t version) {
-    return {.connect = {.versions = {1, version}}, .name = "ann"};
-}
-
 Room ruled_room(const TestLevel& level, const std::string& rules) {
     Scenario scenario = scenario_of(level);
     scenario.setup.rules = Script{"rules.lua", rules};
     return Room(std::move(scenario));
-}
-
-TEST(ProtocolOneClient, PlaysBesideOneOfProtocolTwo) {
-    VirtualMatch match(quarry_level());
-    Client& old = match.join(speaking_protocol(1));
-    Client& current = match.join({.name = "bob"});
-    Fidget fidget(1);
-    match.run(3, [&] { old.set_input(fidget.fight(old, 200, 800)); });
-    old.set_input({});
-    match.run(2);
-    EXPECT_GT(match.simulation().view().edit_count, 0U);
-    EXPECT_TRUE(match.has_servers_ground(old));
-    EXPECT_TRUE(match.has_servers_ground(current));
-    EXPECT_EQ(place_of(old.view(), "bob"), place_of(match.simulation().view(), "bob"));
-    EXPECT_EQ(place_of(current.view(), "ann"), place_of(match.simulation().view(), "ann"));
-}
-
-TEST(ProtocolOneClient, IsToldToUpgradeWhereTheMatchNeedsMore) {
-    TestLevel level = quarry_level();
-    level.settings.terrain.collapse = true;
-    VirtualMatch match(level);
-    const DisconnectReason reason = match.join(speaking_protocol(1)).reason().value();
-    EXPECT_EQ(reason.code, DisconnectCode::other_version);
-    EXPECT_THAT(reason.text, testing::HasSubstr("upgrade"));
-    EXPECT_EQ(match.join(speaking_protocol(2)).state(), ClientState::playing);
 }
 
 TEST(LiveInputs, GiveTheRulesTheirTargetWithoutACarve) {
@@ -47,10 +18,7 @@ TEST(LiveInputs, GiveTheRulesTheirTargetWithoutACarve) {
     EXPECT_EQ(client.view().values.at("at"), PublishedValue("123,45"));
 }
 
-class UnderAFloodOfEdits : public testing::TestWithParam<std::tuple<int, std::string>> {};
-
-TEST_P(UnderAFloodOfEdits, AClientJoinsWalksAndEndsWithTheServersGround) {
-    const auto& [version, link] = GetParam();
+TEST(UnderAFloodOfEdits, AClientJoinsWalksAndEndsWithTheServersGround) {
     VirtualMatch match(ruled_room(quarry_level(), R"(
         local ticks = 0
         function rubble.on_tick()
@@ -64,7 +32,7 @@ TEST_P(UnderAFloodOfEdits, AClientJoinsWalksAndEndsWithTheServersGround) {
             end
         end)"));
     match.run(0.2);
-    Client& client = match.connect(speaking_protocol(version), link);
+    Client& client = match.connect({.name = "ann"}, "rtt=40,bandwidth=2000");
     ASSERT_TRUE(match.run_until([&] { return client.slot().has_value(); }, 2));
     const int start = place_of(client.view(), "ann").x;
     client.set_input({.move = 1});
@@ -83,14 +51,9 @@ TEST_P(UnderAFloodOfEdits, AClientJoinsWalksAndEndsWithTheServersGround) {
         },
         12));
     EXPECT_EQ(client.stats().reconnections, 0U);
-    if (version == 1) return;
     EXPECT_EQ(client.generation(), 1U);
     EXPECT_EQ(messages, 1U);
 }
-
-INSTANTIATE_TEST_SUITE_P(Links, UnderAFloodOfEdits,
-                         testing::Values(std::tuple(2, "rtt=40,bandwidth=2000"),
-                                         std::tuple(1, "rtt=40,bandwidth=2000")));
 
 }  // namespace
 }  // namespace rubble

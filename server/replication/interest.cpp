@@ -1,7 +1,8 @@
-#include "server/replication/sight.h"
+#include "server/replication/interest.h"
 
 #include <algorithm>
 
+#include "common/world/disc.h"
 #include "common/world/entity_lookup.h"
 #include "common/world/limits.h"
 #include "common/world/shape_radius.h"
@@ -10,8 +11,8 @@ namespace rubble {
 namespace {
 
 /// It covers a character's size, and the way that a shot or a predicted camera goes before news can come.
-constexpr int sight_margin_px = 256;
-constexpr int sight_hysteresis_px = 64;
+constexpr int interest_margin_px = 256;
+constexpr int interest_hysteresis_px = 64;
 
 Rect around(Pixel centre, int reach_px) {
     return Rect{centre.x, centre.y, 1, 1}.grown(reach_px);
@@ -24,6 +25,11 @@ Rect around(Pixel centre, const BodyShape& shape) {
 template <typename Entity>
 Rect bounds_of(const Entity& entity, std::size_t /*number*/, const World& /*world*/) {
     return around(place_of(entity), 0);
+}
+
+Rect bounds_of(const CharacterView& character, std::size_t /*number*/, const World& /*world*/) {
+    const MoveState& state = character.state;
+    return enclosing(around(state.centre, 0), state.rope.length == 0 ? Rect() : around(state.rope.point, 0));
 }
 
 Rect bounds_of(const SeesawView& seesaw, std::size_t number, const World& world) {
@@ -42,8 +48,12 @@ Rect bounds_of(const PieceView& view, std::size_t /*number*/, const World& world
 }
 
 Rect bounds_of(const JointView& joint, std::size_t /*number*/, const World& /*world*/) {
-    return enclosing(around(place_of(joint), 0),
-                     around({joint.b.x / subpixels_per_px, joint.b.y / subpixels_per_px}, 0));
+    Rect bounds = enclosing(around(place_of(joint), 0),
+                            around({joint.b.x / subpixels_per_px, joint.b.y / subpixels_per_px}, 0));
+    // A slack rope hangs below its ends.
+    if (joint.kind == JointKind::rope)
+        bounds.height = std::max(bounds.height, (bounds.height + joint.length_px) / 2);
+    return bounds;
 }
 
 CharacterView out_of_sight(const CharacterView& character) {
@@ -60,24 +70,41 @@ Members bit_of(const Kind<Entity>& kind, const Entity& entity) {
     return is_numbered_by_place<Entity> ? all_members : Members{1} << number_of(entity, 0) % kind.group_span;
 }
 
-/// Where it happened, in pixels, for an event that happens somewhere.
-std::optional<Rect> scene_of(const Event& event, const Level& level) {
-    using enum EventType;
-    switch (event.type) {
-        case carved:
-        case filled:
-        case explosion: return around(event.at, event.amount);
-        case tile_broken: return around({event.at.x * level.tile_width, event.at.y * level.tile_height}, 0);
-        case spawned:
-        case fired:
-        case hit:
-        case death:
-        case out_of_bounds:
-        case collapsed:
-        case joint_broken:
-        case beam: return around(event.at, 0);
-        default: return std::nullopt;
+/// A rectangle that holds all of an event that has a place.
+Rect bounds_of(const Event& event, const Level& level) {
+    switch (kind_of(event.type).extent) {
+        case EventExtent::disc: return around(event.at, furthest_reach_px(level, event.amount));
+        case EventExtent::cell:
+            return around(event.at2.value_or(Pixel()), std::max(level.tile_width, level.tile_height));
+        default:
+            const Pixel corner = event.at2.value_or(event.at);
+            return enclosing(around(corner, 0), around(event.at + (event.at - corner), 0));
     }
+}
+
+/// The event with its path cut to the part within `area`, if there is any. The rest would give away where a
+/// hidden shooter or target is.
+std::optional<Event> clipped_to(Rect area, Event event) {
+    const Pixel start = event.at2.value_or(event.at);
+    const Pixel way = event.at - start;
+    double enters = 0;
+    double leaves = 1;
+    const auto clip_axis = [&](int from, int by, int least, int most) {
+        if (by == 0) return from >= least && from <= most;
+        const double first = static_cast<double>(least - from) / by;
+        const double second = static_cast<double>(most - from) / by;
+        enters = std::max(enters, std::min(first, second));
+        leaves = std::min(leaves, std::max(first, second));
+        return enters <= leaves;
+    };
+    if (!clip_axis(start.x, way.x, area.x, area.right()) || !clip_axis(start.y, way.y, area.y, area.bottom()))
+        return std::nullopt;
+    const auto along = [&](double share) {
+        return start + Pixel{round_to_int(way.x * share), round_to_int(way.y * share)};
+    };
+    event.at = along(leaves);
+    event.at2 = along(enters);
+    return event;
 }
 
 }  // namespace
@@ -119,7 +146,7 @@ Tick GroupPlaces::changed_at(Members seen) const {
     return latest;
 }
 
-Sight::Sight(Pixel centre, const NetworkSettings& settings, Rect level_bounds) {
+InterestArea::InterestArea(Pixel centre, const NetworkSettings& settings, Rect level_bounds) {
     const auto span = [](int middle, int size, int first, int room) {
         if (size == 0) return std::pair(-4 * max_coordinate_px, 8 * max_coordinate_px);
         const int start = size >= room ? first + (room - size) / 2
@@ -128,11 +155,11 @@ Sight::Sight(Pixel centre, const NetworkSettings& settings, Rect level_bounds) {
     };
     const auto [x, width] = span(centre.x, settings.view_width, level_bounds.x, level_bounds.width);
     const auto [y, height] = span(centre.y, settings.view_height, level_bounds.y, level_bounds.height);
-    area_ = enclosing({x, y, width, height}, around(centre, 0)).grown(sight_margin_px);
+    area_ = enclosing({x, y, width, height}, around(centre, 0)).grown(interest_margin_px);
 }
 
-Members Sight::members_seen(const GroupPlaces& places, Members seen_before) const {
-    const Rect further = area_.grown(sight_hysteresis_px);
+Members InterestArea::members_seen(const GroupPlaces& places, Members seen_before) const {
+    const Rect further = area_.grown(interest_hysteresis_px);
     Members seen = 0;
     if (!overlap(places.bounds, further)) return seen;
     for (const GroupPlaces::Member& member : places.members) {
@@ -141,29 +168,24 @@ Members Sight::members_seen(const GroupPlaces& places, Members seen_before) cons
     return seen;
 }
 
-std::optional<Event> Sight::told(const Event& event, const std::string& name, const Level& level) const {
-    const std::optional<Rect> scene = scene_of(event, level);
-    if (!scene || overlap(*scene, area_)) return event;
-    // One is told that one's shot hit, but a blind shot must not give away where the target is.
+std::optional<Event> InterestArea::told(const Event& event, const std::string& name,
+                                        const Level& level) const {
+    const EventExtent extent = kind_of(event.type).extent;
+    if (extent == EventExtent::path) return clipped_to(area_, event);
+    if (extent == EventExtent::none || overlap(bounds_of(event, level), area_)) return event;
+    // A shooter is told of a hit, but a blind shot must not give away where the target is.
     const bool is_own_hit = event.type == EventType::hit && event.by == name;
     if (event.type != EventType::death && !is_own_hit) return std::nullopt;
     Event placeless = event;
     placeless.at = {-max_coordinate_px, -max_coordinate_px};
+    placeless.at2.reset();
     return placeless;
 }
 
-View seen_part(GroupKey key, const View& bodies, Members seen) {
+View unseen_part(const View& bodies) {
     View part;
-    with_kind(key.kind, [&]<typename Entity>(const Kind<Entity>& kind) {
-        (part.*kind.list).reserve((bodies.*kind.list).size());
-        for (const Entity& entity : bodies.*kind.list) {
-            if ((bit_of(kind, entity) & seen) != 0) {
-                (part.*kind.list).push_back(entity);
-            } else if constexpr (std::is_same_v<Entity, CharacterView>) {
-                part.characters.push_back(out_of_sight(entity));
-            }
-        }
-    });
+    for (const CharacterView& character : bodies.characters)
+        part.characters.push_back(out_of_sight(character));
     return part;
 }
 
