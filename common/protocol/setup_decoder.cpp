@@ -181,19 +181,21 @@ private:
     }
 
     Layer take(const stored::Layer& from) {
-        return {.name = text(from.name()),
-                .kind = static_cast<LayerKind>(from.kind()),
-                .role = static_cast<Role>(from.role()),
-                .visible = from.visible(),
-                .opacity = from.opacity(),
-                .tint = plain(from.tint()),
-                .parallax = plain(from.parallax()),
-                .repeat_x = from.repeat_x(),
-                .repeat_y = from.repeat_y(),
-                .offset = plain(from.offset()),
-                .grid = plain(from.grid()),
-                .cells = numbers(from.cells()),
-                .figures = take_each(from.figures())};
+        return {
+            .name = text(from.name()),
+            .kind = static_cast<LayerKind>(from.kind()),
+            .role = static_cast<Role>(from.role()),
+            .visible = from.visible(),
+            .opacity = from.opacity(),
+            .tint = plain(from.tint()),
+            .parallax = plain(from.parallax()),
+            .repeat_x = from.repeat_x(),
+            .repeat_y = from.repeat_y(),
+            .offset = plain(from.offset()),
+            .grid = plain(from.grid()),
+            .cells = numbers(from.cells()),
+            .figures = take_each(from.figures()),
+            .decor = from.decor() <= stored::Decor::MAX ? static_cast<Decor>(from.decor()) : Decor::plain};
     }
 
     BodyShape take(const stored::BodyShape& from) {
@@ -270,6 +272,7 @@ private:
     Property take(const stored::Property& from) {
         if (from.text() != nullptr) return {text(from.name()), text(from.text())};
         if (const auto flag = from.flag()) return {text(from.name()), *flag};
+        if (const auto integer = from.integer()) return {text(from.name()), published_integer(*integer)};
         return {text(from.name()), from.number()};
     }
 

@@ -143,7 +143,7 @@ private:
                                    static_cast<stored::Role>(layer.role), layer.visible, layer.opacity,
                                    address(flat(layer.tint)), address(flat(layer.parallax)), layer.repeat_x,
                                    layer.repeat_y, address(flat(layer.offset)), address(flat(layer.grid)),
-                                   cells, put_each(layer.figures));
+                                   cells, put_each(layer.figures), static_cast<stored::Decor>(layer.decor));
     }
 
     Offset<stored::BodyShape> put(const BodyShape& shape) {
@@ -220,6 +220,8 @@ private:
             return stored::CreateProperty(out_, name, out_.CreateString(*text));
         if (const auto* flag = std::get_if<bool>(&property.value))
             return stored::CreateProperty(out_, name, 0, *flag);
+        if (const auto* integer = std::get_if<std::int64_t>(&property.value))
+            return stored::CreateProperty(out_, name, 0, std::nullopt, 0, *integer);
         return stored::CreateProperty(out_, name, 0, std::nullopt, std::get<double>(property.value));
     }
 

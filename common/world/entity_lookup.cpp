@@ -17,6 +17,11 @@ const BodyShape* shape_of(const PropView& prop, const World& world) {
     return prop.user_kind == 0 ? nullptr : &world.level().kinds[prop.user_kind - 1].shape;
 }
 
+int radius_px_of(const PropView& prop, const World& world) {
+    const BodyShape* shape = shape_of(prop, world);
+    return shape != nullptr ? static_cast<int>(radius_of(*shape)) : std::max(prop.size.x, prop.size.y);
+}
+
 const std::string& name_of(const PropView& prop, const World& world) {
     const PropDefinition* definition = world.prop_definition(prop.definition);
     return definition == nullptr ? no_name() : definition->name;

@@ -12,6 +12,9 @@ namespace rubble {
 /// Null for a plain box of the prop's `size`.
 const BodyShape* shape_of(const PropView& prop, const World& world);
 
+/// No part of the prop is further than this from its centre.
+int radius_px_of(const PropView& prop, const World& world);
+
 /// Empty for one that the rules made. It lasts as long as the world does.
 const std::string& name_of(const PropView& prop, const World& world);
 const std::string& name_of(const JointView& joint, const World& world);

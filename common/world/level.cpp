@@ -1,5 +1,7 @@
 #include "common/world/level.h"
 
+#include <algorithm>
+
 #include "common/core/polygon.h"
 #include "common/world/limits.h"
 
@@ -27,6 +29,14 @@ bool is_usable_part(const Polygon& part) {
     }
     const float area = signed_area(part);
     return area >= 0.125F && (farthest <= 1024 || area * 10'000 >= farthest * farthest);
+}
+
+float radius_of(const BodyShape& shape) {
+    float radius = 1;
+    for (const Polygon& part : shape.parts) {
+        for (const Vec2 corner : part) radius = std::max(radius, length(corner));
+    }
+    return radius;
 }
 
 }  // namespace rubble

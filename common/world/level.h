@@ -36,6 +36,10 @@ struct TileKind {
 
 enum class Role : std::uint8_t { decoration, terrain, breakable, solid, platform };
 
+/// What a layer of the role `decoration` stands for. Ladders and water act through the zones that were made
+/// of them, and a foreground is drawn over all that moves.
+enum class Decor : std::uint8_t { plain, ladder, water, foreground };
+
 /// What a layer was in the editor. `generated` ones hold what objects add, and `info` does not list them.
 enum class LayerKind : std::uint8_t { tiles, image, objects, generated };
 
@@ -57,6 +61,7 @@ struct Layer {
     /// 0 for an empty cell, else 1 + the index of its tile kind.
     std::vector<std::uint32_t> cells;
     std::vector<Figure> figures;
+    Decor decor = Decor::plain;
 
     bool operator==(const Layer&) const = default;
     /// For a cell within `grid`.
@@ -73,6 +78,9 @@ struct BodyShape {
     std::vector<Figure> figures;
     bool operator==(const BodyShape&) const = default;
 };
+
+/// From a body's origin to its furthest corner.
+float radius_of(const BodyShape& shape);
 
 /// Whether Box2D can take a part without aborting: convex, clockwise, 3 to 8 corners that are half a pixel
 /// apart and not in line, and within 1,024 px of its body's centre unless it is large.

@@ -3,16 +3,16 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "common/core/geometry.h"
+#include "common/world/attributes.h"
 
 // A level's objects as their author described them, for the rules to read. Clients never get them.
 namespace rubble {
 
 /// A reference to an object is its id, and a colour or a file is text.
-using PropertyValue = std::variant<bool, double, std::string>;
+using PropertyValue = PublishedValue;
 
 struct Property {
     /// As it was written. The member `b` of a class property `a` is "a.b", and a list's first item "a.1".

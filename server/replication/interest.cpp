@@ -5,7 +5,6 @@
 #include "common/world/disc.h"
 #include "common/world/entity_lookup.h"
 #include "common/world/limits.h"
-#include "common/world/shape_radius.h"
 
 namespace rubble {
 namespace {
@@ -37,9 +36,7 @@ Rect bounds_of(const SeesawView& seesaw, std::size_t number, const World& world)
 }
 
 Rect bounds_of(const PropView& prop, std::size_t /*number*/, const World& world) {
-    const BodyShape* shape = shape_of(prop, world);
-    return shape != nullptr ? around(place_of(prop), *shape)
-                            : around(place_of(prop), std::max(prop.size.x, prop.size.y));
+    return around(place_of(prop), radius_px_of(prop, world));
 }
 
 Rect bounds_of(const PieceView& view, std::size_t /*number*/, const World& world) {

@@ -1,5 +1,6 @@
 #include "server/sim/hashes.h"
 
+#include "common/world/fields/input_fields.h"
 #include "common/world/fields/kinds.h"
 #include "server/sim/match_state.h"
 
@@ -7,12 +8,10 @@ namespace rubble {
 namespace {
 
 void add_state(Hasher& hasher, const Character& character) {
-    const Input& input = character.input;
     const CharacterSettings& own = character.settings;
     hash_fields<CharacterView>(hasher, character);
     hasher.add(character.name, character.respawns_at, character.last_attacker, character.last_attacked_at);
-    hasher.add(input.move, input.jump, input.fire, input.carve, input.aim, input.weapon, input.target,
-               input.climb, input.lag);
+    for (const ViewField<Input>& field : input_fields) hasher.add(field.get(character.input));
     hasher.add(own.walk_speed, own.jump_speed, own.weight, own.health, own.respawn_delay,
                character.gravity_scale);
 }

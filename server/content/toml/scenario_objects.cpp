@@ -54,6 +54,8 @@ void add_toml_property(const std::string& name, const toml::node& value, const O
             add_toml_property(fmt::format("{}.{}", name, i + 1), (*items)[i], file, properties);
     } else if (value.is_boolean()) {
         properties.push_back({name, value.as_boolean()->get()});
+    } else if (value.is_integer()) {
+        properties.push_back({name, published_integer(value.as_integer()->get())});
     } else if (value.is_number()) {
         const std::optional<double> number = parse_number(value_text(name, value, place));
         if (!number) place.fail("{} must be a finite number", printable(name));

@@ -295,7 +295,8 @@ void sync_joints(const JointContext& context) {
         joint.rigid = nullptr;
         context.events.report({.type = EventType::joint_broken,
                                .at = rounded(to_vec(joint.b) * (1.0F / subpixels_per_px)),
-                               .text = name_of(joint, context.world)});
+                               .text = name_of(joint, context.world),
+                               .at2 = rounded(to_vec(joint.a) * (1.0F / subpixels_per_px))});
     }
     std::erase_if(context.joints.list, [](const Joint& joint) { return joint.rigid == nullptr; });
 }

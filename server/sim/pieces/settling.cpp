@@ -82,10 +82,12 @@ std::vector<Cut> lift_loose_ground(const PieceContext& context, std::span<const 
         const std::string by = credit_for(*piece, cuts);
         supports.forget(piece->shape.area());
         if (piece->pixels != region.pixels) further.push_back({piece->shape.area(), 0, by});
+        const Rect area = piece->shape.area();
         context.ground.events.report({.type = EventType::collapsed,
                                       .player = by,
                                       .at = piece->origin,
-                                      .amount = static_cast<int>(piece->pixels)});
+                                      .amount = static_cast<int>(piece->pixels),
+                                      .at2 = piece->origin + Pixel{area.width, area.height}});
         admit(context, piece, {}, by);
     }
     return further;

@@ -129,6 +129,8 @@ void wound_prop(const PropContext& context, EntityId id, int hit_points, const s
                 .at = rounded(prop->pose.position()),
                 .amount = hit_points,
                 .text = name_of(*prop, context.world)};
+    const int radius_px = radius_px_of(*prop, context.world);
+    event.at2 = event.at + Pixel{radius_px, radius_px};
     context.events.report(event, id);
     if (prop->health > 0) return;
     event.type = EventType::death;

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "common/world/movement.h"
-#include "common/world/shape_radius.h"
 #include "server/sim/entities/jam.h"
 #include "server/sim/physics/physics.h"
 

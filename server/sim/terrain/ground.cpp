@@ -145,9 +145,12 @@ void hit_tile(const GroundContext& context, const TileHit& hit, const std::strin
 
 void scatter_tile(const GroundContext& context, const PieceTile& tile,
                   const std::optional<PieceMotion>& motion) {
+    const Level& level = context.ground.world.level();
+    const Vec2 centre = to_vec(tile.corner(level)) + to_vec({level.tile_width, level.tile_height}) * 0.5F;
     context.events.report({.type = EventType::tile_broken,
                            .at = tile.address.cell,
-                           .text = context.ground.world.level().layers[tile.address.layer].name});
+                           .text = level.layers[tile.address.layer].name,
+                           .at2 = rounded(motion ? motion->place_of(centre) : centre)});
     context.on_tile_broken(tile, motion);
 }
 

@@ -117,11 +117,13 @@ void scan(const FlightContext& context, Projectile& shot) {
     const Vec2 half = to_vec({near.width, near.height}) * 0.5F;
     const float range_px = length(to_vec({near.x, near.y}) + half - shot.position) + length(half);
     const Vec2 way = shot.velocity_px_per_s * (range_px / std::max(length(shot.velocity_px_per_s), 1e-6F));
+    const Pixel start = pixel_at(shot.position);
     const std::optional<RayHit> hit = advance(context, shot, way, false, shot.trigger.lag);
     context.events.report({.type = EventType::beam,
                            .player = shot.owner,
                            .at = pixel_at(shot.position),
-                           .text = context.settings.weapons[shot.weapon].name});
+                           .text = context.settings.weapons[shot.weapon].name,
+                           .at2 = start});
     if (hit) go_off(context, shot, hit);
 }
 

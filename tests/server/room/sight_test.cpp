@@ -58,6 +58,45 @@ TEST(Sight, ASpectatorSeesWhereItLooks) {
     }
 }
 
+TEST(Sight, ABeamIsSentToWhoeverSeesAnyOfItsPath) {
+    TestLevel level = long_field();
+    level.settings.weapons[0].hitscan = true;
+    VirtualMatch match(level);
+    Client& watcher = match.join({.spectate = true});
+    watcher.set_focus({2000, 200});
+    match.run(0.5);
+    match.room.submit(Shoot{{100, 50}, {900, 0}});
+    match.run(0.5);
+    const std::vector<Event> beams = events_of_type(watcher.take_events(), EventType::beam);
+    ASSERT_EQ(beams.size(), 1U);
+    EXPECT_EQ(beams[0].at2, (Pixel{1544, 50}));
+    EXPECT_EQ(beams[0].at, (Pixel{2456, 50}));
+}
+
+TEST(Sight, AFallenTilesBreakIsSentWhereItLiesAndNotAtItsOldHome) {
+    TestLevel level(400, 2000);
+    level.solid({0, 1900, 400, 100}).solid({0, 0, 400, 32}).tiles({5, 1, 1, 2});
+    level.settings.terrain.collapse = true;
+    level.settings.network.view_width = level.settings.network.view_height = 400;
+    VirtualMatch match(level);
+    match.room.submit(Join{"bob", Pixel{20, 1880}});
+    Client& above = match.join({.spectate = true});
+    Client& below = match.join({.spectate = true});
+    above.set_focus({200, 100});
+    below.set_focus({200, 1800});
+    match.room.submit(Shatter{{5, 1, 1, 1}});
+    match.run(1);
+    above.take_events();
+    match.run(3);
+    match.room.submit(Shoot{{176, 1800}, {0, 900}});
+    match.run(0.5);
+    const std::vector<Event> breaks = events_of_type(below.take_events(), EventType::tile_broken);
+    ASSERT_EQ(breaks.size(), 1U);
+    EXPECT_EQ(breaks[0].at, (Pixel{5, 2}));
+    EXPECT_NEAR(breaks[0].at2.value().y, 1884, 20);
+    EXPECT_THAT(events_of_type(above.take_events(), EventType::tile_broken), testing::IsEmpty());
+}
+
 class SightOverSeeds : public OverSeeds {};
 
 TEST_P(SightOverSeeds, ThingsComeAndGoOutsideTheViewAndAreRightWithinIt) {
