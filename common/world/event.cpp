@@ -25,7 +25,7 @@ const EventKind& kind_of(EventType type) {
         {"round_started", none, 0, "round"},
         {"round_ended", none, 0, "round", "winner"},
         {"message", none, addressed},
-        {"script_error", none},
+        {"script_error", none, addressed},
         {"collapsed", body, effect, "pixels"},
         {"joint_broken", path, 0, "", "name"},
         {"log", none, host_only},

@@ -26,7 +26,7 @@ enum class EventType : std::uint8_t {
     round_started,  ///< amount (its number)
     round_ended,    ///< amount (its number), text (the winner)
     message,        ///< text, from the rules; player if it is for one player alone
-    script_error,   ///< text, with the script's name and line
+    script_error,   ///< text, with the script's name and line; player if it is for one player alone
     collapsed,      ///< player (who freed it), at (its centre of mass), at2, amount (its pixels)
     joint_broken,   ///< at and at2 (its ends), text (its name)
     log,            ///< text, from the rules

@@ -6,6 +6,7 @@
 
 #include "common/core/polygon.h"
 #include "common/world/entity_lookup.h"
+#include "common/world/fields/input_fields.h"
 #include "common/world/fields/kinds.h"
 #include "server/sim/seesaws/seesaws.h"
 
@@ -83,15 +84,14 @@ ScriptRecord player_record(const ReadingContext& context, const Character& chara
 }
 
 ScriptRecord input_record(const ReadingContext& context, const Input& input) {
-    ScriptRecord record{{"move", input.move},
-                        {"jump", input.jump},
-                        {"fire", input.fire},
-                        {"carve", input.carve},
-                        {"aim", degrees_of(input.aim)},
-                        {"weapon", weapon_name_or_nil(context, input.weapon)},
-                        {"target_x", std::clamp(input.target.x, -max_coordinate_px, max_coordinate_px)},
-                        {"target_y", std::clamp(input.target.y, -max_coordinate_px, max_coordinate_px)}};
-    record.emplace_back("climb", input.climb);
+    const Input in_range = normalised(input);
+    ScriptRecord record;
+    record.reserve(input_fields.size());
+    for (const ViewField<Input>& field : input_fields) {
+        if ((field.uses & field_use::rules) == 0) continue;
+        record.emplace_back(
+            field.name, script_value_of_field(user_value(field.unit, field.get(in_range), context.settings)));
+    }
     return record;
 }
 
