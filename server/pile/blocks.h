@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "common/core/archive.h"
 #include "common/core/geometry.h"
 #include "server/pile/kernels/kernels.h"
 
@@ -100,6 +101,8 @@ public:
     /// It does nothing to a block that is awake.
     void wake(BlockIndex slot);
     void put_to_sleep(BlockIndex slot);
+
+    void serialize(Archive& archive);
 
 private:
     void give_mass(BlockIndex slot);

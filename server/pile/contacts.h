@@ -37,6 +37,7 @@ public:
     /// Contacts of an awake block, a, with a sleeper, b.
     std::span<const Pair> with_sleepers() const { return with_sleepers_; }
     void forget(BlockIndex slot);
+    void serialize(Archive& archive);
 
 private:
     static constexpr std::size_t colour_count = 16;

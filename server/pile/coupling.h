@@ -32,6 +32,8 @@ public:
     /// One for each body.
     std::span<const Reaction> reactions() const { return reactions_; }
 
+    void serialize(Archive& archive);
+
 private:
     struct Tracked {
         CoupledBody body;

@@ -4,6 +4,8 @@
 #include <array>
 #include <cstdint>
 
+#include "common/core/archive.h"
+
 namespace rubble::pile {
 
 struct Impulses {
@@ -42,6 +44,8 @@ public:
             add(key, impulses);
         }
     }
+
+    void serialize(Archive& archive);
 
 private:
     static constexpr std::uint32_t capacity = 8;

@@ -90,6 +90,13 @@ void Pile::shift(BlockIndex slot, Vec2 by) {
     blocks_.places[slot].y += by.y;
 }
 
+void Pile::make_solid() {
+    hash_.reset();
+    for (Block& block : blocks_.states) {
+        if (block.is_awake()) block.phase = Phase::touched;
+    }
+}
+
 void Pile::wake(const Bounds& bounds) {
     hash_.reset();
     wake_in(blocks_, bounds);

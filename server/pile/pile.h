@@ -43,6 +43,8 @@ public:
         blocks_.passes_pieces[slot] = true;
         shift(slot, {});
     }
+    /// Ends the time in which new blocks pass through each other, for a heap that is made as it lay.
+    void make_solid();
     /// Wakes the blocks near ground that has changed.
     void wake(const Bounds& bounds);
 
@@ -56,6 +58,8 @@ public:
     /// One for each of the last step's bodies.
     std::span<const Reaction> reactions() const { return coupling_.reactions(); }
     std::uint64_t hash() const;
+    /// Between steps. A pile that is loaded must be new.
+    void serialize(Archive& archive);
 
 private:
     void spread_waking();

@@ -12,8 +12,8 @@
 #include "server/sim/seesaws/seesaws.h"
 #include "server/sim/terrain/colliders.h"
 
-// Only the files at the top of this folder include this. A feature sees a context: the part of the
-// state that it reads and writes.
+// Only the files at the top of this folder and in checkpoint/ include this. A feature sees a context: the
+// part of the state that it reads and writes.
 namespace rubble {
 
 /// What lasts for one round.

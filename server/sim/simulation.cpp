@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "server/sim/checkpoint/restore.h"
 #include "server/sim/hashes.h"
 #include "server/sim/match_state.h"
 #include "server/sim/step.h"
@@ -15,16 +16,67 @@ void snapshot(const std::vector<Component>& components, std::vector<ComponentVie
     for (const Component& component : components) views.push_back(view_of(component));
 }
 
+/// It comes last, so that the rules are not told of the making of the match.
+void attach_rules(MatchState& match) {
+    if (!match.setup.rules) return;
+    match.rules = std::make_unique<Rules>(*match.setup.rules, match, match.random);
+    match.vetoes = match.rules->vetoes();
+    match.log.listener = [&match](const Event& event, EntityId prop) { match.rules->note(event, prop); };
+}
+
+template <typename Read>
+auto blaming_the_checkpoint(Read read) try {
+    return read();
+} catch (const InputError& error) {
+    throw InputError("the checkpoint cannot be used: {}", error.what());
+}
+
 }  // namespace
 
-Simulation::Simulation(MatchSetup setup) : match_(std::make_unique<MatchState>(std::move(setup))) {
+Simulation::Simulation(MatchSetup setup)
+    : match_(std::make_unique<MatchState>(std::move(setup))),
+      ground_copy_(std::make_unique<GroundCopy>(world(), match_->setup)) {
+    begin_round(*match_, 1);
+    attach_rules(*match_);
+    hashes_ = hash_match(*match_);
+}
+
+Simulation::Simulation(MatchSetup setup, ByteView checkpoint, Restore mode)
+    : match_(std::make_unique<MatchState>(std::move(setup))),
+      ground_copy_(std::make_unique<GroundCopy>(world(), match_->setup)) {
+    resume(blaming_the_checkpoint([&] { return decode_checkpoint(checkpoint, &match_->ground.world); }),
+           mode);
+}
+
+Simulation::Simulation(MatchSetup setup, const MatchSetup& then, const World& world, const View& view,
+                       ByteView earlier_checkpoint, std::span<const Join> later_joins)
+    : match_(std::make_unique<MatchState>(std::move(setup))),
+      ground_copy_(std::make_unique<GroundCopy>(match_->ground.world, match_->setup)) {
+    resume(blaming_the_checkpoint([&] {
+               // The ground goes through its codec, which checks that it fits this level.
+               flat::Builder builder;
+               const Bytes ground = flat::finish(builder, write_world(builder, world));
+               read_chunks(*flatbuffers::GetRoot<fb::WorldState>(ground.data()), match_->ground.world);
+               SavedMatch saved = save_match_as_seen(then, world, view);
+               if (!earlier_checkpoint.empty())
+                   take_what_lasts(decode_checkpoint(earlier_checkpoint, nullptr), saved);
+               for (const Join& join : later_joins) give_account(saved, join.player, join.account);
+               return saved;
+           }),
+           Restore::world);
+}
+
+void Simulation::resume(const SavedMatch& saved, Restore mode) {
     MatchState& match = *match_;
-    begin_round(match, 1);
-    if (match.setup.rules) {
-        match.rules = std::make_unique<Rules>(*match.setup.rules, match, match.random);
-        match.vetoes = match.rules->vetoes();
-        match.log.listener = [&match](const Event& event, EntityId prop) { match.rules->note(event, prop); };
-    }
+    blaming_the_checkpoint(
+        [&] { mode == Restore::exact ? restore_exactly(match, saved) : restore_world(match, saved); });
+    attach_rules(match);
+    blaming_the_checkpoint([&] {
+        if (match.rules && mode == Restore::exact)
+            return match.rules->restore_exactly(saved.rules_state, saved.rules_variables);
+        inherit_rules_state(saved.rules_state);
+    });
+    ground_copy_->update(match.ground.world);
     hashes_ = hash_match(match);
 }
 
@@ -88,6 +140,16 @@ std::span<const std::string> Simulation::script_tracebacks() const {
 std::string Simulation::account_of(std::string_view player) const {
     const Character* character = find_character(match_->characters, player);
     return character != nullptr ? character->account : "";
+}
+
+Checkpoint Simulation::checkpoint() const {
+    ground_copy_->update(world());
+    return {std::make_shared<const SavedMatch>(save_match(*match_, view())),
+            std::make_shared<const GroundCopy>(*ground_copy_)};
+}
+
+bool Simulation::can_checkpoint_exactly() const {
+    return !match_->rules || match_->rules->can_save_variables();
 }
 
 Bytes Simulation::rules_state() const {

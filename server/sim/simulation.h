@@ -12,6 +12,7 @@
 #include "common/world/tick_hashes.h"
 #include "common/world/view.h"
 #include "common/world/world.h"
+#include "server/sim/checkpoint/checkpoint.h"
 
 namespace rubble {
 
@@ -26,6 +27,13 @@ class Simulation {
 public:
     /// The level must be a checked one. Throws InputError if the rules do not compile.
     explicit Simulation(MatchSetup setup);
+    /// Goes on from what Checkpoint::encode() gave. Throws InputError, with the cause, if it cannot.
+    Simulation(MatchSetup setup, ByteView checkpoint, Restore mode);
+    /// Goes on from what clients saw of a match with the setup `then`, as Restore::world does. Bodies start
+    /// from rest. An earlier checkpoint of that match supplies rubble.state and accounts, and the joins since
+    /// then the other accounts.
+    Simulation(MatchSetup setup, const MatchSetup& then, const World& world, const View& view,
+               ByteView earlier_checkpoint = {}, std::span<const Join> later_joins = {});
     Simulation(Simulation&&) noexcept;
     Simulation& operator=(Simulation&&) noexcept;
     ~Simulation();
@@ -51,6 +59,12 @@ public:
     /// traceback:".
     std::span<const std::string> script_tracebacks() const;
 
+    /// Copies the state, and changes nothing. It costs what has changed in the ground, and not the ground's
+    /// size.
+    Checkpoint checkpoint() const;
+    /// False while a coroutine of the rules is suspended. A checkpoint then holds only the world.
+    bool can_checkpoint_exactly() const;
+
     /// `rubble.state`, encoded, to hand to the next level's match. Empty if the table is.
     Bytes rules_state() const;
     /// Before the first step. Throws InputError, and changes nothing, if the bytes are damaged.
@@ -61,7 +75,11 @@ public:
     std::int64_t blocks_lost() const;
 
 private:
+    void resume(const SavedMatch& saved, Restore mode);
+
     std::unique_ptr<MatchState> match_;
+    /// As of the last checkpoint.
+    std::unique_ptr<GroundCopy> ground_copy_;
     TickHashes hashes_;
     mutable View view_;
     mutable bool view_is_current_ = false;

@@ -129,4 +129,20 @@ const Obstacle& Bodies::obstacle(EntityId id) const {
     return is_solid ? *position : *obstacle_position(marker_shapes_, id);
 }
 
+void Bodies::serialize(Archive& archive) {
+    archive(step_);
+    for (std::vector<Body>& rows : rows_) {
+        for (Body& body : rows) {
+            archive.between(body.weight, 0, 1e12, "a body's weight");
+            archive(body.is_target, body.last_frame, body.moved_in_step, body.rest_frame,
+                    body.rests_since_step);
+            if (body.rigid != nullptr) continue;
+            archive.within(2 * max_coordinate_px, "a character's place", body.centre, body.bounds.x,
+                           body.bounds.y);
+            archive.between(body.bounds.width, 2, 1'024, "a character's width");
+            archive.between(body.bounds.height, 2, 1'024, "a character's height");
+        }
+    }
+}
+
 }  // namespace rubble

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "common/core/archive.h"
 #include "common/world/limits.h"
 #include "common/world/obstacle.h"
 #include "server/sim/entities/entity.h"
@@ -114,6 +115,9 @@ public:
             }
         }
     }
+
+    /// For a checkpoint. Loading takes a table that has all its rows already, and their shapes.
+    void serialize(Archive& archive);
 
 private:
     std::vector<Obstacle>& shapes_for(const Body& body) {

@@ -82,16 +82,6 @@ bool is_held_ground(const World& world, Pixel pixel) {
     return world.blocked().at(pixel) || world.level().platforms.at(pixel);
 }
 
-std::optional<Pixel> ground_near(const World& world, Vec2 point) {
-    for (const int dy : {0, -1, 1, -2, 2}) {
-        for (const int dx : {0, -1, 1, -2, 2}) {
-            if (is_held_ground(world, pixel_at(point) + Pixel{dx, dy}))
-                return pixel_at(point) + Pixel{dx, dy};
-        }
-    }
-    return std::nullopt;
-}
-
 /// The piece, seesaw or immovable prop at a point, other than `except`: what a player would take for ground.
 /// 0 if there is none.
 EntityId scenery_at(const Bodies& bodies, Vec2 point, EntityId except) {
@@ -125,35 +115,6 @@ int count_grips(const Joint& joint, const Bodies& bodies) {
                    : 0;
     };
     return grips(joint.body_a, joint.rigid->GetAnchorB()) + grips(joint.body_b, joint.rigid->GetAnchorA());
-}
-
-EntityId add_joint(const JointContext& context, JointDefinition definition, int index, EntityId a,
-                   EntityId b) {
-    const Body* first = context.bodies.find_rigid(a);
-    const Body* second = context.bodies.find_rigid(b);
-    if (first == nullptr || (b != 0 && second == nullptr) || a == b ||
-        context.joints.list.size() >= max_joints)
-        return 0;
-    const bool has_length = definition.kind == JointKind::rope || definition.kind == JointKind::spring;
-    if (definition.length_px <= 0) definition.length_px = length(definition.a.point - definition.b.point);
-    Joint joint;
-    joint.id = context.ids.create();
-    joint.kind = definition.kind;
-    joint.definition = index;
-    joint.length_px = has_length ? round_to_int(definition.length_px) : 0;
-    joint.body_a = first->id;
-    joint.body_b = second != nullptr ? second->id : 0;
-    if (definition.b.holder == JointHolder::ground) joint.ground_pixel = definition.b.ground_pixel;
-    joint.break_force = definition.break_force * unit_force(context.settings);
-    joint.rigid =
-        make_rigid_joint(definition, *first->rigid, second != nullptr ? *second->rigid : backdrop_of(context),
-                         unit_force(context.settings));
-    first->rigid->SetAwake(true);
-    if (second != nullptr) second->rigid->SetAwake(true);
-    read_ends(joint);
-    joint.grips = count_grips(joint, context.bodies);
-    context.joints.list.push_back(joint);
-    return joint.id;
 }
 
 bool has_its_bodies(const Joint& joint, const Bodies& bodies) {
@@ -218,6 +179,47 @@ bool holds(const JointContext& context, const Joint& joint) {
 }
 
 }  // namespace
+
+std::optional<Pixel> ground_near(const World& world, Vec2 point) {
+    for (const int dy : {0, -1, 1, -2, 2}) {
+        for (const int dx : {0, -1, 1, -2, 2}) {
+            if (is_held_ground(world, pixel_at(point) + Pixel{dx, dy}))
+                return pixel_at(point) + Pixel{dx, dy};
+        }
+    }
+    return std::nullopt;
+}
+
+EntityId add_joint(const JointContext& context, JointDefinition definition, int index, EntityId a,
+                   EntityId b) {
+    const Body* first = context.bodies.find_rigid(a);
+    const Body* second = context.bodies.find_rigid(b);
+    if (first == nullptr || (b != 0 && second == nullptr) || a == b ||
+        context.joints.list.size() >= max_joints)
+        return 0;
+    const bool has_length = definition.kind == JointKind::rope || definition.kind == JointKind::spring;
+    if (definition.length_px <= 0) definition.length_px = length(definition.a.point - definition.b.point);
+    Joint joint;
+    joint.id = context.ids.create();
+    joint.kind = definition.kind;
+    joint.definition = index;
+    joint.length_px = has_length ? round_to_int(definition.length_px) : 0;
+    joint.body_a = first->id;
+    joint.body_b = second != nullptr ? second->id : 0;
+    if (definition.b.holder == JointHolder::ground) joint.ground_pixel = definition.b.ground_pixel;
+    joint.break_force = definition.break_force * unit_force(context.settings);
+    joint.rigid =
+        make_rigid_joint(definition, *first->rigid, second != nullptr ? *second->rigid : backdrop_of(context),
+                         unit_force(context.settings));
+    first->rigid->SetAwake(true);
+    if (second != nullptr) second->rigid->SetAwake(true);
+    read_ends(joint);
+    joint.grips = count_grips(joint, context.bodies);
+    joint.origin = {std::move(definition), to_degrees(first->rigid->GetAngle()),
+                    second != nullptr ? to_degrees(second->rigid->GetAngle()) : 0};
+    context.joints.list.push_back(joint);
+    return joint.id;
+}
 
 void make_level_joints(const JointContext& context, EntityId first_prop) {
     const auto body_of = [&](const JointEnd& end) -> EntityId {

@@ -11,6 +11,14 @@
 
 namespace rubble {
 
+/// How a joint was made, so that it can be made again in a saved world.
+struct JointOrigin {
+    JointDefinition definition;
+    /// Those of its bodies then. Its limits and its axis count from them.
+    double angle_a_deg = 0;
+    double angle_b_deg = 0;
+};
+
 struct Joint : JointView {
     /// It dangles once either body has gone, since Box2D destroys it with them.
     b2Joint* rigid = nullptr;
@@ -25,6 +33,7 @@ struct Joint : JointView {
     bool overloaded = false;
     /// Where Box2D's two bodies were before this sub-step.
     std::array<BodySnapshot, 2> footings;
+    JointOrigin origin;
 };
 
 struct Joints {
@@ -50,6 +59,13 @@ void make_level_joints(const JointContext& context, EntityId first_prop);
 /// prop there, or else the backdrop. A length of 0 is the distance between the ends. Gives 0 if a body is
 /// missing, they are the same, or there are max_joints.
 EntityId make_joint(const JointContext& context, const JointDefinition& definition, EntityId a, EntityId b);
+/// The same, but the definition says what holds end `b`, and `index` is its place in the level's joints or
+/// -1.
+EntityId add_joint(const JointContext& context, JointDefinition definition, int index, EntityId a,
+                   EntityId b);
+/// A pixel of the ground or of a platform within 2 px.
+std::optional<Pixel> ground_near(const World& world, Vec2 point);
+
 /// With no event. False if there is none of that id.
 bool remove_joint(const JointContext& context, EntityId id);
 

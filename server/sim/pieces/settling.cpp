@@ -117,8 +117,10 @@ void update_piece_body(const PieceContext& context, PieceBody& piece) {
 
 bool settle_pieces(const PieceContext& context) {
     std::vector<Cut> cuts = std::exchange(context.ground.ground.cuts, {});
-    if (!context.settings.collapse) return false;
-    if (!context.pieces.supports) {
+    // A saved world may have pieces although collapse is now off.
+    if (!context.settings.collapse) {
+        std::erase_if(cuts, [](const Cut& cut) { return cut.piece == 0; });
+    } else if (!context.pieces.supports) {
         context.pieces.supports.emplace(context.world());
         return false;
     }

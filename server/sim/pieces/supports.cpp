@@ -13,6 +13,9 @@
 namespace rubble {
 namespace {
 
+/// A chunk of the islands, in a checkpoint. Most are empty, or hold all the ground that is there.
+enum class IslandChunk : std::uint8_t { empty, all_ground, spelt_out };
+
 /// The same cuts, with those that touch taken as one.
 std::vector<Cut> merged_cuts(std::span<const Cut> cuts) {
     constexpr std::size_t most_apart = 64;
@@ -46,6 +49,39 @@ Supports::Supports(const World& world)
     Mask pixels(area);
     for (const Region& region : hanging) pixels.stamp(regions_.mask_at(region.seed));
     islands_.emplace(std::move(pixels));
+}
+
+Supports::Supports(const World& world, Archive& archive)
+    : world_(world), regions_(world.breakable_regions()), holds_(world.blocked().area()) {
+    find_holds(holds_.area());
+    bool has_islands = false;
+    archive(has_islands);
+    if (!has_islands) return;
+    Mask pixels(holds_.area());
+    for (std::size_t i = 0; i < pixels.chunks().size(); ++i) {
+        IslandChunk form{};
+        archive.choice(form, IslandChunk::spelt_out, "a chunk of an island");
+        Chunk bits = world.blocked().chunks()[i];
+        if (form == IslandChunk::spelt_out) archive.raw(bits.data(), sizeof bits);
+        if (form != IslandChunk::empty) pixels.set_chunk(i, bits);
+    }
+    islands_.emplace(std::move(pixels));
+}
+
+void Supports::save(Archive& archive) const {
+    bool has_islands = islands_.has_value();
+    archive(has_islands);
+    if (!has_islands) return;
+    const std::span<const Chunk> chunks = islands_->pixels().chunks();
+    for (std::size_t i = 0; i < chunks.size(); ++i) {
+        IslandChunk form = chunks[i] == Chunk{}                        ? IslandChunk::empty
+                           : chunks[i] == world_.blocked().chunks()[i] ? IslandChunk::all_ground
+                                                                       : IslandChunk::spelt_out;
+        archive.choice(form, IslandChunk::spelt_out, "a chunk of an island");
+        if (form != IslandChunk::spelt_out) continue;
+        Chunk bits = chunks[i];
+        archive.raw(bits.data(), sizeof bits);
+    }
 }
 
 std::vector<Region> Supports::loose_after(std::span<const Cut> cuts) {

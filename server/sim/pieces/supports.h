@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "common/core/archive.h"
 #include "common/world/world.h"
 #include "server/sim/pieces/islands.h"
 #include "server/sim/terrain/ground.h"
@@ -15,6 +16,9 @@ class Supports {
 public:
     /// Whatever nothing holds now becomes an island. The world must outlive this.
     explicit Supports(const World& world);
+    /// Loads the islands that save() wrote of the same ground. All else follows from that.
+    Supports(const World& world, Archive& archive);
+    void save(Archive& archive) const;
 
     /// The regions that nothing holds after some cuts in the ground. All that stood before them was held.
     std::vector<Region> loose_after(std::span<const Cut> cuts);

@@ -11,11 +11,6 @@
 namespace rubble {
 namespace {
 
-std::vector<Polygon> local_parts(const Prop& prop, const World& world) {
-    const BodyShape* shape = shape_of(prop, world);
-    return shape != nullptr ? shape->parts : plain_box_parts(prop.size);
-}
-
 b2BodyType body_type_of(const EntityKind* kind) {
     if (kind == nullptr || kind->body == KindBody::dynamic) return b2_dynamicBody;
     return kind->body == KindBody::fixed ? b2_staticBody : b2_kinematicBody;
@@ -68,10 +63,17 @@ void steer_kinematic(const PropContext& context, const Prop& prop) {
 
 }  // namespace
 
+std::vector<Polygon> local_parts(const Prop& prop, const World& world) {
+    const BodyShape* shape = shape_of(prop, world);
+    return shape != nullptr ? shape->parts : plain_box_parts(prop.size);
+}
+
+EntityId make_level_prop(const PropContext& context, int index) {
+    return add_prop(context, context.world.level().props[index], index, {});
+}
+
 void make_level_props(const PropContext& context) {
-    const std::vector<PropDefinition>& definitions = context.world.level().props;
-    for (std::size_t i = 0; i < definitions.size(); ++i)
-        add_prop(context, definitions[i], static_cast<int>(i), {});
+    for (int i = 0; i < std::ssize(context.world.level().props); ++i) make_level_prop(context, i);
 }
 
 EntityId make_box_prop(const PropContext& context, PropClass kind, Vec2 centre, Pixel size) {

@@ -35,6 +35,10 @@ struct PropContext {
     const Vetoes& vetoes;
 };
 
+/// Its convex parts, in its own frame.
+std::vector<Polygon> local_parts(const Prop& prop, const World& world);
+
+EntityId make_level_prop(const PropContext& context, int index);
 void make_level_props(const PropContext& context);
 
 /// A plain box with sides of 2 to 1,024 px. Gives 0 if it is out of range or there are max_props already.

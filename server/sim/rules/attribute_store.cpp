@@ -145,4 +145,14 @@ const AttributeTable& AttributeStore::table() const {
     return table_;
 }
 
+std::vector<AttributeChange> AttributeStore::removed() const {
+    std::vector<AttributeChange> changes;
+    for (const auto& [target, past] : remembered_) {
+        if (!past.owner.empty()) changes.push_back({target, past.owner});
+        for (const auto& [key, visibility] : past.keys)
+            changes.push_back({target, {}, key, Attribute{false, visibility}});
+    }
+    return changes;
+}
+
 }  // namespace rubble

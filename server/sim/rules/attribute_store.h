@@ -35,6 +35,9 @@ public:
     /// 0 while there are none.
     std::uint64_t hash() const { return hash_; }
     const AttributeTable& table() const;
+    /// For a checkpoint: the owners that set_owner(), and the keys and audiences that erase(), must be given
+    /// again.
+    std::vector<AttributeChange> removed() const;
 
 private:
     /// What outlasts a value, so that a secret which is removed and set again is still a secret.

@@ -31,6 +31,8 @@ struct Seesaw {
     Pose pose() const { return Pose::of(pivot, swing.angle_deg); }
 };
 
+/// It has no body yet.
+Seesaw seesaw_at_start(EntityId id, const SeesawDefinition& definition, const Settings& settings);
 SeesawView view_of(const Seesaw& seesaw);
 
 }  // namespace rubble

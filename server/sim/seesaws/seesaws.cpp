@@ -23,12 +23,7 @@ void hinge(b2World& physics, Seesaw& seesaw) {
 
 Seesaw make_seesaw(const Settings& settings, Bodies& bodies, EntityId id, const SeesawDefinition& definition,
                    const Material& material) {
-    Seesaw seesaw{.id = id,
-                  .definition = &definition,
-                  .settings = with_overrides(settings, definition.overrides).seesaw,
-                  .path = PivotPath(definition),
-                  .pivot = definition.pivot};
-    seesaw.swing = next_swing({wrap_degrees(definition.angle_deg)}, {}, seesaw.settings);
+    Seesaw seesaw = seesaw_at_start(id, definition, settings);
     const bool rigid = definition.mode == SeesawMode::rigid;
     // It passes through the ground, because a seesaw is usually drawn overlapping its stand.
     seesaw.body = bodies.add_rigid({.id = id, .kind = BodyKind::seesaw},
@@ -122,6 +117,16 @@ void sync_seesaws(const SeesawContext& context, std::span<Seesaw> seesaws) {
         if (context.bodies.obstacle(seesaw.id).pose != seesaw.pose())
             context.bodies.place(seesaw.id, seesaw.pose(), seesaw.definition->shape.parts);
     }
+}
+
+Seesaw seesaw_at_start(EntityId id, const SeesawDefinition& definition, const Settings& settings) {
+    Seesaw seesaw{.id = id,
+                  .definition = &definition,
+                  .settings = with_overrides(settings, definition.overrides).seesaw,
+                  .path = PivotPath(definition),
+                  .pivot = definition.pivot};
+    seesaw.swing = next_swing({wrap_degrees(definition.angle_deg)}, {}, seesaw.settings);
+    return seesaw;
 }
 
 SeesawView view_of(const Seesaw& seesaw) {

@@ -131,4 +131,17 @@ void Colliders::demolish(std::size_t chunk) {
     for (b2Body* sleeper : sleepers) sleeper->SetAwake(false);
 }
 
+void Colliders::serialize(Archive& archive, const std::function<void(b2Body*&)>& serialize_body) {
+    std::vector<std::uint32_t> built;
+    for (std::uint32_t chunk = 0; chunk < chunks_.size(); ++chunk) {
+        if (chunks_[chunk].built) built.push_back(chunk);
+    }
+    archive.array(built);
+    for (const std::uint32_t chunk : built) {
+        archive.require(chunk < chunks_.size() && !chunks_[chunk].built, "a collider's chunk");
+        chunks_[chunk].built = true;
+        serialize_body(chunks_[chunk].body);
+    }
+}
+
 }  // namespace rubble

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
+#include "common/core/archive.h"
 #include "common/world/world.h"
 #include "server/sim/physics/physics.h"
 
@@ -20,6 +22,9 @@ public:
     void prepare_for(Rect bounds, float speed_px_per_s);
     /// Builds again the chunks that edits changed, and wakes only what the edits touched.
     void refresh(std::span<const Rect> edited);
+
+    /// For a checkpoint: which chunks are built, and each one's body or null.
+    void serialize(Archive& archive, const std::function<void(b2Body*&)>& serialize_body);
 
 private:
     struct ChunkCollider {

@@ -1,0 +1,1 @@
+rubble_tests(checkpoint_tests rubble_tools rubble_test_support)
