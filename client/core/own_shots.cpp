@@ -53,8 +53,9 @@ void OwnShots::fly(const Replica& replica, const Weapon& weapon, Pellet& pellet,
     const Vec2 acceleration = acceleration_of(weapon, replica.setup().settings, replica.round().wind);
     while (pellet.path.size() <= ticks && !pellet.has_ended) {
         const Vec2 from = pellet.path.back();
-        pellet.velocity_px_per_s =
-            velocity_after_tick(pellet.velocity_px_per_s, acceleration, medium_at(*zones_, from));
+        const Medium medium =
+            medium_along(*zones_, from, from + pellet.velocity_px_per_s * static_cast<float>(tick_seconds));
+        pellet.velocity_px_per_s = velocity_after_tick(pellet.velocity_px_per_s, acceleration, medium);
         const Vec2 way = pellet.velocity_px_per_s * static_cast<float>(tick_seconds);
         const std::optional<GroundHit> hit = first_solid_between(blocked, from, from + way);
         const Vec2 gone = way * (hit ? share_short_of(hit->share, way) : 1);

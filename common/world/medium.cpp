@@ -42,12 +42,11 @@ std::vector<ActiveZone> active_zones(const Level& level) {
     return zones;
 }
 
-Medium medium_at(std::span<const ActiveZone> zones, Vec2 point) {
-    Medium medium;
-    for (const auto& [zone, bounds] : zones) {
-        if (bounds.contains(pixel_at(point)) && contains(zone->outline, point)) medium.add(*zone, 1);
-    }
-    return medium;
+int zone_samples(Rect box, Vec2 travel) {
+    const float lengths = std::max(std::abs(travel.x) / static_cast<float>(std::max(box.width, 1)),
+                                   std::abs(travel.y) / static_cast<float>(std::max(box.height, 1)));
+    constexpr int most_samples = 32;
+    return std::clamp(-floor_to_int(-lengths), 1, most_samples);
 }
 
 Passage passage_through(const Polygon& outline, Vec2 from, Vec2 to) {
@@ -84,13 +83,19 @@ Medium medium_along(std::span<const ActiveZone> zones, Vec2 from, Vec2 to) {
     return medium;
 }
 
-Medium medium_in(std::span<const ActiveZone> zones, Rect box, Vec2 fraction) {
+Medium medium_in(std::span<const ActiveZone> zones, Rect box, Vec2 fraction, Vec2 travel) {
     Medium medium;
+    if (zones.empty()) return medium;
     const Vec2 size = to_vec({box.width, box.height});
-    for (const auto& [zone, bounds] : zones) {
-        if (!overlap(bounds, box.grown(1))) continue;
-        const Immersion inside = immersion_of(box_polygon(to_vec({box.x, box.y}) + fraction, size), *zone);
-        medium.add(*zone, inside.area_px / (size.x * size.y));
+    const int samples = zone_samples(box, travel);
+    for (int sample = 0; sample < samples; ++sample) {
+        const Vec2 ahead = travel * (static_cast<float>(sample) / static_cast<float>(samples));
+        for (const auto& [zone, bounds] : zones) {
+            if (!overlap(bounds, box.moved(rounded(ahead)).grown(2))) continue;
+            const Polygon outline = box_polygon(to_vec({box.x, box.y}) + fraction + ahead, size);
+            medium.add(*zone, immersion_of(outline, *zone).area_px /
+                                  (size.x * size.y * static_cast<float>(samples)));
+        }
     }
     return medium;
 }

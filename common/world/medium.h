@@ -32,9 +32,11 @@ struct ActiveZone {
 
 std::vector<ActiveZone> active_zones(const Level& level);
 
-Medium medium_at(std::span<const ActiveZone> zones, Vec2 point);
-/// `fraction` moves the box by less than a pixel.
-Medium medium_in(std::span<const ActiveZone> zones, Rect box, Vec2 fraction = {});
+/// At how many even places along a tick's travel a box must feel the zones, so that it skips none.
+int zone_samples(Rect box, Vec2 travel);
+
+/// `fraction` moves the box by less than a pixel. With `travel`, it is the mean over the way ahead.
+Medium medium_in(std::span<const ActiveZone> zones, Rect box, Vec2 fraction = {}, Vec2 travel = {});
 
 struct Immersion {
     float area_px = 0;

@@ -19,7 +19,8 @@ float displaced_area(const std::vector<Polygon>& parts) {
 
 void apply_zones(b2Body& body, std::span<const ActiveZone> zones) {
     if (zones.empty() || !is_simulated(body)) return;
-    const Rect reach = bounds_of(body).moved(rounded(to_px(body.GetLinearVelocity()) * step_seconds));
+    const Vec2 travel = to_px(body.GetLinearVelocity()) * step_seconds;
+    const Rect box = bounds_of(body);
     // The lift holds for a whole tick. Taken where the body is now, it would lag, and keep it bobbing.
     const std::vector<Polygon> parts = parts_of(body, step_seconds);
     const b2Vec2 centre = body.GetWorldCenter() + step_seconds * body.GetLinearVelocity();
@@ -29,14 +30,19 @@ void apply_zones(b2Body& body, std::span<const ActiveZone> zones) {
     constexpr float least_density = 0.25F;
     const float lifted_mass = std::min(displaced_area(parts) / unit_area_px, body.GetMass() / least_density);
     Medium medium;
-    for (const auto& [zone, bounds] : zones) {
-        if (!overlap(bounds, reach)) continue;
-        for (const Polygon& part : parts) {
-            const Immersion inside = immersion_of(part, *zone);
-            const float share = inside.area_px / area;
-            medium.add(*zone, share);
-            const b2Vec2 lift = -zone->buoyancy * share * lifted_mass * body.GetWorld()->GetGravity();
-            body.ApplyTorque(b2Cross(to_metres(inside.centre) - centre, lift), false);
+    const int samples = zone_samples(box, travel);
+    for (int sample = 0; sample < samples; ++sample) {
+        const Vec2 back = travel * (static_cast<float>(-sample) / static_cast<float>(samples));
+        for (const auto& [zone, bounds] : zones) {
+            if (!overlap(bounds, box.moved(rounded(travel + back)))) continue;
+            for (Polygon part : parts) {
+                for (Vec2& corner : part) corner = corner + back;
+                const Immersion inside = immersion_of(part, *zone);
+                const float share = inside.area_px / (area * static_cast<float>(samples));
+                medium.add(*zone, share);
+                const b2Vec2 lift = -zone->buoyancy * share * lifted_mass * body.GetWorld()->GetGravity();
+                body.ApplyTorque(b2Cross(to_metres(inside.centre - back) - centre, lift), false);
+            }
         }
     }
     body.SetGravityScale(medium.pull(body.GetMass() / lifted_mass));

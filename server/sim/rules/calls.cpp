@@ -83,6 +83,7 @@ std::optional<PublishedValue> read_published_value(ScriptCall& call) {
     if (call.skips()) return std::nullopt;
     if (call.next_is_flag()) return call.flag("value");
     if (call.next_is_text()) return public_text(call.text("value"));
+    if (call.next_is_integer()) return published_integer(call.integer("value"));
     if (!call.next_is_number()) call.refuse_next("value", "a number, a string, true, false or nil");
     return call.number("value", -1e300, 1e300);
 }

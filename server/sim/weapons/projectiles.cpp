@@ -135,7 +135,7 @@ bool fly(const FlightContext& context, Projectile& shot) {
         return false;
     }
     const Vec2 from = shot.position;
-    const Medium medium = medium_at(context.zones, from);
+    const Medium medium = medium_along(context.zones, from, from + shot.velocity_px_per_s * step_seconds);
     const Vec2 acceleration = acceleration_of(weapon, context.settings, context.wind);
     shot.velocity_px_per_s = velocity_after_tick(shot.velocity_px_per_s, acceleration, medium);
     std::optional<RayHit> hit = advance(context, shot, shot.velocity_px_per_s * step_seconds, true);

@@ -20,6 +20,16 @@ TEST(RulesAttributes, AreReadBackAsTheyWereSet) {
     EXPECT_EQ(attribute_of(match.view(), "bob", "class").value, PublishedValue("scout"));
 }
 
+TEST(RulesAttributes, AndPublishedValuesKeepAllOfAnIntegersBits) {
+    const AfterRunning match(R"(
+        for _, n in ipairs{(1 << 53) + 1, math.mininteger, math.maxinteger, 76561198000000001} do
+            rubble.set(2, "n", n) rubble.publish("n", n)
+            assert(math.type(rubble.get(2, "n")) == "integer" and rubble.get(2, "n") == n)
+        end)");
+    EXPECT_THAT(match.lines, IsEmpty());
+    EXPECT_EQ(match.view().values.at("n"), PublishedValue(std::int64_t{76561198000000001}));
+}
+
 TEST(RulesAttributes, ATargetThatIsNotThereTakesNone) {
     const AfterRunning match(
         R"(print(rubble.set("eve", "a", 1), rubble.set(99, "a", 1), rubble.get("eve", "a")))");

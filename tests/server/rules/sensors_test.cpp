@@ -98,6 +98,26 @@ TEST(RulesPaths, ABallThatReboundsWithinATickHasTouched) {
     EXPECT_THAT(match.play({}, 3), ElementsAre("touch 4", "untouch 4", "4 true"));
 }
 
+TEST(RulesPaths, AThinZoneDragsOnAFastThingWhereverItsTicksFall) {
+    for (const char* thing : {"rubble.set_velocity(rubble.spawn('crate', x, 80, 6, 6), 2400, 0)",
+                              "rubble.shoot('bullet', x, 80, 2400, 0)"}) {
+        for (int x = 100; x < 140; x += 7) {
+            const auto speed_after = [&](float drag) {
+                TestLevel yard = yard_with_wires();
+                yard.level.zones[0].drag = drag;
+                const auto source = fmt::format(R"(function rubble.on_start() local x = {} {} end
+                    function rubble.on_tick(tick)
+                        if tick == 5 then print((rubble.projectiles()[1] or rubble.prop(4)).vx) end
+                    end)",
+                                                x, thing);
+                return std::stod(RuledMatch(source, yard).play({}, 5).at(0));
+            };
+            // A drag of 40 a second takes 40 px/s for each pixel.
+            EXPECT_NEAR(speed_after(0) - speed_after(40), 80, 15) << thing << " from " << x;
+        }
+    }
+}
+
 std::vector<std::string> touches_in_a_heap_of(int coins) {
     RuledMatch match(fmt::format(R"(local count, by_players, made = 0, 0, 0
         function rubble.on_touch(_, other) if other == "ann" then by_players = by_players + 1 else count = count + 1 end end
