@@ -1,5 +1,8 @@
 #include "common/core/polygon.h"
 
+#include <algorithm>
+#include <limits>
+
 namespace rubble {
 
 Polygon box_polygon(Vec2 top_left, Vec2 size) {
@@ -35,6 +38,21 @@ bool contains(const Polygon& polygon, Vec2 point) {
         if (point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)) inside = !inside;
     }
     return inside;
+}
+
+std::pair<float, float> span_between(std::span<const Vec2> corners, float top, float bottom) {
+    std::pair span{std::numeric_limits<float>::max(), std::numeric_limits<float>::lowest()};
+    const auto include = [&](float x) { span = {std::min(span.first, x), std::max(span.second, x)}; };
+    Vec2 from = corners.back();
+    for (const Vec2 to : corners) {
+        if (to.y >= top && to.y <= bottom) include(to.x);
+        for (const float y : {top, bottom}) {
+            if ((from.y < y) != (to.y < y))
+                include(from.x + (y - from.y) / (to.y - from.y) * (to.x - from.x));
+        }
+        from = to;
+    }
+    return span;
 }
 
 }  // namespace rubble

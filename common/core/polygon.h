@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <utility>
+
 #include "common/core/geometry.h"
 
 namespace rubble {
@@ -15,5 +18,9 @@ Rect bounds_of(const Polygon& polygon);
 
 /// By the even-odd rule, so the polygon may be concave.
 bool contains(const Polygon& polygon, Vec2 point);
+
+/// The least and the greatest x of a convex outline between two heights. The first is the greater if it has
+/// no point there.
+std::pair<float, float> span_between(std::span<const Vec2> corners, float top, float bottom);
 
 }  // namespace rubble

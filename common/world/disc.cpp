@@ -45,26 +45,26 @@ std::vector<Pixel> cut_faces(const Mask& mask, Pixel centre, int radius_px) {
     return faces;
 }
 
-/// Gathers the piece that holds `start`, and gives up as soon as it is larger than `limit`.
-void gather_piece(const Mask& mask, Pixel start, std::size_t limit, std::vector<Pixel>& piece) {
-    piece.assign(1, start);
-    for (std::size_t i = 0; i < piece.size() && piece.size() <= limit; ++i) {
+/// Gathers the pixels that join `start`, and gives up as soon as there are more than `limit`.
+void gather_speck(const Mask& mask, Pixel start, std::size_t limit, std::vector<Pixel>& speck) {
+    speck.assign(1, start);
+    for (std::size_t i = 0; i < speck.size() && speck.size() <= limit; ++i) {
         for (const Pixel way : four_ways) {
-            const Pixel next = piece[i] + way;
-            if (mask.at(next) && std::find(piece.begin(), piece.end(), next) == piece.end())
-                piece.push_back(next);
+            const Pixel next = speck[i] + way;
+            if (mask.at(next) && std::find(speck.begin(), speck.end(), next) == speck.end())
+                speck.push_back(next);
         }
     }
 }
 
 void remove_specks(Mask& mask, const std::vector<Pixel>& faces, int speck_size_px) {
     const auto limit = static_cast<std::size_t>(speck_size_px);
-    std::vector<Pixel> piece;
+    std::vector<Pixel> speck;
     for (const Pixel face : faces) {
         if (!mask.at(face)) continue;
-        gather_piece(mask, face, limit, piece);
-        if (piece.size() > limit) continue;
-        for (const Pixel pixel : piece) mask.set(pixel, false);
+        gather_speck(mask, face, limit, speck);
+        if (speck.size() > limit) continue;
+        for (const Pixel pixel : speck) mask.set(pixel, false);
     }
 }
 

@@ -42,22 +42,6 @@ void add_terrain_run(Moments& moments, const Level& level, Rect run) {
     }
 }
 
-/// The least and the greatest x of a convex outline between two heights.
-std::pair<float, float> span_between(const std::array<Vec2, 4>& corners, float top, float bottom) {
-    std::pair span{std::numeric_limits<float>::max(), std::numeric_limits<float>::lowest()};
-    const auto include = [&](float x) { span = {std::min(span.first, x), std::max(span.second, x)}; };
-    Vec2 from = corners.back();
-    for (const Vec2 to : corners) {
-        if (to.y >= top && to.y <= bottom) include(to.x);
-        for (const float y : {top, bottom}) {
-            if ((from.y < y) != (to.y < y))
-                include(from.x + (y - from.y) / (to.y - from.y) * (to.x - from.x));
-        }
-        from = to;
-    }
-    return span;
-}
-
 }  // namespace
 
 Piece::Piece(const Level& level, PieceContent content) : PieceContent(std::move(content)) {

@@ -1,3 +1,9 @@
+// Connected-component labelling in two levels, so that a question about a large mask costs about as much as
+// its answer. Within a chunk, the runs of set pixels in each row are joined to those above by union-find,
+// which gives its patches. Between chunks, a depth-first search follows patches whose pixels meet at a
+// border. An edit makes only the chunks that it touched label themselves again, and a search marks patches
+// with its own number, so nothing is ever cleared.
+
 #include "common/world/regions.h"
 
 #include <algorithm>
@@ -177,8 +183,8 @@ void Regions::add_neighbours(Patch patch, Rect within, std::vector<Patch>& found
     }
 }
 
-/// Says whether it reached the whole region. Meeting an earlier search of the same call means that that one
-/// did not.
+/// Says whether it reached the whole region. If it meets a patch that an earlier search of the same call
+/// marked, that search stopped at an excluded patch, so this one may stop too.
 bool Regions::search(Patch from, Rect within, const PatchTest& excludes, std::vector<Patch>& reached) {
     const std::uint64_t own = ++search_count_;
     reached.clear();

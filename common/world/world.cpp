@@ -104,7 +104,7 @@ Rect World::edit_terrain(const Edit& edit) {
     return intersection(touched, terrain_.area());
 }
 
-/// Returns a rectangle that holds all that it took.
+/// Returns a rectangle that holds every pixel that the carve took.
 Rect World::carve_from(Mask& terrain, const Edit& edit) const {
     const bool is_disc = edit.kind == EditKind::carve;
     if (is_disc && !is_disc_in_range(edit)) return {};

@@ -1,3 +1,7 @@
+// An island holds itself up, so a cut must decide which of its parts goes on doing so. The regions around the
+// cut are found with the lost pixels gone, and grouped by which island they were with those put back. Of each
+// group the largest stays; Supports then finds that the others have no hold.
+
 #include "server/sim/pieces/islands.h"
 
 #include <algorithm>

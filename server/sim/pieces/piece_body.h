@@ -26,16 +26,16 @@ struct PieceTouch {
 struct PieceBody : PieceView {
     /// Null until the ground has settled, since a new piece may crumble first.
     b2Body* body = nullptr;
-    /// As it was when it was last settled.
+    /// Its pixels when the ground last settled, which its fixtures were made from.
     std::shared_ptr<const Piece> shape;
     /// A point well inside it, in its own frame.
     Vec2 core;
     /// The player who is credited with what it does, or empty.
     std::string freed_by;
-    /// Before Box2D's step, or as it came loose.
+    /// How it moved before Box2D's step, or as it came loose.
     PieceMotion earlier;
     BodySnapshot footing;
-    /// Of this step, if it is fast.
+    /// Those of this step, noted only if it is fast enough to do harm.
     std::vector<PieceTouch> touches;
     /// Whom it has struck lately, and when.
     std::vector<std::pair<EntityId, Tick>> victims;

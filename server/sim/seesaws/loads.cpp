@@ -11,7 +11,8 @@ namespace {
 
 constexpr float load_reach_px = 1;
 
-/// Box2D's own test is stricter, and would drop a load that bounces by a hair.
+/// The distance between a contact's shapes. Box2D's own test of touching would drop a load that bounces by a
+/// hair.
 b2DistanceOutput gap_of(b2Contact& contact) {
     b2DistanceInput input;
     input.proxyA.Set(contact.GetFixtureA()->GetShape(), 0);
@@ -29,7 +30,7 @@ bool is_within_load_reach(b2Contact& contact) {
     return contact.IsTouching() || gap_of(contact).distance * px_per_metre <= load_reach_px + skin_px;
 }
 
-/// For a contact between two polygons.
+/// Whether the other body of a contact between two polygons lies on top of `bearer`.
 bool rests_on(const b2Body& bearer, b2Contact& contact) {
     if (!is_within_load_reach(contact)) return false;
     b2WorldManifold touch{};

@@ -1,3 +1,7 @@
+// A kinematic seesaw is moved by a rule (rule.h): each tick its loads ask for a speed, the move is tried for
+// whether it would crush anything, and its Box2D body is steered to the new pose. A rigid seesaw is an
+// ordinary dynamic body on a hinge, whose angle is read back.
+
 #include "server/sim/seesaws/seesaws.h"
 
 #include <cmath>

@@ -34,7 +34,7 @@ bool can_give_way(const SeesawContext& context, const Character& character, cons
     return (push.y <= 0 || sideways || character.state.support == seesaw.id) && escapes({0, -1});
 }
 
-/// Points along the edges of its outer half.
+/// Points along the edges of a seesaw's outer half, at which it is tested against the ground.
 std::vector<Vec2> feelers_of(const BodyShape& shape, float radius) {
     const float spacing = std::max(2.0F, radius / 64);
     std::vector<Vec2> feelers;

@@ -13,6 +13,7 @@
 #include <map>
 #include <utility>
 
+#include "common/core/polygon.h"
 #include "server/sim/terrain/rescue.h"
 
 namespace rubble {
@@ -23,22 +24,8 @@ void draw_convex_part(const Polygon& part, Mask& mask) {
     constexpr float margin_px = 0.3F;
     const Rect rows = intersection(bounds_of(part).grown(1), mask.area());
     for (int y = rows.y; y < rows.bottom(); ++y) {
-        const float top = static_cast<float>(y) + 0.5F - margin_px;
-        const float bottom = top + 2 * margin_px;
-        float left = std::numeric_limits<float>::max();
-        float right = -left;
-        Vec2 from = part.back();
-        for (const Vec2 to : part) {
-            const auto [low, high] = std::minmax(from.y, to.y);
-            if (low < high && low <= bottom && high >= top) {
-                for (const float level : {std::max(low, top), std::min(high, bottom)}) {
-                    const float x = from.x + (to.x - from.x) * (level - from.y) / (to.y - from.y);
-                    left = std::min(left, x);
-                    right = std::max(right, x);
-                }
-            }
-            from = to;
-        }
+        const float middle = static_cast<float>(y) + 0.5F;
+        const auto [left, right] = span_between(part, middle - margin_px, middle + margin_px);
         if (left > right) continue;
         const int first = round_to_int(left - margin_px);
         mask.fill({first, y, round_to_int(right + margin_px) - first, 1}, true);
