@@ -28,12 +28,12 @@ TEST(RulesBodies, APlatformBearsACrateThatSlidesUpItsRamp) {
     add_platform(level, {});
     level.level.platforms.fill_polygon({{100, 300}, {280, 240}, {280, 244}, {100, 304}});
     RuledMatch match(
-        "function rubble.on_start() box = rubble.spawn('ball', 60, 292) end "
-        "function rubble.on_tick(tick) if tick == 5 then rubble.set_velocity(box, 500, 0) end end",
+        "function rubble.on_start() box = rubble.spawn('ball', 120, 283) end "
+        "function rubble.on_tick(tick) if tick > 20 then rubble.set_velocity(box, 150, -40) end end",
         level);
-    match.play({}, 35);
+    match.play({}, 70);
     const Vec2 at = match.view().props.back().pose.position();
-    EXPECT_GT(at.x, 130);
+    EXPECT_GT(at.x, 200);
     EXPECT_LT(at.y, 300 - (at.x - 100) / 3 - 6);
 }
 

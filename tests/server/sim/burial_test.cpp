@@ -145,7 +145,7 @@ TEST(Rest, WhatHasLongBeenStillFallsWheneverItsSupportGoes) {
         TestLevel level = TestLevel(200, 300).terrain({80, 100, 40, 4});
         level.prop({84, 68, 32, 32});
         Play play(level);
-        play.run(100 + wait, {join_at(100, 58)});
+        play.run(135 + wait, {join_at(100, 58)});
         EXPECT_GT(play.run(20, {Leave{"a"}, Carve{{100, 102}, 30}}).prop().y, 120) << wait;
     }
 }
