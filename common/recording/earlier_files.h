@@ -1,10 +1,12 @@
 #pragma once
 
-#include <functional>
+#include <filesystem>
+#include <string>
 #include <vector>
 
 #include "common/recording/recording_file.h"
 
+// In format 2, a round's file can only be simulated from the start of its match's first file.
 namespace rubble {
 
 /// One of the files that a recording goes on from, and where the next one takes over from it.
@@ -14,13 +16,11 @@ struct EarlierFile {
     std::uint64_t last_hash = 0;
 };
 
-/// The files that hold a match before `recording` does, oldest first. The search goes back to tick 0, or to a
-/// file whose past `is_known`. Throws an InputError that says which are needed if one is missing or too
-/// short.
-std::vector<EarlierFile> earlier_files(const RecordingFile& recording,
-                                       const std::function<bool(const Continuation&)>& is_known = {});
+/// The files that hold a match before `recording` does, oldest first, if it has a Continuation. Throws an
+/// InputError that says which are needed if one is missing or too short.
+std::vector<EarlierFile> earlier_files(const RecordingFile& recording);
 
 /// Such as "the 3 files before it, from a-1.rubble to a-3.rubble".
-std::string describe(const FileChain& earlier);
+std::string describe(const Continuation& continuation);
 
 }  // namespace rubble

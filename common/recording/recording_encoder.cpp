@@ -20,24 +20,20 @@ std::size_t max_edits_since_ground(std::size_t ground_bytes) {
     return 512 + ground_bytes / 2048;
 }
 
-flatbuffers::Offset<fb::recording::Continuation> write_continuation(flat::Builder& builder,
-                                                                    const std::optional<Continuation>& from) {
-    if (!from) return {};
-    return fb::recording::CreateContinuationDirect(builder, from->first_tick, from->earlier.first.c_str(),
-                                                   from->earlier.last.c_str(), from->earlier.count,
-                                                   from->previous_tick, from->previous_hash);
+Bytes encode_ground(const World& world) {
+    flat::Builder builder;
+    return flat::finish(builder, write_world(builder, world));
 }
 
 }  // namespace
 
-Section header_section(const Provenance& provenance, const MatchSetup& setup,
-                       const std::optional<Continuation>& continuation) {
+Section header_section(const Provenance& provenance, const MatchSetup& setup, Tick first_tick,
+                       const FileLabel& label) {
     flat::Builder builder;
-    const auto stored_continuation = write_continuation(builder, continuation);
     const Bytes setup_bytes = encode_setup(setup, Audience::recording);
     const auto header = fb::recording::CreateHeaderDirect(
         builder, provenance.simulation_revision, provenance.physics_fingerprint, provenance.build.c_str(),
-        &setup_bytes, stored_continuation);
+        &setup_bytes, {}, first_tick, label.needs_checkpoint, label.is_save, label.match_id, label.series_id);
     return {SectionKind::header, 0, flat::finish(builder, header)};
 }
 
@@ -46,7 +42,7 @@ std::vector<Section> RecordingEncoder::add(const TickRecord& tick) {
     last_tick_ = tick.view.tick;
     if (is_first) pending_.tables = encode_tables(tables_);
     note_edits(tick.edits);
-    if (!key_tick_ || last_tick_ - *key_tick_ == max_ticks_between_keys) start_key(tick.world);
+    if (!key_tick_ || last_tick_ - *key_tick_ == max_ticks_between_keys) start_key(tick);
     add_frame(tick);
     pending_.inputs.push_back({{tick.commands.begin(), tick.commands.end()}, tick.hashes});
     std::ranges::copy(recorded_events(tick.events), std::back_inserter(pending_.events));
@@ -75,11 +71,15 @@ void RecordingEncoder::note_edits(std::span<const Edit> edits) {
     }
 }
 
-void RecordingEncoder::start_key(const World& world) {
+void RecordingEncoder::start_key(const TickRecord& tick) {
     if (std::exchange(needs_ground_, false) || weight_since_ground_ > max_edits_since_ground(ground_bytes_)) {
-        flat::Builder builder;
-        pending_.ground = flat::finish(builder, write_world(builder, world));
-        ground_bytes_ = pending_.ground.size();
+        Section& ground = pending_.ground.emplace(Section{SectionKind::ground});
+        if (tick.make_world) {
+            ground.make_content = [make_world = tick.make_world] { return encode_ground(make_world()); };
+        } else {
+            ground.content = encode_ground(tick.world);
+            ground_bytes_ = ground.content.size();
+        }
         edits_since_ground_.clear();
         weight_since_ground_ = 0;
     }
@@ -111,8 +111,7 @@ std::vector<Section> RecordingEncoder::close_segment() {
     if (pending_.frames.empty()) return sections;
     if (!pending_.tables.empty())
         sections.push_back({SectionKind::tables, last_tick_, std::move(pending_.tables)});
-    if (!pending_.ground.empty())
-        sections.push_back({SectionKind::ground, last_tick_, std::move(pending_.ground)});
+    if (pending_.ground) sections.emplace_back(std::move(*pending_.ground)).last_tick = last_tick_;
     sections.push_back({SectionKind::inputs, last_tick_, encode_inputs(pending_.inputs)});
     if (!pending_.events.empty()) {
         flat::Builder builder;

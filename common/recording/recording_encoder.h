@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -23,6 +24,9 @@ struct TickRecord {
     std::span<const Command> commands;
     std::span<const Edit> edits;
     std::span<const Event> events;
+    /// Optional, for a file's first tick: gives the same as `world`, later and on any thread. Encoding a
+    /// large world takes too long for a tick that has a checkpoint to pay for as well.
+    std::function<World()> make_world;
 };
 
 /// The first of a tick's events, as many as a recording keeps. Only a mass shatter has more.
@@ -30,8 +34,8 @@ inline std::span<const Event> recorded_events(std::span<const Event> events) {
     return events.first(std::min<std::size_t>(events.size(), 4096));
 }
 
-Section header_section(const Provenance& provenance, const MatchSetup& setup,
-                       const std::optional<Continuation>& continuation = std::nullopt);
+Section header_section(const Provenance& provenance, const MatchSetup& setup, Tick first_tick = 0,
+                       const FileLabel& label = {});
 
 /// Turns ticks in a row into segments. The first may be any tick, for a recording that goes on.
 class RecordingEncoder {
@@ -40,21 +44,22 @@ public:
 
     /// Returns a segment's sections if this tick completes one.
     std::vector<Section> add(const TickRecord& tick);
-    /// The sections of the ticks that are still held, and the end section.
+    /// The sections of the ticks that are still held, if any, as a segment that ends early.
+    std::vector<Section> close_segment();
+    /// Those, and the end section.
     std::vector<Section> finish();
 
 private:
     void note_edits(std::span<const Edit> edits);
-    void start_key(const World& world);
+    void start_key(const TickRecord& tick);
     void add_frame(const TickRecord& tick);
-    std::vector<Section> close_segment();
     Bytes encode_views() const;
 
     /// What the open segment holds.
     struct Pending {
         bool is_key = false;
         Bytes tables;
-        Bytes ground;
+        std::optional<Section> ground;
         Bytes edits_since_ground;
         std::vector<InputTick> inputs;
         std::vector<Event> events;

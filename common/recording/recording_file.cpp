@@ -1,6 +1,7 @@
 #include "common/recording/recording_file.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/core/error.h"
 #include "common/core/text.h"
@@ -59,14 +60,36 @@ std::string read_file_name(const flatbuffers::String* stored) {
 Continuation read_continuation(const fb::recording::Continuation& stored) {
     if (stored.previous_tick() >= stored.first_tick())
         throw InputError("it starts before the file that it follows ends");
-    return {
-        stored.first_tick(),
-        {read_file_name(stored.first_file()), read_file_name(stored.previous_file()), stored.earlier_files()},
-        stored.previous_tick(),
-        stored.previous_hash()};
+    return {read_file_name(stored.first_file()), read_file_name(stored.previous_file()),
+            stored.earlier_files(), stored.previous_tick(), stored.previous_hash()};
+}
+
+StoredSection header_in(const SectionFile& file) {
+    const auto section = file.section_at(recording_preamble_bytes);
+    if (!section || !file.is_complete(*section))
+        throw EmptyRecordingError("it is cut short within its level");
+    if (section->head.kind != SectionKind::header) throw InputError("it does not start with a header");
+    return *section;
+}
+
+FileLabel read_label(const fb::recording::Header& header) {
+    return {header.match_id(), header.series_id(), header.is_save(),
+            header.needs_checkpoint() || header.first_tick() > 0};
+}
+
+/// Checkpoints and notes belong to one tick, and count only once that tick's segment is whole.
+bool is_attachment(SectionKind kind) {
+    return kind == SectionKind::checkpoint || kind == SectionKind::inexact_checkpoint ||
+           kind == SectionKind::notes;
 }
 
 }  // namespace
+
+FileLabel label_of(const std::filesystem::path& path) {
+    const SectionFile file(path);
+    const Bytes content = file.content(header_in(file));
+    return read_label(flat::verified<fb::recording::Header>(content, "its header"));
+}
 
 RecordingFile::RecordingFile(const std::filesystem::path& path, std::optional<ByteView> contents) try
     : path_(path),
@@ -87,39 +110,69 @@ RecordingFile::RecordingFile(const std::filesystem::path& path, std::optional<By
 }
 
 void RecordingFile::read_header() {
-    const auto section = sections_.section_at(recording_preamble_bytes);
-    if (!section) throw EmptyRecordingError("it is cut short within its level");
-    if (section->head.kind != SectionKind::header) throw InputError("it does not start with a header");
-    const Bytes content = sections_.content(*section);
+    const StoredSection section = header_in(sections_);
+    const Bytes content = sections_.content(section);
     const auto& header = flat::verified<fb::recording::Header>(content, "its header");
     provenance_ = {header.simulation_revision(), header.physics_fingerprint(),
                    flat::read_text(header.build(), max_text_bytes)};
     setup_ = decode_setup(flat::read_bytes(header.setup()));
-    if (header.continuation() != nullptr) {
+    label_ = read_label(header);
+    extent_.first_tick = header.first_tick();
+    if (header.continuation() != nullptr && sections_.format_version() < 3) {
         continuation_ = read_continuation(*header.continuation());
-        extent_.first_tick = continuation_->first_tick;
+        extent_.first_tick = header.continuation()->first_tick();
     }
-    extent_.header_bytes = section->end();
+    extent_.header_bytes = section.end();
+    extent_.unwritten_ticks = section.head.last_tick;
 }
 
 void RecordingFile::scan() {
     extent_.ending = FileEnding::cut;
     SegmentAssembler assembler(extent_.first_tick);
-    for (auto section = sections_.section_at(extent_.header_bytes); section;
-         section = sections_.section_at(section->end())) {
-        sections_.payload(*section);
+    std::vector<StoredSection> early_attachments;
+    for (extent_.scanned_bytes = extent_.header_bytes; extent_.ending == FileEnding::cut;) {
+        const std::optional<StoredSection> section = sections_.section_at(extent_.scanned_bytes);
+        if (!section || !sections_.is_complete(*section)) break;
         if (section->head.kind == SectionKind::end) {
-            if (section->end() != sections_.size())
-                throw InputError("there is data past its end, at byte {}", section->end());
             extent_.ending = FileEnding::whole;
+        } else if (is_attachment(section->head.kind) && !continuation_) {
+            if (landmarks_.empty() || section->head.last_tick != extent_.last_tick) {
+                early_attachments.push_back(*section);
+            } else {
+                attach(*section);
+                extent_.sound_bytes = section->end();
+            }
         } else if (const auto segment = assembler.add(*section)) {
             if (segment->is_key()) remember_key(*segment);
             extent_.last_tick = segment->last_tick();
             extent_.sound_bytes = section->end();
             extent_.input_bytes += segment->inputs.size();
-            extent_.view_bytes = extent_.sound_bytes - extent_.header_bytes - extent_.input_bytes;
+            for (const StoredSection& attachment : std::exchange(early_attachments, {})) attach(attachment);
         }
+        extent_.scanned_bytes = section->end();
+        extent_.view_bytes = std::max(extent_.sound_bytes, extent_.header_bytes) - extent_.header_bytes -
+                             extent_.input_bytes - extent_.checkpoint_bytes;
     }
+    if (extent_.ending == FileEnding::whole && !sections_.is_blank_from(extent_.scanned_bytes))
+        throw InputError("there is data past its end, at byte {}", extent_.scanned_bytes);
+}
+
+void RecordingFile::attach(const StoredSection& section) {
+    if (section.head.last_tick != extent_.last_tick)
+        throw InputError("the block at byte {} is out of order", section.offset);
+    if (section.head.kind == SectionKind::notes) {
+        notes_.push_back(section);
+        extent_.input_bytes += section.size();
+    } else {
+        checkpoints_.push_back({section});
+        extent_.checkpoint_bytes += section.size();
+    }
+}
+
+Notes RecordingFile::notes() const {
+    Notes notes;
+    for (const StoredSection& section : notes_) apply_notes(sections_.content(section), notes);
+    return notes;
 }
 
 void RecordingFile::remember_key(const Segment& segment) {

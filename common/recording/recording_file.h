@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "common/recording/section_file.h"
+#include "common/recording/notes.h"
+#include "common/recording/section.h"
 #include "common/recording/summary.h"
 #include "common/world/match_setup.h"
 
@@ -24,7 +25,17 @@ struct Segment {
     bool is_key() const { return views.head.kind == SectionKind::key_views; }
 };
 
-/// A recording that is open for reading: its header, and the way to its segments.
+struct StoredCheckpoint {
+    StoredSection section;
+
+    Tick tick() const { return section.head.last_tick; }
+    bool is_exact() const { return section.head.kind == SectionKind::checkpoint; }
+};
+
+/// Reads no more than a file's header. Throws InputError.
+FileLabel label_of(const std::filesystem::path& path);
+
+/// A recording or a save that is open for reading: its header, and the way to its segments and checkpoints.
 class RecordingFile {
 public:
     /// Tries every checksum, to learn the extent. Throws an InputError that names the file if there is no
@@ -35,12 +46,17 @@ public:
     /// Made printable, for messages.
     const std::string& name() const { return name_; }
     const std::filesystem::path& path() const { return path_; }
-    /// Nothing if it starts at tick 0.
+    const FileLabel& label() const { return label_; }
     const std::optional<Continuation>& continuation() const { return continuation_; }
     const MatchSetup& setup() const { return setup_; }
     const Provenance& provenance() const { return provenance_; }
     const Extent& extent() const { return extent_; }
     const SectionFile& sections() const { return sections_; }
+
+    /// By tick. Formats 1 and 2 have none.
+    const std::vector<StoredCheckpoint>& checkpoints() const { return checkpoints_; }
+    /// As they were at the last tick. Throws InputError.
+    Notes notes() const;
 
     /// The last key segment that starts at or before `tick`, or else the first.
     Segment key_segment_for(Tick tick) const;
@@ -53,6 +69,7 @@ public:
 private:
     void read_header();
     void scan();
+    void attach(const StoredSection& section);
     void remember_key(const Segment& segment);
 
     std::filesystem::path path_;
@@ -60,9 +77,13 @@ private:
     SectionFile sections_;
     MatchSetup setup_;
     Provenance provenance_;
+    FileLabel label_;
     std::optional<Continuation> continuation_;
     Extent extent_;
-    /// One key segment in every `keys_per_landmark_`, which doubles whenever the list is full.
+    std::vector<StoredCheckpoint> checkpoints_;
+    std::vector<StoredSection> notes_;
+    /// The index for seeking: one key segment in every `keys_per_landmark_`, which doubles whenever the list
+    /// is full, so that its size does not depend on the file's.
     std::vector<Segment> landmarks_;
     std::uint64_t keys_per_landmark_ = 1;
     std::uint64_t keys_ = 0;

@@ -5,11 +5,10 @@
 
 #include "common/core/time.h"
 
+// What can be said of a recording without playing it.
 namespace rubble {
 
-inline constexpr std::uint32_t recording_format_version = 2;
-
-/// What made a recording. Verifying it takes the same fingerprint, and that revision or a later one.
+/// What made a recording. Only a build with the same revision and fingerprint is sure to give its hashes.
 struct Provenance {
     std::uint32_t simulation_revision = 0;
     std::uint64_t physics_fingerprint = 0;
@@ -17,20 +16,25 @@ struct Provenance {
     std::string build;
 };
 
-/// The files that hold a match so far, by their names within one folder.
-struct FileChain {
-    std::string first;
-    /// Empty if it could not be created.
-    std::string last;
-    std::uint32_t count = 0;
+/// Where a file stands among those that a room writes.
+struct FileLabel {
+    /// Random, or 0 if no room wrote it. The first is the same in every file of a match. The second also
+    /// outlasts changes of level, until the room is started with nothing to resume.
+    std::uint64_t match_id = 0;
+    std::uint64_t series_id = 0;
+    bool is_save = false;
+    /// The match at the first tick does not follow from the setup alone.
+    bool needs_checkpoint = false;
 };
 
-/// How a file goes on from the earlier ones of its match. It plays without them, but needs them to be
-/// simulated again.
+/// How a file of format 2 goes on from the earlier ones of its match, which lie in the same folder. It plays
+/// without them, but has no checkpoint, and so needs them to be simulated again.
 struct Continuation {
-    Tick first_tick = 0;
-    FileChain earlier;
-    /// Where the last of them left off. No command came between that tick and the step to `first_tick`.
+    std::string first_file;
+    /// Empty if it could not be created.
+    std::string previous_file;
+    std::uint32_t earlier_files = 0;
+    /// Where that one left off. No command came between that tick and the step to this file's first.
     Tick previous_tick = 0;
     std::uint64_t previous_hash = 0;
 };
@@ -51,10 +55,16 @@ struct Extent {
     FileEnding ending = FileEnding::whole;
     /// Where and how it is damaged, if it is.
     std::string damage;
-    /// The bytes of the level and settings, of each track, and of the file up to the end of `last_tick`.
+    /// Where the search for blocks ended: at one that is cut or damaged, or else at the end of the file.
+    std::uint64_t scanned_bytes = 0;
+    /// Ticks that were played after `last_tick` while writing failed, as far as the writer could note.
+    Tick unwritten_ticks = 0;
+    /// The bytes of the level and settings, of each track, of the checkpoints, and of the file up to the end
+    /// of `last_tick`.
     std::uint64_t header_bytes = 0;
     std::uint64_t input_bytes = 0;
     std::uint64_t view_bytes = 0;
+    std::uint64_t checkpoint_bytes = 0;
     std::uint64_t sound_bytes = 0;
 };
 

@@ -48,6 +48,20 @@ bool TickCursor::next() {
     return true;
 }
 
+void TickCursor::seek(Tick tick, World* world) {
+    const Segment key = file_.key_segment_for(tick);
+    if (world != nullptr) {
+        jump(key, *world);
+    } else {
+        load(key);
+        decode_tick();
+    }
+    while (now_.view.tick < tick && next()) {
+        if (world == nullptr) continue;
+        for (const Edit& edit : now_.edits) world->apply(edit);
+    }
+}
+
 void TickCursor::jump(const Segment& key, World& world) {
     load(key);
     const Bytes ground = file_.sections().content(key.ground);

@@ -29,6 +29,8 @@ public:
 
     /// Returns false after the last tick.
     bool next();
+    /// Goes to a tick that the file has, and makes `world`, if there is one, what it was then.
+    void seek(Tick tick, World* world = nullptr);
     /// Goes to a key segment's first tick, and makes `world` what it was then.
     void jump(const Segment& key, World& world);
 

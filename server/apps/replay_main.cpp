@@ -1,5 +1,6 @@
 #include <charconv>
 #include <csignal>
+#include <cstdlib>
 #include <iostream>
 
 #include <CLI/CLI.hpp>
@@ -16,6 +17,12 @@ std::string why_not_whole(const std::string& text) {
     const auto read = std::from_chars(text.data(), end, number);
     return read.ec == std::errc() && read.ptr == end ? ""
                                                      : "give a whole number from 0 up, of at most 64 bits";
+}
+
+std::string why_not_seconds(const std::string& text) {
+    char* end = nullptr;
+    const double seconds = std::strtod(text.c_str(), &end);
+    return *end == '\0' && seconds > 0 && seconds <= 1e6 ? "" : "give seconds above 0, up to 1000000";
 }
 
 int replay_main(int argc, char** argv) {
@@ -39,6 +46,7 @@ int replay_main(int argc, char** argv) {
         option->type_name(form)->allow_extra_args(false);
     };
     const CLI::Validator whole(why_not_whole, "");
+    const CLI::Validator seconds(why_not_seconds, "");
 
     CLI::App* run = subcommand("run", "Play a scenario at full speed and check its expectations", "SCENARIO",
                                1, replay_run);
@@ -47,15 +55,27 @@ int replay_main(int argc, char** argv) {
     repeatable(run->add_option("--set", arguments.load.settings, "Override a setting"), "KEY=VALUE");
     run->add_option("--record", arguments.output, "Write a recording")->type_name("FILE");
 
+    run->add_option("--checkpoint-every", arguments.checkpoint_every_s,
+                    "Between the recording's checkpoints (default: 300)")
+        ->type_name("SECONDS")
+        ->check(seconds);
+    run->add_option("--reload-every", arguments.reload_every,
+                    "Save and load the match this often, which must change nothing")
+        ->type_name("TICKS")
+        ->check(whole)
+        ->check(CLI::Range(Tick{1}, Tick{UINT32_MAX}).description(""));
+
     CLI::App* verify = subcommand("verify", "Simulate recordings again and compare every tick", "RECORDING",
                                   -1, replay_verify);
     verify->add_option("--junit", arguments.output, "Write the results as JUnit XML")->type_name("FILE");
 
     subcommand("diff", "Show where two recordings first differ", "RECORDING", 2, replay_diff);
-    CLI::App* info = subcommand("info", "Describe a level or a recording", "FILE", 1, replay_info);
+    CLI::App* info = subcommand("info", "Describe a level, a recording or a save", "FILE", 1, replay_info);
 
     CLI::App* extract =
         subcommand("extract", "Turn a recording into a scenario", "RECORDING", 1, replay_extract);
+    extract->add_option("--from", arguments.from, "Begin the scenario at this tick, from a checkpoint")
+        ->check(whole);
     extract->add_option("--tick", arguments.ticks, "End the scenario at this tick")->check(whole);
     extract
         ->add_option("-o,--output", arguments.output, "The scenario to write (default: beside the recording)")

@@ -23,6 +23,12 @@ struct Expectation {
     std::string origin;
 };
 
+/// A recording whose last tick a scenario begins at, as `extract --from` writes it.
+struct ScenarioCheckpoint {
+    std::filesystem::path path;
+    std::shared_ptr<const Bytes> contents;
+};
+
 /// A match ready to play, from a scenario file or a bare level.
 struct Scenario {
     MatchSetup setup;
@@ -35,6 +41,7 @@ struct Scenario {
     /// The `[server]` table as text, by key. It holds defaults for rubble-server's flags.
     std::map<std::string, std::string> server;
     std::vector<std::string> warnings;
+    std::optional<ScenarioCheckpoint> checkpoint;
 };
 
 /// What the command line lays over the files. Later entries win.

@@ -34,6 +34,7 @@ public:
     std::string write() {
         line("level", toml_string(draft_.level_file));
         if (draft_.rules_file) line("rules", toml_string(*draft_.rules_file));
+        if (draft_.checkpoint_file) line("checkpoint", toml_string(*draft_.checkpoint_file));
         const std::string seed = std::to_string(draft_.seed);
         line("seed", draft_.seed > INT64_MAX ? toml_string(seed) : seed);
         line("ticks", draft_.ticks);

@@ -19,6 +19,7 @@ struct ScenarioDraft {
     Tick ticks = 0;
     /// In order of tick.
     std::span<const TimedCommand> commands;
+    std::optional<std::string> checkpoint_file;
 };
 
 /// TOML that load_scenario() reads back to exactly the same settings, seed and commands. It leaves out

@@ -10,6 +10,7 @@ struct Journal {
     /// Of the connections and recordings that are over.
     RoomStats stats;
     std::vector<Notice> notices;
+    /// Those of the last step, which have no id yet.
     std::vector<RulesReport> reports;
     std::vector<ConnectionId> finished_connections;
 

@@ -24,9 +24,6 @@ void note_event(const Event& event, const Settings& settings, Journal& journal) 
 
 }  // namespace
 
-Match::Match(Scenario scenario)
-    : Match(Simulation(std::move(scenario.setup)), scenario.ticks, std::move(scenario.commands)) {}
-
 Match::Match(Simulation simulation, std::optional<Tick> last_tick, std::vector<TimedCommand> timed)
     : simulation_(std::move(simulation)),
       broadcast_(simulation_.setup()),
@@ -55,13 +52,16 @@ void Match::note_events(Journal& journal) {
         if (event.type == EventType::round_started) round_ = static_cast<std::uint32_t>(event.amount);
         if (event.type == EventType::report)
             journal.reports.push_back({event.tick, round_, event.by, event.text});
-        if (event.type == EventType::next_level) {
-            level_request_ = event.text;
-            last_round_ = round_;
-        }
+        if (event.type == EventType::next_level) request_level({round_, event.text});
     }
     for (ScriptFailure& failure : script_failures(simulation_))
         journal.add({true, std::move(failure.details)});
+}
+
+void Match::request_level(LevelRequest request) {
+    level_request_ = request.name;
+    last_round_ = request.round;
+    requested_level_ = std::move(request);
 }
 
 bool Match::is_snapshot_tick(Tick ticks_ahead) const {

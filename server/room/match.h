@@ -8,11 +8,15 @@
 
 namespace rubble {
 
+struct LevelRequest {
+    std::uint32_t round = 0;
+    std::string name;
+    bool operator==(const LevelRequest&) const = default;
+};
+
 /// One Simulation, with the commands that wait for it and its broadcast.
 class Match {
 public:
-    /// Throws InputError.
-    explicit Match(Scenario scenario);
     /// The commands of past ticks are skipped.
     Match(Simulation simulation, std::optional<Tick> last_tick, std::vector<TimedCommand> timed);
 
@@ -24,6 +28,8 @@ public:
 
     const Simulation& simulation() const { return simulation_; }
     const NetworkSettings& network() const { return simulation_.setup().settings.network; }
+    /// Only before the first step.
+    void inherit_rules_state(ByteView state) { simulation_.inherit_rules_state(state); }
     Broadcast& broadcast() { return broadcast_; }
 
     bool reached_last_tick() const { return last_tick_ && simulation_.tick() >= *last_tick_; }
@@ -34,6 +40,10 @@ public:
     bool uses_name(const std::string& name) const;
     bool is_scripted(const std::string& name) const { return scripted_names_.contains(name); }
 
+    /// As when the rules call `next_level` in that round.
+    void request_level(LevelRequest request);
+    /// The latest, also once it has been taken.
+    const std::optional<LevelRequest>& requested_level() const { return requested_level_; }
     std::optional<std::string> take_level_request() { return std::exchange(level_request_, std::nullopt); }
     /// Makes the present round the last, unless the rules have chosen one already.
     void end_with_round() { last_round_ = last_round_.value_or(round_); }
@@ -50,6 +60,7 @@ private:
     std::vector<Command> commands_;
     /// That of the event that was last noted.
     std::uint32_t round_;
+    std::optional<LevelRequest> requested_level_;
     std::optional<std::string> level_request_;
     std::optional<std::uint32_t> last_round_;
 };

@@ -1,8 +1,10 @@
 #include "server/room/room.h"
 
 #include <algorithm>
+#include <charconv>
 
 #include "common/core/error.h"
+#include "server/recorder/restore.h"
 #include "server/room/membership.h"
 #include "server/room/room_recorder.h"
 
@@ -12,6 +14,28 @@ namespace {
 constexpr std::size_t max_submitted_commands = 1024;
 constexpr std::chrono::seconds final_state_patience{10};
 
+/// A match that is ready to begin.
+struct NextMatch {
+    NextMatch(Scenario scenario, std::string its_name)
+        : name(std::move(its_name)),
+          has_checkpoint(scenario.checkpoint),
+          match(std::make_unique<Match>(begin_scenario(scenario).simulation, scenario.ticks,
+                                        std::move(scenario.commands))) {}
+
+    /// By which the host loaded it, or empty for the room's own level.
+    std::string name;
+    bool has_checkpoint;
+    std::unique_ptr<Match> match;
+};
+
+std::optional<LevelRequest> noted_level_request(const Notes& notes) {
+    if (!notes.contains(level_note::next) || !notes.contains(level_note::next_round)) return std::nullopt;
+    LevelRequest request{.name = notes.at(level_note::next)};
+    const std::string& round = notes.at(level_note::next_round);
+    std::from_chars(round.data(), round.data() + round.size(), request.round);
+    return request;
+}
+
 }  // namespace
 
 struct Room::State {
@@ -19,22 +43,32 @@ struct Room::State {
     Journal journal;
     std::unique_ptr<Match> match;
     Membership membership;
-    RoomRecorder recorder;
-    std::unique_ptr<Match> queued_match;
+    /// Set once the first match has begun.
+    std::optional<RoomRecorder> recorder;
+    std::optional<NextMatch> queued_match;
+    std::function<Instant()> clock;
+    bool was_resumed = false;
     std::size_t submitted = 0;
     std::size_t publications = 0;
     Instant now;
     std::optional<DisconnectReason> reason;
     std::optional<Instant> stopped_at;
 
-    explicit State(RoomOptions given)
-        : pause_when_empty(given.pause_when_empty), recorder(std::move(given.recording)) {}
+    State(Scenario scenario, const RoomOptions& options)
+        : pause_when_empty(options.pause_when_empty), clock(options.clock) {
+        RoomStart start = start_room(std::move(scenario), options, journal);
+        was_resumed = start.was_resumed;
+        begin(std::make_unique<Match>(std::move(start.simulation), start.ticks, std::move(start.commands)));
+        if (!was_resumed && match->simulation().tick() == 0) match->note_events(journal);
+        if (const auto request = noted_level_request(start.notes)) match->request_level(*request);
+        if (start.label.needs_checkpoint) membership.adopt_characters(*match);
+        recorder.emplace(options, start, match->simulation(), journal);
+    }
 
     void begin(std::unique_ptr<Match> next) {
         queued_match.reset();
         match = std::move(next);
         ++journal.stats.matches;
-        if (match->simulation().tick() == 0) match->note_events(journal);
         for (Member& member : membership.members()) {
             member.has_character = false;
             member.inputs = {};
@@ -42,9 +76,18 @@ struct Room::State {
         }
     }
 
-    void begin_next(std::unique_ptr<Match> next) {
-        recorder.begin_next(next->simulation());
-        begin(std::move(next));
+    void begin_next(NextMatch next) {
+        const Bytes state = next.has_checkpoint ? Bytes() : match->simulation().rules_state();
+        if (!state.empty()) next.match->inherit_rules_state(state);
+        begin(std::move(next.match));
+        if (match->simulation().tick() == 0) match->note_events(journal);
+        NoteChanges changes{{level_note::present, {}}, {level_note::next, {}}, {level_note::next_round, {}}};
+        if (next.name.empty()) {
+            changes[level_note::own] = match->simulation().setup().level->name;
+        } else {
+            changes[level_note::present] = next.name;
+        }
+        recorder->begin_match(match->simulation(), !state.empty() || next.has_checkpoint, changes, journal);
     }
 
     bool deserted() const { return membership.members().empty() && !match->has_plans(); }
@@ -52,8 +95,14 @@ struct Room::State {
 
     void play_tick() {
         for (Member& member : membership.members()) member.play(*match, now);
+        const Instant started = clock ? clock() : Instant();
         const std::vector<Command> applied = match->step(journal);
-        recorder.record(match->simulation(), applied, deserted());
+        const Duration cost = clock ? clock() - started : Duration::zero();
+        if (const std::optional<LevelRequest>& request = match->requested_level()) {
+            recorder->set_note(level_note::next, request->name);
+            recorder->set_note(level_note::next_round, std::to_string(request->round));
+        }
+        recorder->record(match->simulation(), applied, deserted(), cost, journal);
         submitted = 0;
         // Whoever comes later starts from the state as it is then.
         if (membership.has_sessions())
@@ -99,18 +148,8 @@ struct Room::State {
     }
 };
 
-Room::Room(Scenario scenario, RoomOptions options) : state_(std::make_unique<State>(std::move(options))) {
-    state_->begin(std::make_unique<Match>(std::move(scenario)));
-    state_->recorder.begin_first(simulation());
-}
-
-Room::Room(Resumed resumed, std::optional<Tick> ticks, RoomOptions options,
-           std::vector<TimedCommand> commands)
-    : state_(std::make_unique<State>(std::move(options))) {
-    state_->begin(std::make_unique<Match>(std::move(resumed.simulation), ticks, std::move(commands)));
-    state_->recorder.go_on_with(std::move(resumed.recorder));
-    state_->membership.adopt_characters(*state_->match);
-}
+Room::Room(Scenario scenario, const RoomOptions& options)
+    : state_(std::make_unique<State>(std::move(scenario), options)) {}
 
 Room::Room(Room&&) noexcept = default;
 Room& Room::operator=(Room&&) noexcept = default;
@@ -139,7 +178,7 @@ void Room::step(Instant now, Outbox& out) {
     }
     room.membership.sweep(*room.match, room.journal, now);
     if (!room.reason && room.queued_match && room.match->is_ready_for_next_level())
-        room.begin_next(std::move(room.queued_match));
+        room.begin_next(std::move(*room.queued_match));
     if (!room.reason && !room.paused() && !room.match->reached_last_tick()) room.play_tick();
     if (room.match->reached_last_tick()) stop();
 
@@ -150,7 +189,7 @@ void Room::step(Instant now, Outbox& out) {
     }
     if (room.reason) room.wind_down();
     room.membership.flush(room.journal, now, out);
-    room.recorder.watch(room.journal);
+    room.recorder->watch(simulation(), now, room.journal);
 }
 
 bool Room::submit(Command command) {
@@ -164,18 +203,18 @@ bool Room::kick(std::string_view name, const DisconnectReason& why) {
     return state_->membership.expel(name, why, *state_->match, state_->journal);
 }
 
-void Room::change_level(Scenario scenario) {
+void Room::change_level(Scenario scenario, std::string name) {
     if (stopped()) throw InputError("the match has ended");
-    state_->begin_next(std::make_unique<Match>(std::move(scenario)));
+    state_->begin_next({std::move(scenario), std::move(name)});
 }
 
 std::optional<std::string> Room::take_level_request() {
     return state_->match->take_level_request();
 }
 
-void Room::queue_level(Scenario scenario) {
+void Room::queue_level(Scenario scenario, std::string name) {
     if (stopped()) throw InputError("the match has ended");
-    state_->queued_match = std::make_unique<Match>(std::move(scenario));
+    state_->queued_match = NextMatch(std::move(scenario), std::move(name));
     state_->match->end_with_round();
 }
 
@@ -190,7 +229,7 @@ void Room::stop(const DisconnectReason& why) {
     if (stopped()) return;
     state_->reason = why;
     state_->match->broadcast().conclude(simulation().view(), simulation().hashes().whole());
-    state_->recorder.finish();
+    state_->recorder->stop(simulation());
 }
 
 bool Room::stopped() const {
@@ -198,12 +237,12 @@ bool Room::stopped() const {
 }
 
 bool Room::finished() const {
-    return stopped() && !state_->membership.has_connections() && !state_->recorder.has_files_to_close();
+    return stopped() && !state_->membership.has_connections() && !state_->recorder->is_busy();
 }
 
 bool Room::idle() const {
     return !stopped() && state_->paused() && !state_->membership.has_connections() &&
-           !state_->recorder.has_files_to_close();
+           !state_->recorder->is_busy();
 }
 
 std::vector<ConnectionId> Room::take_finished_connections() {
@@ -215,7 +254,27 @@ std::vector<Notice> Room::take_notices() {
 }
 
 std::vector<RulesReport> Room::take_reports() {
-    return std::exchange(state_->journal.reports, {});
+    return state_->recorder->take_reports();
+}
+
+void Room::forget_report(const std::string& id) {
+    state_->recorder->forget_report(id);
+}
+
+void Room::set_note(const std::string& key, std::optional<std::string> value) {
+    state_->recorder->set_note(key, std::move(value));
+}
+
+const Notes& Room::notes() const {
+    return state_->recorder->notes();
+}
+
+bool Room::was_resumed() const {
+    return state_->was_resumed;
+}
+
+const std::string& Room::match_id() const {
+    return state_->recorder->match_id();
 }
 
 std::vector<MemberInfo> Room::members() const {
@@ -238,7 +297,7 @@ RoomStats Room::stats() const {
     stats.players = state_->membership.count(false);
     stats.spectators = state_->membership.count(true);
     state_->membership.add_traffic_to(stats);
-    state_->recorder.add_to(stats);
+    state_->recorder->add_to(stats);
     return stats;
 }
 

@@ -8,6 +8,7 @@
 
 #include "common/net/listener.h"
 #include "server/content/scenario.h"
+#include "server/recorder/progress.h"
 #include "server/recorder/recorder.h"
 #include "server/sim/simulation.h"
 
@@ -17,14 +18,38 @@ struct RoomRecording {
     /// Called for each file, on the thread that steps the room, so it must leave the disk to its result. An
     /// InputError from opening the first file passes through the constructor. Later it is a warning.
     std::function<RecordingTarget()> next_file;
-    /// Else there is a file for each match. The game is the same either way.
+    /// Else there is a file for each match. A long round is cut too: at its twelfth checkpoint, or once its
+    /// file has grown by a quarter of `max_file_bytes`. The game is the same either way.
     bool file_per_round = false;
+};
+
+/// What a room may go on from, besides its save.
+struct RoomResuming {
+    /// The latest first. They count only if there is no save.
+    std::vector<std::filesystem::path> recordings;
+    /// A file that the room always begins with. Recordings from before it was last overwritten are ignored.
+    std::optional<std::filesystem::path> first_recording;
+    /// The user has named the recording. Else, with a file for each round, an unusable one is only a warning.
+    bool is_named = false;
+    /// No level was given, so the file's level, rules and settings apply in place of the scenario's.
+    bool keeps_setup = false;
+    /// For a room that had gone on to a level by that name. Throws InputError.
+    std::function<Scenario(const std::string& name)> load_level;
+    ReplayProgress progress;
 };
 
 struct RoomOptions {
     RoomRecording recording;
     /// Time stands still while nobody is in the room, unless the scenario has `ticks` or commands to play.
     bool pause_when_empty = false;
+    /// The room keeps its match in this file, and goes on from it if it exists.
+    std::optional<std::filesystem::path> save;
+    /// In ticks, above 0.
+    Tick checkpoint_every = default_checkpoint_ticks;
+    RoomResuming resuming;
+    /// If set, it times the simulation, and a save gets a checkpoint early once a restart would have to
+    /// simulate for over a second. Nothing in the game depends on it.
+    std::function<Instant()> clock;
 };
 
 struct MemberInfo {
@@ -55,9 +80,13 @@ struct RoomStats {
     std::uint64_t bytes_sent = 0;
     std::uint64_t bytes_received = 0;
     DropCounts drops;
-    /// The bytes in this room's recordings, and how many of them a disk has cut short.
+    /// The bytes in this room's recordings, and how often writing a recording or the save has begun to fail.
     std::uint64_t recorded_bytes = 0;
     std::uint64_t failed_recordings = 0;
+    /// The file and the cause, from a failed write until a later try succeeds. Else empty.
+    std::string write_failure;
+    /// Played, and not yet synced to the file that a restart would go on from. 0 if there is none.
+    std::uint64_t unsaved_ticks = 0;
 };
 
 /// A printable line for the log, or several for an error in the rules and its traceback.
@@ -75,17 +104,18 @@ struct RulesReport {
     std::string name;
     /// The table, as one line.
     std::string json;
+    /// MATCH-TICK-PLACE. A report that comes again after a restart has the same.
+    std::string id;
+    std::string level;
 };
 
 /// One match and the people in it. It owns no socket and reads no clock, so a test can run it at any speed.
 class Room {
 public:
-    /// Plays `scenario.setup.seed` as it is. Throws InputError.
-    explicit Room(Scenario scenario, RoomOptions options = {});
-    /// Goes on with a recorded match, until tick `ticks` if there is one, and with those of its scenario's
-    /// `commands` that are still to come. Each character waits a while for a player of its name.
-    Room(Resumed resumed, std::optional<Tick> ticks, RoomOptions options = {},
-         std::vector<TimedCommand> commands = {});
+    /// Goes on with a saved or recorded match under the scenario's rules and settings, if the options offer
+    /// one, and else begins the scenario with its seed as it is. take_notices() tells which. Throws
+    /// InputError, and then leaves those files as they were.
+    explicit Room(Scenario scenario, const RoomOptions& options = {});
     Room(Room&&) noexcept;
     Room& operator=(Room&&) noexcept;
     /// Waits for the recordings to reach the disk.
@@ -106,12 +136,14 @@ public:
     /// False if nobody has that name.
     bool kick(std::string_view name, const DisconnectReason& why = {DisconnectCode::kicked});
 
-    /// Starts another match with the same people. If it throws InputError, the old match goes on.
-    void change_level(Scenario scenario);
-    /// The level that the rules have asked for since the last call. The answer is queue_level().
+    /// Starts another match with the same people and `rubble.state`. If it throws InputError, the old match
+    /// goes on. `name` is for RoomResuming::load_level, and empty for the room's own level.
+    void change_level(Scenario scenario, std::string name = {});
+    /// The level that the rules have asked for since the last call, or before a restart. The answer is
+    /// queue_level().
     std::optional<std::string> take_level_request();
     /// As change_level(), once the round in which it was asked for, or else the present one, is over.
-    void queue_level(Scenario scenario);
+    void queue_level(Scenario scenario, std::string name = {});
 
     /// For when step() has thrown: tells each client `why`, once, and leaves the match untouched.
     void abandon(const DisconnectReason& why, Instant now, Outbox& out);
@@ -123,15 +155,27 @@ public:
     bool stopped() const;
     /// Stopped, with no connection left and every recording closed.
     bool finished() const;
-    /// Nobody is here and time stands still, so step() need not be called before the next admit().
+    /// Nobody is here, time stands still and all is written, so step() need not be called before the next
+    /// admit().
     bool idle() const;
 
     /// Connections that are gone since the last call, for Listener::release().
     std::vector<ConnectionId> take_finished_connections();
     /// Comings and goings, rounds, errors in the rules and trouble with the disk. At most 256 wait here.
     std::vector<Notice> take_notices();
-    /// In order. Take them after each step().
+    /// In order, each once its tick is on the disk, so that no restart can undo it. Take them after each
+    /// step(). Each comes again after every restart, until it is forgotten.
     std::vector<RulesReport> take_reports();
+    void forget_report(const std::string& id);
+
+    /// Keeps a text through restarts and changes of level, or erases it. Files hold it, so it must be no
+    /// secret. Keys that start with "room/" are the room's own.
+    void set_note(const std::string& key, std::optional<std::string> value);
+    const Notes& notes() const;
+
+    bool was_resumed() const;
+    /// It outlasts restarts, and is new at each change of level.
+    const std::string& match_id() const;
 
     std::vector<MemberInfo> members() const;
     RoomStats stats() const;

@@ -5,9 +5,11 @@
 #include <map>
 #include <mutex>
 #include <ostream>
+#include <sstream>
 #include <utility>
 
 #include <nlohmann/json.hpp>
+#include <pugixml.hpp>
 
 #include "common/core/error.h"
 #include "common/core/text.h"
@@ -23,40 +25,14 @@ struct Outcome {
     std::string json;
 };
 
-/// For each match, the indexes of its files in the order in which they were played.
-std::vector<std::vector<std::size_t>> group_by_match(std::span<const std::string> paths) {
-    std::vector<std::filesystem::path> first_files(paths.begin(), paths.end());
-    std::vector<Tick> first_ticks(paths.size());
-    for_each_on_all_cores(paths.size() > 1 ? paths.size() : 0, [&](std::size_t index) {
-        try {
-            const RecordingFile file(paths[index]);
-            first_ticks[index] = file.extent().first_tick;
-            if (file.continuation()) first_files[index].replace_filename(file.continuation()->earlier.first);
-        } catch (const InputError&) {
-            // Verifying it will tell.
-        }
-    });
-    std::map<std::filesystem::path, std::size_t> group_of;
-    std::vector<std::vector<std::size_t>> groups;
-    for (std::size_t index = 0; index < paths.size(); ++index) {
-        const auto [entry, is_new] = group_of.try_emplace(first_files[index], groups.size());
-        if (is_new) groups.emplace_back();
-        groups[entry->second].push_back(index);
-    }
-    for (auto& group : groups)
-        std::ranges::sort(group, {}, [&](std::size_t index) { return std::pair(first_ticks[index], index); });
-    return groups;
-}
-
-/// `verdict` is that on the file before, and becomes this one's.
-Outcome verify_file(const std::string& path, bool as_json, const ReplayProgress& progress, Verdict& verdict) {
+Outcome verify_file(const std::string& path, bool as_json, const ReplayProgress& progress) {
     constexpr std::array results{"matched", "diverged", "other_build", "damaged"};
     const Instant start = Instant::clock::now();
     CheckedFile checked{"unreadable", printable(path)};
     auto json = nlohmann::ordered_json::object();
     try {
         const RecordingFile file(path);
-        verdict = verify_recording(file, progress, std::exchange(verdict, {}));
+        const Verdict verdict = verify_recording(file, progress);
         checked.result = results.at(static_cast<std::size_t>(verdict.answer));
         checked.text = verdict.text;
         if (as_json && verdict.simulation)
@@ -86,28 +62,51 @@ void print_outcome(const Outcome& outcome, bool as_json, Console console) {
 }  // namespace
 
 std::vector<CheckedFile> verify_files(std::span<const std::string> paths, bool as_json, Console console) {
-    const auto groups = group_by_match(paths);
     // It guards the console too.
     std::mutex mutex;
     std::map<std::size_t, Outcome> unprinted;
     std::vector<CheckedFile> printed;
-    for_each_on_all_cores(groups.size(), [&](std::size_t group) {
-        Verdict verdict;
-        for (const std::size_t index : groups[group]) {
-            const auto show_progress = [&](const std::string& line) {
-                const std::lock_guard lock(mutex);
-                console.log << printable(paths[index]) << ": " << line << '\n';
-            };
-            Outcome outcome = verify_file(paths[index], as_json, progress_reports(show_progress), verdict);
+    for_each_on_all_cores(paths.size(), [&](std::size_t index) {
+        const auto show_progress = [&](const std::string& line) {
             const std::lock_guard lock(mutex);
-            unprinted.emplace(index, std::move(outcome));
-            while (const auto next = unprinted.extract(printed.size())) {
-                print_outcome(next.mapped(), as_json, console);
-                printed.push_back(next.mapped().checked);
-            }
+            console.log << printable(paths[index]) << ": " << line << '\n';
+        };
+        Outcome outcome = verify_file(paths[index], as_json, progress_reports(show_progress));
+        const std::lock_guard lock(mutex);
+        unprinted.emplace(index, std::move(outcome));
+        while (const auto next = unprinted.extract(printed.size())) {
+            print_outcome(next.mapped(), as_json, console);
+            printed.push_back(next.mapped().checked);
         }
     });
     return printed;
+}
+
+std::string junit_xml(std::span<const CheckedFile> files) {
+    const auto errors = std::ranges::count(files, "unreadable", &CheckedFile::result);
+    const auto passes = std::ranges::count(files, "matched", &CheckedFile::result);
+    pugi::xml_document document;
+    pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
+    suite.append_attribute("name") = "rubble-replay verify";
+    suite.append_attribute("tests") = files.size();
+    suite.append_attribute("failures") = std::ssize(files) - passes - errors;
+    suite.append_attribute("errors") = errors;
+    for (const CheckedFile& file : files) {
+        pugi::xml_node test = suite.append_child("testcase");
+        test.append_attribute("classname") = "recordings";
+        test.append_attribute("name") = file.name.c_str();
+        test.append_attribute("time") = fmt::format("{:.3f}", file.seconds).c_str();
+        if (file.result == "matched") {
+            test.append_child("system-out").text() = file.text.c_str();
+            continue;
+        }
+        pugi::xml_node problem = test.append_child(file.result == "unreadable" ? "error" : "failure");
+        problem.append_attribute("type") = std::string(file.result).c_str();
+        problem.append_attribute("message") = file.text.c_str();
+    }
+    std::ostringstream xml;
+    document.save(xml, "  ");
+    return xml.str();
 }
 
 }  // namespace rubble

@@ -10,6 +10,8 @@
 #include "common/recording/tick_cursor.h"
 #include "server/content/scenario_writer.h"
 #include "server/content/script_modules.h"
+#include "server/recorder/recorder.h"
+#include "server/recorder/restore.h"
 
 namespace rubble {
 namespace {
@@ -19,11 +21,14 @@ struct ExtractedCourse {
     std::uint64_t last_hash = 0;
 };
 
-void add_course(const RecordingFile& recording, Tick last_tick, ExtractedCourse& course) try {
-    for (TickCursor cursor(recording); cursor.next() && cursor.now().view.tick <= last_tick;) {
+/// Adds the steps from `from` to `last_tick`, as far as this file has them.
+void add_course(const RecordingFile& recording, Tick from, Tick last_tick, ExtractedCourse& course) try {
+    TickCursor cursor(recording);
+    cursor.seek(from);
+    for (bool has_tick = true; has_tick && cursor.now().view.tick <= last_tick; has_tick = cursor.next()) {
         const Tick tick = cursor.now().view.tick;
         course.last_hash = cursor.now().hash;
-        if (tick == 0) continue;
+        if (tick == from) continue;
         if (cursor.inputs().is_partial)
             throw InputError("tick {} has a command that only a later build knows", tick);
         for (const Command& command : cursor.inputs().commands)
@@ -33,12 +38,34 @@ void add_course(const RecordingFile& recording, Tick last_tick, ExtractedCourse&
     throw InputError("{}: {}", recording.name(), error.what());
 }
 
-ExtractedCourse course_up_to(const RecordingFile& recording, Tick last_tick) {
+ExtractedCourse course_between(const RecordingFile& recording, Tick from, Tick last_tick) {
     ExtractedCourse course;
-    for (const EarlierFile& earlier : earlier_files(recording))
-        add_course(RecordingFile(earlier.path), earlier.last_tick, course);
-    add_course(recording, last_tick, course);
+    if (from < recording.extent().first_tick) {
+        for (const EarlierFile& earlier : earlier_files(recording))
+            add_course(RecordingFile(earlier.path), from, earlier.last_tick, course);
+    }
+    add_course(recording, from, last_tick, course);
     return course;
+}
+
+/// The match at `tick`. If a coroutine is suspended there, which no checkpoint holds, it is the match at the
+/// file's checkpoint before.
+Restored match_to_begin_with(const RecordingFile& recording, Tick tick) {
+    Restored restored = restore_match(recording, tick, recording.setup());
+    if (!restored.is_exact || restored.simulation.can_checkpoint_exactly()) return restored;
+    restored = restore_match(recording, exact_checkpoint_for(recording, tick)->tick(), recording.setup());
+    restored.remarks.push_back(
+        fmt::format("a coroutine is suspended at tick {}, so it begins earlier", tick));
+    return restored;
+}
+
+void check_has_tick(const RecordingFile& recording, Tick tick) {
+    const Extent& extent = recording.extent();
+    if (tick > extent.last_tick)
+        throw InputError("{}: it ends at tick {}, before tick {}", recording.name(), extent.last_tick, tick);
+    if (tick < extent.first_tick)
+        throw InputError("{}: it starts at tick {}, after tick {}", recording.name(), extent.first_tick,
+                         tick);
 }
 
 /// All of them or none, so that a full disk leaves no scenario without its parts.
@@ -84,13 +111,12 @@ std::filesystem::path module_file_for(const RecordingFile& recording, const std:
 
 std::vector<std::filesystem::path> extract_scenario(const RecordingFile& recording,
                                                     const std::filesystem::path& scenario,
-                                                    std::optional<Tick> tick, bool overwrite) {
-    const Tick last_tick = recording.extent().last_tick;
-    if (tick > last_tick)
-        throw InputError("{}: it ends at tick {}, before tick {}", recording.name(), last_tick, *tick);
-    if (tick && *tick < recording.extent().first_tick)
-        throw InputError("{}: it starts at tick {}, after tick {}", recording.name(),
-                         recording.extent().first_tick, *tick);
+                                                    std::optional<Tick> tick, bool overwrite,
+                                                    std::optional<Tick> from) {
+    const Tick ticks = tick.value_or(recording.extent().last_tick);
+    check_has_tick(recording, ticks);
+    if (from) check_has_tick(recording, *from);
+    if (from > ticks) throw InputError("--from {} comes after --tick {}", *from, ticks);
     if (lower_case(scenario.extension().string()) != ".toml") {
         throw InputError("{}: a scenario's name must end in .toml", printable(scenario.string()));
     }
@@ -108,6 +134,9 @@ std::vector<std::filesystem::path> extract_scenario(const RecordingFile& recordi
             contents.push_back(text_bytes(source));
         }
     }
+    const auto checkpoint_path = std::filesystem::path(scenario).replace_extension(".rubble-checkpoint");
+    const bool has_checkpoint = from > Tick{0} || recording.label().needs_checkpoint;
+    if (has_checkpoint) files.push_back(checkpoint_path);
     for (const auto& file : files) {
         std::error_code unreachable;
         if (!overwrite && std::filesystem::exists(file, unreachable)) {
@@ -116,14 +145,24 @@ std::vector<std::filesystem::path> extract_scenario(const RecordingFile& recordi
         }
     }
 
-    const Tick ticks = tick.value_or(last_tick);
-    const ExtractedCourse course = course_up_to(recording, ticks);
+    Tick first_tick = 0;
+    bool is_exact = is_own_build(recording.provenance());
+    std::string text;
+    if (has_checkpoint) {
+        const Restored start = match_to_begin_with(recording, from.value_or(recording.extent().first_tick));
+        contents.push_back(checkpoint_file(start.simulation));
+        first_tick = start.simulation.tick();
+        is_exact = start.is_exact;
+        text = fmt::format("# It begins at tick {}.\n", first_tick);
+        for (const std::string& remark : start.remarks) text += "# " + remark + "\n";
+    }
+    const ExtractedCourse course = course_between(recording, first_tick, ticks);
     ScenarioDraft draft{
         level_path.filename().string(), std::nullopt, setup.settings, setup.seed, ticks, course.commands};
     if (setup.rules) draft.rules_file = rules_file.string();
-    std::string text = scenario_text(draft);
-    if (recording.provenance().simulation_revision == simulation_revision)
-        text += hash_expectation_text(ticks, course.last_hash);
+    if (has_checkpoint) draft.checkpoint_file = checkpoint_path.filename().string();
+    text += scenario_text(draft);
+    if (is_exact) text += hash_expectation_text(ticks, course.last_hash);
     contents.front() = text_bytes(text);
     write_all(files, contents);
     return files;

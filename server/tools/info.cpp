@@ -68,12 +68,17 @@ std::string recording_info(const RecordingFile& recording, bool as_json) {
                    {"seconds", std::round((extent.last_tick - extent.first_tick) * tick_seconds * 100) / 100},
                    {"ending", endings.at(static_cast<std::size_t>(extent.ending))}};
     if (extent.ending == FileEnding::damaged) facts["damage"] = extent.damage;
+    if (extent.unwritten_ticks > 0) facts["unwritten_ticks"] = extent.unwritten_ticks;
+    if (extent.first_tick > 0) facts["first_tick"] = extent.first_tick;
     if (const auto& continuation = recording.continuation()) {
-        facts.update({{"first_tick", continuation->first_tick},
-                      {"earlier_files", continuation->earlier.count},
-                      {"first_file", continuation->earlier.first},
-                      {"previous_file", continuation->earlier.last}});
+        facts.update({{"earlier_files", continuation->earlier_files},
+                      {"first_file", continuation->first_file},
+                      {"previous_file", continuation->previous_file}});
     }
+    facts["kind"] = recording.label().is_save ? "save" : "recording";
+    if (recording.label().match_id != 0) facts["match"] = hash_text(recording.label().match_id);
+    facts["checkpoints"] = recording.checkpoints().size();
+    if (!recording.checkpoints().empty()) facts["last_checkpoint"] = recording.checkpoints().back().tick();
     facts.update(level_facts(*setup.level));
     facts["seed"] = setup.seed;
     if (setup.rules) facts["rules"] = setup.rules->name;
@@ -84,7 +89,8 @@ std::string recording_info(const RecordingFile& recording, bool as_json) {
                   {"file_bytes", recording.sections().size()},
                   {"header_bytes", extent.header_bytes},
                   {"input_track_bytes", extent.input_bytes},
-                  {"view_track_bytes", extent.view_bytes}});
+                  {"view_track_bytes", extent.view_bytes},
+                  {"checkpoint_bytes", extent.checkpoint_bytes}});
     return facts_text(facts, as_json);
 }
 

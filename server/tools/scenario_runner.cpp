@@ -9,6 +9,7 @@
 #include "common/core/error.h"
 #include "common/core/text.h"
 #include "server/recorder/recorder.h"
+#include "server/recorder/restore.h"
 #include "server/tools/state_path.h"
 #include "server/tools/state_report.h"
 
@@ -27,6 +28,17 @@ Tick length_of_run(const Scenario& scenario, const RunOptions& options) {
     }
     return std::max(scenario.commands.empty() ? 0 : scenario.commands.back().tick + 1,
                     last == nullptr ? 0 : last->tick);
+}
+
+void check_begins_in_time(const Scenario& scenario, Tick first_tick, Tick last_tick) {
+    Tick earliest = last_tick;
+    if (!scenario.commands.empty()) earliest = std::min(earliest, scenario.commands.front().tick);
+    if (!scenario.expectations.empty()) earliest = std::min(earliest, scenario.expectations.front().tick);
+    if (earliest >= first_tick) return;
+    throw InputError(
+        "{}: the scenario begins with this checkpoint, at tick {}, so it can neither end nor have an "
+        "entry at tick {}",
+        printable(scenario.checkpoint->path.string()), first_tick, earliest);
 }
 
 StatePath path_of(const Expectation& expectation) try {
@@ -115,11 +127,19 @@ RunResult run_scenario(const Scenario& scenario, const RunOptions& options, cons
     for (const Expectation& expectation : scenario.expectations)
         keep_events |= path_of(expectation).root() == "events";
 
-    RunResult run{Simulation(scenario.setup)};
+    Restored start = begin_scenario(scenario);
+    const Tick first_tick = start.simulation.tick();
+    check_begins_in_time(scenario, first_tick, ticks);
+    RunResult run{.simulation = std::move(start.simulation),
+                  .remarks = std::move(start.remarks),
+                  .first_tick = first_tick};
     std::optional<Recorder> recorder;
     if (options.record) {
         recorder.emplace(*options.record, run.simulation,
-                         RecorderOptions{.overwrite = options.overwrite, .wait_for_disk = true});
+                         RecorderOptions{.overwrite = options.overwrite,
+                                         .wait_for_disk = true,
+                                         .checkpoint_every = options.checkpoint_every},
+                         FileLabel{.needs_checkpoint = scenario.checkpoint.has_value()});
     }
     std::span<const Expectation> pending = scenario.expectations;
     std::set<std::string> expected_errors;
@@ -130,14 +150,22 @@ RunResult run_scenario(const Scenario& scenario, const RunOptions& options, cons
     };
     observe();
     auto next = scenario.commands.begin();
-    for (Tick tick = 0; tick < ticks; ++tick) {
+    Tick reloaded_tick = first_tick;
+    for (Tick tick = first_tick; tick < ticks; ++tick) {
+        if (options.reload_every != 0 && tick - reloaded_tick >= options.reload_every &&
+            run.simulation.can_checkpoint_exactly()) {
+            run.simulation =
+                Simulation(run.simulation.setup(), run.simulation.checkpoint().encode(), Restore::exact);
+            reloaded_tick = tick;
+            ++run.reloads;
+        }
         std::vector<Command> commands;
         for (; next != scenario.commands.end() && next->tick == tick; ++next)
             commands.push_back(next->command);
         run.simulation.step(commands);
         if (recorder) recorder->record(run.simulation, commands);
         observe();
-        if (progress && tick % ticks_per_second == 0) progress(tick, ticks);
+        if (progress && tick % ticks_per_second == 0) progress(tick - first_tick, ticks - first_tick);
     }
     run.expectations_skipped = static_cast<int>(pending.size());
     if (recorder && !recorder->wait()) run.failures.push_back(*recorder->take_warning());

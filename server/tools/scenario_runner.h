@@ -8,9 +8,10 @@
 #include <vector>
 
 #include "server/content/scenario.h"
+#include "server/recorder/progress.h"
 #include "server/recorder/script_errors.h"
+#include "server/recorder/section_writer.h"
 #include "server/sim/simulation.h"
-#include "server/tools/progress.h"
 
 namespace rubble {
 
@@ -21,8 +22,12 @@ struct RunOptions {
     bool overwrite = false;
     /// Keep every event for the result, even if no expectation needs them.
     bool keep_events = false;
-    /// Sees each tick as it is reached, from tick 0 on.
+    /// Sees each tick as it is reached, from the first on.
     std::function<void(const Simulation&)> each_tick;
+    /// In ticks: between the recording's checkpoints, and between saving and loading the match, or 0 for
+    /// never.
+    Tick checkpoint_every = default_checkpoint_ticks;
+    Tick reload_every = 0;
 };
 
 struct RunResult {
@@ -37,6 +42,10 @@ struct RunResult {
     /// were.
     std::vector<ScriptFailure> script_errors;
     int script_error_count = 0;
+    /// What has changed since the scenario's checkpoint was taken.
+    std::vector<std::string> remarks;
+    int reloads = 0;
+    Tick first_tick = 0;
 };
 
 /// Whether an expectation at its tick or later asks for a `script_error` event, or for its text.

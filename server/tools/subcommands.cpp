@@ -9,7 +9,6 @@
 #include "server/tools/batch_verifier.h"
 #include "server/tools/extractor.h"
 #include "server/tools/info.h"
-#include "server/tools/junit.h"
 #include "server/tools/recording_diff.h"
 #include "server/tools/scenario_runner.h"
 #include "server/tools/state_report.h"
@@ -64,10 +63,15 @@ int replay_run(const ReplayArguments& arguments, Console console) {
     const auto each_tick = [&](const Simulation& simulation) {
         print_rules_output(simulation, arguments.json, console);
     };
-    const RunResult run = run_scenario(
-        scenario, {arguments.ticks, arguments.output, arguments.overwrite, arguments.json, each_tick},
-        progress_reports([&](const std::string& line) { console.log << name << ": " << line << '\n'; }));
+    RunOptions options{arguments.ticks, arguments.output, arguments.overwrite, arguments.json, each_tick};
+    options.reload_every = arguments.reload_every;
+    if (arguments.checkpoint_every_s)
+        options.checkpoint_every = std::max<Tick>(ticks_in(*arguments.checkpoint_every_s), 1);
+    const RunResult run = run_scenario(scenario, options, progress_reports([&](const std::string& line) {
+                                           console.log << name << ": " << line << '\n';
+                                       }));
 
+    for (const std::string& remark : run.remarks) console.log << remark << '\n';
     for (const ScriptFailure& error : run.script_errors)
         console.log << fmt::format("{}: the rules failed at tick {}: {}\n", name, error.tick, error.details);
     if (run.expectations_skipped > 0) {
@@ -78,8 +82,10 @@ int replay_run(const ReplayArguments& arguments, Console console) {
     if (arguments.json) {
         console.results << state_text(report_of(run.simulation, run.events)) << '\n';
     } else {
-        console.results << fmt::format("{}: ran {} ticks, hash {}", name, run.simulation.tick(),
+        console.results << fmt::format("{}: ran {} ticks, hash {}", name,
+                                       run.simulation.tick() - run.first_tick,
                                        hash_text(run.simulation.hashes().whole()));
+        if (arguments.reload_every != 0) console.results << fmt::format("; reloaded {} times", run.reloads);
         const auto checked = std::ssize(scenario.expectations) - run.expectations_skipped;
         if (checked > 0)
             console.results << fmt::format("; met {} of {} expectations", run.expectations_met, checked);
@@ -138,8 +144,8 @@ int replay_extract(const ReplayArguments& arguments, Console console) {
     const RecordingFile file(arguments.files.front());
     warn_of_damage(file, console);
     const auto beside = std::filesystem::path(arguments.files.front()).replace_extension(".toml");
-    for (const auto& written :
-         extract_scenario(file, arguments.output.value_or(beside), arguments.ticks, arguments.overwrite)) {
+    for (const auto& written : extract_scenario(file, arguments.output.value_or(beside), arguments.ticks,
+                                                arguments.overwrite, arguments.from)) {
         console.results << printable(written.string()) << '\n';
     }
     return 0;

@@ -14,6 +14,9 @@ struct ReplayArguments {
     std::vector<std::string> files;
     LoadOptions load;
     std::optional<Tick> ticks;
+    std::optional<Tick> from;
+    std::optional<double> checkpoint_every_s;
+    Tick reload_every = 0;
     std::optional<std::uint64_t> seed;
     /// The recording of `run`, the JUnit XML of `verify`, or the scenario of `extract`.
     std::optional<std::string> output;

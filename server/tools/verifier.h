@@ -4,8 +4,8 @@
 #include <string>
 
 #include "common/recording/recording_file.h"
+#include "server/recorder/progress.h"
 #include "server/recorder/recorder.h"
-#include "server/tools/progress.h"
 
 namespace rubble {
 
@@ -30,16 +30,15 @@ struct Verdict {
     std::string subsystem;
     /// Where the hashes of an earlier revision first differed, although what can be seen did not.
     std::optional<Tick> inexact_from;
-    /// The file's own hash of `tick`.
-    std::uint64_t recorded_hash = 0;
+
     /// Where the replay stopped, if there was one.
     std::optional<Simulation> simulation;
 };
 
 /// Simulates the input track again, and compares every tick's hashes, view, edits and events with the
-/// file's. The earlier files of its match are verified first, unless `head_start` is the verdict on one of
-/// them. Throws InputError if one of those is missing, or its rules do not compile.
-Verdict verify_recording(const RecordingFile& file, const ReplayProgress& progress = {},
-                         Verdict head_start = {});
+/// file's. The stretches between its checkpoints are simulated on all cores. Throws InputError if it has
+/// nothing to start from, such as a file of format 2 without the earlier ones of its match, or its rules do
+/// not compile.
+Verdict verify_recording(const RecordingFile& file, const ReplayProgress& progress = {});
 
 }  // namespace rubble

@@ -4,6 +4,7 @@
 #include "common/recording/playback.h"
 #include "common/world/state_json.h"
 #include "server/content/scenario.h"
+#include "server/recorder/restore.h"
 #include "server/tools/extractor.h"
 #include "server/tools/info.h"
 #include "server/tools/recording_diff.h"
@@ -40,7 +41,10 @@ void read_every_way(const std::string& path) try {
     }
     const RecordingFile file(path);
     recording_info(file, true);
+    file.notes();
+    file.sections().has_section_after(file.extent().scanned_bytes);
     verify_recording(file);
+    restore_match(file, file.extent().last_tick, file.setup()).simulation.step();
     diff_recordings(file, file);
     load_scenario(extract_scenario(file, path + ".toml", std::nullopt, true).front());
 } catch (const InputError&) {

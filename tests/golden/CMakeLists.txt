@@ -1,5 +1,5 @@
 include(${PROJECT_SOURCE_DIR}/docker/packages/RubbleReplayTest.cmake)
-rubble_tests(golden_tests rubble_tools rubble_test_support nlohmann_json::nlohmann_json)
+rubble_tests(golden_tests rubble_room rubble_tools rubble_test_support nlohmann_json::nlohmann_json)
 
 # Debian's Box2D rounds otherwise on other CPUs. There, only one built from source can match.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 OR RUBBLE_BOX2D_SOURCE)

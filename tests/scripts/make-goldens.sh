@@ -1,6 +1,6 @@
 #!/bin/bash
-# Records each scenario in tests/golden/sources that has no golden recording yet, and the sample of a new format
-# version. It then takes today's schemas as the released ones. No recording is replaced: to make one again that no
+# Records each scenario in tests/golden/sources that has no golden recording yet, and a sample recording and save
+# of a new format version. It then takes today's schemas as the released ones. No recording is replaced: to make one again that no
 # user has had yet, delete it first.
 # usage: tests/scripts/make-goldens.sh [FOLDER_OF_PROGRAMS]
 # It refuses if a recording no longer verifies bit for bit, or if a schema broke its released copy.
@@ -31,10 +31,14 @@ for source in sources/*.toml; do
     cp "$fresh/$name.rubble" .
 done
 
-"$bin/rubble-replay" run sources/game.toml --ticks 60 --record "$fresh/sample.rubble" --json >"$fresh/sample.json"
-sample=formats/version-$("$bin/rubble-replay" info "$fresh/sample.rubble" | awk '/^format version/ { print $3 }')
-if [ ! -e "$sample.rubble" ]; then
-    cp "$fresh/sample.rubble" "$sample.rubble"
-    cp "$fresh/sample.json" "$sample.json"
-fi
+"$bin/rubble-replay" run sources/game.toml --ticks 60 --checkpoint-every 0.75 --record "$fresh/version.rubble" \
+    --json >"$fresh/version.json"
+"$bin/rubble-server" formats/save.toml --ticks 60 --listen 127.0.0.1:0 --save "$fresh/save.rubble" \
+    --json >"$fresh/save.json"
+version=$("$bin/rubble-replay" info "$fresh/version.rubble" | awk '/^format version/ { print $3 }')
+for kind in version save; do
+    [ ! -e "formats/$kind-$version.rubble" ] || continue
+    cp "$fresh/$kind.rubble" "formats/$kind-$version.rubble"
+    cp "$fresh/$kind.json" "formats/$kind-$version.json"
+done
 cp "$root"/schema/*.fbs schemas/

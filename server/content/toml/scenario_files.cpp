@@ -5,12 +5,14 @@ namespace {
 
 std::string top_level_text(const std::string& name, const toml::node& value, const Origin& place) {
     if (name == "seed" || name == "ticks" || name == "revision") return value_text(name, value, place);
-    if (name != "level" && name != "rules") return "";
+    if (name != "level" && name != "rules" && name != "checkpoint") return "";
     if (value.is_string()) return value.as_string()->get();
     const std::string_view remedy = name == "rules" ? "; that file can load others with require()" : "";
     if (value.is_array()) place.fail("{} names one file, not a list{}", name, remedy);
     place.fail("{0} must be a file's name in quotes, as in {0} = \"{1}\"", name,
-               name == "rules" ? "game.lua" : "arena.tmx");
+               name == "rules"   ? "game.lua"
+               : name == "level" ? "arena.tmx"
+                                 : "start.rubble-checkpoint");
 }
 
 }  // namespace
@@ -28,8 +30,8 @@ ScenarioFile::ScenarioFile(std::filesystem::path location, Bytes bytes)
         sections_[name] = node;
     }
     values.allow_only(std::to_array<std::string_view>(
-        {"level", "rules", "seed", "ticks", "revision", "include", "world", "layers", "settings", "weapons",
-         "materials", "kinds", "sprites", "display", "server", "object", "at"}));
+        {"level", "rules", "checkpoint", "seed", "ticks", "revision", "include", "world", "layers",
+         "settings", "weapons", "materials", "kinds", "sprites", "display", "server", "object", "at"}));
     if (values.has("level") && values.has("world"))
         values.origin_of("world").fail("give `level` or [world], not both");
 }

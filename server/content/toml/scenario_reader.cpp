@@ -61,6 +61,13 @@ Script read_rules(const ScenarioFile& scenario, SourceFiles& source) {
     return place.blame([&] { return read_script(file, source); });
 }
 
+ScenarioCheckpoint read_checkpoint(const ScenarioFile& scenario, SourceFiles& source) {
+    const std::filesystem::path file = source.resolve(scenario.path, scenario.values, "checkpoint");
+    Bytes bytes =
+        scenario.values.origin_of("checkpoint").blame([&] { return source.read(file, max_content_bytes); });
+    return {file, std::make_shared<const Bytes>(std::move(bytes))};
+}
+
 LevelDraft empty_world(const Attributes& world, const std::filesystem::path& path) {
     world.allow_only(std::array<std::string_view, 3>{"width", "height", "tile_size"});
     const int tile_size = world.whole("tile_size", 1, max_tile_side_px, 32);
@@ -133,6 +140,8 @@ Scenario read_scenario_file(const std::filesystem::path& path, SourceFiles& sour
     if (const ScenarioFile* file = files.last_with("revision"))
         warn_if_retired("revision", file->values.origin_of("revision"), scenario.warnings);
     if (const ScenarioFile* file = files.last_with("rules")) scenario.setup.rules = read_rules(*file, source);
+    if (const ScenarioFile* file = files.last_with("checkpoint"))
+        scenario.checkpoint = read_checkpoint(*file, source);
     for (const auto& file : files.all()) apply_settings_and_weapons(*file, scenario);
     apply_options(options, files.top().values.origin, scenario);
     const Attributes server = files.table("server");

@@ -175,7 +175,8 @@ std::optional<std::string> futility_of(const TimedCommand& timed, const Scenario
     if (const auto* leave = std::get_if<Leave>(&timed.command)) player = &leave->player;
     if (const auto* set = std::get_if<SetInput>(&timed.command)) player = &set->player;
     if (const auto* said = std::get_if<PlayerCommand>(&timed.command)) player = &said->player;
-    if (player == nullptr || held.has_joined(*player)) return {};
+    // A checkpoint has players of its own.
+    if (player == nullptr || held.has_joined(*player) || scenario.checkpoint) return {};
     return fmt::format("no player {} has joined by tick {}; check the name, or add a `join`",
                        in_quotes(*player), timed.tick);
 }

@@ -6,7 +6,6 @@
 #include "common/core/error.h"
 #include "common/core/text.h"
 #include "server/tools/parallel.h"
-#include "server/tools/resume.h"
 
 namespace rubble {
 
@@ -19,23 +18,6 @@ Scenario ready_to_play(Scenario scenario, std::string_view room) {
     log_line(LogLevel::info,
              fmt::format("playing {} with seed {}", scenario.setup.level->name, scenario.setup.seed), room);
     return scenario;
-}
-
-Resumed replay_file(const std::filesystem::path& path, const RecorderOptions& options,
-                    const std::string& room) {
-    const auto show = [&](const std::string& line) {
-        log_line(LogLevel::info, fmt::format("replaying {}: {}", path.string(), line), room);
-    };
-    Resumed resumed = resume_recording(path, options, progress_reports(show));
-    log_line(LogLevel::info, fmt::format("resuming {} at tick {}", path.string(), resumed.simulation.tick()),
-             room);
-    return resumed;
-}
-
-/// None if the room had gone on to another level.
-std::vector<TimedCommand> commands_for(const Simulation& resumed, const Scenario& scenario) {
-    return resumed.setup().level->name == scenario.setup.level->name ? scenario.commands
-                                                                     : std::vector<TimedCommand>();
 }
 
 }  // namespace
@@ -52,7 +34,7 @@ RoomOptions RoomDirectory::options_for(const std::string& name, bool is_first, c
 }
 
 Room RoomDirectory::resume(const RoomPlan& plan, bool is_first) const {
-    RecordingPolicy policy = config_.recording;
+    const RecordingPolicy& policy = config_.recording;
     const bool is_named = is_first && policy.folder && !config_.resume->empty();
     std::vector<RoomFile> files = recordings_of(policy, plan.name, is_first);
     const std::uint64_t last_number = files.empty() ? 0 : files.front().number;
@@ -61,26 +43,13 @@ Room RoomDirectory::resume(const RoomPlan& plan, bool is_first) const {
         if (std::error_code absent; std::filesystem::exists(*config_.resume, absent))
             files.push_back({*config_.resume});
     }
-    for (const RoomFile& file : files) {
-        try {
-            Resumed resumed =
-                replay_file(file.path, recorder_options(policy, config_.rooms.size()), plan.name);
-            std::vector<TimedCommand> commands = commands_for(resumed.simulation, plan.scenario);
-            return {std::move(resumed), plan.scenario.ticks,
-                    options_for(plan.name, is_first, policy, last_number), std::move(commands)};
-        } catch (const EmptyRecordingError& error) {
-            log_line(LogLevel::warning, error.what(), plan.name);
-            policy.overwrite = policy.overwrite || file.path == policy.file;
-        } catch (const InputError& error) {
-            // The quota may have taken a match's first files. A folder has room for a new match beside it.
-            if (!policy.folder || is_named) throw;
-            log_line(LogLevel::warning, error.what(), plan.name);
-            break;
-        }
-    }
-    log_line(LogLevel::info, "there is no match to resume, so a new one begins", plan.name);
-    return Room(ready_to_play(plan.scenario, plan.name),
-                options_for(plan.name, is_first, policy, is_first && policy.file ? 0 : last_number));
+    RoomOptions options = options_for(plan.name, is_first, policy, last_number);
+    for (const RoomFile& file : files) options.resuming.recordings.push_back(file.path);
+    if (is_first) options.resuming.first_recording = policy.file;
+    options.resuming.is_named = is_named;
+    options.resuming.progress = progress_reports(
+        [&](const std::string& line) { log_line(LogLevel::info, "resuming: " + line, plan.name); });
+    return Room(ready_to_play(plan.scenario, plan.name), options);
 }
 
 void RoomDirectory::open_planned() {

@@ -48,6 +48,8 @@ TEST(DamagedRecording, BytesAfterItsEndAreDamage) {
     const MadeUpMatch match(60, 0.1);
     Bytes longer = match.bytes;
     longer.push_back(0);
+    EXPECT_EQ(extent_after_playing(match, longer)->ending, FileEnding::whole) << "zeros are only padding";
+    longer.push_back(1);
     EXPECT_EQ(extent_after_playing(match, longer)->ending, FileEnding::damaged);
 }
 
@@ -59,6 +61,11 @@ TEST(DamagedRecording, ZerosWhereAPowerCutLeftNothingAreACut) {
     const Extent extent = *extent_after_playing(match, blank);
     EXPECT_EQ(extent.ending, FileEnding::cut);
     EXPECT_EQ(extent.last_tick, 60U);
+
+    for (std::size_t lost = 10; lost < 300; ++lost) {
+        std::fill(blank.end() - static_cast<std::ptrdiff_t>(4096 + lost), blank.end(), 0);
+        ASSERT_EQ(extent_after_playing(match, blank)->ending, FileEnding::cut) << lost;
+    }
 }
 
 /// The recording with another section in place of the views that end at `last_tick`, and right checksums.

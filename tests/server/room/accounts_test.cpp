@@ -1,5 +1,4 @@
 #include "common/net/token.h"
-#include "server/tools/resume.h"
 #include "tests/server/room/arenas.h"
 #include "tests/support/process.h"
 
@@ -27,7 +26,7 @@ protected:
 
     void restart() {
         match.reset();
-        match.emplace(Room(resume_recording(file), std::nullopt));
+        match.emplace(Room(scenario(), resuming_from(file, recording_to(file))));
         if (takes_tokens) ask_for_tokens();
     }
 

@@ -16,6 +16,11 @@ inline RoomOptions recording_to(const std::string& path) {
     }}};
 }
 
+inline RoomOptions resuming_from(const std::string& path, RoomOptions options = {}) {
+    options.resuming.recordings = {path};
+    return options;
+}
+
 /// 1,024 px wide, with deep terrain from y = 200, a floor under that, and a roof of tiles.
 inline TestLevel quarry_level() {
     TestLevel level(1024, 640);

@@ -46,6 +46,24 @@ TEST_F(Extract, TheScenarioPlaysTheSameMatchUpToTheTick) {
     EXPECT_EQ(rubble_tools({"diff", whole, folder / "b.rubble"}).output, "last tick: 120 against 100\n");
 }
 
+TEST_F(Extract, FromATickItPlaysOnlyWhatFollowsACheckpoint) {
+    const std::string file = record("a.rubble", "", {"--checkpoint-every", "0.5"});
+    ASSERT_EQ(rubble_tools({"extract", file, "--from", "75", "--tick", "110"}).status, 0);
+    const RunResult again = run_scenario(load_scenario(folder / "a.toml"));
+    EXPECT_EQ(again.first_tick, 75U);
+    EXPECT_EQ(again.simulation.hashes(), run_scenario(scenario(), {.ticks = 110}).simulation.hashes());
+
+    const Finished ran = rubble_tools({"run", folder / "a.toml"});
+    EXPECT_THAT(ran.output, HasSubstr("ran 35 ticks"));
+    EXPECT_EQ(ran.log, "");
+    const Finished edited = rubble_tools({"run", folder / "a.toml", "--set", "debris.impulse=100"});
+    EXPECT_EQ(edited.status, 0);
+    EXPECT_THAT(edited.log, HasSubstr("changes to debris.impulse"));
+    EXPECT_THAT(rubble_tools({"run", folder / "a.toml", "--ticks", "10"}).log, HasSubstr("at tick 75"));
+    for (const char* from : {"111", "500"})
+        EXPECT_EQ(rubble_tools({"extract", file, "--from", from, "--tick", "110", "--overwrite"}).status, 2);
+}
+
 TEST_F(Extract, WritesNothingOverAFileOrPastTheEnd) {
     const std::string recording = record("a.rubble");
     EXPECT_EQ(rubble_tools({"extract", recording, "--tick", "121"}).status, 2);

@@ -8,7 +8,9 @@
 
 #include "common/core/error.h"
 #include "common/recording/playback.h"
-#include "server/tools/resume.h"
+#include "server/recorder/restore.h"
+#include "server/tools/scenario_runner.h"
+#include "server/tools/verifier.h"
 #include "tests/server/tools/yard.h"
 
 namespace rubble {
@@ -50,56 +52,42 @@ TEST_F(Recording, WhatIsFiveSecondsOldHasBeenSynced) {
     Simulation simulation(scenario().setup);
     Recorder recorder(folder / "a.rubble", simulation);
     dig_until(4 * ticks_per_second, simulation, recorder);
-    const auto ticks_after_power_cut = [&](std::uint64_t synced_bytes) {
-        const Bytes bytes = bytes_in(folder / "a.rubble");
-        return Playback(folder.write("b.rubble", text_of(bytes).substr(0, synced_bytes))).last_tick();
-    };
-    ASSERT_TRUE(eventually([&] { return recorder.synced_bytes() > 0; }, std::chrono::milliseconds(1)));
-    EXPECT_GE(ticks_after_power_cut(recorder.synced_bytes()), 100U);
-    EXPECT_TRUE(eventually([&] { return ticks_after_power_cut(recorder.synced_bytes()) == 200; }))
+
+    EXPECT_TRUE(eventually([&] { return recorder.status().synced_tick == 200U; }))
         << "a match that stands still is synced too";
+
     // Ticks that keep coming leave no such pause.
-    const std::uint64_t before = recorder.synced_bytes();
     const auto play_on = [&] {
         dig_until(simulation.tick() + 50, simulation, recorder);
-        return recorder.synced_bytes() > before;
+        return recorder.status().synced_tick > 200U;
     };
     EXPECT_TRUE(eventually(play_on));
 }
 
-TEST_F(Recording, AResumedMatchGoesOnAsIfItHadNeverStopped) {
-    Simulation unbroken(scenario().setup);
-    Recorder recorder(folder / "a.rubble", unbroken);
-    dig_until(700, unbroken, recorder);
-    ASSERT_TRUE(recorder.wait());
-    const Bytes bytes = bytes_in(folder / "a.rubble");
-    const std::string cut = folder.write("b.rubble", text_of(bytes).substr(0, bytes.size() * 2 / 3));
-
-    Resumed resumed = resume_recording(cut);
-    EXPECT_THAT(resumed.simulation.tick(), testing::AllOf(testing::Gt(0), testing::Lt(600)));
-    dig_until(700, resumed.simulation, resumed.recorder);
-    ASSERT_TRUE(resumed.recorder.wait());
-    EXPECT_EQ(resumed.simulation.hashes(), unbroken.hashes());
-    EXPECT_EQ(verify_recording(RecordingFile(cut)).text,
-              verify_recording(RecordingFile(folder / "a.rubble")).text);
-    Playback playback(cut);
-    playback.seek(700);
-    EXPECT_EQ(playback.world().terrain_checksum(), unbroken.world().terrain_checksum());
+TEST_F(Recording, OneThatDoesNotVerifyIsNotResumed) {
+    const RecordingFile file(
+        forge("a.rubble", [](Draft& draft) { draft.hashes[Subsystem::match] ^= draft.view.tick == 70; }));
+    EXPECT_THAT([&] { restore_match(file, 120, file.setup()); },
+                testing::ThrowsMessage<InputError>(HasSubstr("diverged at tick 70 in match")));
 }
 
-TEST_F(Recording, OneThatDoesNotVerifyIsNotResumedOrChanged) {
-    const std::string file = forge("a.rubble", [](Draft& draft) { draft.hashes[Subsystem::match] = 1; });
-    const Bytes before = bytes_in(file);
-    EXPECT_THAT([&] { resume_recording(file); },
-                testing::ThrowsMessage<InputError>(HasSubstr("diverged at tick 0")));
-    EXPECT_EQ(bytes_in(file), before);
+TEST_F(Recording, OneOfAnotherRevisionGoesOnFromTheWorldOfItsLastTick) {
+    const RecordingFile file(forge("a.rubble", [](Draft& draft) { ++draft.hashes[Subsystem::match]; },
+                                   {simulation_revision - 1, physics_fingerprint(), "old"}));
+    const Restored restored = restore_match(file, 120, file.setup());
+    EXPECT_THAT(restored.remarks, testing::ElementsAre(HasSubstr("another build made it (old")));
+    const Simulation unbroken = run_scenario(scenario()).simulation;
+    EXPECT_EQ(restored.simulation.tick(), 120U);
+    EXPECT_EQ(restored.simulation.world().blocked(), unbroken.world().blocked());
+    EXPECT_EQ(restored.simulation.view().characters.at(0).state.centre,
+              unbroken.view().characters.at(0).state.centre);
 }
 
 TEST_F(Recording, OneThatIsBeingWrittenCannotBeResumedOrReplaced) {
     const Simulation simulation(scenario().setup);
     const Recorder recorder(folder / "a.rubble", simulation);
     const auto is_refused = testing::ThrowsMessage<InputError>(HasSubstr("another match is being recorded"));
-    EXPECT_THAT([&] { resume_recording(folder / "a.rubble"); }, is_refused);
+    EXPECT_THAT([&] { OutputFile(folder / "a.rubble", OutputFile::Opening::keep); }, is_refused);
     EXPECT_THAT([&] { Recorder(folder / "a.rubble", simulation, {.overwrite = true}); }, is_refused);
 }
 

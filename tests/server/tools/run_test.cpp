@@ -96,6 +96,12 @@ TEST_F(RunScenario, FlagsOverrideTheScenario) {
     EXPECT_NE(run("", {"--seed", "6"}).output, run().output);
 }
 
+TEST_F(RunScenario, ReloadingChangesNothing) {
+    const std::string plain = run().output;
+    EXPECT_EQ(run("", {"--reload-every", "7"}).output,
+              plain.substr(0, plain.size() - 1) + "; reloaded 17 times\n");
+}
+
 TEST_F(RunScenario, BadFlagsAreBadInput) {
     for (const auto& flags : std::vector<std::vector<std::string>>{{"--ticks", "-1"},
                                                                    {"--ticks", "4294967296"},

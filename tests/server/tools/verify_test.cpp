@@ -84,11 +84,34 @@ TEST_F(Verify, NorDoesOneWithOtherEditsOrEvents) {
                 HasSubstr("diverged at tick 71 in view: event 0"));
 }
 
-TEST_F(Verify, AStrangersFileCannotNameAnEarlierOneInAnotherFolder) {
-    const Section header =
-        header_section(own_provenance(), scenario().setup, Continuation{9, {"a", "../a.rubble", 1}, 8});
-    EXPECT_THAT(rubble_tools({"verify", folder.write("b.rubble", text_of(seal_section(header, 0)))}).log,
-                HasSubstr("another folder"));
+TEST_F(Verify, TheStretchesBetweenCheckpointsGiveTheVerdictOfOneRun) {
+    const RecordingFile cut_up(record("a.rubble", "", {"--checkpoint-every", "0.25"}));
+    ASSERT_EQ(cut_up.checkpoints().size(), 9U);
+    EXPECT_EQ(verify_recording(cut_up).text, verify_recording(RecordingFile(record("b.rubble"))).text);
+}
+
+TEST_F(Verify, TheFirstCheckpointThatIsMalformedOrOfAnotherMatchIsFound) {
+    const RecordingFile file(record("a.rubble", "", {"--checkpoint-every", "0.25"}));
+    const RecordingFile other(record("b.rubble",
+                                     "[[at]]\ntick = 1\ndo = \"carve\"\nx = 9\ny = 200\nradius = 9\n",
+                                     {"--checkpoint-every", "0.25"}));
+    const auto verify_with = [&](const std::function<Bytes(Tick)>& checkpoint_at) {
+        std::string bytes;
+        for (auto place = file.sections().section_at(recording_preamble_bytes); place;
+             place = file.sections().section_at(place->end())) {
+            Section section{place->head.kind, place->head.last_tick, file.sections().content(*place)};
+            if (section.kind == SectionKind::checkpoint && section.last_tick >= 45)
+                section.content = checkpoint_at(section.last_tick);
+            bytes += text_of(seal_section(section, bytes.size()));
+        }
+        return verify_recording(RecordingFile(folder.write("c.rubble", bytes))).text;
+    };
+    EXPECT_THAT(verify_with([](Tick) { return Bytes(64, 0xFF); }),
+                HasSubstr("damaged after tick 45: the checkpoint"));
+    EXPECT_THAT(verify_with([&](Tick tick) {
+                    return other.sections().content(other.checkpoints().at(tick / 15).section);
+                }),
+                HasSubstr("diverged at tick 45 in terrain"));
 }
 
 TEST_F(Verify, AnOlderRevisionPassesIfWhatCanBeSeenAgreesAndIsNamedIfNot) {

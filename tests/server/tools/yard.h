@@ -99,6 +99,7 @@ protected:
                 if (timed.tick + 1 == tick) commands.push_back(timed.command);
             }
             if (tick > 0) simulation.step(commands);
+            if (tick == 0) sections.push_back({SectionKind::checkpoint, 0, simulation.checkpoint().encode()});
             Draft draft{simulation.view(),
                         simulation.hashes(),
                         commands,

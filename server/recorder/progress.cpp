@@ -1,4 +1,4 @@
-#include "server/tools/progress.h"
+#include "server/recorder/progress.h"
 
 #include <algorithm>
 #include <optional>
