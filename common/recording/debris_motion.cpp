@@ -30,19 +30,19 @@ void DebrisMotion::encode(std::vector<BurstView>& bursts, Bytes& motion) {
         }
     }
     bursts.erase(bursts.begin(), next);
-    follow(bursts);
+    track_new(bursts);
 }
 
 void DebrisMotion::decode(std::vector<BurstView>& bursts, VarintReader& motion) {
     for (Tracked& tracked : tracked_) decode_burst(tracked, motion);
-    follow(bursts);
+    track_new(bursts);
     bursts.clear();
     for (const Tracked& tracked : tracked_) bursts.push_back(tracked.burst);
 }
 
 void DebrisMotion::drop_block(Tracked& tracked, std::size_t index) {
     tracked.burst.blocks.erase(tracked.burst.blocks.begin() + static_cast<std::ptrdiff_t>(index));
-    tracked.strides.erase(tracked.strides.begin() + static_cast<std::ptrdiff_t>(index));
+    tracked.velocities.erase(tracked.velocities.begin() + static_cast<std::ptrdiff_t>(index));
 }
 
 void DebrisMotion::encode_burst(Tracked& tracked, const BurstView& now, Bytes& motion) {
@@ -59,12 +59,12 @@ void DebrisMotion::encode_burst(Tracked& tracked, const BurstView& now, Bytes& m
     for (std::size_t index = 0; index < blocks.size(); ++index) {
         const BlockView& to = now.blocks[index];
         const BlockView from = std::exchange(blocks[index], to);
-        const Stride stride{wrapping_difference(to.x, from.x), wrapping_difference(to.y, from.y),
-                            shortest_turn(to.angle - from.angle)};
-        const Stride expected = std::exchange(tracked.strides[index], stride);
-        put_signed_varint(motion, wrapping_difference(stride.x, expected.x));
-        put_signed_varint(motion, wrapping_difference(stride.y, expected.y));
-        put_signed_varint(motion, shortest_turn(stride.angle - expected.angle));
+        const Velocity velocity{wrapping_difference(to.x, from.x), wrapping_difference(to.y, from.y),
+                                shortest_turn(to.angle - from.angle)};
+        const Velocity expected = std::exchange(tracked.velocities[index], velocity);
+        put_signed_varint(motion, wrapping_difference(velocity.x, expected.x));
+        put_signed_varint(motion, wrapping_difference(velocity.y, expected.y));
+        put_signed_varint(motion, shortest_turn(velocity.angle - expected.angle));
     }
 }
 
@@ -77,20 +77,21 @@ void DebrisMotion::decode_burst(Tracked& tracked, VarintReader& motion) {
     }
     for (; lost > 0; --lost) drop_block(tracked, read_index(motion, blocks.size()));
     for (std::size_t index = 0; index < blocks.size(); ++index) {
-        Stride& stride = tracked.strides[index];
-        stride = {wrapping_sum(stride.x, motion.next_signed()), wrapping_sum(stride.y, motion.next_signed()),
-                  wrapping_sum(stride.angle, motion.next_signed())};
+        Velocity& velocity = tracked.velocities[index];
+        velocity = {wrapping_sum(velocity.x, motion.next_signed()),
+                    wrapping_sum(velocity.y, motion.next_signed()),
+                    wrapping_sum(velocity.angle, motion.next_signed())};
         BlockView& block = blocks[index];
-        block.x = wrapping_sum(block.x, stride.x);
-        block.y = wrapping_sum(block.y, stride.y);
-        block.angle = wrapping_sum(block.angle, stride.angle) & (block_angle_steps - 1);
+        block.x = wrapping_sum(block.x, velocity.x);
+        block.y = wrapping_sum(block.y, velocity.y);
+        block.angle = wrapping_sum(block.angle, velocity.angle) & (block_angle_steps - 1);
     }
 }
 
-void DebrisMotion::follow(const std::vector<BurstView>& fresh) {
+void DebrisMotion::track_new(const std::vector<BurstView>& fresh) {
     std::erase_if(tracked_, [](const Tracked& tracked) { return tracked.burst.blocks.empty(); });
     for (const BurstView& burst : fresh)
-        tracked_.push_back({burst, std::vector<Stride>(burst.blocks.size())});
+        tracked_.push_back({burst, std::vector<Velocity>(burst.blocks.size())});
 }
 
 }  // namespace rubble

@@ -17,7 +17,7 @@ public:
     void decode(std::vector<BurstView>& bursts, VarintReader& motion);
 
 private:
-    struct Stride {
+    struct Velocity {
         std::int32_t x = 0;
         std::int32_t y = 0;
         std::int32_t angle = 0;
@@ -25,13 +25,13 @@ private:
     struct Tracked {
         BurstView burst;
         /// How each block moved in the last tick.
-        std::vector<Stride> strides;
+        std::vector<Velocity> velocities;
     };
 
     static void drop_block(Tracked& tracked, std::size_t index);
     static void encode_burst(Tracked& tracked, const BurstView& now, Bytes& motion);
     static void decode_burst(Tracked& tracked, VarintReader& motion);
-    void follow(const std::vector<BurstView>& fresh);
+    void track_new(const std::vector<BurstView>& fresh);
 
     std::vector<Tracked> tracked_;
 };

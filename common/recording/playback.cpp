@@ -20,7 +20,7 @@ struct Playback::State {
         : file(path, contents),
           cursor(file),
           world(file.setup().level, file.setup().settings.terrain.speck_size) {
-        if (!approach(0)) throw InputError("{}: {}", file.name(), file.extent().damage);
+        if (!jump_towards(0)) throw InputError("{}: {}", file.name(), file.extent().damage);
     }
 
     Tick tick() const { return cursor.now().view.tick; }
@@ -35,10 +35,10 @@ struct Playback::State {
 
     bool step() {
         try {
-            if (is_stuck || !cursor.next()) return false;
+            if (needs_jump || !cursor.next()) return false;
         } catch (const InputError& error) {
             file.end_in_damage(tick(), error.what());
-            is_stuck = true;
+            needs_jump = true;
             return false;
         }
         ++ticks_decoded;
@@ -48,19 +48,19 @@ struct Playback::State {
 
     /// Goes to the key frame from which `target` is reached, unless the present tick is as near. Returns
     /// false if that turns out to be damaged, which shortens the recording.
-    bool approach(Tick target) {
+    bool jump_towards(Tick target) {
         Tick key_tick = 0;
         try {
             const Segment key = file.key_segment_for(target);
             key_tick = key.first_tick;
-            if (!is_stuck && key_tick <= tick() && tick() <= target) return true;
+            if (!needs_jump && key_tick <= tick() && tick() <= target) return true;
             cursor.jump(key, world);
         } catch (const InputError& error) {
             file.end_in_damage(key_tick == 0 ? 0 : key_tick - 1, error.what());
-            is_stuck = true;
+            needs_jump = true;
             return false;
         }
-        is_stuck = false;
+        needs_jump = false;
         ++ticks_decoded;
         return true;
     }
@@ -70,8 +70,8 @@ struct Playback::State {
     World world;
     std::vector<Rect> changes;
     std::uint64_t ticks_decoded = 0;
-    /// The cursor cannot go on until it jumps.
-    bool is_stuck = true;
+    /// After damage, the cursor cannot go on until it has jumped to a key frame.
+    bool needs_jump = true;
 };
 
 Playback::Playback(const std::filesystem::path& path) : state_(std::make_unique<State>(path, std::nullopt)) {}
@@ -118,7 +118,7 @@ void Playback::seek(Tick target) {
     const auto before = ground();
     target = std::max(target, first_tick());
     // Each failure moves the end back to an earlier key frame.
-    while (!state_->approach(std::min(target, last_tick())) && last_tick() > first_tick()) {
+    while (!state_->jump_towards(std::min(target, last_tick())) && last_tick() > first_tick()) {
     }
     if (ground() != before) state_->note_change(world().terrain().area());
     while (tick() < target && step()) {

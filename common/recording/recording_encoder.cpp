@@ -14,8 +14,8 @@
 namespace rubble {
 namespace {
 
-/// A large level's terrain would dwarf the rest of a key frame. So it is written only after many edits, the
-/// more the larger it was, and key frames list the edits since. They cost a seek about what the ground does.
+/// The larger the ground, the more edits pass before it is written again. Applying that many costs a seek
+/// about as much as reading the ground does.
 std::size_t max_edits_since_ground(std::size_t ground_bytes) {
     return 512 + ground_bytes / 2048;
 }

@@ -14,6 +14,10 @@
 #include "common/world/match_setup.h"
 #include "common/world/world.h"
 
+// How ticks become sections. Up to 50 ticks make a segment, whose tracks are compressed apart, since like
+// bytes pack best together. Every 300 ticks a segment starts with a key frame, which a reader can decode with
+// no tick before it. The ground would dwarf a key frame, so it is written seldom, and each key frame lists
+// the edits since then.
 namespace rubble {
 
 /// A tick, and what the step that led to it was given and did.

@@ -13,7 +13,7 @@
 namespace rubble {
 namespace {
 
-constexpr std::size_t max_landmarks = 256;
+constexpr std::size_t max_seek_entries = 256;
 
 /// Takes the sections that follow a segment, in order, and gives each further segment as it becomes whole.
 class SegmentAssembler {
@@ -99,10 +99,10 @@ RecordingFile::RecordingFile(const std::filesystem::path& path, std::optional<By
     try {
         scan();
     } catch (const InputError& error) {
-        if (landmarks_.empty()) throw;
+        if (seek_index_.empty()) throw;
         end_in_damage(extent_.last_tick, error.what());
     }
-    if (landmarks_.empty()) throw EmptyRecordingError("it is cut short before its first tick");
+    if (seek_index_.empty()) throw EmptyRecordingError("it is cut short before its first tick");
 } catch (const EmptyRecordingError& error) {
     throw EmptyRecordingError("{}: {}", printable(path.string()), error.what());
 } catch (const InputError& error) {
@@ -136,7 +136,7 @@ void RecordingFile::scan() {
         if (section->head.kind == SectionKind::end) {
             extent_.ending = FileEnding::whole;
         } else if (is_attachment(section->head.kind) && !continuation_) {
-            if (landmarks_.empty() || section->head.last_tick != extent_.last_tick) {
+            if (seek_index_.empty() || section->head.last_tick != extent_.last_tick) {
                 early_attachments.push_back(*section);
             } else {
                 attach(*section);
@@ -176,18 +176,19 @@ Notes RecordingFile::notes() const {
 }
 
 void RecordingFile::remember_key(const Segment& segment) {
-    if (keys_++ % keys_per_landmark_ != 0) return;
-    if (landmarks_.size() == max_landmarks) {
-        for (std::size_t kept = 0; kept < max_landmarks / 2; ++kept) landmarks_[kept] = landmarks_[2 * kept];
-        landmarks_.resize(max_landmarks / 2);
-        keys_per_landmark_ *= 2;
+    if (keys_++ % keys_per_entry_ != 0) return;
+    if (seek_index_.size() == max_seek_entries) {
+        for (std::size_t kept = 0; kept < max_seek_entries / 2; ++kept)
+            seek_index_[kept] = seek_index_[2 * kept];
+        seek_index_.resize(max_seek_entries / 2);
+        keys_per_entry_ *= 2;
     }
-    landmarks_.push_back(segment);
+    seek_index_.push_back(segment);
 }
 
 Segment RecordingFile::key_segment_for(Tick tick) const {
     tick = std::max(tick, extent_.first_tick);
-    Segment key = *std::prev(std::ranges::upper_bound(landmarks_, tick, {}, &Segment::first_tick));
+    Segment key = *std::prev(std::ranges::upper_bound(seek_index_, tick, {}, &Segment::first_tick));
     for (auto next = segment_after(key); next && next->first_tick <= tick; next = segment_after(*next)) {
         if (next->is_key()) key = *next;
     }

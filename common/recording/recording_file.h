@@ -82,10 +82,10 @@ private:
     Extent extent_;
     std::vector<StoredCheckpoint> checkpoints_;
     std::vector<StoredSection> notes_;
-    /// The index for seeking: one key segment in every `keys_per_landmark_`, which doubles whenever the list
+    /// One key segment in every `keys_per_entry_`, which doubles whenever the list
     /// is full, so that its size does not depend on the file's.
-    std::vector<Segment> landmarks_;
-    std::uint64_t keys_per_landmark_ = 1;
+    std::vector<Segment> seek_index_;
+    std::uint64_t keys_per_entry_ = 1;
     std::uint64_t keys_ = 0;
 };
 

@@ -16,7 +16,7 @@ struct Tables {
 
     bool operator==(const Tables&) const = default;
 
-    /// Those of the types that it knew.
+    /// Without the events of types that the writer did not know.
     std::vector<Event> restrict(std::span<const Event> events) const;
 };
 

@@ -108,7 +108,7 @@ void RecordingSeries::close() {
 
 void RecordingSeries::begin_match(const RoomMoment& now) {
     deserted_ticks_ = 0;
-    is_resting_ = false;
+    is_suspended_ = false;
     if (may_retry_) open(plan_.next_file(), now);
 }
 
@@ -123,15 +123,18 @@ bool RecordingSeries::should_cut(const Simulation& simulation, RoomTick now) {
     return is_due && (simulation.can_checkpoint_exactly() || current_->growth_bytes() >= max_file_bytes_ / 2);
 }
 
-void RecordingSeries::record(const RoomMoment& now, bool is_deserted) {
+void RecordingSeries::close_if_due(const RoomMoment& now, bool is_deserted) {
     deserted_ticks_ =
         is_deserted && now.commands.empty() ? std::min(deserted_ticks_, max_deserted_ticks) + 1 : 0;
-    const bool was_resting = is_resting_;
-    is_resting_ = plan_.file_per_round && deserted_ticks_ > max_deserted_ticks && !health_.failure() &&
-                  (was_resting || now.simulation.can_checkpoint_exactly());
-    if (is_resting_) {
-        close();
-    } else if (was_resting || should_cut(now.simulation, now.tick)) {
+    const bool was_suspended = is_suspended_;
+    is_suspended_ = plan_.file_per_round && deserted_ticks_ > max_deserted_ticks && !health_.failure() &&
+                    (was_suspended || now.simulation.can_checkpoint_exactly());
+    needs_file_ = !is_suspended_ && (was_suspended || should_cut(now.simulation, now.tick));
+    if (is_suspended_ || needs_file_) close();
+}
+
+void RecordingSeries::record(const RoomMoment& now) {
+    if (needs_file_) {
         open(plan_.next_file(), now);
     } else if (current_) {
         current_->recorder.record(now.simulation, now.commands);

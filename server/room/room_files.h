@@ -74,8 +74,10 @@ public:
 
     void end_match() { close(); }
     void begin_match(const RoomMoment& now);
-    /// A deserted match has nobody in it and nothing planned.
-    void record(const RoomMoment& now, bool is_deserted);
+    /// Call these two after each step, and change the step's notes in between, so that they reach no file
+    /// that lacks its tick. A deserted match has nobody in it and nothing planned.
+    void close_if_due(const RoomMoment& now, bool is_deserted);
+    void record(const RoomMoment& now);
     /// Sends all that is held to the disk, to be synced at once.
     void flush();
     void change_notes(const NoteChanges& changes);
@@ -105,7 +107,9 @@ private:
     WriteHealth health_;
     RoomTick synced_ = -1;
     Tick deserted_ticks_ = 0;
-    bool is_resting_ = false;
+    /// The match is deserted, and has no file.
+    bool is_suspended_ = false;
+    bool needs_file_ = false;
     bool is_round_over_ = false;
     /// False after finish(), and after a pipe or a device has failed.
     bool may_retry_ = true;

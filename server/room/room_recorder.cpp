@@ -75,9 +75,10 @@ void RoomRecorder::begin_match(const Simulation& simulation, bool needs_checkpoi
 void RoomRecorder::record(const Simulation& simulation, std::span<const Command> commands, bool is_deserted,
                           Duration cost, Journal& journal) {
     ++tick_;
+    if (recordings_) recordings_->close_if_due(moment(simulation, commands), is_deserted);
     hold_new_reports(simulation, writes_files(), journal);
     if (save_) save_->record(moment(simulation, commands), cost);
-    if (recordings_) recordings_->record(moment(simulation, commands), is_deserted);
+    if (recordings_) recordings_->record(moment(simulation, commands));
 }
 
 void RoomRecorder::watch(const Simulation& simulation, Instant now, Journal& journal) {

@@ -14,7 +14,7 @@
 #include "common/core/error.h"
 #include "common/core/text.h"
 #include "server/tools/parallel.h"
-#include "server/tools/state_report.h"
+#include "server/tools/scenario_runner.h"
 #include "server/tools/verifier.h"
 
 namespace rubble {

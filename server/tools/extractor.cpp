@@ -16,36 +16,36 @@
 namespace rubble {
 namespace {
 
-struct ExtractedCourse {
+struct ExtractedTimeline {
     std::vector<TimedCommand> commands;
     std::uint64_t last_hash = 0;
 };
 
 /// Adds the steps from `from` to `last_tick`, as far as this file has them.
-void add_course(const RecordingFile& recording, Tick from, Tick last_tick, ExtractedCourse& course) try {
+void add_steps(const RecordingFile& recording, Tick from, Tick last_tick, ExtractedTimeline& timeline) try {
     TickCursor cursor(recording);
     cursor.seek(from);
     for (bool has_tick = true; has_tick && cursor.now().view.tick <= last_tick; has_tick = cursor.next()) {
         const Tick tick = cursor.now().view.tick;
-        course.last_hash = cursor.now().hash;
+        timeline.last_hash = cursor.now().hash;
         if (tick == from) continue;
         if (cursor.inputs().is_partial)
             throw InputError("tick {} has a command that only a later build knows", tick);
         for (const Command& command : cursor.inputs().commands)
-            course.commands.push_back({tick - 1, command});
+            timeline.commands.push_back({tick - 1, command});
     }
 } catch (const InputError& error) {
     throw InputError("{}: {}", recording.name(), error.what());
 }
 
-ExtractedCourse course_between(const RecordingFile& recording, Tick from, Tick last_tick) {
-    ExtractedCourse course;
+ExtractedTimeline timeline_between(const RecordingFile& recording, Tick from, Tick last_tick) {
+    ExtractedTimeline timeline;
     if (from < recording.extent().first_tick) {
         for (const EarlierFile& earlier : earlier_files(recording))
-            add_course(RecordingFile(earlier.path), from, earlier.last_tick, course);
+            add_steps(RecordingFile(earlier.path), from, earlier.last_tick, timeline);
     }
-    add_course(recording, from, last_tick, course);
-    return course;
+    add_steps(recording, from, last_tick, timeline);
+    return timeline;
 }
 
 /// The match at `tick`. If a coroutine is suspended there, which no checkpoint holds, it is the match at the
@@ -156,13 +156,13 @@ std::vector<std::filesystem::path> extract_scenario(const RecordingFile& recordi
         text = fmt::format("# It begins at tick {}.\n", first_tick);
         for (const std::string& remark : start.remarks) text += "# " + remark + "\n";
     }
-    const ExtractedCourse course = course_between(recording, first_tick, ticks);
+    const ExtractedTimeline timeline = timeline_between(recording, first_tick, ticks);
     ScenarioDraft draft{
-        level_path.filename().string(), std::nullopt, setup.settings, setup.seed, ticks, course.commands};
+        level_path.filename().string(), std::nullopt, setup.settings, setup.seed, ticks, timeline.commands};
     if (setup.rules) draft.rules_file = rules_file.string();
     if (has_checkpoint) draft.checkpoint_file = checkpoint_path.filename().string();
     text += scenario_text(draft);
-    if (is_exact) text += hash_expectation_text(ticks, course.last_hash);
+    if (is_exact) text += hash_expectation_text(ticks, timeline.last_hash);
     contents.front() = text_bytes(text);
     write_all(files, contents);
     return files;

@@ -11,7 +11,6 @@
 #include "server/recorder/recorder.h"
 #include "server/recorder/restore.h"
 #include "server/tools/state_path.h"
-#include "server/tools/state_report.h"
 
 namespace rubble {
 namespace {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "common/world/state_json.h"
 #include "server/content/scenario.h"
 #include "server/recorder/progress.h"
 #include "server/recorder/script_errors.h"
@@ -14,6 +15,11 @@
 #include "server/sim/simulation.h"
 
 namespace rubble {
+
+inline StateReport report_of(const Simulation& simulation, std::span<const Event> events) {
+    return {simulation.setup().settings, simulation.world(), simulation.view(), simulation.hashes().whole(),
+            events};
+}
 
 struct RunOptions {
     /// Without it or the scenario's own, the run ends after the scenario's last entry.

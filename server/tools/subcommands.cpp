@@ -11,7 +11,6 @@
 #include "server/tools/info.h"
 #include "server/tools/recording_diff.h"
 #include "server/tools/scenario_runner.h"
-#include "server/tools/state_report.h"
 
 namespace rubble {
 namespace {

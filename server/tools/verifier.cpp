@@ -27,7 +27,7 @@ std::string name_revisions(const Provenance& theirs) {
                        theirs.simulation_revision, printable(theirs.build), simulation_revision);
 }
 
-std::optional<std::string> why_foreign(const Provenance& theirs) {
+std::optional<std::string> why_not_simulated(const Provenance& theirs) {
     const Provenance ours = own_provenance();
     if (theirs.simulation_revision > simulation_revision) return name_revisions(theirs);
     if (theirs.physics_fingerprint != ours.physics_fingerprint) {
@@ -45,7 +45,7 @@ public:
     Replay(const RecordingFile& file, Simulation& simulation)
         : file_(file), cursor_(file), simulation_(simulation) {}
 
-    /// To the simulation's own tick, or else to the next.
+    /// Goes to the simulation's tick, or steps into the file if that is the tick before its first.
     void start() {
         if (simulation_.tick() < file_.extent().first_tick) {
             advance();
@@ -85,7 +85,7 @@ public:
         verdict.answer = Answer::diverged;
         verdict.tick = simulation_.tick();
         const std::vector<std::string_view> names =
-            hashes_agree ? std::vector<std::string_view>{"view"} : culprits();
+            hashes_agree ? std::vector<std::string_view>{"view"} : diverged_subsystems();
         verdict.subsystem = names.front();
         verdict.text = fmt::format("diverged at tick {} in {}", verdict.tick, fmt::join(names, ", "));
         if (difference) {
@@ -111,7 +111,7 @@ private:
 
     /// One time in 256 the bits that are kept of a subsystem's hash agree by chance. Later ticks then tell,
     /// the segment's last for certain. If none does, it is the view track's hash that is wrong.
-    std::vector<std::string_view> culprits() {
+    std::vector<std::string_view> diverged_subsystems() {
         std::vector<std::string_view> names = subsystems();
         while (names.empty() && cursor_.inputs().known_bits != UINT64_MAX && advance()) names = subsystems();
         if (names.empty()) names.emplace_back("view");
@@ -266,7 +266,7 @@ std::string matched_text(const RecordingFile& file, Tick first_tick, const Verdi
 Verdict verify_recording(const RecordingFile& file, const ReplayProgress& progress) {
     const Extent& extent = file.extent();
     Verdict verdict;
-    if (const auto reason = why_foreign(file.provenance())) {
+    if (const auto reason = why_not_simulated(file.provenance())) {
         verdict = {Answer::other_build, *reason};
     } else {
         const std::vector<Stretch> stretches = stretches_of(file);

@@ -7,6 +7,10 @@
 #include "server/recorder/progress.h"
 #include "server/recorder/recorder.h"
 
+// A recording is verified by simulating its inputs again beside its view track. The checkpoints cut it into
+// stretches that do not depend on each other, so each can have a core. A recording of an earlier revision is
+// simulated with today's code, in one stretch, and only what can be seen has to agree, since hashes are each
+// revision's own.
 namespace rubble {
 
 enum class Answer : std::uint8_t {
@@ -36,7 +40,7 @@ struct Verdict {
 };
 
 /// Simulates the input track again, and compares every tick's hashes, view, edits and events with the
-/// file's. The stretches between its checkpoints are simulated on all cores. Throws InputError if it has
+/// file's. Throws InputError if it has
 /// nothing to start from, such as a file of format 2 without the earlier ones of its match, or its rules do
 /// not compile.
 Verdict verify_recording(const RecordingFile& file, const ReplayProgress& progress = {});
