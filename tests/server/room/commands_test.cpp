@@ -109,6 +109,17 @@ TEST(RulesOutput, LogLinesAndTracebacksBecomeNoticesThatStayText) {
     EXPECT_THAT(error->text, HasSubstr("oh\\x1bno\n  stack traceback:\n"));
 }
 
+TEST(RulesOutput, AFailedCommandsErrorReachesOnlyItsSender) {
+    VirtualMatch match(
+        Room(reporting_quarry("function rubble.on_command(_, _, args) return 1 - args.n end")));
+    Client& sender = match.join({.name = "a"});
+    Client& other = match.join({.name = "b"});
+    sender.send("buy", "{}");
+    match.run(0.5);
+    EXPECT_EQ(events_of_type(sender.take_events(), EventType::script_error).size(), 1U);
+    EXPECT_THAT(events_of_type(other.take_events(), EventType::script_error), testing::IsEmpty());
+}
+
 class NextLevel : public testing::Test {
 protected:
     static Scenario small_level() {
