@@ -4,24 +4,26 @@
 
 #include <nlohmann/json.hpp>
 
-#include "client/bot/footwork.h"
-#include "client/bot/gunnery.h"
+#include "client/bot/aiming.h"
 
 namespace rubble {
 namespace {
 
-constexpr int setbacks_before_giving_up = 7;
+constexpr int failed_steps_before_giving_up = 7;
 constexpr double aim_error_deg = 2.5;
 /// Nearer to a rival than this, no explosive could be used.
-constexpr float elbow_room_px = 45;
+constexpr float safe_distance_px = 45;
 /// How many places a search for a route may try: for the rules' sake, and for the bot's own whims.
 constexpr int ordered_search_places = 1500;
 constexpr int idle_search_places = 150;
-/// A bot that keeps this near to one place for this long, though it wants to go further, is in a rut.
-constexpr float rut_px = 100;
-constexpr Tick rut_ticks = 4 * ticks_per_second;
+/// A bot that keeps this near to one place for this long, though it wants to go further, is stuck.
+constexpr float stuck_px = 100;
+constexpr Tick stuck_ticks = 4 * ticks_per_second;
 
-/// Elsewhere, heading straight for a place serves as well as a route.
+constexpr Tick hole_check_ticks = 3 * ticks_per_second;
+constexpr Tick longest_escape_ticks = 20 * ticks_per_second;
+
+/// Without platforms, ladders or water, heading straight for a place serves as well as a route.
 bool has_detours(const Level& level) {
     return !level.platforms.area().empty() || std::ranges::any_of(level.zones, &Zone::changes_movement);
 }
@@ -39,7 +41,7 @@ bool is_piece_near(const Situation& situation, Rect area) {
 Input Bot::play(const World& world, const Settings& settings, const View& view, Slot slot) {
     if (!thinks_at(view.tick)) return held_;
     if (view.tick < thought_at_) {
-        next_shot_ = goal_.expires = lingers_since_ = 0;
+        next_shot_ = goal_.expires = waits_since_ = escapes_until_ = next_hole_check_ = 0;
         navigator_ = {};
     }
     thought_at_ = view.tick;
@@ -51,7 +53,7 @@ Input Bot::play(const World& world, const Settings& settings, const View& view, 
     if (self != view.characters.end() && self->alive && !view.round.over) {
         think({world, settings, view, *self});
     } else {
-        goal_.expires = 0;
+        goal_.expires = escapes_until_ = 0;
     }
     return held_;
 }
@@ -69,19 +71,21 @@ std::optional<BotCommand> Bot::answer(const Event& event, std::string_view name)
 void Bot::think(const Situation& situation) {
     if (!situation.self.may_select(situation.settings.weapons, held_.weapon))
         held_.weapon = safest_weapon(situation).value_or(situation.self.weapon);
+    if (escapes_from_hole(situation)) return;
     if (const std::optional<Vec2> ordered = ordered_place(situation)) return obey(situation, *ordered);
     std::optional<Vec2> place = place_of(goal_, situation);
-    if (!place || situation.view.tick >= goal_.expires || setbacks_ > setbacks_before_giving_up) {
+    if (!place || situation.view.tick >= goal_.expires || failed_steps_ > failed_steps_before_giving_up) {
         goal_ = choose_goal(situation, random_);
         place = place_of(goal_, situation);
-        setbacks_ = 0;
+        failed_steps_ = 0;
     }
     const Vec2 destination = place.value_or(situation.position());
     const bool aims_at_it = goal_.kind != GoalKind::ride && goal_.kind != GoalKind::wander;
     const bool in_range = aims_at_it && length(destination - situation.position()) < goal_.distance_px;
     const std::optional<Vec2> rival = nearest_rival(situation);
-    if (rival && length(*rival - situation.position()) < elbow_room_px && random_.chance(0.7)) {
-        const float away_px = rival->x < situation.position().x ? 2 * elbow_room_px : -2 * elbow_room_px;
+    if (rival && length(*rival - situation.position()) < safe_distance_px && random_.chance(0.7)) {
+        const float away_px =
+            rival->x < situation.position().x ? 2 * safe_distance_px : -2 * safe_distance_px;
         travel(situation, situation.position() + Vec2{away_px, 0});
     } else if (!in_range && has_detours(situation.world.level())) {
         navigate(situation, destination, idle_search_places);
@@ -100,8 +104,8 @@ void Bot::obey(const Situation& situation, Vec2 destination) {
 
 void Bot::navigate(const Situation& situation, Vec2 destination, int max_places) {
     const std::optional<Stride> stride = navigator_.steer(situation, destination, max_places);
-    if (is_in_a_rut(situation, destination)) {
-        navigator_.doubt_route(situation.view.tick);
+    if (is_stuck(situation, destination)) {
+        navigator_.replan(situation.view.tick);
         dig(situation, destination);
         if (!held_.fire) break_piece_overhead(situation);
         // Otherwise it may take the same few strides for ever.
@@ -113,13 +117,71 @@ void Bot::navigate(const Situation& situation, Vec2 destination, int max_places)
     next_thought_ = situation.view.tick + std::min(stride->ticks, stride_ticks);
 }
 
-bool Bot::is_in_a_rut(const Situation& situation, Vec2 destination) {
+bool Bot::is_stuck(const Situation& situation, Vec2 destination) {
     const Vec2 here = situation.position();
-    if (length(here - lingers_at_) > rut_px || length(here - destination) < rut_px) {
-        lingers_at_ = here;
-        lingers_since_ = situation.view.tick;
+    if (length(here - waits_at_) > stuck_px || length(here - destination) < stuck_px) {
+        waits_at_ = here;
+        waits_since_ = situation.view.tick;
     }
-    return situation.view.tick >= lingers_since_ + rut_ticks;
+    return situation.view.tick >= waits_since_ + stuck_ticks;
+}
+
+bool Bot::escapes_from_hole(const Situation& situation) {
+    const Tick now = situation.view.tick;
+    const MoveState& state = situation.self.state;
+    if (now >= escapes_until_) {
+        if (now < next_hole_check_ || !state.grounded) return false;
+        next_hole_check_ = now + hole_check_ticks;
+        // Ordered to a place that is near or lower down, it may be just where it should be.
+        const std::optional<Vec2> ordered = ordered_place(situation);
+        if ((ordered && ordered->y > situation.position().y - safe_distance_px) || !is_in_a_hole(situation))
+            return false;
+        const Rect bounds = situation.world.level().bounds;
+        const float towards_x = ordered ? ordered->x : static_cast<float>(bounds.x + bounds.right()) / 2;
+        escape_side_ = towards_x < situation.position().x ? -1 : 1;
+        escapes_until_ = now + longest_escape_ticks;
+        failed_steps_ = 0;
+    }
+    const Rect box = character_box(state, situation.settings);
+    constexpr int clear_px = 200;
+    if (state.grounded && !situation.world.blocked().any(
+                              {escape_side_ < 0 ? box.x - clear_px : box.right(), box.y, clear_px, 1})) {
+        escapes_until_ = 0;
+        return false;
+    }
+    const std::optional<Stride> stride =
+        choose_stride(situation, situation.position() + Vec2{escape_side_ * 80, -80});
+    hold(stride.value_or(Stride{}));
+    if (stride && state.grounded) failed_steps_ = 0;
+    if (!stride && state.grounded) make_way_up(situation);
+    return true;
+}
+
+/// Digs a ramp by hand. If that gets it nowhere, it builds under its feet, then shoots a way, then turns
+/// round.
+void Bot::make_way_up(const Situation& situation) {
+    constexpr int tries = 3;
+    const int stage = failed_steps_++ / tries;
+    dig(situation, situation.position() + Vec2{escape_side_ * 1000, -1000});
+    if (stage == 0 && (held_.carve || held_.fire)) return;
+    const Rect box = character_box(situation.self.state, situation.settings);
+    const bool has_headroom = !situation.world.blocked().any(box.moved({0, -2 * box.height}));
+    const std::optional<WeaponIndex> builder = building_weapon(situation);
+    const std::optional<WeaponIndex> digger = digging_weapon(situation);
+    if (stage > 3) {
+        escape_side_ = -escape_side_;
+        failed_steps_ = 0;
+    } else if (builder && has_headroom) {
+        fire(*builder, 90);
+    } else if (digger && situation.world.terrain().any(box.grown(box.width))) {
+        fire(*digger, escape_side_ < 0 ? -145 : -35);
+    }
+}
+
+void Bot::fire(WeaponIndex weapon, double degrees) {
+    held_.fire = true;
+    held_.weapon = weapon;
+    held_.aim = aim_of_degrees(degrees);
 }
 
 void Bot::hold(Stride stride) {
@@ -133,7 +195,7 @@ void Bot::travel(const Situation& situation, Vec2 destination) {
     hold(stride.value_or(Stride{}));
     const MoveState& state = situation.self.state;
     if (!state.grounded && std::abs(state.velocity.y) > subpixels_per_px / 4) return;
-    setbacks_ = stride ? 0 : setbacks_ + 1;
+    failed_steps_ = stride ? 0 : failed_steps_ + 1;
     if (!stride) dig(situation, destination);
 }
 
@@ -156,11 +218,8 @@ void Bot::dig(const Situation& situation, Vec2 destination) {
         held_.target = centre;
     }
     // A piece may be of tiles, which no carve breaks.
-    if (weapon && (meets_piece || (!held_.carve && !situation.world.breakable_tiles_near(wall).empty()))) {
-        held_.fire = true;
-        held_.weapon = *weapon;
-        held_.aim = aim_of_degrees((side < 0 ? 180 : 0) + random_.real(-45, 45));
-    }
+    if (weapon && (meets_piece || (!held_.carve && !situation.world.breakable_tiles_near(wall).empty())))
+        fire(*weapon, (side < 0 ? 180 : 0) + random_.real(-45, 45));
 }
 
 void Bot::break_piece_overhead(const Situation& situation) {
@@ -169,29 +228,25 @@ void Bot::break_piece_overhead(const Situation& situation) {
     if (!is_piece_near(situation, above)) return;
     held_.target = {situation.self.state.centre.x, above.y + random_.integer(0, above.height)};
     held_.carve = true;
-    const std::optional<WeaponIndex> weapon = safest_weapon(situation);
-    held_.fire = weapon.has_value();
-    held_.weapon = weapon.value_or(held_.weapon);
-    held_.aim = aim_of_degrees(random_.real(-120, -60));
+    if (const std::optional<WeaponIndex> weapon = safest_weapon(situation))
+        fire(*weapon, random_.real(-120, -60));
 }
 
-void Bot::attack(const Situation& situation, std::optional<Vec2> mark) {
-    if (!mark) return;
+void Bot::attack(const Situation& situation, std::optional<Vec2> target) {
+    if (!target) return;
     if (goal_.kind == GoalKind::quarry) {
-        if (length(*mark - situation.position()) > goal_.distance_px) return;
-        held_.target = rounded(*mark);
+        if (length(*target - situation.position()) > goal_.distance_px) return;
+        held_.target = rounded(*target);
         held_.carve = is_safe_to_carve(situation, held_.target);
         goal_.expires = 0;
         return;
     }
-    const std::optional<Shot> shot = choose_shot(situation, *mark, random_);
+    const std::optional<Shot> shot = choose_shot(situation, *target, random_);
     if (!shot) {
         goal_.distance_px = std::max(goal_.distance_px * 0.8F, 40.0F);
         return;
     }
-    held_.fire = true;
-    held_.weapon = shot->weapon;
-    held_.aim = aim_of_degrees(shot->degrees + random_.real(-aim_error_deg, aim_error_deg));
+    fire(shot->weapon, shot->degrees + random_.real(-aim_error_deg, aim_error_deg));
     const double pause_s = random_.real(0.3, 1.2);
     next_shot_ = situation.view.tick + ticks_in(situation.settings.weapons[shot->weapon].reload + pause_s);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client/bot/goal.h"
-#include "client/bot/navigator.h"
+#include "client/bot/navigation.h"
 #include "common/core/random.h"
 #include "common/world/event.h"
 
@@ -35,12 +35,15 @@ private:
     void think(const Situation& situation);
     void obey(const Situation& situation, Vec2 destination);
     void navigate(const Situation& situation, Vec2 destination, int max_places);
-    bool is_in_a_rut(const Situation& situation, Vec2 destination);
+    bool is_stuck(const Situation& situation, Vec2 destination);
+    bool escapes_from_hole(const Situation& situation);
+    void make_way_up(const Situation& situation);
+    void fire(WeaponIndex weapon, double degrees);
     void hold(Stride stride);
     void travel(const Situation& situation, Vec2 destination);
     void dig(const Situation& situation, Vec2 destination);
     void break_piece_overhead(const Situation& situation);
-    void attack(const Situation& situation, std::optional<Vec2> mark);
+    void attack(const Situation& situation, std::optional<Vec2> target);
 
     Random random_;
     Input held_;
@@ -50,9 +53,13 @@ private:
     Tick next_thought_ = 0;
     Tick next_shot_ = 0;
     /// Thoughts in a row that found no step towards the goal.
-    int setbacks_ = 0;
-    Vec2 lingers_at_;
-    Tick lingers_since_ = 0;
+    int failed_steps_ = 0;
+    Vec2 waits_at_;
+    Tick waits_since_ = 0;
+    /// While it works its way out of a hole: towards which side, and until when at most.
+    float escape_side_ = 1;
+    Tick escapes_until_ = 0;
+    Tick next_hole_check_ = 0;
 };
 
 }  // namespace rubble

@@ -5,7 +5,7 @@
 
 #include <gtest/gtest.h>
 
-#include "client/bot/gunnery.h"
+#include "client/bot/aiming.h"
 #include "server/sim/simulation.h"
 #include "tests/support/scenes.h"
 
@@ -95,6 +95,25 @@ TEST(Bot, DigsOrShootsThroughAWallThatItCannotJump) {
     EXPECT_GT(BotMatch(walled, {{100, 300}}).play(60).rightmost, 300);
 }
 
+TEST(Bot, GetsOutOfADeepHoleWithWhateverItHas) {
+    for (const std::string_view tool : {"click", "builder", "drill", "builder in rock"}) {
+        for (const int width : {14, 60, 150}) {
+            TestLevel level(900, 500);
+            Mask& ground = tool.ends_with("rock") ? level.level.solid : level.level.terrain;
+            ground.fill({0, 200, 900, 300}, true);
+            ground.fill({400, 200, width, 200}, false);
+            level.solid({0, 490, 900, 10});
+            if (tool != "click") level.settings.terrain.click_radius = 0;
+            for (Weapon& weapon : level.settings.weapons) weapon.selectable = tool.starts_with(weapon.name);
+            BotMatch match(level, {{407, 390}});
+            const auto depth = [&] { return match.simulation.view().characters[0].state.centre.y - 200; };
+            int seconds = 1;
+            while (seconds < 30 && (match.play(1), depth() > 0)) ++seconds;
+            EXPECT_LT(seconds, 30) << tool << ' ' << width;
+        }
+    }
+}
+
 TEST(Bot, KillsAnEnemy) {
     TestLevel level(600, 400);
     level.solid({0, 320, 600, 80}).prop({400, 290, 30, 30}, PropClass::enemy).weight = 50;
@@ -106,7 +125,7 @@ TEST(Bot, IsIdleWithoutACharacter) {
     EXPECT_EQ(Bot(1).play(simulation.world(), simulation.setup().settings, simulation.view(), 3), Input{});
 }
 
-TEST(Gunnery, BothArcsPassThroughTheMarkInGravityAndWind) {
+TEST(Aiming, BothArcsPassThroughTheMarkInGravityAndWind) {
     const Vec2 offset{300, -40};
     const Vec2 acceleration{-90, 490};
     const std::vector<Vec2> velocities = firing_solutions(offset, 560, acceleration);
@@ -123,7 +142,7 @@ TEST(Gunnery, BothArcsPassThroughTheMarkInGravityAndWind) {
     }
 }
 
-TEST(Gunnery, AMarkOutOfRangeHasNoSolutionAndAStraightShotHasOne) {
+TEST(Aiming, AMarkOutOfRangeHasNoSolutionAndAStraightShotHasOne) {
     EXPECT_TRUE(firing_solutions({3000, 0}, 400, {0, 980}).empty());
     EXPECT_TRUE(firing_solutions({100, 0}, 0, {}).empty());
     EXPECT_EQ(firing_solutions({0, 100}, 400, {}), std::vector({Vec2{0, 400}}));

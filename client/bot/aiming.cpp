@@ -1,4 +1,4 @@
-#include "client/bot/gunnery.h"
+#include "client/bot/aiming.h"
 
 #include <cmath>
 
@@ -20,20 +20,20 @@ bool is_in_a_piece(const Situation& situation, Vec2 point) {
     });
 }
 
-/// Where a flight first meets the ground or a piece of it, or `mark` if it gets there.
-Vec2 end_of_flight(const Situation& situation, Vec2 velocity, Vec2 acceleration, Vec2 mark) {
+/// Where a flight first meets the ground or a piece of it, or `target` if it gets there.
+Vec2 end_of_flight(const Situation& situation, Vec2 velocity, Vec2 acceleration, Vec2 target) {
     Vec2 at = situation.position();
     for (int sample = 0; sample < max_flight_samples; ++sample) {
         const float seconds = flight_sample_px / std::max(length(velocity), 60.0F);
         at = at + (velocity + acceleration * (seconds / 2)) * seconds;
         velocity = velocity + acceleration * seconds;
-        if (length(at - mark) <= flight_sample_px) return mark;
+        if (length(at - target) <= flight_sample_px) return target;
         if (situation.world.blocked().at(pixel_at(at)) || is_in_a_piece(situation, at)) break;
     }
     return at;
 }
 
-bool is_good_impact(const Situation& situation, const Weapon& weapon, Vec2 impact, Vec2 mark) {
+bool is_good_impact(const Situation& situation, const Weapon& weapon, Vec2 impact, Vec2 target) {
     const int danger_px = std::max({weapon.blast_radius, weapon.carve_radius, weapon.fill_radius});
     const float margin_px = weapon.bounce > 0 || weapon.fragments > 0 ? 70 : 16;
     if (danger_px > 0 && length(impact - situation.position()) < static_cast<float>(danger_px) + margin_px) {
@@ -41,20 +41,32 @@ bool is_good_impact(const Situation& situation, const Weapon& weapon, Vec2 impac
     }
     const Pixel pixel = pixel_at(impact);
     if (situation.world.terrain().at(pixel) || is_in_a_piece(situation, impact)) {
-        return length(impact - mark) < close_enough_px + static_cast<float>(danger_px + weapon.drill);
+        return length(impact - target) < close_enough_px + static_cast<float>(danger_px + weapon.drill);
     }
     // A breakable tile in the way is worth the shot too.
-    return length(impact - mark) < close_enough_px ||
+    return length(impact - target) < close_enough_px ||
            (situation.world.blocked().at(pixel) && !situation.world.solid().at(pixel));
 }
 
-/// One that changes nothing is a tool of the rules, of which a bot knows nothing.
+/// A weapon that does nothing by itself is left alone: only the rules know what it is for.
 bool can_use(const Situation& situation, std::size_t index) {
     const Weapon& weapon = situation.settings.weapons[index];
     return situation.self.may_select(situation.settings.weapons, index) &&
            (weapon.knockback != 0 ||
             std::max({weapon.hit_points, weapon.drill, weapon.carve_radius, weapon.shatter_radius,
                       weapon.fill_radius, weapon.fragments}) > 0);
+}
+
+std::optional<WeaponIndex> with_smallest_blast(const Situation& situation,
+                                               bool (*is_suitable)(const Weapon&)) {
+    const std::vector<Weapon>& weapons = situation.settings.weapons;
+    std::optional<WeaponIndex> best;
+    for (std::size_t index = 0; index < weapons.size(); ++index) {
+        if (!can_use(situation, index) || !is_suitable(weapons[index])) continue;
+        if (!best || weapons[index].blast_radius < weapons[*best].blast_radius)
+            best = static_cast<WeaponIndex>(index);
+    }
+    return best;
 }
 
 }  // namespace
@@ -76,17 +88,19 @@ std::vector<Vec2> firing_solutions(Vec2 offset, double speed_px_per_s, Vec2 acce
 }
 
 std::optional<WeaponIndex> safest_weapon(const Situation& situation) {
-    const std::vector<Weapon>& weapons = situation.settings.weapons;
-    std::optional<WeaponIndex> safest;
-    for (std::size_t index = 0; index < weapons.size(); ++index) {
-        if (!can_use(situation, index) || weapons[index].fill_radius > 0) continue;
-        if (!safest || weapons[index].blast_radius < weapons[*safest].blast_radius)
-            safest = static_cast<WeaponIndex>(index);
-    }
-    return safest;
+    return with_smallest_blast(situation, [](const Weapon& weapon) { return weapon.fill_radius == 0; });
 }
 
-std::optional<Shot> choose_shot(const Situation& situation, Vec2 mark, Random& random) {
+std::optional<WeaponIndex> building_weapon(const Situation& situation) {
+    return with_smallest_blast(situation, [](const Weapon& weapon) { return weapon.fill_radius > 0; });
+}
+
+std::optional<WeaponIndex> digging_weapon(const Situation& situation) {
+    return with_smallest_blast(situation,
+                               [](const Weapon& weapon) { return weapon.carve_radius > weapon.fill_radius; });
+}
+
+std::optional<Shot> choose_shot(const Situation& situation, Vec2 target, Random& random) {
     const std::vector<Weapon>& weapons = situation.settings.weapons;
     std::vector<std::size_t> allowed;
     for (std::size_t index = 0; index < weapons.size(); ++index) {
@@ -95,18 +109,18 @@ std::optional<Shot> choose_shot(const Situation& situation, Vec2 mark, Random& r
     if (allowed.empty()) return std::nullopt;
     const std::size_t first = random.next() % allowed.size();
     // These two would otherwise be chosen too often, since almost any flight suits them.
-    const bool feels_like_earthworks = random.chance(0.3);
+    const bool may_dig_or_build = random.chance(0.3);
     for (std::size_t i = 0; i < std::min(allowed.size(), max_weapons_tried); ++i) {
         const std::size_t index = allowed[(first + i) % allowed.size()];
         const Weapon& weapon = weapons[index];
-        if ((weapon.fill_radius > 0 || weapon.drill > 0) && !feels_like_earthworks) continue;
+        if ((weapon.fill_radius > 0 || weapon.drill > 0) && !may_dig_or_build) continue;
         const Vec2 pull{static_cast<float>(situation.view.round.wind * weapon.wind),
                         static_cast<float>(situation.settings.physics.gravity * weapon.gravity)};
         const Vec2 acceleration = weapon.hitscan ? Vec2{} : pull;
         for (const Vec2 velocity :
-             firing_solutions(mark - situation.position(), weapon.speed, acceleration)) {
-            if (is_good_impact(situation, weapon, end_of_flight(situation, velocity, acceleration, mark),
-                               mark)) {
+             firing_solutions(target - situation.position(), weapon.speed, acceleration)) {
+            if (is_good_impact(situation, weapon, end_of_flight(situation, velocity, acceleration, target),
+                               target)) {
                 return Shot{static_cast<WeaponIndex>(index), atan2_degrees(velocity.y, velocity.x)};
             }
         }

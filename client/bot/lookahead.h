@@ -7,7 +7,7 @@ namespace rubble {
 
 /// The longest that a bot holds a stride before it thinks again.
 inline constexpr int stride_ticks = 14;
-inline constexpr int longest_rehearsal_ticks = 100;
+inline constexpr int longest_lookahead_ticks = 100;
 
 /// Controls to hold for a moment.
 struct Stride {
@@ -28,9 +28,9 @@ struct Landing {
 };
 
 /// Tries strides out with the real movement code, among bodies that are taken to stay where they are.
-class Rehearsal {
+class Lookahead {
 public:
-    Rehearsal(const Situation& situation, Vec2 destination);
+    Lookahead(const Situation& situation, Vec2 destination);
 
     Landing play(const MoveState& from, Stride stride) const;
 

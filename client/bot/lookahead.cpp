@@ -1,4 +1,4 @@
-#include "client/bot/rehearsal.h"
+#include "client/bot/lookahead.h"
 
 #include <iterator>
 
@@ -12,16 +12,16 @@ constexpr int stride_reach_px = 200;
 
 }  // namespace
 
-Rehearsal::Rehearsal(const Situation& situation, Vec2 destination)
+Lookahead::Lookahead(const Situation& situation, Vec2 destination)
     : situation_(situation),
       destination_(pixel_at(destination)),
       obstacles_(obstacles_in(situation.view, situation.world)) {}
 
-bool Rehearsal::touches_destination(const MoveState& state) const {
+bool Lookahead::touches_destination(const MoveState& state) const {
     return character_box(state, situation_.settings).grown(1).contains(destination_);
 }
 
-bool Rehearsal::can_climb(const MoveState& state) const {
+bool Lookahead::can_climb(const MoveState& state) const {
     const Vec2 middle = to_vec(state.centre) + Vec2{0.5F, 0.5F};
     const Vec2 soles{middle.x, static_cast<float>(character_box(state, situation_.settings).bottom()) + 0.5F};
     return state.rope.length != 0 ||
@@ -31,12 +31,12 @@ bool Rehearsal::can_climb(const MoveState& state) const {
            });
 }
 
-bool Rehearsal::stands_on_platform(const MoveState& state) const {
+bool Lookahead::stands_on_platform(const MoveState& state) const {
     const Rect box = character_box(state, situation_.settings);
     return state.grounded && situation_.world.level().platforms.any({box.x, box.bottom(), box.width, 1});
 }
 
-Landing Rehearsal::play(const MoveState& from, Stride stride) const {
+Landing Lookahead::play(const MoveState& from, Stride stride) const {
     const Level& level = situation_.world.level();
     const Rect near = Rect{from.centre.x, from.centre.y, 1, 1}.grown(stride_reach_px);
     std::vector<Obstacle> obstacles;
@@ -46,7 +46,7 @@ Landing Rehearsal::play(const MoveState& from, Stride stride) const {
     const int held_ticks = std::min(stride.ticks, stride_ticks);
     Landing landing{from};
     MoveState& state = landing.state;
-    for (int& tick = landing.ticks; tick < longest_rehearsal_ticks && !landing.is_fatal; ++tick) {
+    for (int& tick = landing.ticks; tick < longest_lookahead_ticks && !landing.is_fatal; ++tick) {
         const bool is_held = tick < held_ticks;
         if (!is_held && tick > 0 && (state.grounded || (state.velocity.y >= 0 && can_climb(state)))) break;
         Input input;

@@ -19,7 +19,11 @@ std::vector<Vec2> firing_solutions(Vec2 offset, double speed_px_per_s, Vec2 acce
 /// Of those that the bot may use and that build nothing, the one with the smallest blast.
 std::optional<WeaponIndex> safest_weapon(const Situation& situation);
 
-/// Tries its weapons from a random one on, for a flight that ends near `mark` and spares the shooter.
-std::optional<Shot> choose_shot(const Situation& situation, Vec2 mark, Random& random);
+/// Of those that the bot may use, one that adds terrain, or the one that carves with the smallest blast.
+std::optional<WeaponIndex> building_weapon(const Situation& situation);
+std::optional<WeaponIndex> digging_weapon(const Situation& situation);
+
+/// Tries its weapons from a random one on, for a flight that ends near `target` and spares the shooter.
+std::optional<Shot> choose_shot(const Situation& situation, Vec2 target, Random& random);
 
 }  // namespace rubble
