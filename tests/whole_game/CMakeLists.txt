@@ -1,0 +1,1 @@
+rubble_tests(whole_game_tests rubble_room rubble_tools rubble_client_core rubble_test_support)

@@ -1,0 +1,122 @@
+// Every feature at once: each test plays the random match of a seed, and checks it at every tick.
+// RUBBLE_SEEDS=FIRST-LAST chooses other seeds, and tests/scripts/whole-game.sh runs thousands.
+
+#include <cstdlib>
+#include <ctime>
+#include <filesystem>
+#include <fstream>
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "server/tools/verifier.h"
+#include "tests/support/process.h"
+#include "tests/support/virtual_match.h"
+#include "tests/whole_game/invariants.h"
+#include "tests/whole_game/random_match.h"
+
+namespace rubble {
+namespace {
+
+/// For the longest fuse, the last debris and a slow roll to end.
+constexpr Tick time_to_rest = ticks_in(30);
+
+auto chosen_seeds() {
+    const char* given = std::getenv("RUBBLE_SEEDS");
+    const std::string seeds = given != nullptr ? given : "1-3";
+    return testing::Range(std::stoi(seeds), std::stoi(seeds.substr(seeds.find('-') + 1)) + 1);
+}
+
+class WholeGame : public testing::TestWithParam<int> {
+protected:
+    /// Leaves the match as a scenario that ends at the tick that failed, and prints that too.
+    void TearDown() override {
+        if (!HasFailure()) return;
+        const std::string ended = fmt::format("ticks = {}\n{}", tick, text);
+        const auto path = std::filesystem::absolute(fmt::format("whole-game-{}.toml", GetParam()));
+        std::ofstream(path) << ended;
+        fmt::print("Play it with: rubble-replay run {} --record failure.rubble\n{}", path.string(), ended);
+    }
+
+    /// Moves on a tick, and gives the commands of that step.
+    std::vector<Command> next_commands() {
+        std::vector<Command> commands;
+        for (const TimedCommand& timed :
+             std::ranges::equal_range(scenario.commands, tick++, {}, &TimedCommand::tick))
+            commands.push_back(timed.command);
+        return commands;
+    }
+
+    const TemporaryFolder folder;
+    const std::string text = random_scenario(GetParam());
+    Scenario scenario = load_scenario(folder.write("match.toml", text));
+    Tick tick = 0;
+};
+
+INSTANTIATE_TEST_SUITE_P(Seeds, WholeGame, chosen_seeds(), testing::PrintToStringParamName());
+
+TEST_P(WholeGame, KeepsItsInvariantsAndComesToRest) {
+    Simulation simulation(scenario.setup);
+    Invariants invariants(simulation);
+    // A lift never stops, and nor does what it carries or knocks.
+    const bool has_lift = std::ranges::any_of(scenario.setup.level->seesaws,
+                                              [](const SeesawDefinition& one) { return !one.path.empty(); });
+    const Tick last_tick = calm_tick + (has_lift ? ticks_in(2) : time_to_rest);
+    std::pair<std::clock_t, Tick> slowest;
+    while (tick < last_tick && !HasFailure() && (tick <= calm_tick || !invariants.still_moving().empty())) {
+        const std::vector<Command> commands = next_commands();
+        const std::clock_t began = std::clock();
+        simulation.step(commands);
+        slowest = std::max(slowest, std::pair(std::clock() - began, tick));
+        for (const std::string& broken : invariants.check(commands))
+            ADD_FAILURE() << fmt::format("seed {} breaks \"{}\" at tick {}", GetParam(), broken, tick);
+    }
+    if (!HasFailure() && !has_lift && !invariants.still_moving().empty()) {
+        ADD_FAILURE() << fmt::format("seed {} breaks \"all comes to rest: {}\" at tick {}", GetParam(),
+                                     invariants.still_moving(), tick);
+    }
+    fmt::print("{:.1f} ms for tick {} of seed {}\n",
+               1e3 * static_cast<double>(slowest.first) / CLOCKS_PER_SEC, slowest.second, GetParam());
+}
+
+TEST_P(WholeGame, ItsClientsAgreeAndItsRecordingVerifies) {
+    const std::string path = folder / "match.rubble";
+    const auto next_file = [&] {
+        return RecordingTarget{[&] { return OutputFile(path, OutputFile::Opening::create); },
+                               {.wait_for_disk = true}};
+    };
+    const auto checksums = [](const World& world) {
+        return std::array{world.terrain_checksum(), world.tiles_checksum(), world.pieces_checksum()};
+    };
+    scenario.ticks = calm_tick;
+    {
+        VirtualMatch match(Room(scenario, {{next_file}}), GetParam());
+        match.connect({.spectate = true}, "rtt=120,jitter=20,loss=5,reorder=5");
+        std::map ground_by_edits{std::pair(0U, checksums(match.simulation().world()))};
+        while (!match.room.stopped()) {
+            if (tick == calm_tick / 2)
+                match.connect({.spectate = true, .encoding = Encoding::plain}, "rtt=40");
+            match.tick();
+            tick = match.simulation().tick();
+            ground_by_edits[match.simulation().view().edit_count] = checksums(match.simulation().world());
+            for (const Client& client : match.clients) {
+                if (!client.has_match()) continue;
+                ASSERT_EQ(checksums(client.world()), ground_by_edits.at(client.view().edit_count)) << tick;
+            }
+        }
+        ASSERT_TRUE(
+            match.run_until([&] { return std::ranges::all_of(match.clients, &Client::finished); }, 10));
+        for (const Client& client : match.clients) {
+            EXPECT_EQ(client.final_hash(), match.simulation().hashes().whole());
+            EXPECT_TRUE(client.view() == match.simulation().view());
+            EXPECT_TRUE(match.has_servers_ground(client));
+        }
+        EXPECT_EQ(match.room.stats().repairs, 0U);
+    }
+    const Verdict verdict = verify_recording(RecordingFile(path));
+    EXPECT_EQ(verdict.answer, Answer::matched) << verdict.text;
+    EXPECT_EQ(verdict.tick, calm_tick);
+}
+
+}  // namespace
+}  // namespace rubble
