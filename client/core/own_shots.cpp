@@ -65,6 +65,7 @@ void OwnShots::fly(const Replica& replica, const Weapon& weapon, Pellet& pellet,
             pellet.velocity_px_per_s = rebounded(pellet.velocity_px_per_s, weapon,
                                                  ground_normal(blocked, hit->pixel, way, hit->side));
         pellet.has_ended = stop || (hit && weapon.bounce == 0) || !within_reach(pellet.path.back()) ||
+                           is_spent(weapon, pellet.velocity_px_per_s, acceleration, medium) ||
                            (weapon.fuse > 0 && pellet.path.size() > ticks_in(weapon.fuse));
     }
 }

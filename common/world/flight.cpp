@@ -27,6 +27,14 @@ Vec2 velocity_after_tick(Vec2 velocity_px_per_s, Vec2 acceleration, const Medium
     return (velocity_px_per_s + gain) * kept_speed(medium.drag);
 }
 
+bool is_spent(const Weapon& weapon, Vec2 velocity_px_per_s, Vec2 acceleration, const Medium& medium) {
+    if (medium.drag <= 0 || weapon.fuse > 0) return false;
+    const float least_px_per_s = std::min(60.0F, static_cast<float>(weapon.speed) / 10);
+    const float terminal_px_per_s =
+        length({acceleration.x, acceleration.y * medium.gravity_scale}) / medium.drag;
+    return std::max(length(velocity_px_per_s), terminal_px_per_s) < least_px_per_s;
+}
+
 float share_short_of(float share, Vec2 way) {
     return std::max(0.0F, share - stand_off_px / std::max(length(way), stand_off_px));
 }

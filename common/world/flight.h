@@ -19,6 +19,9 @@ Vec2 launch_velocity(const Weapon& weapon, double aim_deg, Random& random);
 Vec2 acceleration_of(const Weapon& weapon, const Settings& settings, int wind);
 Vec2 velocity_after_tick(Vec2 velocity_px_per_s, Vec2 acceleration, const Medium& medium);
 
+/// Whether drag has all but stopped a shot that nothing will set going again, and no fuse will set off.
+bool is_spent(const Weapon& weapon, Vec2 velocity_px_per_s, Vec2 acceleration, const Medium& medium);
+
 /// How much of `way` a shot goes that would hit something at `share` of it.
 float share_short_of(float share, Vec2 way);
 Vec2 rebounded(Vec2 velocity_px_per_s, const Weapon& weapon, Vec2 normal);

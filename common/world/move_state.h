@@ -34,6 +34,9 @@ struct Rope {
     int length = 0;
     /// It is tied to the ground at `point`, and goes with it.
     bool holds_ground = false;
+    /// Or the body that it is tied to, and the point in that body's frame, in subpixels.
+    EntityId body = 0;
+    Pixel anchor;
 
     bool operator==(const Rope&) const = default;
 };

@@ -1,9 +1,17 @@
+// A character is an upright box with no Box2D body. It moves a whole pixel at a time, first across and then
+// up or down, and tests its box at each pixel, so nothing is too thin to stop it. What is left of a pixel is
+// carried over in subpixels. A tick goes: follow the body underfoot, get out of any body that has moved in,
+// feel the zones, and then swing, or walk and fall. The server and a client's prediction run this same code
+// on the same quantised state and poses, which is why they agree exactly.
+
 #include "common/world/movement.h"
 
 #include <cmath>
 #include <cstdlib>
+#include <utility>
 
 #include "common/core/polygon.h"
+#include "common/world/free_place.h"
 #include "common/world/medium.h"
 #include "common/world/swing.h"
 
@@ -12,6 +20,8 @@ namespace {
 
 constexpr int max_fall_subpixels = 10 * subpixels_per_px;
 constexpr Pixel one_down{0, 1};
+/// A body that goes further in a tick was put there, and takes nobody along.
+constexpr float longest_carry_px = 128;
 
 int sign_of(int value) {
     return (value > 0 ? 1 : 0) - (value < 0 ? 1 : 0);
@@ -25,8 +35,22 @@ int take_pixels(int& remainder, int subpixels) {
     return pixels;
 }
 
-bool has_ground_near(Pixel point, const Surroundings& surroundings) {
-    return surroundings.blocked.any(Rect{point.x, point.y, 1, 1}.grown(2));
+Rect knot_at(Pixel point) {
+    return Rect{point.x, point.y, 1, 1}.grown(2);
+}
+
+const Obstacle* find_obstacle(const Surroundings& surroundings, EntityId id) {
+    if (id == 0) return nullptr;
+    const auto found = std::ranges::find(surroundings.obstacles, id, &Obstacle::id);
+    return found != surroundings.obstacles.end() ? &*found : nullptr;
+}
+
+Pixel anchor_on(const Obstacle& body, Pixel point) {
+    return rounded(body.frame.to_local(to_vec(point)) * subpixels_per_px);
+}
+
+Vec2 place_of_anchor(const Obstacle& body, Pixel anchor) {
+    return body.frame.to_world(to_vec(anchor) * (1.0F / subpixels_per_px));
 }
 
 int scaled(int value, float factor) {
@@ -41,16 +65,18 @@ public:
 
     MoveState run(int direction, int climb, bool jump) {
         drops_ = climb > 0;
+        const Pixel start = state_.centre;
         const bool rode = ride();
         const Pixel carried_to = state_.centre;
+        const int hauled = follow_rope();
         if (!get_clear()) return state_;
+        if (!rode && !supported(state_.centre)) slip_off(carried_to - start);
         feel_zones();
-        if (state_.rope.holds_ground && !has_ground_near(state_.rope.point, around_)) state_.rope = {};
         // A whole pixel at once, since one tick's fall would not get it past the platform's top.
         if (drops_ && state_.grounded && on_platform(state_.centre) && fits(state_.centre + one_down))
             ++state_.centre.y;
         if (hangs(climb)) {
-            swing(direction, climb);
+            swing(direction, climb, hauled);
         } else {
             go(direction, climb, jump);
         }
@@ -94,7 +120,8 @@ private:
     void feel_zones() {
         if (around_.level != nullptr) zones_ = active_zones(*around_.level);
         medium_ = medium_in(zones_, box_at(state_.centre),
-                            {0, static_cast<float>(state_.remainder.y) / subpixels_per_px});
+                            {0, static_cast<float>(state_.remainder.y) / subpixels_per_px},
+                            to_vec(state_.velocity) * (1.0F / subpixels_per_px));
         build_.gravity = round_to_int(static_cast<float>(build_.gravity) * medium_.pull());
         if (medium_.drag == 0) return;
         const float kept = kept_speed(medium_.drag);
@@ -155,12 +182,28 @@ private:
                rope_reach(state_, next) > std::max(state_.rope.length, rope_reach(state_, state_.centre));
     }
 
-    void swing(int direction, int climb) {
+    /// Moves the rope's point with the body that it is tied to, and gives how far, in subpixels. A client may
+    /// not know a distant body, so it is left to the server to drop the rope when that body goes.
+    int follow_rope() {
+        Rope& rope = state_.rope;
+        if (rope.holds_ground && !is_still_tied(rope, around_)) rope = {};
+        const Obstacle* body = find_obstacle(around_, rope.body);
+        if (body == nullptr) return 0;
+        const Vec2 point = place_of_anchor(*body, rope.anchor);
+        if (!(length(point - to_vec(rope.point)) <= longest_carry_px)) {
+            rope = {};
+            return 0;
+        }
+        const Pixel before = std::exchange(rope.point, rounded(point));
+        return round_to_int(length(to_vec(rope.point - before)) * subpixels_per_px);
+    }
+
+    void swing(int direction, int climb, int hauled) {
         constexpr int ticks_to_walking_pace = 30;
         Pixel& velocity = state_.velocity;
         velocity =
             limited_speed(velocity + Pixel{direction * build_.walk / ticks_to_walking_pace, build_.gravity});
-        const Pixel way = limited_speed(swing_on_rope(state_, climb, build_));
+        const Pixel way = limited_speed(swing_on_rope(state_, climb, build_, hauled));
         const Pixel pixels{take_pixels(state_.remainder.x, way.x), take_pixels(state_.remainder.y, way.y)};
         if (!drift({sign_of(pixels.x), 0}, std::abs(pixels.x))) velocity.x = state_.remainder.x = 0;
         if (!drift({0, sign_of(pixels.y)}, std::abs(pixels.y))) velocity.y = state_.remainder.y = 0;
@@ -170,8 +213,19 @@ private:
 
     /// Says whether it got the whole way.
     bool drift(Pixel step, int pixels) {
-        for (; pixels > 0 && can_step(step); --pixels) state_.centre = state_.centre + step;
+        for (; pixels > 0 && can_step(step); --pixels) {
+            const Pixel next = over_ramp(step);
+            if (!fits(next)) break;
+            state_.centre = next;
+        }
         return pixels == 0;
+    }
+
+    /// Where a step leads. One that goes sideways into a sloping platform from above goes up it.
+    Pixel over_ramp(Pixel step) const {
+        const Pixel next = state_.centre + step;
+        if (step.x == 0 || drops_) return next;
+        return next - Pixel{0, around_.ramp_rise(box_at(next), step.x, build_.max_step)};
     }
 
     /// The place on the support that slips least from the anchor, though it may rise or sink as the support
@@ -195,20 +249,19 @@ private:
         return best;
     }
 
-    /// Follows the support as far as the static world allows, and says whether it stayed seated.
+    /// Follows the support as far as the ground and the platforms allow, and says whether it stayed seated.
     bool ride() {
-        const auto support =
-            std::find_if(around_.obstacles.begin(), around_.obstacles.end(),
-                         [&](const Obstacle& obstacle) { return obstacle.id == state_.support; });
-        if (support == around_.obstacles.end()) return false;
-        const Vec2 anchor = support->frame.to_world(to_vec(state_.anchor) * (1.0F / subpixels_per_px));
-        constexpr float longest_carry_px = 128;
+        const Obstacle* support = find_obstacle(around_, state_.support);
+        if (support == nullptr) return false;
+        const Vec2 anchor = place_of_anchor(*support, state_.anchor);
         if (!(length(anchor - to_vec(state_.centre)) <= longest_carry_px)) return false;
         const std::optional<Pixel> seat = seat_near(anchor, *support);
         const Pixel target = seat.value_or(rounded(anchor));
         const auto slide = [&](Pixel step) {
-            if (step == Pixel{} || around_.blocked.any(box_at(state_.centre + step))) return false;
-            state_.centre = state_.centre + step;
+            if (step == Pixel{} || (step.y > 0 && !drops_ && on_platform(state_.centre))) return false;
+            const Pixel next = over_ramp(step);
+            if (around_.blocked.any(box_at(next))) return false;
+            state_.centre = next;
             return true;
         };
         while (slide({sign_of(target.x - state_.centre.x), 0}) ||
@@ -217,16 +270,27 @@ private:
         return state_.centre == seat;
     }
 
+    /// A rider whose support turns away from under it flies on at the speed that it was carried at. A pixel
+    /// or two may be only rounding.
+    void slip_off(Pixel carried) {
+        if (std::abs(carried.x) + std::abs(carried.y) <= 2) return;
+        state_.velocity = limited_speed(state_.velocity +
+                                        Pixel{carried.x * subpixels_per_px, carried.y * subpixels_per_px});
+    }
+
+    /// Nudges it out of a body that has moved into it. False if it is in too deep.
     bool get_clear() {
         if (fits(state_.centre)) return true;
+        if (around_.blocked.any(box_at(state_.centre))) return false;
         constexpr int longest_nudge_px = 16;
-        const std::optional<Pixel> place = nearest_free_place(
-            state_.centre, longest_nudge_px, around_, around_.blocked, state_.tuning, around_.obstacles);
+        const std::optional<Pixel> place =
+            nearest_free_place(state_.centre, longest_nudge_px, around_, state_.tuning,
+                               Barriers{around_.blocked, around_.obstacles});
         state_.centre = place.value_or(state_.centre);
         return place.has_value();
     }
 
-    /// Platforms stop nothing from the side, so a walker looks for one that rises ahead.
+    /// Platforms stop nothing from the side, so a walker looks for one to step onto.
     int platform_rise(Pixel next, int side) const {
         const Rect box = box_at(next);
         for (int rise = drops_ ? 0 : build_.max_step; rise > 0; --rise) {
@@ -239,19 +303,27 @@ private:
 
     /// One pixel sideways, up a step or down a slope if the character is on its feet.
     bool stride(int side) {
-        Pixel next = state_.centre + Pixel{side, 0};
-        for (int rise = 1; !fits(next); ++rise) {
+        Pixel next = over_ramp({side, 0});
+        for (int rise = 1 + state_.centre.y - next.y; !fits(next); ++rise) {
             if (!state_.grounded || rise > build_.max_step || !fits(state_.centre - Pixel{0, rise}))
                 return false;
             --next.y;
         }
         if (is_held_back(next)) return false;
+        const bool was_on_platform = state_.grounded && !drops_ && on_platform(state_.centre);
         state_.centre = next;
         if (!state_.grounded) return true;
         state_.centre.y -= platform_rise(next, side);
         for (int drop = 0; drop <= build_.max_step; ++drop) {
             if (!supported(state_.centre + Pixel{0, drop})) continue;
             state_.centre.y += drop;
+            return true;
+        }
+        // One that landed on a ramp from inside it has only its rear foot on it, and goes up on that.
+        for (int rise = 1; rise <= build_.max_step && was_on_platform && fits(next - Pixel{0, rise});
+             ++rise) {
+            if (!on_platform(next - Pixel{0, rise})) continue;
+            state_.centre = next - Pixel{0, rise};
             return true;
         }
         state_.grounded = false;
@@ -289,6 +361,7 @@ private:
         state_.remainder.y = 0;
     }
 
+    /// Notes which body it stands on, and where.
     void take_hold(bool keep_anchor) {
         const Rect feet = box_at(state_.centre + one_down);
         const bool on_a_body = state_.grounded && !around_.blocked.any(feet) && !around_.is_free(feet);
@@ -299,7 +372,7 @@ private:
         for (const Obstacle& obstacle : around_.obstacles) {
             if (!obstacle.overlaps(feet)) continue;
             state_.support = obstacle.id;
-            state_.anchor = rounded(obstacle.frame.to_local(to_vec(state_.centre)) * subpixels_per_px);
+            state_.anchor = anchor_on(obstacle, state_.centre);
             return;
         }
     }
@@ -316,15 +389,62 @@ private:
 
 }  // namespace
 
+bool Surroundings::is_free(Rect box) const {
+    return !blocked.any(box) &&
+           std::ranges::none_of(obstacles, [&](const Obstacle& obstacle) { return obstacle.overlaps(box); });
+}
+
+bool Surroundings::has_platform(Rect rect) const {
+    if (level == nullptr) return false;
+    const Mask& platforms = level->platforms;
+    rect = intersection(rect, platforms.area());
+    for (int y = rect.y; y < rect.bottom(); ++y) {
+        for (int x = rect.x; x < rect.right(); x += 64) {
+            const std::uint64_t tops = platforms.row_bits({x, y}) & ~platforms.row_bits({x, y - 1});
+            if (tops << std::max(0, 64 - (rect.right() - x)) != 0) return true;
+        }
+    }
+    return false;
+}
+
+int Surroundings::ramp_rise(Rect box, int side, int max_step) const {
+    if (level == nullptr || level->platforms.area().empty()) return 0;
+    const int front = side > 0 ? box.right() - 1 : box.x;
+    for (int rise = 1; rise <= max_step; ++rise) {
+        if (has_platform({front, box.bottom() - rise, 1, 1}) &&
+            has_platform({front - side, box.bottom(), 1, max_step - rise + 1}))
+            return rise;
+    }
+    return 0;
+}
+
+bool is_free(Pixel centre, const Surroundings& surroundings, const Tuning& tuning) {
+    return surroundings.is_free(build_of(surroundings.settings, tuning).box_at(centre));
+}
+
 MoveState standing_at(Pixel centre, const Surroundings& surroundings, const Tuning& tuning) {
     return Mover({.centre = centre, .tuning = tuning}, surroundings).stand();
 }
 
 Rope rope_to(Pixel point, const MoveState& state, const Surroundings& surroundings) {
     MoveState hung = state;
-    hung.rope = {point, 0, has_ground_near(point, surroundings)};
+    hung.rope = {point, 0, surroundings.blocked.any(knot_at(point))};
+    for (const Obstacle& body : surroundings.obstacles) {
+        if (hung.rope.holds_ground || !body.overlaps(knot_at(point))) continue;
+        hung.rope.body = body.id;
+        hung.rope.anchor = anchor_on(body, point);
+        break;
+    }
     hung.rope.length = std::max(1, rope_reach(hung, state.centre));
     return hung.rope.length <= max_rope_px * subpixels_per_px ? hung.rope : Rope{};
+}
+
+bool is_still_tied(const Rope& rope, const Surroundings& surroundings) {
+    if (rope.holds_ground) return surroundings.blocked.any(knot_at(rope.point));
+    if (rope.body == 0) return true;
+    // The knot's square does not turn with the body, so it needs a margin.
+    const Obstacle* body = find_obstacle(surroundings, rope.body);
+    return body != nullptr && body->overlaps(knot_at(rounded(place_of_anchor(*body, rope.anchor))), 2);
 }
 
 MoveState move(MoveState state, const Input& input, const Surroundings& surroundings) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "common/world/build.h"
@@ -23,23 +22,22 @@ struct Surroundings {
     bool is_free(Rect box) const;
     /// Whether the top of a platform is in a rectangle.
     bool has_platform(Rect rect) const;
+    /// For a box that has just gone a pixel towards `side`: how far it must rise to stay above a sloping
+    /// platform that it was above. It is 0 where there is none, or the slope is steeper than `max_step`.
+    int ramp_rise(Rect box, int side, int max_step) const;
 };
 
 bool is_free(Pixel centre, const Surroundings& surroundings, const Tuning& tuning = {});
 
-/// The nearest centre within `reach_px` at which a character fits, and to which it can go in a straight line
-/// without touching `walls`, and without its centre entering one of the `barriers`. Of equally near ones, the
-/// highest.
-std::optional<Pixel> nearest_free_place(Pixel centre, int reach_px, const Surroundings& surroundings,
-                                        const Mask& walls = {}, const Tuning& tuning = {},
-                                        std::span<const Obstacle> barriers = {});
-
 /// A character at rest in a free place, riding whatever is under it.
 MoveState standing_at(Pixel centre, const Surroundings& surroundings, const Tuning& tuning = {});
 
-/// From a character's centre to a point, and no longer than that. It holds any ground within 2 px of the
-/// point. There is none if the point is further than max_rope_px.
+/// A taut rope from a character's centre to a point. It is tied to the ground within 2 px of the point, or
+/// else to a body there, or else to the air. There is none if the point is further than max_rope_px.
 Rope rope_to(Pixel point, const MoveState& state, const Surroundings& surroundings);
+
+/// Whether what a rope is tied to is still at its end.
+bool is_still_tied(const Rope& rope, const Surroundings& surroundings);
 
 /// One tick of one character, for both the server and a client's prediction. One that is stuck too deep for a
 /// small nudge stays where it is, and the server then finds it a place.

@@ -58,7 +58,7 @@ std::span<const Field<Settings>> setting_fields() {
         {FIELD(match.score_limit), 0, 0, 1'000'000, "points", "The score that wins a round; 0 is none."},
         {FIELD(match.round_time), 0, 0, 86'400, "s", "The length of a round; 0 is endless."},
         {FIELD(match.intermission), 4, 0, 600, "s", "The pause between rounds."},
-        {FIELD(match.shelter), 0, 0, 1, "", "Ground between a blast and a target stops the harm and the knockback."},
+        {FIELD(match.shelter), 1, 0, 1, "", "Ground between a blast and a target stops the harm and the knockback.", false, 0},
 
         {FIELD(network.max_players), 64, 0, max_characters, "", "The most players in a room."},
         {FIELD(network.max_spectators), 16, 0, 256, "", "The most spectators in a room."},

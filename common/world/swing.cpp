@@ -40,14 +40,14 @@ int rope_reach(const MoveState& state, Pixel centre) {
     return round_to_int(std::min(arm_of(state, centre).length(), 1e9));
 }
 
-Pixel swing_on_rope(MoveState& state, int climb, const Build& build) {
+Pixel swing_on_rope(MoveState& state, int climb, const Build& build, int hauled) {
     constexpr int longest = max_rope_px * subpixels_per_px;
     constexpr int give = 2 * subpixels_per_px;
     const Arm arm = arm_of(state, state.centre);
     const int reach = rope_reach(state, state.centre);
     int& length = state.rope.length;
     // What pushes a character further off pulls out more rope, and does not turn it into a catapult.
-    length = std::max(length, reach - give);
+    length = std::max(length, reach - give - hauled);
     const int shortest = std::min(length, build.height / 2 * subpixels_per_px);
     const bool is_taut = reach >= length - give;
     if (climb < 0) length = std::max(shortest, std::min(length, reach) - build.walk);

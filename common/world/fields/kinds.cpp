@@ -80,6 +80,9 @@ constexpr auto character_fields = std::to_array<ViewField<CharacterView>>({
     {"may_fire_at", RUBBLE_MEMBER(may_fire_at), Unit::count, hold, internal},
     {"may_carve_at", RUBBLE_MEMBER(may_carve_at), Unit::count, hold, internal},
     {"out_of_sight", RUBBLE_MEMBER(out_of_sight), Unit::flag, rare, field_use::json, {0, 1}, is_out_of_sight},
+    {"rope_body", RUBBLE_MEMBER(state.rope.body), Unit::entity, rare, internal},
+    {"rope_anchor_x", RUBBLE_MEMBER(state.rope.anchor.x), Unit::subpixel, rare, internal, place_subpixels},
+    {"rope_anchor_y", RUBBLE_MEMBER(state.rope.anchor.y), Unit::subpixel, rare, internal, place_subpixels},
 });
 
 constexpr auto seesaw_fields = std::to_array<ViewField<SeesawView>>({

@@ -22,16 +22,13 @@ struct Character : CharacterView {
     /// Whoever hurt it last, and when. They get the point if it then falls out of the world.
     std::string last_attacker;
     Tick last_attacked_at = 0;
-    /// Its centre in each of the last ticks of this life, the newest first, for as far as `network.rewind`
+    /// Its box in each of the last ticks of this life, the newest first, as far back as `network.rewind`
     /// goes.
-    std::vector<Pixel> trail;
+    std::vector<Rect> trail;
 
     /// The lag that its client claims, as far as the settings allow.
     int allowed_lag(const Settings& match) const {
         return std::min<int>(input.lag, ticks_in(match.network.rewind));
-    }
-    Pixel centre_before(std::size_t ticks) const {
-        return ticks == 0 || trail.empty() ? state.centre : trail[std::min(ticks, trail.size()) - 1];
     }
 };
 

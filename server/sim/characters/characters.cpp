@@ -1,12 +1,11 @@
 #include "server/sim/characters/characters.h"
 
 #include <bitset>
+#include <utility>
 
 #include "common/world/limits.h"
 #include "server/sim/characters/equipment.h"
-#include "server/sim/characters/pushing.h"
-#include "server/sim/characters/safe_place.h"
-#include "server/sim/characters/spawns.h"
+#include "server/sim/characters/placement.h"
 #include "server/sim/match/round.h"
 #include "server/sim/terrain/ground.h"
 
@@ -60,32 +59,96 @@ void die(const CharacterContext& context, Character& character, const std::strin
         score_kill(context.round, *killer, character);
 }
 
-/// Through no ground. It passes a loose body only if it is hemmed in, and any other only as a last resort.
-std::optional<Pixel> nearest_in_the_open(const CharacterContext& context, Pixel at, const Tuning& tuning) {
-    constexpr int reach_px = 128;
-    const Surroundings around = context.surroundings();
-    const auto nearest = [&](std::span<const Obstacle> barriers) {
-        return nearest_free_place(at, reach_px, around, around.blocked, tuning, barriers);
-    };
-    const std::optional<Pixel> any_way = nearest({});
-    if (!any_way || *any_way == at) return any_way;
-    std::vector<Obstacle> near;
-    std::vector<Obstacle> firm;
-    context.bodies.query(Rect{at.x, at.y, 1, 1}.grown(reach_px), shootable_kinds, [&](const Body& body) {
-        if (body.rigid == nullptr) return;
-        near.push_back(context.bodies.obstacle(body.id));
-        if (body.kind == BodyKind::seesaw || body.rigid->GetType() != b2_dynamicBody)
-            firm.push_back(near.back());
-    });
-    if (const auto place = nearest(near)) return place;
-    return nearest(firm).value_or(*any_way);
-}
-
-void fall_out(const CharacterContext& context, Character& character) {
-    context.events.report(
-        {.type = EventType::out_of_bounds, .player = character.name, .at = character.state.centre});
+/// For a death by falling or crushing, which goes to the credit of whoever hurt it last, if that was lately.
+void die_by_accident(const CharacterContext& context, Character& character) {
     const bool was_pushed = context.tick - character.last_attacked_at <= ticks_in(5);
     die(context, character, was_pushed ? character.last_attacker : "");
+}
+
+void put_at_rest(const CharacterContext& context, Character& character, Pixel centre) {
+    const bool frozen = character.state.frozen;
+    character.state = standing_at(centre, context.surroundings(), character.state.tuning);
+    character.state.frozen = frozen;
+    character.velocity_px_per_s = {};
+    sync_body(context, character);
+}
+
+/// Brings its box to the size in its settings. It shrinks at once, and grows when there is room.
+void resize(const CharacterContext& context, Character& character) {
+    MoveState& state = character.state;
+    const Pixel size{character.settings.width, character.settings.height};
+    const Rect old = character_box(state, context.settings);
+    if (size == Pixel{old.width, old.height}) return;
+    const int width = std::min(old.width, size.x);
+    const int height = std::min(old.height, size.y);
+    const Rect shrunk{state.centre.x - width / 2, old.bottom() - height, width, height};
+    const Rect box = grown_box(shrunk, size, context.surroundings()).value_or(shrunk);
+    if (box == old) return;
+    state.tuning.width += box.width - old.width;
+    state.tuning.height += box.height - old.height;
+    state.centre = {box.x + box.width / 2, box.y + box.height / 2};
+    if (state.support != 0) {
+        const MoveState stood = standing_at(state.centre, context.surroundings(), state.tuning);
+        state.support = stood.support;
+        state.anchor = stood.anchor;
+    }
+    sync_body(context, character);
+}
+
+// Characters are not Box2D bodies, so what they do to bodies is applied by hand.
+
+/// Shoves the props and pieces that a character is walking into.
+void push_props(Bodies& bodies, const Character& character, const Settings& settings) {
+    if (character.move == 0) return;
+    // A little further than a stride, so that a prop is pushed along evenly and not in knocks.
+    const int reach_px = 1 + static_cast<int>(character.settings.walk_speed * tick_seconds);
+    const Rect ahead = character_box(character.state, settings).moved({character.move * reach_px, 0});
+    const auto side = static_cast<float>(character.move);
+    bodies.query(ahead.grown(1), loose_kinds, [&](const Body& prop) {
+        if (prop.id == character.state.support || !bodies.obstacle(prop.id).overlaps(ahead)) return;
+        b2Body& body = *prop.rigid;
+        constexpr float pushing_pace = 0.7F;
+        const float lacking = static_cast<float>(character.settings.walk_speed) * pushing_pace -
+                              to_px(body.GetLinearVelocity()).x * side;
+        // Enough to slide about five plain crates.
+        constexpr float strongest_push = 50;
+        const float impulse = std::clamp(lacking * body.GetMass(), 0.0F, strongest_push);
+        body.ApplyLinearImpulseToCenter(to_metres({impulse * side, 0}), true);
+    });
+}
+
+/// Box2D cannot hold up a load that is very much heavier than what bears it.
+float borne_mass(const Character& character, const b2Body& bearer) {
+    return std::min(static_cast<float>(character.settings.weight), 4 * bearer.GetMass());
+}
+
+/// Presses on the body underfoot, and harder on landing.
+void weigh_on_support(Bodies& bodies, const Character& character, const MoveState& before,
+                      const Settings& settings) {
+    const Body* support = bodies.find_rigid(character.state.support);
+    if (support == nullptr || support->rigid->GetType() != b2_dynamicBody) return;
+    b2Body* body = support->rigid;
+    const float mass = borne_mass(character, *body);
+    const Vec2 feet = to_vec({character.state.centre.x, character_box(character.state, settings).bottom()});
+    body->ApplyForce(to_metres({0, mass * static_cast<float>(settings.physics.gravity)}), to_metres(feet),
+                     true);
+    if (before.grounded || !is_a(*body, category::seesaw)) return;
+    const float falling_px_per_s = static_cast<float>(before.velocity.y) / (subpixels_per_px * step_seconds);
+    body->ApplyLinearImpulse(to_metres({0, mass * std::max(falling_px_per_s, 0.0F) / 2}), to_metres(feet),
+                             true);
+}
+
+/// Pulls on the body that a character hangs from, with the part of its weight that lies along the rope.
+void weigh_on_rope(Bodies& bodies, const Character& character, const Settings& settings) {
+    const Rope& rope = character.state.rope;
+    const Body* holder = bodies.find_rigid(rope.body);
+    if (holder == nullptr || holder->rigid->GetType() != b2_dynamicBody || character.state.grounded) return;
+    const Vec2 arm = to_vec(character.state.centre - rope.point);
+    const bool is_taut = (length(arm) + 2) * subpixels_per_px >= static_cast<float>(rope.length);
+    if (!is_taut || arm.y <= 0) return;
+    const float weight = borne_mass(character, *holder->rigid) * static_cast<float>(settings.physics.gravity);
+    holder->rigid->ApplyForce(to_metres(arm * (weight * arm.y / dot(arm, arm))),
+                              to_metres(to_vec(rope.point)), true);
 }
 
 }  // namespace
@@ -132,6 +195,7 @@ void set_input(std::span<Character> characters, std::string_view name, Input inp
 
 void spawn(const CharacterContext& context, Character& character, std::optional<Pixel> at) {
     character.alive = false;
+    character.state.tuning = tuning_for(context.settings, character.settings, character.gravity_scale);
     place(context, character, at ? *at : choose_spawn(context, character));
     character.alive = true;
     character.health = character.settings.health;
@@ -151,20 +215,7 @@ void reset_characters(const CharacterContext& context) {
 }
 
 void place(const CharacterContext& context, Character& character, Pixel at) {
-    // It goes through ground only if it must, and through what nothing can break only as a last resort.
-    const Surroundings around = context.surroundings();
-    const Tuning tuning = character.state.tuning;
-    const Build build = build_of(context.settings, tuning);
-    std::optional<Pixel> centre = nearest_in_the_open(context, at, tuning);
-    const bool is_buried = !centre;
-    if (!centre) centre = nearest_free_place(at, 256, around, context.world.solid(), tuning);
-    if (!centre) centre = nearest_free_place(at, max_coordinate_px, around, {}, tuning);
-    if (is_buried) centre = safe_place(centre.value_or(at), at, build, around);
-    const bool frozen = character.state.frozen;
-    character.state = standing_at(centre.value_or(at), around, tuning);
-    character.state.frozen = frozen;
-    character.velocity_px_per_s = {};
-    sync_body(context, character);
+    put_at_rest(context, character, find_place_near(context, at, character.state.tuning));
 }
 
 bool hurt(const CharacterContext& context, Character& character, int hit_points, const std::string& by,
@@ -203,19 +254,15 @@ void knock(Character& character, Vec2 px_per_s) {
 void tune(const CharacterContext& context, Character& character, const CharacterSettings& own,
           double gravity_scale) {
     MoveState& state = character.state;
-    const int soles = character_box(state, context.settings).bottom();
     if (character.health == character.settings.health) character.health = own.health;
     character.settings = own;
     character.extra_health = own.health - context.settings.character.health;
     character.gravity_scale = gravity_scale;
-    state.tuning = tuning_for(context.settings, own, gravity_scale);
+    const Tuning before = std::exchange(state.tuning, tuning_for(context.settings, own, gravity_scale));
     if (!character.alive) return;
-    if (const int sunk = character_box(state, context.settings).bottom() - soles; sunk != 0) {
-        state.centre.y -= sunk;
-        state.support = 0;
-        state.anchor = {};
-    }
-    if (!is_free(state.centre, context.surroundings(), state.tuning)) place(context, character, state.centre);
+    state.tuning.width = before.width;
+    state.tuning.height = before.height;
+    resize(context, character);
     sync_body(context, character);
 }
 
@@ -227,7 +274,7 @@ void step_characters(const CharacterContext& context) {
             continue;
         }
         const MoveState before = character.state;
-        character.trail.insert(character.trail.begin(), before.centre);
+        character.trail.insert(character.trail.begin(), character_box(before, context.settings));
         if (character.trail.size() > ticks_in(context.settings.network.rewind)) character.trail.pop_back();
         character.state = move(before, character.input, context.surroundings());
         character.velocity_px_per_s = velocity_between(before, character.state);
@@ -235,18 +282,34 @@ void step_characters(const CharacterContext& context) {
         sync_body(context, character);
         push_props(context.bodies, character, context.settings);
         weigh_on_support(context.bodies, character, before, context.settings);
-        if (is_out_of_bounds(context.world, to_vec(character.state.centre))) fall_out(context, character);
+        weigh_on_rope(context.bodies, character, context.settings);
+        resize(context, character);
+        if (!is_out_of_bounds(context.world, to_vec(character.state.centre))) continue;
+        context.events.report(
+            {.type = EventType::out_of_bounds, .player = character.name, .at = character.state.centre});
+        die_by_accident(context, character);
     }
-    free_characters(context);
-}
-
-void free_characters(const CharacterContext& context) {
+    if (free_characters(context)) return;
+    // Only here, and not whenever the ground settles, so that the rules hear of the death in this tick.
     for (Character& character : context.characters) {
         if (character.alive &&
-            !is_free(character.state.centre, context.surroundings(), character.state.tuning)) {
-            place(context, character, character.state.centre);
-        }
+            !is_free(character.state.centre, context.surroundings(), character.state.tuning))
+            die_by_accident(context, character);
     }
+}
+
+bool free_characters(const CharacterContext& context) {
+    bool are_all_free = true;
+    for (Character& character : context.characters) {
+        MoveState& state = character.state;
+        if (!character.alive) continue;
+        if (!is_still_tied(state.rope, context.surroundings())) state.rope = {};
+        if (is_free(state.centre, context.surroundings(), state.tuning)) continue;
+        const std::optional<Pixel> place = find_way_out(context, state.centre, state.tuning);
+        if (place) put_at_rest(context, character, *place);
+        are_all_free = are_all_free && place;
+    }
+    return are_all_free;
 }
 
 }  // namespace rubble

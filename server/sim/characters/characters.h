@@ -50,14 +50,16 @@ bool hurt(const CharacterContext& context, Character& character, int hit_points,
           std::optional<WeaponIndex> weapon = {});
 void knock(Character& character, Vec2 px_per_s);
 
-/// Gives it settings of its own, within their ranges, until it leaves. Its feet stay where they are, and full
-/// health stays full.
+/// Gives it settings of its own, within their ranges, until it leaves. Full health stays full. It keeps its
+/// old size for as long as a larger one does not fit.
 void tune(const CharacterContext& context, Character& character, const CharacterSettings& own,
           double gravity_scale);
 
-/// Moves the living, lets them push and weigh on bodies, and brings back the dead.
+/// Moves the living, lets them push and weigh on bodies, crushes those who are sealed in, and brings back the
+/// dead.
 void step_characters(const CharacterContext& context);
-/// Gets characters out of ground that has appeared around them.
-void free_characters(const CharacterContext& context);
+/// Gets characters out of the ground or the bodies that are in their place, and says whether all got out.
+/// Drops the ropes that have lost what they were tied to.
+bool free_characters(const CharacterContext& context);
 
 }  // namespace rubble

@@ -22,8 +22,10 @@ void serialize_name(Archive& archive, std::string& name) {
 void serialize_character(Archive& archive, Character& character) {
     serialize_name(archive, character.last_attacker);
     archive(character.last_attacked_at);
-    archive.list(character.trail, max_rewind_ticks,
-                 [&](Pixel& centre) { archive.within(farthest_saved_px, "a character's trail", centre); });
+    archive.list(character.trail, max_rewind_ticks, [&](Rect& box) {
+        archive.within(farthest_saved_px, "a character's trail", box.x, box.y);
+        for (int* side : {&box.width, &box.height}) archive.between(*side, 2, 1'024, "a character's trail");
+    });
 }
 
 /// The Box2D body of an entity.
@@ -213,8 +215,13 @@ void make_components(MatchState& match, const SavedMatch& saved) {
         character.settings = settings_of(own, settings);
         character.gravity_scale = own.gravity_scale;
         character.respawns_at = own.respawns_at;
+        // It may be waiting for room to grow.
+        const Tuning& tuning = character.state.tuning;
+        Tuning wanted = tuning_for(settings, character.settings, character.gravity_scale);
+        wanted.width = std::min(wanted.width, tuning.width);
+        wanted.height = std::min(wanted.height, tuning.height);
         if (character.team > settings.match.teams || (character.team == 0) != (settings.match.teams == 0) ||
-            character.state.tuning != tuning_for(settings, character.settings, character.gravity_scale))
+            tuning != wanted)
             throw InputError("a character does not fit the settings");
     }
     for (std::size_t i = 0; i < view.seesaws.size(); ++i) {

@@ -21,8 +21,8 @@ constexpr float landing_hit_points = 10;
 constexpr float most_hit_points = 1e6F;
 
 /// Gives 0 for one whom the piece has only just struck.
-int take_blow(PieceBody& piece, EntityId victim, float closing_px_per_s, Tick tick) {
-    const float harm = piece.mass() * (closing_px_per_s - harmless_px_per_s) / momentum_per_hit_point;
+int take_blow(PieceBody& piece, float mass, EntityId victim, float closing_px_per_s, Tick tick) {
+    const float harm = mass * (closing_px_per_s - harmless_px_per_s) / momentum_per_hit_point;
     const auto is_victim = [&](const auto& blow) { return blow.first == victim; };
     if (harm < 1 || std::ranges::any_of(piece.victims, is_victim)) return 0;
     piece.victims.emplace_back(victim, tick);
@@ -43,6 +43,14 @@ bool swept_into(const Obstacle& piece, Rect box, Vec2 shift) {
     return false;
 }
 
+/// Whether a piece that has run into a character comes down on it, or drives it against the ground beside it.
+bool pins(const Obstacle& piece, Rect box, Vec2 shift, const Mask& blocked) {
+    const Rect head{box.x, box.y - 1, box.width, box.height / 2};
+    if (shift.y > 0 && swept_into(piece, head, shift)) return true;
+    const Pixel way = rounded(shift * (1 + 2 / length(shift)));
+    return blocked.any(box.moved({way.x, std::min(way.y, 0)}));
+}
+
 void crush_characters(const CharacterContext& context, PieceBody& piece) {
     const Obstacle placed = context.bodies.obstacle(piece.id);
     const Rect swept = enclosing(placed.bounds, piece.shape->bounds(piece.earlier.frame));
@@ -59,7 +67,10 @@ void crush_characters(const CharacterContext& context, PieceBody& piece) {
         const float fleeing =
             dot(to_vec(character.state.velocity), heading) / (subpixels_per_px * step_seconds);
         const float closing = dot(velocity, heading) - std::max(fleeing, 0.0F);
-        const int hit_points = take_blow(piece, body.id, closing, context.tick);
+        // A character that can give way is only knocked aside, however heavy the piece.
+        const bool is_pinned = pins(placed, body.bounds, shift, context.world.blocked());
+        const float mass = is_pinned ? piece.mass() : std::min(piece.mass(), 1.0F);
+        const int hit_points = take_blow(piece, mass, body.id, closing, context.tick);
         if (hit_points > 0 && hurt(context, character, hit_points, piece.freed_by))
             knock(character, heading * closing);
     }
@@ -99,7 +110,7 @@ void crush_enemies(const PropContext& context, PieceBody& piece, Tick tick) {
         if (enemy == nullptr || !context.bodies.find(touch.other)->is_target) continue;
         const float closing =
             speed_into(touch, piece.earlier) - dot(to_px(enemy->footing.velocity), touch.normal);
-        const int hit_points = take_blow(piece, touch.other, closing, tick);
+        const int hit_points = take_blow(piece, piece.mass(), touch.other, closing, tick);
         if (hit_points > 0) hurt_prop(context, enemy->id, hit_points, piece.freed_by);
     }
 }

@@ -31,7 +31,7 @@ std::optional<TileAddress> struck_tile_of(const FlightContext& context, const Ra
     return tile == nullptr ? std::nullopt : std::optional(tile->address);
 }
 
-/// Of the ground or of a piece.
+/// Whether what was hit can be carved, in the ground or in a piece.
 bool is_terrain(const FlightContext& context, const RayHit& hit) {
     if (hit.piece_pixel) return context.bodies.obstacle(hit.body->id).piece->terrain.at(*hit.piece_pixel);
     return hit.pixel && context.world.terrain().at(*hit.pixel);
@@ -84,7 +84,7 @@ std::optional<Vec2> place_after(const FlightContext& context, Vec2 from, Vec2 to
 
 /// Takes a shot that has flown from `from` back to where a moving body met it. False if it goes off there, as
 /// it does when it is squeezed.
-bool is_batted_on(const FlightContext& context, Projectile& shot, Vec2 from, const RayHit& hit) {
+bool bounces_off_moving_body(const FlightContext& context, Projectile& shot, Vec2 from, const RayHit& hit) {
     const Weapon& weapon = context.settings.weapons[shot.weapon];
     std::optional<Vec2> place = place_after(context, from, shot.position, hit);
     // One body must not push it through another.
@@ -100,7 +100,7 @@ bool is_batted_on(const FlightContext& context, Projectile& shot, Vec2 from, con
     return true;
 }
 
-/// Moves it along a line as far as it can go.
+/// Moves a shot along a line, to just short of the first thing on it.
 std::optional<RayHit> advance(const FlightContext& context, Projectile& shot, Vec2 way, bool skips_moving,
                               int lag = 0) {
     const std::optional<RayHit> hit =
@@ -111,7 +111,7 @@ std::optional<RayHit> advance(const FlightContext& context, Projectile& shot, Ve
     return hit;
 }
 
-/// In a straight line, to the first thing or to beyond the level.
+/// Takes a hitscan shot straight to the first thing in its way, or else to beyond the level.
 void scan(const FlightContext& context, Projectile& shot) {
     const Rect near = context.world.blocked().area().grown(flight_margin_px);
     const Vec2 half = to_vec({near.width, near.height}) * 0.5F;
@@ -127,7 +127,9 @@ void scan(const FlightContext& context, Projectile& shot) {
     if (hit) go_off(context, shot, hit);
 }
 
-/// Says whether it is still in flight.
+/// One tick of a shot, which is a point. Its line is first cast against the ground and all that stands still,
+/// and what is left of it then against the bodies that moved, as each of those sees it. The first hit bores
+/// on, bounces or sets the shot off. Says whether it is still in flight.
 bool fly(const FlightContext& context, Projectile& shot) {
     const Weapon& weapon = context.settings.weapons[shot.weapon];
     if (weapon.hitscan) {
@@ -146,13 +148,14 @@ bool fly(const FlightContext& context, Projectile& shot) {
         began_inside ? hit : meet_moving_bodies(context.bodies, from, shot.position);
     if (met) hit = met;
     const bool stopped =
-        met ? !is_batted_on(context, shot, from, *met)
+        met ? !bounces_off_moving_body(context, shot, from, *met)
             : hit && !drills_on(context, shot, weapon, *hit) && !bounces_off(shot, weapon, *hit);
     if (stopped || (weapon.fuse > 0 && shot.age >= ticks_in(weapon.fuse))) {
         go_off(context, shot, stopped ? hit : std::nullopt);
         return false;
     }
-    return !has_flown_off(context, shot, acceleration);
+    return !has_flown_off(context, shot, acceleration) &&
+           !is_spent(weapon, shot.velocity_px_per_s, acceleration, medium);
 }
 
 }  // namespace

@@ -76,10 +76,12 @@ std::optional<RayHit> cast_ray(const RayContext& context, Vec2 from, Vec2 to, st
     if (context.lag == 0) return nearest;
     for (const Body& body : context.bodies.of_kind(BodyKind::character)) {
         const Character& character = *find_component(context.characters, body.id);
-        // Moving the line with the character is the same as moving the character back.
-        const Vec2 since = to_vec(character.state.centre - character.centre_before(context.lag));
-        if (character.name != ignored)
-            keep_nearer(nearest, hit_body(context.bodies, body, from + since, to + since));
+        const std::size_t ticks = std::min<std::size_t>(context.lag, character.trail.size());
+        const Rect box = ticks == 0 ? body.bounds : character.trail[ticks - 1];
+        std::optional<RayHit> hit =
+            hit_convex(box_polygon(to_vec({box.x, box.y}), to_vec({box.width, box.height})), from, to - from);
+        if (hit) hit->body = &body;
+        if (character.name != ignored) keep_nearer(nearest, hit);
     }
     return nearest;
 }

@@ -111,6 +111,43 @@ TEST(Character, IsNotSqueezedThroughAThinFloorByAFallingCrate) {
     EXPECT_EQ(play.count(EventType::out_of_bounds), 0);
 }
 
+TEST(Character, ThatRunsAndJumpsUpAOneWayRampStaysOnIt) {
+    TestLevel level = TestLevel(800, 600).solid({0, 560, 800, 40});
+    level.settings.character.walk_speed = 200;
+    for (int x = 100; x < 800; ++x) add_platform(level, {x, std::max(260, 660 - x), 1, 2});
+    for (int tick = 20; tick < 60; tick += 7) {
+        Play play(level);
+        play.run(tick, {join_at(60, 550), hold({.move = 1})}).run(2, {hold({.move = 1, .jump = true})});
+        EXPECT_EQ(play.run(170 - tick, {hold({.move = 1})}).centre().y, 250) << tick;
+    }
+}
+
+TEST(Character, IsLeftOnAPlatformByASinkingLiftUnlessItPressesDown) {
+    TestLevel level(800, 600);
+    add_platform(level, {100, 300, 300, 8});
+    add_lift(level, {200, 200, 100, 10}, {0, 300}, 60);
+    EXPECT_EQ(Play(level).run(200, {join_at(250, 190)}).centre().y, 290);
+    EXPECT_EQ(Play(level).run(200, {join_at(250, 190), hold({.climb = 1})}).centre().y, 390);
+}
+
+TEST(Character, IsNotPressedThroughAPlatformByAFallingCrate) {
+    TestLevel level(550, 400);
+    add_platform(level, {0, 200, 550, 2});
+    level.prop({150, 0, 200, 80});
+    EXPECT_LE(Play(level).run(120, {join_at(250, 190)}).centre().y, 190);
+}
+
+TEST(Character, ThatRidesATopplingTowerIsThrownOffAndHardlyHurt) {
+    TestLevel level = TestLevel(800, 600).terrain({0, 500, 800, 100}).terrain({380, 300, 40, 200});
+    level.settings.terrain.collapse = true;
+    Play play(level);
+    play.run(20, {join_at(400, 290)}).run(1, {Carve{{412, 480}, 34}});
+    while (play.player().state.support == 0 && play.sim.tick() < 30) play.run(1);
+    while (play.player().state.support != 0 && play.sim.tick() < 200) play.run(1);
+    EXPECT_GT(play.run(1).player().velocity_px_per_s.y, 200);
+    EXPECT_GT(play.run(20).player().health, 80);
+}
+
 TEST(Joining, IgnoresANameInUseAndReusesTheSlotOfWhoeverLeft) {
     Play play(classic_level());
     play.run(1,

@@ -1,6 +1,7 @@
 #include <limits>
 
 #include "tests/server/sim/play.h"
+#include "tests/support/furniture.h"
 
 namespace rubble {
 namespace {
@@ -74,6 +75,24 @@ TEST(Bullet, PassesThroughDebrisAndTakesItsHitPointsFromAnEnemyOnce) {
     play.run(60, std::vector<Command>(12, Shoot{{200, 180}, {300, 0}}));
     EXPECT_TRUE(play.view().props.empty());
     EXPECT_EQ(play.count(EventType::death), 1);
+}
+
+TEST(Bullet, ThatWaterHasStoppedIsSpentButAShellSinksAndGoesOff) {
+    TestLevel level = TestLevel(800, 600).solid({0, 560, 800, 40});
+    add_water(level, {100, 410, 600, 150});
+    Play play(level);
+    play.run(30,
+             {Shoot{{150, 480}, {900, 0}, weapon("bullet")}, Shoot{{150, 420}, {200, 0}, weapon("bazooka")}});
+    EXPECT_EQ(play.view().projectiles.size(), 2U);
+    EXPECT_TRUE(play.run(120).view().projectiles.empty());
+    EXPECT_EQ(play.count(EventType::explosion), 1);
+}
+
+TEST(Bazooka, HurtsNobodyBehindAWall) {
+    Play play(TestLevel(800, 400).solid({0, 300, 800, 100}).solid({400, 100, 20, 200}));
+    play.run(20, {join_at(426, 290), Shoot{{380, 290}, {500, 0}, weapon("bazooka")}});
+    EXPECT_EQ(play.count(EventType::explosion), 1);
+    EXPECT_EQ(play.player().health, 100);
 }
 
 TEST(Firing, KeepsToTheReloadTimeEvenWhenSwitchingWeapons) {
