@@ -13,6 +13,7 @@ services:
       RUBBLE_KEY_FILE: /var/lib/rubble/server.key
       RUBBLE_RECORD_DIR: /var/lib/rubble/recordings
       RUBBLE_RECORD_QUOTA: "1000"
+      RUBBLE_SAVE: /var/lib/rubble/world.rubble
       RUBBLE_WEB: ":8000"
     # More than the drain and the 20 s that the server may take after it.
     stop_grace_period: 85s

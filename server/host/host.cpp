@@ -64,8 +64,8 @@ struct Host::State {
             [this](ConnectionId id) { asio::post(io, [this, id] { router.release(id); }); },
             [this](DisconnectCode code) { asio::post(io, [this, code] { router.count_refusal(code); }); },
             hooks.tick_ended,
-            [this](const std::string& room, const std::string& level, RulesReport report) {
-                shared.reports.add(room, level, std::move(report));
+            [this](const std::string& room, RulesReport report, std::function<void()> settled) {
+                shared.reports.add(room, std::move(report), std::move(settled));
             },
             [this](const std::string& room, const std::string& level) { next_levels.request(room, level); }};
     }
@@ -141,7 +141,10 @@ struct Host::State {
     }
 
     void keep_quota() {
-        enforce_quota(*config.recording.folder, *config.recording.quota_bytes);
+        std::set<std::string> rooms;
+        for (const RoomPlan& plan : config.rooms) rooms.insert(plan.name);
+
+        enforce_quota(*config.recording.folder, *config.recording.quota_bytes, rooms);
         quota_timer.expires_after(quota_interval);
         quota_timer.async_wait([this](std::error_code) { keep_quota(); });
     }

@@ -6,7 +6,7 @@ SharedState::SharedState(const ServerConfig& server_config, RoomServices service
                          RoomDirectory::Starter start)
     : config(server_config),
       levels(config),
-      rooms(config, std::move(services), std::move(start)),
+      rooms(config, levels, std::move(services), std::move(start)),
       bans(config.bans),
       public_key_(server_public_key(config.listener.secret_key)) {}
 
@@ -21,7 +21,7 @@ void SharedState::publish(const ListenerStats& listener, Instant now) {
     published_at_ = now;
 }
 
-std::optional<std::string> SharedState::health_problem(Instant now) const {
+std::optional<std::string> SharedState::stall(Instant now) const {
     constexpr Duration stuck_after = TickSchedule::unhealthy_lag;
     // Resuming a long match takes a while, and no loop runs until then.
     if (phase == ServerPhase::starting) return std::nullopt;
@@ -31,6 +31,15 @@ std::optional<std::string> SharedState::health_problem(Instant now) const {
     }
     const std::lock_guard lock(mutex_);
     if (now - published_at_ >= stuck_after) return "stuck: datagrams are not being routed";
+    return std::nullopt;
+}
+
+std::optional<std::string> SharedState::health_problem(Instant now) const {
+    if (std::optional<std::string> stalled = stall(now)) return stalled;
+    for (const auto& room : rooms.all()) {
+        if (const std::string failure = room->write_failure(); !failure.empty())
+            return fmt::format("writing has failed in the room {}: {}", room->name(), failure);
+    }
     return std::nullopt;
 }
 

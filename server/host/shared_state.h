@@ -45,7 +45,10 @@ public:
     /// The router calls this several times a second, which also shows that it is alive.
     void publish(const ListenerStats& listener, Instant now);
 
-    /// What is wrong, if the router has been stuck for five seconds or a room lags by as much.
+    /// What is stuck, if the router has been for five seconds or a room lags by as much.
+    std::optional<std::string> stall(Instant now = std::chrono::steady_clock::now()) const;
+    /// A stall, or else a room that cannot write its save or recording. The latter is still fit to play in,
+    /// and ending the server would lose what it has not saved.
     std::optional<std::string> health_problem(Instant now = std::chrono::steady_clock::now()) const;
     bool healthy(Instant now = std::chrono::steady_clock::now()) const { return !health_problem(now); }
     int players() const;

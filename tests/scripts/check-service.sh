@@ -51,6 +51,7 @@ END
     await "its health after a crash" rubble-server --probe --http :8080
     visit --password-file /etc/rubble/password --server-key "$key"
     systemctl stop rubble-server
+    [[ $(journalctl --unit rubble-server) == *"resuming /var/lib/rubble/world.rubble"* ]] || fail "it lost its match"
     unit_has Result success || fail "it did not stop cleanly"
     rubble-replay verify "$(find /var/lib/rubble/recordings/ -name '*.rubble' | sort | tail -n 1)"
 
@@ -89,4 +90,4 @@ timeout 180 systemd-nspawn --quiet --directory "$work/root" --private-network --
     fail "$(cat "$work/boot.log")"
 cat "$work/root/check.log"
 [ -e "$work/root/passed" ] || fail "the unit failed its check"
-echo "Under systemd, the server kept its key over a crash, took a secret, stopped cleanly and recorded a match."
+echo "Under systemd, the server kept its key and its match over a crash, took a secret, stopped cleanly and recorded a match."

@@ -68,7 +68,7 @@ void AgonesReporter::run() {
 
 void AgonesReporter::report() {
     // The sidecar may start after us, so whatever fails is tried again at the next report.
-    if (!server_.healthy() || call("POST", "/health", "{}").is_null()) return;
+    if (server_.stall() || call("POST", "/health", "{}").is_null()) return;
     // Before ready, so that no allocation sees the Fleet's capacity or loses one that it has set.
     report_capacity();
     if (!told_ready_ && server_.phase == ServerPhase::ready && !call("POST", "/ready", "{}").is_null()) {

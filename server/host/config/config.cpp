@@ -1,6 +1,7 @@
 #include "server/host/config/config.h"
 
 #include <algorithm>
+#include <cmath>
 #include <thread>
 
 #include <nlohmann/json.hpp>
@@ -110,6 +111,7 @@ void read_recording(const OptionValues& values, ServerConfig& config) {
     policy = {values.text("record"), values.flag("overwrite"), values.text("record-dir")};
     if (const auto megabytes = values.number("record-quota", 1, 1'000'000'000))
         policy.quota_bytes = *megabytes * 1'000'000;
+    policy.continues = values.find("resume") || (values.find("save") && !policy.overwrite);
     if (policy.file && policy.folder) values.fail("record", "give either --record or --record-dir");
     if (policy.quota_bytes && !policy.folder) values.fail("record-quota", "a quota needs --record-dir");
 
@@ -123,14 +125,32 @@ void read_recording(const OptionValues& values, ServerConfig& config) {
                         "a resumed match goes on in its own file; copy that file, and leave out --record");
         }
         if (!policy.folder) policy.file = config.resume;
-        if (values.find("set") || values.find("seed")) {
-            config.warnings.emplace_back("a resumed match keeps the settings and the seed of its recording");
-        }
-    } else if (std::error_code error;
-               policy.file && !policy.overwrite && std::filesystem::is_regular_file(*policy.file, error)) {
+        if (!values.find("level") && !values.find("save") && values.find("set"))
+            config.warnings.emplace_back(
+                "with no level given, a resumed match keeps the settings of its recording");
+    } else if (std::error_code error; policy.file && !policy.overwrite && !policy.continues &&
+                                      std::filesystem::is_regular_file(*policy.file, error)) {
         throw InputError("{} already exists; choose another name, or add --overwrite or --resume",
                          policy.file->string());
     }
+}
+
+void read_save(const OptionValues& values, ServerConfig& config) {
+    config.checkpoint_every =
+        static_cast<Tick>(std::lround(values.seconds("checkpoint-every", 0.01, 86'400) * ticks_per_second));
+    config.save = values.text("save");
+    if (!config.save) return;
+    std::error_code error;
+    const std::filesystem::file_status file = std::filesystem::status(*config.save, error);
+    if (!config.save->has_filename() ||
+        (std::filesystem::exists(file) && !std::filesystem::is_regular_file(file)))
+        values.fail("save", fmt::format("\"{}\" is not a file; name one, such as world.rubble",
+                                        printable(config.save->string())));
+    const auto place_of = [&](const std::filesystem::path& path) {
+        return std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    };
+    if (config.recording.file && place_of(*config.recording.file) == place_of(*config.save))
+        values.fail("save", "a save needs a file of its own, and --record or --resume names this one");
 }
 
 void read_rooms(const OptionValues& values, ServerConfig& config) {
@@ -143,10 +163,7 @@ void read_rooms(const OptionValues& values, ServerConfig& config) {
         const std::size_t equals = entry.find('=');
         const std::string name = entry.substr(0, equals);
         check_room_name(name);
-        if (std::ranges::count(config.rooms, lower_case(name),
-                               [](const RoomPlan& plan) { return lower_case(plan.name); }) > 0) {
-            values.fail("room", fmt::format("two rooms are named {}", name));
-        }
+        if (config.plan_of(name)) values.fail("room", fmt::format("two rooms are named {}", name));
         RoomPlan& plan =
             config.rooms.emplace_back(RoomPlan{name, config.default_scenario, config.default_source});
         if (equals == std::string::npos) continue;
@@ -207,6 +224,12 @@ nlohmann::ordered_json plan_json(const RoomPlan& plan) {
 
 }  // namespace
 
+const RoomPlan* ServerConfig::plan_of(std::string_view room) const {
+    const auto plan = std::ranges::find(rooms, lower_case(room),
+                                        [](const RoomPlan& each) { return lower_case(each.name); });
+    return plan == rooms.end() ? nullptr : &*plan;
+}
+
 void check_room_name(std::string_view name) {
     const bool plain =
         lower_case(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string::npos;
@@ -224,6 +247,7 @@ ServerConfig load_config(OptionValues& values, const Environment& environment) {
                                  [](const std::string& text) { return address_or_port(text, default_port); });
     read_access(values, config);
     read_recording(values, config);
+    read_save(values, config);
     read_web(values, config);
     read_reports(values, config);
     read_rooms(values, config);

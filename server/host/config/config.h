@@ -51,7 +51,7 @@ struct ServerConfig {
     RecordingPolicy recording;
     /// The save of one room. Those of the others go beside it.
     std::optional<std::filesystem::path> save;
-    Tick checkpoint_every = 300 * ticks_per_second;
+    Tick checkpoint_every = default_checkpoint_ticks;
     /// Where reports go. At most one is set.
     std::optional<std::filesystem::path> report_file;
     std::optional<std::string> report_url;
@@ -63,6 +63,9 @@ struct ServerConfig {
     /// If none of its players has come by then, an allocated server exits.
     std::optional<Duration> allocation_timeout;
     std::vector<std::string> warnings;
+
+    /// In any letter case. Null if there is no such room.
+    const RoomPlan* plan_of(std::string_view room) const;
 };
 
 /// Loads the levels and the secrets, and writes nothing. It adds the scenario's table to `values`. Throws

@@ -72,7 +72,8 @@ AdminJson create_room(const AdminCall& call) {
     if (call.server.rooms.find(name)) throw AdminFailure(409, "there is a room named " + name + " already");
     const std::optional<std::string> level = call.find("level");
     const auto room = call.server.rooms.open(
-        name, level ? call.server.levels.load(*level) : call.server.config.default_scenario);
+        name, level ? call.server.levels.load(*level) : call.server.config.default_scenario,
+        level.value_or(""));
     return room_json(room->status(), StatusReader::admin);
 }
 
@@ -83,7 +84,7 @@ AdminJson close_room(const AdminCall& call) {
 
 AdminJson change_room_level(const AdminCall& call) {
     const std::shared_ptr<HostedRoom> room = call.room();
-    RoomDirectory::change_level(*room, call.server.levels.load(call.need("level")));
+    RoomDirectory::change_level(*room, call.server.levels.load(call.need("level")), call.need("level"));
     return room_json(room->status(), StatusReader::admin);
 }
 

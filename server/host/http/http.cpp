@@ -64,7 +64,7 @@ struct HttpService::State {
         if (path == "/") return respond({200, std::string(status_page), "text/html; charset=utf-8"});
         if (path == "/healthz") return respond(check_response(server.health_problem()));
         if (path == "/readyz") {
-            const bool ready = server.phase == ServerPhase::ready && server.healthy();
+            const bool ready = server.phase == ServerPhase::ready && !server.stall();
             return respond(ready ? check_response({}) : check_response("not taking players"));
         }
         if (path == "/status") {

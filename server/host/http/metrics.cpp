@@ -19,7 +19,7 @@ struct RoomMetric {
     double (*value)(const RoomStatus& room);
 };
 
-constexpr std::array<RoomMetric, 17> room_metrics{{
+constexpr std::array<RoomMetric, 19> room_metrics{{
     {"players", "Players, cut-off ones too.",
      [](const RoomStatus& room) -> double { return room.stats.players; }},
     {"spectators", "Spectators.", [](const RoomStatus& room) -> double { return room.stats.spectators; }},
@@ -49,8 +49,12 @@ constexpr std::array<RoomMetric, 17> room_metrics{{
      [](const RoomStatus& room) -> double { return room.stats.repairs; }},
     {"recorded_bytes_total", "Bytes written to recordings.",
      [](const RoomStatus& room) -> double { return room.stats.recorded_bytes; }},
-    {"failed_recordings_total", "Recordings cut short by the disk or the quota.",
+    {"failed_recordings_total", "Times that writing a recording or a save began to fail.",
      [](const RoomStatus& room) -> double { return room.stats.failed_recordings; }},
+    {"write_failing", "1 while a recording or a save cannot be written.",
+     [](const RoomStatus& room) -> double { return room.stats.write_failure.empty() ? 0 : 1; }},
+    {"unsaved_ticks", "Ticks that are played and not yet on the disk.",
+     [](const RoomStatus& room) -> double { return room.stats.unsaved_ticks; }},
 }};
 
 MetricFamily new_family(const std::string& name, const char* help) {

@@ -37,6 +37,8 @@ struct LevelSource {
     std::vector<std::string> layer_roles;
     /// Each file that the last load asked for, as it was then.
     FileStamps files;
+    /// What find_level() was given, if the level was found so.
+    std::string name;
 };
 
 /// Sets `source.files`, even if it throws InputError.

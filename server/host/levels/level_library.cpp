@@ -1,6 +1,14 @@
 #include "server/host/levels/level_library.h"
 
+#include <fmt/core.h>
+
+#include "common/core/text.h"
+
 namespace rubble {
+
+std::string ignored_level_text(const std::string& name, const std::exception& error) {
+    return printable(fmt::format("next_level(\"{}\") is ignored: {}", name, error.what()));
+}
 
 LevelLibrary::LevelLibrary(const ServerConfig& config) : config_(config) {
     remember(config.default_scenario, config.default_source);
@@ -8,7 +16,7 @@ LevelLibrary::LevelLibrary(const ServerConfig& config) : config_(config) {
 }
 
 Scenario LevelLibrary::load(const std::string& name) {
-    LevelSource source{find_level(config_.level_folder, name)};
+    LevelSource source{.path = find_level(config_.level_folder, name), .name = name};
     return load(source);
 }
 

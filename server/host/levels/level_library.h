@@ -10,6 +10,9 @@
 
 namespace rubble {
 
+/// The warning for a level that the rules have asked for, and that cannot be played.
+std::string ignored_level_text(const std::string& name, const std::exception& error);
+
 /// Loads levels while the server runs, and knows where each that is in use came from. Any thread may use it.
 class LevelLibrary {
 public:

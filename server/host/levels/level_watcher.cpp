@@ -46,8 +46,8 @@ void LevelWatcher::look() {
 
 LevelSource LevelWatcher::source_for(const std::string& room, const std::weak_ptr<const Level>& level) const {
     if (std::optional<LevelSource> source = server_.levels.source_of(level)) return std::move(*source);
-    const auto resumed = std::ranges::find(server_.config.rooms, room, &RoomPlan::name);
-    return resumed == server_.config.rooms.end() ? LevelSource() : resumed->source;
+    const RoomPlan* resumed = server_.config.plan_of(room);
+    return resumed ? resumed->source : LevelSource();
 }
 
 void LevelWatcher::reload(HostedRoom& room, LevelSource& source) {
@@ -56,7 +56,7 @@ void LevelWatcher::reload(HostedRoom& room, LevelSource& source) {
         Scenario scenario = server_.levels.load(source);
         const std::vector<std::string> errors =
             try_rules(scenario, reload_trial_ticks, players_in(room.status()));
-        if (errors.empty()) return RoomDirectory::change_level(room, std::move(scenario));
+        if (errors.empty()) return RoomDirectory::change_level(room, std::move(scenario), source.name);
         for (const std::string& error : errors) log_lines(LogLevel::error, error, room.name());
     } catch (const std::exception& error) {
         log_line(LogLevel::error, error.what(), room.name());

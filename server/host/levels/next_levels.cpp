@@ -18,12 +18,10 @@ void NextLevels::load_for(const std::string& room) {
     const std::shared_ptr<HostedRoom> hosted = server_.rooms.find(room);
     if (!hosted) return;
     try {
-        RoomDirectory::queue_level(*hosted, server_.levels.load(level));
+        RoomDirectory::queue_level(*hosted, server_.levels.load(level), level);
     } catch (const std::exception& error) {
         lock.lock();
-        failures_.write(std::chrono::steady_clock::now(),
-                        printable(fmt::format("next_level(\"{}\") is ignored: {}", level, error.what())),
-                        room);
+        failures_.write(std::chrono::steady_clock::now(), ignored_level_text(level, error), room);
     }
 }
 

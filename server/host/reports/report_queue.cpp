@@ -1,7 +1,6 @@
 #include "server/host/reports/report_queue.h"
 
 #include <algorithm>
-#include <random>
 #include <utility>
 
 #include <fmt/core.h>
@@ -9,29 +8,25 @@
 
 namespace rubble {
 
-ReportQueue::ReportQueue(ReportLimits limits) : limits_(limits) {
-    std::random_device random;
-    id_prefix_ = fmt::format("{:08x}{:08x}", random(), random());
-}
-
 void ReportQueue::deliver_to(ReportSink sink) {
     sink_ = std::move(sink);
     thread_ = std::thread([this] { work(); });
 }
 
-void ReportQueue::add(const std::string& room, const std::string& level, RulesReport report) {
+void ReportQueue::add(const std::string& room, RulesReport report, std::function<void()> settled) {
     std::unique_lock lock(mutex_);
-    Entry entry{
-        ++count_,         std::chrono::system_clock::now(), std::chrono::steady_clock::now(), room, level,
-        std::move(report)};
+    Entry entry{std::chrono::system_clock::now(), std::chrono::steady_clock::now(), room, std::move(report),
+                std::move(settled)};
     const std::size_t bytes = bytes_ + entry.report.json.size();
     if (!sink_) {
         lock.unlock();
         log_line(LogLevel::info, "report: " + line_of(entry, true), room);
+        entry.settled();
     } else if (entries_.size() >= limits_.reports || bytes > limits_.bytes) {
         ++stats_.undelivered;
         lock.unlock();
         log_line(LogLevel::error, undelivered_line(entry, "too many are waiting"), room);
+        entry.settled();
     } else {
         bytes_ = bytes;
         entries_.push_back(std::move(entry));
@@ -69,6 +64,7 @@ void ReportQueue::work() {
         lock.unlock();
         const std::optional<DeliveryFailure> failure = deliver(entry);
         if (failure) log_line_now(LogLevel::error, undelivered_line(entry, failure->why), entry.room);
+        if (!failure || !has_given_up()) entry.settled();
         lock.lock();
         ++(failure ? stats_.undelivered : stats_.delivered);
         bytes_ -= entry.report.json.size();
@@ -106,13 +102,13 @@ bool ReportQueue::wait_to_try(Duration& pause) {
     return !is_too_late && !has_given_up();
 }
 
-std::string ReportQueue::line_of(const Entry& entry, bool for_log) const {
+std::string ReportQueue::line_of(const Entry& entry, bool for_log) {
     using Json = nlohmann::ordered_json;
     const Json line{
-        {"id", fmt::format("{}-{}", id_prefix_, entry.number)},
+        {"id", entry.report.id},
         {"unix_ms", std::chrono::floor<std::chrono::milliseconds>(entry.made.time_since_epoch()).count()},
         {"room", entry.room},
-        {"level", entry.level},
+        {"level", entry.report.level},
         {"round", entry.report.round},
         {"tick", entry.report.tick},
         {"name", entry.report.name},
@@ -121,7 +117,7 @@ std::string ReportQueue::line_of(const Entry& entry, bool for_log) const {
     return line.dump(-1, ' ', for_log, Json::error_handler_t::replace);
 }
 
-std::string ReportQueue::undelivered_line(const Entry& entry, std::string_view why) const {
+std::string ReportQueue::undelivered_line(const Entry& entry, std::string_view why) {
     return fmt::format("a report was not delivered ({}): {}", why, line_of(entry, true));
 }
 

@@ -41,14 +41,16 @@ struct ReportStats {
 /// delivered or logged whole. Any thread may use it.
 class ReportQueue {
 public:
-    explicit ReportQueue(ReportLimits limits = {});
+    explicit ReportQueue(ReportLimits limits = {}) : limits_(limits) {}
     ~ReportQueue() { close(); }
 
     /// Call it before any report comes, or never: without a sink, reports go to the log.
     void deliver_to(ReportSink sink);
 
-    /// It never waits.
-    void add(const std::string& room, const std::string& level, RulesReport report);
+    /// It never waits. `settled` is called, on any thread, once the report is delivered or given up for good.
+    /// That is not so if the server shuts down first, since the next may deliver it.
+    void add(
+        const std::string& room, RulesReport report, std::function<void()> settled = [] {});
 
     /// From then on, reports are logged and not tried. An earlier time stands.
     void give_up_at(Instant time);
@@ -59,12 +61,11 @@ public:
 
 private:
     struct Entry {
-        std::uint64_t number = 0;
         std::chrono::system_clock::time_point made;
         Instant queued;
         std::string room;
-        std::string level;
         RulesReport report;
+        std::function<void()> settled;
     };
 
     void work();
@@ -72,12 +73,11 @@ private:
     /// False if the server cannot wait that long. A new deadline cuts the pause short, but not a Retry-After.
     bool wait_to_try(Duration& pause);
     bool has_given_up() const { return std::chrono::steady_clock::now() >= deadline_.load(); }
-    std::string line_of(const Entry& entry, bool for_log) const;
-    std::string undelivered_line(const Entry& entry, std::string_view why) const;
+    static std::string line_of(const Entry& entry, bool for_log);
+    static std::string undelivered_line(const Entry& entry, std::string_view why);
 
     ReportLimits limits_;
-    /// It sets this process's reports apart from those of any other.
-    std::string id_prefix_;
+
     ReportSink sink_;
     ThrottledLog retries_{LogLevel::warning, 0.1, 1};
     /// These two belong to the queue's thread: the end of the last Retry-After, and of the last outage.
@@ -90,7 +90,7 @@ private:
     /// The first stays here while it is being delivered.
     std::deque<Entry> entries_;
     std::size_t bytes_ = 0;
-    std::uint64_t count_ = 0;
+
     ReportStats stats_;
     bool closed_ = false;
     std::thread thread_;

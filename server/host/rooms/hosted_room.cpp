@@ -71,6 +71,7 @@ std::optional<Instant> HostedRoom::tick() {
     if (ended - tick_began_.exchange(Instant::max()) > slow_tick_time) slow_until_ = ended + slow_room_time;
     if (failed_ || room_.finished()) {
         lagging_since_ = Instant::max();
+        if (!failed_ && services_.ended) services_.ended(stopped_for_);
         finished_ = true;
         return std::nullopt;
     }
@@ -91,10 +92,9 @@ std::unique_lock<std::mutex> HostedRoom::lock_room() const {
 void HostedRoom::play_tick(Instant now) {
     if (std::exchange(was_asleep_, false)) schedule_.restart(now);
     read_inbox(now);
-    // The step may end with a change of level.
-    const std::shared_ptr<const Level> played = room_.simulation().setup().level;
+
     room_.step(now, out_);
-    pass_on_requests(played->name);
+    pass_on_requests();
     datagrams_unsent_ += services_.send(out_);
     out_.clear();
     for (const ConnectionId id : room_.take_finished_connections()) services_.release(id);
@@ -127,7 +127,10 @@ void HostedRoom::read_inbox(Instant now) {
     }
     for (const Incoming& datagram : inbox.datagrams)
         room_.receive(datagram.id, datagram.from, datagram.bytes, datagram.at);
-    if (inbox.stop) room_.stop(*inbox.stop);
+    for (const std::string& id : inbox.settled_reports) room_.forget_report(id);
+    if (!inbox.stop) return;
+    stopped_for_ = inbox.stop->code;
+    room_.stop(*inbox.stop);
 }
 
 void HostedRoom::pass_on_notices(Instant now) {
@@ -140,9 +143,20 @@ void HostedRoom::pass_on_notices(Instant now) {
     }
 }
 
-void HostedRoom::pass_on_requests(const std::string& level) {
+void HostedRoom::settle_report(std::string id) {
+    {
+        const std::lock_guard lock(inbox_mutex_);
+        inbox_.settled_reports.push_back(std::move(id));
+    }
+    wake();
+}
+
+void HostedRoom::pass_on_requests() {
     for (RulesReport& report : room_.take_reports()) {
-        if (services_.report) services_.report(name_, level, std::move(report));
+        auto settled = [weak = weak_from_this(), id = report.id] {
+            if (const std::shared_ptr<HostedRoom> room = weak.lock()) room->settle_report(id);
+        };
+        if (services_.report) services_.report(name_, std::move(report), std::move(settled));
     }
     const std::optional<std::string> wanted = room_.take_level_request();
     if (!wanted || !services_.request_level) return;
@@ -153,7 +167,8 @@ void HostedRoom::pass_on_requests(const std::string& level) {
 
 bool HostedRoom::fall_asleep() {
     const std::lock_guard lock(inbox_mutex_);
-    if (!inbox_.admissions.empty() || inbox_.stop || room_.stopped()) return false;
+    if (!inbox_.admissions.empty() || !inbox_.settled_reports.empty() || inbox_.stop || room_.stopped())
+        return false;
     asleep_ = was_asleep_ = true;
     lagging_since_ = Instant::max();
     return true;
@@ -199,6 +214,11 @@ void HostedRoom::inspect(const std::function<void(const Room&)>& look) const {
 RoomStatus HostedRoom::status() const {
     const std::lock_guard lock(inbox_mutex_);
     return status_;
+}
+
+std::string HostedRoom::write_failure() const {
+    const std::lock_guard lock(inbox_mutex_);
+    return status_.stats.write_failure;
 }
 
 std::shared_ptr<const Level> HostedRoom::level() const {

@@ -23,14 +23,17 @@ struct RoomServices {
     std::function<void(DisconnectCode)> count_refusal;
     /// The whole of each tick: reading, simulating, encoding and sending. It may be empty.
     std::function<void(Duration)> measure_tick;
-    /// What the rules have for the world outside. Neither may wait, and either may be empty.
-    std::function<void(const std::string& room, const std::string& level, RulesReport)> report;
+    /// What the rules have for the world outside. Neither may wait, and either may be empty. Until `settled`
+    /// is called, the room keeps a report in its files, and gives it again after a restart.
+    std::function<void(const std::string& room, RulesReport, std::function<void()> settled)> report;
     std::function<void(const std::string& room, const std::string& level)> request_level;
+    /// The room has closed its files, because of stop() or else because its match is over. It may be empty.
+    std::function<void(std::optional<DisconnectCode> stopped_for)> ended;
 };
 
 /// A Room made safe for threads. The threads that read sockets fill its inbox and never wait for a tick,
 /// one thread of the pool at a time ticks it, and the HTTP threads look in between ticks.
-class HostedRoom {
+class HostedRoom : public std::enable_shared_from_this<HostedRoom> {
 public:
     HostedRoom(std::string name, Room room, RoomServices services);
 
@@ -55,6 +58,8 @@ public:
     /// The level that status() describes.
     std::shared_ptr<const Level> level() const;
 
+    /// As in status(), without a copy of the rest.
+    std::string write_failure() const;
     int players() const { return players_; }
     bool closing() const { return closing_; }
     /// Whether stop() ended the room, and not its match.
@@ -80,13 +85,16 @@ private:
         std::vector<Incoming> datagrams;
         std::unordered_map<ConnectionId, int> counts;
         std::optional<DisconnectReason> stop;
+        /// The ids of the reports that need no longer be kept.
+        std::vector<std::string> settled_reports;
     };
 
     std::unique_lock<std::mutex> lock_room() const;
     void play_tick(Instant now);
     void read_inbox(Instant now);
     void pass_on_notices(Instant now);
-    void pass_on_requests(const std::string& level);
+    void pass_on_requests();
+    void settle_report(std::string id);
     bool fall_asleep();
     void publish_status();
 
@@ -101,6 +109,7 @@ private:
     Room room_;
     TickSchedule schedule_;
     bool was_asleep_ = true;
+    std::optional<DisconnectCode> stopped_for_;
     Outbox out_;
     std::uint64_t datagrams_unsent_ = 0;
     Instant status_at_;

@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <map>
 #include <regex>
+#include <tuple>
+#include <utility>
 
 #include <fcntl.h>
 #include <fmt/chrono.h>
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "common/core/error.h"
+#include "common/recording/recording_file.h"
 #include "server/host/log.h"
 
 namespace rubble {
@@ -17,24 +21,60 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// STEM-NUMBER.rubble, with the next number that no file has.
-fs::path unused_recording_path(const std::string& stem, std::uint64_t number) {
-    for (;; ++number) {
-        fs::path path = fmt::format("{}-{}.rubble", stem, number);
-        std::error_code unreadable;
-        if (!fs::exists(path, unreadable)) return path;
+/// A file named STEM-TIME-NUMBER.rubble, or STEM-NUMBER.rubble. A room's numbers rise with each of its files.
+struct NumberedFile {
+    std::string time;
+    std::uint64_t number = 0;
+    std::string stem;
+    fs::path path;
+};
+
+/// Those whose names begin with `prefix`, the oldest first.
+std::vector<NumberedFile> numbered_files(const fs::path& folder, const std::string& prefix, bool timed) {
+    static const std::regex timed_name(R"(([\w-]+)-(\d{8}T\d{6}Z)-(\d{1,18})\.rubble)");
+    static const std::regex untimed_name(R"((.+)()-(\d{1,18})\.rubble)");
+    std::vector<NumberedFile> files;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder / ".", error), end; entry != end; entry.increment(error)) {
+        const std::string name = entry->path().filename().string();
+        std::smatch parts;
+        if (name.starts_with(prefix) && std::regex_match(name, parts, timed ? timed_name : untimed_name))
+            files.push_back({parts[2].str(), std::stoull(parts[3].str()), parts[1].str(), folder / name});
     }
+    std::ranges::sort(files, {},
+                      [](const NumberedFile& file) { return std::tie(file.time, file.number, file.stem); });
+    return files;
 }
 
 /// What the names of a room's files begin with, folder included.
-std::string stem_of(const RecordingPolicy& policy, const std::string& room) {
-    return policy.folder ? (*policy.folder / room).string()
-                         : fs::path(*policy.file).replace_extension().string() + "-" + room;
+fs::path stem_of(const RecordingPolicy& policy, const std::string& room) {
+    return policy.folder ? *policy.folder / room
+                         : fs::path(*policy.file).replace_extension().concat("-" + room);
 }
 
-bool is_newer(const fs::path& a, const fs::path& b) {
+std::vector<NumberedFile> numbered_files_of(const RecordingPolicy& policy, const std::string& room) {
+    const fs::path stem = stem_of(policy, room);
+    const std::string name = stem.filename().string();
+    std::vector<NumberedFile> files = numbered_files(stem.parent_path(), name, policy.folder.has_value());
+    std::erase_if(files, [&](const NumberedFile& file) { return file.stem != name; });
+    return files;
+}
+
+/// The name of `file`, or else the next that no file has.
+fs::path unused_recording_path(const NumberedFile& file) {
+    for (std::uint64_t number = file.number;; ++number) {
+        fs::path path =
+            fmt::format("{}{}{}-{}.rubble", file.stem, file.time.empty() ? "" : "-", file.time, number);
+        if (std::error_code unreadable; !fs::exists(path, unreadable)) return path;
+    }
+}
+
+/// Whether the file that a room opens next is that of --record itself.
+bool takes_policy_file(const RecordingPolicy& policy, bool is_first_call) {
     std::error_code absent;
-    return fs::last_write_time(a, absent) > fs::last_write_time(b, absent);
+    const fs::file_status file = fs::status(*policy.file, absent);
+    if (!fs::exists(file) || fs::is_character_file(file)) return true;
+    return is_first_call && !(policy.continues && fs::is_regular_file(file));
 }
 
 /// A recorder holds a lock on its file.
@@ -46,89 +86,85 @@ bool is_being_written(const fs::path& path) {
     return locked;
 }
 
-struct StoredRecording {
-    fs::file_time_type written;
-    fs::path path;
-    std::uint64_t bytes = 0;
-};
-
-std::vector<StoredRecording> stored_recordings(const fs::path& folder) {
-    static const std::regex own_name(R"([\w-]+-\d{8}T\d{6}Z-\d+\.rubble)");
-    std::vector<StoredRecording> recordings;
-    std::error_code error;
-    for (fs::directory_iterator entry(folder, error); entry != fs::directory_iterator();
-         entry.increment(error)) {
-        if (!std::regex_match(entry->path().filename().string(), own_name)) continue;
-        const std::uint64_t bytes = entry->file_size(error);
-        if (!error && bytes > 0) recordings.push_back({entry->last_write_time(error), entry->path(), bytes});
+/// The latest file of a room that opens. A later one may have only just been begun, or been cut off at its
+/// start by a full disk.
+fs::path resume_point(const std::vector<NumberedFile>& files, const std::string& room) {
+    for (auto file = files.rbegin(); file != files.rend(); ++file) {
+        try {
+            if (file->stem == room) return RecordingFile(file->path).path();
+        } catch (const InputError&) {
+            continue;
+        }
     }
-    std::ranges::sort(recordings, {}, &StoredRecording::written);
-    return recordings;
+    return {};
 }
 
 }  // namespace
 
-std::vector<RoomFile> recordings_of(const RecordingPolicy& policy, const std::string& room, bool owns_file) {
-    static const std::regex timed(R"(-(\d{8}T\d{6}Z)-(\d{1,18})\.rubble)");
-    static const std::regex untimed(R"(()-(\d{1,18})\.rubble)");
-    const fs::path stem = stem_of(policy, room);
-    const std::string prefix = stem.filename().string();
-    std::map<std::pair<std::string, std::uint64_t>, fs::path, std::greater<>> by_age;
-    std::error_code error;
-    for (fs::directory_iterator entry(stem.parent_path() / ".", error); entry != fs::directory_iterator();
-         entry.increment(error)) {
-        const std::string name = entry->path().filename().string();
-        if (!name.starts_with(prefix)) continue;
-        const std::string rest = name.substr(prefix.size());
-        if (std::smatch parts; std::regex_match(rest, parts, policy.folder ? timed : untimed))
-            by_age[{parts[1].str(), std::stoull(parts[2].str())}] = stem.parent_path() / name;
-    }
-    std::vector<RoomFile> files;
-    files.reserve(by_age.size() + 1);
-    for (const auto& [age, path] : by_age) files.push_back({path, age.second});
-    if (owns_file && policy.file) {
-        // Those of an earlier run stay where --overwrite has begun the first file anew.
-        std::erase_if(files, [&](const RoomFile& file) { return is_newer(*policy.file, file.path); });
-        if (fs::exists(*policy.file, error)) files.push_back({*policy.file, 1});
-    }
-    return files;
-}
-
-RecorderOptions recorder_options(const RecordingPolicy& policy, std::size_t rooms) {
-    RecorderOptions options;
-    if (policy.quota_bytes) options.max_file_bytes = *policy.quota_bytes / std::max<std::size_t>(rooms, 1);
-    return options;
+std::vector<fs::path> recordings_of(const RecordingPolicy& policy, const std::string& room, bool owns_file) {
+    std::vector<fs::path> paths;
+    if (std::error_code absent; owns_file && policy.file && fs::exists(*policy.file, absent))
+        paths.push_back(*policy.file);
+    for (const NumberedFile& file : numbered_files_of(policy, room)) paths.push_back(file.path);
+    std::ranges::reverse(paths);
+    return paths;
 }
 
 RoomRecording room_recording(const RecordingPolicy& policy, const std::string& room, bool owns_file,
-                             std::uint64_t last_number, std::function<std::size_t()> count_rooms) {
+                             std::function<std::size_t()> count_rooms) {
     if (!policy.file && !policy.folder) return {};
-    auto next_file = [=, count = std::move(count_rooms), number = last_number]() mutable {
-        ++number;
-        const auto open = [policy, room, number, is_own = owns_file && policy.file && number == 1] {
-            std::string stem = stem_of(policy, room);
-            if (policy.folder) stem += fmt::format("-{:%Y%m%dT%H%M%S}Z", fmt::gmtime(std::time(nullptr)));
+    owns_file = owns_file && policy.file;
+    const std::vector<NumberedFile> earlier = numbered_files_of(policy, room);
+    NumberedFile last = earlier.empty() ? NumberedFile() : earlier.back();
+    last.stem = stem_of(policy, room).string();
+    // The policy's file counts as number 1.
+    if (std::error_code absent; owns_file && policy.continues && fs::exists(*policy.file, absent))
+        last.number = std::max<std::uint64_t>(last.number, 1);
+    auto next_file = [=, count = std::move(count_rooms), is_first_call = true]() mutable {
+        ++last.number;
+        // A clock that is set back must not make a new file sort before an old one.
+        if (policy.folder)
+            last.time =
+                std::max(last.time, fmt::format("{:%Y%m%dT%H%M%S}Z", fmt::gmtime(std::time(nullptr))));
+        const auto open = [policy, room, owns_file, next = last,
+                           is_first = std::exchange(is_first_call, false)] {
+            const bool is_own = owns_file && takes_policy_file(policy, is_first);
             OutputFile file(
-                is_own ? *policy.file : unused_recording_path(stem, number),
+                is_own ? *policy.file : unused_recording_path(next),
                 is_own && policy.overwrite ? OutputFile::Opening::replace : OutputFile::Opening::create);
             log_line(LogLevel::info, "recording to " + file.path().string(), room);
             return file;
         };
-        return RecordingTarget{open, recorder_options(policy, count())};
+        RecordingTarget target{open};
+        if (policy.quota_bytes)
+            target.options.max_file_bytes = *policy.quota_bytes / std::max<std::size_t>(count(), 1);
+        return target;
     };
     return {std::move(next_file), policy.folder.has_value()};
 }
 
-void enforce_quota(const fs::path& folder, std::uint64_t quota_bytes) {
-    const std::vector<StoredRecording> recordings = stored_recordings(folder);
-    std::uint64_t total_bytes = 0;
-    for (const StoredRecording& recording : recordings) total_bytes += recording.bytes;
-    for (const StoredRecording& recording : recordings) {
-        if (total_bytes <= quota_bytes) return;
+void enforce_quota(const fs::path& folder, std::uint64_t quota_bytes, const std::set<std::string>& rooms) {
+    const std::vector<NumberedFile> files = numbered_files(folder, "", true);
+    const auto size_of = [](const NumberedFile& file) {
         std::error_code error;
-        if (is_being_written(recording.path) || !fs::remove(recording.path, error)) continue;
-        total_bytes -= recording.bytes;
-        log_line(LogLevel::info, fmt::format("deleted {} to keep within the quota", recording.path.string()));
+        const std::uint64_t bytes = fs::file_size(file.path, error);
+        return error ? 0 : bytes;
+    };
+    std::map<std::string, fs::path> resume_points;
+    std::uint64_t total_bytes = 0;
+    for (const NumberedFile& file : files) total_bytes += size_of(file);
+    for (auto file = files.begin(); file != files.end() && total_bytes > quota_bytes; ++file) {
+        const std::uint64_t bytes = size_of(*file);
+        // An empty file may be one whose recorder has not locked it yet.
+        if (bytes == 0 || is_being_written(file->path)) continue;
+        if (rooms.contains(file->stem)) {
+            if (!resume_points.contains(file->stem))
+                resume_points[file->stem] = resume_point(files, file->stem);
+            if (file->path == resume_points[file->stem]) continue;
+        }
+        if (std::error_code error; !fs::remove(file->path, error)) continue;
+        total_bytes -= bytes;
+        log_line(LogLevel::info, fmt::format("deleted {} to keep within the quota", file->path.string()));
     }
 }
 

@@ -2,11 +2,14 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "server/room/room.h"
 
+// The names of a server's recordings, and its quota. Files are ordered by their names and never by their
+// times, which copying a folder changes.
 namespace rubble {
 
 /// Where matches are recorded: in `file`, in `folder`, or nowhere.
@@ -17,27 +20,23 @@ struct RecordingPolicy {
     /// A file for each round.
     std::optional<std::filesystem::path> folder;
     std::optional<std::uint64_t> quota_bytes;
-};
-
-/// One of a room's files. The numbers rise with each that it makes.
-struct RoomFile {
-    std::filesystem::path path;
-    std::uint64_t number = 0;
+    /// The matches may be those of an earlier server, so `file` is kept if it exists.
+    bool continues = false;
 };
 
 /// What a room has recorded so far, the latest first. `owns_file` counts the policy's file as its first.
-std::vector<RoomFile> recordings_of(const RecordingPolicy& policy, const std::string& room, bool owns_file);
+std::vector<std::filesystem::path> recordings_of(const RecordingPolicy& policy, const std::string& room,
+                                                 bool owns_file);
 
-/// How one room records, after the file with `last_number` or from the start if that is 0. Files that are
-/// being written cannot be deleted, so each may take only a share of the quota, which `count_rooms` sets.
+/// How one room records, after the files that it has. Files that are being written cannot be deleted, so each
+/// may take only a share of the quota, which `count_rooms` sets.
 RoomRecording room_recording(const RecordingPolicy& policy, const std::string& room, bool owns_file,
-                             std::uint64_t last_number, std::function<std::size_t()> count_rooms);
-
-/// For a file of the policy's, while the server has this many rooms.
-RecorderOptions recorder_options(const RecordingPolicy& policy, std::size_t rooms);
+                             std::function<std::size_t()> count_rooms);
 
 /// Deletes the oldest of the server's recordings in a folder until the rest fit. It spares those that are
-/// being written, and neither counts nor touches files with other names.
-void enforce_quota(const std::filesystem::path& folder, std::uint64_t quota_bytes);
+/// being written, and the one from which each of `rooms` would resume. It neither counts nor touches files
+/// with other names.
+void enforce_quota(const std::filesystem::path& folder, std::uint64_t quota_bytes,
+                   const std::set<std::string>& rooms);
 
 }  // namespace rubble

@@ -2,88 +2,143 @@
 
 #include <algorithm>
 #include <random>
+#include <thread>
 
 #include "common/core/error.h"
 #include "common/core/text.h"
+#include "server/recorder/progress.h"
 #include "server/tools/parallel.h"
 
 namespace rubble {
 
 namespace {
 
-/// Draws a seed if there is none, and logs what will be played.
+/// Draws a seed if there is none, and logs the scenario's warnings.
 Scenario ready_to_play(Scenario scenario, std::string_view room) {
     if (!scenario.seeded) scenario.setup.seed = std::random_device()();
     for (const std::string& warning : scenario.warnings) log_line(LogLevel::warning, warning, room);
-    log_line(LogLevel::info,
-             fmt::format("playing {} with seed {}", scenario.setup.level->name, scenario.setup.seed), room);
     return scenario;
+}
+
+void log_playing(const MatchSetup& setup, std::string_view room) {
+    log_line(LogLevel::info, fmt::format("playing {} with seed {}", setup.level->name, setup.seed), room);
+}
+
+void make_folder(const std::filesystem::path& folder) {
+    std::error_code error;
+    if (!folder.empty()) std::filesystem::create_directories(folder, error);
+    if (error) throw InputError("{}: {}", folder.string(), error.message());
 }
 
 }  // namespace
 
-RoomDirectory::RoomDirectory(const ServerConfig& config, RoomServices services, Starter start)
-    : config_(config), services_(std::move(services)), start_(std::move(start)) {}
+RoomDirectory::RoomDirectory(const ServerConfig& config, LevelLibrary& levels, RoomServices services,
+                             Starter start)
+    : config_(config), levels_(levels), services_(std::move(services)), start_(std::move(start)) {}
 
-RoomOptions RoomDirectory::options_for(const std::string& name, bool is_first, const RecordingPolicy& policy,
-                                       std::uint64_t last_file_number) const {
+RoomOptions RoomDirectory::options_for(const std::string& name, bool is_first) const {
     const auto count_rooms = [this] { return std::max(all().size(), config_.rooms.size()); };
+    RoomOptions options;
+    options.recording = room_recording(config_.recording, name, is_first, count_rooms);
     // A lone room keeps time, as one expects of a match.
-    return {room_recording(policy, name, is_first, last_file_number, count_rooms),
-            !is_first || config_.rooms.size() > 1};
+    options.pause_when_empty = !is_first || config_.rooms.size() > 1;
+    options.save = saves_.path_for(name);
+    options.checkpoint_every = config_.checkpoint_every;
+    options.clock = Instant::clock::now;
+    return options;
 }
 
-Room RoomDirectory::resume(const RoomPlan& plan, bool is_first) const {
-    const RecordingPolicy& policy = config_.recording;
-    const bool is_named = is_first && policy.folder && !config_.resume->empty();
-    std::vector<RoomFile> files = recordings_of(policy, plan.name, is_first);
-    const std::uint64_t last_number = files.empty() ? 0 : files.front().number;
-    if (is_named) {
-        files.clear();
-        if (std::error_code absent; std::filesystem::exists(*config_.resume, absent))
-            files.push_back({*config_.resume});
+RoomResuming RoomDirectory::resuming_for(const RoomPlan& plan, bool is_first) const {
+    RoomResuming resuming;
+    if (!config_.resume) return resuming;
+    resuming.keeps_setup = plan.source.path.empty() && !config_.save;
+    if (is_first) resuming.first_recording = config_.recording.file;
+    resuming.is_named = is_first && !config_.resume->empty();
+    if (!resuming.is_named || !config_.recording.folder) {
+        resuming.recordings = recordings_of(config_.recording, plan.name, is_first);
+    } else if (std::error_code absent; std::filesystem::exists(*config_.resume, absent)) {
+        resuming.recordings = {*config_.resume};
     }
-    RoomOptions options = options_for(plan.name, is_first, policy, last_number);
-    for (const RoomFile& file : files) options.resuming.recordings.push_back(file.path);
-    if (is_first) options.resuming.first_recording = policy.file;
-    options.resuming.is_named = is_named;
+    return resuming;
+}
+
+Room RoomDirectory::make_room(const std::string& name, Scenario scenario, RoomOptions options) const {
+    options.resuming.load_level = [this, name](const std::string& level) {
+        return ready_to_play(levels_.load(level), name);
+    };
     options.resuming.progress = progress_reports(
-        [&](const std::string& line) { log_line(LogLevel::info, "resuming: " + line, plan.name); });
-    return Room(ready_to_play(plan.scenario, plan.name), options);
+        [name](const std::string& line) { log_line(LogLevel::info, "replaying: " + line, name); });
+    Room room(ready_to_play(std::move(scenario), name), options);
+    for (const Notice& notice : room.take_notices()) {
+        log_lines(notice.warning ? LogLevel::warning : LogLevel::info,
+                  (notice.from_rules ? "rules: " : "") + notice.text, name);
+    }
+    log_playing(room.simulation().setup(), name);
+    // Loaded before the first tick, which may be the last of the round that asked for it.
+    if (const std::optional<std::string> next = room.take_level_request()) {
+        try {
+            room.queue_level(ready_to_play(levels_.load(*next), name), *next);
+        } catch (const InputError& error) {
+            log_line(LogLevel::warning, ignored_level_text(*next, error), name);
+        }
+    }
+    return room;
 }
 
 void RoomDirectory::open_planned() {
-    if (config_.recording.folder) {
-        std::error_code error;
-        std::filesystem::create_directories(*config_.recording.folder, error);
-        if (error) throw InputError("{}: {}", config_.recording.folder->string(), error.message());
-    }
+    if (config_.recording.folder) make_folder(*config_.recording.folder);
+    if (config_.save) make_folder(config_.save->parent_path());
     const std::vector<RoomPlan>& plans = config_.rooms;
     std::vector<std::optional<Room>> rooms(plans.size());
-    if (config_.resume)
-        for_each_on_all_cores(plans.size(),
-                              [&](std::size_t index) { rooms[index] = resume(plans[index], index == 0); });
+    const auto make = [&](std::size_t index) {
+        RoomOptions options = options_for(plans[index].name, index == 0);
+        options.resuming = resuming_for(plans[index], index == 0);
+        rooms[index] = make_room(plans[index].name, plans[index].scenario, std::move(options));
+    };
+    if (config_.resume || config_.save) for_each_on_all_cores(plans.size(), make);
     for (std::size_t index = 0; index < plans.size(); ++index) {
-        const RoomPlan& plan = plans[index];
-        if (!rooms[index])
-            rooms[index].emplace(ready_to_play(plan.scenario, plan.name),
-                                 options_for(plan.name, index == 0, config_.recording));
-        add(plan.name, std::move(*rooms[index]));
+        if (!rooms[index]) make(index);
+        add(plans[index].name, std::move(*rooms[index]), std::nullopt);
+    }
+    for (const auto& [name, level] : saves_.opened_rooms()) {
+        try {
+            open(name, level.empty() ? config_.default_scenario : levels_.load(level), level);
+        } catch (const InputError& error) {
+            log_line(LogLevel::error, fmt::format("the room stays closed: {}", error.what()), name);
+        }
     }
 }
 
-std::shared_ptr<HostedRoom> RoomDirectory::open(const std::string& name, Scenario scenario) {
+/// A room that is closing holds its save until its clients have gone.
+void RoomDirectory::wait_for_save_of(const std::string& name) const {
+    const auto holds_it = [&](const std::shared_ptr<HostedRoom>& room) {
+        return room->closing() && !room->finished() && lower_case(room->name()) == lower_case(name);
+    };
+    const Instant deadline = Instant::clock::now() + std::chrono::seconds(15);
+    while (config_.save && std::ranges::any_of(all(), holds_it) && Instant::clock::now() < deadline)
+        std::this_thread::sleep_for(duration_of(1));
+}
+
+std::shared_ptr<HostedRoom> RoomDirectory::open(const std::string& name, Scenario scenario,
+                                                const std::string& level_name) {
     check_room_name(name);
+    wait_for_save_of(name);
     const std::lock_guard opening(opening_mutex_);
     if (find(name)) throw InputError("there is a room named {} already", name);
     if (all().size() >= config_.max_rooms)
         throw InputError("the server has its {} rooms (--max-rooms)", config_.max_rooms);
-    return add(name,
-               Room(ready_to_play(std::move(scenario), name), options_for(name, false, config_.recording)));
+    return add(name, make_room(name, std::move(scenario), options_for(name, false)), level_name);
 }
 
-std::shared_ptr<HostedRoom> RoomDirectory::add(const std::string& name, Room room) {
-    auto hosted = std::make_shared<HostedRoom>(name, std::move(room), services_);
+std::shared_ptr<HostedRoom> RoomDirectory::add(const std::string& name, Room room,
+                                               const std::optional<std::string>& opened_with) {
+    saves_.label(room, name, opened_with);
+    RoomServices services = services_;
+    services.ended = [this, name, is_planned = !opened_with](std::optional<DisconnectCode> stopped_for) {
+        // A room of the command line that has played its `ticks` may be given more at the next start.
+        if (stopped_for ? *stopped_for != DisconnectCode::shutting_down : !is_planned) saves_.set_aside(name);
+    };
+    auto hosted = std::make_shared<HostedRoom>(name, std::move(room), std::move(services));
     start_(hosted);
     const std::lock_guard lock(mutex_);
     if (stopped_) hosted->stop(*stopped_);
@@ -91,12 +146,16 @@ std::shared_ptr<HostedRoom> RoomDirectory::add(const std::string& name, Room roo
     return hosted;
 }
 
-void RoomDirectory::change_level(HostedRoom& room, Scenario scenario) {
-    room.modify([&](Room& match) { match.change_level(ready_to_play(std::move(scenario), room.name())); });
+void RoomDirectory::change_level(HostedRoom& room, Scenario scenario, const std::string& name) {
+    scenario = ready_to_play(std::move(scenario), room.name());
+    log_playing(scenario.setup, room.name());
+    room.modify([&](Room& match) { match.change_level(std::move(scenario), name); });
 }
 
-void RoomDirectory::queue_level(HostedRoom& room, Scenario scenario) {
-    room.modify([&](Room& match) { match.queue_level(ready_to_play(std::move(scenario), room.name())); });
+void RoomDirectory::queue_level(HostedRoom& room, Scenario scenario, const std::string& name) {
+    scenario = ready_to_play(std::move(scenario), room.name());
+    log_playing(scenario.setup, room.name());
+    room.modify([&](Room& match) { match.queue_level(std::move(scenario), name); });
 }
 
 std::shared_ptr<HostedRoom> RoomDirectory::find(std::string_view name) const {

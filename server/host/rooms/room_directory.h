@@ -5,27 +5,32 @@
 #include <vector>
 
 #include "server/host/config/config.h"
+#include "server/host/levels/level_library.h"
 #include "server/host/rooms/hosted_room.h"
+#include "server/host/rooms/saves.h"
 
 namespace rubble {
 
-/// A server's rooms. Any thread may use it.
+/// A server's rooms. Any thread may use it. A level's `name` is what LevelLibrary::load() takes, or empty for
+/// the room's own level. A save holds it, so that the level can be loaded again.
 class RoomDirectory {
 public:
     using Rooms = std::vector<std::shared_ptr<HostedRoom>>;
     /// Schedules a new room's ticks.
     using Starter = std::function<void(const std::shared_ptr<HostedRoom>&)>;
 
-    RoomDirectory(const ServerConfig& config, RoomServices services, Starter start);
+    RoomDirectory(const ServerConfig& config, LevelLibrary& levels, RoomServices services, Starter start);
 
-    /// Opens the configuration's rooms. Throws InputError.
+    /// Opens the configuration's rooms, and those that the admin API had opened and --save has kept. Throws
+    /// InputError for the former, and logs a failure of the latter.
     void open_planned();
     /// Throws InputError, also if the name is taken or there are too many rooms.
-    std::shared_ptr<HostedRoom> open(const std::string& name, Scenario scenario);
+    std::shared_ptr<HostedRoom> open(const std::string& name, Scenario scenario,
+                                     const std::string& level_name = {});
     /// Throws InputError, and the old match goes on.
-    static void change_level(HostedRoom& room, Scenario scenario);
+    static void change_level(HostedRoom& room, Scenario scenario, const std::string& name = {});
     /// The same, once the round is over.
-    static void queue_level(HostedRoom& room, Scenario scenario);
+    static void queue_level(HostedRoom& room, Scenario scenario, const std::string& name);
 
     /// In any letter case. The empty name is the first room's. Null if there is none that is open.
     std::shared_ptr<HostedRoom> find(std::string_view name) const;
@@ -36,13 +41,17 @@ public:
     void stop_all(const DisconnectReason& why);
 
 private:
-    RoomOptions options_for(const std::string& name, bool is_first, const RecordingPolicy& policy,
-                            std::uint64_t last_file_number = 0) const;
-    /// From its scenario if it has recorded nothing to go on with.
-    Room resume(const RoomPlan& plan, bool is_first) const;
-    std::shared_ptr<HostedRoom> add(const std::string& name, Room room);
+    RoomOptions options_for(const std::string& name, bool is_first) const;
+    RoomResuming resuming_for(const RoomPlan& plan, bool is_first) const;
+    /// Begins a match or goes on with a stored one, and logs which.
+    Room make_room(const std::string& name, Scenario scenario, RoomOptions options) const;
+    void wait_for_save_of(const std::string& name) const;
+    std::shared_ptr<HostedRoom> add(const std::string& name, Room room,
+                                    const std::optional<std::string>& opened_with);
 
     const ServerConfig& config_;
+    LevelLibrary& levels_;
+    const SaveFiles saves_{config_};
     RoomServices services_;
     Starter start_;
     /// Held while a room is being made, which may take long.

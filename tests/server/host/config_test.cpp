@@ -117,6 +117,19 @@ TEST_F(Config, ABanFileMayBeEmptyOrWrittenByHandAndEachMistakeInItIsNamed) {
     EXPECT_THAT(error_of(with_bans(R"({"bans": [{"address": "ann"}]})")), HasSubstr("no IPv4 or IPv6"));
 }
 
+TEST_F(Config, ASaveAndItsIntervalComeFromAFlagAVariableOrTheScenario) {
+    EXPECT_EQ(load({}).checkpoint_every, 18'000U);
+    const ServerConfig config =
+        load({}, {{"RUBBLE_CHECKPOINT_EVERY", "0.5"}}, "[server]\nsave = 'w.rubble'\n");
+    EXPECT_EQ(config.save, folder / "w.rubble");
+    EXPECT_EQ(config.checkpoint_every, 30U);
+    for (const char* interval : {"0", "nan", "5m"})
+        EXPECT_THAT(error_of({{"checkpoint-every", {interval}}}), HasSubstr("not a number of seconds"));
+    EXPECT_THAT(error_of({{"save", {folder.path()}}}), HasSubstr("is not a file"));
+    EXPECT_THAT(error_of({{"save", {folder / "w"}}, {"record", {folder / "./w"}}}),
+                HasSubstr("a file of its own"));
+}
+
 TEST_F(Config, HttpIsOnLoopbackUnlessAHostIsGiven) {
     EXPECT_EQ(load({{"http", {":9"}}}).http->host, "127.0.0.1");
     EXPECT_EQ(load({{"http", {"[::]:9"}}}).http->host, "::");
@@ -160,7 +173,7 @@ TEST(TickSchedule, CatchesUpABoundedNumberOfTicksAfterAStall) {
     EXPECT_GT(schedule.stats().overruns, 0U);
 }
 
-TEST(Quota, DeletesTheOldestOfItsOwnAndSparesWhatIsBeingWritten) {
+TEST(Quota, DeletesTheOldestOfItsOwnByNameAndSparesWhatIsBeingWritten) {
     const TemporaryFolder folder;
     const Simulation simulation(builtin_scenario().setup);
     const Recorder open(folder / "a-20300101T000000Z-9.rubble", simulation);
@@ -171,12 +184,22 @@ TEST(Quota, DeletesTheOldestOfItsOwnAndSparesWhatIsBeingWritten) {
     for (const int number : {3, 1, 2}) {
         const std::string path = folder.write("b-20300101T000000Z-" + std::to_string(number) + ".rubble", "");
         std::filesystem::resize_file(path, unit_bytes);
-        std::filesystem::last_write_time(path, later + std::chrono::seconds(number));
+        std::filesystem::last_write_time(path, later - std::chrono::seconds(number));
     }
     std::filesystem::resize_file(folder.write("keepsake.rubble", ""), 5 * unit_bytes);
-    enforce_quota(folder.path(), unit_bytes * 3 / 2);
+    enforce_quota(folder.path(), unit_bytes * 3 / 2, {});
     EXPECT_THAT(recordings_in(folder.path()),
                 testing::UnorderedElementsAre(HasSubstr("Z-9."), HasSubstr("Z-3."), HasSubstr("keepsake")));
+}
+
+TEST(Quota, SparesTheFileThatARoomWouldResumeFrom) {
+    const TemporaryFolder folder;
+    const Simulation simulation(builtin_scenario().setup);
+    for (const char* name : {"a-20300101T000000Z-9", "a-20300101T000000Z-10", "gone-20300101T000001Z-1"})
+        Recorder(folder / (name + std::string(".rubble")), simulation).wait();
+    folder.write("a-20300101T000002Z-11.rubble", "\x89RUB");
+    enforce_quota(folder.path(), 1, {"a"});
+    EXPECT_THAT(recordings_in(folder.path()), testing::ElementsAre(HasSubstr("Z-10.")));
 }
 
 }  // namespace rubble

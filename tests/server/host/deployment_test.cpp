@@ -47,6 +47,25 @@ TEST(Deployment, TheFleetAndTheComposeFilePublishThePortThatBrowsersPlayOn) {
     }
 }
 
+TEST(Deployment, TheUnitAndTheComposeFileKeepTheirMatchOverARestart) {
+    for (const char* name : {"systemd/rubble-server.service", "compose/compose.yaml"}) {
+        const TemporaryFolder state;
+        Words variables = variables_in(name);
+        for (std::string& variable : variables)
+            variable = std::regex_replace(variable, std::regex("/var/lib/rubble"), state.path().string());
+        const Words command =
+            program("server", {state.write("flat.toml", flat_scenario()), "--listen", "127.0.0.1:0", "--http",
+                               "127.0.0.1:0", "--web", "127.0.0.1:0", "--ticks"});
+        for (const char* ticks : {"2", "4"}) {
+            Words words = command;
+            words.emplace_back(ticks);
+            const Finished run = run_program(words, variables);
+            EXPECT_EQ(run.status, 0) << run.log;
+            EXPECT_EQ(run.log.find("resuming") != std::string::npos, words.back() == "4") << run.log;
+        }
+    }
+}
+
 TEST(Deployment, NoSupervisorKillsTheServerBeforeItsOwnDeadline) {
     for (const auto& [name, key] : {std::pair{"agones/fleet.yaml", "terminationGracePeriodSeconds"},
                                     std::pair{"compose/compose.yaml", "stop_grace_period"}}) {

@@ -22,10 +22,11 @@ namespace {
 const std::string awkward_text = "\"}\n<b>\x1b[2J\x7f\xc2\x9b\xe2\x80\xae\xc3\xa9";
 
 /// A server whose rules report each signal.
-RunningServer reporting_server(const TemporaryFolder& folder, const std::string& target) {
+RunningServer reporting_server(const TemporaryFolder& folder, const std::string& target, Words flags = {}) {
     const std::string game =
         write_game(folder, "echo", "function rubble.on_signal(name, args) rubble.report(name, args) end");
-    return RunningServer({"--room", "main=" + game, "--reports", target});
+    flags.insert(flags.end(), {"--room", "main=" + game, "--reports", target});
+    return RunningServer(flags);
 }
 
 /// The JSON that ends each line in which `before` is followed by a report.
@@ -171,6 +172,31 @@ TEST(Reports, ABackendThatHangsHoldsUpNeitherTheMatchNorTheExit) {
     EXPECT_THAT(names_of(reports_in(server.process.log(), "not delivered")), ElementsAre("a", "b"));
 }
 
+TEST(Reports, ThoseThatWaitForABackendArriveAfterAKillUnderTheirIdsAndThenNoMore) {
+    const TemporaryFolder folder;
+    const Words saving{"--save", folder / "world.rubble", "--checkpoint-every", "0.05"};
+    const StandInBackend down(std::deque<HttpResponse>(10'000, {503}));
+    RunningServer killed = reporting_server(folder, down.url(), saving);
+    for (const char* name : {"a", "b", "c"}) ASSERT_EQ(killed.signal(name), 200);
+    ASSERT_TRUE(eventually(
+        [&] { return killed.metrics_have("rubble_reports_waiting 3\n") && !down.heard().empty(); }));
+    killed.process.signal(SIGKILL);
+    killed.process.wait();
+
+    const StandInBackend up({});
+    for (const char* name : {"d", "e"}) {
+        RunningServer server = reporting_server(folder, up.url(), saving);
+        ASSERT_EQ(server.signal(name), 200);
+        ASSERT_TRUE(eventually([&] {
+            return !up.heard().empty() && up.heard().back()["name"] == name &&
+                   server.metrics_have("rubble_reports_waiting 0\n");
+        }));
+        ASSERT_EQ(server.stop(), 0);
+    }
+    EXPECT_THAT(names_of(up.heard()), ElementsAre("a", "b", "c", "d", "e"));
+    EXPECT_EQ(up.heard().front()["id"], down.heard().front()["id"]);
+}
+
 TEST(Reports, FollowARedirectWithinTheirBackendAndNameAnyOther) {
     StandInBackend backend({});
     const StandInBackend other({});
@@ -222,7 +248,7 @@ TEST(ReportQueue, WaitsAsLongAsTheBackendAsksButExitsWithoutWaitingOrAsking) {
         return DeliveryFailure{"HTTP 429", DeliveryFailure::Kind::unavailable,
                                std::chrono::seconds(tries.size() == 1 ? 1 : 3000)};
     });
-    for (const char* name : {"a", "b"}) queue.add("room", "level", {.name = name, .json = "{}"});
+    for (const char* name : {"a", "b"}) queue.add("room", {.name = name, .json = "{}"});
     queue.close();
     ASSERT_EQ(tries.size(), 2U);
     EXPECT_GE(tries[1] - tries[0], std::chrono::seconds(1));
@@ -237,7 +263,7 @@ TEST(ReportQueue, AnOutageDoesNotAgeAReport) {
         return ++tries == 6 ? std::nullopt
                             : std::optional(DeliveryFailure{"HTTP 503", DeliveryFailure::Kind::unavailable});
     });
-    queue.add("room", "level", {.name = "a", .json = "{}"});
+    queue.add("room", {.name = "a", .json = "{}"});
     queue.close();
     EXPECT_EQ(queue.stats().delivered, 1U);
 }
@@ -252,9 +278,9 @@ TEST(ReportQueue, HoldsOnlySoManyReportsAndBytes) {
         delivered += delivery.line;
         return std::optional<DeliveryFailure>();
     });
-    queue.add("room", "level", {.name = "a", .json = "{}"});
-    queue.add("room", "level", {.name = "large", .json = R"({"text":"too much of it"})"});
-    for (const char* name : {"b", "c", "d"}) queue.add("room", "level", {.name = name, .json = "{}"});
+    queue.add("room", {.name = "a", .json = "{}"});
+    queue.add("room", {.name = "large", .json = R"({"text":"too much of it"})"});
+    for (const char* name : {"b", "c", "d"}) queue.add("room", {.name = name, .json = "{}"});
     may_go_on.set_value();
     queue.close();
     EXPECT_THAT(names_of(reports_in(delivered)), ElementsAre("a", "b", "c"));
@@ -268,7 +294,7 @@ TEST(ReportQueue, AReportThatAlwaysFailsMakesWayOnceItIsOld) {
         return delivery.line.find("poison") == std::string::npos ? std::nullopt
                                                                  : std::optional(DeliveryFailure{"HTTP 500"});
     });
-    for (const char* name : {"poison", "sound"}) queue.add("room", "level", {.name = name, .json = "{}"});
+    for (const char* name : {"poison", "sound"}) queue.add("room", {.name = name, .json = "{}"});
     ASSERT_TRUE(eventually([&] { return queue.stats().waiting == 0; }));
     EXPECT_EQ(std::pair(queue.stats().undelivered, queue.stats().delivered), std::pair(1UL, 1UL));
 }
