@@ -4,7 +4,7 @@
 #include <map>
 
 #include "client/core/body_store.h"
-#include "client/core/ground_copy.h"
+#include "client/core/ground_replica.h"
 #include "client/core/tick_clock.h"
 
 namespace rubble {
@@ -43,8 +43,8 @@ public:
 
     Epoch epoch() const { return epoch_; }
     const MatchSetup& setup() const { return setup_; }
-    GroundCopy& ground() { return ground_; }
-    const GroundCopy& ground() const { return ground_; }
+    GroundReplica& ground() { return ground_; }
+    const GroundReplica& ground() const { return ground_; }
     const BodyStore& bodies() const { return bodies_; }
 
 private:
@@ -54,7 +54,7 @@ private:
 
     MatchSetup setup_;
     Epoch epoch_;
-    GroundCopy ground_;
+    GroundReplica ground_;
     BodyStore bodies_;
     bool awaits_repair_ = false;
 

@@ -25,10 +25,10 @@ private:
 
 /// A client's terrain and tiles, twice: with every edit that has come, for prediction, and with those that
 /// the picture has reached, for drawing.
-class GroundCopy {
+class GroundReplica {
 public:
     /// Throws InputError.
-    GroundCopy(const MatchSetup& setup, const Ground& ground, std::uint32_t edit_count);
+    GroundReplica(const MatchSetup& setup, const Ground& ground, std::uint32_t edit_count);
 
     /// Applies those that are new of the edits that end at number `last`. Returns false, and applies none, if
     /// some before them have not come.

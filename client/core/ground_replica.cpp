@@ -1,4 +1,4 @@
-#include "client/core/ground_copy.h"
+#include "client/core/ground_replica.h"
 
 #include "common/world/disc.h"
 
@@ -33,10 +33,10 @@ void CarveOverlay::lift(World& world) {
     covered_.clear();
 }
 
-GroundCopy::GroundCopy(const MatchSetup& setup, const Ground& ground, std::uint32_t edit_count)
+GroundReplica::GroundReplica(const MatchSetup& setup, const Ground& ground, std::uint32_t edit_count)
     : latest_(world_from(setup, ground)), shown_(latest_), edit_count_(edit_count) {}
 
-bool GroundCopy::add(std::span<const Edit> edits, std::uint32_t last) {
+bool GroundReplica::add(std::span<const Edit> edits, std::uint32_t last) {
     if (last <= edit_count_) return true;
     if (last - edit_count_ > edits.size()) return false;
     for (const Edit& edit : edits.last(last - edit_count_)) {
@@ -50,13 +50,13 @@ bool GroundCopy::add(std::span<const Edit> edits, std::uint32_t last) {
     return true;
 }
 
-bool GroundCopy::agrees(std::uint32_t edit_count, std::uint64_t checksum) const {
+bool GroundReplica::agrees(std::uint32_t edit_count, std::uint64_t checksum) const {
     const std::uint32_t since = edit_count_ - edit_count;
     if (since == 0) return checksum == world_checksum(latest_);
     return since > past_checksums_.size() || checksum == past_checksums_[past_checksums_.size() - since];
 }
 
-void GroundCopy::repair(const Ground& ground) {
+void GroundReplica::repair(const Ground& ground) {
     apply_ground(ground, latest_);
     past_checksums_.clear();
     unapplied_.clear();
@@ -66,19 +66,19 @@ void GroundCopy::repair(const Ground& ground) {
     note_change(enclosing(shown_.terrain().area(), shown_.level().bounds));
 }
 
-void GroundCopy::skip_to(const Ground& ground, std::uint32_t edit_count) {
+void GroundReplica::skip_to(const Ground& ground, std::uint32_t edit_count) {
     // A snapshot that overtook it may have brought these very edits, and later ones.
     if (edit_count < edit_count_) return;
     repair(ground);
     edit_count_ = edit_count;
 }
 
-void GroundCopy::apply_up_to(std::uint32_t edit_count) {
+void GroundReplica::apply_up_to(std::uint32_t edit_count) {
     while (!unapplied_.empty() && edit_count_ - unapplied_.size() < edit_count) apply_next();
     lay_predicted();
 }
 
-void GroundCopy::show_predicted(std::vector<Edit> carves) {
+void GroundReplica::show_predicted(std::vector<Edit> carves) {
     if (carves == predicted_) return;
     overlay_.lift(shown_);
     is_overlaid_ = false;
@@ -88,21 +88,21 @@ void GroundCopy::show_predicted(std::vector<Edit> carves) {
     for (const Rect rect : predicted_rects_) note_change(rect);
 }
 
-void GroundCopy::lay_predicted() {
+void GroundReplica::lay_predicted() {
     if (std::exchange(is_overlaid_, true)) return;
     predicted_rects_.resize(predicted_.size());
     for (std::size_t i = 0; i < predicted_.size(); ++i)
         predicted_rects_[i] = enclosing(predicted_rects_[i], overlay_.lay(predicted_[i], shown_));
 }
 
-void GroundCopy::apply_next() {
+void GroundReplica::apply_next() {
     overlay_.lift(shown_);
     is_overlaid_ = false;
     note_change(shown_.apply(unapplied_.front()));
     unapplied_.pop_front();
 }
 
-void GroundCopy::note_change(Rect rect) {
+void GroundReplica::note_change(Rect rect) {
     if (rect.empty()) return;
     if (changes_.size() < max_changed_rects) {
         changes_.push_back(rect);
