@@ -131,7 +131,7 @@ int xpcall_guarded(lua_State* lua) {
     return catch_paid(lua);
 }
 
-/// Lua's own closes the variables of a coroutine that fails and does not meter what it resumes.
+/// Lua's coroutine.wrap would resume at no price in steps.
 int wrap_without_closing(lua_State* lua) {
     luaL_checktype(lua, 1, LUA_TFUNCTION);
     lua_State* coroutine = lua_newthread(lua);

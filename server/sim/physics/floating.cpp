@@ -30,7 +30,8 @@ void apply_zones(b2Body& body, std::span<const ActiveZone> zones) {
     constexpr float least_density = 0.25F;
     const float lifted_mass = std::min(displaced_area(parts) / unit_area_px, body.GetMass() / least_density);
     Medium medium;
-    const int samples = zone_samples(box.grown(-1), travel);
+    // The bounds are rounded outwards from the skin, and the parts lie within it.
+    const int samples = zone_samples(box.grown(-2), travel);
     for (int sample = 0; sample < samples; ++sample) {
         const Vec2 back = travel * (static_cast<float>(-sample) / static_cast<float>(samples));
         for (const auto& [zone, bounds] : zones) {
