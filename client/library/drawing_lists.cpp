@@ -35,7 +35,8 @@ RubbleFigure c_figure(const LayerFigure& figure) {
 }
 
 RubbleLayer c_layer(const Layer& layer) {
-    return {layer.name.c_str(), static_cast<int32_t>(layer.role), layer.visible, c_point(parallax_of(layer))};
+    return {layer.name.c_str(), static_cast<int32_t>(layer.role), layer.visible, c_point(parallax_of(layer)),
+            layer.decor == Decor::foreground};
 }
 
 /// The client keeps the figures, since the caller's outlines point into them.

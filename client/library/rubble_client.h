@@ -317,6 +317,7 @@ typedef struct RubbleLayer {
     int32_t role; /* draw a terrain layer only where terrain remains */
     int32_t visible;
     RubblePoint parallax;
+    int32_t foreground; /* draw it over all that moves */
 } RubbleLayer;
 /* Back to front. */
 RUBBLE_API int32_t rubble_get_layers(RubbleClient* client, RubbleLayer* out, size_t capacity, size_t size);

@@ -20,16 +20,22 @@ Rect patches_under(Rect area) {
 }  // namespace
 
 Scenery::Scenery(const Level& level) {
-    for (std::size_t index = 0; index < level.layers.size(); ++index) {
-        if (!level.layers[index].visible) continue;
-        const Vec2 parallax = parallax_of(level.layers[index]);
-        if (planes_.empty() || planes_.back().parallax != parallax) planes_.push_back({parallax});
-        planes_.back().layers.push_back(index);
-    }
+    const auto add_planes = [&](Depth depth) {
+        for (std::size_t index = 0; index < level.layers.size(); ++index) {
+            const Layer& layer = level.layers[index];
+            if (!layer.visible || (layer.decor == Decor::foreground) != (depth == Depth::in_front)) continue;
+            const Vec2 parallax = parallax_of(layer);
+            if (planes_.empty() || planes_.back().parallax != parallax || planes_.back().depth != depth)
+                planes_.push_back({parallax, depth});
+            planes_.back().layers.push_back(index);
+        }
+    };
+    add_planes(Depth::behind);
     if (std::ranges::count(planes_, no_parallax, &Plane::parallax) == 0) planes_.push_back({no_parallax});
     for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
         if (planes_[plane].parallax == no_parallax) ground_plane_ = plane;
     }
+    add_planes(Depth::in_front);
 }
 
 void Scenery::repaint(Rect changed) {
@@ -59,9 +65,10 @@ const Surface& Scenery::patch(std::size_t plane, Pixel cell, const Painter& pain
     return surface;
 }
 
-void Scenery::draw(Surface& target, Pixel corner, const Painter& painter) {
+void Scenery::draw(Surface& target, Pixel corner, const Painter& painter, Depth depth) {
     const Vec2 look = to_vec(corner) + target.size() * 0.5F - painter.world.level().parallax_origin;
     for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
+        if (planes_[plane].depth != depth) continue;
         const Vec2 lag = no_parallax - planes_[plane].parallax;
         const Pixel seen = corner - rounded({std::clamp(look.x * lag.x, -max_scroll_px, max_scroll_px),
                                              std::clamp(look.y * lag.y, -max_scroll_px, max_scroll_px)});

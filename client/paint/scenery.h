@@ -15,9 +15,14 @@ public:
 
     void repaint(Rect changed);
 
+    /// Whether layers are drawn behind what moves, or over it.
+    enum class Depth : std::uint8_t { behind, in_front };
+
+    bool has_foreground() const { return planes_.back().depth == Depth::in_front; }
+
     /// Draws over `target`, whose top left corner is at `corner` in the world. Parallax layers scroll by the
     /// point at its middle.
-    void draw(Surface& target, Pixel corner, const Painter& painter);
+    void draw(Surface& target, Pixel corner, const Painter& painter, Depth depth = Depth::behind);
 
     enum class Layers : std::uint8_t { all, without_parallax };
     /// Paints afresh, with each layer where the editor has it. Returns for how long that stays right.
@@ -27,6 +32,7 @@ private:
     /// Neighbouring layers that scroll together, and so share patches.
     struct Plane {
         Vec2 parallax;
+        Depth depth = Depth::behind;
         std::vector<std::size_t> layers;
     };
     struct Patch {

@@ -19,6 +19,11 @@ namespace {
 constexpr Tick round_banner_ticks = 2 * ticks_per_second;
 constexpr float tables_top = 142;
 
+/// A margin all round gives enlarge() a neighbour for each pixel that it reads.
+Pixel backdrop_corner(const Camera& camera) {
+    return pixel_at(camera.corner) - Pixel{1, 1};
+}
+
 std::string banner_text(const Scene& scene, const std::deque<Event>& events) {
     const RoundView& round = scene.view.round;
     if (round.over) return round.winner.empty() ? "A draw" : round.winner + " wins";
@@ -56,6 +61,7 @@ void Renderer::draw_match(Surface& screen, const Scene& scene, const Camera& cam
     draw_ladders(world, scene, camera);
     draw_moving_things(world, scene);
     draw_water(screen, scene, camera);
+    if (scenery_.has_foreground()) draw_foreground(screen, scene, camera);
     effects_.draw(world, scene, font_);
     if (colliders) draw_colliders(world, scene, camera);
     draw_enemy_health(world, scene);
@@ -71,13 +77,21 @@ Surface Renderer::draw_bare(const Scene& scene) {
 }
 
 void Renderer::draw_backdrop(Surface& screen, const Scene& scene, const Camera& camera) {
-    // A margin all round gives enlarge() a neighbour for each pixel that it reads.
-    const Pixel corner = pixel_at(camera.corner) - Pixel{1, 1};
+    const Pixel corner = backdrop_corner(camera);
     const Pixel size = pixel_at(screen.size() * (1 / camera.zoom)) + Pixel{4, 4};
     if (size != Pixel{backdrop_.width, backdrop_.height}) backdrop_ = Surface(size.x, size.y);
     draw_sky(backdrop_, corner, scene.world.level(), scene.time * tick_seconds);
     scenery_.draw(backdrop_, corner, painter(scene));
     enlarge(screen, backdrop_, camera.corner - to_vec(corner), camera.zoom);
+}
+
+void Renderer::draw_foreground(Surface& screen, const Scene& scene, const Camera& camera) {
+    const Pixel corner = backdrop_corner(camera);
+    std::ranges::fill(backdrop_.pixels, Ink{0});
+    scenery_.draw(backdrop_, corner, painter(scene), Scenery::Depth::in_front);
+    if (foreground_.rect() != screen.rect()) foreground_ = Surface(screen.width, screen.height);
+    enlarge(foreground_, backdrop_, camera.corner - to_vec(corner), camera.zoom);
+    overlay(screen, foreground_, {});
 }
 
 void Renderer::draw_moving_things(const Pen& world, const Scene& scene) {

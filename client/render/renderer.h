@@ -43,6 +43,7 @@ public:
 private:
     Painter painter(const Scene& scene, PaintStyle style = PaintStyle::weathered);
     void draw_backdrop(Surface& screen, const Scene& scene, const Camera& camera);
+    void draw_foreground(Surface& screen, const Scene& scene, const Camera& camera);
     void draw_moving_things(const Pen& world, const Scene& scene);
     void draw_hud(const Hud& hud, const Scene& scene, const Overlays& overlays);
 
@@ -55,6 +56,7 @@ private:
     Font font_;
     /// The sky and the layers, at one pixel to a pixel.
     Surface backdrop_;
+    Surface foreground_;
 };
 
 }  // namespace rubble

@@ -16,7 +16,9 @@ LevelDraft read_bare_picture(Bytes png, const Origin& file, LayerRoles& roles, c
     draft.level.bounds = picture.source;
     declare(draft);
     Layer layer{.name = "terrain", .kind = LayerKind::image};
-    layer.role = role_of(*roles.use_of(layer.name, ""));
+    const LayerUse use = roles.claim(layer.name).value_or(LayerUse::terrain);
+    layer.role = role_of(use);
+    layer.decor = decor_of(use);
     Attributes none;
     none.origin = file;
     add_image_layer(draft, std::move(layer), picture, none);

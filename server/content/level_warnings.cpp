@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "server/content/level/object_classes.h"
+#include "server/content/script_modules.h"
 
 namespace rubble {
 namespace {
@@ -16,11 +17,21 @@ bool has_tiles(const Layer& layer) {
     return std::ranges::any_of(layer.cells, std::identity{});
 }
 
+bool is_floor_kind(const EntityKind& kind) {
+    return kind.body == KindBody::fixed || kind.body == KindBody::kinematic;
+}
+
+bool rules_may_build(const MatchSetup& setup) {
+    if (!setup.rules) return false;
+    return mentions(*setup.rules, "fill") || mentions(*setup.rules, "set_tile") ||
+           (mentions(*setup.rules, "spawn") && std::ranges::any_of(setup.level->kinds, is_floor_kind));
+}
+
 bool has_footing(const Level& level) {
     const auto has_pixels = [](const Mask* mask) { return mask->any(mask->area()); };
     const auto is_floor = [&](const PropDefinition& prop) {
         const EntityKind* kind = level.kind_of(prop);
-        return kind != nullptr && (kind->body == KindBody::fixed || kind->body == KindBody::kinematic);
+        return kind != nullptr && is_floor_kind(*kind);
     };
     return std::ranges::any_of(std::array{&level.terrain, &level.solid, &level.platforms}, has_pixels) ||
            !level.seesaws.empty() || std::ranges::any_of(level.props, is_floor) ||
@@ -87,15 +98,15 @@ void warn_of_steep_seesaws(Scenario& scenario, const Origin& file) {
 /// One warning for each class in each layer. Rules may read such objects, so with rules only a slip is
 /// reported.
 void warn_of_idle_objects(const LevelDraft& draft, Scenario& scenario) {
-    std::vector<std::string_view> classes(object_class_names.begin(), object_class_names.end());
-    for (const EntityKind& kind : scenario.setup.level->kinds) classes.emplace_back(kind.name);
+    const std::vector<std::string_view> classes = class_names_in(*scenario.setup.level);
     using Group = std::pair<std::string_view, std::string_view>;
     std::map<Group, int> counts;
     for (const LevelDraft::IdleObject& object : draft.idle_objects)
         ++counts[{object.layer, object.class_name}];
     for (const LevelDraft::IdleObject& object : draft.idle_objects) {
         const int count = std::exchange(counts[{object.layer, object.class_name}], 0);
-        if (count == 0 || scenario.warnings.size() >= max_warnings) continue;
+        if (count == 0 || object.class_name == "decoration" || scenario.warnings.size() >= max_warnings)
+            continue;
         const std::string near = suggestion(object.class_name, classes);
         if (scenario.setup.rules && near.empty()) continue;
         add_warning(
@@ -105,7 +116,9 @@ void warn_of_idle_objects(const LevelDraft& draft, Scenario& scenario) {
                 count > 1 ? fmt::format(" with {} more in layer {}", count - 1, in_quotes(object.layer)) : "",
                 object.class_name.empty() ? "it has no class"
                                           : "its class " + in_quotes(object.class_name) + " is unknown",
-                near.empty() ? "; give it one of Rubble's classes, or its layer a role" : near));
+                near.empty()
+                    ? "; give it one of Rubble's classes, in Tiled or under [classes], or its layer a role"
+                    : near));
     }
 }
 
@@ -113,7 +126,7 @@ void warn_of_idle_objects(const LevelDraft& draft, Scenario& scenario) {
 
 void warn_about_level(const LevelDraft& draft, Scenario& scenario) {
     const Level& level = *scenario.setup.level;
-    if (!has_footing(level)) {
+    if (!has_footing(level) && !rules_may_build(scenario.setup)) {
         add_warning(scenario.warnings, draft.origin, footing_warning(level));
     } else if (level.spawns.empty() && !places_every_player(scenario)) {
         add_warning(
@@ -121,6 +134,11 @@ void warn_about_level(const LevelDraft& draft, Scenario& scenario) {
             "the level has no spawn, so Rubble picks where players start; add an object of class \"spawn\"");
     }
     scenario.warnings.insert(scenario.warnings.end(), draft.warnings.begin(), draft.warnings.end());
+    for (const Attributes::Entry& entry : draft.classes.entries()) {
+        if (draft.classes_used.contains(entry.key)) continue;
+        add_warning(scenario.warnings, draft.classes.origin_of(entry.key),
+                    fmt::format("no object of the map has the class or the name {}", in_quotes(entry.key)));
+    }
     warn_of_steep_seesaws(scenario, draft.origin);
     warn_of_idle_objects(draft, scenario);
 }

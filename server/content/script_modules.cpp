@@ -127,4 +127,9 @@ Script read_script(const fs::path& file, SourceFiles& files) {
     return ScriptReader(file, files).read();
 }
 
+bool mentions(const Script& rules, std::string_view text) {
+    const auto holds_it = [&](const auto& module) { return module.second.find(text) != std::string::npos; };
+    return rules.source.find(text) != std::string::npos || std::ranges::any_of(rules.modules, holds_it);
+}
+
 }  // namespace rubble

@@ -17,4 +17,8 @@ std::optional<std::filesystem::path> module_file(std::string_view name);
 /// each module whose name it has as a string, and all those of a folder for a string such as "classes.".
 Script read_script(const std::filesystem::path& file, SourceFiles& files);
 
+/// Whether the rules or any of their modules hold this text. It tells what they may call without running
+/// them.
+bool mentions(const Script& rules, std::string_view text);
+
 }  // namespace rubble

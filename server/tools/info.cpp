@@ -21,7 +21,7 @@ InfoJson level_facts(const Level& level) {
     for (const Layer& layer : level.layers) {
         if (layer.kind == LayerKind::generated) continue;
         layers.push_back({{"name", layer.name},
-                          {"role", role_names.at(static_cast<std::size_t>(layer.role))},
+                          {"role", role_name_of(layer)},
                           {"cells", std::ssize(layer.cells) - std::ranges::count(layer.cells, 0U)}});
     }
     return {{"level", level.name},

@@ -51,6 +51,8 @@ func draw() -> void:
 		_stand_ins.draw_shots()
 	if _draws(RubbleClient.Part.ZONES):
 		_stand_ins.draw_water()
+	if _draws(RubbleClient.Part.LEVEL):
+		_scenery.draw_foreground(view)
 	if _draws(RubbleClient.Part.EFFECTS):
 		_effects.draw(_client)
 

@@ -42,15 +42,27 @@ func draw(view: Rect2) -> void:
 		if not layer.visible:
 			continue
 		if layer.parallax != Vector2.ONE:
-			var shift: Vector2 = (Vector2.ONE - layer.parallax) * (view.get_center() - _level.parallax_origin)
-			_client.draw_set_transform(shift)
-			_art.draw(_client.get_layer_meshes(index, Rect2i(Rect2(view.position - shift, view.size).grow(2))))
-			_client.draw_set_transform(Vector2.ZERO)
+			if not layer.foreground:
+				_draw_layer(index, view)
 		elif index == _last_layer_without_parallax():
 			_draw_ground(view)
 			is_ground_drawn = true
 	if not is_ground_drawn:
 		_draw_ground(view)
+
+
+func draw_foreground(view: Rect2) -> void:
+	for index: int in _layers.size():
+		if _layers[index].visible and _layers[index].foreground:
+			_draw_layer(index, view)
+
+
+func _draw_layer(index: int, view: Rect2) -> void:
+	var parallax: Vector2 = _layers[index].parallax
+	var shift: Vector2 = (Vector2.ONE - parallax) * (view.get_center() - _level.parallax_origin)
+	_client.draw_set_transform(shift)
+	_art.draw(_client.get_layer_meshes(index, Rect2i(Rect2(view.position - shift, view.size).grow(2))))
+	_client.draw_set_transform(Vector2.ZERO)
 
 
 func _last_layer_without_parallax() -> int:

@@ -89,7 +89,7 @@ Variant dictionary_of(const RubbleValue& from) {
 }
 
 Variant dictionary_of(const RubbleLayer& from) {
-    return Variant::dictionary({FIELD(name), FIELD(role), FLAG(visible), FIELD(parallax)});
+    return Variant::dictionary({FIELD(name), FIELD(role), FLAG(visible), FIELD(parallax), FLAG(foreground)});
 }
 
 }  // namespace rubble::godot

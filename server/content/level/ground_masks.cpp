@@ -15,17 +15,6 @@ void make_cover(Mask& mask, Rect area) {
     mask = std::move(larger);
 }
 
-/// Calls visit(cell, corner) for each cell that has a tile.
-template <typename Visit>
-void for_each_tile(const Level& level, const Layer& layer, Visit visit) {
-    for (int row = layer.grid.y; row < layer.grid.bottom(); ++row) {
-        for (int column = layer.grid.x; column < layer.grid.right(); ++column) {
-            const std::uint32_t cell = layer.cells[layer.cell_index({column, row})];
-            if (cell != 0) visit(cell, level.cell_corner(layer, {column, row}));
-        }
-    }
-}
-
 void stamp_figure(const LevelDraft& draft, const Figure& figure, Mask& mask) {
     if (figure.sprite) {
         draft.pictures.stamp(figure, mask);

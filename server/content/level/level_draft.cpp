@@ -9,6 +9,8 @@
 #include "server/content/level/ground_masks.h"
 #include "server/content/level/heaps.h"
 #include "server/content/level/joints.h"
+#include "server/content/level/object_layer.h"
+#include "server/content/level/zones.h"
 
 namespace rubble {
 namespace {
@@ -151,6 +153,8 @@ Level LevelDraft::finish() {
         if (level.bounds.empty()) level.bounds = {0, 0, level.tile_width, level.tile_height};
     }
     build_masks(*this);
+    if (is_map) uncover_art(level);
+    settle_layer_zones(*this);
     attach_joints(*this);
     refuse_heaps(*this);
     level.pictures = pictures.take();

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -66,6 +67,11 @@ struct LevelDraft {
     bool bounds_follow_content = false;
     /// For rules that place tiles, every tile of the map's tilesets gets a breakable kind.
     bool keeps_unused_tiles = false;
+    /// Whether the level is a Tiled map, whose tiles may show what its shapes make solid.
+    bool is_map = false;
+    /// The scenario's [classes]: the class that each of a map's classes or object names stands for.
+    Attributes classes;
+    std::set<std::string> classes_used;
     std::vector<std::string> warnings;
 
     /// What the masks must cover besides the bounds.
@@ -77,6 +83,8 @@ struct LevelDraft {
     std::vector<PathRequest> path_requests;
     std::vector<JointRequest> joint_requests;
     std::vector<IdleObject> idle_objects;
+    /// Those that layers of ladders and water make.
+    std::vector<Zone> layer_zones;
     /// Where other engines would start a player. They serve if the level has no spawn.
     std::vector<Spawn> starts;
     /// By the props' places in the level.

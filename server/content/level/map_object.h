@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -10,8 +11,11 @@
 // Tiles and objects as a map or a scenario describes them, before they become part of a Level.
 namespace rubble {
 
-/// All of the custom properties of one tile, template or object, which many objects may share.
-using SharedProperties = std::shared_ptr<const std::vector<Property>>;
+/// The custom properties of one tile, template or object, by name. A plain one has one value, and a list or a
+/// class one for each item or member. An override replaces a property whole, as it does in Tiled.
+using WrittenProperties = std::map<std::string, std::vector<Property>>;
+/// Many objects may share those of a tile or a template.
+using SharedProperties = std::shared_ptr<const WrittenProperties>;
 
 struct SourceTile {
     /// Not flipped.

@@ -14,6 +14,13 @@ std::optional<ObjectClass> object_class(std::string_view name) {
     return static_cast<ObjectClass>(found - object_class_names.begin());
 }
 
+std::vector<std::string_view> class_names_in(const Level& level) {
+    std::vector<std::string_view> names(object_class_names.begin(), object_class_names.end());
+    names.insert(names.end(), {"ladder", "water"});
+    for (const EntityKind& kind : level.kinds) names.emplace_back(kind.name);
+    return names;
+}
+
 std::vector<std::string_view> properties_of(ObjectClass kind) {
     std::vector<std::string_view> keys;
     switch (kind) {
@@ -47,7 +54,7 @@ bool has_shape_for(ObjectClass kind, const MapObject& object) {
 bool names_a_start(std::string_view name) {
     constexpr auto starts = std::to_array<std::string_view>(
         {"player", "hero", "start", "spawn", "respawn", "playerstart", "playerspawn", "startplayer",
-         "spawnplayer", "herostart", "herospawn", "infoplayerstart"});
+         "spawnplayer", "herostart", "herospawn", "infoplayerstart", "mainplayer", "playerentity"});
     std::string letters = lower_case(name);
     std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });
     for (const std::string_view suffix : {"point", "position", "pos", "location"}) {

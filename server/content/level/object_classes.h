@@ -31,6 +31,9 @@ inline constexpr std::array<std::string_view, 11> object_class_names{
 /// The class of this name, which is in lower case.
 std::optional<ObjectClass> object_class(std::string_view name);
 
+/// All the classes that an object of this level can have: those above, "ladder", "water" and its kinds.
+std::vector<std::string_view> class_names_in(const Level& level);
+
 /// The properties that a class reads. Those that override a setting have their full names.
 std::vector<std::string_view> properties_of(ObjectClass kind);
 

@@ -8,9 +8,12 @@
 #include "common/world/limits.h"
 #include "server/content/level/bodies.h"
 #include "server/content/level/brick.h"
+#include "server/content/level/ground_masks.h"
 #include "server/content/level/joints.h"
+#include "server/content/level/layer_roles.h"
 #include "server/content/level/object_list.h"
 #include "server/content/level/overrides.h"
+#include "server/content/level/zones.h"
 
 namespace rubble {
 namespace {
@@ -73,22 +76,80 @@ void add_spawn(Level& level, const MapObject& object) {
     level.spawns.push_back({centre_of(object), object.properties.whole("team", 0, max_teams, 0)});
 }
 
-void add_zone(Level& level, const MapObject& object) {
+void add_zone(Level& level, Decor decor, const MapObject& object, const Attributes& properties) {
     require_room(level.zones.size(), max_zones, "zones", object.origin());
-    const Attributes& properties = object.properties;
-    level.zones.push_back(
-        {object.name, world_outline(object), properties.real("gravity_scale", gravity_scale_range, 1),
-         properties.real("drag", drag_range, 0), properties.real("buoyancy", buoyancy_range, 0),
-         properties.flag("climb", false), properties.flag("draw", true)});
+    level.zones.push_back(zone_of(decor, object.name, world_outline(object), properties));
+}
+
+/// What the scenario's [classes] makes of the object's name, or else of its class.
+std::optional<std::string> declared_class(LevelDraft& draft, const MapObject& object) {
+    for (const std::string& key : {lower_case(trimmed(object.name)), object.class_name}) {
+        if (key.empty() || !draft.classes.has(key)) continue;
+        draft.classes_used.insert(key);
+        return lower_case(trimmed(draft.classes.text(key)));
+    }
+    return std::nullopt;
+}
+
+bool has_stock_color(const Figure& figure) {
+    const Color color{figure.color.red, figure.color.green, figure.color.blue, 255};
+    return !figure.sprite && (color == default_solid_color || color == default_platform_color);
+}
+
+/// The cells of the map's grid that hold the art of its ground.
+Mask cells_of_ground_art(const Level& level) {
+    const Pixel size{level.tile_width, level.tile_height};
+    const auto cell_at = [&](Pixel p) { return Pixel{floor_div(p.x, size.x), floor_div(p.y, size.y)}; };
+    const Rect area = level.solid.area();
+    const Pixel first = cell_at({area.x, area.y});
+    Mask art({first.x, first.y, area.width / size.x + 2, area.height / size.y + 2});
+    for (const Layer& layer : level.layers) {
+        if (!layer.visible || layer.role != Role::decoration || layer.parallax != Vec2{1, 1}) continue;
+        std::vector<Pixel> colliding;
+        std::size_t tiles = 0;
+        for_each_tile(level, layer, [&](std::uint32_t /*cell*/, Pixel corner) {
+            const Rect box{corner.x, corner.y, size.x, size.y};
+            ++tiles;
+            if (level.solid.any(box) || level.platforms.any(box))
+                colliding.push_back(cell_at(corner + Pixel{size.x / 2, size.y / 2}));
+        });
+        if (2 * colliding.size() <= tiles) continue;
+        for (const Pixel cell : colliding) art.set(cell, true);
+    }
+    return art;
 }
 
 }  // namespace
 
-ObjectLayer::ObjectLayer(LevelDraft& draft, Layer style, Attributes properties, bool stays_decoration)
-    : draft_(draft),
-      style_(std::move(style)),
-      properties_(std::move(properties)),
-      stays_decoration_(stays_decoration) {
+void uncover_art(Level& level) {
+    const auto is_fixed = [](const Layer& layer) {
+        return layer.role == Role::solid || layer.role == Role::platform;
+    };
+    const auto has_plain_shapes = [&](const Layer& layer) {
+        return is_fixed(layer) && std::ranges::any_of(layer.figures, has_stock_color);
+    };
+    if (std::ranges::none_of(level.layers, has_plain_shapes)) return;
+    const Mask art = cells_of_ground_art(level);
+    const auto is_traced = [&](const Figure& figure) {
+        if (!has_stock_color(figure)) return false;
+        const Polygon outline =
+            to_world({figure.origin, Rotation::of_degrees(figure.angle_deg)}, figure.outline);
+        Vec2 middle;
+        for (const Vec2 corner : outline)
+            middle = middle + corner * (1.0F / static_cast<float>(outline.size()));
+        // Corners are drawn by hand and may overshoot, so each is tried a quarter of the way in.
+        return std::ranges::all_of(outline, [&](Vec2 corner) {
+            const Pixel inside = pixel_at(corner + (middle - corner) * 0.25F);
+            return art.at({floor_div(inside.x, level.tile_width), floor_div(inside.y, level.tile_height)});
+        });
+    };
+    for (Layer& layer : level.layers) {
+        if (is_fixed(layer)) std::erase_if(layer.figures, is_traced);
+    }
+}
+
+ObjectLayer::ObjectLayer(LevelDraft& draft, Layer style, Attributes properties, ObjectLayerOptions options)
+    : draft_(draft), style_(std::move(style)), properties_(std::move(properties)), options_(options) {
     if (style_.kind != LayerKind::generated)
         layers_[style_.role] = draft_.add_layer(style_, properties_.origin);
 }
@@ -100,6 +161,12 @@ void ObjectLayer::add(MapObject object) {
                   object.origin());
     object.position = object.position + to_vec(style_.offset);
     level.objects.push_back(listed_object(draft_, object, style_.name));
+    // A scenario's own objects are in a generated layer, and have Rubble's classes already.
+    if (const auto declared =
+            style_.kind == LayerKind::generated ? std::nullopt : declared_class(draft_, object)) {
+        object.class_name = *declared;
+        if (level.objects.back().class_name.empty()) level.objects.back().class_name = *declared;
+    }
     const auto next_prop = static_cast<std::uint32_t>(level.props.size());
     place(std::move(object));
     if (level.props.size() > next_prop) level.objects.back().prop = next_prop;
@@ -110,7 +177,13 @@ void ObjectLayer::place(MapObject object) {
         return add_classed(*kind, std::move(object));
     const std::vector<EntityKind>& kinds = draft_.level.kinds;
     const auto kind = std::ranges::find(kinds, object.class_name, &EntityKind::name);
-    if (kind == kinds.end()) return add_foreign(std::move(object));
+    if (kind == kinds.end()) {
+        const std::optional<LayerUse> named = role_named(object.class_name);
+        const Decor decor = named ? decor_of(*named) : style_.decor;
+        const bool is_medium =
+            makes_zones(decor) && !object.outline().empty() && !names_a_start(object.class_name);
+        return is_medium ? add_medium(decor, object) : add_foreign(std::move(object));
+    }
     const MaterialId material = material_of(object);
     add_entity(draft_, static_cast<std::uint32_t>(kind - kinds.begin()), std::move(object), material);
 }
@@ -127,7 +200,7 @@ void ObjectLayer::add_classed(ObjectClass kind, MapObject object) {
         case ObjectClass::crate: return add_prop(draft_, PropClass::crate, body(), object.properties);
         case ObjectClass::enemy: return add_prop(draft_, PropClass::enemy, body(), object.properties);
         case ObjectClass::spawn: return add_spawn(draft_.level, object);
-        case ObjectClass::zone: return add_zone(draft_.level, object);
+        case ObjectClass::zone: return add_zone(draft_.level, style_.decor, object, object.properties);
         case ObjectClass::joint: return request_joint(draft_, object);
         case ObjectClass::anchor:
             require_room(draft_.level.anchors.size(), max_anchors, "anchors", object.origin());
@@ -135,10 +208,24 @@ void ObjectLayer::add_classed(ObjectClass kind, MapObject object) {
     }
 }
 
+void ObjectLayer::add_medium(Decor decor, const MapObject& object) {
+    Attributes properties = properties_;
+    properties.overlay(object.properties);
+    add_zone(draft_.level, decor, object, properties);
+    const bool needs_drawing = style_.visible && object.visible && !object.tile && !options_.is_over_art;
+    draft_.level.zones.back().drawn = properties.flag("draw", needs_drawing);
+    if (object.tile) show(Role::decoration, object, white);
+}
+
+bool ObjectLayer::is_drawn(Role role, const MapObject& object) const {
+    const bool is_plain = !object.tile && !object.properties.color("color") && role != Role::terrain;
+    return object.visible && !(is_plain && options_.is_over_art);
+}
+
 Role ObjectLayer::adopted_role(const MapObject& object) const {
     std::optional<bool> collides = object.properties.collision_flag();
     if (!collides && object.tile) collides = object.tile->collision_flag();
-    if (stays_decoration_ || collides == false || object.class_name == "decoration" ||
+    if (options_.stays_decoration || collides == false || object.class_name == "decoration" ||
         names_a_start(object.class_name))
         return Role::decoration;
     return style_.role == Role::decoration && collides == true ? Role::solid : style_.role;
@@ -182,14 +269,17 @@ std::size_t ObjectLayer::index_for(Role role) {
         Layer layer = style_;
         layer.kind = LayerKind::generated;
         layer.role = role;
-        if (role != Role::decoration) layer.parallax = {1, 1};
+        if (role != Role::decoration) {
+            layer.parallax = {1, 1};
+            layer.decor = Decor::plain;
+        }
         layers_[role] = draft_.add_layer(std::move(layer), properties_.origin);
     }
     return layers_[role];
 }
 
 void ObjectLayer::show(Role role, const MapObject& object, Color fill) {
-    if (!object.visible) return;
+    if (!is_drawn(role, object)) return;
     count_towards(draft_.figures, 1, max_level_figures, "pictures and shapes placed", object.origin());
     LevelDraft::checked_bounds(to_world(object.frame(), object.outline()), object.origin());
     Figure figure = object.figure(fill);
@@ -199,7 +289,7 @@ void ObjectLayer::show(Role role, const MapObject& object, Color fill) {
 
 LevelDraft::LineGround ObjectLayer::line_ground(Role role, const MapObject& object) {
     return {role, material_of(object), object.figure(ground_color(role, object)).color,
-            object.visible ? std::optional(index_for(role)) : std::nullopt};
+            is_drawn(role, object) ? std::optional(index_for(role)) : std::nullopt};
 }
 
 void ObjectLayer::add_ground(Role role, const MapObject& object) {

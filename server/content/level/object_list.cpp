@@ -12,11 +12,16 @@ std::int64_t cost_of(const Property& property) {
 std::vector<Property> merged_properties(LevelDraft& draft, const MapObject& object) {
     if (draft.property_bytes > max_property_bytes) return {};
     std::map<std::string_view, const Property*> by_name;
+    std::map<std::string_view, const std::vector<Property>*> strongest;
     for (const SharedProperties& list : object.all_properties) {
-        for (const Property& property : *list) {
-            draft.property_bytes += cost_of(property);
-            by_name[property.name] = &property;
+        for (const auto& [name, values] : *list) {
+            if (values.empty()) draft.property_bytes += cost_of({name});
+            for (const Property& property : values) draft.property_bytes += cost_of(property);
+            strongest[name] = &values;
         }
+    }
+    for (const auto& [name, values] : strongest) {
+        for (const Property& property : *values) by_name[property.name] = &property;
     }
     std::vector<Property> merged;
     if (draft.property_bytes > max_property_bytes) {

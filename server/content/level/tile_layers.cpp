@@ -3,6 +3,7 @@
 #include "common/core/polygon.h"
 #include "common/protocol/level_check.h"
 #include "server/content/level/overrides.h"
+#include "server/content/level/zones.h"
 
 namespace rubble {
 namespace {
@@ -77,6 +78,22 @@ void cut_into_tiles(LevelDraft& draft, Layer layer, const Sprite& picture, const
         }
     }
     add_cell_colliders(draft, draft.add_layer(std::move(layer), place), place);
+}
+
+/// The cells of the grid in which a picture shows anything.
+Mask cells_showing(LevelDraft& draft, const Sprite& picture, const Origin& place) {
+    const int width = draft.level.tile_width;
+    const int height = draft.level.tile_height;
+    Mask cells(
+        {0, 0, (picture.source.width + width - 1) / width, (picture.source.height + height - 1) / height});
+    const Rect grid = cells.area();
+    count_towards(draft.cells, std::int64_t{grid.width} * grid.height, max_level_cells, "cells", place);
+    for (int row = 0; row < grid.height; ++row) {
+        for (int column = 0; column < grid.width; ++column)
+            cells.set({column, row}, draft.pictures.shows_anything(
+                                         {picture.picture, {column * width, row * height, width, height}}));
+    }
+    return cells;
 }
 
 /// Where the copies of a picture start along one axis.
@@ -159,6 +176,8 @@ void add_image_layer(LevelDraft& draft, Layer layer, const Sprite& picture, cons
         return cut_into_tiles(draft, std::move(layer), picture, properties);
     }
     layer.figures.push_back(figure_at(picture, to_vec(layer.offset)));
+    if (makes_zones(layer.decor))
+        add_layer_zones(draft, layer, cells_showing(draft, picture, place), properties);
     if (layer.role != Role::decoration) {
         const MaterialId material = draft.material_of({&properties});
         const Rect map = draft.level.bounds;

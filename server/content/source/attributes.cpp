@@ -60,13 +60,13 @@ void Attributes::append(Entry entry) {
     entries_.push_back(std::move(entry));
 }
 
-void Attributes::add(std::string_view key, std::string value, int line) {
+void Attributes::add(std::string_view key, std::string value, int line, std::string property) {
     std::string lower = lower_case(trimmed(key));
     if (has(lower)) {
         origin.at_line(line).fail("{} is given twice (letter case does not count); remove one",
                                   in_quotes(key));
     }
-    append({std::move(lower), std::move(value), origin.file, line});
+    append({std::move(lower), std::move(value), origin.file, line, std::move(property)});
 }
 
 void Attributes::overlay(const Attributes& stronger) {

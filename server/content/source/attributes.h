@@ -68,14 +68,21 @@ public:
         std::string value;
         std::shared_ptr<const std::string> file;
         int line = 0;
+        /// The Tiled property that it is, or is a member of.
+        std::string property;
     };
 
     Origin origin;
 
     /// Throws if the key is already there, in any letter case.
-    void add(std::string_view key, std::string value, int line);
+    void add(std::string_view key, std::string value, int line, std::string property = {});
     /// Takes every entry of `stronger`, in place of any that has the same key.
     void overlay(const Attributes& stronger);
+    template <typename Predicate>
+    void erase_if(Predicate predicate) {
+        std::erase_if(entries_, predicate);
+    }
+
     /// A copy that has just this key, if it is there.
     Attributes only(std::string_view key) const;
 

@@ -56,20 +56,25 @@ void Element::describe() {
     properties.origin.subject = subject;
 }
 
-void Element::add_property(Property property, int line) {
+void Element::open_property(const std::string& name) {
+    if (tag == "object" || tag == "tile") all_properties[name].clear();
+}
+
+void Element::add_property(const std::string& name, const std::string& path, PropertyValue value, int line) {
+    Property property{name + path, std::move(value)};
     const std::string key = lower_case(trimmed(property.name));
     // Tiled tells `Speed` from `speed`. Where a map has both, the first is another program's.
     if (is_rubble_property(key) && (property.name == key || !properties.has(key))) {
         // Templates copy these to each object.
         constexpr std::size_t longest_value = 256;
-        const std::string value =
+        const std::string written =
             std::visit([](const auto& held) { return fmt::format("{}", held); }, property.value);
         Attributes one;
         one.origin = properties.origin;
-        one.add(key, value.substr(0, longest_value), line);
+        one.add(key, written.substr(0, longest_value), line, name);
         properties.overlay(one);
     }
-    if (tag == "object" || tag == "tile") all_properties.push_back(std::move(property));
+    if (tag == "object" || tag == "tile") all_properties[name].push_back(std::move(property));
 }
 
 Element read_tiled_document(ByteView bytes, const std::filesystem::path& path, std::string_view root_tag) {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "common/world/level_objects.h"
-#include "server/content/source/attributes.h"
+#include "server/content/level/map_object.h"
 #include "server/content/source/source_files.h"
 
 namespace rubble {
@@ -18,7 +18,7 @@ struct Element {
     /// "a.b".
     Attributes properties;
     /// All of them, if it is an object or a tile.
-    std::vector<Property> all_properties;
+    WrittenProperties all_properties;
     std::string text;
     std::vector<Element> children;
 
@@ -27,7 +27,10 @@ struct Element {
     std::string class_name() const;
     /// Says in later messages what this is, such as `layer "Ground"`.
     void describe();
-    void add_property(Property property, int line);
+    /// Begins a custom property, which has no value at all if it is an empty list or class.
+    void open_property(const std::string& name);
+    /// `path` is "" for a plain value, or such as ".a.b" for a member and ".1" for an item.
+    void add_property(const std::string& name, const std::string& path, PropertyValue value, int line);
 };
 
 /// Reads XML or JSON, whichever the file holds. Its root must be `root_tag`: map, tileset or template.

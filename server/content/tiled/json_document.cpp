@@ -108,8 +108,9 @@ public:
         open_.pop_back();
         if (done.element.tag == "property" && !open_.empty()) {
             const std::string name(cut_to(done.element.attributes.text("name", ""), max_keys));
+            open_.back().element.open_property(name);
             for (auto& [path, value, line] : done.custom.leaves)
-                open_.back().element.add_property({name + path, std::move(value)}, line);
+                open_.back().element.add_property(name, path, std::move(value), line);
             return true;
         }
         reshape_as_tmx(done.element);
@@ -174,7 +175,7 @@ private:
         if (open.custom.depth() > 0 || open.custom_key == "value") return true;
         for (auto& [path, value, line] : std::exchange(open.custom.leaves, {})) {
             if (open.custom_key == "properties")
-                open.element.add_property({path.substr(1), std::move(value)}, line);
+                open.element.add_property(path.substr(1), "", std::move(value), line);
         }
         return true;
     }

@@ -9,6 +9,7 @@
 #include "server/content/level/object_layer.h"
 #include "server/content/level/overrides.h"
 #include "server/content/level/tile_layers.h"
+#include "server/content/level/zones.h"
 #include "server/content/tiled/object_reader.h"
 #include "server/content/tiled/seesaw_layer.h"
 
@@ -49,17 +50,75 @@ Level empty_map(const Attributes& map) {
     return level;
 }
 
+bool is_layer(const Element& element) {
+    const std::string& tag = element.tag;
+    return tag == "group" || tag == "layer" || tag == "imagelayer" || tag == "objectgroup";
+}
+
+std::string_view layer_name(const Element& layer) {
+    return cut_to(layer.attributes.text("name", ""), max_label_bytes);
+}
+
+/// The role that a layer's class, or else its name, spells. "Ladder", "Water" and "Foreground" are common
+/// names in any map, so as names they count only among the usual ones.
+std::optional<LayerUse> own_role(const Element& layer) {
+    if (const std::optional<LayerUse> use = role_named(layer.class_name())) return use;
+    const std::optional<LayerUse> use = role_named(layer_name(layer));
+    return use <= LayerUse::seesaw ? use : std::nullopt;
+}
+
+/// What must be known of a whole map to tell what its layers' names mean.
+struct MapSurvey {
+    /// It says in Rubble's terms what its ground is, so it was not made for another engine.
+    bool names_its_ground = false;
+    bool has_collision_layer = false;
+    bool has_art = false;
+
+    void add(const Element& group, const LayerRoles& roles) {
+        for (const Element& layer : group.children) {
+            if (!is_layer(layer)) continue;
+            const std::string_view name = layer_name(layer);
+            const bool is_collision = names_collision(name);
+            const auto is_ground = [](const Element& object) {
+                return object.class_name() == "solid" || object.class_name() == "terrain";
+            };
+            const auto is_picture = [](const Element& object) { return object.attributes.has("gid"); };
+            names_its_ground = names_its_ground ||
+                               role_of(own_role(layer).value_or(LayerUse::decoration)) != Role::decoration ||
+                               layer.properties.collision_flag() == true ||
+                               (layer.tag == "objectgroup" && !usual_role(name) &&
+                                std::ranges::any_of(layer.children, is_ground));
+            has_collision_layer =
+                has_collision_layer || (is_collision && !layer.children.empty() && !roles.assigned(name));
+            has_art = has_art || layer.tag == "layer" || layer.tag == "imagelayer" ||
+                      std::ranges::any_of(layer.children, is_picture);
+            add(layer, roles);
+        }
+    }
+};
+
 /// What a layer has, with all that its groups pass down.
 struct LayerStyle {
     Layer layer;
     Vec2 offset;
     /// None if nothing gives it a role.
     std::optional<LayerUse> use;
+    /// Whether `use` comes from no more than a usual name, and so gives way to what the layer holds.
+    bool is_guessed = false;
+    /// Whether it, or a group that holds it, has a name such as "Collision".
+    bool is_collision = false;
     Attributes properties;
+
+    void give(std::optional<LayerUse> role, bool guessed = false) {
+        use = role;
+        is_guessed = guessed;
+        layer.role = role_of(role.value_or(LayerUse::decoration));
+        layer.decor = decor_of(role.value_or(LayerUse::decoration));
+    }
 
     /// Whether not even a tile or an object that says `collides` does.
     bool stays_decoration() const {
-        return layer.role == Role::decoration && (use || layer.parallax != Vec2{1, 1});
+        return layer.role == Role::decoration && ((use && !is_guessed) || layer.parallax != Vec2{1, 1});
     }
 };
 
@@ -69,17 +128,11 @@ Color multiplied(Color a, Color b) {
             channel(a.alpha, b.alpha)};
 }
 
-LayerStyle style_within(LayerStyle style, const Element& element, LayerRoles& roles) {
+LayerStyle style_within(LayerStyle style, const Element& element) {
     const Attributes& attributes = element.attributes;
     Layer& layer = style.layer;
-    layer.name = cut_to(attributes.text("name", ""), max_label_bytes);
-    if (const std::optional<LayerUse> use = roles.use_of(layer.name, element.class_name())) {
-        style.use = use;
-    } else if (const std::optional<bool> collides = element.properties.collision_flag()) {
-        const bool inherits_role = style.use.value_or(LayerUse::decoration) != LayerUse::decoration;
-        if (!*collides || !inherits_role) style.use = *collides ? LayerUse::solid : LayerUse::decoration;
-    }
-    layer.role = role_of(style.use.value_or(LayerUse::decoration));
+    layer.name = layer_name(element);
+    style.is_collision = style.is_collision || names_collision(layer.name);
     layer.visible = layer.visible && attributes.flag("visible", true);
     layer.opacity *= static_cast<float>(attributes.number("opacity", 0, 1, 1));
     layer.tint = multiplied(layer.tint, attributes.color("tintcolor").value_or(white));
@@ -107,13 +160,16 @@ public:
           roles_(roles),
           draft_(draft),
           tilesets_(map, path, files, draft, cache_),
-          objects_(path, files, draft, cache_) {}
+          objects_(path, files, draft, cache_) {
+        survey_.add(map, roles);
+    }
 
     void read_layers(const Element& group, const LayerStyle& inherited) {
         for (const Element& element : group.children) {
+            if (!is_layer(element)) continue;
             const std::string& tag = element.tag;
-            if (tag != "group" && tag != "layer" && tag != "imagelayer" && tag != "objectgroup") continue;
-            LayerStyle style = style_within(inherited, element, roles_);
+            LayerStyle style = style_within(inherited, element);
+            choose_role(element, style);
             if (tag == "group") {
                 read_layers(element, style);
                 continue;
@@ -134,9 +190,36 @@ public:
     }
 
 private:
+    /// `style` comes with the role of the layer's group.
+    void choose_role(const Element& element, LayerStyle& style) {
+        if (const std::optional<LayerUse> assigned = roles_.claim(style.layer.name))
+            return style.give(assigned);
+        if (const std::optional<LayerUse> own = own_role(element)) return style.give(own);
+        const bool inherits_role =
+            style.use.value_or(LayerUse::decoration) != LayerUse::decoration && !style.is_guessed;
+        const std::optional<bool> collides = element.properties.collision_flag();
+        if (collides == true && !inherits_role) return style.give(LayerUse::solid);
+        if (collides == false) style.give(LayerUse::decoration);
+        const std::optional<LayerUse> usual = guessed_role(style);
+        if (!usual || (collides == false && usual == LayerUse::solid)) return;
+        if (collides == false || !style.use || style.is_guessed) style.give(usual, collides != false);
+    }
+
+    std::optional<LayerUse> guessed_role(const LayerStyle& style) const {
+        const std::string& name = style.layer.name;
+        if (survey_.names_its_ground) return role_named(name);
+        const std::optional<LayerUse> usual = usual_role(name);
+        // Beside a layer of collision shapes, "Ground" and "Walls" are only its art.
+        const bool has_other_ground =
+            roles_.assigns_ground() || (survey_.has_collision_layer && !style.is_collision);
+        return usual == LayerUse::solid && has_other_ground ? std::nullopt : usual;
+    }
+
     void check_style(const Element& element, LayerStyle& style) {
         const Origin& place = element.attributes.origin;
-        if (style.layer.role != Role::decoration && style.layer.parallax != Vec2{1, 1}) {
+        if ((style.layer.role != Role::decoration || makes_zones(style.layer.decor)) &&
+            style.layer.parallax != Vec2{1, 1}) {
+            if (style.is_guessed) return style.give(std::nullopt);
             add_warning(draft_.warnings, place,
                         "its parallax is ignored, so that it is drawn where it collides");
             style.layer.parallax = {1, 1};
@@ -160,10 +243,14 @@ private:
     /// The value for the cells of each global tile id.
     using Kinds = std::unordered_map<std::uint32_t, std::uint32_t>;
 
+    static Pixel cell_at(const CellData& data, std::size_t index) {
+        return {data.grid.x + static_cast<int>(index) % data.grid.width,
+                data.grid.y + static_cast<int>(index) / data.grid.width};
+    }
+
     static Origin origin_of_cell(const CellData& data, std::size_t index, Origin layer) {
-        layer.subject +=
-            fmt::format(", cell ({}, {})", data.grid.x + static_cast<int>(index) % data.grid.width,
-                        data.grid.y + static_cast<int>(index) / data.grid.width);
+        const Pixel cell = cell_at(data, index);
+        layer.subject += fmt::format(", cell ({}, {})", cell.x, cell.y);
         return layer;
     }
 
@@ -213,10 +300,31 @@ private:
         return found;
     }
 
-    void read_tile_layer(const Element& element, const LayerStyle& style) {
+    /// A "Ground" that fills the map is a floor seen from above, and one whose tiles say which of them
+    /// collide needs no guess.
+    bool can_be_ground(const CellData& data, const Origin& place) const {
+        const Level& level = draft_.level;
+        const std::int64_t tiles = std::ssize(data.gids) - std::ranges::count(data.gids, 0U);
+        const std::int64_t map_cells =
+            std::int64_t{level.bounds.width / level.tile_width} * (level.bounds.height / level.tile_height);
+        return (draft_.bounds_follow_content || 10 * tiles < 9 * map_cells) &&
+               !cells_saying(true, data, place);
+    }
+
+    void add_zones_of(const Layer& layer, const CellData& data, const Attributes& properties) {
+        Mask cells(data.grid);
+        for (std::size_t i = 0; i < data.gids.size(); ++i) {
+            if (data.gids[i] != 0) cells.set(cell_at(data, i), true);
+        }
+        add_layer_zones(draft_, layer, cells, properties);
+    }
+
+    void read_tile_layer(const Element& element, LayerStyle style) {
         const Origin& place = element.attributes.origin;
-        Layer layer = style.layer;
         CellData data = read_cell_data(element, max_level_cells - draft_.cells);
+        if (style.is_guessed && style.use == LayerUse::solid && !can_be_ground(data, place))
+            style.give(std::nullopt);
+        Layer layer = style.layer;
         layer.grid = data.grid;
         if (const Rect area = area_of(layer, place); draft_.bounds_follow_content)
             draft_.extend(area.moved(layer.offset), place);
@@ -228,6 +336,7 @@ private:
         for (std::size_t i = 0; collides && others && i < data.gids.size(); ++i) {
             if (others->gids[i] != 0) data.gids[i] = 0;
         }
+        if (makes_zones(layer.decor)) add_zones_of(layer, data, style.properties);
         if (style.use == LayerUse::seesaw) {
             BodySource body = body_of_tiles(draft_, layer, data, tilesets_, place);
             body.material = draft_.material_of({&style.properties});
@@ -238,6 +347,7 @@ private:
         if (!others) return;
         layer.kind = LayerKind::generated;
         layer.role = collides ? Role::decoration : Role::solid;
+        layer.decor = Decor::plain;
         layer.visible = layer.visible && collides;
         add_tile_layer(std::move(layer), std::move(*others), style.properties);
     }
@@ -270,7 +380,10 @@ private:
         const bool by_height = element.attributes.choice(
                                    "draworder", std::array<std::string_view, 2>{"topdown", "index"}, 0) == 0;
         style.layer.kind = LayerKind::objects;
-        ObjectLayer layer(draft_, style.layer, style.properties, style.stays_decoration());
+        ObjectLayer layer(draft_, style.layer, style.properties,
+                          {style.stays_decoration(),
+                           survey_.has_art &&
+                               (style.is_collision || (style.is_guessed && makes_zones(style.layer.decor)))});
         for (const Element& object : element.children) {
             if (object.tag == "object") layer.add(objects_.read(object, tilesets_));
         }
@@ -284,6 +397,7 @@ private:
     TilesetCache cache_;
     TilesetList tilesets_;
     ObjectReader objects_;
+    MapSurvey survey_;
     std::map<Role, Kinds> shared_kinds_;
 };
 
@@ -294,6 +408,7 @@ LevelDraft read_tiled_map(ByteView bytes, const std::filesystem::path& path, Sou
     const Element map = read_tiled_document(bytes, path, "map");
     LevelDraft draft(empty_map(map.attributes), Origin::of(path.string()));
     draft.bounds_follow_content = draft.level.bounds.empty();
+    draft.is_map = true;
     declare(draft);
     MapReader reader(map, path, files, roles, draft);
     reader.read_layers(map, {});

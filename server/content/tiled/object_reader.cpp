@@ -5,14 +5,18 @@
 namespace rubble {
 namespace {
 
+void drop_overridden(Attributes& inherited, const WrittenProperties& overrides) {
+    inherited.erase_if([&](const Attributes::Entry& entry) { return overrides.contains(entry.property); });
+}
+
 /// Lays what the element says over `object`, which is new or a template's.
 MapObject with_element(MapObject object, const Element& element, const TilesetList& tilesets) {
     const Attributes& attributes = element.attributes;
     object.properties.origin = attributes.origin;
+    drop_overridden(object.properties, element.all_properties);
     object.properties.overlay(element.properties);
     if (!element.all_properties.empty())
-        object.all_properties.push_back(
-            std::make_shared<const std::vector<Property>>(element.all_properties));
+        object.all_properties.push_back(std::make_shared<const WrittenProperties>(element.all_properties));
     read_object_shape(element, object);
     if (std::string name = element.class_name(); !name.empty()) object.class_name = std::move(name);
     object.visible = attributes.flag("visible", object.visible);
@@ -44,11 +48,13 @@ MapObject ObjectReader::read(const Element& element, const TilesetList& tilesets
                      element, tilesets);
     if (!object.tile) return object;
     if (object.class_name.empty()) object.class_name = object.tile->class_name;
-    if (object.tile->all_properties)
-        object.all_properties.insert(object.all_properties.begin(), object.tile->all_properties);
     const Attributes own = std::exchange(object.properties, object.tile->properties);
     object.properties.origin = own.origin;
+    for (const SharedProperties& overrides : object.all_properties)
+        drop_overridden(object.properties, *overrides);
     object.properties.overlay(own);
+    if (object.tile->all_properties)
+        object.all_properties.insert(object.all_properties.begin(), object.tile->all_properties);
     return object;
 }
 

@@ -95,7 +95,7 @@ Tileset::Tileset(const Element& element, const std::filesystem::path& document, 
         tile.sprite = *sprite;
         tile.class_name = described.class_name();
         tile.properties = described.properties;
-        tile.all_properties = std::make_shared<const std::vector<Property>>(described.all_properties);
+        tile.all_properties = std::make_shared<const WrittenProperties>(described.all_properties);
         collisions.read(described, tile);
         described_tiles.emplace_back(id, &described);
     }

@@ -41,7 +41,7 @@ private:
     void add_child(Element& parent, pugi::xml_node child, int depth) {
         const std::string tag = lower_case(child.name());
         if (tag == "properties") {
-            add_properties(parent, child, "", depth);
+            add_properties(parent, child, std::nullopt, "", depth);
         } else if (tag == "tile" && (parent.tag == "data" || parent.tag == "chunk")) {
             // The oldest layer format has an element a cell. As CSV it takes a fiftieth of the memory.
             parent.text.append(attribute_of(child, "gid").as_string("0")).append(",");
@@ -59,21 +59,26 @@ private:
     }
 
     /// `list` holds a `property` for each name, or is a property that holds an `item` for each place.
-    void add_properties(Element& owner, pugi::xml_node list, const std::string& prefix, int depth) {
+    /// Within a list or a class, `outer` is the custom property that it is part of, and `path` the way from
+    /// there.
+    void add_properties(Element& owner, pugi::xml_node list, const std::optional<std::string>& outer,
+                        const std::string& path, int depth) {
         budget_.add_element(depth, origin_of(list));
         int items = 0;
         for (const pugi::xml_node property : list.children()) {
             if (property.type() != pugi::node_element) continue;
             const Origin origin = origin_of(property);
             budget_.add_attribute(origin);
-            const std::string name =
-                prefix.substr(0, max_keys) +
-                (is_item(property) ? std::to_string(++items) : attribute_of(property, "name").value());
+            const std::string key =
+                is_item(property) ? std::to_string(++items) : attribute_of(property, "name").value();
+            const std::string name = outer.value_or(key.substr(0, max_keys));
+            const std::string inner = outer ? path.substr(0, max_keys) + "." + key : "";
+            if (!outer) owner.open_property(name);
             const std::string type = lower_case(attribute_of(property, "type").value());
             if (const pugi::xml_node members = property.first_child(); members.type() == pugi::node_element) {
-                add_properties(owner, is_item(members) ? property : members, name + ".", depth + 1);
+                add_properties(owner, is_item(members) ? property : members, name, inner, depth + 1);
             } else if (type != "class" && type != "list") {
-                owner.add_property({name, value_of(property, type)}, origin.line);
+                owner.add_property(name, inner, value_of(property, type), origin.line);
             }
         }
     }

@@ -117,6 +117,13 @@ std::vector<Declaration> declarations(const ScenarioFiles& files, const std::str
     return merged;
 }
 
+void declare_classes(const ScenarioFiles& files, LevelDraft& draft) {
+    draft.classes = files.table("classes");
+    std::vector<std::string_view> names = class_names_in(draft.level);
+    names.emplace_back("decoration");
+    for (const Attributes::Entry& entry : draft.classes.entries()) draft.classes.choice(entry.key, names);
+}
+
 void declare_materials_and_kinds(const ScenarioFiles& files, SourceFiles& source, LevelDraft& draft) {
     for (const Declaration& declared : declarations(files, "materials"))
         put_by_name(draft.level.materials, read_material(declared), max_materials, "materials",

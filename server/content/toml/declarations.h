@@ -23,6 +23,9 @@ std::vector<Declaration> declarations(const ScenarioFiles& files, const std::str
                                       std::string_view group = {},
                                       std::span<const std::string_view> list_keys = {});
 
+/// Gives the draft [classes], whose values may be its kinds.
+void declare_classes(const ScenarioFiles& files, LevelDraft& draft);
+
 /// Adds [materials.*] and [kinds.*] to a level, each in place of any of its name that an extracted level has.
 void declare_materials_and_kinds(const ScenarioFiles& files, SourceFiles& source, LevelDraft& draft);
 

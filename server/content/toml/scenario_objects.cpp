@@ -17,15 +17,16 @@ constexpr std::array<std::string_view, 1> properties_key{"properties"};
 std::string read_class_name(const Attributes& entry, const Level& level) {
     const std::string_view key = entry.has("type") && !entry.has("class") ? "type" : "class";
     if (!entry.has(key)) return "";
-    std::vector<std::string_view> names(object_class_names.begin(), object_class_names.end());
-    for (const EntityKind& kind : level.kinds) names.emplace_back(kind.name);
+    const std::vector<std::string_view> names = class_names_in(level);
     return std::string(names[entry.choice(key, names)]);
 }
 
 /// An entity of the scenario's own kind may have any keys, for the rules to read.
 void check_object_keys(const Attributes& entry, const std::string& class_name, LevelDraft& draft) {
     std::vector<std::string_view> keys(placement_keys.begin(), placement_keys.end());
-    const std::optional<ObjectClass> kind = object_class(class_name);
+    const bool is_zone = (class_name == "ladder" || class_name == "water") &&
+                         std::ranges::count(draft.level.kinds, class_name, &EntityKind::name) == 0;
+    const std::optional<ObjectClass> kind = is_zone ? ObjectClass::zone : object_class(class_name);
     for (const std::string_view key : kind ? properties_of(*kind) : std::vector<std::string_view>{})
         keys.insert(keys.end(), {key, short_key(key)});
     if (kind || class_name.empty()) entry.allow_only(keys);
@@ -79,7 +80,7 @@ SharedProperties all_properties_of(const toml::node& table, const Origin& place)
             add_toml_property(std::string(key), *node, place, properties);
         }
     }
-    return std::make_shared<const std::vector<Property>>(std::move(properties));
+    return std::make_shared<const WrittenProperties>(WrittenProperties{{"", std::move(properties)}});
 }
 
 MapObject read_scenario_object(const Attributes& entry, const std::filesystem::path& path, SourceFiles& files,

@@ -92,15 +92,6 @@ LevelDraft read_named_level(const ScenarioFile& scenario, SourceFiles& source, L
     return read_level(std::move(bytes), level, source, roles, declare);
 }
 
-bool places_tiles(const Script& rules) {
-    const auto has_the_call = [](std::string_view source) {
-        return source.find("set_tile") != std::string_view::npos;
-    };
-    return has_the_call(rules.source) || std::ranges::any_of(rules.modules, [&](const auto& module) {
-               return has_the_call(module.second);
-           });
-}
-
 LevelDraft read_base_level(const ScenarioFiles& files, SourceFiles& source, LayerRoles& roles,
                            const Declare& declare) {
     const ScenarioFile* chooser = nullptr;
@@ -151,8 +142,9 @@ Scenario read_scenario_file(const std::filesystem::path& path, SourceFiles& sour
     roles.assign(files.table("layers"));
     for (const std::string& option : options.layer_roles) roles.assign(option);
     LevelDraft draft = read_base_level(files, source, roles, [&](LevelDraft& fresh) {
-        fresh.keeps_unused_tiles = scenario.setup.rules && places_tiles(*scenario.setup.rules);
+        fresh.keeps_unused_tiles = scenario.setup.rules && mentions(*scenario.setup.rules, "set_tile");
         declare_materials_and_kinds(files, source, fresh);
+        declare_classes(files, fresh);
     });
     for (const auto& file : files.all())
         add_scenario_objects(file->entries("object"), file->path, source, draft);

@@ -4,6 +4,7 @@
 
 #include "common/core/text.h"
 #include "common/world/movement.h"
+#include "server/content/level/layer_roles.h"
 #include "server/content/level/object_classes.h"
 #include "server/content/level/overrides.h"
 #include "server/sim/simulation.h"
@@ -112,6 +113,18 @@ void expect_types_match_loader(const nlohmann::json& types, const char* members_
 TEST(TiledTypes, TheProjectsClassesAgreeWithTheLoader) {
     expect_types_match_loader(
         nlohmann::json::parse(std::ifstream(example("rubble.tiled-project")))["propertyTypes"], "members");
+}
+
+// Tiled 1.9 and later put each object type in the place of any class of its name that objects or tiles may
+// have.
+TEST(TiledTypes, EachRoleHasAClassThatOnlyLayersUse) {
+    const auto types = nlohmann::json::parse(std::ifstream(example("rubble.tiled-project")))["propertyTypes"];
+    std::vector<std::string> for_layers;
+    for (const nlohmann::json& type : types) {
+        if (type.value("useAs", nlohmann::json()) == nlohmann::json::array({"layer"}))
+            for_layers.push_back(type["name"]);
+    }
+    EXPECT_THAT(for_layers, testing::UnorderedElementsAreArray(role_names));
 }
 
 TEST(TiledTypes, TheObjectTypesForTiled18AgreeWithTheLoader) {

@@ -142,9 +142,52 @@ TEST(LevelWarning, SuggestsTheLikeliestLayerToStandOn) {
         for (const std::string_view name : names) layers += row_layer(fmt::format(R"(name="{}")", name), "1");
         return Folder().with_map(layers).load().warnings.at(0);
     };
-    EXPECT_THAT(warning_for({"Background", "Foreground", "Ground"}), HasSubstr(R"(--layer "Ground")"));
-    EXPECT_THAT(warning_for({"Background", "Ground", "Collisions"}), HasSubstr(R"(--layer "Collisions")"));
+    EXPECT_THAT(warning_for({"Background", "Foreground", "Low Ground"}),
+                HasSubstr(R"(--layer "Low Ground")"));
+    EXPECT_THAT(warning_for({"Background", "Low Ground", "Collision Map"}),
+                HasSubstr(R"(--layer "Collision Map")"));
     EXPECT_THAT(warning_for({"Background", "Main"}), HasSubstr(R"(--layer "Main")"));
+}
+
+TEST(LevelWarning, ExpectsNoGroundWhereTheRulesMayBuildIt) {
+    const auto warnings_with = [](std::string_view rules) {
+        return Folder()
+            .with("a.lua", rules)
+            .with("s.toml",
+                  "rules = 'a.lua'\nworld = {width = 99, height = 99}\nobject = [{class = 'spawn'}]")
+            .load("s.toml")
+            .warnings;
+    };
+    EXPECT_THAT(warnings_with("function rubble.on_start() rubble.fill(50, 90, 40) end"), IsEmpty());
+    EXPECT_THAT(warnings_with("function rubble.on_start() end"),
+                ElementsAre(HasSubstr("nothing to stand on")));
+}
+
+TEST(TemplateOverride, ReplacesAListOrAClassWholeAndLeavesOtherProperties) {
+    Folder folder;
+    folder.with("a.tx", R"(<template><object class="breakable" width="8" height="8"><properties>
+        <property name="loot" type="list"><item value="a"/><item value="b"/></property>
+        <property name="keys" type="list"><item value="red"/></property><property name="hp.max" value="9"/>
+        <property name="debris" type="class"><properties><property name="impulse" type="int" value="7"/></properties></property>
+        </properties></object></template>)");
+    folder.with_objects(R"(<object template="a.tx"><properties><property name="keys" type="list"/>
+        <property name="loot" type="list"><item value="c"/></property><property name="hp" value="1"/>
+        <property name="debris" type="class"><properties><property name="spin" type="int" value="2"/></properties></property>
+        </properties></object>)");
+    folder.with("map.tmj", R"({"width": 10, "height": 10, "tilewidth": 8, "tileheight": 8, "layers": [
+        {"type": "objectgroup", "objects": [{"template": "a.tx", "properties": [{"name": "keys", "type": "list", "value": []},
+            {"name": "loot", "type": "list", "value": [{"type": "string", "value": "c"}]}, {"name": "hp", "value": "1"},
+            {"name": "debris", "type": "class", "value": {"spin": 2}}]}]}]})");
+    for (const char* file : {"map.tmx", "map.tmj"}) {
+        const Level level = folder.level(file);
+        EXPECT_THAT(level.objects.at(0).properties,
+                    ElementsAre(Property{"debris.spin", 2.0}, Property{"hp", "1"}, Property{"hp.max", "9"},
+                                Property{"loot.1", "c"}))
+            << file;
+        const DebrisSettings debris = with_overrides({}, level.tile_kinds.at(0).overrides).debris;
+        EXPECT_EQ(debris.spin, 2);
+        EXPECT_EQ(debris.impulse, Settings().debris.impulse);
+    }
 }
 
 TEST(ForeignProperty, NeverFailsAMapAndReachesTheRulesAsItWasWritten) {

@@ -246,5 +246,27 @@ TEST(Scenario, AnExtractedLevelIsReadUnchangedAndCanTakeMoreObjects) {
     EXPECT_EQ(folder.level("s.toml").terrain.count(), original.terrain.count() + 10);
 }
 
+TEST(Timeline, RefusesAJoinPastTheMostPlayersUnlessOneHasLeft) {
+    std::string full;
+    for (int i = 0; i < 128; ++i) full += fmt::format("[[at]]\ntick = 0\ndo = 'join'\nplayer = 'p{}'\n", i);
+    const std::string late = "[[at]]\ntick = 5\ndo = 'join'\nplayer = 'late'\n";
+    EXPECT_THAT(
+        scenario_with(full + late).error("s.toml"),
+        AllOf(HasSubstr("s.toml:515"), HasSubstr(R"("late" cannot join at tick 5)"), HasSubstr("128")));
+    EXPECT_EQ(scenario_with(full + late + "[[at]]\ntick = 4\ndo = 'leave'\nplayer = 'p7'").error("s.toml"),
+              "it was accepted");
+}
+
+TEST(Scenario, KeepsEveryBitOfAWideIntegerInAnExpectationAndAProperty) {
+    const Scenario scenario =
+        scenario_with(
+            "at = [{tick = 0, do = 'expect', path = 'values.id', value = 9007199254740993}]\n"
+            "[[object]]\nclass = 'spawn'\nproperties = {id = -9007199254740993}")
+            .load("s.toml");
+    EXPECT_EQ(integer_of(scenario.expectations.at(0).value), 9007199254740993);
+    const Level stored = decode_level(encode_level(*scenario.setup.level));
+    EXPECT_EQ(integer_of(stored.objects.at(0).properties.at(0).value), -9007199254740993);
+}
+
 }  // namespace
 }  // namespace rubble

@@ -30,12 +30,12 @@ TEST(LayerRole, ComesFromTheOptionThenTheClassThenTheNameThenTheGroup) {
 
 TEST(LayerRole, WithNothingToStandOnAWarningListsTheLayers) {
     const Folder folder =
-        Folder().with_map(row_layer(R"(name="Ground")", "1") + row_layer(R"(name="Top")", "1") + a_spawn);
+        Folder().with_map(row_layer(R"(name="Earth")", "1") + row_layer(R"(name="Top")", "1") + a_spawn);
     EXPECT_THAT(folder.load().warnings,
-                ElementsAre(AllOf(HasSubstr(R"("Ground", "Top")"), HasSubstr(R"(--layer "Ground"=solid)"))));
+                ElementsAre(AllOf(HasSubstr(R"("Earth", "Top")"), HasSubstr(R"(--layer "Earth"=solid)"))));
     EXPECT_THAT(folder.load("map.tmx", {.layer_roles = {"Top=breakable"}}).warnings, IsEmpty());
-    EXPECT_THAT(folder.error("map.tmx", {.layer_roles = {"Grund=solid"}}),
-                HasSubstr(R"(did you mean "Ground"?)"));
+    EXPECT_THAT(folder.error("map.tmx", {.layer_roles = {"Erth=solid"}}),
+                HasSubstr(R"(did you mean "Earth"?)"));
     EXPECT_THAT(folder.error("map.tmx", {.layer_roles = {"Top=soild"}}),
                 HasSubstr(R"(did you mean "solid"?)"));
 }

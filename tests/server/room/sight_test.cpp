@@ -77,9 +77,10 @@ TEST(Sight, AFallenTilesBreakIsSentWhereItLiesAndNotAtItsOldHome) {
     TestLevel level(400, 2000);
     level.solid({0, 1900, 400, 100}).solid({0, 0, 400, 32}).tiles({5, 1, 1, 2});
     level.settings.terrain.collapse = true;
+    level.settings.network.open_spectating = true;
     level.settings.network.view_width = level.settings.network.view_height = 400;
     VirtualMatch match(level);
-    match.room.submit(Join{"bob", Pixel{20, 1880}});
+
     Client& above = match.join({.spectate = true});
     Client& below = match.join({.spectate = true});
     above.set_focus({200, 100});
@@ -88,8 +89,6 @@ TEST(Sight, AFallenTilesBreakIsSentWhereItLiesAndNotAtItsOldHome) {
     match.run(1);
     above.take_events();
     match.run(3);
-    match.room.submit(Shoot{{176, 1800}, {0, 900}});
-    match.run(0.5);
     const std::vector<Event> breaks = events_of_type(below.take_events(), EventType::tile_broken);
     ASSERT_EQ(breaks.size(), 1U);
     EXPECT_EQ(breaks[0].at, (Pixel{5, 2}));
