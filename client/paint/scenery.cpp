@@ -84,13 +84,17 @@ void Scenery::draw(Surface& target, Pixel corner, const Painter& painter, Depth 
 
 Period Scenery::paint(Surface& target, Pixel corner, const Painter& painter, Layers layers) const {
     Period shown;
+    const auto is_wanted = [&](const Plane& plane) {
+        if (layers == Layers::without_parallax) return plane.parallax == no_parallax;
+        return (layers == Layers::in_front) == (plane.depth == Depth::in_front);
+    };
     // A sheet at a time, since a whole level may hold more figures than are listed at once.
     for (int y = 0; y < target.height; y += sheet_side_px) {
         for (int x = 0; x < target.width; x += sheet_side_px) {
             Surface sheet(std::min(sheet_side_px, target.width - x),
                           std::min(sheet_side_px, target.height - y));
             for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
-                if (layers == Layers::without_parallax && planes_[plane].parallax != no_parallax) continue;
+                if (!is_wanted(planes_[plane])) continue;
                 shown = shown.within(paint_plane(sheet, corner + Pixel{x, y}, plane, painter));
             }
             overlay(target, sheet, {x, y});

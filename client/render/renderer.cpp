@@ -71,8 +71,11 @@ void Renderer::draw_match(Surface& screen, const Scene& scene, const Camera& cam
 Surface Renderer::draw_bare(const Scene& scene) {
     const Rect bounds = scene.world.level().bounds;
     Surface picture(bounds.width, bounds.height);
-    scenery_.paint(picture, {bounds.x, bounds.y}, painter(scene, PaintStyle::bare), Scenery::Layers::all);
+    const Painter bare = painter(scene, PaintStyle::bare);
+    scenery_.paint(picture, {bounds.x, bounds.y}, bare, Scenery::Layers::behind);
     draw_moving_things(Pen(picture, to_vec({-bounds.x, -bounds.y})), scene);
+    if (scenery_.has_foreground())
+        scenery_.paint(picture, {bounds.x, bounds.y}, bare, Scenery::Layers::in_front);
     return picture;
 }
 

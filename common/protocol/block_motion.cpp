@@ -11,7 +11,7 @@ namespace {
 /// Half a step, and a little for the simulation's own rounding.
 constexpr std::int64_t rounding_slack = fine_step * 51 / 100;
 
-/// It keeps the arithmetic within 64 bits, whatever the baselines hold.
+/// A bound that keeps the arithmetic within 64 bits, whatever the baselines hold.
 constexpr std::int64_t longest_flight_steps = 1 << 20;
 
 }  // namespace

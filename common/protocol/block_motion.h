@@ -14,7 +14,7 @@ inline constexpr std::size_t y_axis = 0;
 inline constexpr std::size_t x_axis = 1;
 inline constexpr std::size_t angle_axis = 2;
 
-/// Fine values are in 65,536ths of a step.
+/// A "fine" value is fixed point, in 65,536ths of a step.
 inline constexpr int fine_bits = 16;
 inline constexpr std::int64_t fine_step = 1 << fine_bits;
 
@@ -44,7 +44,7 @@ struct BlockPast {
 
 /// How far a block has moved from its newest baseline, if nothing has touched it.
 struct FreeFlight {
-    /// Fine bounds.
+    /// Bounds on the move along each axis, as fine values.
     std::array<std::int64_t, 3> least{};
     std::array<std::int64_t, 3> most{};
     /// How many baselines, from the newest, lie on one flight.
@@ -66,9 +66,9 @@ public:
 
 private:
     std::array<std::int64_t, max_baselines> drop_{};
-    /// For a newer and an older baseline: the age of the newer, over the ticks between them. It is fine.
+    /// For a newer and an older baseline: the age of the newer, over the ticks between them, as a fine value.
     std::array<std::array<std::int64_t, max_baselines>, max_baselines> reach_{};
-    /// The ticks from each baseline to the newest, over the same for the one before. It is fine.
+    /// The ticks from each baseline to the newest, over the same for the one before, as a fine value.
     std::array<std::int64_t, max_baselines> stretch_{};
 };
 

@@ -12,7 +12,8 @@ struct Column {
     std::string name;
     Unit unit = Unit::count;
     Predict predict = Predict::hold;
-    /// Its place in this build's table, if that has a field of this name and unit. A Layout fills it in.
+    /// The column's place in this build's table, if that has a field of this name and unit. A Layout fills it
+    /// in.
     std::optional<std::size_t> field;
 
     bool operator==(const Column&) const = default;

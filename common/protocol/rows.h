@@ -19,7 +19,7 @@ struct Rows {
     std::span<const std::int32_t> operator[](std::size_t row) const {
         return std::span(values).subspan(row * width, width);
     }
-    /// Its values are 0, and last until the next call.
+    /// Appends a row of zeros. The span is valid until the next call.
     std::span<std::int32_t> add(std::uint32_t number) {
         numbers.push_back(number);
         values.resize(values.size() + width);

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t least_compressed_bytes = 200;
 constexpr std::size_t max_unpacked_message_bytes = 64 << 20;
-/// The tick's thread does it, so speed counts for more than size.
+/// Messages are compressed on the tick's thread, so speed counts for more than size.
 constexpr int message_compression_level = 1;
 
 template <typename Body>

@@ -17,14 +17,14 @@ struct Update {
     View changes;
     std::vector<Slot> left_slots;
     std::vector<std::string> removed_keys;
-    /// They end at number `changes.edit_count`.
+    /// The last of these is edit number `changes.edit_count`.
     std::vector<Edit> edits;
     std::vector<Event> events;
     /// world_checksum() after these edits.
     std::optional<std::uint64_t> checksum;
     /// For a client that has fallen behind, in place of the edits: the `state` of a whole Ground.
     Bytes ground;
-    /// It has only a tick, an edit count, edits and events to tell, so its round may be left out.
+    /// Whether the status is unchanged, so that it can travel as a ShortUpdate, which leaves out the round.
     bool is_short = false;
 
     bool operator==(const Update&) const = default;

@@ -9,7 +9,7 @@
 namespace rubble {
 
 flatbuffers::Offset<fb::View> write_view(flat::Builder& builder, const View& view, const Layout& layout);
-/// Its size is bounded, but its values are still for a ViewChecker to check.
+/// The view's size is bounded, but its values are still for a ViewChecker to check.
 View read_unchecked_view(const fb::View& from, const Layout& layout);
 
 /// A view that has only these entities.

@@ -16,7 +16,7 @@ public:
     void add(Tick tick);
     bool has(Tick tick) const { return newest_ - tick < 64 && (bits_ >> (newest_ - tick) & 1) != 0; }
     bool has_since(Tick tick) const { return bits_ != 0 && newest_ >= tick; }
-    /// Without the later ones.
+    /// A copy without the ticks after `tick`.
     AckedTicks up_to(Tick tick) const;
 
     /// Up to `most` of them, none before `known_since`, spaced as the codec likes them.
@@ -31,9 +31,9 @@ private:
 /// Which samples of one group a client holds, and which members each had. The next is coded against them.
 struct GroupBaselines {
     AckedTicks acked;
-    /// When it was last sent with bodies.
+    /// When the group was last sent with bodies.
     std::optional<Tick> sent_at;
-    /// When it last came into sight. Nothing from before can be a baseline.
+    /// When the group last came into sight. Nothing from before can be a baseline.
     Tick relevant_since = 0;
     /// The members in sight, and since when. Without a view size, that is all of them for ever.
     Members seen = all_members;

@@ -9,7 +9,8 @@
 namespace rubble {
 namespace {
 
-/// It covers a character's size, and the way that a shot or a predicted camera goes before news can come.
+/// The margin covers a character's size, and the way that a shot or a predicted camera goes before news can
+/// come.
 constexpr int interest_margin_px = 256;
 constexpr int interest_hysteresis_px = 64;
 

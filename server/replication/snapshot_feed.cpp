@@ -18,7 +18,7 @@ constexpr double ends_next = 1e9;
 
 constexpr std::size_t message_overhead_bytes = usual_overhead_bytes + snapshot_header_bytes;
 
-/// For the budget, which pays back any error later.
+/// An estimate for the budget. Any error is charged to the next snapshot.
 constexpr std::size_t usual_group_head_bytes(Encoding encoding) {
     return encoding == Encoding::plain ? 24 : 3;
 }
@@ -29,8 +29,8 @@ double SnapshotFeed::Entry::priority(const Interest& interest, Tick now) const {
     if (track == nullptr) return ends_next;
     if (interest.own_slot && key == group_of(GroupKind::characters, *interest.own_slot))
         return 2 * characters_first;
-    // It grows with the wait, so that nothing is left out for good. It grows faster for what the client has
-    // never had, since an absence shows more than a late move does.
+    // Priority grows with the wait, so that nothing is left out for good. It grows faster for what the client
+    // has never had, since an absence shows more than a late move does.
     constexpr double near_px = 200;
     const Tick waited = sent_at ? now - *sent_at : now - track->known_since() + 8;
     const double weight = (is_debris(key.kind) ? 1 : 16) * (acked.has_since(0) ? 1 : 4);

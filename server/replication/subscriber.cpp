@@ -7,7 +7,7 @@
 namespace rubble {
 namespace {
 
-/// Any more that differ are mended after the next checksum.
+/// Further chunks that differ are mended after the next checksum.
 constexpr std::size_t max_repaired_chunks = 1024;
 
 /// A client has fallen behind when this much waits for it, besides the state that it was last sent.

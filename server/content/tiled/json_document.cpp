@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <optional>
 #include <sstream>
 #include <utility>
 
@@ -7,10 +8,63 @@
 
 #include "common/core/text.h"
 #include "server/content/tiled/element.h"
-#include "server/content/tiled/json_properties.h"
 
 namespace rubble {
 namespace {
+
+/// Flattens the JSON of a custom property's value as it is parsed. Its keys are the user's own, so none of
+/// them means anything to Tiled or clashes with another.
+class JsonPropertyValue {
+public:
+    struct Leaf {
+        /// Such as "" for a plain value, ".a.b" for a member or ".1" for an item.
+        std::string path;
+        PropertyValue value;
+        int line = 0;
+    };
+
+    /// How many objects and arrays are open.
+    std::size_t depth() const { return scopes_.size(); }
+
+    /// `key` is the last one that was parsed.
+    void open(const std::string& key, bool is_list);
+    void close() { scopes_.pop_back(); }
+    void add(const std::string& key, PropertyValue value, int line);
+
+    std::vector<Leaf> leaves;
+
+private:
+    /// Tiled wraps each item of a list in an object that has its `type` and its `value`.
+    enum class Kind : std::uint8_t { members, list, item };
+    struct Scope {
+        Kind kind = Kind::members;
+        /// None within what is no part of the value.
+        std::optional<std::string> path;
+        int items = 0;
+    };
+
+    std::optional<std::string> next_path(const std::string& key);
+
+    std::vector<Scope> scopes_;
+};
+
+std::optional<std::string> JsonPropertyValue::next_path(const std::string& key) {
+    if (scopes_.empty()) return "";
+    Scope& scope = scopes_.back();
+    if (!scope.path || scope.kind == Kind::item) return key == "value" ? scope.path : std::nullopt;
+    return scope.path->substr(0, max_keys) + "." +
+           (scope.kind == Kind::list ? std::to_string(++scope.items) : key);
+}
+
+void JsonPropertyValue::open(const std::string& key, bool is_list) {
+    const Kind object = !scopes_.empty() && scopes_.back().kind == Kind::list ? Kind::item : Kind::members;
+    scopes_.push_back({is_list ? Kind::list : object, next_path(key)});
+}
+
+void JsonPropertyValue::add(const std::string& key, PropertyValue value, int line) {
+    if (std::optional<std::string> path = next_path(key))
+        leaves.push_back({std::move(*path), std::move(value), line});
+}
 
 /// The TMX tag of the objects in a JSON array.
 std::string tag_of_items(const std::string& key) {

@@ -148,6 +148,19 @@ TEST(Ropes, RunStraightWhenTautAndSagWhenSlack) {
     EXPECT_GT(slack.at(150, 149).alpha, 0);
 }
 
+TEST(Foreground, CoversACharacterWhereDecorationDoesNotAndLeavesTheRest) {
+    for (const std::string role : {"foreground", "decoration"}) {
+        Still still("", R"(<map width="10" height="8" tilewidth="32" tileheight="32"><imagelayer class=")" +
+                            role +
+                            R"(" offsetx="144" offsety="144"><image source="art.png"/></imagelayer></map>)");
+        still.view.characters = {{.state = {.centre = {160, 160}}}};
+        EXPECT_EQ(still.framed().at(160, 160) == art_red, role == "foreground");
+        EXPECT_EQ(still.bare().at(160, 160) == art_red, role == "foreground");
+        EXPECT_EQ(still.framed().at(146, 174), art_red);
+        EXPECT_EQ(still.framed().at(60, 160).alpha, 255);
+    }
+}
+
 TEST(Zones, WaterAndLaddersShowUnlessTheLevelHasItsOwnArt) {
     const Image empty = Still("").framed();
     for (const std::string property : {"buoyancy = 1", "climb = true"}) {
