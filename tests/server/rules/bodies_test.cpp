@@ -29,9 +29,9 @@ TEST(RulesBodies, APlatformBearsACrateThatSlidesUpItsRamp) {
     level.level.platforms.fill_polygon({{100, 300}, {280, 240}, {280, 244}, {100, 304}});
     RuledMatch match(
         "function rubble.on_start() box = rubble.spawn('ball', 120, 283) end "
-        "function rubble.on_tick(tick) if tick > 20 then rubble.set_velocity(box, 150, -40) end end",
+        "function rubble.on_tick(tick) if tick > 20 then rubble.set_velocity(box, 300, -80) end end",
         level);
-    match.play({}, 70);
+    match.play({}, 48);
     const Vec2 at = match.view().props.back().pose.position();
     EXPECT_GT(at.x, 200);
     EXPECT_LT(at.y, 300 - (at.x - 100) / 3 - 6);
