@@ -38,6 +38,11 @@ protected:
         fmt::print("Play it with: rubble-replay run {} --record failure.rubble\n{}", path.string(), ended);
     }
 
+    /// The line that whole-game.sh looks for.
+    std::string breach(std::string_view law) const {
+        return fmt::format("\nseed {} breaks \"{}\" at tick {}", GetParam(), law, tick);
+    }
+
     /// Moves on a tick, and gives the commands of that step.
     std::vector<Command> next_commands() {
         std::vector<Command> commands;
@@ -68,15 +73,29 @@ TEST_P(WholeGame, KeepsItsInvariantsAndComesToRest) {
         const std::clock_t began = std::clock();
         simulation.step(commands);
         slowest = std::max(slowest, std::pair(std::clock() - began, tick));
-        for (const std::string& broken : invariants.check(commands))
-            ADD_FAILURE() << fmt::format("seed {} breaks \"{}\" at tick {}", GetParam(), broken, tick);
+        for (const std::string& broken : invariants.check(commands)) ADD_FAILURE() << breach(broken);
     }
-    if (!HasFailure() && !has_lift && !invariants.still_moving().empty()) {
-        ADD_FAILURE() << fmt::format("seed {} breaks \"all comes to rest: {}\" at tick {}", GetParam(),
-                                     invariants.still_moving(), tick);
-    }
+    if (!HasFailure() && !has_lift && !invariants.still_moving().empty())
+        ADD_FAILURE() << breach("all comes to rest: " + invariants.still_moving());
     fmt::print("{:.1f} ms for tick {} of seed {}\n",
                1e3 * static_cast<double>(slowest.first) / CLOCKS_PER_SEC, slowest.second, GetParam());
+}
+
+TEST_P(WholeGame, SavedAndLoadedAtEveryTickHasTheHashesOfAnUnbrokenRun) {
+    Simulation unbroken(scenario.setup);
+    Simulation reloaded(scenario.setup);
+    while (tick < calm_tick + ticks_in(1)) {
+        reloaded = Simulation(scenario.setup, reloaded.checkpoint().encode(), Restore::exact);
+        const std::vector<Command> commands = next_commands();
+        unbroken.step(commands);
+        reloaded.step(commands);
+        for (std::size_t i = 0; i < subsystem_names.size(); ++i) {
+            ASSERT_TRUE(reloaded.hashes().subsystems[i] == unbroken.hashes().subsystems[i])
+                << breach(fmt::format("a checkpoint is exact: the hash of {}", subsystem_names[i]));
+        }
+        ASSERT_TRUE(std::ranges::equal(reloaded.events(), unbroken.events()))
+            << breach("a checkpoint is exact: events");
+    }
 }
 
 TEST_P(WholeGame, ItsClientsAgreeAndItsRecordingVerifies) {

@@ -267,6 +267,7 @@ void tune(const CharacterContext& context, Character& character, const Character
 }
 
 void step_characters(const CharacterContext& context) {
+    context.bodies.remember_moves(ticks_in(context.settings.network.rewind));
     for (Character& character : context.characters) {
         if (!character.alive) {
             character.trail.clear();

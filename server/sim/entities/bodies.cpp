@@ -103,6 +103,22 @@ void Bodies::set_solid(EntityId id, bool solid) {
     shapes_for(body).insert(obstacle_position(shapes_for(body), body.id), std::move(shape));
 }
 
+void Bodies::remember_moves(std::size_t steps) {
+    if (steps == 0) return;
+    std::vector<PastFrame>& moved = *past_frames_.emplace(past_frames_.begin());
+    for (const Obstacle& placed : obstacles_) {
+        if (const Body& body = *find(placed.id); is_moving(body)) moved.push_back({body.id, body.last_frame});
+    }
+    if (past_frames_.size() > steps) past_frames_.pop_back();
+}
+
+const Frame& Bodies::frame_before(const Body& body, std::size_t steps) const {
+    for (std::size_t step = std::min(steps, past_frames_.size()); step > 0; --step) {
+        if (const PastFrame* past = find_component(past_frames_[step - 1], body.id)) return past->frame;
+    }
+    return is_moving(body) ? body.last_frame : obstacle(body.id).frame;
+}
+
 const Body* Bodies::find(EntityId id) const {
     return find_row(rows_, id);
 }
@@ -143,6 +159,13 @@ void Bodies::serialize(Archive& archive) {
             archive.between(body.bounds.height, 2, 1'024, "a character's height");
         }
     }
+    archive.list(past_frames_, max_rewind_ticks, [&](std::vector<PastFrame>& moved) {
+        archive.list(moved, SIZE_MAX, [&](PastFrame& past) {
+            archive(past.id);
+            archive.within(4 * max_coordinate_px, "a body's past place", past.frame.origin);
+            archive.within(1.01, "a body's past angle", past.frame.rotation.sin, past.frame.rotation.cos);
+        });
+    });
 }
 
 }  // namespace rubble

@@ -61,6 +61,12 @@ struct Body {
     std::uint32_t rests_since_step = 0;
 };
 
+/// Where a body stood before a step in which it moved.
+struct PastFrame {
+    EntityId id = 0;
+    Frame frame;
+};
+
 /// The one table of a round's bodies. It makes and destroys their Box2D bodies, whose user data is the id.
 class Bodies {
 public:
@@ -88,6 +94,11 @@ public:
     void restart_rest(EntityId id);
     /// True twice a second, for checks that are too dear for every step.
     bool is_review_step() const { return step_ % (ticks_per_second / 2) == 0; }
+
+    /// For lag compensation. Call it once a step, after the bodies have moved. It keeps that many steps.
+    void remember_moves(std::size_t steps);
+    /// Where a rigid body stood before the last `steps` steps that were remembered.
+    const Frame& frame_before(const Body& body, std::size_t steps) const;
 
     /// These give null for none. A pointer lasts until a body is added or removed.
     const Body* find(EntityId id) const;
@@ -129,6 +140,8 @@ private:
     std::vector<Obstacle> obstacles_;
     std::vector<Obstacle> marker_shapes_;
     std::uint32_t step_ = 1;
+    /// For each remembered step, the newest first: the bodies that moved in it, by rising id.
+    std::vector<std::vector<PastFrame>> past_frames_;
 };
 
 }  // namespace rubble

@@ -62,27 +62,63 @@ std::optional<RayHit> hit_body(const Bodies& bodies, const Body& body, Vec2 from
     return nearest;
 }
 
+// Lag compensation. A client draws every body and every other character in the past, so its ray meets them as
+// they were then. It draws its own character in the present, but seated on the past pose of the seesaw that
+// it rides, so a rider's ray starts from there. Moving the ray into a body's present frame does the same as
+// moving the body back, and copies no shape.
+std::optional<RayHit> hit_past_bodies(const RayContext& context, Vec2 from, Vec2 to,
+                                      std::string_view shooter) {
+    const Bodies& bodies = context.bodies;
+    const auto present_frame = [&](const Body& body) -> const Frame& {
+        return bodies.obstacle(body.id).frame;
+    };
+    const Character* viewer = find_character(context.characters, shooter);
+    const Body* seat = viewer != nullptr ? bodies.find_rigid(viewer->state.support) : nullptr;
+    if (seat != nullptr && seat->kind == BodyKind::seesaw) {
+        // A shot flies after the bodies have moved, and before their riders have followed.
+        const Vec2 seated = bodies.frame_before(*seat, context.lag)
+                                .to_world(to_vec(viewer->state.anchor) * (1.0F / subpixels_per_px));
+        const Vec2 back = seated - to_vec(viewer->state.centre);
+        from = from + back;
+        to = to + back;
+    }
+    std::optional<RayHit> nearest;
+    bodies.query(everywhere, shootable_kinds, [&](const Body& body) {
+        if (body.kind != BodyKind::character) {
+            const Frame& past = bodies.frame_before(body, context.lag);
+            const Vec2 start = present_frame(body).to_world(past.to_local(from));
+            const Vec2 end = present_frame(body).to_world(past.to_local(to));
+            if (!overlap(swept_by(start, end), body.bounds)) return;
+            // Whoever pushes a crate stands where it was, and is not inside it for that.
+            const std::optional<RayHit> hit = hit_body(bodies, body, start, end);
+            keep_nearer(nearest, hit && hit->share == 0 ? hit_body(bodies, body, from, to) : hit);
+        } else if (const Character& target = *find_component(context.characters, body.id);
+                   &target != viewer) {
+            const std::size_t ticks = std::min<std::size_t>(context.lag, target.trail.size());
+            const Rect box = ticks == 0 ? body.bounds : target.trail[ticks - 1];
+            std::optional<RayHit> hit = hit_convex(
+                box_polygon(to_vec({box.x, box.y}), to_vec({box.width, box.height})), from, to - from);
+            if (hit) hit->body = &body;
+            keep_nearer(nearest, hit);
+        }
+    });
+    return nearest;
+}
+
 }  // namespace
 
 std::optional<RayHit> cast_ray(const RayContext& context, Vec2 from, Vec2 to, std::string_view ignored) {
     std::optional<RayHit> nearest = hit_ground(context.blocked, from, to);
+    if (context.lag != 0) {
+        keep_nearer(nearest, hit_past_bodies(context, from, to, ignored));
+        return nearest;
+    }
     context.bodies.query(swept_by(from, to), shootable_kinds, [&](const Body& body) {
-        const bool is_passed =
-            body.kind == BodyKind::character
-                ? context.lag != 0 || find_component(context.characters, body.id)->name == ignored
-                : context.skips_moving && context.bodies.is_moving(body);
+        const bool is_passed = body.kind == BodyKind::character
+                                   ? find_component(context.characters, body.id)->name == ignored
+                                   : context.skips_moving && context.bodies.is_moving(body);
         if (!is_passed) keep_nearer(nearest, hit_body(context.bodies, body, from, to));
     });
-    if (context.lag == 0) return nearest;
-    for (const Body& body : context.bodies.of_kind(BodyKind::character)) {
-        const Character& character = *find_component(context.characters, body.id);
-        const std::size_t ticks = std::min<std::size_t>(context.lag, character.trail.size());
-        const Rect box = ticks == 0 ? body.bounds : character.trail[ticks - 1];
-        std::optional<RayHit> hit =
-            hit_convex(box_polygon(to_vec({box.x, box.y}), to_vec({box.width, box.height})), from, to - from);
-        if (hit) hit->body = &body;
-        if (character.name != ignored) keep_nearer(nearest, hit);
-    }
     return nearest;
 }
 

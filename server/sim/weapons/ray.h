@@ -16,7 +16,7 @@ struct RayContext {
     std::span<const Character> characters;
     /// Leaves the bodies that moved in this step to meet_moving_bodies().
     bool skips_moving = false;
-    /// Meets characters where they were this many ticks ago.
+    /// Meets characters and bodies as they were this many ticks ago. The ground is always the present one.
     int lag = 0;
 };
 

@@ -146,5 +146,15 @@ TEST_F(Rewinding, RemembersHowTallATargetWas) {
     EXPECT_EQ(bobs_health({100, 550}, {400, 550}), 90);
 }
 
+TEST_F(Rewinding, PutsBackTheLiftThatATargetRides) {
+    add_lift(level.solid({0, 410, 120, 10}), {400, 500, 120, 40}, {0, -400}, 180);
+    EXPECT_EQ(bobs_health({100, 400}, {460, 487}), 90);
+}
+
+TEST_F(Rewinding, PutsBackAShooterWhoRidesTheSameLift) {
+    add_lift(level, {300, 500, 200, 40}, {0, -400}, 180);
+    EXPECT_EQ(bobs_health({320, 490}, {480, 487}), 90);
+}
+
 }  // namespace
 }  // namespace rubble
