@@ -46,7 +46,7 @@ struct Host::State {
     asio::steady_timer housekeeping{io};
     asio::steady_timer quota_timer{disk_io};
 
-    SharedState shared{config, room_services(), [this](const auto& room) { pool.add(room); }};
+    SharedState shared{config, room_services(), [this](const auto& room) { start(room); }};
     NextLevels next_levels{shared};
     LevelWatcher watcher{shared};
     Router router{shared};
@@ -68,6 +68,11 @@ struct Host::State {
                 shared.reports.add(room, std::move(report), std::move(settled));
             },
             [this](const std::string& room, const std::string& level) { next_levels.request(room, level); }};
+    }
+
+    void start(const std::shared_ptr<HostedRoom>& room) {
+        router.restore_tokens_of(*room, std::time(nullptr));
+        pool.add(room);
     }
 
     DatagramHandler route() { return std::bind_front(&Router::receive, &router); }

@@ -7,6 +7,7 @@
 #include "server/recorder/restore.h"
 #include "server/room/membership.h"
 #include "server/room/room_recorder.h"
+#include "server/room/used_tokens.h"
 
 namespace rubble {
 namespace {
@@ -161,6 +162,7 @@ std::optional<DisconnectCode> Room::admit(Connection connection, const PendingCo
     const std::optional<DisconnectReason> refusal =
         room.reason ? room.reason
                     : room.membership.admit(connection, pending, *room.match, room.journal, now);
+    if (!room.reason) note_used_token(*this, pending);
     if (!refusal) return std::nullopt;
     room.membership.turn_away(std::move(connection), *refusal, room.journal);
     return refusal->code;
@@ -283,7 +285,8 @@ std::vector<MemberInfo> Room::members() const {
         MemberInfo& info = list.emplace_back(MemberInfo{.name = member.name,
                                                         .spectator = member.spectator,
                                                         .connected = member.session.has_value(),
-                                                        .peer = member.last_peer});
+                                                        .peer = member.last_peer,
+                                                        .account = member.account});
         if (!member.session) continue;
         info.loading = !member.session->subscriber.watching() && !member.session->subscriber.concluded();
         info.peer = member.session->connection.peer();

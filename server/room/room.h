@@ -62,6 +62,7 @@ struct MemberInfo {
     /// Where it is, or last was. None for a character that a resumed recording left and nobody has claimed.
     std::optional<Endpoint> peer;
     ConnectionStats stats;
+    std::string account;
 };
 
 /// The counters cover the room's whole life, past connections included.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "server/host/http/status.h"
+#include "server/room/used_tokens.h"
 
 namespace rubble {
 
@@ -69,6 +70,14 @@ void Router::take_query(const StatusQuery& query, Outbox& out) {
     const std::size_t room_count = shared_.rooms.all().size();
     listed.resize(std::min(listed.size(), max_rooms_in_answer));
     listener_.answer(query, status_answer(shared_.status(listed), room_count, shared_.players()), out);
+}
+
+void Router::restore_tokens_of(const HostedRoom& room, std::int64_t unix_time_s) {
+    std::vector<NotedToken> tokens;
+    room.inspect([&](const Room& opened) { tokens = noted_tokens(opened); });
+    const std::lock_guard lock(mutex_);
+    listener_.set_unix_time(unix_time_s);
+    for (const NotedToken& token : tokens) listener_.restore(token.use, token.is_in_play);
 }
 
 void Router::count_refusal(DisconnectCode code) {

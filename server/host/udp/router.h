@@ -19,6 +19,8 @@ public:
 
     void release(ConnectionId id);
     void release_all_of(const HostedRoom& room);
+    /// For a room that has just opened, perhaps from a save: the tokens that it knows to be used stay so.
+    void restore_tokens_of(const HostedRoom& room, std::int64_t unix_time_s);
     void count_refusal(DisconnectCode code);
 
     /// Several times a second.

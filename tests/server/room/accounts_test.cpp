@@ -1,4 +1,5 @@
 #include "common/net/token.h"
+#include "server/room/used_tokens.h"
 #include "tests/server/room/arenas.h"
 #include "tests/support/process.h"
 
@@ -34,6 +35,8 @@ protected:
         takes_tokens = true;
         match->listener = Listener({.token_key = token_public_key(backend)});
         match->listener.set_unix_time(unix_time_s);
+        for (const NotedToken& token : noted_tokens(match->room))
+            match->listener.restore(token.use, token.is_in_play);
     }
 
     std::string token_for(const std::string& name) const {
@@ -142,6 +145,32 @@ TEST_F(Accounts, ATokensNameIsTheAccountWhicheverKeyBringsIt) {
     restart();
     EXPECT_EQ(join(1, "ada", token_for("")).name(), "ada 2");
     EXPECT_EQ(join(2, "", token_for("ada")).name(), "ada");
+}
+
+TEST_F(Accounts, AUsedTokenStaysItsHoldersAfterARestartEvenOnceItHasExpired) {
+    ask_for_tokens();
+    const std::string token = token_for("ada");
+    join(1, "", token);
+    restart();
+    EXPECT_EQ(refusal_of(join(2, "", token)), DisconnectCode::used_token);
+    unix_time_s += 3600;
+    restart();
+    EXPECT_EQ(refusal_of(join(2, "", token)), DisconnectCode::expired_token);
+    EXPECT_EQ(join(1, "", token).name(), "ada");
+}
+
+TEST_F(Accounts, TheExpiredTokenOfSomeoneWhoLeftIsNotRevivedByARestartAndIsForgotten) {
+    ask_for_tokens();
+    const std::string token = token_for("ada");
+    join(1, "", token).leave();
+    match->run(0.2);
+    restart();
+    EXPECT_EQ(refusal_of(join(2, "", token)), DisconnectCode::used_token);
+    unix_time_s += 3600;
+    restart();
+    EXPECT_EQ(refusal_of(join(1, "", token)), DisconnectCode::expired_token);
+    join(3, "", token_for("bob"));
+    EXPECT_EQ(noted_tokens(match->room).size(), 1U);
 }
 
 TEST_F(Accounts, WithAViewSizeOnlyThoseWithATokenMaySpectateUnlessItIsOpen) {
