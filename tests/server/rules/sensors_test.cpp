@@ -118,6 +118,19 @@ TEST(RulesPaths, AThinZoneDragsOnAFastThingWhereverItsTicksFall) {
     }
 }
 
+TEST(RulesPaths, AThinZoneDragsOnAFlungPlayer) {
+    for (int x = 100; x < 140; x += 7) {
+        const auto reach_with = [&](float drag) {
+            TestLevel yard = yard_with_wires();
+            yard.level.zones[0].drag = drag;
+            RuledMatch match("function rubble.on_join(player) rubble.push(player, 2400, 0) end", yard);
+            match.play({Join{"ann", Pixel{x, 60}}}, 10);
+            return match.view().characters[0].state.centre.x;
+        };
+        EXPECT_NEAR(reach_with(0) - reach_with(40), 9, 4) << x;
+    }
+}
+
 std::vector<std::string> touches_in_a_heap_of(int coins) {
     RuledMatch match(fmt::format(R"(local count, by_players, made = 0, 0, 0
         function rubble.on_touch(_, other) if other == "ann" then by_players = by_players + 1 else count = count + 1 end end
