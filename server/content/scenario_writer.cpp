@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "common/world/fields/input_fields.h"
 #include "common/world/setting_fields.h"
 #include "server/content/toml/held_inputs.h"
 
@@ -113,21 +114,24 @@ private:
 
     void write_keys(const Leave& leave) { line("player", toml_string(leave.player)); }
 
+    void control_line(const ViewField<Input>& field, std::int32_t steps) {
+        switch (field.unit) {
+            case Unit::flag: return line(field.name, steps != 0);
+            // A step of aim is 0.0055 degrees, so three decimals name it.
+            case Unit::aim:
+                return line(field.name, fmt::format("{:.3f}", degrees_of(static_cast<Aim>(steps))));
+            case Unit::weapon: return weapon_line(static_cast<WeaponIndex>(steps));
+            case Unit::px: return line(field.name, steps);
+            default: return line(field.name, std::clamp(steps, field.range.least, field.range.most));
+        }
+    }
+
     void write_keys(const SetInput& set) {
-        const Input& now = set.input;
         const Input before = held_.of(set.player);
         line("player", toml_string(set.player));
-        if (now.move != before.move) line("move", std::clamp<int>(now.move, -1, 1));
-        if (now.climb != before.climb) line("climb", std::clamp<int>(now.climb, -1, 1));
-        if (now.lag != before.lag) line("lag", int{now.lag});
-        if (now.jump != before.jump) line("jump", now.jump);
-        if (now.fire != before.fire) line("fire", now.fire);
-        if (now.carve != before.carve) line("carve", now.carve);
-        // A step of aim is 0.0055 degrees, so three decimals name it.
-        if (now.aim != before.aim) line("aim", fmt::format("{:.3f}", degrees_of(now.aim)));
-        if (now.weapon != before.weapon) weapon_line(now.weapon);
-        if (now.target.x != before.target.x) line("target_x", now.target.x);
-        if (now.target.y != before.target.y) line("target_y", now.target.y);
+        for (const ViewField<Input>& field : input_fields) {
+            if (field.get(set.input) != field.get(before)) control_line(field, field.get(set.input));
+        }
     }
 
     template <typename Disc>

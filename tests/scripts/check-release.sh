@@ -62,13 +62,14 @@ flatc --python -o "$work/generated" "$release/schema/view.fbs" "$release/schema/
 serve "$today"
 "$old/rubble-client" "$address" --name ann --headless --bot --json >"$work/client.json" &
 client=$!
+# The release's Python spectator speaks protocol 1.
 PYTHONPATH=$work/generated /usr/bin/python3 -B "$release/examples/clients/spectator/spectator.py" "$address" \
-    >"$work/spectator.json" &
-spectator=$!
+    2>"$work/spectator.log" && fail "a client of protocol 1 joined"
+grep -q upgrade "$work/spectator.log" || fail "protocol 1 was not told to upgrade: $(cat "$work/spectator.log")"
+echo "ok: a client of protocol 1 is told to upgrade"
 play_example "the release's C example and library, on today's server" "$release/build/lib"
-for process in "$client" "$spectator" "$server"; do wait "$process"; done
+for process in "$client" "$server"; do wait "$process"; done
 expect_same_end "the release's client, on today's server" "$work/client.json" "${whole_state[@]}"
-expect_same_end "the release's Python spectator, on today's server" "$work/spectator.json" .hash .tick
 
 serve "$old" --record "$work/old.rubble"
 "$today/rubble-client" "$address" --name ann --headless --bot --json >"$work/client.json" &

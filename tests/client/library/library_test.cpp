@@ -31,9 +31,10 @@ at = [{tick = 0, do = "join", player = "ann", x = 280, y = 180},
 
 struct OpenRecording : testing::Test {
     void SetUp() override {
-        folder.write("rules.lua",
-                     "function rubble.on_start() rubble.publish('a', true) rubble.publish('b', 2.5) "
-                     "rubble.publish('c', 'text') end");
+        folder.write(
+            "rules.lua",
+            "function rubble.on_start() rubble.publish('a', true) rubble.publish('b', 2.5) "
+            "rubble.publish('c', 'text') rubble.publish('d', -76561198000000001) rubble.publish('e', 7) end");
         const Finished run =
             run_program({std::string(RUBBLE_BIN_DIR) + "/rubble-replay", "run",
                          folder.write("a.toml", library_scenario), "--record", folder / "a.rubble"});
@@ -81,11 +82,16 @@ TEST_F(OpenRecording, GivesTheMatchAsPlainArrays) {
 
 TEST_F(OpenRecording, GivesWhatTheRulesPublished) {
     const auto values = list<RubbleValue>(rubble_get_values);
-    ASSERT_EQ(values.size(), 3U);
+    ASSERT_EQ(values.size(), 5U);
     EXPECT_EQ(std::pair(values[0].kind, values[0].number), std::pair(int32_t{RUBBLE_BOOLEAN}, 1.0));
     EXPECT_EQ(std::pair(values[1].kind, values[1].number), std::pair(int32_t{RUBBLE_NUMBER}, 2.5));
     EXPECT_STREQ(values[2].key, "c");
     EXPECT_STREQ(values[2].text, "text");
+    EXPECT_EQ(std::pair(values[3].kind, values[3].number),
+              std::pair(int32_t{RUBBLE_NUMBER}, -76561198000000001.0));
+    EXPECT_EQ(values[3].integer, -76561198000000001);
+    EXPECT_EQ(values[4].integer, 7);
+    EXPECT_EQ(values[1].integer, 0);
 }
 
 TEST_F(OpenRecording, TellsWhatChangedAndWhatToDrawThere) {
