@@ -12,7 +12,8 @@ from pathlib import Path
 
 SCALARS = {"uint8_t": 1, "int32_t": 4, "uint32_t": 4, "float": 4, "double": 8, "int64_t": 8,
            "uint64_t": 8}
-TYPES = {"int64_t": "bigint", "uint64_t": "bigint", "text": "string", "flag": "boolean", "outline": "Point[]"}
+TYPES = {"int64_t": "number | bigint", "uint64_t": "bigint",
+         "text": "string", "flag": "boolean", "outline": "Point[]"}
 # C has only int32_t for these.
 FLAGS = set("""alive animated can_climb carve climbing drawn fire grounded has_shot_sprite has_sprite hitscan
     jump on_rope out_of_sight round_over selectable sending spectate visible Zone.climb

@@ -115,7 +115,11 @@ export class Module {
       case 'uint8_t': return memory.getUint8(address);
       case 'int32_t': return memory.getInt32(address, true);
       case 'uint32_t': return memory.getUint32(address, true);
-      case 'int64_t': return memory.getBigInt64(address, true);
+      case 'int64_t': {
+        // JSON.stringify refuses a bigint, so there is one only where a number would round.
+        const wide = memory.getBigInt64(address, true);
+        return Number.isSafeInteger(Number(wide)) ? Number(wide) : wide;
+      }
       case 'uint64_t': return memory.getBigUint64(address, true);
       case 'float': return memory.getFloat32(address, true);
       case 'double': return memory.getFloat64(address, true);
