@@ -86,6 +86,21 @@ bool is_being_written(const fs::path& path) {
     return locked;
 }
 
+/// Deletes the files that a killed server had only just begun, which hold nothing and would fail `verify`.
+void remove_empty_recordings(const std::vector<NumberedFile>& files) {
+    for (auto file = files.rbegin(); file != files.rend() && !is_being_written(file->path); ++file) {
+        try {
+            const RecordingFile sound(file->path);
+            return;
+        } catch (const EmptyRecordingError&) {
+            std::error_code ignored;
+            fs::remove(file->path, ignored);
+        } catch (const InputError&) {
+            return;
+        }
+    }
+}
+
 /// The latest file of a room that opens. A later one may have only just been begun, or been cut off at its
 /// start by a full disk.
 fs::path resume_point(const std::vector<NumberedFile>& files, const std::string& room) {
@@ -115,6 +130,7 @@ RoomRecording room_recording(const RecordingPolicy& policy, const std::string& r
     if (!policy.file && !policy.folder) return {};
     owns_file = owns_file && policy.file;
     const std::vector<NumberedFile> earlier = numbered_files_of(policy, room);
+    remove_empty_recordings(earlier);
     NumberedFile last = earlier.empty() ? NumberedFile() : earlier.back();
     last.stem = stem_of(policy, room).string();
     // The policy's file counts as number 1.

@@ -28,8 +28,9 @@ struct RecordingPolicy {
 std::vector<std::filesystem::path> recordings_of(const RecordingPolicy& policy, const std::string& room,
                                                  bool owns_file);
 
-/// How one room records, after the files that it has. Files that are being written cannot be deleted, so each
-/// may take only a share of the quota, which `count_rooms` sets.
+/// How one room records, after the files that it has, of which it deletes the last if they are empty. Files
+/// that are being written cannot be deleted, so each may take only a share of the quota, which `count_rooms`
+/// sets.
 RoomRecording room_recording(const RecordingPolicy& policy, const std::string& room, bool owns_file,
                              std::function<std::size_t()> count_rooms);
 

@@ -263,7 +263,9 @@ TEST(Quota, AMatchResumesFromWhatItLeavesThoughTheFilesTimesAreReversed) {
     enforce_quota(folder / "rounds", 1, {"main"});
     EXPECT_THAT(recordings_in(folder / "rounds"), testing::ElementsAre(files.back()));
 
+    const std::string just_begun = folder.write("rounds/main-20991231T000000Z-99.rubble", "");
     const auto [hash, log] = hash_of(server, "50");
+    EXPECT_FALSE(std::filesystem::exists(just_begun));
     EXPECT_THAT(log, testing::ContainsRegex("resuming .* at tick 40"));
     EXPECT_EQ(hash, hash_of(program("replay", {"run"}), "50").first);
 }
