@@ -10,6 +10,8 @@ namespace rubble {
 namespace {
 
 constexpr Tick max_checkpoint_delay_ticks = 60 * ticks_per_second;
+/// A prime, so that it does not keep step with rules that work in a cycle.
+constexpr Tick coroutine_poll_ticks = 29;
 
 std::function<OutputFile()> already_open(OutputFile file) {
     return [shared = std::make_shared<OutputFile>(std::move(file))] { return std::move(*shared); };
@@ -88,6 +90,7 @@ struct Recorder::State {
     Tick tick;
     Tick checkpoint_tick = 0;
     bool is_checkpoint_exact = true;
+    Tick ask_again_tick = 0;
     NoteChanges notes;
     bool is_finished = false;
 };
@@ -148,11 +151,18 @@ void Recorder::flush(bool sync) {
     if (state_->is_writing()) state_->submit(state_->encoder.close_segment(), sync);
 }
 
-bool Recorder::is_checkpoint_due(const Simulation& simulation, Tick interval) const {
+bool Recorder::can_checkpoint_exactly(const Simulation& simulation) {
+    if (simulation.tick() < state_->ask_again_tick) return false;
+    if (simulation.can_checkpoint_exactly()) return true;
+    state_->ask_again_tick = simulation.tick() + coroutine_poll_ticks;
+    return false;
+}
+
+bool Recorder::is_checkpoint_due(const Simulation& simulation, Tick interval) {
     const Tick elapsed = simulation.tick() - state_->checkpoint_tick;
     if (elapsed < interval && (state_->is_checkpoint_exact || elapsed == 0)) return false;
     return elapsed >= std::uint64_t{interval} + max_checkpoint_delay_ticks ||
-           simulation.can_checkpoint_exactly();
+           can_checkpoint_exactly(simulation);
 }
 
 void Recorder::add_checkpoint(const Simulation& simulation) {

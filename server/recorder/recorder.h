@@ -64,9 +64,12 @@ public:
     /// Hands over the ticks and notes that it still holds, and returns at once.
     void flush(bool sync);
 
+    /// Asks the simulation, which may have to walk all the rules' variables. So a no stands for half a
+    /// second.
+    bool can_checkpoint_exactly(const Simulation& simulation);
     /// Whether `interval` ticks have passed since the last checkpoint, or that one was inexact. A suspended
     /// coroutine puts the next off, by at most a minute.
-    bool is_checkpoint_due(const Simulation& simulation, Tick interval) const;
+    bool is_checkpoint_due(const Simulation& simulation, Tick interval);
     /// Adds one at the tick that was last recorded. record() does so at the options' interval.
     void add_checkpoint(const Simulation& simulation);
     Tick last_checkpoint() const;

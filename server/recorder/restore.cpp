@@ -135,8 +135,7 @@ Simulation load_checkpoint(const RecordingFile& file, const StoredCheckpoint& ch
     if (simulation.tick() != checkpoint.tick()) throw InputError("it is of tick {}", simulation.tick());
     return simulation;
 } catch (const InputError& error) {
-    throw InputError("the checkpoint of tick {}, at byte {}, cannot be loaded: {}", checkpoint.tick(),
-                     checkpoint.section.offset, error.what());
+    throw InputError("at tick {}, byte {}: {}", checkpoint.tick(), checkpoint.section.offset, error.what());
 }
 
 Restored restore_match(const RecordingFile& file, Tick tick, MatchSetup setup,
@@ -153,10 +152,18 @@ Restored restore_match(const RecordingFile& file, Tick tick, MatchSetup setup,
                                       file.name(), why_inexact(file)));
         return {world_at(file, tick, setup), false, remarks};
     }
-    Simulation simulation = load_checkpoint(file, *checkpoint, file.setup(), Restore::exact);
-    replay_inputs(file, tick, simulation, progress);
-    if (changes.empty()) return {std::move(simulation), true};
-    return {Simulation(setup, simulation.checkpoint().encode(), Restore::world), false, remarks};
+    std::optional<Simulation> simulation;
+    try {
+        simulation = load_checkpoint(file, *checkpoint, file.setup(), Restore::exact);
+    } catch (const InputError& error) {
+        // If not even its world is sound, this throws with the checkpoint's place.
+        load_checkpoint(file, *checkpoint, setup, Restore::world);
+        remarks.push_back(fmt::format("{}: {}; only its world goes on", file.name(), error.what()));
+        return {world_at(file, tick, setup), false, remarks, true};
+    }
+    replay_inputs(file, tick, *simulation, progress);
+    if (changes.empty()) return {std::move(*simulation), true};
+    return {Simulation(setup, simulation->checkpoint().encode(), Restore::world), false, remarks};
 } catch (const InputError& error) {
     throw InputError("{}: cannot go on from it: {}", file.name(), error.what());
 }

@@ -15,7 +15,8 @@
 //    inputs since are simulated, which gives the hashes of a match that never stopped.
 // 2. The setup has changed. The match is first brought back as in 1, under the file's own setup, so that
 //    `rubble.state` is that of the last tick. Its world then goes on under the new setup.
-// 3. Another build made the file, or it has no exact checkpoint, so its inputs cannot be trusted to give the
+// 3. Another build made the file, or it has no usable exact checkpoint, so its inputs cannot be trusted to
+// give the
 //    same match. The world is that of a checkpoint at the very tick, as a clean stop leaves in a save, or
 //    else that of the view track, with the `rubble.state` of the checkpoint before.
 namespace rubble {
@@ -36,6 +37,8 @@ struct Restored {
     bool is_exact = false;
     /// If not, printable lines that say why.
     std::vector<std::string> remarks;
+    /// An exact checkpoint of this build's could be loaded only as a world, so something is wrong with it.
+    bool is_salvaged = false;
 };
 
 /// The file's match at one of its ticks, under `setup` but with the file's seed. The level must pass

@@ -120,7 +120,8 @@ bool RecordingSeries::should_cut(const Simulation& simulation, RoomTick now) {
                         now - current_->begun >= RoomTick{checkpoints_per_file} * checkpoint_every_;
     // A file that begins with an inexact checkpoint cannot be verified from its start, so only the quota
     // forces one.
-    return is_due && (simulation.can_checkpoint_exactly() || current_->growth_bytes() >= max_file_bytes_ / 2);
+    return is_due && (current_->recorder.can_checkpoint_exactly(simulation) ||
+                      current_->growth_bytes() >= max_file_bytes_ / 2);
 }
 
 void RecordingSeries::close_if_due(const RoomMoment& now, bool is_deserted) {
@@ -128,7 +129,7 @@ void RecordingSeries::close_if_due(const RoomMoment& now, bool is_deserted) {
         is_deserted && now.commands.empty() ? std::min(deserted_ticks_, max_deserted_ticks) + 1 : 0;
     const bool was_suspended = is_suspended_;
     is_suspended_ = plan_.file_per_round && deserted_ticks_ > max_deserted_ticks && !health_.failure() &&
-                    (was_suspended || now.simulation.can_checkpoint_exactly());
+                    (!current_ || current_->recorder.can_checkpoint_exactly(now.simulation));
     needs_file_ = !is_suspended_ && (was_suspended || should_cut(now.simulation, now.tick));
     if (is_suspended_ || needs_file_) close();
 }
@@ -259,16 +260,16 @@ bool SaveFile::has_sound_file() const {
     return current_ && !current_->is_outdated && !current_->status.failure;
 }
 
-bool SaveFile::is_checkpoint_due(const Simulation& simulation) const {
+bool SaveFile::is_checkpoint_due(const Simulation& simulation) {
     if (current_->growth_bytes() > max_save_growth_bytes) return true;
     Tick interval = checkpoint_every_;
     if (replay_cost_ > max_replay_cost) interval = std::min(interval, min_early_checkpoint_ticks);
-    const Recorder& recorder = current_->recorder;
+    Recorder& recorder = current_->recorder;
     // A restart has appended to the file, or a draft has failed.
     if (!replay_cost_) interval = 0;
     return recorder.is_checkpoint_due(simulation, checkpoint_every_) ||
            (simulation.tick() - recorder.last_checkpoint() >= interval &&
-            simulation.can_checkpoint_exactly());
+            recorder.can_checkpoint_exactly(simulation));
 }
 
 void SaveFile::watch(const RoomMoment& now, bool is_loaded, Instant time, Journal& journal) {

@@ -143,7 +143,7 @@ private:
     template <typename Action>
     void for_each_live_recorder(Action action);
     bool has_sound_file() const;
-    bool is_checkpoint_due(const Simulation& simulation) const;
+    bool is_checkpoint_due(const Simulation& simulation);
     RecordingTarget draft_target() const;
     void begin_draft(RecordingTarget target, const RoomMoment& now);
 

@@ -62,7 +62,7 @@ private:
         }
         RoomStart start = from_file(source);
         const bool is_ordinary = start.was_resumed && file.label().is_save && !source.is_damaged() &&
-                                 is_own_build(file.provenance());
+                                 !is_salvaged_ && is_own_build(file.provenance());
         if (!is_ordinary)
             journal_.note(fmt::format("the old save is kept as {}", keep_copy(file.path()).string()));
         if (is_ordinary && is_exact_) {
@@ -139,9 +139,10 @@ private:
         }
         Restored restored = restore_match(file, tick, wanted.setup, resuming_.progress);
         is_exact_ = restored.is_exact;
+        is_salvaged_ = restored.is_salvaged;
         journal_.note(fmt::format("resuming {} at tick {}", file.name(), tick));
         tell_of_losses(source);
-        for (const std::string& remark : restored.remarks) journal_.note(remark);
+        for (const std::string& remark : restored.remarks) journal_.note(remark, is_salvaged_);
         FileLabel label = file.label();
         if (label.match_id == 0) label = {random_file_id(), random_file_id()};
         label.is_save = false;
@@ -215,6 +216,7 @@ private:
     Journal& journal_;
     /// Of the match that from_file() has resumed.
     bool is_exact_ = false;
+    bool is_salvaged_ = false;
 };
 
 }  // namespace

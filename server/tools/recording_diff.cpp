@@ -51,7 +51,9 @@ std::vector<std::string> diff_recordings(const RecordingFile& a, const Recording
         const auto report = [&](const std::string& what) {
             lines.push_back(fmt::format("tick {}: {}", one.view.tick, what));
         };
-        const auto command = commands_agree
+        // A file that begins with a checkpoint need not have the step that led to it.
+        const bool has_step = start == 0 || one.view.tick > start;
+        const auto command = commands_agree && has_step
                                  ? first_difference(first.inputs().commands, second.inputs().commands)
                                  : std::nullopt;
         if (command) report(difference_line(*command));
@@ -62,10 +64,12 @@ std::vector<std::string> diff_recordings(const RecordingFile& a, const Recording
             compares_hashes = false;
         }
         // Each is taken as the other's writer would have seen it.
+        const ViewTick& other_step = has_step ? other : one;
         const auto seen = first_difference(
             a.setup(),
             {second.tables().layout.restrict(one.view), one.edits, second.tables().restrict(one.events)},
-            {first.tables().layout.restrict(other.view), other.edits, first.tables().restrict(other.events)});
+            {first.tables().layout.restrict(other.view), other_step.edits,
+             first.tables().restrict(other_step.events)});
         if (seen) {
             report(difference_line(*seen));
             break;

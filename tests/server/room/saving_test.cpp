@@ -279,7 +279,7 @@ TEST_F(Saving, ADamagedOrHostileFileIsRefusedWithItsCauseAndLeftAsItIs) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {flipped(sound.checkpoints().front().section.end() - 5), "fails its checksum"},
         {flipped(sound.segment_after(sound.key_segment_for(0))->views.end() - 5), "damaged after tick 0"},
-        {hostile, "the checkpoint of tick 0"},
+        {hostile, "the checkpoint cannot be used"},
         {contents(save).substr(0, 100), "cut short"},
         {"my diary", "not a Rubble recording"}};
     for (const auto& [bytes, cause] : cases) {
@@ -306,7 +306,8 @@ TEST_F(Saving, EditsApplyToTheWorldAsItWasAndAreNamed) {
     edited.setup.settings.debris.impulse = 100;
     edited.setup.settings.weapons.front().carve_radius += 1;
     Level level = *edited.setup.level;
-    level.kinds.push_back({.name = "coin", .size = {8, 8}});
+    level.kinds.push_back(
+        {.name = "coin", .size = {8, 8}, .shape = {{{{-4, -4}, {4, -4}, {4, 4}, {-4, 4}}}}});
     edited.setup.level = std::make_shared<Level>(level);
 
     start(edited);

@@ -55,7 +55,7 @@ TEST_F(Extract, FromATickItPlaysOnlyWhatFollowsACheckpoint) {
 
     const Finished ran = rubble_tools({"run", folder / "a.toml"});
     EXPECT_THAT(ran.output, HasSubstr("ran 35 ticks"));
-    EXPECT_EQ(ran.log, "");
+    EXPECT_THAT(ran.log, testing::Not(testing::AnyOf(HasSubstr("changes"), HasSubstr("join"))));
     const Finished edited = rubble_tools({"run", folder / "a.toml", "--set", "debris.impulse=100"});
     EXPECT_EQ(edited.status, 0);
     EXPECT_THAT(edited.log, HasSubstr("changes to debris.impulse"));

@@ -41,10 +41,10 @@ TEST_F(RunScenario, EachUnmetExpectationPrintsExpectedAndActual) {
 
 class FailingRules : public Yard {
 protected:
-    /// The rules fail half a second into each round.
+    /// The rules fail every half second.
     Finished run_with(const std::string& more) const {
         folder.write("game.lua",
-                     "local function check(n) assert(n < 30, 'too late') end\n"
+                     "local function check(n) assert(n % 30 ~= 0, 'too late') end\n"
                      "local n = 0\nfunction rubble.on_tick() n = n + 1; check(n) end\n");
         return rubble_tools({"run", folder.write("a.toml", "rules = 'game.lua'\n" + yard_scenario + more),
                              "--set", "match.intermission=0.2"});

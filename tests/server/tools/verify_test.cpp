@@ -107,7 +107,7 @@ TEST_F(Verify, TheFirstCheckpointThatIsMalformedOrOfAnotherMatchIsFound) {
         return verify_recording(RecordingFile(folder.write("c.rubble", bytes))).text;
     };
     EXPECT_THAT(verify_with([](Tick) { return Bytes(64, 0xFF); }),
-                HasSubstr("damaged after tick 45: the checkpoint"));
+                HasSubstr("damaged after tick 45: at tick 45, byte"));
     EXPECT_THAT(verify_with([&](Tick tick) {
                     return other.sections().content(other.checkpoints().at(tick / 15).section);
                 }),
