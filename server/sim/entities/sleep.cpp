@@ -16,11 +16,16 @@ bool can_swing(b2Body& body) {
     return false;
 }
 
-/// In 1/s. Most of it is a steady 4 px/s², which ends a small swing soon and hardly slows a great one.
+/// The damping, in 1/s, that slows something by a steady 8 px/s². That soon ends a small swing, and hardly
+/// touches a great one.
+float friction_damping(float metres_per_s) {
+    constexpr float friction_px_per_s2 = 8;
+    return friction_px_per_s2 / std::max(metres_per_s * px_per_metre, friction_px_per_s2);
+}
+
 float swing_damping(float metres_per_s) {
-    constexpr float friction_px_per_s2 = 4;
-    constexpr float air_drag = 0.05F;
-    return air_drag + friction_px_per_s2 / std::max(metres_per_s * px_per_metre, friction_px_per_s2);
+    constexpr float air_drag = 0.1F;
+    return air_drag + friction_damping(metres_per_s);
 }
 
 bool is_still(const Bodies& bodies, const Body& body) {
@@ -58,9 +63,10 @@ void set_damping(const Body& body) {
     // Otherwise a round piece in a hollow rocks for ever.
     const float rim_metres =
         static_cast<float>(std::max(body.bounds.width, body.bounds.height)) / 2 / px_per_metre;
-    const float rolling = body.kind == BodyKind::piece
-                              ? 0.2F + 2 * swing_damping(std::abs(rigid.GetAngularVelocity()) * rim_metres)
-                              : 0;
+    const float rolling =
+        body.kind == BodyKind::piece
+            ? 0.3F + 1.5F * friction_damping(std::abs(rigid.GetAngularVelocity()) * rim_metres)
+            : 0;
     const bool swings = can_swing(rigid);
     rigid.SetLinearDamping(swings ? swing_damping(rigid.GetLinearVelocity().Length()) : 0);
     rigid.SetAngularDamping(rolling + (swings ? swing_damping(std::abs(rigid.GetAngularVelocity())) : 0));
