@@ -36,6 +36,8 @@ RubbleBody c_prop(const PropView& prop, const World& world) {
     body.name = name_of(prop, world).c_str();
     body.health = prop.health;
     body.carrier = prop.carrier - 1;
+    body.front = is_in_front(prop, world.level());
+    body.animated = prop.user_kind != 0 && world.level().kinds[prop.user_kind - 1].sheet;
     body.bounds = shape != nullptr ? c_bounds(shape->parts) : c_bounds(plain_box_parts(prop.size));
     return body;
 }

@@ -203,6 +203,8 @@ typedef struct RubbleBody {
     int32_t carrier;        /* the slot of the player that it is attached to, or -1 */
     RubbleRect bounds;      /* of its shape, in its own frame */
     uint32_t revision;      /* a piece must be painted again when this changes */
+    int32_t front;          /* draw it over characters */
+    int32_t animated;       /* it has a sprite sheet, so ask for its figures at every frame */
 } RubbleBody;
 RUBBLE_API int32_t rubble_get_bodies(RubbleClient* client, RubbleBody* out, size_t capacity, size_t size);
 

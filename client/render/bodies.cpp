@@ -5,6 +5,7 @@
 #include "client/render/characters.h"
 #include "client/render/palette.h"
 #include "client/scene/figures.h"
+#include "client/scene/sprites.h"
 #include "common/core/polygon.h"
 #include "common/world/entity_lookup.h"
 #include "common/world/obstacle.h"
@@ -122,9 +123,14 @@ void draw_seesaws(const Pen& world, const Scene& scene, Atlas& atlas) {
     }
 }
 
-void draw_props(const Pen& world, const Scene& scene, Atlas& atlas) {
+void draw_props(const Pen& world, const Scene& scene, Atlas& atlas, bool in_front) {
     for (const PropView& prop : scene.view.props) {
+        if (is_in_front(prop, scene.world.level()) != in_front) continue;
         const Pen pen = world.at(prop.pose.position(), prop.pose.degrees());
+        if (const std::optional<Figure> frame = animated_figure(prop, scene.view, scene.world, scene.time)) {
+            atlas.draw(pen, scene.world, *frame);
+            continue;
+        }
         const BodyShape* shape = shape_of(prop, scene.world);
         const auto draw_plain = prop.kind == PropClass::enemy ? draw_enemy : draw_crate;
         if (shape == nullptr) {

@@ -7,7 +7,8 @@
 namespace rubble {
 
 void draw_seesaws(const Pen& world, const Scene& scene, Atlas& atlas);
-void draw_props(const Pen& world, const Scene& scene, Atlas& atlas);
+/// Those that are drawn over characters, or else the others.
+void draw_props(const Pen& world, const Scene& scene, Atlas& atlas, bool in_front);
 void draw_enemy_health(const Pen& world, const Scene& scene);
 
 }  // namespace rubble

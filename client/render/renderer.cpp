@@ -102,11 +102,12 @@ void Renderer::draw_moving_things(const Pen& world, const Scene& scene) {
     draw_links(world, scene);
     draw_seesaws(world, scene, atlas_);
     pieces_.draw(world, scene.view, painter(scene));
-    draw_props(world, scene, atlas_);
+    draw_props(world, scene, atlas_, false);
     draw_fastenings(world, scene);
     debris_.for_each_figure(scene.view, painter(scene), draw_figure);
     for (const CharacterView& character : scene.view.characters)
         draw_character(world, character, scene, sprites_, atlas_);
+    draw_props(world, scene, atlas_, true);
     for (const ProjectileView& projectile : scene.view.projectiles) {
         if (const std::optional<Figure> shot = sprites_.shot(projectile, scene.time)) {
             draw_figure(*shot);

@@ -6,6 +6,7 @@
 #include "client/scene/figures.h"
 #include "client/scene/positions.h"
 #include "common/core/text.h"
+#include "common/world/entity_lookup.h"
 #include "common/world/limits.h"
 
 namespace rubble {
@@ -18,14 +19,25 @@ const SpriteSheet* find_sheet(const Level& level, SheetUse use, std::string_view
     return found == level.sprite_sheets.end() ? nullptr : &*found;
 }
 
-/// The one that the player's `sprite` attribute names.
+/// In lower case. Empty if it has none, or that is no text.
+std::string text_attribute(const View& view, const Target& target, const std::string& key) {
+    const AttributeSet* attributes = view.attributes.find(target);
+    if (attributes == nullptr) return "";
+    const auto found = attributes->values.find(key);
+    const auto* text =
+        found == attributes->values.end() ? nullptr : std::get_if<std::string>(&found->second.value);
+    return text == nullptr ? "" : lower_case(*text);
+}
+
+/// The one that the attribute `sprite` names.
 const SpriteSheet* chosen_sheet(const CharacterView& character, const View& view, const Level& level) {
-    const AttributeSet* attributes = view.attributes.find(character.name);
-    if (attributes == nullptr) return nullptr;
-    const auto sprite = attributes->values.find("sprite");
-    const auto* name =
-        sprite == attributes->values.end() ? nullptr : std::get_if<std::string>(&sprite->second.value);
-    return name == nullptr ? nullptr : find_sheet(level, SheetUse::character, lower_case(*name));
+    return find_sheet(level, SheetUse::character, text_attribute(view, character.name, "sprite"));
+}
+
+Vec2 size_of(const std::vector<Polygon>& parts) {
+    Rect bounds;
+    for (const Polygon& part : parts) bounds = enclosing(bounds, bounds_of(part));
+    return to_vec({std::max(bounds.width, 1), std::max(bounds.height, 1)});
 }
 
 const Clip* find_clip(const SpriteSheet& sheet, ClipUse use) {
@@ -87,6 +99,27 @@ std::optional<Figure> icon_of(const Weapon& weapon, const Level& level, Vec2 box
     const Vec2 drawn = to_vec({frame.source.width, frame.source.height});
     const Vec2 size = drawn * std::min(box.x / drawn.x, box.y / drawn.y);
     return Figure{.sprite = frame, .box_corner = size * -0.5F, .box_size = size};
+}
+
+std::optional<Figure> animated_figure(const PropView& prop, const View& view, const World& world,
+                                      double time_ticks) {
+    if (prop.user_kind == 0) return std::nullopt;
+    const EntityKind& kind = world.level().kinds[prop.user_kind - 1];
+    if (!kind.sheet) return std::nullopt;
+    const std::vector<Clip>& clips = kind.sheet->clips;
+    const auto named = std::ranges::find(clips, text_attribute(view, prop.id, "animation"), &Clip::name);
+    const Clip& clip = named != clips.end() ? *named : clips.front();
+    Figure figure = figure_of(*kind.sheet, frame_at(clip.frames, time_ticks).first, {});
+    const Vec2 usual = size_of(kind.shape.parts);
+    const BodyShape* shape = shape_of(prop, world);
+    const Vec2 own = shape != nullptr ? size_of(shape->parts) : usual;
+    for (Vec2* way : {&figure.box_corner, &figure.box_size})
+        *way = {way->x * own.x / usual.x, way->y * own.y / usual.y};
+    return figure;
+}
+
+bool is_in_front(const PropView& prop, const Level& level) {
+    return prop.user_kind != 0 && level.kinds[prop.user_kind - 1].is_in_front;
 }
 
 void Sprites::observe(std::span<const Event> events) {

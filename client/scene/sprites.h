@@ -5,6 +5,7 @@
 
 #include "common/world/event.h"
 #include "common/world/view.h"
+#include "common/world/world.h"
 
 namespace rubble {
 
@@ -14,6 +15,13 @@ const SpriteSheet* sheet_of(const Weapon& weapon, SheetUse use, const Level& lev
 
 /// A weapon's first frame, fitted into a box about the origin. None if it has no sheet.
 std::optional<Figure> icon_of(const Weapon& weapon, const Level& level, Vec2 box);
+
+/// An entity's present frame, in its own frame of reference. None if its kind has no sheet.
+std::optional<Figure> animated_figure(const PropView& prop, const View& view, const World& world,
+                                      double time_ticks);
+
+/// Whether it is drawn over characters.
+bool is_in_front(const PropView& prop, const Level& level);
 
 /// Picks the frames of a game's own art for characters, held weapons and shots. Figures are in the world, and
 /// there is none for what has no sheet. The level must outlive it.

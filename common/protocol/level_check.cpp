@@ -264,6 +264,7 @@ private:
         check_body({}, 0, kind.weight, kind.shape);
         require_range("its friction", kind.friction, friction_range);
         check_material(kind.material);
+        if (kind.sheet) check(*kind.sheet);
     }
 
     static void check(const Spawn& spawn) {
@@ -316,12 +317,12 @@ private:
     }
 
     void check(const SpriteSheet& sheet) {
-        require_choice("its use", sheet.use, SheetUse::shot);
+        require_choice("its use", sheet.use, SheetUse::kind);
         require_place("its origin", sheet.origin);
         require_range("its scale", sheet.scale, sprite_scale_range);
         if (sheet.clips.empty() || sheet.clips[0].use != ClipUse::idle)
             throw InputError("it has no idle frames");
-        check_each("clip", sheet.clips, static_cast<std::size_t>(ClipUse::fire) + 1);
+        check_each("clip", sheet.clips, max_sheet_clips);
     }
 
     static void check(const DisplayItem& item) {

@@ -24,6 +24,7 @@ inline constexpr std::size_t max_anchors = 1'024;
 inline constexpr std::size_t max_level_joints = 2'048;
 inline constexpr std::size_t max_entity_kinds = 256;
 inline constexpr std::size_t max_sprite_sheets = 256;
+inline constexpr std::size_t max_sheet_clips = 64;
 inline constexpr std::size_t max_display_items = 16;
 inline constexpr int max_objects = 100'000;
 inline constexpr std::size_t max_script_modules = 256;

@@ -254,13 +254,20 @@ private:
     }
 
     EntityKind take(const stored::EntityKind& from) {
-        return {text(from.name()),  static_cast<KindBody>(from.body()),
-                plain(from.size()), take(*from.shape()),
-                from.weight(),      from.friction(),
-                from.material()};
+        return {text(from.name()),
+                static_cast<KindBody>(from.body()),
+                plain(from.size()),
+                take(*from.shape()),
+                from.weight(),
+                from.friction(),
+                from.material(),
+                from.front(),
+                from.sheet() != nullptr ? std::optional(take(*from.sheet())) : std::nullopt};
     }
 
-    Clip take(const stored::Clip& from) { return {static_cast<ClipUse>(from.use()), structs(from.frames())}; }
+    Clip take(const stored::Clip& from) {
+        return {static_cast<ClipUse>(from.use()), structs(from.frames()), text(from.name())};
+    }
 
     SpriteSheet take(const stored::SpriteSheet& from) {
         return {static_cast<SheetUse>(from.use()), text(from.name()), plain(from.origin()), from.scale(),

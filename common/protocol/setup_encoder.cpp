@@ -194,13 +194,16 @@ private:
 
     Offset<stored::EntityKind> put(const EntityKind& kind) {
         const auto name = out_.CreateString(kind.name);
+        const auto sheet = kind.sheet ? put(*kind.sheet) : Offset<stored::SpriteSheet>();
         return stored::CreateEntityKind(out_, name, static_cast<stored::KindBody>(kind.body),
                                         address(flat(kind.size)), put(kind.shape), kind.weight, kind.friction,
-                                        kind.material);
+                                        kind.material, kind.is_in_front, sheet);
     }
 
     Offset<stored::Clip> put(const Clip& clip) {
-        return stored::CreateClip(out_, static_cast<stored::ClipUse>(clip.use), put_frames(clip.frames));
+        const auto name = clip.name.empty() ? Offset<flatbuffers::String>() : out_.CreateString(clip.name);
+        return stored::CreateClip(out_, static_cast<stored::ClipUse>(clip.use), put_frames(clip.frames),
+                                  name);
     }
 
     Offset<stored::SpriteSheet> put(const SpriteSheet& sheet) {

@@ -121,6 +121,10 @@ struct EntityKind {
     float weight = 1;
     float friction = 0.6F;
     MaterialId material = 0;
+    /// It is drawn over characters.
+    bool is_in_front = false;
+    /// Drawn in place of the shape's figures.
+    std::optional<SpriteSheet> sheet;
     bool operator==(const EntityKind&) const = default;
 };
 

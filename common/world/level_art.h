@@ -67,12 +67,14 @@ enum class ClipUse : std::uint8_t { idle, walk, jump, fall, climb, fire };
 struct Clip {
     ClipUse use = ClipUse::idle;
     std::vector<AnimationFrame> frames;
+    /// In a kind's sheet, in lower case: the value of the attribute `animation` that plays it.
+    std::string name;
     bool operator==(const Clip&) const = default;
 };
 
-enum class SheetUse : std::uint8_t { character, weapon, shot };
+enum class SheetUse : std::uint8_t { character, weapon, shot, kind };
 
-/// A game's own art for a character, a weapon in the hand, or a weapon's shot. It faces right.
+/// A game's own art for a character, a weapon in the hand, a weapon's shot or a kind. It faces right.
 struct SpriteSheet {
     SheetUse use = SheetUse::character;
     /// In lower case: the weapon's name. For characters it is the value of a player's `sprite` attribute, a

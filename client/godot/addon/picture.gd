@@ -35,6 +35,7 @@ func observe(events: Array[Dictionary]) -> void:
 func draw() -> void:
 	var view: Rect2 = _client.get_area_in_view()
 	var characters: Array[Dictionary] = _client.get_characters()
+	var bodies: Array[Dictionary] = _client.get_bodies()
 	if _draws(RubbleClient.Part.LEVEL):
 		_scenery.draw(view)
 	if _draws(RubbleClient.Part.ZONES):
@@ -42,13 +43,15 @@ func draw() -> void:
 	if _draws(RubbleClient.Part.JOINTS):
 		_stand_ins.draw_joints(characters)
 	if _draws(RubbleClient.Part.BODIES):
-		_draw_bodies()
+		_draw_bodies(bodies)
 	if _draws(RubbleClient.Part.DEBRIS):
 		_art.draw(_client.get_debris_meshes())
 	if _draws(RubbleClient.Part.CHARACTERS):
 		_art.draw(_client.get_sprite_meshes())
 		_stand_ins.draw_characters(characters)
 		_stand_ins.draw_shots()
+	if _draws(RubbleClient.Part.BODIES):
+		_draw_front_bodies(bodies)
 	if _draws(RubbleClient.Part.ZONES):
 		_stand_ins.draw_water()
 	if _draws(RubbleClient.Part.LEVEL):
@@ -61,10 +64,20 @@ func _draws(part: RubbleClient.Part) -> bool:
 	return _client.drawn & part != 0
 
 
-func _draw_bodies() -> void:
+func _draw_front_bodies(bodies: Array[Dictionary]) -> void:
+	for body: Dictionary in bodies:
+		if body.front:
+			_client.draw_set_transform(body.origin, deg_to_rad(body.angle_degrees))
+			_art.draw(_client.get_body_meshes(body.id))
+	_client.draw_set_transform(Vector2.ZERO)
+
+
+func _draw_bodies(bodies: Array[Dictionary]) -> void:
 	var painted: Dictionary[Array, Texture2D] = _pieces
 	_pieces = {}
-	for body: Dictionary in _client.get_bodies():
+	for body: Dictionary in bodies:
+		if body.front:
+			continue
 		_client.draw_set_transform(body.origin, deg_to_rad(body.angle_degrees))
 		if body.kind != RubbleClient.BodyKind.PIECE:
 			_art.draw(_client.get_body_meshes(body.id), ENEMY if body.kind == RubbleClient.BodyKind.ENEMY else WOOD)

@@ -46,7 +46,7 @@ Variant dictionary_of(const RubbleCharacter& from) {
 Variant dictionary_of(const RubbleBody& from) {
     return Variant::dictionary({FIELD(name), FIELD(id), FIELD(kind), FIELD(origin), FIELD(angle_degrees),
                                 FIELD(health), FIELD(class_name), FIELD(carrier), FIELD(bounds),
-                                FIELD(revision)});
+                                FIELD(revision), FLAG(front), FLAG(animated)});
 }
 
 Variant dictionary_of(const RubbleJoint& from) {

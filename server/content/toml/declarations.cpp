@@ -1,6 +1,7 @@
 #include "server/content/toml/declarations.h"
 
 #include <algorithm>
+#include <set>
 
 #include "server/content/level/bodies.h"
 #include "server/content/level/object_classes.h"
@@ -56,7 +57,7 @@ BodyShape shape_of_kind(const Declaration& declared, EntityKind& kind, SourceFil
 EntityKind read_kind(const Declaration& declared, SourceFiles& source, LevelDraft& draft) {
     const Attributes& keys = declared.keys;
     keys.allow_only(std::to_array<std::string_view>(
-        {"body", "image", "color", "width", "height", "ellipse", "weight", "friction", "material"}));
+        {"body", "image", "color", "width", "height", "ellipse", "weight", "friction", "material", "front"}));
     if (object_class(declared.name))
         keys.origin.fail("{} is one of Rubble's own classes; choose another name", in_quotes(declared.name));
     constexpr std::array<std::string_view, 4> bodies{"none", "static", "kinematic", "dynamic"};
@@ -66,6 +67,7 @@ EntityKind read_kind(const Declaration& declared, SourceFiles& source, LevelDraf
                     .material = declared_material(draft.level, keys)};
     kind.friction = keys.real("friction", friction_range,
                               draft.level.material(kind.material).friction.value_or(kind.friction));
+    kind.is_in_front = keys.flag("front", false);
     kind.shape = shape_of_kind(declared, kind, source, draft);
     return kind;
 }
@@ -115,6 +117,20 @@ std::vector<Declaration> declarations(const ScenarioFiles& files, const std::str
         }
     }
     return merged;
+}
+
+std::vector<std::string> keys_with_lists(const ScenarioFiles& files, const std::string& section,
+                                         std::string_view group) {
+    std::set<std::string> keys;
+    for (const auto& file : files.all()) {
+        for (const auto& [heading, node] : headings_in(*file, section, group)) {
+            if (!node->is_table()) continue;
+            for (const auto& [key, value] : *node->as_table()) {
+                if (value.is_array()) keys.insert(lower_case(trimmed(key.str())));
+            }
+        }
+    }
+    return {keys.begin(), keys.end()};
 }
 
 void declare_classes(const ScenarioFiles& files, LevelDraft& draft) {

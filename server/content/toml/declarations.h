@@ -23,6 +23,10 @@ std::vector<Declaration> declarations(const ScenarioFiles& files, const std::str
                                       std::string_view group = {},
                                       std::span<const std::string_view> list_keys = {});
 
+/// The keys whose values are lists under any [SECTION.GROUP.NAME], in lower case and once each.
+std::vector<std::string> keys_with_lists(const ScenarioFiles& files, const std::string& section,
+                                         std::string_view group);
+
 /// Gives the draft [classes], whose values may be its kinds.
 void declare_classes(const ScenarioFiles& files, LevelDraft& draft);
 

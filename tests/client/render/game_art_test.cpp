@@ -121,6 +121,34 @@ TEST(Crumbs, HaveTheColourOfTheirTerrainOrItsPaint) {
     EXPECT_GT(still.bare().at(40, 230).red, 200);
 }
 
+TEST(KindSheets, PlayTheAnimationThatAnAttributeNamesStretchedAsTheEntityIs) {
+    Still still(R"(
+        kinds.torch = {width = 32, height = 32}
+        sprites.kinds.torch = {image = "art.png", width = 32, Burning = [1, 0], fps = 6}
+        object = [{class = "torch", x = 64, y = 64, width = 64, height = 32}])");
+    still.view = Simulation(still.setup).view();
+    const Target torch = still.view.props.at(0).id;
+    EXPECT_EQ(opaque_pixels(still.bare()), 64 * 32);
+    EXPECT_EQ(still.bare().at(100, 80), art_red);
+    still.view.attributes.apply({torch, "", "animation", Attribute{std::string("burning")}});
+    EXPECT_EQ(still.bare().at(100, 80), art_blue);
+    still.time = 11;
+    EXPECT_EQ(still.bare().at(100, 80), art_red);
+    still.time = 0;
+    still.view.attributes.apply({torch, "", "animation", Attribute{std::string("no such")}});
+    EXPECT_EQ(still.bare().at(100, 80), art_red);
+}
+
+TEST(KindsInFront, HideTheCharactersBehindThem) {
+    for (const bool front : {false, true}) {
+        Still still(std::string("object = [{class = 'bush', x = 100, y = 100}]\n") +
+                    "kinds.bush = {color = '#0000FF', front = " + (front ? "true}" : "false}"));
+        still.view = Simulation(still.setup).view();
+        still.view.characters.push_back({.alive = true, .state = {.centre = {100, 100}}});
+        EXPECT_EQ(still.bare().at(100, 100) == art_blue, front);
+    }
+}
+
 TEST(AnimatedTiles, PlayInLayersAndAsObjects) {
     Still still("", R"(<map orientation="orthogonal" width="10" height="8" tilewidth="32" tileheight="32">
         <tileset firstgid="1" tilewidth="32" tileheight="32"><image source="art.png"/>

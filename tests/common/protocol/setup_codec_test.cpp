@@ -52,6 +52,8 @@ Level furnished_level() {
                      8}};
     level.ground_materials = {{level.terrain, level.solid}};
     level.kinds = {{"flag", KindBody::kinematic, {3, 4}, level.props[0].shape, 2, 3, 1}};
+    level.kinds[0].is_in_front = true;
+    level.kinds[0].sheet = {SheetUse::kind, "flag", {1, 2}, 3, {{ClipUse::idle, frames, "waving"}}};
     level.sprite_sheets = {
         {SheetUse::weapon, "drill", {1, 2}, 3, {{ClipUse::idle, frames}, {ClipUse::fire, frames}}}};
     level.display = {{"ammo", "Shots"}};
