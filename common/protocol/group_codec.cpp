@@ -6,6 +6,22 @@
 namespace rubble {
 namespace {
 
+/// What a datagram leaves for one plain group, after the snapshot's header and the group's own.
+constexpr std::size_t max_plain_group_bytes = 1040;
+
+/// A kind's span is fixed by the protocol while its table grows, so a full group with nearly every field at
+/// the end of its range can outgrow a datagram. It then goes without its last fields, which a client reads as
+/// 0.
+Bytes plain_rows(GroupKind kind, const Rows& rows) {
+    flat::Builder builder;
+    Bytes bytes = flat::finish(builder, write_rows_as_view(builder, kind, rows));
+    if (bytes.size() <= max_plain_group_bytes) return bytes;
+    Rows narrower{rows.width - 1};
+    for (std::size_t row = 0; row < rows.numbers.size(); ++row)
+        std::ranges::copy(rows[row].first(narrower.width), narrower.add(rows.numbers[row]).begin());
+    return plain_rows(kind, narrower);
+}
+
 /// Whether the bodies are just what splitting a view would put in this group.
 bool is_whole_group(GroupKey key, const View& bodies, std::size_t seesaw_count) {
     if (key.kind == GroupKind::seesaws) {
@@ -67,10 +83,7 @@ RowBaselines GroupCodec::rows_of(GroupKind kind, Tick tick, Baselines baselines)
 
 Bytes GroupCodec::encode_entities(Encoding encoding, GroupKey key, const Rows& rows,
                                   const RowBaselines& baselines) const {
-    if (encoding == Encoding::plain) {
-        flat::Builder builder;
-        return flat::finish(builder, write_rows_as_view(builder, key.kind, rows));
-    }
+    if (encoding == Encoding::plain) return plain_rows(key.kind, rows);
     RangeEncoder encoder;
     code_rows(encoder, *layout_.find(key.kind), key.index, rows, baselines);
     return encoder.finish();

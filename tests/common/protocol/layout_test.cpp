@@ -40,7 +40,7 @@ TEST(Layout, EveryGroupFitsADatagramWhateverItsValues) {
                     encode_group(codec, encoding, key, {2, std::make_shared<View>(bodies)}, baselines);
                 EXPECT_LE(snapshot_header_bytes + added_bytes({.encoding = encoding}, {key, {1}, bytes}),
                           max_unreliable_bytes)
-                    << "kind " << static_cast<int>(key.kind);
+                    << "kind " << static_cast<int>(key.kind) << ", encoding " << static_cast<int>(encoding);
             }
         }
     }
