@@ -9,9 +9,11 @@ rubble = {}
 ---@type table
 rubble.state = {}
 
----@class rubble.Player
----@field name string
----@field account string The same whenever this person comes.
+---A body that walks. A player may control it, or the rules.
+---@class rubble.Character
+---@field id integer
+---@field name string? Its attribute `name`, or else its player's.
+---@field player string? Who controls it.
 ---@field x integer
 ---@field y integer
 ---@field vx integer
@@ -19,8 +21,6 @@ rubble.state = {}
 ---@field alive boolean
 ---@field health integer
 ---@field team integer From 1, or 0 in a match without teams.
----@field score integer
----@field deaths integer
 ---@field grounded boolean
 ---@field riding integer? The id of the seesaw or prop that they stand on.
 ---@field frozen boolean
@@ -29,6 +29,15 @@ rubble.state = {}
 ---@field rope_x integer? Where their rope holds, if they hang from one.
 ---@field rope_y integer?
 ---@field rope_length number?
+---@field mounted true? It is seated on `riding`.
+
+---With a character, a player has its fields too, but for `id` and `player`.
+---@class rubble.Player : rubble.Character
+---@field name string
+---@field account string The same whenever this person comes.
+---@field character integer? The one that they control.
+---@field score integer
+---@field deaths integer
 
 ---@class rubble.Input
 ---@field move -1|0|1
@@ -121,20 +130,22 @@ rubble.state = {}
 ---@field team_scores integer[]
 
 ---@class rubble.RayHit
----@field kind "terrain"|"solid"|"tile"|"seesaw"|"prop"|"piece"|"player"
+---@field kind "terrain"|"solid"|"tile"|"seesaw"|"prop"|"piece"|"player"|"character"
 ---@field x number
 ---@field y number
 ---@field normal_x number
 ---@field normal_y number
 ---@field player string?
+---@field character integer?
 ---@field prop integer?
 ---@field seesaw integer?
 ---@field piece integer?
 ---@field column integer? Of a tile.
 ---@field row integer?
 
----A hit or a death, of either a player or a prop.
+---A hit or a death, of either a character or a prop.
 ---@class rubble.Harm
+---@field character integer?
 ---@field player string?
 ---@field prop integer?
 ---@field by string?
@@ -143,8 +154,9 @@ rubble.state = {}
 ---@field hit_points integer? Of a hit.
 ---@field weapon string? In before_hit, if a weapon does it.
 
----Either a player or a prop, in a zone.
+---Either a character or a prop, in a zone.
 ---@class rubble.Visit
+---@field character integer?
 ---@field zone string
 ---@field player string?
 ---@field prop integer?
@@ -180,7 +192,8 @@ function rubble.on_leave(player) end
 
 ---Hook: a player has come to life, on joining, after a death or in a new round.
 ---@param player string
-function rubble.on_spawn(player) end
+---@param character integer
+function rubble.on_spawn(player, character) end
 
 ---Hook: a player's controls have changed, and have not yet acted. Frozen and dead players have them too.
 ---@param player string
@@ -188,16 +201,17 @@ function rubble.on_spawn(player) end
 ---@param previous rubble.Input
 function rubble.on_input(player, input, previous) end
 
----Hook: a player has fired.
----@param player string
+---Hook: a character has fired.
+---@param player string? Who controls it.
 ---@param weapon string
-function rubble.on_fire(player, weapon) end
+---@param character integer
+function rubble.on_fire(player, weapon, character) end
 
----Hook: a player or an enemy has lost health.
+---Hook: a character or an enemy has lost health.
 ---@param hit rubble.Harm
 function rubble.on_hit(hit) end
 
----Hook: a player or an enemy has died, or a prop has fallen out of the world.
+---Hook: a character or an enemy has died, or a prop has fallen out of the world.
 ---@param death rubble.Harm
 function rubble.on_death(death) end
 
@@ -207,7 +221,7 @@ function rubble.on_death(death) end
 ---@param layer string
 function rubble.on_tile_broken(column, row, layer) end
 
----Hook: the centre of a living player or of a prop has come into a zone.
+---Hook: the centre of a living character or of a prop has come into a zone.
 ---@param visit rubble.Visit
 function rubble.on_enter(visit) end
 
@@ -227,30 +241,34 @@ function rubble.on_command(player, name, args) end
 ---@param args table<string, any>
 function rubble.on_signal(name, args) end
 
----Hook: an entity of one of the scenario's kinds has begun to touch a living player or another prop.
+---Hook: an entity of one of the scenario's kinds has begun to touch a living character or another prop.
 ---@param id integer
 ---@param other rubble.Target
-function rubble.on_touch(id, other) end
+---@param character integer? The id of `other`, if that is a character.
+function rubble.on_touch(id, other, character) end
 
 ---Hook: they have parted, or one of them has died or gone.
 ---@param id integer
 ---@param other rubble.Target
-function rubble.on_untouch(id, other) end
+---@param character integer?
+function rubble.on_untouch(id, other, character) end
 
----Hook: a player is about to fire. While it is forbidden, they ask again in each tick.
----@param player string
+---Hook: a character is about to fire. While it is forbidden, it asks again in each tick.
+---@param player string? Who controls it.
+---@param character integer
 ---@param weapon string
 ---@return boolean? allowed False forbids it.
-function rubble.before_fire(player, weapon) end
+function rubble.before_fire(player, weapon, character) end
 
----Hook: a player is about to dig.
----@param player string
+---Hook: a character is about to dig.
+---@param player string? Who controls it.
+---@param character integer
 ---@param x integer
 ---@param y integer
 ---@return boolean? allowed False forbids it.
-function rubble.before_carve(player, x, y) end
+function rubble.before_carve(player, x, y, character) end
 
----Hook: a player or an enemy is about to lose health.
+---Hook: a character or an enemy is about to lose health.
 ---@param hit rubble.Harm
 ---@return number|boolean|nil hit_points A number replaces them, and false forbids the hit and its knockback.
 function rubble.before_hit(hit) end
@@ -281,7 +299,7 @@ function rubble.shatter(column, row, columns, rows) end
 ---@param weapon string
 ---@param x number
 ---@param y number
----@param by? string The player who gets the credit.
+---@param by? rubble.Target The player who gets the credit.
 function rubble.explode(weapon, x, y, by) end
 
 ---Launches one projectile.
@@ -290,7 +308,7 @@ function rubble.explode(weapon, x, y, by) end
 ---@param y number
 ---@param vx number
 ---@param vy number
----@param by? string The player who gets the credit, and whom it passes through.
+---@param by? rubble.Target The player who gets the credit, and whom it passes through.
 ---@return integer? id Nil if too many are in flight.
 function rubble.shoot(weapon, x, y, vx, vy, by) end
 
@@ -299,7 +317,7 @@ function rubble.shoot(weapon, x, y, vx, vy, by) end
 ---@param y1 number
 ---@param x2 number
 ---@param y2 number
----@param ignored? string A player to pass through.
+---@param ignored? rubble.Target A player to pass through.
 ---@return rubble.RayHit?
 function rubble.cast_ray(x1, y1, x2, y2, ignored) end
 
@@ -317,7 +335,7 @@ function rubble.spawn(class, x, y, width, height) end
 ---@return boolean found
 function rubble.remove(id) end
 
----Puts a living player at the nearest free place, at rest, or a prop exactly there.
+---Puts a living character at the nearest free place, at rest, or a prop exactly there.
 ---@param target rubble.Target
 ---@param x number
 ---@param y number
@@ -325,26 +343,26 @@ function rubble.remove(id) end
 function rubble.move(target, x, y) end
 
 ---A frozen player's controls do nothing. A new round thaws everyone.
----@param player string
+---@param player rubble.Target
 ---@param frozen boolean
 ---@return boolean found
 function rubble.freeze(player, frozen) end
 
----Adds to the velocity of a living player or a prop.
+---Adds to the velocity of a living character or a prop.
 ---@param target rubble.Target
 ---@param vx number
 ---@param vy number
 ---@return boolean found
 function rubble.push(target, vx, vy) end
 
----Hits a living player or an enemy as a weapon would.
+---Hits a living character or an enemy as a weapon would.
 ---@param target rubble.Target
 ---@param hit_points number
----@param by? string
+---@param by? rubble.Target
 ---@return boolean found
 function rubble.hurt(target, hit_points, by) end
 
----Sets the health of a living player or an enemy.
+---Sets the health of a living character or an enemy.
 ---@param target rubble.Target
 ---@param health number
 ---@return boolean found
@@ -357,6 +375,38 @@ function rubble.players() end
 ---@param player string
 ---@return rubble.Player?
 function rubble.player(player) end
+
+---Makes a character that nobody controls, at the nearest free place or else at a spawn. It does not respawn.
+---@param options? {x: number?, y: number?, name: string?, team: integer?, health: integer?}
+---@return integer? id Nil if the rules have made 1,024.
+function rubble.spawn_character(options) end
+
+---@param id rubble.Target Or the player who controls it.
+---@return rubble.Character?
+function rubble.character(id) end
+
+---@return rubble.Character[] characters Oldest first.
+function rubble.characters() end
+
+---Gives a player a character to control, or with nil none. It joins their team.
+---@param player string
+---@param id integer?
+---@return boolean
+function rubble.control(player, id) end
+
+---Holds the controls of a character that nobody controls. What is left out is off, but the aim and weapon stay.
+---@param id integer
+---@param input rubble.Input|table?
+---@return boolean
+function rubble.drive(id, input) end
+
+---Seats a character on a solid body, with its centre at a point of that body's frame. Without one, lets it go.
+---@param id rubble.Target
+---@param body? integer
+---@param dx? number
+---@param dy? number
+---@return boolean
+function rubble.mount(id, body, dx, dy) end
 
 ---@return rubble.Prop[]
 function rubble.props() end
@@ -439,25 +489,25 @@ function rubble.next_level(name) end
 ---@param ... any
 function rubble.log(...) end
 
----@param player string
+---@param player rubble.Target
 ---@param team integer
 ---@return boolean found
 function rubble.set_team(player, team) end
 
 ---Gives a player the only weapons that they may hold, until they leave.
----@param player string
+---@param player rubble.Target
 ---@param names string[]? Nil gives back the usual ones.
 ---@return boolean found
 function rubble.set_weapons(player, names) end
 
 ---Changes one player's `character` settings, and `gravity_scale`, until they leave.
----@param player string
+---@param player rubble.Target
 ---@param settings table<string, number>? Those that are left out stay as they are. Nil resets all.
 ---@return boolean found
 function rubble.tune(player, settings) end
 
----Hangs a living player from a point, or without one lets them go.
----@param player string
+---Hangs a living character from a point, or without one lets them go.
+---@param player rubble.Target
 ---@param x? number
 ---@param y? number
 ---@return boolean done
@@ -471,7 +521,7 @@ function rubble.rope(player, x, y) end
 ---@return boolean done
 function rubble.set_velocity(id, vx, vy, spin) end
 
----Makes a prop go with a living player or another body. Meanwhile it is not solid.
+---Makes a prop go with a living character or another body. Meanwhile it is not solid.
 ---@param id integer
 ---@param target rubble.Target
 ---@param dx? number From the target's centre.

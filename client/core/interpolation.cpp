@@ -16,8 +16,12 @@ bool slides(const Entity& /*from*/, const Entity& /*to*/, double /*reach_px*/) {
 }
 
 bool slides(const CharacterView& from, const CharacterView& to, double reach_px) {
-    return from.alive && to.alive && from.deaths == to.deaths &&
+    return from.alive && to.alive && from.deaths == to.deaths && from.id == to.id &&
            length(to_vec(to.state.centre - from.state.centre)) <= reach_px;
+}
+
+bool slides(const NpcView& from, const NpcView& to, double reach_px) {
+    return slides(static_cast<const CharacterView&>(from), static_cast<const CharacterView&>(to), reach_px);
 }
 
 /// Calls `move` for each body that is in both lists. They are usually in the same order.

@@ -28,7 +28,8 @@ Event read_event(const fb::Event& from) {
             .at = {near(from.x()), near(from.y())},
             .amount = from.amount(),
             .text = flat::read_text(from.text(), max_text_bytes_of(static_cast<EventType>(from.type()))),
-            .at2 = from.x2() ? std::optional(Pixel{near(*from.x2()), near(from.y2())}) : std::nullopt};
+            .at2 = from.x2() ? std::optional(Pixel{near(*from.x2()), near(from.y2())}) : std::nullopt,
+            .character = from.character()};
 }
 
 }  // namespace
@@ -44,7 +45,7 @@ flatbuffers::Offset<FlatEvents> write_events(flat::Builder& builder, std::span<c
         return fb::CreateEvent(builder, event.tick, static_cast<fb::EventType>(event.type), player, by,
                                event.at.x, event.at.y, event.amount, text,
                                event.at2 ? std::optional(event.at2->x) : std::nullopt,
-                               event.at2.value_or(Pixel()).y);
+                               event.at2.value_or(Pixel()).y, event.character);
     });
 }
 

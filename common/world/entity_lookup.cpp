@@ -43,4 +43,12 @@ std::string_view name_of(JointKind kind) {
     return names[index < names.size() ? index : 0];
 }
 
+const std::string& name_of(const CharacterView& character, const View& view) {
+    const AttributeSet* set = view.attributes.find(character.id);
+    if (set == nullptr) return character.name;
+    const auto found = set->values.find("name");
+    const auto* name = found != set->values.end() ? std::get_if<std::string>(&found->second.value) : nullptr;
+    return name != nullptr ? *name : character.name;
+}
+
 }  // namespace rubble

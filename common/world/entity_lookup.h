@@ -19,6 +19,9 @@ int radius_px_of(const PropView& prop, const World& world);
 const std::string& name_of(const PropView& prop, const World& world);
 const std::string& name_of(const JointView& joint, const World& world);
 
+/// Its attribute `name`, or else its player's name, which may be empty.
+const std::string& name_of(const CharacterView& character, const View& view);
+
 /// "crate", "enemy", or the name of a user's kind.
 const std::string& class_of(const PropView& prop, const Level& level);
 

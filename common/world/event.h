@@ -7,6 +7,7 @@
 
 #include "common/core/geometry.h"
 #include "common/core/time.h"
+#include "common/world/pose.h"
 
 namespace rubble {
 
@@ -98,6 +99,8 @@ struct Event {
     std::string text;
     /// A second place in pixels, for an event that is not at one point. Older files and servers give none.
     std::optional<Pixel> at2;
+    /// In place of `player`: the character that it is about, if nobody controls that.
+    EntityId character = 0;
 
     bool operator==(const Event&) const = default;
 };

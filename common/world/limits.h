@@ -13,7 +13,9 @@ inline constexpr int max_coordinate_px = 100'000;
 inline constexpr int max_radius_px = 2'000;
 inline constexpr int max_speed_px_per_s = 100'000;
 
+/// Players, each of whom may control a character; and the characters that nobody controls.
 inline constexpr std::size_t max_characters = 128;
+inline constexpr std::size_t max_npcs = 1'024;
 inline constexpr std::size_t max_name_bytes = 64;
 inline constexpr int max_rewind_ticks = 15;
 inline constexpr int max_teams = 8;

@@ -26,6 +26,8 @@ struct Tuning {
 };
 
 inline constexpr int max_rope_px = 4'096;
+/// In subpixels from a body's origin, along either axis.
+inline constexpr int max_rope_anchor = max_rope_px * subpixels_per_px - 1;
 
 /// What a character hangs from.
 struct Rope {
@@ -56,6 +58,8 @@ struct MoveState {
     Pixel anchor;
     Rope rope;
     Tuning tuning;
+    /// It is seated at `anchor` on its support, and goes wherever that does, whatever is in the way.
+    bool mounted = false;
 
     bool operator==(const MoveState&) const = default;
 };

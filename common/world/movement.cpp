@@ -431,12 +431,14 @@ Rope rope_to(Pixel point, const MoveState& state, const Surroundings& surroundin
     hung.rope = {point, 0, surroundings.blocked.any(knot_at(point))};
     for (const Obstacle& body : surroundings.obstacles) {
         if (hung.rope.holds_ground || !body.overlaps(knot_at(point))) continue;
+        const Pixel anchor = anchor_on(body, point);
+        if (std::max(std::abs(anchor.x), std::abs(anchor.y)) > max_rope_anchor) continue;
         hung.rope.body = body.id;
-        hung.rope.anchor = anchor_on(body, point);
+        hung.rope.anchor = anchor;
         break;
     }
     hung.rope.length = std::max(1, rope_reach(hung, state.centre));
-    return hung.rope.length <= max_rope_px * subpixels_per_px ? hung.rope : Rope{};
+    return hung.rope.length < max_rope_px * subpixels_per_px ? hung.rope : Rope{};
 }
 
 bool is_still_tied(const Rope& rope, const Surroundings& surroundings) {
@@ -447,7 +449,16 @@ bool is_still_tied(const Rope& rope, const Surroundings& surroundings) {
     return body != nullptr && body->overlaps(knot_at(rounded(place_of_anchor(*body, rope.anchor))), 2);
 }
 
+Pixel seat_on(const Obstacle& body, Pixel anchor) {
+    return rounded(place_of_anchor(body, anchor));
+}
+
 MoveState move(MoveState state, const Input& input, const Surroundings& surroundings) {
+    if (state.mounted) {
+        if (const Obstacle* body = find_obstacle(surroundings, state.support))
+            state.centre = seat_on(*body, state.anchor);
+        return state;
+    }
     if (state.frozen) return Mover(state, surroundings).run(0, 0, false);
     return Mover(state, surroundings).run(sign_of(input.move), sign_of(input.climb), input.jump);
 }

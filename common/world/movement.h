@@ -39,6 +39,9 @@ Rope rope_to(Pixel point, const MoveState& state, const Surroundings& surroundin
 /// Whether what a rope is tied to is still at its end.
 bool is_still_tied(const Rope& rope, const Surroundings& surroundings);
 
+/// Where the centre of a mounted character is.
+Pixel seat_on(const Obstacle& body, Pixel anchor);
+
 /// One tick of one character, for both the server and a client's prediction. One that is stuck too deep for a
 /// small nudge stays where it is, and the server then finds it a place.
 MoveState move(MoveState state, const Input& input, const Surroundings& surroundings);

@@ -59,6 +59,7 @@ std::span<const Field<Settings>> setting_fields() {
         {FIELD(match.round_time), 0, 0, 86'400, "s", "The length of a round; 0 is endless."},
         {FIELD(match.intermission), 4, 0, 600, "s", "The pause between rounds."},
         {FIELD(match.shelter), 1, 0, 1, "", "Ground between a blast and a target stops the harm and the knockback.", false, 0},
+        {FIELD(match.spawn_players), 1, 0, 1, "", "Each player gets a character. If not, they have none until the rules give one."},
 
         {FIELD(network.max_players), 64, 0, max_characters, "", "The most players in a room."},
         {FIELD(network.max_spectators), 16, 0, 256, "", "The most spectators in a room."},

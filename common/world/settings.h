@@ -73,6 +73,7 @@ struct MatchSettings {
     double round_time;
     double intermission;
     bool shelter;
+    bool spawn_players;
     bool operator==(const MatchSettings&) const = default;
 };
 

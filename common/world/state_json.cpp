@@ -37,10 +37,6 @@ Json identity_json(const Entity& /*entity*/, std::size_t /*place*/, const World&
     return Json::object();
 }
 
-Json identity_json(const CharacterView& character, std::size_t /*place*/, const World& /*world*/) {
-    return {{"player", character.name}};
-}
-
 Json identity_json(const SeesawView& /*seesaw*/, std::size_t place, const World& world) {
     return {{"name", world.level().seesaws.at(place).name}};
 }
@@ -61,7 +57,7 @@ Json identity_json(const JointView& joint, std::size_t /*place*/, const World& w
 }
 
 template <typename Entity>
-Json entities_json(const Kind<Entity>& kind, const StateReport& report) {
+void add_fields(Json& json, const Entity& entity, const Settings& settings) {
     const auto field_json = []<typename Value>(const Value& value) {
         if constexpr (std::is_same_v<Value, std::monostate>) {
             return Json();
@@ -69,13 +65,49 @@ Json entities_json(const Kind<Entity>& kind, const StateReport& report) {
             return Json(value);
         }
     };
+    for (const auto& [name, value] : field_values(entity, field_use::json, settings))
+        json[std::string(name)] = std::visit(field_json, value);
+}
+
+Json id_json(EntityId id) {
+    return id != 0 ? Json(id) : Json();
+}
+
+/// Oldest first, so that each keeps its place as control passes. A player's attributes show on their
+/// character too.
+Json characters_json(const StateReport& report) {
+    std::vector<const CharacterView*> characters;
+    for_each_character(report.view,
+                       [&](const CharacterView& character) { characters.push_back(&character); });
+    std::ranges::stable_sort(characters, {}, &CharacterView::id);
+    return list_json(characters, [&](const CharacterView* character) {
+        Json json{{"player", character->name},
+                  {"id", id_json(character->id)},
+                  {"name", name_of(*character, report.view)}};
+        add_fields(json, *character, report.settings);
+        json["attributes"] = attributes_json(report.view, character->name);
+        json["attributes"].update(attributes_json(report.view, character->id));
+        return json;
+    });
+}
+
+Json players_json(const View& view) {
+    return list_json(view.characters, [&](const CharacterView& player) {
+        return Json{{"name", player.name},
+                    {"team", player.team},
+                    {"score", player.score},
+                    {"deaths", player.deaths},
+                    {"character", id_json(player.id)},
+                    {"attributes", attributes_json(view, player.name)}};
+    });
+}
+
+template <typename Entity>
+Json entities_json(const Kind<Entity>& kind, const StateReport& report) {
     std::size_t place = 0;
     return list_json(report.view.*kind.list, [&](const Entity& entity) {
         Json json = identity_json(entity, place++, report.world);
-        for (const auto& [name, value] : field_values(entity, field_use::json, report.settings))
-            json[std::string(name)] = std::visit(field_json, value);
-        if constexpr (std::is_same_v<Entity, CharacterView>)
-            json["attributes"] = attributes_json(report.view, entity.name);
+        add_fields(json, entity, report.settings);
         if constexpr (std::is_same_v<Entity, PropView>)
             json["attributes"] = attributes_json(report.view, entity.id);
         return json;
@@ -120,6 +152,7 @@ Json event_json(const Event& event) {
         json[y] = place.y;
     };
     if (!event.player.empty()) json["player"] = event.player;
+    if (event.character != 0) json["character"] = event.character;
     if (!event.by.empty()) json[std::string(kind.by_key)] = event.by;
     if (kind.extent == EventExtent::cell) {
         put_place("column", "row", event.at);
@@ -153,7 +186,13 @@ nlohmann::ordered_json state_json(const StateReport& report) {
                       {"winner", view.round.winner},
                       {"wind", view.round.wind},
                       {"team_scores", view.round.team_scores}};
-    for_each_kind([&](const auto& kind) { state[std::string(kind.name)] = entities_json(kind, report); });
+    state["players"] = players_json(view);
+    state["characters"] = characters_json(report);
+    for_each_kind([&]<typename Entity>(const Kind<Entity>& kind) {
+        if constexpr (!std::is_base_of_v<CharacterView, Entity>)
+            state[std::string(kind.name)] = entities_json(kind, report);
+    });
+
     state["debris"] = debris_json(view, level, report.settings);
     state["values"] = Json::object();
     for (const auto& [key, value] : view.values) state["values"][key] = value_json(value);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -20,6 +21,7 @@ namespace rubble {
 /// A player's number, below max_characters. It is free for another once they leave.
 using Slot = std::uint8_t;
 
+/// A player, and the character that they control now.
 struct CharacterView {
     Slot slot = 0;
     std::string name;
@@ -47,6 +49,10 @@ struct CharacterView {
     Tick may_carve_at = 0;
     /// Set by replication alone, on a character that is too far from a client for it to know more.
     bool out_of_sight = false;
+    /// The character's. Older servers and recordings give none.
+    EntityId id = 0;
+    /// The player has no character. They then count as dead, and the centre says where they last were.
+    bool is_bodiless = false;
 
     bool operator==(const CharacterView&) const = default;
     bool may_select(const std::vector<Weapon>& weapons, std::size_t index) const {
@@ -54,6 +60,9 @@ struct CharacterView {
                weapons[index].selectable != ((weapon_exceptions[index / 32] >> index % 32 & 1) != 0);
     }
 };
+
+/// A character that nobody controls. It has no slot, player's name, score or deaths.
+struct NpcView : CharacterView {};
 
 /// The nth of these is the level's nth seesaw, whose EntityId is n + 1.
 struct SeesawView {
@@ -184,8 +193,22 @@ struct View {
     AttributeTable attributes;
     std::vector<PieceView> pieces;
     std::vector<JointView> joints;
+    std::vector<NpcView> npcs;
 
     bool operator==(const View&) const = default;
 };
+
+/// Visits the players' characters and then the others. One whose control is passing may be in both of a
+/// client's lists for a moment, and is visited once.
+template <typename Visit>
+void for_each_character(const View& view, Visit visit) {
+    for (const CharacterView& character : view.characters) {
+        if (!character.is_bodiless) visit(character);
+    }
+    for (const CharacterView& npc : view.npcs) {
+        if (std::ranges::find(view.characters, npc.id, &CharacterView::id) == view.characters.end())
+            visit(npc);
+    }
+}
 
 }  // namespace rubble

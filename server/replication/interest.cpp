@@ -32,6 +32,10 @@ Rect bounds_of(const CharacterView& character, std::size_t /*number*/, const Wor
     return enclosing(around(state.centre, 0), state.rope.length == 0 ? Rect() : around(state.rope.point, 0));
 }
 
+Rect bounds_of(const NpcView& npc, std::size_t number, const World& world) {
+    return bounds_of(static_cast<const CharacterView&>(npc), number, world);
+}
+
 Rect bounds_of(const SeesawView& seesaw, std::size_t number, const World& world) {
     return around(place_of(seesaw), world.level().seesaws[number].shape);
 }
@@ -60,7 +64,9 @@ CharacterView out_of_sight(const CharacterView& character) {
             .score = character.score,
             .deaths = character.deaths,
             .alive = false,
-            .out_of_sight = true};
+            .out_of_sight = true,
+            .id = character.id,
+            .is_bodiless = character.is_bodiless};
 }
 
 template <typename Entity>

@@ -16,6 +16,12 @@ void add_state(Hasher& hasher, const Character& character) {
                character.gravity_scale);
 }
 
+void add_state(Hasher& hasher, const Player& player) {
+    hasher.add(player.slot, player.name, player.team, player.score, player.deaths, player.character,
+               player.own_character);
+    for (const ViewField<Input>& field : input_fields) hasher.add(field.get(player.input));
+}
+
 void add_state(Hasher& hasher, const Seesaw& seesaw) {
     hash_fields(hasher, view_of(seesaw));
     hash_body(hasher.add(seesaw.swing.angle_deg, seesaw.swing.speed_deg_per_s, seesaw.travelled_px),
@@ -66,8 +72,8 @@ TickHashes hash_match(const MatchState& match) {
     const RoundState& now = *match.round_state;
     const World& world = match.ground.world;
     return {{world.terrain_checksum() ^ hash_pieces(now.pieces, world), world.tiles_checksum(),
-             hash_lists(match.characters), hash_lists(now.seesaws), hash_lists(now.props, now.joints.list),
-             hash_lists(now.projectiles), hash_debris(now.debris),
+             hash_lists(match.players, match.characters), hash_lists(now.seesaws),
+             hash_lists(now.props, now.joints.list), hash_lists(now.projectiles), hash_debris(now.debris),
              Hasher().add(hash_round(match), match.attributes.hash()).value()}};
 }
 

@@ -13,12 +13,24 @@ MatchState::MatchState(MatchSetup match_setup)
       zones(active_zones(*setup.level)),
       random(setup.seed),
       ids{.next_entity = static_cast<EntityId>(setup.level->seesaws.size() + 1)},
-      ground{.world = World(setup.level, setup.settings.terrain.speck_size)} {}
+      ground{.world = World(setup.level, setup.settings.terrain.speck_size)} {
+    // The rules may add a character while a feature holds a pointer to another.
+    characters.reserve(max_listed_characters);
+}
 
 ReadingContext MatchState::get(std::type_identity<ReadingContext> /*which*/) {
     const RoundState& now = *round_state;
-    return {setup.settings, ground.world, tick,      round,           now.bodies,
-            characters,     now.seesaws,  now.props, now.projectiles, now.debris.pile.blocks().count()};
+    return {setup.settings,
+            ground.world,
+            tick,
+            round,
+            now.bodies,
+            characters,
+            players,
+            now.seesaws,
+            now.props,
+            now.projectiles,
+            now.debris.pile.blocks().count()};
 }
 
 RoundContext MatchState::get(std::type_identity<RoundContext> /*which*/) {
@@ -26,8 +38,8 @@ RoundContext MatchState::get(std::type_identity<RoundContext> /*which*/) {
 }
 
 CharacterContext MatchState::get(std::type_identity<CharacterContext> /*which*/) {
-    return {setup.settings,      ground.world, tick, characters, next_spawn,
-            round_state->bodies, round,        log,  vetoes};
+    return {setup.settings, ground.world,        tick,  characters, players, ids,
+            next_spawn,     round_state->bodies, round, log,        vetoes};
 }
 
 PropContext MatchState::get(std::type_identity<PropContext> /*which*/) {

@@ -68,6 +68,8 @@ struct MatchState final : RulesHost {
     GroundState ground;
     std::unique_ptr<RoundState> round_state;
     std::vector<Character> characters;
+    /// Oldest first.
+    std::vector<Player> players;
     std::size_t next_spawn = 0;
     RoundView round;
     std::map<std::string, PublishedValue> values;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "server/sim/characters/players.h"
 #include "server/sim/checkpoint/restore.h"
 #include "server/sim/hashes.h"
 #include "server/sim/match_state.h"
@@ -115,7 +116,12 @@ const View& Simulation::view() const {
     view_.round = match.round;
     view_.values = match.values;
     view_.attributes = match.attributes.table();
-    view_.characters.assign(match.characters.begin(), match.characters.end());
+    view_.characters.clear();
+    for (const Player& player : match.players) view_.characters.push_back(view_of(player, match.characters));
+    view_.npcs.clear();
+    for (const Character& character : match.characters) {
+        if (!character.is_controlled()) view_.npcs.push_back({character});
+    }
     view_.props.assign(now.props.begin(), now.props.end());
     view_.joints.assign(now.joints.list.begin(), now.joints.list.end());
     view_.pieces.assign(now.pieces.bodies.begin(), now.pieces.bodies.end());
@@ -138,8 +144,8 @@ std::span<const std::string> Simulation::script_tracebacks() const {
 }
 
 std::string Simulation::account_of(std::string_view player) const {
-    const Character* character = find_character(match_->characters, player);
-    return character != nullptr ? character->account : "";
+    const Player* found = find_by_name(match_->players, player);
+    return found != nullptr ? found->account : "";
 }
 
 Checkpoint Simulation::checkpoint() const {

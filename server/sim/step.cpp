@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "server/sim/characters/controls.h"
+#include "server/sim/characters/players.h"
 #include "server/sim/entities/sleep.h"
 #include "server/sim/match_state.h"
 #include "server/sim/physics/floating.h"
@@ -27,13 +28,15 @@ Overloaded(Cases...) -> Overloaded<Cases...>;
 void apply_command(MatchState& match, const Command& command) {
     if (match.rules) match.rules->before_command(command);
     std::visit(Overloaded{
-                   [&](const Join& joining) { join(match.context<CharacterContext>(), match.ids, joining); },
+                   [&](const Join& joining) { join(match.context<CharacterContext>(), joining); },
                    [&](const Leave& leaving) { leave(match.context<CharacterContext>(), leaving.player); },
-                   [&](const SetInput& change) { set_input(match.characters, change.player, change.input); },
+                   [&](const SetInput& change) {
+                       set_input(match.context<CharacterContext>(), change.player, change.input);
+                   },
                    [&](const Shoot& shot) { launch(match.context<LaunchContext>(), shot, {}); },
                    [&](const Restart&) { begin_round(match, match.round.number + 1); },
                    [&](const PlayerCommand& said) {
-                       if (!match.rules && find_character(match.characters, said.player) != nullptr)
+                       if (!match.rules && find_by_name(match.players, said.player) != nullptr)
                            chat(match.log, said);
                    },
                    [&](const Signal&) {},
@@ -79,7 +82,7 @@ void settle_ground(MatchState& match) {
 
 /// Lets go of whatever has gone, or has been carved away.
 void sync_ties(MatchState& match) {
-    sync_attachments(match.context<PropContext>());
+    sync_attachments(match.context<PropContext>(), match.characters);
     sync_joints(match.context<JointContext>());
 }
 
@@ -127,7 +130,7 @@ void begin_round(MatchState& match, std::uint32_t number) {
     // A step of no time finds the contacts, so that what starts on a seesaw is a load from the first tick.
     now.physics->Step(0, 0, 0);
     open_round(match.context<RoundContext>(), number);
-    reset_characters(match.context<CharacterContext>());
+    reset_players(match.context<CharacterContext>());
 }
 
 void step_match(MatchState& match, std::span<const Command> commands) {
@@ -150,9 +153,9 @@ void step_match(MatchState& match, std::span<const Command> commands) {
     apply_pending(match);
     sync_ties(match);
     if (match.rules) match.rules->after_moves();
-    if (step_round(match.context<RoundContext>(), match.characters))
-        begin_round(match, match.round.number + 1);
+    if (step_round(match.context<RoundContext>(), match.players)) begin_round(match, match.round.number + 1);
     if (match.rules) match.rules->after_round();
+    sweep_characters(match.context<CharacterContext>());
     settle_ground(match);
     sync_ties(match);
 }

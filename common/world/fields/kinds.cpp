@@ -23,11 +23,18 @@ constexpr FieldRange rope_subpixels{0, max_rope_px* subpixels_per_px};
 /// A later version may add to the choices. A reader treats one that it does not know as the first.
 constexpr FieldRange open_choice{0, UINT8_MAX};
 
-bool is_on_a_rope(const CharacterView& character) {
+template <typename Character>
+bool is_on_a_rope(const Character& character) {
     return character.state.rope.length != 0;
 }
 
-bool is_out_of_sight(const CharacterView& character) {
+template <typename Character>
+bool is_mounted(const Character& character) {
+    return character.state.mounted;
+}
+
+template <typename Character>
+bool is_out_of_sight(const Character& character) {
     return character.out_of_sight;
 }
 
@@ -42,7 +49,8 @@ using field_use::blended, field_use::internal, field_use::shown;
 // of a table, and let 0 mean what was so before. The columns are the name, member, unit, prediction, uses
 // and range.
 // clang-format off
-constexpr auto character_fields = std::to_array<ViewField<CharacterView>>({
+template <typename Character>
+constexpr auto character_fields = std::to_array<ViewField<Character>>({
     {"x", RUBBLE_MEMBER(state.centre.x), Unit::px, linear, shown | blended, place_px},
     {"y", RUBBLE_MEMBER(state.centre.y), Unit::px, linear, shown | blended, place_px},
     {"grounded", RUBBLE_MEMBER(state.grounded), Unit::flag},
@@ -81,8 +89,11 @@ constexpr auto character_fields = std::to_array<ViewField<CharacterView>>({
     {"may_carve_at", RUBBLE_MEMBER(may_carve_at), Unit::count, hold, internal},
     {"out_of_sight", RUBBLE_MEMBER(out_of_sight), Unit::flag, rare, field_use::json, {0, 1}, is_out_of_sight},
     {"rope_body", RUBBLE_MEMBER(state.rope.body), Unit::entity, rare, internal},
-    {"rope_anchor_x", RUBBLE_MEMBER(state.rope.anchor.x), Unit::subpixel, rare, internal, place_subpixels},
-    {"rope_anchor_y", RUBBLE_MEMBER(state.rope.anchor.y), Unit::subpixel, rare, internal, place_subpixels},
+    {"rope_anchor_x", RUBBLE_MEMBER(state.rope.anchor.x), Unit::subpixel, rare, internal, either_way(max_rope_anchor)},
+    {"rope_anchor_y", RUBBLE_MEMBER(state.rope.anchor.y), Unit::subpixel, rare, internal, either_way(max_rope_anchor)},
+    {"id", RUBBLE_MEMBER(id), Unit::entity, rare, internal},
+    {"bodiless", RUBBLE_MEMBER(is_bodiless), Unit::flag, rare, internal},
+    {"mounted", RUBBLE_MEMBER(state.mounted), Unit::flag, rare, shown, {0, 1}, is_mounted},
 });
 
 constexpr auto seesaw_fields = std::to_array<ViewField<SeesawView>>({
@@ -134,13 +145,24 @@ constexpr auto joint_fields = std::to_array<ViewField<JointView>>({
 });
 // clang-format on
 
+/// A character's fields, less those that are its player's and the id that numbers the row.
+constexpr auto npc_fields = [] {
+    constexpr auto left_out =
+        std::to_array<std::string_view>({"score", "deaths", "out_of_sight", "id", "bodiless"});
+    std::array<ViewField<NpcView>, character_fields<NpcView>.size() - left_out.size()> fields{};
+    std::ranges::copy_if(character_fields<NpcView>, fields.begin(), [&](const ViewField<NpcView>& field) {
+        return std::ranges::find(left_out, field.name) == left_out.end();
+    });
+    return fields;
+}();
+
 }  // namespace
 
 template <>
 const Kind<CharacterView>& kind_of() {
-    static constexpr Kind<CharacterView> kind{KindNumber::characters, "characters",   "character",
-                                              &View::characters,      max_characters, 8,
-                                              character_fields};
+    static constexpr Kind<CharacterView> kind{
+        KindNumber::characters,         "characters", "character", &View::characters, max_characters, 8,
+        character_fields<CharacterView>};
     return kind;
 }
 
@@ -177,6 +199,13 @@ template <>
 const Kind<JointView>& kind_of() {
     static constexpr Kind<JointView> kind{KindNumber::joints, "joints", "joint",     &View::joints,
                                           max_joints,         16,       joint_fields};
+    return kind;
+}
+
+template <>
+const Kind<NpcView>& kind_of() {
+    static constexpr Kind<NpcView> kind{KindNumber::npcs,          "npcs", "character", &View::npcs,
+                                        max_npcs + max_characters, 8,      npc_fields};
     return kind;
 }
 

@@ -22,7 +22,8 @@ enum class KindNumber : std::uint32_t {
     burst,
     burst_rest,
     pieces,
-    joints
+    joints,
+    npcs
 };
 
 /// One of a View's lists of entities, and all that generic code has to know of it.
@@ -56,6 +57,8 @@ template <>
 const Kind<PieceView>& kind_of();
 template <>
 const Kind<JointView>& kind_of();
+template <>
+const Kind<NpcView>& kind_of();
 
 template <typename Visit>
 void for_each_kind(Visit visit) {
@@ -65,6 +68,7 @@ void for_each_kind(Visit visit) {
     visit(kind_of<ProjectileView>());
     visit(kind_of<PieceView>());
     visit(kind_of<JointView>());
+    visit(kind_of<NpcView>());
 }
 
 /// Does nothing for debris, or for a kind that this build does not know.

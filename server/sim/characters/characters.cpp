@@ -6,41 +6,24 @@
 #include "common/world/limits.h"
 #include "server/sim/characters/equipment.h"
 #include "server/sim/characters/placement.h"
+#include "server/sim/characters/players.h"
 #include "server/sim/match/round.h"
 #include "server/sim/terrain/ground.h"
 
 namespace rubble {
 namespace {
 
-Slot lowest_free_slot(const std::vector<Character>& characters) {
-    std::bitset<max_characters> taken;
-    for (const Character& character : characters) taken.set(character.slot);
-    Slot slot = 0;
-    while (taken[slot]) ++slot;
-    return slot;
-}
-
-std::uint8_t team_for(const CharacterContext& context, int wanted) {
-    const int teams = context.settings.match.teams;
-    if (teams == 0) return 0;
-    if (wanted >= 1 && wanted <= teams) return wanted;
-    std::vector<int> sizes(teams);
-    for (const Character& character : context.characters) ++sizes[character.team - 1];
-    return std::min_element(sizes.begin(), sizes.end()) - sizes.begin() + 1;
-}
-
-void sync_body(const CharacterContext& context, const Character& character) {
-    context.bodies.put({.id = character.id,
-                        .kind = BodyKind::character,
-                        .weight = static_cast<float>(character.settings.weight),
-                        .is_target = true,
-                        .centre = to_vec(character.state.centre),
-                        .bounds = character_box(character.state, context.settings)});
+const Obstacle* solid_body(const CharacterContext& context, EntityId id) {
+    const std::span<const Obstacle> obstacles = context.bodies.obstacles();
+    return find_component(obstacles, id);
 }
 
 Pixel velocity_between(const MoveState& before, const MoveState& after) {
     const Vec2 fraction = to_vec(after.remainder - before.remainder) * (1.0F / subpixels_per_px);
-    return rounded((to_vec(after.centre - before.centre) + fraction) * ticks_per_second);
+    const Pixel velocity = rounded((to_vec(after.centre - before.centre) + fraction) * ticks_per_second);
+    // Only a rider of something that was put far away gets near the limit.
+    return {std::clamp(velocity.x, -max_speed_px_per_s, max_speed_px_per_s),
+            std::clamp(velocity.y, -max_speed_px_per_s, max_speed_px_per_s)};
 }
 
 void die(const CharacterContext& context, Character& character, const std::string& by) {
@@ -51,12 +34,15 @@ void die(const CharacterContext& context, Character& character, const std::strin
     character.velocity_px_per_s = {};
     character.state = {
         .centre = character.state.centre, .frozen = character.state.frozen, .tuning = character.state.tuning};
-    ++character.deaths;
+
     character.respawns_at = context.tick + ticks_in(character.settings.respawn_delay);
-    context.events.report(
-        {.type = EventType::death, .player = character.name, .by = by, .at = character.state.centre});
-    if (Character* killer = find_character(context.characters, by))
-        score_kill(context.round, *killer, character);
+    Event death = character.event(EventType::death);
+    death.by = by;
+    context.events.report(std::move(death), character.id);
+    Player* victim = find_by_name(context.players, character.name);
+    if (victim == nullptr) return;
+    ++victim->deaths;
+    if (Player* killer = find_by_name(context.players, by)) score_kill(context.round, *killer, *victim);
 }
 
 /// For a death by falling or crushing, which goes to the credit of whoever hurt it last, if that was lately.
@@ -78,7 +64,7 @@ void resize(const CharacterContext& context, Character& character) {
     MoveState& state = character.state;
     const Pixel size{character.settings.width, character.settings.height};
     const Rect old = character_box(state, context.settings);
-    if (size == Pixel{old.width, old.height}) return;
+    if (size == Pixel{old.width, old.height} || state.mounted) return;
     const int width = std::min(old.width, size.x);
     const int height = std::min(old.height, size.y);
     const Rect shrunk{state.centre.x - width / 2, old.bottom() - height, width, height};
@@ -153,44 +139,66 @@ void weigh_on_rope(Bodies& bodies, const Character& character, const Settings& s
 
 }  // namespace
 
-void join(const CharacterContext& context, Ids& ids, const Join& joining) {
-    if (joining.player.empty() || joining.player.size() > max_name_bytes) return;
-    if (joining.at && !within_reach(*joining.at)) return;
-    if (joining.account.size() > max_name_bytes) return;
-    if (Character* present = find_character(context.characters, joining.player)) {
-        // A character from a recording without accounts gets that of the player who claims it.
-        if (present->account.empty()) present->account = joining.account;
-        return;
-    }
-    if (context.characters.size() == max_characters) return;
-    Character character;
-    character.id = ids.create();
-    character.slot = lowest_free_slot(context.characters);
-    character.name = joining.player;
-    character.account = joining.account;
-    character.team = team_for(context, joining.team);
+void sync_body(const CharacterContext& context, const Character& character) {
+    context.bodies.put({.id = character.id,
+                        .kind = BodyKind::character,
+                        .weight = static_cast<float>(character.settings.weight),
+                        .is_target = true,
+                        .is_mounted = character.state.mounted,
+                        .centre = to_vec(character.state.centre),
+                        .bounds = character_box(character.state, context.settings)});
+}
+
+Character* add_character(const CharacterContext& context) {
+    std::vector<Character>& characters = context.characters;
+    if (characters.size() == max_listed_characters) return nullptr;
+    Character& character = characters.emplace_back();
+    character.id = context.ids.create();
+    character.alive = false;
     character.settings = context.settings.character;
     hold_usable_weapon(character, context.settings.weapons);
-    context.events.report({.type = EventType::joined, .player = joining.player});
-    spawn(context, character, joining.at);
-    context.characters.push_back(std::move(character));
+    return &character;
 }
 
-void leave(const CharacterContext& context, std::string_view name) {
-    const Character* character = find_character(context.characters, name);
-    if (character == nullptr) return;
-    context.events.report({.type = EventType::left, .player = character->name});
-    context.bodies.remove(character->id);
-    context.characters.erase(component_position(context.characters, character->id));
+void remove_character(const CharacterContext& context, Character& character) {
+    context.bodies.remove(character.id);
+    character.alive = false;
+    character.is_removed = true;
+    for (Player& player : context.players) {
+        if (player.character == character.id) give_control(context, player, nullptr);
+        if (player.own_character == character.id) player.own_character = 0;
+    }
 }
 
-void set_input(std::span<Character> characters, std::string_view name, Input input) {
-    Character* character = find_character(characters, name);
-    if (character == nullptr) return;
-    input.move = std::clamp<std::int8_t>(input.move, -1, 1);
-    input.climb = std::clamp<std::int8_t>(input.climb, -1, 1);
-    input.carve = input.carve && within_reach(input.target);
-    character->input = input;
+void sweep_characters(const CharacterContext& context) {
+    for (Character& character : context.characters) {
+        if (character.is_gone()) remove_character(context, character);
+    }
+    std::erase_if(context.characters, [](const Character& character) { return character.is_removed; });
+}
+
+bool mount(const CharacterContext& context, Character& character, EntityId body, Vec2 seat) {
+    const Obstacle* solid = solid_body(context, body);
+    if (!character.alive || solid == nullptr) return false;
+    const Pixel anchor = rounded(seat * subpixels_per_px);
+    MoveState& state = character.state;
+    state = {.centre = seat_on(*solid, anchor),
+             .grounded = true,
+             .frozen = state.frozen,
+             .support = body,
+             .anchor = anchor,
+             .tuning = state.tuning,
+             .mounted = true};
+    sync_body(context, character);
+    return true;
+}
+
+bool dismount(const CharacterContext& context, Character& character) {
+    if (!character.state.mounted) return false;
+    const Pixel velocity = character.velocity_px_per_s;
+    place(context, character, character.state.centre);
+    if (character.state.support == 0) knock(character, to_vec(velocity));
+    return true;
 }
 
 void spawn(const CharacterContext& context, Character& character, std::optional<Pixel> at) {
@@ -200,18 +208,7 @@ void spawn(const CharacterContext& context, Character& character, std::optional<
     character.alive = true;
     character.health = character.settings.health;
     character.last_attacker.clear();
-    context.events.report(
-        {.type = EventType::spawned, .player = character.name, .at = character.state.centre});
-}
-
-void reset_characters(const CharacterContext& context) {
-    for (Character& character : context.characters) character.alive = false;
-    for (Character& character : context.characters) {
-        character.score = 0;
-        character.deaths = 0;
-        character.state.frozen = false;
-        spawn(context, character);
-    }
+    context.events.report(character.event(EventType::spawned), character.id);
 }
 
 void place(const CharacterContext& context, Character& character, Pixel at) {
@@ -219,15 +216,20 @@ void place(const CharacterContext& context, Character& character, Pixel at) {
 }
 
 bool hurt(const CharacterContext& context, Character& character, int hit_points, const std::string& by,
-          std::optional<WeaponIndex> weapon) {
+          std::optional<WeaponIndex> weapon, EntityId by_character) {
     const auto is_harmless = [&] { return !character.alive || hit_points <= 0 || context.round.over; };
-    const Character* attacker = find_character(context.characters, by);
-    const bool by_another = attacker != nullptr && attacker != &character;
-    const bool by_a_mate = by_another && character.team != 0 && attacker->team == character.team;
+    const Player* attacker = find_by_name(context.players, by);
+    const Character* shooter =
+        attacker == nullptr ? find_component(context.characters, by_character) : nullptr;
+    const bool by_another = attacker != nullptr && attacker->character != character.id;
+    const int other_team = by_another                                    ? attacker->team
+                           : shooter != nullptr && shooter != &character ? shooter->team
+                                                                         : 0;
+    const bool by_a_mate = character.team != 0 && other_team == character.team;
     if (is_harmless() || (by_a_mate && !context.settings.match.friendly_fire)) return true;
     if (context.vetoes.filter_hit) {
-        const std::optional<int> judged =
-            context.vetoes.filter_hit({character.name, 0, by, weapon, character.state.centre, hit_points});
+        const std::optional<int> judged = context.vetoes.filter_hit(
+            {character.name, 0, by, weapon, character.state.centre, hit_points, character.id});
         hit_points = judged.value_or(0);
         if (is_harmless()) return judged.has_value();
     }
@@ -236,17 +238,16 @@ bool hurt(const CharacterContext& context, Character& character, int hit_points,
         character.last_attacked_at = context.tick;
     }
     character.health -= hit_points;
-    context.events.report({.type = EventType::hit,
-                           .player = character.name,
-                           .by = by,
-                           .at = character.state.centre,
-                           .amount = hit_points});
+    Event hit = character.event(EventType::hit);
+    hit.by = by;
+    hit.amount = hit_points;
+    context.events.report(std::move(hit), character.id);
     if (character.health <= 0) die(context, character, by);
     return true;
 }
 
 void knock(Character& character, Vec2 px_per_s) {
-    if (!character.alive) return;
+    if (!character.alive || character.state.mounted) return;
     character.state.velocity =
         limited_speed(character.state.velocity + rounded(px_per_s * (subpixels_per_px * step_seconds)));
 }
@@ -271,7 +272,7 @@ void step_characters(const CharacterContext& context) {
     for (Character& character : context.characters) {
         if (!character.alive) {
             character.trail.clear();
-            if (context.tick >= character.respawns_at) spawn(context, character);
+            if (!character.is_gone() && context.tick >= character.respawns_at) spawn(context, character);
             continue;
         }
         const MoveState before = character.state;
@@ -279,21 +280,20 @@ void step_characters(const CharacterContext& context) {
         if (character.trail.size() > ticks_in(context.settings.network.rewind)) character.trail.pop_back();
         character.state = move(before, character.input, context.surroundings());
         character.velocity_px_per_s = velocity_between(before, character.state);
-        character.move = before.frozen ? std::int8_t{0} : character.input.move;
+        character.move = before.frozen || before.mounted ? std::int8_t{0} : character.input.move;
         sync_body(context, character);
         push_props(context.bodies, character, context.settings);
         weigh_on_support(context.bodies, character, before, context.settings);
         weigh_on_rope(context.bodies, character, context.settings);
         resize(context, character);
         if (!is_out_of_bounds(context.world, to_vec(character.state.centre))) continue;
-        context.events.report(
-            {.type = EventType::out_of_bounds, .player = character.name, .at = character.state.centre});
+        context.events.report(character.event(EventType::out_of_bounds), character.id);
         die_by_accident(context, character);
     }
     if (free_characters(context)) return;
     // Only here, and not whenever the ground settles, so that the rules hear of the death in this tick.
     for (Character& character : context.characters) {
-        if (character.alive &&
+        if (character.alive && !character.state.mounted &&
             !is_free(character.state.centre, context.surroundings(), character.state.tuning))
             die_by_accident(context, character);
     }
@@ -304,6 +304,8 @@ bool free_characters(const CharacterContext& context) {
     for (Character& character : context.characters) {
         MoveState& state = character.state;
         if (!character.alive) continue;
+        if (state.mounted && solid_body(context, state.support) == nullptr) dismount(context, character);
+        if (state.mounted) continue;
         if (!is_still_tied(state.rope, context.surroundings())) state.rope = {};
         if (is_free(state.centre, context.surroundings(), state.tuning)) continue;
         const std::optional<Pixel> place = find_way_out(context, state.centre, state.tuning);

@@ -4,12 +4,6 @@
 
 namespace rubble {
 
-bool set_team(const Settings& settings, Character& character, int team) {
-    if (team < 1 || team > settings.match.teams) return false;
-    character.team = static_cast<std::uint8_t>(team);
-    return true;
-}
-
 void set_weapons(Character& character, const std::vector<Weapon>& weapons,
                  std::span<const WeaponIndex> allowed) {
     character.weapon_exceptions = {};
@@ -29,7 +23,7 @@ void hold_usable_weapon(Character& character, const std::vector<Weapon>& weapons
 bool hang_on_rope(const CharacterContext& context, Character& character, Pixel point) {
     MoveState& state = character.state;
     const Rope rope = rope_to(point, state, context.surroundings());
-    if (!character.alive || rope.length == 0) return false;
+    if (!character.alive || state.mounted || rope.length == 0) return false;
     // A swing has no walking in it, so a running jump turns into its speed.
     if (state.rope.length == 0 && !state.grounded) {
         const int walk = character.move * build_of(context.settings, state.tuning).walk;

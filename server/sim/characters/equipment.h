@@ -4,11 +4,8 @@
 
 #include "server/sim/characters/characters.h"
 
-// What the rules can give a player. A team and weapons last until they leave.
+// What the rules can give a character.
 namespace rubble {
-
-/// False unless the match has that team. Points already scored stay with the old one.
-bool set_team(const Settings& settings, Character& character, int team);
 
 /// The only weapons that it may hold and fire, selectable or not. With none, it cannot fire.
 void set_weapons(Character& character, const std::vector<Weapon>& weapons,

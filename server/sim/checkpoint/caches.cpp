@@ -127,7 +127,7 @@ void serialize_change(Archive& archive, Shatter& block) {
 }
 
 void serialize_change(Archive& archive, Explosion& explosion) {
-    archive(explosion.weapon, explosion.struck);
+    archive(explosion.weapon, explosion.struck, explosion.by_character);
     archive.within(farthest_saved_px, "an explosion's place", explosion.at);
     archive.within(fastest_saved, "an explosion's direction", explosion.heading, explosion.surface_normal);
     serialize_name(archive, explosion.by);
@@ -168,7 +168,9 @@ void list_bodies(MatchState& match) {
         now.bodies.place(piece.id, place_obstacle(piece.pose, piece.shape));
     }
     for (const Character& character : match.characters) {
-        if (character.alive) now.bodies.put({.id = character.id, .kind = BodyKind::character});
+        if (character.alive)
+            now.bodies.put(
+                {.id = character.id, .kind = BodyKind::character, .is_mounted = character.state.mounted});
     }
 }
 
@@ -206,24 +208,7 @@ void make_components(MatchState& match, const SavedMatch& saved) {
     RoundState& now = *match.round_state;
     const View& view = saved.view;
     const Settings& settings = match.setup.settings;
-    for (std::size_t i = 0; i < view.characters.size(); ++i) {
-        const SavedCharacter& own = saved.characters[i];
-        Character& character = match.characters.emplace_back(Character{view.characters[i]});
-        character.id = own.id;
-        character.account = own.account;
-        character.input = own.input;
-        character.settings = settings_of(own, settings);
-        character.gravity_scale = own.gravity_scale;
-        character.respawns_at = own.respawns_at;
-        // It may be waiting for room to grow.
-        const Tuning& tuning = character.state.tuning;
-        Tuning wanted = tuning_for(settings, character.settings, character.gravity_scale);
-        wanted.width = std::min(wanted.width, tuning.width);
-        wanted.height = std::min(wanted.height, tuning.height);
-        if (character.team > settings.match.teams || (character.team == 0) != (settings.match.teams == 0) ||
-            tuning != wanted)
-            throw InputError("a character does not fit the settings");
-    }
+    restore_players(match, saved);
     for (std::size_t i = 0; i < view.seesaws.size(); ++i) {
         now.seesaws.push_back(
             seesaw_at_start(static_cast<EntityId>(i + 1), match.setup.level->seesaws[i], settings));

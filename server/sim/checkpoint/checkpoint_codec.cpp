@@ -49,12 +49,12 @@ auto write_saved(flat::Builder& builder, const SavedCharacter& character) {
     const auto account = flat::write_text(builder, character.account);
     const auto tuned = write_numbers(builder, character.tuned);
     const auto input = write_numbers(builder, controls);
-    return stored::CreateCharacter(builder, character.id, account, tuned, character.gravity_scale,
+    return stored::CreateCharacter(builder, account, character.own_character, tuned, character.gravity_scale,
                                    character.respawns_at, input);
 }
 
 SavedCharacter read_saved(const stored::Character& from) {
-    SavedCharacter character{from.id(), flat::read_text(from.account(), longest_saved_name_bytes),
+    SavedCharacter character{flat::read_text(from.account(), max_name_bytes), from.own_character(),
                              read_numbers(from.tuned()),
                              bounded(from.gravity_scale(), "a gravity scale", 100), from.respawns_at()};
     std::map<std::string, double> controls = read_numbers(from.input());
@@ -120,13 +120,13 @@ SavedJoint read_saved(const stored::Joint& from) {
 auto write_saved(flat::Builder& builder, const SavedProjectile& shot) {
     const stored::Point velocity(shot.velocity_px_per_s.x, shot.velocity_px_per_s.y);
     return stored::CreateProjectile(builder, flat::write_text(builder, shot.owner), &velocity, shot.age,
-                                    shot.drilled_px);
+                                    shot.drilled_px, shot.shooter);
 }
 
 SavedProjectile read_saved(const stored::Projectile& from) {
     return {flat::read_text(from.owner(), max_name_bytes),
             read_point(from.velocity(), "a projectile's velocity", 10.0 * max_speed_px_per_s), from.age(),
-            bounded(std::max(from.drilled(), 0), "a projectile's depth", 1e9)};
+            bounded(std::max(from.drilled(), 0), "a projectile's depth", 1e9), from.shooter()};
 }
 
 auto write_saved(flat::Builder& builder, const std::string& name) {
@@ -164,6 +164,7 @@ Bytes encode_checkpoint(const SavedMatch& match, const GroundCopy& ground) {
                             list(match.weapon_names),
                             list(match.kind_names),
                             list(match.characters),
+                            list(match.npcs),
                             list(match.seesaws),
                             list(match.props),
                             list(match.pieces),
@@ -204,6 +205,7 @@ SavedMatch decode_checkpoint(ByteView bytes, World* world) {
                      .caches = copy_of(from.caches()),
                      .rules_variables = copy_of(from.rules_variables())};
     match.characters = read_one_for_each(from.characters(), match.view.characters);
+    match.npcs = read_one_for_each(from.npcs(), match.view.npcs);
     match.seesaws = read_one_for_each(from.seesaws(), match.view.seesaws);
     match.props = read_one_for_each(from.props(), match.view.props);
     match.pieces = read_one_for_each(from.pieces(), match.view.pieces);

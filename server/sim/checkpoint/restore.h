@@ -15,6 +15,8 @@ void restore_world(MatchState& match, SavedMatch saved);
 /// What both begin with: checks the view against the setup, and takes over the tick, the round, the counters,
 /// the published values and the attributes.
 void restore_status(MatchState& match, const SavedMatch& saved);
+/// The characters are not yet in the table of bodies.
+void restore_players(MatchState& match, const SavedMatch& saved);
 void restore_projectiles(MatchState& match, const SavedMatch& saved);
 
 }  // namespace rubble

@@ -33,7 +33,11 @@ void check_ids(const SavedMatch& saved) {
             last = one.id;
         }
     };
-    check(saved.characters);
+    for (const CharacterView& player : view.characters) {
+        if (!player.is_bodiless) check(std::span(&player, 1));
+        require_saved(!player.is_bodiless || player.id == 0, "an id");
+    }
+    check(view.npcs);
     check(view.props);
     check(view.pieces);
     check(view.joints);
@@ -100,16 +104,18 @@ void keep_pairs(std::vector<Seen>& seen, std::vector<Saved>& saved, Keeps keeps)
 void renumber_weapons(SavedMatch& saved, const Settings& settings) {
     const auto places = places_by_name(saved.weapon_names, settings.weapons);
     const auto place_of = [&](std::size_t old) { return old < places.size() ? places[old] : std::nullopt; };
-    for (std::size_t i = 0; i < saved.characters.size(); ++i) {
-        CharacterView& character = saved.view.characters[i];
+    const auto renumber = [&](CharacterView& character, Input& input) {
         character.weapon = place_of(character.weapon).value_or(0);
-        saved.characters[i].input.weapon = place_of(saved.characters[i].input.weapon).value_or(0);
+        input.weapon = place_of(input.weapon).value_or(0);
         const auto exceptions = std::exchange(character.weapon_exceptions, {});
         for (std::size_t old = 0; old < max_weapons; ++old) {
             if (const auto now = place_of(old); now && (exceptions[old / 32] >> old % 32 & 1) != 0)
                 character.weapon_exceptions[*now / 32] |= 1U << *now % 32;
         }
-    }
+    };
+    for (std::size_t i = 0; i < saved.characters.size(); ++i)
+        renumber(saved.view.characters[i], saved.characters[i].input);
+    for (std::size_t i = 0; i < saved.npcs.size(); ++i) renumber(saved.view.npcs[i], saved.npcs[i].input);
     keep_pairs(saved.view.projectiles, saved.projectiles, [&](ProjectileView& shot) {
         const auto now = place_of(shot.weapon);
         shot.weapon = now.value_or(0);
@@ -128,7 +134,15 @@ void fit_to_setup(SavedMatch& saved, const MatchState& match) {
         prop.user_kind = now ? *now + 1 : 0;
         return now || prop.definition >= 0;
     });
-    saved.view.round.team_scores.resize(settings.match.teams);
+    const int teams = settings.match.teams;
+    saved.view.round.team_scores.resize(teams);
+    int moved = 0;
+    for (CharacterView& player : saved.view.characters) {
+        if (player.team == 0 || player.team > teams) player.team = teams == 0 ? 0 : 1 + moved++ % teams;
+    }
+    for (NpcView& npc : saved.view.npcs) {
+        if (npc.team > teams) npc.team = 0;
+    }
     for (BurstView& burst : saved.view.bursts) {
         const int side = debris_of(match.debris_by_kind, burst.tile_kind).blocks_per_side;
         std::erase_if(burst.blocks, [&](const BlockView& block) { return block.part >= side * side; });
@@ -228,23 +242,13 @@ void restore_joints(MatchState& match, const SavedMatch& saved) {
 }
 
 void restore_characters(MatchState& match, const SavedMatch& saved) {
+    restore_players(match, saved);
     const auto context = match.context<CharacterContext>();
-    for (std::size_t i = 0; i < saved.characters.size(); ++i) {
-        const CharacterView& seen = saved.view.characters[i];
-        const SavedCharacter& own = saved.characters[i];
-        match.ids.next_entity = own.id;
-        join(context, match.ids, {seen.name, Pixel{}, seen.team, own.account});
-        require_saved(match.characters.size() == i + 1, "a player");
-        Character& character = match.characters.back();
-        const std::uint8_t team = character.team;
-        static_cast<CharacterView&>(character) = seen;
-        character.team = team;
-        character.input = own.input;
-        character.respawns_at = own.respawns_at;
+    for (Character& character : match.characters) {
+        const int health = character.health;
         hold_usable_weapon(character, match.setup.settings.weapons);
-        tune(context, character, settings_of(own, match.setup.settings), own.gravity_scale);
-        character.health = std::min(seen.health, character.settings.health);
-        if (!character.alive) context.bodies.remove(character.id);
+        tune(context, character, character.settings, character.gravity_scale);
+        character.health = health;
     }
 }
 
@@ -315,6 +319,36 @@ void restore_status(MatchState& match, const SavedMatch& saved) {
     match.round_state = std::make_unique<RoundState>(match.setup.settings, match.ground.world);
 }
 
+void restore_players(MatchState& match, const SavedMatch& saved) {
+    const Settings& settings = match.setup.settings;
+    const auto add = [&](const CharacterView& seen, const SavedCharacter& rest) {
+        require_saved(match.characters.size() < max_listed_characters && seen.team <= settings.match.teams,
+                      "a character");
+        Character& character = match.characters.emplace_back(Character{seen});
+        character.score = character.deaths = 0;
+        character.input = rest.input;
+        character.settings = settings_of(rest, settings);
+        character.gravity_scale = rest.gravity_scale;
+        character.respawns_at = rest.respawns_at;
+    };
+    for (std::size_t i = 0; i < saved.characters.size(); ++i) {
+        const CharacterView& row = saved.view.characters[i];
+        const SavedCharacter& rest = saved.characters[i];
+        require_saved(row.team <= settings.match.teams && (row.team == 0) == (settings.match.teams == 0),
+                      "a player's team");
+        match.players.push_back({row.slot, row.name, rest.account, row.team, row.score, row.deaths,
+                                 rest.input, row.id, rest.own_character, row.state.centre});
+        if (!row.is_bodiless) add(row, rest);
+    }
+    for (std::size_t i = 0; i < saved.npcs.size(); ++i) add(saved.view.npcs[i], saved.npcs[i]);
+    std::ranges::sort(match.characters, {}, &Character::id);
+    for (const Player& player : match.players) {
+        Character* own = find_component(match.characters, player.own_character);
+        require_saved(own != nullptr ? !std::exchange(own->respawns, true) : player.own_character == 0,
+                      "a player's own character");
+    }
+}
+
 void restore_projectiles(MatchState& match, const SavedMatch& saved) {
     for (std::size_t i = 0; i < saved.projectiles.size(); ++i) {
         const ProjectileView& seen = saved.view.projectiles[i];
@@ -327,7 +361,7 @@ void restore_projectiles(MatchState& match, const SavedMatch& saved) {
              .velocity_px_per_s = shot.velocity_px_per_s,
              .age = shot.age,
              .drilled_px = shot.drilled_px,
-             .trigger = {seen.shooter, seen.fired_at}});
+             .trigger = {seen.shooter, seen.fired_at, 0, shot.shooter}});
     }
 }
 
@@ -357,7 +391,8 @@ void restore_world(MatchState& match, SavedMatch saved) {
 
     match.attributes.erase_if([&](const Target& target) {
         const auto* id = std::get_if<EntityId>(&target);
-        return id != nullptr && match.round_state->bodies.find(*id) == nullptr;
+        return id != nullptr && match.round_state->bodies.find(*id) == nullptr &&
+               find_component(match.characters, *id) == nullptr;
     });
     match.ids = saved.ids;
     match.log.events.clear();

@@ -34,6 +34,13 @@ std::map<std::string, double> tuned_settings(const CharacterSettings& own, const
     return tuned;
 }
 
+SavedCharacter save_character(const Character& character, const Settings& settings) {
+    return {.tuned = tuned_settings(character.settings, settings),
+            .gravity_scale = character.gravity_scale,
+            .respawns_at = character.respawns_at,
+            .input = character.input};
+}
+
 SavedBody motion_of(const b2Body& body) {
     return {to_px(body.GetLinearVelocity()), static_cast<float>(to_degrees(body.GetAngularVelocity())),
             !body.IsAwake()};
@@ -53,7 +60,7 @@ Vec2 px_of(Pixel subpixels) {
 }
 
 /// The view has what the rules tuned only as whole steps of movement, which this turns back into settings.
-SavedCharacter guess_character(EntityId id, const CharacterView& seen, const Settings& settings) {
+SavedCharacter guess_character(const CharacterView& seen, const Settings& settings) {
     const Tuning& tuning = seen.state.tuning;
     constexpr double px_per_s = double{ticks_per_second} / subpixels_per_px;
     CharacterSettings own = settings.character;
@@ -65,8 +72,9 @@ SavedCharacter guess_character(EntityId id, const CharacterView& seen, const Set
     own.health += seen.extra_health;
     const double pull = settings.physics.gravity * tick_seconds / px_per_s;
     const double scale = tuning.gravity != 0 && pull != 0 ? build_of(settings, tuning).gravity / pull : 1;
-    return {
-        .id = id, .tuned = tuned_settings(own, settings), .gravity_scale = std::clamp(scale, -100.0, 100.0)};
+    return {.own_character = seen.id,
+            .tuned = tuned_settings(own, settings),
+            .gravity_scale = std::clamp(scale, -100.0, 100.0)};
 }
 
 /// The distance along its path at which a seesaw is nearest to where it was seen, going the same way.
@@ -88,13 +96,12 @@ double travelled_by(const SeesawDefinition& definition, const SeesawView& seen) 
 
 SavedBody guess_prop(const PropView& prop, const SavedMatch& saved, std::span<const Obstacle> obstacles) {
     SavedBody guess;
-    for (std::size_t i = 0; i < saved.characters.size(); ++i) {
-        const CharacterView& character = saved.view.characters[i];
-        if (prop.carrier != character.slot + 1) continue;
-        guess.holder = saved.characters[i].id;
+    for_each_character(saved.view, [&](const CharacterView& character) {
+        if (character.name.empty() ? prop.attached_to != character.id : prop.carrier != character.slot + 1)
+            return;
+        guess.holder = character.id;
         guess.offset = prop.pose.position() - to_vec(character.state.centre);
-    }
-    if (prop.attached_to == 0) return guess;
+    });
     const Obstacle* solid = find_component(obstacles, prop.attached_to);
     const PropView* other = find_component(saved.view.props, prop.attached_to);
     if (solid == nullptr && other == nullptr) return guess;
@@ -139,7 +146,9 @@ SavedProjectile guess_projectile(const ProjectileView& shot, const Settings& set
     SavedProjectile guess{.velocity_px_per_s =
                               Rotation::of_degrees(degrees_of(shot.heading)).apply({speed, 0})};
     for (const CharacterView& character : view.characters) {
-        if (shot.shooter == character.slot + 1) guess.owner = character.name;
+        if (shot.shooter != character.slot + 1) continue;
+        guess.owner = character.name;
+        guess.shooter = character.id;
     }
     if (shot.shooter != 0 && shot.fired_at <= view.tick) guess.age = view.tick - shot.fired_at;
     return guess;
@@ -167,9 +176,16 @@ SavedMatch save_match(MatchState& match, const View& view) {
                      .blocks_lost = match.blocks_lost,
                      .removed_attributes = match.attributes.removed()};
     name_weapons_and_kinds(match.setup, saved);
-    for (const Character& one : match.characters) {
-        saved.characters.push_back({one.id, one.account, tuned_settings(one.settings, match.setup.settings),
-                                    one.gravity_scale, one.respawns_at, one.input});
+    for (const Player& player : match.players) {
+        const Character* character = find_component(match.characters, player.character);
+        SavedCharacter& row = saved.characters.emplace_back(
+            character != nullptr ? save_character(*character, match.setup.settings) : SavedCharacter{});
+        row.account = player.account;
+        row.own_character = player.own_character;
+        row.input = player.input;
+    }
+    for (const Character& character : match.characters) {
+        if (!character.is_controlled()) saved.npcs.push_back(save_character(character, match.setup.settings));
     }
     for (const Seesaw& seesaw : now.seesaws)
         saved.seesaws.emplace_back(motion_of(*seesaw.body)).travelled_px = seesaw.travelled_px;
@@ -179,7 +195,8 @@ SavedMatch save_match(MatchState& match, const View& view) {
     for (const Joint& joint : now.joints.list)
         saved.joints.push_back({joint.body_a, joint.body_b, joint.origin});
     for (const Projectile& shot : now.projectiles)
-        saved.projectiles.push_back({shot.owner, shot.velocity_px_per_s, shot.age, shot.drilled_px});
+        saved.projectiles.push_back(
+            {shot.owner, shot.velocity_px_per_s, shot.age, shot.drilled_px, shot.trigger.character});
 
     SavedRules rules = match.rules ? match.rules->save() : SavedRules{match.rules_state};
     saved.rules_state = std::move(rules.lasting);
@@ -192,12 +209,14 @@ SavedMatch save_match_as_seen(const MatchSetup& setup, const World& world, const
     SavedMatch saved{.view = view, .random = Hasher().add(setup.seed, view.tick).value()};
     name_weapons_and_kinds(setup, saved);
 
-    // A view has no ids for characters, and older ones number projectiles apart.
+    // Older views have no ids for characters, and number projectiles apart.
     Ids& ids = saved.ids;
     ids.next_entity = static_cast<EntityId>(view.seesaws.size() + 1);
     const auto pass = [](std::uint32_t& next, const auto& list) {
         for (const auto& one : list) next = std::max(next, one.id + 1);
     };
+    pass(ids.next_entity, view.characters);
+    pass(ids.next_entity, view.npcs);
     pass(ids.next_entity, view.props);
     pass(ids.next_entity, view.pieces);
     pass(ids.next_entity, view.joints);
@@ -205,9 +224,12 @@ SavedMatch save_match_as_seen(const MatchSetup& setup, const World& world, const
     pass(ids.next_burst, view.bursts);
     for (ProjectileView& shot : saved.view.projectiles) shot.id = ids.create();
 
-    for (const CharacterView& character : view.characters) {
-        saved.characters.push_back(guess_character(ids.create(), character, setup.settings));
+    for (CharacterView& character : saved.view.characters) {
+        if (character.id == 0 && !character.is_bodiless) character.id = ids.create();
+        SavedCharacter& guess = saved.characters.emplace_back(guess_character(character, setup.settings));
+        if (!setup.settings.match.spawn_players) guess.own_character = 0;
     }
+    for (const NpcView& npc : view.npcs) saved.npcs.push_back(guess_character(npc, setup.settings));
     const std::vector<Obstacle> obstacles = obstacles_in(view, world);
     const Level& level = *setup.level;
     for (std::size_t i = 0; i < view.seesaws.size(); ++i) {
@@ -223,7 +245,7 @@ SavedMatch save_match_as_seen(const MatchSetup& setup, const World& world, const
                                    : guess_joint(joint, world, obstacles));
     }
     for (const ProjectileView& shot : view.projectiles)
-        saved.projectiles.push_back(guess_projectile(shot, setup.settings, view));
+        saved.projectiles.push_back(guess_projectile(shot, setup.settings, saved.view));
     return saved;
 }
 
@@ -239,6 +261,12 @@ void take_what_lasts(const SavedMatch& earlier, SavedMatch& seen) {
     seen.ids.next_entity = std::max(seen.ids.next_entity, earlier.ids.next_entity);
     for (std::size_t i = 0; i < earlier.characters.size(); ++i)
         give_account(seen, earlier.view.characters[i].name, earlier.characters[i].account);
+    for (std::size_t i = 0; i < seen.characters.size(); ++i) {
+        const CharacterView* before = find_by_name(earlier.view.characters, seen.view.characters[i].name);
+        if (before == nullptr) continue;
+        const EntityId own = earlier.characters[before - earlier.view.characters.data()].own_character;
+        if (find_component(seen.view.npcs, own) != nullptr) seen.characters[i].own_character = own;
+    }
     for (std::size_t i = 0; i < earlier.joints.size(); ++i) {
         const JointView* same = find_component(seen.view.joints, earlier.view.joints[i].id);
         if (same != nullptr) seen.joints[same - seen.view.joints.data()] = earlier.joints[i];

@@ -16,8 +16,8 @@ namespace rubble {
 struct MatchState;
 
 struct SavedCharacter {
-    EntityId id = 0;
     std::string account;
+    EntityId own_character = 0;
     std::map<std::string, double> tuned;
     double gravity_scale = 1;
     Tick respawns_at = 0;
@@ -45,6 +45,7 @@ struct SavedProjectile {
     Vec2 velocity_px_per_s;
     Tick age = 0;
     int drilled_px = 0;
+    EntityId shooter = 0;
 };
 
 struct SavedMatch {
@@ -54,6 +55,7 @@ struct SavedMatch {
     std::vector<std::string> kind_names;
 
     std::vector<SavedCharacter> characters;
+    std::vector<SavedCharacter> npcs;
     std::vector<SavedBody> seesaws;
     std::vector<SavedBody> props;
     std::vector<SavedBody> pieces;

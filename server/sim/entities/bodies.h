@@ -50,6 +50,8 @@ struct Body {
     bool is_target = false;
     /// Null for a character.
     b2Body* rigid = nullptr;
+    /// A character in a seat is in nothing's way.
+    bool is_mounted = false;
     Vec2 centre;
     /// Holds its shape and its centre.
     Rect bounds;

@@ -11,10 +11,10 @@ namespace rubble {
 
 /// The events of one step.
 struct EventLog {
-    /// `prop` is the one that the event is about, which only the listener is told.
-    void report(Event event, EntityId prop = 0) {
+    /// `subject` is the prop or the character that the event is about, which only the listener is told.
+    void report(Event event, EntityId subject = 0) {
         event.tick = tick;
-        if (listener) listener(event, prop);
+        if (listener) listener(event, subject);
         events.push_back(std::move(event));
     }
 

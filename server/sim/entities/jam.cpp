@@ -150,6 +150,7 @@ private:
         const bool is_character = body.kind == BodyKind::character;
         bool has_room = true;
         bodies_.query(reach, jamming_kinds, [&](const Body& next) {
+            if (next.is_mounted) return;
             if (&next == &body || &next == &pusher_ || (is_character && next.kind == BodyKind::character))
                 return;
             const auto [depth_px, normal] = penetration_of(parts, bodies_.parts(next), shift);
@@ -193,6 +194,7 @@ bool would_jam(const Bodies& bodies, const Mask& blocked, const Body& pusher, co
     const Frame& from = bodies.obstacle(pusher.id).frame;
     bool jams = adds_strain(*pusher.rigid, from, moved.frame);
     bodies.query(moved.bounds.grown(1), jamming_kinds, [&](const Body& body) {
+        if (body.is_mounted) return;
         if (jams || &body == &pusher || !gives_way(body)) return;
         const Penetration overlap = penetration_of(moved.parts, bodies.parts(body));
         const Vec2 push = travel_of(body.centre, from, moved.frame);

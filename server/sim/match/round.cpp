@@ -9,7 +9,7 @@ namespace {
 
 struct Lead {
     int score = std::numeric_limits<int>::min();
-    /// Of a team or a character; none while the lead is shared.
+    /// Of a team or a player; none while the lead is shared.
     std::optional<std::size_t> index;
 
     void consider(std::size_t candidate, int its_score) {
@@ -19,18 +19,17 @@ struct Lead {
     }
 };
 
-Lead lead_of(const RoundView& round, std::span<const Character> characters) {
+Lead lead_of(const RoundView& round, std::span<const Player> players) {
     Lead lead;
     const std::vector<int>& teams = round.team_scores;
     for (std::size_t i = 0; i < teams.size(); ++i) lead.consider(i, teams[i]);
-    for (std::size_t i = 0; teams.empty() && i < characters.size(); ++i)
-        lead.consider(i, characters[i].score);
+    for (std::size_t i = 0; teams.empty() && i < players.size(); ++i) lead.consider(i, players[i].score);
     return lead;
 }
 
-std::string name_of_leader(const RoundView& round, std::span<const Character> characters, const Lead& lead) {
+std::string name_of_leader(const RoundView& round, std::span<const Player> players, const Lead& lead) {
     if (!lead.index) return {};
-    return round.team_scores.empty() ? characters[*lead.index].name : fmt::format("team {}", *lead.index + 1);
+    return round.team_scores.empty() ? players[*lead.index].name : fmt::format("team {}", *lead.index + 1);
 }
 
 }  // namespace
@@ -56,7 +55,7 @@ void end_round(const RoundContext& context, std::string winner) {
         {.type = EventType::round_ended, .amount = static_cast<int>(round.number), .text = round.winner});
 }
 
-void score_kill(RoundView& round, Character& killer, const Character& victim) {
+void score_kill(RoundView& round, Player& killer, const Player& victim) {
     if (round.over) return;
     const bool own_side = &killer == &victim || (killer.team != 0 && killer.team == victim.team);
     const int points = own_side ? -1 : 1;
@@ -64,14 +63,14 @@ void score_kill(RoundView& round, Character& killer, const Character& victim) {
     if (killer.team != 0) round.team_scores[killer.team - 1] += points;
 }
 
-bool step_round(const RoundContext& context, std::span<const Character> characters) {
+bool step_round(const RoundContext& context, std::span<const Player> players) {
     const RoundView& round = context.round;
     const bool time_is_up = round.ends_at != 0 && context.tick >= round.ends_at;
     if (round.over) return time_is_up;
     const int limit = context.settings.match.score_limit;
-    const Lead lead = lead_of(round, characters);
+    const Lead lead = lead_of(round, players);
     if (time_is_up || (limit > 0 && lead.score >= limit))
-        end_round(context, name_of_leader(round, characters, lead));
+        end_round(context, name_of_leader(round, players, lead));
     return false;
 }
 

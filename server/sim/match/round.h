@@ -25,9 +25,9 @@ void open_round(const RoundContext& context, std::uint32_t number);
 void end_round(const RoundContext& context, std::string winner);
 
 /// A point for killing an opponent, and a point less for oneself or a team mate.
-void score_kill(RoundView& round, Character& killer, const Character& victim);
+void score_kill(RoundView& round, Player& killer, const Player& victim);
 
 /// Ends a round whose time or score is reached. True when the pause after it is over.
-bool step_round(const RoundContext& context, std::span<const Character> characters);
+bool step_round(const RoundContext& context, std::span<const Player> players);
 
 }  // namespace rubble

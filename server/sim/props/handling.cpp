@@ -46,6 +46,14 @@ Prop* holding_prop(const PropContext& context, const Prop& prop) {
     return prop.attached_to == 0 ? nullptr : find_component(context.props, prop.holder);
 }
 
+/// A view names a holder by its player's slot if it has one, so that their client can predict it.
+void show_holder(std::span<const Character> characters, Prop& prop) {
+    const Character* character = find_component(characters, prop.holder);
+    const bool is_carried = character != nullptr && character->is_controlled();
+    prop.carrier = is_carried ? character->slot + 1 : 0;
+    prop.attached_to = is_carried ? 0 : prop.holder;
+}
+
 void go_with_holder(const PropContext& context, Prop& prop) {
     const Body* holder = context.bodies.find(prop.holder);
     const Frame frame = holder == nullptr          ? Frame{}
@@ -92,10 +100,8 @@ bool attach_prop(const PropContext& context, std::span<const Character> characte
          above = holding_prop(context, *above)) {
         if (above == &prop) return false;
     }
-    const Character* character = find_component(characters, holder);
-    prop.carrier = character != nullptr ? character->slot + 1 : 0;
-    prop.attached_to = body->rigid != nullptr ? body->id : 0;
     prop.holder = holder;
+    show_holder(characters, prop);
     prop.offset = offset;
     prop.velocity_px_per_s = {};
     prop.spin_deg_per_s = 0;
@@ -118,9 +124,10 @@ bool detach_prop(const PropContext& context, Prop& prop) {
     return true;
 }
 
-void sync_attachments(const PropContext& context) {
+void sync_attachments(const PropContext& context, std::span<const Character> characters) {
     std::set<EntityId> done;
     for (Prop& prop : context.props) {
+        if (prop.is_attached()) show_holder(characters, prop);
         // Holders go first.
         std::vector<Prop*> chain;
         for (Prop* link = &prop; link != nullptr && link->is_attached() && done.insert(link->id).second;

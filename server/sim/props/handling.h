@@ -20,6 +20,6 @@ bool attach_prop(const PropContext& context, std::span<const Character> characte
 bool detach_prop(const PropContext& context, Prop& prop);
 
 /// Moves what is attached to where its holder is, and detaches what has lost its holder.
-void sync_attachments(const PropContext& context);
+void sync_attachments(const PropContext& context, std::span<const Character> characters);
 
 }  // namespace rubble

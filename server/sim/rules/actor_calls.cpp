@@ -16,7 +16,7 @@ constexpr std::int64_t steps_per_hit = 400;
 /// Box2D's work grows with the square of the number of bodies in one place.
 constexpr int max_props_overlapped = 8;
 
-/// A player by name or a prop by id. Both are null if it has gone, or is dead.
+/// A character or a prop. Both are null if it has gone, or is dead.
 struct Actor {
     Character* character = nullptr;
     Prop* prop = nullptr;
@@ -28,10 +28,12 @@ struct Actor {
 };
 
 Actor read_actor(const CharacterContext& context, const PropContext& props, ScriptCall& call) {
-    if (call.next_is_number()) return {.prop = find_prop(props.props, read_body_id(call))};
-    if (!call.next_is_text()) call.refuse_next("target", "a player's name or a prop's id");
-    Character* character = read_character(context.characters, call);
-    return {.character = character != nullptr && character->alive ? character : nullptr};
+    call.spend(std::ssize(context.players) / 4);
+    const Target target = read_target(call);
+    Character* character = character_of(context, target);
+    const auto* id = std::get_if<EntityId>(&target);
+    return {character != nullptr && character->alive ? character : nullptr,
+            id != nullptr ? find_prop(props.props, *id) : nullptr};
 }
 
 bool is_crowded(const Bodies& bodies, Vec2 centre, Pixel size, EntityId ignored = 0) {
@@ -78,8 +80,15 @@ ScriptValue call_spawn(ScriptCall& call, const PropContext& context) {
     return id_or_nil(make_entity(context, static_cast<std::uint32_t>(index), centre));
 }
 
-ScriptValue call_remove(ScriptCall& call, const PropContext& context, const AttributeContext& store) {
+ScriptValue call_remove(ScriptCall& call, const PropContext& context, const AttributeContext& store,
+                        const CharacterContext& people) {
     const EntityId id = read_body_id(call);
+    if (Character* character = character_of(people, id)) {
+        call.spend(steps_per_handling);
+        remove_character(people, *character);
+        store.attributes.erase(id);
+        return true;
+    }
     if (find_prop(context.props, id) == nullptr) return false;
     call.spend(200 + std::ssize(context.props));
     remove_prop(context, id);
@@ -87,10 +96,7 @@ ScriptValue call_remove(ScriptCall& call, const PropContext& context, const Attr
     return true;
 }
 
-ScriptValue move_entity(ScriptCall& call, const PropContext& context) {
-    Prop* prop = find_prop(context.props, read_body_id(call));
-    const Vec2 centre = read_point(call);
-    if (prop == nullptr) return false;
+ScriptValue move_entity(ScriptCall& call, const PropContext& context, Prop* prop, Vec2 centre) {
     call.spend(steps_per_handling + std::ssize(context.props) / 4);
     const Rect box = context.bodies.obstacle(prop->id).bounds;
     const bool is_solid = context.bodies.find(prop->id)->kind == BodyKind::prop;
@@ -99,17 +105,18 @@ ScriptValue move_entity(ScriptCall& call, const PropContext& context) {
 }
 
 ScriptValue call_move(ScriptCall& call, const CharacterContext& context, const PropContext& props) {
-    if (call.next_is_number()) return move_entity(call, props);
-    Character* character = read_character(context.characters, call);
-    const Pixel wanted = rounded(read_point(call));
-    if (character == nullptr || !character->alive) return false;
+    const auto [character, prop] = read_actor(context, props, call);
+    const Vec2 centre = read_point(call);
+    if (prop != nullptr) return move_entity(call, props, prop, centre);
+    if (character == nullptr) return false;
+    const Pixel wanted = rounded(centre);
     place(context, *character, wanted);
     pay_for_placing(call, context, character->state.centre - wanted);
     return true;
 }
 
 ScriptValue call_freeze(ScriptCall& call, const CharacterContext& context) {
-    Character* character = read_character(context.characters, call);
+    Character* character = read_character(context, call);
     const bool frozen = call.flag("frozen");
     if (character != nullptr) character->state.frozen = frozen;
     return character != nullptr;
@@ -123,14 +130,15 @@ ScriptValue call_push(ScriptCall& call, const CharacterContext& context, const P
     return actor.character != nullptr || actor.prop != nullptr;
 }
 
-ScriptValue call_hurt(ScriptCall& call, const CharacterContext& context, const PropContext& props) {
+ScriptValue call_hurt(ScriptCall& call, const CharacterContext& context, const PropContext& props,
+                      const ReadingContext& scene) {
     const Actor actor = read_actor(context, props, call);
     const int hit_points = round_to_int(call.number("hit_points", 0, max_scripted_health));
-    const std::string by = read_credit(call, "by");
+    const Culprit by = read_culprit(scene, call, "by");
     if (actor.health() == nullptr) return false;
     call.spend(steps_per_hit);
-    if (actor.character != nullptr) hurt(context, *actor.character, hit_points, by);
-    if (actor.prop != nullptr) hurt_prop(props, actor.prop->id, hit_points, by);
+    if (actor.character != nullptr) hurt(context, *actor.character, hit_points, by.player, {}, by.character);
+    if (actor.prop != nullptr) hurt_prop(props, actor.prop->id, hit_points, by.player);
     return true;
 }
 

@@ -33,7 +33,7 @@ AttributeOptions read_attribute_options(ScriptCall& call) {
 }
 
 ScriptValue call_set(ScriptCall& call, const AttributeContext& context, const ReadingContext& scene) {
-    call.spend(steps_per_setting + std::ssize(scene.characters) / 4);
+    call.spend(steps_per_setting + std::ssize(scene.players) / 4);
     const Target target = read_target(call);
     const std::string key = read_key(call, max_value_key_bytes);
     std::optional<PublishedValue> value = read_published_value(call);

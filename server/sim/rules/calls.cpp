@@ -59,16 +59,23 @@ Target read_target(ScriptCall& call, std::string_view name) {
     return std::string(call.text(name));
 }
 
+Culprit read_culprit(const ReadingContext& context, ScriptCall& call, std::string_view name) {
+    const Target target = call.next_is_number() ? Target(read_body_id(call, name)) : read_credit(call, name);
+    if (const Character* character = character_of(context, target)) return {character->name, character->id};
+    const auto* player = std::get_if<std::string>(&target);
+    return {player != nullptr ? *player : ""};
+}
+
 bool exists(const ReadingContext& context, const Target& target) {
     if (const auto* player = std::get_if<std::string>(&target))
-        return find_character(context.characters, *player) != nullptr;
-    return context.bodies.find_rigid(std::get<EntityId>(target)) != nullptr;
+        return find_by_name(context.players, *player) != nullptr;
+    const Character* character = character_of(context, target);
+    return character != nullptr ? !character->is_gone() : body_of(context, target) != nullptr;
 }
 
 const Body* body_of(const ReadingContext& context, const Target& target) {
-    const auto* player = std::get_if<std::string>(&target);
-    if (player == nullptr) return context.bodies.find_rigid(std::get<EntityId>(target));
-    const Character* character = find_character(context.characters, *player);
+    if (const auto* id = std::get_if<EntityId>(&target)) return context.bodies.find(*id);
+    const Character* character = character_of(context, target);
     return character != nullptr ? context.bodies.find(character->id) : nullptr;
 }
 

@@ -36,6 +36,7 @@ std::span<const RulesFunction> attribute_functions();
 std::span<const RulesFunction> output_functions();
 std::span<const RulesFunction> level_functions();
 std::span<const RulesFunction> player_functions();
+std::span<const RulesFunction> character_functions();
 std::span<const RulesFunction> entity_functions();
 
 /// To one player, or to all if the name is empty.
@@ -67,15 +68,42 @@ Vec2 read_velocity(ScriptCall& call);
 EntityId read_body_id(ScriptCall& call, std::string_view name = "id");
 WeaponIndex read_weapon_name(const std::vector<Weapon>& weapons, ScriptCall& call);
 /// Null if they are not in the match. A player can leave at any time, so that is no error.
-template <typename Characters>
-auto* read_character(Characters& characters, ScriptCall& call) {
-    call.spend(std::ssize(characters) / 4);
-    return find_character(characters, call.text("player"));
+template <typename Players>
+auto* read_player(Players& players, ScriptCall& call) {
+    call.spend(std::ssize(players) / 4);
+    return find_by_name(players, call.text("player"));
 }
+
+Target read_target(ScriptCall& call, std::string_view name = "target");
+
+/// The character of that id, or the one that a player controls. Null if there is none.
+template <typename Context>
+auto* character_of(const Context& context, const Target& target) {
+    const auto* name = std::get_if<std::string>(&target);
+    const Player* player = name != nullptr ? find_by_name(context.players, *name) : nullptr;
+    const EntityId id = name == nullptr     ? std::get<EntityId>(target)
+                        : player != nullptr ? player->character
+                                            : 0;
+    auto* character = find_component(context.characters, id);
+    return character != nullptr && !character->is_removed ? character : nullptr;
+}
+
+template <typename Context>
+auto* read_character(const Context& context, ScriptCall& call) {
+    call.spend(std::ssize(context.players) / 4);
+    return character_of(context, read_target(call, "player"));
+}
+
+/// Who did something: a player and their character, or a character and its player. Either may be missing.
+struct Culprit {
+    std::string player;
+    EntityId character = 0;
+};
+/// The argument is optional.
+Culprit read_culprit(const ReadingContext& context, ScriptCall& call, std::string_view name);
 /// An optional player, as a name that is empty without one.
 std::string read_credit(ScriptCall& call, std::string_view name);
 
-Target read_target(ScriptCall& call, std::string_view name = "target");
 bool exists(const ReadingContext& context, const Target& target);
 /// Null if it has gone, or is dead.
 const Body* body_of(const ReadingContext& context, const Target& target);

@@ -19,6 +19,7 @@ struct ReadingContext {
     const RoundView& round;
     const Bodies& bodies;
     std::span<const Character> characters;
+    std::span<const Player> players;
     std::span<const Seesaw> seesaws;
     std::span<const Prop> props;
     std::span<const Projectile> projectiles;

@@ -15,10 +15,10 @@ int read_score(ScriptCall& call) {
 }
 
 ScriptValue call_set_score(ScriptCall& call, const CharacterContext& context) {
-    Character* character = read_character(context.characters, call);
+    Player* player = read_player(context.players, call);
     const int score = read_score(call);
-    if (character != nullptr) character->score = score;
-    return character != nullptr;
+    if (player != nullptr) player->score = score;
+    return player != nullptr;
 }
 
 ScriptValue call_set_team_score(ScriptCall& call, const RoundContext& context) {

@@ -57,7 +57,7 @@ ScriptValue call_next_level(ScriptCall& call, const RoundContext& context) {
 }
 
 ScriptValue call_menu(ScriptCall& call, const RoundContext& context, const ReadingContext& scene) {
-    const Character* character = read_character(scene.characters, call);
+    const Player* player = read_player(scene.players, call);
     std::string name = read_command_name(call);
     nlohmann::json menu{{"title", public_text(call.text("title"))}, {"choices", nlohmann::json::array()}};
     nlohmann::json& choices = menu["choices"];
@@ -67,9 +67,9 @@ ScriptValue call_menu(ScriptCall& call, const RoundContext& context, const Readi
         choices.push_back(public_text(choice.text("a choice")));
     });
     std::string text = paid_document_text(call, menu);
-    if (character == nullptr) return false;
+    if (player == nullptr) return false;
     context.events.report(
-        {.type = EventType::menu, .player = character->name, .by = std::move(name), .text = std::move(text)});
+        {.type = EventType::menu, .player = player->name, .by = std::move(name), .text = std::move(text)});
     return true;
 }
 

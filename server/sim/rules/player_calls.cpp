@@ -4,9 +4,10 @@
 #include "common/core/error.h"
 #include "common/world/setting_fields.h"
 #include "server/sim/characters/equipment.h"
+#include "server/sim/characters/players.h"
 #include "server/sim/rules/calls.h"
 
-// What one player is and has: a team, weapons, a build and a rope.
+// What one player or character is and has: a team, weapons, a build and a rope.
 namespace rubble {
 namespace {
 
@@ -16,16 +17,26 @@ constexpr double max_gravity_scale = 10;
 constexpr std::string_view character_section = "character.";
 
 ScriptValue call_set_team(ScriptCall& call, const CharacterContext& context) {
-    Character* character = read_character(context.characters, call);
+    call.spend(std::ssize(context.players) / 4);
+    const Target target = read_target(call, "player");
     if (context.settings.match.teams == 0) throw InputError("the match has no teams; set match.teams");
-    const int team = call.whole("team", 1, context.settings.match.teams);
-    return character != nullptr && set_team(context.settings, *character, team);
+    const auto* name = std::get_if<std::string>(&target);
+    Character* character = character_of(context, target);
+    Player* player = find_by_name(context.players, name != nullptr        ? *name
+                                                   : character != nullptr ? character->name
+                                                                          : "");
+    // Only a character that nobody controls can be on no team.
+    const int least = name == nullptr && player == nullptr ? 0 : 1;
+    const auto team = static_cast<std::uint8_t>(call.whole("team", least, context.settings.match.teams));
+    if (player != nullptr) set_team(context, *player, team);
+    if (character != nullptr) character->team = team;
+    return player != nullptr || character != nullptr;
 }
 
 ScriptValue call_set_weapons(ScriptCall& call, const CharacterContext& context) {
     const std::vector<Weapon>& weapons = context.settings.weapons;
     call.spend(steps_per_equipping);
-    Character* character = read_character(context.characters, call);
+    Character* character = read_character(context, call);
     std::vector<WeaponIndex> allowed;
     if (call.skips()) {
         for (std::size_t index = 0; index < weapons.size(); ++index) {
@@ -57,7 +68,7 @@ const std::vector<std::string_view>& tunable_keys() {
 
 ScriptValue call_tune(ScriptCall& call, const CharacterContext& context) {
     call.spend(steps_per_tuning);
-    Character* character = read_character(context.characters, call);
+    Character* character = read_character(context, call);
     Settings own = context.settings;
     double gravity_scale = 1;
     if (!call.skips()) {
@@ -84,7 +95,7 @@ ScriptValue call_tune(ScriptCall& call, const CharacterContext& context) {
 
 ScriptValue call_rope(ScriptCall& call, const CharacterContext& context) {
     call.spend(steps_per_equipping);
-    Character* character = read_character(context.characters, call);
+    Character* character = read_character(context, call);
     if (!call.has_more()) return character != nullptr && let_go_of_rope(*character);
     const Pixel point = rounded(read_point(call));
     return character != nullptr && hang_on_rope(context, *character, point);

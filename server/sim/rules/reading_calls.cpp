@@ -13,8 +13,8 @@ ScriptList record_list(const Items& items, Describe describe) {
 }
 
 ScriptValue call_player(ScriptCall& call, const ReadingContext& context) {
-    const Character* character = read_character(context.characters, call);
-    return character != nullptr ? player_record(context, *character) : ScriptValue();
+    const Player* player = read_player(context.players, call);
+    return player != nullptr ? player_record(context, *player) : ScriptValue();
 }
 
 ScriptValue call_props(ScriptCall& /*call*/, const ReadingContext& context) {

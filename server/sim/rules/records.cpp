@@ -8,6 +8,7 @@
 #include "common/world/entity_lookup.h"
 #include "common/world/fields/input_fields.h"
 #include "common/world/fields/kinds.h"
+#include "server/sim/characters/players.h"
 #include "server/sim/seesaws/seesaws.h"
 
 namespace rubble {
@@ -65,7 +66,8 @@ ScriptValue script_value_of(const PublishedValue& value) {
 }
 
 ScriptValue touched_target(const Touch& touch) {
-    return touch.other != 0 ? ScriptValue(touch.other) : touch.player;
+    return touch.player.empty() ? ScriptValue(touch.other != 0 ? touch.other : touch.character)
+                                : touch.player;
 }
 
 ScriptValue text_or_nil(const std::string& text) {
@@ -76,11 +78,21 @@ ScriptValue id_or_nil(EntityId id) {
     return id == 0 ? ScriptValue() : id;
 }
 
-ScriptRecord player_record(const ReadingContext& context, const Character& character) {
-    return entity_record<CharacterView>(
-        context, character,
-        {{"name", character.name},
-         {"account", character.account.empty() ? character.name : character.account}});
+ScriptRecord player_record(const ReadingContext& context, const Player& player) {
+    ScriptRecord own{{"name", player.name},
+                     {"account", player.account.empty() ? player.name : player.account},
+                     {"character", id_or_nil(player.character)}};
+    if (player.character != 0)
+        return entity_record(context, view_of(player, context.characters), std::move(own));
+    own.insert(own.end(),
+               {{"alive", false}, {"team", player.team}, {"score", player.score}, {"deaths", player.deaths}});
+    return own;
+}
+
+ScriptRecord character_record(const ReadingContext& context, const Character& character, ScriptValue name) {
+    return entity_record(
+        context, NpcView{character},
+        {{"id", character.id}, {"name", std::move(name)}, {"player", text_or_nil(character.name)}});
 }
 
 ScriptRecord input_record(const ReadingContext& context, const Input& input) {
@@ -183,7 +195,9 @@ ScriptRecord ray_record(const ReadingContext& context, Vec2 from, Vec2 to, const
     ScriptRecord record{{"x", at.x}, {"y", at.y}, {"normal_x", hit.normal.x}, {"normal_y", hit.normal.y}};
     if (hit.body != nullptr && hit.body->kind == BodyKind::character) {
         const std::string& name = find_component(context.characters, hit.body->id)->name;
-        record.insert(record.end(), {{"kind", "player"}, {"player", name}});
+        record.insert(record.end(), {{"kind", name.empty() ? "character" : "player"},
+                                     {"player", text_or_nil(name)},
+                                     {"character", hit.body->id}});
     } else if (hit.body != nullptr) {
         const char* loose = hit.body->kind == BodyKind::piece ? "piece" : "prop";
         const char* kind = hit.body->kind == BodyKind::seesaw ? "seesaw" : loose;
@@ -196,9 +210,10 @@ ScriptRecord ray_record(const ReadingContext& context, Vec2 from, Vec2 to, const
     return record;
 }
 
-ScriptRecord harm_record(const Event& event, EntityId prop) {
+ScriptRecord harm_record(const Event& event, EntityId subject) {
+    const bool is_a_character = !event.player.empty() || event.character != 0;
     return {{"player", text_or_nil(event.player)},
-            {"prop", id_or_nil(prop)},
+            {is_a_character ? "character" : "prop", id_or_nil(subject)},
             {"by", text_or_nil(event.by)},
             {"x", event.at.x},
             {"y", event.at.y},
@@ -206,9 +221,13 @@ ScriptRecord harm_record(const Event& event, EntityId prop) {
 }
 
 ScriptRecord coming_hit_record(const ReadingContext& context, const ComingHit& hit) {
-    ScriptRecord record = harm_record(
-        {.type = EventType::hit, .player = hit.player, .by = hit.by, .at = hit.at, .amount = hit.hit_points},
-        hit.prop);
+    ScriptRecord record = harm_record({.type = EventType::hit,
+                                       .player = hit.player,
+                                       .by = hit.by,
+                                       .at = hit.at,
+                                       .amount = hit.hit_points,
+                                       .character = hit.character},
+                                      hit.prop != 0 ? hit.prop : hit.character);
     if (hit.weapon) record.emplace_back("weapon", weapon_name_or_nil(context, *hit.weapon));
     return record;
 }
@@ -216,6 +235,7 @@ ScriptRecord coming_hit_record(const ReadingContext& context, const ComingHit& h
 ScriptRecord visit_record(const Level& level, const ZoneVisit& visit) {
     return {{"zone", level.zones[visit.zone].name},
             {"player", text_or_nil(visit.player)},
+            {"character", id_or_nil(visit.character)},
             {"prop", id_or_nil(visit.prop)}};
 }
 

@@ -9,7 +9,9 @@
 // The tables that a script is given. Their fields are public: add, and never change or remove.
 namespace rubble {
 
-ScriptRecord player_record(const ReadingContext& context, const Character& character);
+/// With the fields of the character that they control.
+ScriptRecord player_record(const ReadingContext& context, const Player& player);
+ScriptRecord character_record(const ReadingContext& context, const Character& character, ScriptValue name);
 ScriptRecord input_record(const ReadingContext& context, const Input& input);
 ScriptRecord prop_record(const ReadingContext& context, const Prop& prop);
 ScriptRecord seesaw_record(const ReadingContext& context, const Seesaw& seesaw);
@@ -23,7 +25,7 @@ ScriptRecord round_record(const ReadingContext& context);
 
 ScriptRecord ray_record(const ReadingContext& context, Vec2 from, Vec2 to, const RayHit& hit);
 /// For a hit or a death.
-ScriptRecord harm_record(const Event& event, EntityId prop);
+ScriptRecord harm_record(const Event& event, EntityId subject);
 ScriptRecord coming_hit_record(const ReadingContext& context, const ComingHit& hit);
 ScriptRecord visit_record(const Level& level, const ZoneVisit& visit);
 

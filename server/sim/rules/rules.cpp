@@ -33,6 +33,10 @@ bool has_hook(EventType type) {
     return std::ranges::find(types, type) != types.end();
 }
 
+ScriptList touch_arguments(const Touch& touch) {
+    return {touch.id, touched_target(touch), id_or_nil(touch.character)};
+}
+
 /// Those that go on, less the meetings of one player.
 template <typename Meeting>
 std::vector<Sensed<Meeting>> lasting_meetings(const std::vector<Meeting>& meetings,
@@ -96,9 +100,9 @@ std::unique_ptr<Sandbox> Rules::compile() {
         send_message(host_.context<RoundContext>().events, call, line, {});
     };
     api.functions.push_back({"players", [this](ScriptCall& /*call*/) { return announced_players(); }});
-    for (const auto functions :
-         {world_functions(), actor_functions(), reading_functions(), match_functions(), attribute_functions(),
-          output_functions(), level_functions(), player_functions(), entity_functions()}) {
+    for (const auto functions : {world_functions(), actor_functions(), reading_functions(), match_functions(),
+                                 attribute_functions(), output_functions(), level_functions(),
+                                 player_functions(), character_functions(), entity_functions()}) {
         for (const RulesFunction& function : functions) {
             api.functions.push_back(
                 {function.name, [this, &function](ScriptCall& call) { return function.body(host_, call); }});
@@ -111,15 +115,15 @@ std::unique_ptr<Sandbox> Rules::compile() {
 ScriptList Rules::announced_players() const {
     const ReadingContext now = scene();
     ScriptList list;
-    for (const Character& character : now.characters) {
-        if (is_announced(character.name)) list.emplace_back(player_record(now, character));
+    for (const Player& player : now.players) {
+        if (is_announced(player.name)) list.emplace_back(player_record(now, player));
     }
     return list;
 }
 
 bool Rules::is_present(const std::string& player) const {
-    const std::span<const Character> characters = scene().characters;
-    return find_character(characters, player) != nullptr;
+    const std::span<const Player> players = scene().players;
+    return find_by_name(players, player) != nullptr;
 }
 
 // Calling hooks.
@@ -280,36 +284,34 @@ void Rules::start_round() {
 
 // Events.
 
-void Rules::note(const Event& event, EntityId prop) {
-    if (has_hook(event.type)) pending_events_.emplace_back(event, prop);
-    if (event.type != EventType::spawned || paths_.empty()) return;
-    const std::span<const Character> characters = scene().characters;
-    if (const Character* reborn = find_character(characters, event.player)) paths_.forget(reborn->id);
+void Rules::note(const Event& event, EntityId subject) {
+    if (has_hook(event.type)) pending_events_.emplace_back(event, subject);
+    if (event.type == EventType::spawned) paths_.forget(subject);
 }
 
 void Rules::dispatch_events() {
     while (!pending_events_.empty()) {
-        const auto [event, prop] = std::move(pending_events_.front());
+        const auto [event, subject] = std::move(pending_events_.front());
         pending_events_.pop_front();
-        dispatch(event, prop);
+        dispatch(event, subject);
     }
 }
 
-void Rules::dispatch(const Event& event, EntityId prop) {
+void Rules::dispatch(const Event& event, EntityId subject) {
     const std::string& player = event.player;
     switch (event.type) {
         case EventType::joined: return announce(player);
         case EventType::left: return dispatch_leave(player);
         case EventType::spawned:
-            if (is_announced(player) && is_present(player)) call(Hook::spawn, {player});
+            if (is_announced(player) && is_present(player)) call(Hook::spawn, {player, subject});
             return;
-        case EventType::fired: return call(Hook::fire, {player, event.text});
-        case EventType::hit: return call(Hook::hit, {harm_record(event, prop)});
+        case EventType::fired: return call(Hook::fire, {text_or_nil(player), event.text, subject});
+        case EventType::hit: return call(Hook::hit, {harm_record(event, subject)});
         case EventType::out_of_bounds:
-            // A player who falls out has a death of their own.
-            if (prop == 0) return;
+            // A character that falls out has a death of its own.
+            if (!player.empty() || event.character != 0) return;
             [[fallthrough]];
-        case EventType::death: return call(Hook::death, {harm_record(event, prop)});
+        case EventType::death: return call(Hook::death, {harm_record(event, subject)});
         case EventType::tile_broken: return call(Hook::tile_broken, {event.at.x, event.at.y, event.text});
         case EventType::round_ended: return call(Hook::end, {text_or_nil(event.text)});
         default: return;
@@ -321,7 +323,7 @@ void Rules::announce(const std::string& player) {
 }
 
 void Rules::announce_everyone() {
-    for (const Character& character : scene().characters) announce(character.name);
+    for (const Player& player : scene().players) announce(player.name);
 }
 
 void Rules::dispatch_leave(const std::string& player) {
@@ -365,11 +367,11 @@ void Rules::dispatch_command(const Command& command) {
 }
 
 void Rules::dispatch_inputs() {
-    for (const Character& character : scene().characters) {
-        const Input previous = std::exchange(announced_[character.name], character.input);
-        if (previous == character.input || !defines(Hook::input)) continue;
+    for (const Player& player : scene().players) {
+        const Input previous = std::exchange(announced_[player.name], player.input);
+        if (previous == player.input || !defines(Hook::input)) continue;
         call(Hook::input,
-             {character.name, input_record(scene(), character.input), input_record(scene(), previous)});
+             {player.name, input_record(scene(), player.input), input_record(scene(), previous)});
     }
 }
 
@@ -388,14 +390,13 @@ void Rules::dispatch_visits(std::vector<Sensed<ZoneVisit>> sensed) {
 void Rules::dispatch_touches(std::vector<Sensed<Touch>> sensed) {
     const auto begin = [&](const Touch& touch) {
         // Of two who reach a pick-up together, only the first gets it.
-        const Target other = touch.other != 0 ? Target(touch.other) : touch.player;
+        const EntityId other = touch.other != 0 ? touch.other : touch.character;
         if (body_of(scene(), touch.id) == nullptr || body_of(scene(), other) == nullptr) return false;
-        call(Hook::touch, {touch.id, touched_target(touch)});
+        call(Hook::touch, touch_arguments(touch));
         return true;
     };
-    update_meetings(touches_, std::move(sensed), begin, [&](const Touch& touch) {
-        call(Hook::untouch, {touch.id, touched_target(touch)});
-    });
+    update_meetings(touches_, std::move(sensed), begin,
+                    [&](const Touch& touch) { call(Hook::untouch, touch_arguments(touch)); });
 }
 
 // The hooks that are asked in the middle of a step, before something happens.
@@ -403,14 +404,16 @@ void Rules::dispatch_touches(std::vector<Sensed<Touch>> sensed) {
 Vetoes Rules::vetoes() {
     return {
         .may_fire =
-            [this](const std::string& player, WeaponIndex weapon) {
+            [this](const CharacterView& shooter, WeaponIndex weapon) {
                 return !defines(Hook::before_fire) ||
-                       !ask(Hook::before_fire, {player, scene().settings.weapons[weapon].name}).is_false();
+                       !ask(Hook::before_fire,
+                            {text_or_nil(shooter.name), scene().settings.weapons[weapon].name, shooter.id})
+                            .is_false();
             },
         .may_carve =
-            [this](const std::string& player, Pixel at) {
+            [this](const CharacterView& digger, Pixel at) {
                 return !defines(Hook::before_carve) ||
-                       !ask(Hook::before_carve, {player, at.x, at.y}).is_false();
+                       !ask(Hook::before_carve, {text_or_nil(digger.name), at.x, at.y, digger.id}).is_false();
             },
         .filter_hit = [this](const ComingHit& hit) { return filter_hit(hit); }};
 }

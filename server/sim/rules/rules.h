@@ -37,8 +37,8 @@ public:
     /// Throws InputError if the script does not compile. None of it runs until the first step.
     Rules(const Script& source, RulesHost& host, Random& random);
 
-    /// Queues an event for its hook. `prop` is the one that it is about, or 0.
-    void note(const Event& event, EntityId prop);
+    /// Queues an event for its hook. `subject` is the prop or character that it is about, or 0.
+    void note(const Event& event, EntityId subject);
 
     /// They refer to this object.
     Vetoes vetoes();
@@ -87,7 +87,7 @@ private:
     void catch_up_with_match();
 
     void dispatch_events();
-    void dispatch(const Event& event, EntityId prop);
+    void dispatch(const Event& event, EntityId subject);
     void announce(const std::string& player);
     void announce_everyone();
     void dispatch_leave(const std::string& player);

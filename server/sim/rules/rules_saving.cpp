@@ -16,14 +16,15 @@ template <typename Archive, typename Record>
 void visit_saved_members(Archive& archive, Record& record) {
     using Type = std::remove_const_t<Record>;
     if constexpr (std::same_as<Type, ZoneVisit>) {
-        archive(record.zone, record.prop, record.player);
+        archive(record.zone, record.prop, record.character, record.player);
     } else if constexpr (std::same_as<Type, Touch>) {
-        archive(record.id, record.other, record.player);
+        archive(record.id, record.other, record.character, record.player);
     } else if constexpr (std::same_as<Type, PlayerCommand>) {
         archive(record.player, record.name, record.args);
     } else {
-        auto& [event, prop] = record;
-        archive(event.type, event.player, event.by, event.at.x, event.at.y, event.amount, event.text, prop);
+        auto& [event, subject] = record;
+        archive(event.type, event.player, event.by, event.at.x, event.at.y, event.amount, event.text,
+                event.character, subject);
     }
 }
 
@@ -138,7 +139,7 @@ void Rules::restore_lasting(ByteView lasting) {
 /// By the end of a tick, the script has heard of the round, of every player and of their inputs.
 void Rules::catch_up_with_match() {
     round_number_ = scene().round.number;
-    for (const Character& character : scene().characters) announced_[character.name] = character.input;
+    for (const Player& player : scene().players) announced_[player.name] = player.input;
 }
 
 }  // namespace rubble

@@ -25,6 +25,7 @@ struct Mover {
     bool reports_touches = false;
 
     EntityId prop_id() const { return character != nullptr ? 0 : body->id; }
+    EntityId character_id() const { return character != nullptr ? body->id : 0; }
     std::string player_name() const { return character != nullptr ? character->name : ""; }
 };
 
@@ -202,7 +203,9 @@ std::vector<Sensed<ZoneVisit>> sense_zones(const ReadingContext& context, const 
             const bool is_inside = contains(outline, centre);
             const Passage passage = passage_through(outline, centre - mover.travel, centre);
             if (is_inside || passage.share > 0)
-                visits.push_back({{zone, mover.prop_id(), mover.player_name()}, passage.entry, !is_inside});
+                visits.push_back({{zone, mover.prop_id(), mover.character_id(), mover.player_name()},
+                                  passage.entry,
+                                  !is_inside});
         }
     }
     sort_by_meeting(visits);
@@ -215,9 +218,9 @@ std::vector<Sensed<Touch>> sense_touches(const ReadingContext& context, const Pa
     std::vector<Sensed<Touch>> touches;
     const auto add = [&](const Mover& a, const Mover& b, float share, bool is_over) {
         if (a.reports_touches)
-            touches.push_back({{a.body->id, b.prop_id(), b.player_name()}, share, is_over});
+            touches.push_back({{a.body->id, b.prop_id(), b.character_id(), b.player_name()}, share, is_over});
         if (b.reports_touches)
-            touches.push_back({{b.body->id, a.prop_id(), a.player_name()}, share, is_over});
+            touches.push_back({{b.body->id, a.prop_id(), a.character_id(), a.player_name()}, share, is_over});
     };
 
     // Sweep and prune: sorted from the left, each mover is compared only with those that begin before it
@@ -260,7 +263,7 @@ std::vector<Touch> touches_of(const ReadingContext& context, const Prop& prop,
         spend(10 + 4 * part_count(body) * part_count(*own.body));
         const Mover other = mover_of(context, body, {});
         if (sweep_touch(context.bodies, own, other))
-            touches.push_back({prop.id, other.prop_id(), other.player_name()});
+            touches.push_back({prop.id, other.prop_id(), other.character_id(), other.player_name()});
     });
     std::sort(touches.begin(), touches.end());
     return touches;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "server/sim/rules/context.h"
@@ -12,20 +13,31 @@
 // somewhere, by the rules or by a respawn, is not a path.
 namespace rubble {
 
-/// A living player, or a prop, whose centre is in one of the level's zones.
+/// A living character, or a prop, whose centre is in one of the level's zones.
 struct ZoneVisit {
     std::size_t zone = 0;
     EntityId prop = 0;
+    EntityId character = 0;
+    /// Who controls that. The visit is the same when this changes.
     std::string player;
-    auto operator<=>(const ZoneVisit&) const = default;
+
+    auto operator<=>(const ZoneVisit& b) const {
+        return std::tie(zone, prop, character) <=> std::tie(b.zone, b.prop, b.character);
+    }
+    bool operator==(const ZoneVisit& b) const { return (*this <=> b) == 0; }
 };
 
-/// An entity of a user's kind that is within a pixel of a living player, or else of another prop.
+/// An entity of a user's kind that is within a pixel of a living character, or else of another prop.
 struct Touch {
     EntityId id = 0;
     EntityId other = 0;
+    EntityId character = 0;
     std::string player;
-    auto operator<=>(const Touch&) const = default;
+
+    auto operator<=>(const Touch& b) const {
+        return std::tie(id, other, character) <=> std::tie(b.id, b.other, b.character);
+    }
+    bool operator==(const Touch& b) const { return (*this <=> b) == 0; }
 };
 
 /// A visit or a touch that took place in this tick.

@@ -33,9 +33,10 @@ ScriptValue call_shatter(ScriptCall& call, const GroundContext& context) {
 }
 
 ScriptValue call_explode(ScriptCall& call, const ExplosionContext& context, const ReadingContext& scene) {
-    const Explosion explosion{.weapon = read_weapon_name(context.settings.weapons, call),
-                              .at = read_point(call),
-                              .by = read_credit(call, "by")};
+    Explosion explosion{.weapon = read_weapon_name(context.settings.weapons, call), .at = read_point(call)};
+    const Culprit by = read_culprit(scene, call, "by");
+    explosion.by = by.player;
+    explosion.by_character = by.character;
     const Weapon& weapon = context.settings.weapons[explosion.weapon];
 
     const std::size_t bodies = scene.characters.size() + scene.props.size();
@@ -46,24 +47,26 @@ ScriptValue call_explode(ScriptCall& call, const ExplosionContext& context, cons
     return {};
 }
 
-ScriptValue call_shoot(ScriptCall& call, const LaunchContext& context) {
+ScriptValue call_shoot(ScriptCall& call, const LaunchContext& context, const ReadingContext& scene) {
     const WeaponIndex weapon = read_weapon_name(context.settings.weapons, call);
     const Shoot shot{read_point(call), read_velocity(call), weapon};
-    const std::string by = read_credit(call, "by");
+    const Culprit by = read_culprit(scene, call, "by");
     call.spend(steps_per_shot);
     const std::uint32_t id = context.ids.next_entity;
-    launch(context, shot, by);
-    return context.ids.next_entity != id ? id : ScriptValue();
+    launch(context, shot, by.player);
+    if (context.ids.next_entity == id) return {};
+    context.projectiles.back().trigger.character = by.character;
+    return id;
 }
 
 ScriptValue call_cast_ray(ScriptCall& call, const ReadingContext& context) {
     const Vec2 from = read_point(call, "x1", "y1");
     const Vec2 to = read_point(call, "x2", "y2");
-    const std::string ignored = read_credit(call, "ignored");
+    const EntityId ignored = read_culprit(context, call, "ignored").character;
     std::int64_t parts = std::ssize(context.characters);
     for (const Obstacle& obstacle : context.bodies.obstacles()) parts += std::ssize(obstacle.parts);
     call.spend(20 + parts + round_to_int(length(to - from)) / 2);
-    const Character* viewer = find_character(context.characters, ignored);
+    const Character* viewer = find_component(context.characters, ignored);
     const int lag = viewer == nullptr ? 0 : viewer->allowed_lag(context.settings);
     const std::optional<RayHit> hit = cast_ray(
         {context.world.blocked(), context.bodies, context.characters, false, lag}, from, to, ignored);

@@ -97,7 +97,8 @@ bool would_crush_character(const SeesawContext& context, const Seesaw& seesaw, P
     const Obstacle moved = place_obstacle(seesaw.id, to, seesaw.definition->shape.parts);
     return std::any_of(context.characters.begin(), context.characters.end(), [&](const Character& character) {
         const Pixel centre = character.state.centre;
-        return character.alive && moved.overlaps(character_box(character.state, context.settings)) &&
+        return character.alive && !character.state.mounted &&
+               moved.overlaps(character_box(character.state, context.settings)) &&
                !can_give_way(context, character, moved, shift_at(to_vec(centre), from.frame(), moved.frame));
     });
 }

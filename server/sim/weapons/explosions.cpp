@@ -57,7 +57,8 @@ void strike_characters(const ExplosionContext& context, const Explosion& explosi
     for (const Body& body : bodies_reached(context, {BodyKind::character}, explosion, blast)) {
         Character& character = *find_component(context.characters.characters, body.id);
         const Blow blow = blow_on(body.bounds, body.id == explosion.struck, explosion, weapon, blast);
-        if (hurt(context.characters, character, blow.hit_points, explosion.by, explosion.weapon))
+        if (hurt(context.characters, character, blow.hit_points, explosion.by, explosion.weapon,
+                 explosion.by_character))
             knock(character, blow.push_px_per_s);
     }
 }
@@ -106,7 +107,11 @@ void explode(const ExplosionContext& context, const Explosion& explosion) {
     if (const auto fragment = find_weapon(context.settings.weapons, weapon.fragment)) {
         const Vec2 away = explosion.surface_normal;
         launch_volley(context.launcher,
-                      {*fragment, weapon.fragments, explosion.at, atan2_degrees(away.y, away.x)},
+                      {*fragment,
+                       weapon.fragments,
+                       explosion.at,
+                       atan2_degrees(away.y, away.x),
+                       {.character = explosion.by_character}},
                       explosion.by);
     }
 }

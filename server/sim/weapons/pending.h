@@ -26,6 +26,8 @@ struct Explosion {
     EntityId struck = 0;
     /// In the piece that it struck, or else in the ground.
     std::optional<TileAddress> struck_tile;
+    /// The character that fired it, or 0.
+    EntityId by_character = 0;
 };
 
 /// A carve with the player who is credited with what it brings down.

@@ -38,7 +38,8 @@ bool is_terrain(const FlightContext& context, const RayHit& hit) {
 }
 
 void go_off(const FlightContext& context, const Projectile& shot, const std::optional<RayHit>& hit) {
-    Explosion explosion{.weapon = shot.weapon, .at = shot.position, .by = shot.owner};
+    Explosion explosion{
+        .weapon = shot.weapon, .at = shot.position, .by = shot.owner, .by_character = shot.trigger.character};
     const float speed = length(shot.velocity_px_per_s);
     if (speed > 0) explosion.heading = shot.velocity_px_per_s * (1 / speed);
     if (hit) {
@@ -105,7 +106,7 @@ std::optional<RayHit> advance(const FlightContext& context, Projectile& shot, Ve
                               int lag = 0) {
     const std::optional<RayHit> hit =
         cast_ray({context.world.blocked(), context.bodies, context.characters, skips_moving, lag},
-                 shot.position, shot.position + way, shot.owner);
+                 shot.position, shot.position + way, shot.trigger.character);
     const float share = hit ? share_short_of(hit->share, way) : 1;
     shot.position = shot.position + way * share;
     return hit;
@@ -145,7 +146,10 @@ bool fly(const FlightContext& context, Projectile& shot) {
 
     const bool began_inside = hit && hit->body != nullptr && hit->share == 0;
     const std::optional<RayHit> met =
-        began_inside ? hit : meet_moving_bodies(context.bodies, from, shot.position);
+        began_inside
+            ? hit
+            : meet_moving_bodies(context.bodies, from, shot.position,
+                                 context.bodies.find(mount_of(context.characters, shot.trigger.character)));
     if (met) hit = met;
     const bool stopped =
         met ? !bounces_off_moving_body(context, shot, from, *met)

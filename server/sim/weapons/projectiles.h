@@ -14,13 +14,15 @@
 
 namespace rubble {
 
-/// Of a shot that a player fired.
+/// Of a shot that a character fired.
 struct Trigger {
     /// As in ProjectileView.
     std::uint8_t shooter = 0;
     Tick tick = 0;
     /// The ticks by which a hitscan shot is judged in the past.
     int lag = 0;
+    /// The character that fired it, or 0. It passes through that, and through what that is mounted on.
+    EntityId character = 0;
 };
 
 struct Projectile {
@@ -55,7 +57,7 @@ struct FlightContext {
     const Settings& settings;
     const World& world;
     const Bodies& bodies;
-    /// A shot passes through its owner.
+
     std::span<const Character> characters;
     int wind;
     std::span<const ActiveZone> zones;

@@ -66,13 +66,12 @@ std::optional<RayHit> hit_body(const Bodies& bodies, const Body& body, Vec2 from
 // they were then. It draws its own character in the present, but seated on the past pose of the seesaw that
 // it rides, so a rider's ray starts from there. Moving the ray into a body's present frame does the same as
 // moving the body back, and copies no shape.
-std::optional<RayHit> hit_past_bodies(const RayContext& context, Vec2 from, Vec2 to,
-                                      std::string_view shooter) {
+std::optional<RayHit> hit_past_bodies(const RayContext& context, Vec2 from, Vec2 to, EntityId shooter) {
     const Bodies& bodies = context.bodies;
     const auto present_frame = [&](const Body& body) -> const Frame& {
         return bodies.obstacle(body.id).frame;
     };
-    const Character* viewer = find_character(context.characters, shooter);
+    const Character* viewer = find_component(context.characters, shooter);
     const Body* seat = viewer != nullptr ? bodies.find_rigid(viewer->state.support) : nullptr;
     if (seat != nullptr && seat->kind == BodyKind::seesaw) {
         // A shot flies after the bodies have moved, and before their riders have followed.
@@ -84,6 +83,7 @@ std::optional<RayHit> hit_past_bodies(const RayContext& context, Vec2 from, Vec2
     }
     std::optional<RayHit> nearest;
     bodies.query(everywhere, shootable_kinds, [&](const Body& body) {
+        if (&body == seat && viewer->state.mounted) return;
         if (body.kind != BodyKind::character) {
             const Frame& past = bodies.frame_before(body, context.lag);
             const Vec2 start = present_frame(body).to_world(past.to_local(from));
@@ -107,16 +107,22 @@ std::optional<RayHit> hit_past_bodies(const RayContext& context, Vec2 from, Vec2
 
 }  // namespace
 
-std::optional<RayHit> cast_ray(const RayContext& context, Vec2 from, Vec2 to, std::string_view ignored) {
+EntityId mount_of(std::span<const Character> characters, EntityId id) {
+    const Character* rider = id != 0 ? find_component(characters, id) : nullptr;
+    return rider != nullptr && rider->state.mounted ? rider->state.support : 0;
+}
+
+std::optional<RayHit> cast_ray(const RayContext& context, Vec2 from, Vec2 to, EntityId ignored) {
+    const EntityId mount = mount_of(context.characters, ignored);
     std::optional<RayHit> nearest = hit_ground(context.blocked, from, to);
     if (context.lag != 0) {
         keep_nearer(nearest, hit_past_bodies(context, from, to, ignored));
         return nearest;
     }
     context.bodies.query(swept_by(from, to), shootable_kinds, [&](const Body& body) {
-        const bool is_passed = body.kind == BodyKind::character
-                                   ? find_component(context.characters, body.id)->name == ignored
-                                   : context.skips_moving && context.bodies.is_moving(body);
+        const bool is_passed =
+            body.id == ignored || body.id == mount ||
+            (context.skips_moving && body.rigid != nullptr && context.bodies.is_moving(body));
         if (!is_passed) keep_nearer(nearest, hit_body(context.bodies, body, from, to));
     });
     return nearest;

@@ -34,8 +34,10 @@ struct RayHit {
 };
 
 /// Tests every pixel on the way, so nothing is too thin to hit. It passes through debris, and through the
-/// character named `ignored`. Both ends must be finite.
-std::optional<RayHit> cast_ray(const RayContext& context, Vec2 from, Vec2 to, std::string_view ignored = {});
+/// character `ignored` and its mount. Both ends must be finite.
+std::optional<RayHit> cast_ray(const RayContext& context, Vec2 from, Vec2 to, EntityId ignored = 0);
+/// The body that a character is seated on, or 0.
+EntityId mount_of(std::span<const Character> characters, EntityId id);
 
 /// The first moving body that a point meets on its way through this step. The line is judged as each body
 /// sees it, from `from + carried` to `to`, so that a body cannot sweep over a slow point.

@@ -15,7 +15,8 @@ Names names_after(const char* file, const std::string& prefix, const std::string
     Names names;
     bool inside = section.empty();
     for (std::string line; std::getline(lines, line);) {
-        if (!section.empty()) inside = line == section || (inside && !line.empty());
+        if (!section.empty())
+            inside = line == section || line.starts_with(section + " :") || (inside && !line.empty());
         if (!inside || !line.starts_with(prefix)) continue;
         names.insert(line.substr(prefix.size(), line.find_first_of("( `", prefix.size()) - prefix.size()));
     }
@@ -56,6 +57,8 @@ TEST(RulesAnnotations, NameExactlyTheFieldsOfEachTable) {
             local flag = rubble.spawn("flag", 0, 0)
             for _, holder in ipairs{"ann", 1} do rubble.attach(flag, holder) describe("Prop", rubble.prop(flag)) end
             rubble.rope("ann", 200, 0) describe("Player", rubble.player("ann"))
+            describe("Character", rubble.character("ann"))
+            local rider = rubble.spawn_character() rubble.mount(rider, 1) describe("Character", rubble.character(rider))
             rubble.join("rope", 2, nil, 0, 0) describe("Joint", rubble.joints()[1])
             describe("Object", rubble.objects()[1])
             rubble.hurt("ann", 1, "bob") rubble.hurt(3, 1) rubble.shoot("bullet", 0, 0, 1, 1, "ann")
@@ -70,6 +73,10 @@ TEST(RulesAnnotations, NameExactlyTheFieldsOfEachTable) {
     for (const std::string& line : match.play(
              {Join{"ann", Pixel{205, 290}}, Join{"bob", Pixel{350, 140}}, SetInput{"ann", {.aim = 1}}}, 5)) {
         fields[line.substr(0, line.find(' '))].insert(line.substr(line.find(' ') + 1));
+    }
+    // A player inherits the fields of a character.
+    for (const std::string& field : fields["Character"]) {
+        if (field != "name") fields["Player"].erase(field);
     }
     const Names classes = names_after("examples/rubble.lua", "---@class rubble.");
     EXPECT_EQ(classes.size(), fields.size());

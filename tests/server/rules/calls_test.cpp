@@ -53,7 +53,7 @@ TEST(RulesCalls, ARaySaysWhatItMeetsFirst) {
                             "{kind=seesaw normal_x=0 normal_y=-1 seesaw=1 x=350 y=150}",
                             "{kind=prop normal_x=0 normal_y=-1 prop=2 x=510 y=280}",
                             "{kind=solid normal_x=0 normal_y=-1 x=620 y=0}",
-                            "{kind=player normal_x=-1 normal_y=0 player=bob x=145 y=290} nil"));
+                            "{character=5 kind=player normal_x=-1 normal_y=0 player=bob x=145 y=290} nil"));
 }
 
 TEST(RulesCalls, ARayTellsAPieceFromAProp) {
@@ -115,7 +115,8 @@ TEST(RulesCalls, ReadersGiveTheMatchAsItIs) {
     EXPECT_THAT(
         lines_of_running("show(rubble.player('bob'), #rubble.players(), rubble.players()[1].name) "
                          "show(rubble.seesaws(), rubble.zones()) show(rubble.level(), rubble.round())"),
-        ElementsAre("{account=bob aim=0 alive=true deaths=0 frozen=false grounded=true health=100 name=bob "
+        ElementsAre("{account=bob aim=0 alive=true character=5 deaths=0 frozen=false grounded=true "
+                    "health=100 name=bob "
                     "score=0 team=0 vx=0 vy=0 weapon=bullet x=150 y=290} 2 ann",
                     "{1={angle=0 id=1 name=plank speed=0 x=350 y=155}} "
                     "{1={height=50 name=goal width=50 x=200 y=250}}",
@@ -195,9 +196,9 @@ TEST(RulesCalls, ABadArgumentSaysWhatWasExpected) {
         {"cast_ray(0, 0, 1)", "y2 must be a number from -100000 to 100000, not nil"},
         {"spawn('crate', 0, 0, 9, 1)", "height must be a number from 2 to 1024, not 1"},
         {"remove('box')", "id must be a whole number from 1 to 2147483647, not a string"},
-        {"move(rubble.player('ann'), 0, 0)", "player must be a string, not a table"},
+        {"move(rubble.player('ann'), 0, 0)", "target must be a player's name or an entity's id, not a table"},
         {"freeze('ann')", "frozen must be true or false, not nil"},
-        {"push(true, 0, 0)", "target must be a player's name or a prop's id, not true"},
+        {"push(true, 0, 0)", "target must be a player's name or an entity's id, not true"},
         {"hurt('nobody', -1)", "hit_points must be a number from 0 to 1000000, not -1"},
         {"set_health('ann', 0)", "health must be a number from 1 to 1000000, not 0"},
         {"set_score('ann', 1e10)",

@@ -13,9 +13,10 @@ std::string showing(std::initializer_list<std::string_view> hooks, std::string r
 
 TEST(RulesHooks, AMatchBeginsWithTheScriptThenItsRoundThenItsPlayers) {
     RuledMatch match(showing({"start", "join", "spawn", "tick", "leave"}, "print('loaded')"));
-    EXPECT_THAT(match.play({ann_joins}), ElementsAre("loaded", "start 1", "join ann", "spawn ann", "tick 1"));
+    EXPECT_THAT(match.play({ann_joins}),
+                ElementsAre("loaded", "start 1", "join ann", "spawn ann 4", "tick 1"));
     EXPECT_THAT(match.play({bob_joins, Leave{"ann"}}),
-                ElementsAre("join bob", "spawn bob", "leave ann", "tick 2"));
+                ElementsAre("join bob", "spawn bob 5", "leave ann", "tick 2"));
 }
 
 TEST(RulesHooks, TheListOfPlayersHoldsOnlyThoseWhoWereAnnounced) {
@@ -29,7 +30,7 @@ TEST(RulesHooks, SomeoneWhoComesAndGoesWithinATickIsNeverAnnounced) {
     RuledMatch match(showing({"join", "spawn", "leave"}));
     match.play({bob_joins});
     EXPECT_THAT(match.play({ann_joins, Leave{"ann"}}), IsEmpty());
-    EXPECT_THAT(match.play({Leave{"bob"}, bob_joins}), ElementsAre("leave bob", "join bob", "spawn bob"));
+    EXPECT_THAT(match.play({Leave{"bob"}, bob_joins}), ElementsAre("leave bob", "join bob", "spawn bob 6"));
 }
 
 TEST(RulesHooks, TheScriptKeepsItsStateFromRoundToRound) {
@@ -40,8 +41,8 @@ TEST(RulesHooks, TheScriptKeepsItsStateFromRoundToRound) {
                              "starts = starts + 1 print('start', round, starts) end"),
                      yard);
     EXPECT_THAT(match.play({ann_joins}, 12),
-                ElementsAre("start 1 1", "spawn ann", "end ann", "start 2 2", "spawn ann"));
-    EXPECT_THAT(match.play({Restart{}}), ElementsAre("start 3 3", "spawn ann"));
+                ElementsAre("start 1 1", "spawn ann 4", "end ann", "start 2 2", "spawn ann 4"));
+    EXPECT_THAT(match.play({Restart{}}), ElementsAre("start 3 3", "spawn ann 4"));
 }
 
 TEST(RulesHooks, InputIsToldWhenItChangesAndBeforeItActs) {
@@ -57,7 +58,7 @@ TEST(RulesHooks, InputIsToldWhenItChangesAndBeforeItActs) {
     EXPECT_EQ(match.view().characters[0].state.centre.x, 100);
     EXPECT_THAT(match.play({SetInput{"ann", input}}), IsEmpty());
     EXPECT_THAT(match.play({SetInput{"ann", {.fire = true, .weapon = 200}}}),
-                ElementsAre(testing::EndsWith("target_y=0} true"), "fire ann bullet"));
+                ElementsAre(testing::EndsWith("target_y=0} true"), "fire ann bullet 4"));
 }
 
 TEST(RulesHooks, HitsAndDeathsSayWhoOrWhatAndByWhom) {
@@ -66,8 +67,8 @@ TEST(RulesHooks, HitsAndDeathsSayWhoOrWhatAndByWhom) {
     yard.level.props[1].health = 10;
     RuledMatch match(showing({"hit", "death"}), yard);
     EXPECT_THAT(match.play({ann_joins, bob_joins, SetInput{"ann", {.fire = true}}}, 6),
-                ElementsAre("hit {by=ann hit_points=10 player=bob x=150 y=290}",
-                            "death {by=ann player=bob x=150 y=290}"));
+                ElementsAre("hit {by=ann character=5 hit_points=10 player=bob x=150 y=290}",
+                            "death {by=ann character=5 player=bob x=150 y=290}"));
     EXPECT_THAT(
         match.play({Leave{"ann"}, Shoot{{560, 200}, {0, 6000}}}),
         ElementsAre(StartsWith("hit {hit_points=10 prop=3 x=560"), StartsWith("death {prop=3 x=560")));
@@ -91,8 +92,9 @@ TEST(RulesHooks, WhatAHookCausesIsToldAfterItReturnsAndInTheSameTick) {
 
 TEST(RulesHooks, APlayerEntersAndExitsAZoneOnce) {
     RuledMatch match(showing({"enter", "exit"}));
-    EXPECT_THAT(match.play({bob_joins, SetInput{"bob", {.move = 1}}}, 100),
-                ElementsAre("enter {player=bob zone=goal}", "exit {player=bob zone=goal}"));
+    EXPECT_THAT(
+        match.play({bob_joins, SetInput{"bob", {.move = 1}}}, 100),
+        ElementsAre("enter {character=4 player=bob zone=goal}", "exit {character=4 player=bob zone=goal}"));
 }
 
 TEST(RulesHooks, AZoneIsItsOutlineAndNotItsBox) {
@@ -100,15 +102,17 @@ TEST(RulesHooks, AZoneIsItsOutlineAndNotItsBox) {
     yard.level.zones = {{"corner", {{80, 200}, {180, 200}, {180, 300}}}};
     RuledMatch match(showing({"enter"}), yard);
     EXPECT_THAT(match.play({ann_joins, Join{"bob", Pixel{175, 290}}}),
-                ElementsAre("enter {player=bob zone=corner}"));
+                ElementsAre("enter {character=5 player=bob zone=corner}"));
 }
 
 TEST(RulesHooks, ANewRoundEmptiesZonesAndTouchesWithoutACall) {
     RuledMatch match(showing({"enter", "exit", "touch", "untouch"}, R"(function rubble.on_start()
         rubble.move("ann", 220, 290) rubble.spawn("flag", 220, 308)
     end)"));
-    EXPECT_THAT(match.play({ann_joins}), ElementsAre("enter {player=ann zone=goal}", "touch 5 ann"));
-    EXPECT_THAT(match.play({Restart{}}), ElementsAre("enter {player=ann zone=goal}", "touch 8 ann"));
+    EXPECT_THAT(match.play({ann_joins}),
+                ElementsAre("enter {character=4 player=ann zone=goal}", "touch 5 ann 4"));
+    EXPECT_THAT(match.play({Restart{}}),
+                ElementsAre("enter {character=4 player=ann zone=goal}", "touch 8 ann 4"));
 }
 
 TEST(RulesHooks, ASpawnIsNotToldOfSomeoneWhoHasLeftSince) {
@@ -129,18 +133,18 @@ TEST(RulesHooks, LeavingDyingAndBeingRemovedAllExitAZone) {
         if tick == 4 then rubble.remove(6) rubble.hurt("bob", 1000) end
     end)"));
     EXPECT_THAT(match.play({Join{"ann", Pixel{205, 290}}, Join{"bob", Pixel{220, 290}}}, 2),
-                ElementsAre("enter {player=ann zone=goal}", "enter {player=bob zone=goal}",
-                            "enter {prop=6 zone=goal}"));
+                ElementsAre("enter {character=4 player=ann zone=goal}",
+                            "enter {character=5 player=bob zone=goal}", "enter {prop=6 zone=goal}"));
     EXPECT_THAT(match.play({Leave{"ann"}}, 3),
-                ElementsAre("exit {player=ann zone=goal}", "leave ann", "exit {player=bob zone=goal}",
-                            "exit {prop=6 zone=goal}"));
+                ElementsAre("exit {character=4 player=ann zone=goal}", "leave ann",
+                            "exit {character=5 player=bob zone=goal}", "exit {prop=6 zone=goal}"));
 }
 
 TEST(RulesHooks, AZoneIsItsOutlineAndNotTheBoxAroundIt) {
     TestLevel yard = rules_yard();
     yard.level.zones[0].outline = {{90, 280}, {160, 280}, {160, 300}};
     EXPECT_THAT(RuledMatch(showing({"enter"}), yard).play({ann_joins, bob_joins}),
-                ElementsAre("enter {player=bob zone=goal}"));
+                ElementsAre("enter {character=5 player=bob zone=goal}"));
 }
 
 TEST(RulesErrors, AScriptThatDoesNotCompileIsBadInput) {

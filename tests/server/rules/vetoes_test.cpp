@@ -51,7 +51,8 @@ TEST(RulesBeforeHit, IsAskedAboutPlayersEnemiesAndTheScriptsOwnHarm) {
     EXPECT_THAT(
         match.play({bob_joins, Signal{"go"}}),
         ElementsAre("{by=ann hit_points=50 prop=3 x=560 y=290}",
-                    testing::MatchesRegex(".by=bob hit_points=[0-9]+ player=bob weapon=bazooka x=150 y=290."),
+                    testing::MatchesRegex(
+                        ".by=bob character=4 hit_points=[0-9]+ player=bob weapon=bazooka x=150 y=290."),
                     "took 1", "took 1"));
     EXPECT_EQ(match.view().characters[0].health, 99);
 }
