@@ -7,7 +7,8 @@
 #include <chipmunk/chipmunk.h>
 
 #include "common/core/random.h"
-#include "server/sim/debris/block_plan.h"
+#include "server/pile/tuning.h"
+#include "server/sim/debris/debris.h"
 #include "server/sim/physics/physics.h"
 #include "tests/support/scenes.h"
 
@@ -41,7 +42,7 @@ b2Body* add_box2d_block(b2World& world, const BlockPlan& block, bool blocks_coll
     b2FixtureDef fixture;
     fixture.shape = &box;
     fixture.density = 1;
-    fixture.friction = block_friction;
+    fixture.friction = pile::block_friction;
     fixture.restitution = block.bounce;
     fixture.filter.groupIndex = blocks_collide ? 0 : -1;
     b2Body* body = world.CreateBody(&definition);
@@ -74,7 +75,7 @@ cpShape* add_chipmunk_block(cpSpace* space, const BlockPlan& block, Collide coll
     cpBodySetVelocity(body, {block.velocity_px_per_s.x, block.velocity_px_per_s.y});
     cpBodySetAngularVelocity(body, block.spin_rad_per_s);
     cpShape* shape = cpBoxShapeNew(body, block.size.x, block.size.y, 0);
-    cpShapeSetFriction(shape, block_friction);
+    cpShapeSetFriction(shape, pile::block_friction);
     cpShapeSetElasticity(shape, block.bounce);
     if (collide != Collide::always)
         cpShapeSetFilter(shape, cpShapeFilterNew(fresh_blocks, CP_ALL_CATEGORIES, CP_ALL_CATEGORIES));
@@ -93,7 +94,7 @@ StormRun storm_in_box2d(int rows, bool blocks_collide) {
         definition.position = to_metres(to_vec({wall.x, wall.y})) + half;
         b2PolygonShape box;
         box.SetAsBox(half.x, half.y);
-        world->CreateBody(&definition)->CreateFixture(&box, 0)->SetFriction(block_friction);
+        world->CreateBody(&definition)->CreateFixture(&box, 0)->SetFriction(pile::block_friction);
     }
     std::vector<b2Body*> bodies;
     StormRun run;
