@@ -52,7 +52,9 @@ void AttributeTable::assign(const Target& target, std::shared_ptr<const Attribut
     const AttributeSet* old = find(target);
     if (old == set.get()) return;
     if (old != nullptr) size_ -= old->values.size();
-    if (sets_.use_count() != 1) sets_ = std::make_shared<Sets>(sets());
+    // The thread that encodes a checkpoint may just have let go of these. use_count() alone would not order
+    // its reads before the writes below, but dropping the temporary copy does.
+    if (std::shared_ptr(sets_).use_count() != 2) sets_ = std::make_shared<Sets>(sets());
     if (set && !set->values.empty()) {
         size_ += set->values.size();
         (*sets_)[target] = std::move(set);

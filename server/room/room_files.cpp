@@ -272,7 +272,14 @@ bool SaveFile::is_checkpoint_due(const Simulation& simulation) {
             recorder.can_checkpoint_exactly(simulation));
 }
 
-void SaveFile::watch(const RoomMoment& now, bool is_loaded, Instant time, Journal& journal) {
+bool SaveFile::should_begin_draft(const Simulation& simulation, bool has_other_checkpoint, Instant time) {
+    if (is_finished_) return !has_sound_file() && !std::exchange(has_had_last_try_, true);
+    if (!health_.may_try(time)) return false;
+    if (!has_sound_file()) return true;
+    return is_checkpoint_due(simulation) && (!has_other_checkpoint || std::exchange(has_waited_, true));
+}
+
+void SaveFile::watch(const RoomMoment& now, bool has_other_checkpoint, Instant time, Journal& journal) {
     closing_.remove_if([](const OpenFile& file) { return file.recorder.status().is_closed; });
     if (current_) health_.observe(*current_, time, journal);
     if (draft_) health_.observe(*draft_, time, journal);
@@ -290,13 +297,7 @@ void SaveFile::watch(const RoomMoment& now, bool is_loaded, Instant time, Journa
     if (current_ && current_->status.synced_tick)
         synced_ = std::max(synced_, current_->origin + *current_->status.synced_tick);
 
-    if (is_finished_) {
-        if (has_sound_file() || std::exchange(has_had_last_try_, true)) return;
-    } else if (!health_.may_try(time) || (has_sound_file() && !is_checkpoint_due(now.simulation))) {
-        return;
-    } else if (has_sound_file() && is_loaded && !std::exchange(has_waited_, true)) {
-        return;
-    }
+    if (!should_begin_draft(now.simulation, has_other_checkpoint, time)) return;
     begin_draft(has_sound_file() ? draft_target() : health_.noting_loss(draft_target(), now.tick), now);
     if (is_finished_) draft_->recorder.finish();
 }

@@ -132,8 +132,8 @@ public:
     void change_notes(const NoteChanges& changes);
     /// Adds a last checkpoint, so that a restart has nothing to simulate.
     void finish(const RoomMoment& now);
-    /// Call after each step of the room. In a tick that `is_loaded` with another checkpoint, it waits.
-    void watch(const RoomMoment& now, bool is_loaded, Instant time, Journal& journal);
+    /// Call after each step of the room. If the tick `has_other_checkpoint`, the save's waits for the next.
+    void watch(const RoomMoment& now, bool has_other_checkpoint, Instant time, Journal& journal);
 
     RoomTick synced_tick() const { return synced_; }
     bool is_busy() const;
@@ -144,6 +144,7 @@ private:
     void for_each_live_recorder(Action action);
     bool has_sound_file() const;
     bool is_checkpoint_due(const Simulation& simulation);
+    bool should_begin_draft(const Simulation& simulation, bool has_other_checkpoint, Instant time);
     RecordingTarget draft_target() const;
     void begin_draft(RecordingTarget target, const RoomMoment& now);
 

@@ -96,8 +96,8 @@ void RoomRecorder::watch(const Simulation& simulation, Instant now, Journal& jou
         has_new_notes_ = false;
     }
     if (recordings_) recordings_->watch(moment(simulation), now, journal);
-    const bool is_loaded = recordings_ && recordings_->has_checkpoint_at(simulation.tick());
-    if (save_) save_->watch(moment(simulation), is_loaded, now, journal);
+    const bool has_other_checkpoint = recordings_ && recordings_->has_checkpoint_at(simulation.tick());
+    if (save_) save_->watch(moment(simulation), has_other_checkpoint, now, journal);
 }
 
 void RoomRecorder::stop(const Simulation& simulation) {

@@ -10,6 +10,7 @@
 
 #include "common/core/files.h"
 #include "common/recording/playback.h"
+#include "common/recording/recording_encoder.h"
 #include "server/recorder/restore.h"
 #include "server/tools/verifier.h"
 #include "tests/server/room/arenas.h"
@@ -128,6 +129,20 @@ protected:
     std::string contents(const std::string& path) const {
         return std::string(text_of(read_file(path, 1 << 30)));
     }
+    /// The save with other content in the sections of one kind, and right checksums.
+    std::string forged(SectionKind kind, const Bytes& content) const {
+        const SectionFile file(save);
+        std::string bytes;
+        for (auto place = file.section_at(recording_preamble_bytes); place;
+             place = file.section_at(place->end())) {
+            const SectionHead& head = place->head;
+            bytes += text_of(
+                seal_section({head.kind, head.last_tick, head.kind == kind ? content : file.content(*place)},
+                             bytes.size()));
+        }
+        return bytes;
+    }
+
     std::string kept() const { return folder / "world-kept-1.rubble"; }
 
     TemporaryFolder folder;
@@ -268,14 +283,7 @@ TEST_F(Saving, ADamagedOrHostileFileIsRefusedWithItsCauseAndLeftAsItIs) {
         bytes.at(offset) ^= 1;
         return bytes;
     };
-    // Its checksums are right.
-    std::string hostile;
-    for (auto place = sound.sections().section_at(recording_preamble_bytes); place;
-         place = sound.sections().section_at(place->end())) {
-        Section section{place->head.kind, place->head.last_tick, sound.sections().content(*place)};
-        if (section.kind == SectionKind::checkpoint) section.content.assign(64, 0xFF);
-        hostile += text_of(seal_section(section, hostile.size()));
-    }
+    const std::string hostile = forged(SectionKind::checkpoint, Bytes(64, 0xFF));
     const std::vector<std::pair<std::string, std::string>> cases{
         {flipped(sound.checkpoints().front().section.end() - 5), "fails its checksum"},
         {flipped(sound.segment_after(sound.key_segment_for(0))->views.end() - 5), "damaged after tick 0"},
@@ -287,6 +295,22 @@ TEST_F(Saving, ADamagedOrHostileFileIsRefusedWithItsCauseAndLeftAsItIs) {
         EXPECT_THAT([&] { start(); }, ThrowsMessage<InputError>(AllOf(HasSubstr(save), HasSubstr(cause))));
         EXPECT_EQ(contents(save), bytes);
     }
+}
+
+TEST_F(Saving, ACheckpointWhoseVariablesDoNotFitItsRulesStillGivesItsWorld) {
+    start();
+    match->run(1);
+    stop();
+    const Mask dug = match->simulation().world().terrain();
+    const Scenario other = mine("local more = function() end");
+    const std::string bytes =
+        forged(SectionKind::header,
+               header_section(own_provenance(), other.setup, 0, RecordingFile(save).label()).content);
+    folder.write("world.rubble", bytes);
+    start(other);
+    EXPECT_THAT(log(), HasSubstr("only its world goes on"));
+    EXPECT_EQ(match->simulation().world().terrain(), dug);
+    EXPECT_EQ(contents(kept()), bytes);
 }
 
 TEST_F(Saving, ASecondServerCannotTakeTheFile) {

@@ -78,6 +78,7 @@ TEST_F(Recording, OneOfAnotherRevisionGoesOnFromTheWorldOfItsLastTick) {
     EXPECT_THAT(restored.remarks, testing::ElementsAre(HasSubstr("another build made it (old")));
     const Simulation unbroken = run_scenario(scenario()).simulation;
     EXPECT_EQ(restored.simulation.tick(), 120U);
+    EXPECT_EQ(restored.simulation.account_of("ann"), "her key");
     EXPECT_EQ(restored.simulation.world().blocked(), unbroken.world().blocked());
     EXPECT_EQ(restored.simulation.view().characters.at(0).state.centre,
               unbroken.view().characters.at(0).state.centre);
