@@ -72,8 +72,12 @@ TEST_F(Recording, OneThatDoesNotVerifyIsNotResumed) {
 }
 
 TEST_F(Recording, OneOfAnotherRevisionGoesOnFromTheWorldOfItsLastTick) {
-    const RecordingFile file(forge("a.rubble", [](Draft& draft) { ++draft.hashes[Subsystem::match]; },
-                                   {simulation_revision - 1, physics_fingerprint(), "old"}));
+    const auto play_otherwise = [](Draft& draft) {
+        ++draft.hashes[Subsystem::match];
+        if (draft.view.tick == 1) std::get<Join>(draft.commands.at(0)).account = "her key";
+    };
+    const RecordingFile file(
+        forge("a.rubble", play_otherwise, {simulation_revision - 1, physics_fingerprint(), "old"}));
     const Restored restored = restore_match(file, 120, file.setup());
     EXPECT_THAT(restored.remarks, testing::ElementsAre(HasSubstr("another build made it (old")));
     const Simulation unbroken = run_scenario(scenario()).simulation;
