@@ -161,6 +161,42 @@ rubble.state = {}
 ---@field player string?
 ---@field prop integer?
 
+---Ground that has come loose.
+---@class rubble.Piece
+---@field id integer
+---@field x number Its centre of mass when it came loose.
+---@field y number
+---@field vx number
+---@field vy number
+---@field angle number
+---@field pixels integer
+
+---@class rubble.Explosion
+---@field x integer
+---@field y integer
+---@field weapon string
+---@field by string?
+
+---@class rubble.Carve
+---@field x integer
+---@field y integer
+---@field by string?
+---@field pixels table<string, integer> By the name of each material that went; "" for terrain with none.
+
+---@class rubble.BrokenTile
+---@field tile integer As `rubble.tile` gives it.
+---@field x integer Where it lay.
+---@field y integer
+---@field by string?
+---@field piece integer? The one that it had fallen with.
+
+---@class rubble.Collapse
+---@field piece integer A small one has crumbled already.
+---@field x integer
+---@field y integer
+---@field pixels integer
+---@field by string?
+
 ---A player's name, or an entity's id.
 ---@alias rubble.Target string|integer
 
@@ -219,7 +255,20 @@ function rubble.on_death(death) end
 ---@param column integer
 ---@param row integer
 ---@param layer string
-function rubble.on_tile_broken(column, row, layer) end
+---@param broken rubble.BrokenTile
+function rubble.on_tile_broken(column, row, layer, broken) end
+
+---Hook: a weapon with a radius has gone off. The hooks for what it did follow.
+---@param explosion rubble.Explosion
+function rubble.on_explosion(explosion) end
+
+---Hook: a tool, a weapon or a call has taken terrain from the ground or from pieces.
+---@param carve rubble.Carve
+function rubble.on_carve(carve) end
+
+---Hook: ground has come loose.
+---@param collapse rubble.Collapse
+function rubble.on_collapse(collapse) end
 
 ---Hook: the centre of a living character or of a prop has come into a zone.
 ---@param visit rubble.Visit
@@ -430,6 +479,33 @@ function rubble.level() end
 ---@return rubble.Round
 function rubble.round() end
 
+---@return rubble.Piece[]
+function rubble.pieces() end
+
+---@param x number
+---@param y number
+---@return string? name Of the ground or a piece there: "" if it has no material, and nil in the open.
+function rubble.material_at(x, y) end
+
+---@return integer steps Those of this tick that remain.
+function rubble.steps_left() end
+
+---Calls a function once. Timers go on into the next round.
+---@param seconds number
+---@param callback function
+---@return integer timer
+function rubble.after(seconds, callback) end
+
+---Calls a function at an interval, until it is cancelled.
+---@param seconds number
+---@param callback function
+---@return integer timer
+function rubble.every(seconds, callback) end
+
+---@param timer integer?
+---@return boolean was_running
+function rubble.cancel(timer) end
+
 ---@param player string
 ---@param score integer
 ---@return boolean found
@@ -485,7 +561,7 @@ function rubble.report(name, data) end
 ---@param name string A scenario or a map in the server's `--level-dir`.
 function rubble.next_level(name) end
 
----Writes its arguments to the server's log, as `print` would join them.
+---Writes its arguments to the server's log, with the contents of tables.
 ---@param ... any
 function rubble.log(...) end
 

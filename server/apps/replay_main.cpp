@@ -65,6 +65,8 @@ int replay_main(int argc, char** argv) {
         ->check(whole)
         ->check(CLI::Range(Tick{1}, Tick{UINT32_MAX}).description(""));
 
+    run->add_flag("--profile", arguments.profile, "List the rules' steps by function and line");
+
     CLI::App* verify = subcommand("verify", "Simulate recordings again and compare every tick", "RECORDING",
                                   -1, replay_verify);
     verify->add_option("--junit", arguments.output, "Write the results as JUnit XML")->type_name("FILE");

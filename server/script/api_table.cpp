@@ -25,7 +25,7 @@ int call_host(lua_State* lua) {
         ScriptCall call(lua);
         const ScriptValue result = function.body(call);
         // Later versions may give further arguments a meaning.
-        if (call.has_more()) throw InputError("there are too many arguments");
+        call.finish();
         push_value(lua, result);
         return 1;
     } catch (const InputError& error) {

@@ -77,6 +77,20 @@ void count_instructions(lua_State* lua, lua_Debug* /*where*/) {
                     fmt::format("stack overflow: calls are nested more than {} deep", max_script_call_depth));
 }
 
+/// Each coroutine has its own, as it has its own count in Lua.
+int& uncounted_instructions(lua_State* lua) {
+    return *static_cast<int*>(lua_getextraspace(lua));
+}
+
+/// It counts at the same instructions as Lua would, so that a profile changes nothing.
+void profile_instruction(lua_State* lua, lua_Debug* where) {
+    const bool is_due = ++uncounted_instructions(lua) == steps_between_checks;
+    machine_of(lua).profiler->note_instruction(lua, *where, is_due ? steps_between_checks : 0);
+    if (!is_due) return;
+    uncounted_instructions(lua) = 0;
+    count_instructions(lua, where);
+}
+
 }  // namespace
 
 lua_State* new_bounded_state(Machine& machine) {
@@ -88,6 +102,8 @@ lua_State* new_bounded_state(Machine& machine) {
 }
 
 void restart_instruction_count(lua_State* lua) {
+    uncounted_instructions(lua) = 0;
+    if (machine_of(lua).profiler) return lua_sethook(lua, profile_instruction, LUA_MASKCOUNT, 1);
     lua_sethook(lua, count_instructions, LUA_MASKCOUNT, steps_between_checks);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -12,6 +13,7 @@
 #include "server/script/heap.h"
 #include "server/script/lua_internals.h"
 #include "server/script/modules.h"
+#include "server/script/profiler.h"
 #include "server/script/script_limits.h"
 
 // Metering a Lua state. Nothing outside this folder sees Lua's headers.
@@ -63,6 +65,7 @@ struct Machine {
     std::set<std::string, std::less<>> loading;
     /// Lua's own coroutine.resume.
     lua_CFunction resume = nullptr;
+    std::optional<Profiler> profiler;
 };
 
 /// While it lasts, work is the host's: it costs the script nothing, and is done even if the script is full.
@@ -87,6 +90,8 @@ private:
 
 inline constexpr std::size_t allocated_bytes_per_step = 32;
 inline constexpr int steps_between_checks = 100;
+/// Where the registry has the table of the functions that the host keeps for later.
+inline constexpr const char* kept_functions_key = "kept functions";
 
 /// The machine whose script this thread is running, for code that Lua hands no state.
 Machine*& running_machine();

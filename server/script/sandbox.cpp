@@ -25,6 +25,7 @@ enum StackSlot : std::uint8_t {
     globals_slot,
     string_metatable_slot,
     modules_slot,
+    kept_functions_slot,
     api_slot,
     main_chunk_slot,
     state_name_slot,
@@ -121,6 +122,7 @@ Sandbox::Sandbox(const ScriptFiles& files, ScriptApi api, Random& random)
         lua_getmetatable(lua, -1);
         lua_remove(lua, -2);
         install_require(lua);
+        luaL_getsubtable(lua, LUA_REGISTRYINDEX, kept_functions_key);
         install_api(lua, api_);
         lua_xmove(lua, lua_.get(), main_chunk_slot - globals_slot);
         keep_built_in_functions(lua, roots());
@@ -138,6 +140,7 @@ void Sandbox::begin_tick() {
     machine_->steps_left = max_script_steps_per_tick;
     machine_->allocated_bytes_in_tick = 0;
     has_overrun_ = false;
+    if (machine_->profiler) machine_->profiler->begin_tick();
     if (machine_->is_full)
         steps_since_measuring_ += steps_between_measurings / ticks_between_measurings_when_full;
 }
@@ -162,6 +165,18 @@ void Sandbox::call(std::size_t hook, const ScriptList& arguments) {
     if (defines(hook)) run([&](lua_State* lua) { push_and_call(lua, hook, arguments, 0); });
 }
 
+void Sandbox::call_kept(std::int64_t key, bool is_last) {
+    run([&](lua_State* lua) {
+        lua_rawgeti(lua_.get(), kept_functions_slot, key);
+        lua_xmove(lua_.get(), lua, 1);
+        if (is_last) {
+            lua_pushnil(lua_.get());
+            lua_rawseti(lua_.get(), kept_functions_slot, key);
+        }
+        lua_call(lua, 0, 0);
+    });
+}
+
 ScriptValue Sandbox::ask(std::size_t hook, const ScriptList& arguments) {
     ScriptValue answer;
     if (!defines(hook)) return answer;
@@ -180,6 +195,10 @@ bool Sandbox::defines(std::size_t hook) const {
     const bool defined = push_api_field(first_hook_slot + static_cast<int>(hook)) != LUA_TNIL;
     lua_pop(lua_.get(), 1);
     return defined;
+}
+
+void Sandbox::profile_into(ScriptProfile& profile) {
+    machine_->profiler.emplace(*machine_, profile);
 }
 
 int Sandbox::push_api_field(int name_slot) const {
@@ -204,6 +223,7 @@ void Sandbox::run(const Work& work) {
     const std::int64_t steps_before = machine_->steps_left;
     if (!is_inner) machine_->instruction_checks = 0;
     restart_instruction_count(runner);
+    ScriptProfile::Line* const outer_line = machine_->profiler ? machine_->profiler->begin_call() : nullptr;
     const Work* pointer = &work;
     lua_pushcfunction(runner, do_script_work);
     lua_pushlightuserdata(runner, static_cast<void*>(&pointer));
@@ -218,6 +238,7 @@ void Sandbox::run(const Work& work) {
         lua_settop(runner, 0);
         machine_->steps_left -= steps_per_error;
     }
+    if (machine_->profiler) machine_->profiler->end_call(outer_line);
     is_running_ = is_inner;
     if (!is_inner) {
         steps_since_measuring_ +=

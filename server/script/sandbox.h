@@ -15,6 +15,7 @@
 namespace rubble {
 
 struct Machine;
+struct ScriptProfile;
 namespace lua_internals {
 struct Value;
 }
@@ -75,6 +76,8 @@ public:
     /// skipped. Calling a hook costs no steps, since the script does not choose how often that happens.
     void run_main_chunk();
     void call(std::size_t hook, const ScriptList& arguments);
+    /// Calls what ScriptCall::keep_function() kept under that key. With `is_last`, it is kept no longer.
+    void call_kept(std::int64_t key, bool is_last);
     /// Gives what the hook returns: nil, a boolean, a double, or true for anything else. A function of the
     /// API may ask too, one level deep. If the steps run out then, the call that it is part of ends as well.
     ScriptValue ask(std::size_t hook, const ScriptList& arguments);
@@ -82,6 +85,10 @@ public:
     void spend(std::int64_t steps);
 
     bool defines(std::size_t hook) const;
+
+    /// From now on, adds where the steps go to `profile`, which must outlive the sandbox. Only the speed
+    /// changes.
+    void profile_into(ScriptProfile& profile);
 
     /// Call it at the end of each tick. It says what in `state` is not plain data, once for each fault. A
     /// large state is looked at less often, so that the cost of a tick does not grow with it.

@@ -6,6 +6,7 @@
 #include "common/core/error.h"
 #include "server/script/key_order.h"
 #include "server/script/machine.h"
+#include "server/script/value_text.h"
 
 namespace rubble {
 namespace {
@@ -54,8 +55,31 @@ std::string_view ScriptCall::anything_as_text() {
     return text("");
 }
 
+void ScriptCall::append_anything(std::string& text, std::size_t max_bytes) {
+    if (text.size() < max_bytes) append_value_text(lua_, next_, text, max_bytes);
+    ++next_;
+}
+
+void ScriptCall::keep_function(std::string_view name, std::int64_t key) {
+    if (!lua_isfunction(lua_, next_)) refuse_next(name, "a function");
+    require_room(lua_);
+    lua_getfield(lua_, LUA_REGISTRYINDEX, kept_functions_key);
+    lua_pushvalue(lua_, next_++);
+    lua_rawseti(lua_, -2, key);
+    lua_pop(lua_, 1);
+}
+
+void ScriptCall::drop_function(std::int64_t key) {
+    lua_getfield(lua_, LUA_REGISTRYINDEX, kept_functions_key);
+    lua_pushnil(lua_);
+    lua_rawseti(lua_, -2, key);
+    lua_pop(lua_, 1);
+}
+
 void ScriptCall::list(std::string_view name, const std::function<void(ScriptCall&)>& visit) {
-    if (!next_is_list()) refuse_next(name, "a list");
+    if (!next_is_table()) refuse_next(name, "a list");
+    if (!next_is_list())
+        throw InputError("{} must be a list, with the keys 1, 2, 3 and so on and no others", name);
     const int top = lua_gettop(lua_);
     for (lua_Integer place = 1; lua_rawgeti(lua_, next_, place) != LUA_TNIL; ++place) {
         spend(steps_per_table_entry);
@@ -95,6 +119,13 @@ bool ScriptCall::skips() {
 
 bool ScriptCall::has_more() const {
     return next_ <= lua_gettop(lua_);
+}
+
+void ScriptCall::finish() const {
+    if (!has_more()) return;
+    if (next_ == 1) throw InputError("it takes no arguments");
+    throw InputError("it takes at most {} argument{}, not {}", next_ - 1, next_ == 2 ? "" : "s",
+                     lua_gettop(lua_));
 }
 
 bool ScriptCall::next_is_number() const {
@@ -143,6 +174,10 @@ void ScriptCall::refuse_next(std::string_view name, std::string_view expected) c
 
 void ScriptCall::spend(std::int64_t steps) {
     rubble::spend(lua_, steps);
+}
+
+std::int64_t ScriptCall::steps_left() const {
+    return machine_of(lua_).steps_left;
 }
 
 }  // namespace rubble

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <string_view>
 
 struct lua_State;
@@ -22,6 +23,11 @@ public:
     std::string_view text(std::string_view name);
     /// Any value, as `tostring` gives it.
     std::string_view anything_as_text();
+    /// The same, but with a table's contents. It stops soon after `text` has `max_bytes`.
+    void append_anything(std::string& text, std::size_t max_bytes);
+    /// Keeps a function among the script's variables, for Sandbox::call_kept().
+    void keep_function(std::string_view name, std::int64_t key);
+    void drop_function(std::int64_t key);
 
     /// These visit a table's contents, each as the one argument of a call, and ignore its metatable. A list
     /// has the keys 1 to n, in that order. Fields come in the order of `pairs`, with numeric keys as text.
@@ -32,6 +38,8 @@ public:
     /// Takes the next argument only if it is nil or missing.
     bool skips();
     bool has_more() const;
+    /// Throws if there are arguments that nothing has read.
+    void finish() const;
     bool next_is_number() const;
     bool next_is_integer() const;
     bool next_is_flag() const;
@@ -43,6 +51,7 @@ public:
 
     /// Pays for the work that the call causes. It does not return if the script's steps have run out.
     void spend(std::int64_t steps);
+    std::int64_t steps_left() const;
 
 private:
     lua_State* lua_;

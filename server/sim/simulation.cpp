@@ -1,5 +1,6 @@
 #include "server/sim/simulation.h"
 
+#include <functional>
 #include <utility>
 
 #include "server/sim/characters/players.h"
@@ -22,7 +23,8 @@ void attach_rules(MatchState& match) {
     if (!match.setup.rules) return;
     match.rules = std::make_unique<Rules>(*match.setup.rules, match, match.random);
     match.vetoes = match.rules->vetoes();
-    match.log.listener = [&match](const Event& event, EntityId prop) { match.rules->note(event, prop); };
+    match.log.listener = std::bind_front(&Rules::note, match.rules.get());
+    match.log.wants_carves = std::bind_front(&Rules::watches_carves, match.rules.get());
 }
 
 template <typename Read>
@@ -146,6 +148,10 @@ std::span<const std::string> Simulation::script_tracebacks() const {
 std::string Simulation::account_of(std::string_view player) const {
     const Player* found = find_by_name(match_->players, player);
     return found != nullptr ? found->account : "";
+}
+
+void Simulation::profile_rules(ScriptProfile& profile) {
+    if (match_->rules) match_->rules->profile_into(profile);
 }
 
 Checkpoint Simulation::checkpoint() const {

@@ -20,6 +20,7 @@ namespace rubble {
 std::uint64_t physics_fingerprint();
 
 struct MatchState;
+struct ScriptProfile;
 
 /// One match: a pure function of its setup and its commands. Simulations share nothing, so each may run on
 /// its own thread.
@@ -58,6 +59,9 @@ public:
     /// Where the rules were at each of its script_error events, in order: lines that start "stack
     /// traceback:".
     std::span<const std::string> script_tracebacks() const;
+    /// From now on, adds where the rules' steps go to `profile`, which must outlive the match. No result
+    /// changes.
+    void profile_rules(ScriptProfile& profile);
 
     /// Copies the state, and changes nothing. It costs what has changed in the ground, and not the ground's
     /// size.

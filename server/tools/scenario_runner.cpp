@@ -158,6 +158,8 @@ RunResult run_scenario(const Scenario& scenario, const RunOptions& options, cons
             reloaded_tick = tick;
             ++run.reloads;
         }
+        if (options.profile != nullptr && tick == reloaded_tick)
+            run.simulation.profile_rules(*options.profile);
         std::vector<Command> commands;
         for (; next != scenario.commands.end() && next->tick == tick; ++next)
             commands.push_back(next->command);

@@ -34,6 +34,8 @@ struct RunOptions {
     /// never.
     Tick checkpoint_every = default_checkpoint_ticks;
     Tick reload_every = 0;
+    /// Gets where the rules' steps go. It must outlive the result.
+    ScriptProfile* profile = nullptr;
 };
 
 struct RunResult {

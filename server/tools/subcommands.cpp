@@ -6,6 +6,7 @@
 #include "common/core/files.h"
 #include "common/core/text.h"
 #include "common/recording/playback.h"
+#include "server/script/profile.h"
 #include "server/tools/batch_verifier.h"
 #include "server/tools/extractor.h"
 #include "server/tools/info.h"
@@ -64,6 +65,8 @@ int replay_run(const ReplayArguments& arguments, Console console) {
     };
     RunOptions options{arguments.ticks, arguments.output, arguments.overwrite, arguments.json, each_tick};
     options.reload_every = arguments.reload_every;
+    ScriptProfile profile;
+    if (arguments.profile) options.profile = &profile;
     if (arguments.checkpoint_every_s)
         options.checkpoint_every = std::max<Tick>(ticks_in(*arguments.checkpoint_every_s), 1);
     const RunResult run = run_scenario(scenario, options, progress_reports([&](const std::string& line) {
@@ -78,6 +81,7 @@ int replay_run(const ReplayArguments& arguments, Console console) {
                                    run.expectations_skipped);
     }
     for (const std::string& failure : run.failures) console.log << failure << '\n';
+    if (arguments.profile) (arguments.json ? console.log : console.results) << profile_text(profile);
     if (arguments.json) {
         console.results << state_text(report_of(run.simulation, run.events)) << '\n';
     } else {

@@ -22,6 +22,7 @@ struct ReplayArguments {
     std::optional<std::string> output;
     bool overwrite = false;
     bool json = false;
+    bool profile = false;
 };
 
 struct Console {

@@ -2,7 +2,7 @@
 -- somewhere else and "pushed" when they hand out speed, so that the test can tell a jump that has a cause.
 local CALM_TICK = 600
 local random = math.random
-local counts, motors = {}, {}
+local counts, motors, timers = {}, {}, {}
 
 local function pick(list) return #list > 0 and list[random(#list)] or nil end
 local function any_x() return random(30, 610) end
@@ -65,6 +65,13 @@ local calls = {
     function() rubble.explode(any_weapon(), any_x(), any_y(), "ann") end,
     function() rubble.shoot(any_weapon(), any_x(), any_y(), any_speed(), random(100, 900), "bob") end,
     function() rubble.set_wind(random(-200, 200)) end,
+    function()
+        local x, y = any_x(), any_y()
+        timers[#timers + 1] = pick{rubble.after, rubble.every}(random(), function()
+            rubble.publish("seen", (rubble.material_at(x, y) or "air") .. #rubble.pieces() .. rubble.steps_left())
+        end)
+        if random(3) == 1 then rubble.cancel(pick(timers)) end
+    end,
     function() if random(30) == 1 then rubble.end_round("nobody") end end,
     function()
         local x, y = clear_place(28)
@@ -139,9 +146,14 @@ local function counter(name)
 end
 for _, name in ipairs{
     "start", "end", "join", "leave", "spawn", "input", "fire", "hit", "death", "tile_broken", "enter", "exit", "touch",
-    "untouch", "signal",
+    "untouch", "signal", "explosion", "collapse",
 } do
     rubble["on_" .. name] = counter(name) -- luacheck: ignore 122
+end
+
+function rubble.on_carve(carve)
+    for _, pixels in pairs(carve.pixels) do counts.carved = (counts.carved or 0) + pixels end
+    rubble.publish("carved", counts.carved)
 end
 
 function rubble.on_command(player, name)

@@ -62,7 +62,8 @@ void crumble_piece(const PieceContext& context, PieceBody& piece) {
     const PieceMotion motion = piece.motion();
     remove_piece(context, piece);
     if (!shape) return;
-    for (const PieceTile& tile : shape->tiles) scatter_tile(context.ground, tile, motion);
+    for (const PieceTile& tile : shape->tiles)
+        scatter_tile(context.ground, tile, piece.id, motion, piece.freed_by);
     context.on_crumbled(*shape, motion);
 }
 

@@ -87,7 +87,8 @@ std::vector<Cut> lift_loose_ground(const PieceContext& context, std::span<const 
                                       .player = by,
                                       .at = piece->origin,
                                       .amount = static_cast<int>(piece->pixels),
-                                      .at2 = piece->origin + Pixel{area.width, area.height}});
+                                      .at2 = piece->origin + Pixel{area.width, area.height}},
+                                     piece->id);
         admit(context, piece, {}, by);
     }
     return further;

@@ -35,19 +35,26 @@ Vec2 read_velocity(ScriptCall& call) {
 }
 
 EntityId read_body_id(ScriptCall& call, std::string_view name) {
+    if (!call.next_is_number()) call.refuse_next(name, "an entity's id");
     return static_cast<EntityId>(call.whole(name, 1, std::numeric_limits<int>::max()));
 }
 
 WeaponIndex read_weapon_name(const std::vector<Weapon>& weapons, ScriptCall& call) {
+    if (!call.next_is_text()) call.refuse_next("weapon", "a weapon's name");
     const std::string_view name = call.text("weapon");
     if (const auto index = find_weapon(weapons, name)) return *index;
     call.spend(500 * std::ssize(weapons));
     return weapon_named(weapons, name);
 }
 
+std::string_view read_player_name(ScriptCall& call, std::string_view name) {
+    if (!call.next_is_text()) call.refuse_next(name, "a player's name");
+    return call.text(name);
+}
+
 std::string read_credit(ScriptCall& call, std::string_view name) {
     if (call.skips()) return {};
-    const std::string_view player = call.text(name);
+    const std::string_view player = read_player_name(call, name);
     if (player.size() > max_name_bytes)
         throw InputError("{} must be a player's name, of at most {} bytes", name, max_name_bytes);
     return std::string(player);
@@ -60,7 +67,8 @@ Target read_target(ScriptCall& call, std::string_view name) {
 }
 
 Culprit read_culprit(const ReadingContext& context, ScriptCall& call, std::string_view name) {
-    const Target target = call.next_is_number() ? Target(read_body_id(call, name)) : read_credit(call, name);
+    if (call.skips()) return {};
+    const Target target = call.next_is_text() ? read_credit(call, name) : read_target(call, name);
     if (const Character* character = character_of(context, target)) return {character->name, character->id};
     const auto* player = std::get_if<std::string>(&target);
     return {player != nullptr ? *player : ""};

@@ -35,6 +35,7 @@ std::span<const RulesFunction> match_functions();
 std::span<const RulesFunction> attribute_functions();
 std::span<const RulesFunction> output_functions();
 std::span<const RulesFunction> level_functions();
+std::span<const RulesFunction> destruction_functions();
 std::span<const RulesFunction> player_functions();
 std::span<const RulesFunction> character_functions();
 std::span<const RulesFunction> entity_functions();
@@ -67,11 +68,16 @@ Vec2 read_point(ScriptCall& call, std::string_view x = "x", std::string_view y =
 Vec2 read_velocity(ScriptCall& call);
 EntityId read_body_id(ScriptCall& call, std::string_view name = "id");
 WeaponIndex read_weapon_name(const std::vector<Weapon>& weapons, ScriptCall& call);
+/// What scripts call a kind of tile.
+std::uint32_t tile_number(const Level& level, std::uint32_t kind);
+
+std::string_view read_player_name(ScriptCall& call, std::string_view name = "player");
+
 /// Null if they are not in the match. A player can leave at any time, so that is no error.
 template <typename Players>
 auto* read_player(Players& players, ScriptCall& call) {
     call.spend(std::ssize(players) / 4);
-    return find_by_name(players, call.text("player"));
+    return find_by_name(players, read_player_name(call));
 }
 
 Target read_target(ScriptCall& call, std::string_view name = "target");

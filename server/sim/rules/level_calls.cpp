@@ -42,6 +42,7 @@ ScriptValue call_solid_at(ScriptCall& call, const ReadingContext& context) {
 
 /// `{x = 1, y = 2}` or `{1, 2}`.
 Vec2 read_corner(ScriptCall& call) {
+    if (!call.next_is_table()) call.refuse_next("a point", "{x = 1, y = 2} or {1, 2}");
     std::optional<float> x;
     std::optional<float> y;
     call.fields("a point", [&](std::string_view key, ScriptCall& value) {
@@ -107,6 +108,15 @@ Pixel read_cell(ScriptCall& call) {
     return {column, call.whole("row", -max_coordinate_px, max_coordinate_px)};
 }
 
+void refuse_layer(const std::vector<Layer>& layers, std::string_view name) {
+    std::vector<std::string_view> names;
+    for (const Layer& layer : layers) {
+        if (!layer.cells.empty()) names.emplace_back(layer.name);
+    }
+    if (names.empty()) throw InputError("layer must be nil, since the level has no tile layer");
+    place_of_word("layer", name, names);
+}
+
 /// Without a name: the frontmost breakable or solid layer with a tile in that cell, or else the frontmost
 /// breakable one, or else the frontmost solid one.
 std::optional<TileAddress> read_layer_at(ScriptCall& call, const World& world, Pixel cell) {
@@ -125,16 +135,19 @@ std::optional<TileAddress> read_layer_at(ScriptCall& call, const World& world, P
         best = address;
         best_rank = rank;
     }
-    if (name && !best) throw InputError("the level has no tile layer named \"{}\"", public_text(*name));
+    if (name && !best) refuse_layer(layers, *name);
     return best;
 }
 
 /// A tile's number is Tiled's global id. Those that have none are numbered on from the highest.
 class TileNumbers {
 public:
-    TileNumbers(ScriptCall& call, const Level& level) : level_(level) {
-        constexpr std::uint32_t without_flips = 0x0FFF'FFFF;
+    TileNumbers(ScriptCall& call, const Level& level) : TileNumbers(level) {
         call.spend(std::ssize(level.tile_kinds) / 16);
+    }
+
+    explicit TileNumbers(const Level& level) : level_(level) {
+        constexpr std::uint32_t without_flips = 0x0FFF'FFFF;
         for (const TileKind& kind : level.tile_kinds) highest_ = std::max(highest_, kind.gid & without_flips);
     }
 
@@ -178,6 +191,10 @@ ScriptValue call_set_tile(ScriptCall& call, const GroundContext& context) {
 }
 
 }  // namespace
+
+std::uint32_t tile_number(const Level& level, std::uint32_t kind) {
+    return TileNumbers(level).of_cell(kind + 1);
+}
 
 std::span<const RulesFunction> level_functions() {
     static constexpr std::array functions{rules_function<call_objects>("objects"),

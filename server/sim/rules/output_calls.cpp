@@ -33,8 +33,8 @@ ScriptValue call_log(ScriptCall& call, const RoundContext& context) {
     call.spend(steps_per_output);
     std::string line;
     for (bool is_first = true; call.has_more(); is_first = false) {
-        const std::string_view word = call.anything_as_text();
-        if (line.size() < max_log_line_bytes) line.append(is_first ? "" : " ").append(word);
+        if (!is_first) line += ' ';
+        call.append_anything(line, max_log_line_bytes);
     }
     context.events.report({.type = EventType::log, .text = public_text(line, max_log_line_bytes)});
     return {};

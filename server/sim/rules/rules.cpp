@@ -10,6 +10,7 @@
 #include "common/world/arguments.h"
 #include "server/script/script_limits.h"
 #include "server/sim/rules/calls.h"
+#include "server/sim/rules/destruction.h"
 #include "server/sim/rules/documents.h"
 #include "server/sim/rules/records.h"
 
@@ -28,8 +29,8 @@ constexpr int max_public_errors_per_tick = 16;
 
 bool has_hook(EventType type) {
     using enum EventType;
-    constexpr std::array types{joined,        left,  spawned,     fired,      hit,
-                               out_of_bounds, death, tile_broken, round_ended};
+    constexpr std::array types{joined, left,        spawned,     fired,     hit,      out_of_bounds,
+                               death,  tile_broken, round_ended, explosion, collapsed};
     return std::ranges::find(types, type) != types.end();
 }
 
@@ -100,9 +101,16 @@ std::unique_ptr<Sandbox> Rules::compile() {
         send_message(host_.context<RoundContext>().events, call, line, {});
     };
     api.functions.push_back({"players", [this](ScriptCall& /*call*/) { return announced_players(); }});
-    for (const auto functions : {world_functions(), actor_functions(), reading_functions(), match_functions(),
-                                 attribute_functions(), output_functions(), level_functions(),
-                                 player_functions(), character_functions(), entity_functions()}) {
+    api.functions.push_back({"steps_left", [](ScriptCall& call) { return call.steps_left(); }});
+    api.functions.push_back(
+        {"after", [this](ScriptCall& call) { return timers_.start(call, scene().tick, false); }});
+    api.functions.push_back(
+        {"every", [this](ScriptCall& call) { return timers_.start(call, scene().tick, true); }});
+    api.functions.push_back({"cancel", [this](ScriptCall& call) { return timers_.cancel(call); }});
+    for (const auto functions :
+         {world_functions(), actor_functions(), reading_functions(), match_functions(), attribute_functions(),
+          output_functions(), level_functions(), destruction_functions(), player_functions(),
+          character_functions(), entity_functions()}) {
         for (const RulesFunction& function : functions) {
             api.functions.push_back(
                 {function.name, [this, &function](ScriptCall& call) { return function.body(host_, call); }});
@@ -110,6 +118,11 @@ std::unique_ptr<Sandbox> Rules::compile() {
     }
     return std::make_unique<Sandbox>(ScriptFiles{source_.name, source_.source, source_.modules},
                                      std::move(api), random_);
+}
+
+void Rules::profile_into(ScriptProfile& profile) {
+    profile_ = &profile;
+    script_->profile_into(profile);
 }
 
 ScriptList Rules::announced_players() const {
@@ -129,7 +142,10 @@ bool Rules::is_present(const std::string& player) const {
 // Calling hooks.
 
 bool Rules::attempt(Hook hook, const std::string& sender, const std::function<void()>& work) {
-    int& overruns = overruns_.at(static_cast<std::size_t>(hook));
+    return attempt(overruns_.at(static_cast<std::size_t>(hook)), sender, work);
+}
+
+bool Rules::attempt(int& overruns, const std::string& sender, const std::function<void()>& work) {
     if (overruns == max_overruns_per_hook) return false;
     try {
         work();
@@ -220,7 +236,10 @@ void Rules::after_moves() {
     }
     if (watches_touches()) dispatch_touches(sense_touches(scene(), paths_));
     paths_.clear();
-    run_phase([&] { call(Hook::tick, {scene().tick}); });
+    run_phase([&] {
+        dispatch_timers();
+        call(Hook::tick, {scene().tick});
+    });
 }
 
 void Rules::after_round() {
@@ -238,6 +257,8 @@ void Rules::restart_script(ByteView lasting) {
     std::unique_ptr<Sandbox> fresh = compile();
     fresh->restore_state(lasting);
     script_ = std::move(fresh);
+    if (profile_ != nullptr) script_->profile_into(*profile_);
+    timers_ = {};
     stage_ = Stage::before_start;
     announced_.clear();
 }
@@ -284,20 +305,23 @@ void Rules::start_round() {
 
 // Events.
 
-void Rules::note(const Event& event, EntityId subject) {
-    if (has_hook(event.type)) pending_events_.emplace_back(event, subject);
+void Rules::note(const Event& event, EntityId subject, const EventDetails& details) {
+    // A carve is told apart from its `carved` event, since clients get none for a polygon.
+    if (has_hook(event.type) || !details.pixels.empty()) pending_events_.push_back({event, subject, details});
     if (event.type == EventType::spawned) paths_.forget(subject);
 }
 
 void Rules::dispatch_events() {
     while (!pending_events_.empty()) {
-        const auto [event, subject] = std::move(pending_events_.front());
+        const PendingEvent pending = std::move(pending_events_.front());
         pending_events_.pop_front();
-        dispatch(event, subject);
+        dispatch(pending);
     }
 }
 
-void Rules::dispatch(const Event& event, EntityId subject) {
+void Rules::dispatch(const PendingEvent& pending) {
+    const auto& [event, subject, details] = pending;
+    const Level& level = scene().world.level();
     const std::string& player = event.player;
     switch (event.type) {
         case EventType::joined: return announce(player);
@@ -312,9 +336,25 @@ void Rules::dispatch(const Event& event, EntityId subject) {
             if (!player.empty() || event.character != 0) return;
             [[fallthrough]];
         case EventType::death: return call(Hook::death, {harm_record(event, subject)});
-        case EventType::tile_broken: return call(Hook::tile_broken, {event.at.x, event.at.y, event.text});
+        case EventType::tile_broken:
+            if (!defines(Hook::tile_broken)) return;
+            return call(Hook::tile_broken,
+                        {event.at.x, event.at.y, event.text, broken_tile_record(level, subject, details)});
+        case EventType::explosion: return call(Hook::explosion, {explosion_record(event, details)});
+        case EventType::carved: return call(Hook::carve, {carve_record(level, event, details)});
+        case EventType::collapsed: return call(Hook::collapse, {collapse_record(event, subject)});
         case EventType::round_ended: return call(Hook::end, {text_or_nil(event.text)});
         default: return;
+    }
+}
+
+/// If timers run out of steps as often as a hook may, those that are still due wait for the next tick.
+void Rules::dispatch_timers() {
+    for (int overruns = 0; overruns < max_overruns_per_hook;) {
+        const std::optional<Timer> timer = timers_.take_due(scene().tick);
+        if (!timer) return;
+        attempt(overruns, {}, [&] { script_->call_kept(timer->id, timer->period == 0); });
+        dispatch_events();
     }
 }
 

@@ -15,6 +15,7 @@
 #include "server/script/sandbox.h"
 #include "server/sim/rules/hooks.h"
 #include "server/sim/rules/sensors.h"
+#include "server/sim/rules/timers.h"
 
 namespace rubble {
 
@@ -29,6 +30,13 @@ struct SavedRules {
     Bytes exact;
 };
 
+/// An event that waits for its hook.
+struct PendingEvent {
+    Event event;
+    EntityId subject = 0;
+    EventDetails details;
+};
+
 /// Calls a match's script's hooks. Events are queued as they happen and dispatched between the phases of a
 /// step, and vetoes are asked only where a feature is ready for it, so a script never sees half a change. An
 /// error in the script ends one call, and becomes a script_error event.
@@ -37,8 +45,9 @@ public:
     /// Throws InputError if the script does not compile. None of it runs until the first step.
     Rules(const Script& source, RulesHost& host, Random& random);
 
-    /// Queues an event for its hook. `subject` is the prop or character that it is about, or 0.
-    void note(const Event& event, EntityId subject);
+    /// Queues an event for its hook. `subject` is the entity that it is about, or 0.
+    void note(const Event& event, EntityId subject, const EventDetails& details);
+    bool watches_carves() const { return defines(Hook::carve); }
 
     /// They refer to this object.
     Vetoes vetoes();
@@ -54,6 +63,8 @@ public:
 
     /// One for each script_error event since before_commands() last began, in order.
     std::span<const std::string> tracebacks() const { return tracebacks_; }
+
+    void profile_into(ScriptProfile& profile);
 
     /// Between ticks. Neither changes anything.
     bool can_save_variables() const { return script_->can_save_variables(); }
@@ -87,7 +98,8 @@ private:
     void catch_up_with_match();
 
     void dispatch_events();
-    void dispatch(const Event& event, EntityId subject);
+    void dispatch(const PendingEvent& pending);
+    void dispatch_timers();
     void announce(const std::string& player);
     void announce_everyone();
     void dispatch_leave(const std::string& player);
@@ -106,18 +118,20 @@ private:
     /// False if the hook fails. An error is shown only to `sender`, if there is one.
     ScriptValue ask(Hook hook, const ScriptList& values, const std::string& sender = {});
     bool attempt(Hook hook, const std::string& sender, const std::function<void()>& work);
+    bool attempt(int& overruns, const std::string& sender, const std::function<void()>& work);
     void report_error(std::string_view text, std::string traceback, const std::string& sender = {});
 
     const Script& source_;
     RulesHost& host_;
     Random& random_;
+    ScriptProfile* profile_ = nullptr;
 
     // What lasts from tick to tick. rules_saving.cpp saves it, or works it out again.
     std::unique_ptr<Sandbox> script_;
     Stage stage_ = Stage::before_start;
     std::uint32_t round_number_ = 0;
     /// What the script's own calls add to this is bounded by its steps.
-    std::deque<std::pair<Event, EntityId>> pending_events_;
+    std::deque<PendingEvent> pending_events_;
     /// Players' commands and signals, oldest first.
     std::deque<Command> pending_commands_;
     /// Each one's input, as the script last heard it.
@@ -125,6 +139,7 @@ private:
     /// Both are sorted.
     std::vector<ZoneVisit> visits_;
     std::vector<Touch> touches_;
+    Timers timers_;
 
     // What lasts for one tick.
     Paths paths_;

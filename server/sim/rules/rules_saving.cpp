@@ -21,10 +21,14 @@ void visit_saved_members(Archive& archive, Record& record) {
         archive(record.id, record.other, record.character, record.player);
     } else if constexpr (std::same_as<Type, PlayerCommand>) {
         archive(record.player, record.name, record.args);
+    } else if constexpr (std::same_as<Type, Timer>) {
+        archive(record.id, record.due, record.period);
     } else {
-        auto& [event, subject] = record;
+        auto& [event, subject, details] = record;
         archive(event.type, event.player, event.by, event.at.x, event.at.y, event.amount, event.text,
                 event.character, subject);
+        archive(details.by, details.weapon, details.tile_kind, details.place.x, details.place.y,
+                details.pixels);
     }
 }
 
@@ -39,7 +43,9 @@ struct RulesWriter {
 
     template <typename Member>
     void write(const Member& member) {
-        if constexpr (SavedNumber<Member>) {
+        if constexpr (std::same_as<Member, std::int64_t>) {
+            (*this)(static_cast<std::int32_t>(member >> 32), static_cast<std::int32_t>(member));
+        } else if constexpr (SavedNumber<Member>) {
             put_signed_varint(out, static_cast<std::int32_t>(member));
         } else if constexpr (std::same_as<Member, std::string>) {
             put_varint(out, member.size());
@@ -63,7 +69,10 @@ struct RulesReader {
 
     template <typename Member>
     void read(Member& member) {
-        if constexpr (SavedNumber<Member>) {
+        if constexpr (std::same_as<Member, std::int64_t>) {
+            member = std::int64_t{in.next_signed()} << 32;
+            member |= static_cast<std::uint32_t>(in.next_signed());
+        } else if constexpr (SavedNumber<Member>) {
             member = static_cast<Member>(in.next_signed());
         } else if constexpr (std::same_as<Member, std::string>) {
             member = text_of(in.take(in.next()));
@@ -96,7 +105,7 @@ SavedRules Rules::save() const {
                                              : std::get<PlayerCommand>(command));
     }
     RulesWriter writer;
-    writer(stage_, pending_events_, commands, visits_, touches_);
+    writer(stage_, pending_events_, commands, visits_, touches_, timers_.last_id(), timers_.list());
     saved.exact = std::move(writer.out);
     saved.exact.insert(saved.exact.end(), variables->begin(), variables->end());
     return saved;
@@ -106,7 +115,10 @@ void Rules::restore_exactly(ByteView /*lasting*/, ByteView exact) {
     RulesReader reader{VarintReader(exact)};
     try {
         std::vector<PlayerCommand> commands;
-        reader(stage_, pending_events_, commands, visits_, touches_);
+        std::int64_t last_timer = 0;
+        std::vector<Timer> timers;
+        reader(stage_, pending_events_, commands, visits_, touches_, last_timer, timers);
+        timers_.restore(last_timer, timers);
         if (stage_ > Stage::running) throw InputError("their stage is unknown");
         if (!is_strictly_rising(visits_) || !is_strictly_rising(touches_))
             throw InputError("the visits or the touches are out of order");

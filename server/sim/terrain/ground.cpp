@@ -8,6 +8,8 @@
 #include "common/core/polygon.h"
 #include "common/world/disc.h"
 #include "common/world/limits.h"
+#include "common/world/setting_fields.h"
+#include "server/sim/terrain/carve_tally.h"
 
 namespace rubble {
 namespace {
@@ -33,6 +35,22 @@ bool edit_pieces(const GroundContext& context, Rect area, const std::string& by,
         if (apply_edit(context.ground, edit_for(*placed.piece, placed.frame), by)) changed = true;
     });
     return changed;
+}
+
+/// Applies an edit to the ground and edit_for() to the pieces within `reach`, and tells the rules what went.
+template <typename EditFor>
+bool carve_everything(const GroundContext& context, const Edit& edit, Pixel centre, Rect reach,
+                      const std::string& by, EditFor edit_for) {
+    static const int largest_speck_px = static_cast<int>(setting_field("terrain.speck_size").max);
+    EventLog& events = context.events;
+    std::optional<CarveTally> tally;
+    if (events.wants_carves && events.wants_carves())
+        tally.emplace(context.ground.world, reach.grown(largest_speck_px));
+    const bool bit_ground = apply_edit(context.ground, edit, by);
+    if (!edit_pieces(context, reach, by, edit_for) && !bit_ground) return false;
+    if (tally)
+        events.listener({.type = EventType::carved, .at = centre}, 0, {.by = by, .pixels = tally->pixels()});
+    return true;
 }
 
 std::optional<PieceTile> find_tile(const World& world, const TileHit& hit) {
@@ -66,14 +84,14 @@ bool apply_edit(GroundState& ground, const Edit& edit, const std::string& by) {
 
 void carve(const GroundContext& context, const Carve& disc, const std::string& by) {
     if (!within_reach(disc.centre) || disc.radius_px < 0 || disc.radius_px > max_radius_px) return;
-    const bool bit_ground = apply_edit(context.ground, {EditKind::carve, disc.centre, disc.radius_px}, by);
     const Rect reach =
         disc_bounds(disc.centre, furthest_reach_px(context.ground.world.level(), disc.radius_px));
-    const bool bit_piece = edit_pieces(context, reach, by, [&](const Piece& piece, const Frame& frame) {
+    const auto edit_for = [&](const Piece& piece, const Frame& frame) {
         const Pixel centre = pixel_at(piece.to_home(frame, to_vec(disc.centre) + Vec2{0.5F, 0.5F}));
         return Edit{.kind = EditKind::carve, .at = centre, .radius_px = disc.radius_px, .target = piece.id};
-    });
-    if (bit_ground || bit_piece)
+    };
+    if (carve_everything(context, {EditKind::carve, disc.centre, disc.radius_px}, disc.centre, reach, by,
+                         edit_for))
         context.events.report({.type = EventType::carved, .at = disc.centre, .amount = disc.radius_px});
 }
 
@@ -103,14 +121,14 @@ void shatter(const GroundContext& context, const Shatter& block) {
 
 bool carve_polygon(const GroundContext& context, const Polygon& outline, const std::string& by) {
     if (!is_usable_outline(outline)) return false;
-    const bool bit_ground = apply_edit(context.ground, carve_polygon_edit(outline), by);
-    const bool bit_piece =
-        edit_pieces(context, bounds_of(outline), by, [&](const Piece& piece, const Frame& frame) {
-            Polygon at_home = outline;
-            for (Vec2& corner : at_home) corner = piece.to_home(frame, corner);
-            return carve_polygon_edit(at_home, piece.id);
-        });
-    return bit_ground || bit_piece;
+    const auto edit_for = [&](const Piece& piece, const Frame& frame) {
+        Polygon at_home = outline;
+        for (Vec2& corner : at_home) corner = piece.to_home(frame, corner);
+        return carve_polygon_edit(at_home, piece.id);
+    };
+    const Rect reach = bounds_of(outline);
+    const Pixel centre{reach.x + reach.width / 2, reach.y + reach.height / 2};
+    return carve_everything(context, carve_polygon_edit(outline), centre, reach, by, edit_for);
 }
 
 bool fill_polygon(const GroundContext& context, const Polygon& outline, std::optional<Color> color) {
@@ -140,17 +158,19 @@ void hit_tile(const GroundContext& context, const TileHit& hit, const std::strin
     std::optional<PieceMotion> motion;
     if (const Body* body = context.bodies.find_rigid(hit.piece))
         motion = PieceMotion::of(*context.bodies.obstacle(hit.piece).piece, *body->rigid);
-    scatter_tile(context, *tile, motion);
+    scatter_tile(context, *tile, hit.piece, motion, by);
 }
 
-void scatter_tile(const GroundContext& context, const PieceTile& tile,
-                  const std::optional<PieceMotion>& motion) {
+void scatter_tile(const GroundContext& context, const PieceTile& tile, EntityId piece,
+                  const std::optional<PieceMotion>& motion, const std::string& by) {
     const Level& level = context.ground.world.level();
     const Vec2 centre = to_vec(tile.corner(level)) + to_vec({level.tile_width, level.tile_height}) * 0.5F;
+    const Pixel place = rounded(motion ? motion->place_of(centre) : centre);
     context.events.report({.type = EventType::tile_broken,
                            .at = tile.address.cell,
                            .text = level.layers[tile.address.layer].name,
-                           .at2 = rounded(motion ? motion->place_of(centre) : centre)});
+                           .at2 = place},
+                          piece, {.by = by, .tile_kind = tile.kind, .place = place});
     context.on_tile_broken(tile, motion);
 }
 

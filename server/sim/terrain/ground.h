@@ -78,8 +78,8 @@ struct TileHit {
 /// The tile cracks, or shatters if that is the end of its material's health.
 void hit_tile(const GroundContext& context, const TileHit& hit, const std::string& by = {});
 /// Reports a tile that is gone, and makes its debris.
-void scatter_tile(const GroundContext& context, const PieceTile& tile,
-                  const std::optional<PieceMotion>& motion);
+void scatter_tile(const GroundContext& context, const PieceTile& tile, EntityId piece,
+                  const std::optional<PieceMotion>& motion, const std::string& by);
 
 /// Where the cuts have added ground.
 std::vector<Rect> built_areas(const GroundState& ground);

@@ -91,7 +91,8 @@ void explode(const ExplosionContext& context, const Explosion& explosion) {
     const int radius_px = std::max({weapon.blast_radius, weapon.carve_radius, weapon.shatter_radius});
     if (radius_px > 0)
         context.events.report(
-            {.type = EventType::explosion, .player = explosion.by, .at = centre, .amount = radius_px});
+            {.type = EventType::explosion, .player = explosion.by, .at = centre, .amount = radius_px}, 0,
+            {.weapon = weapon.name});
 
     const Blast blast{explosion.at, static_cast<float>(weapon.blast_radius),
                       static_cast<float>(weapon.knockback)};

@@ -18,7 +18,7 @@ Names names_after(const char* file, const std::string& prefix, const std::string
         if (!section.empty())
             inside = line == section || line.starts_with(section + " :") || (inside && !line.empty());
         if (!inside || !line.starts_with(prefix)) continue;
-        names.insert(line.substr(prefix.size(), line.find_first_of("( `", prefix.size()) - prefix.size()));
+        names.insert(line.substr(prefix.size(), line.find_first_of("({ `", prefix.size()) - prefix.size()));
     }
     return names;
 }
@@ -42,7 +42,7 @@ TEST(RulesManual, NamesExactlyTheFunctionsAndHooksThatExist) {
 }
 
 TEST(RulesAnnotations, NameExactlyTheFieldsOfEachTable) {
-    TestLevel yard = rules_yard().terrain({420, 200, 20, 100});
+    TestLevel yard = rules_yard().terrain({420, 200, 20, 100}).terrain({78, 224, 4, 76}).tiles({2, 6, 1, 1});
     yard.settings.terrain.collapse = true;
     yard.level.objects = {{.points = {{1, 2}}, .prop = 0}};
     RuledMatch match(R"(
@@ -51,8 +51,16 @@ TEST(RulesAnnotations, NameExactlyTheFieldsOfEachTable) {
         function rubble.on_hit(hit) describe("Harm", hit) end
         function rubble.before_hit(hit) describe("Harm", hit) end
         function rubble.on_enter(visit) describe("Visit", visit) end
+        function rubble.on_explosion(explosion) describe("Explosion", explosion) end
+        function rubble.on_carve(carve) describe("Carve", carve) end
+        function rubble.on_tile_broken(_, _, _, broken) describe("BrokenTile", broken) end
+        function rubble.on_collapse(collapse)
+            describe("Collapse", collapse)
+            describe("Piece", rubble.pieces()[1])
+            if collapse.x < 400 then rubble.explode("bazooka", 80, 208, "ann") end
+        end
         function rubble.on_tick(tick)
-            if tick == 1 then rubble.carve(430, 270, 15) end
+            if tick == 1 then rubble.carve(430, 270, 15) rubble.explode("drill", 80, 270, "ann") end
             if tick < 5 then return rubble.spawn("crate", 240, 295, 10, 10) end
             local flag = rubble.spawn("flag", 0, 0)
             for _, holder in ipairs{"ann", 1} do rubble.attach(flag, holder) describe("Prop", rubble.prop(flag)) end

@@ -195,7 +195,7 @@ TEST(RulesCalls, ABadArgumentSaysWhatWasExpected) {
         {"shoot('bullet', 0, 0, 1/0, 0)", "vx must be a number from -100000 to 100000, not inf"},
         {"cast_ray(0, 0, 1)", "y2 must be a number from -100000 to 100000, not nil"},
         {"spawn('crate', 0, 0, 9, 1)", "height must be a number from 2 to 1024, not 1"},
-        {"remove('box')", "id must be a whole number from 1 to 2147483647, not a string"},
+        {"remove('box')", "id must be an entity's id, not a string"},
         {"move(rubble.player('ann'), 0, 0)", "target must be a player's name or an entity's id, not a table"},
         {"freeze('ann')", "frozen must be true or false, not nil"},
         {"push(true, 0, 0)", "target must be a player's name or an entity's id, not true"},
@@ -212,8 +212,38 @@ TEST(RulesCalls, ABadArgumentSaysWhatWasExpected) {
         {"publish('k', {})", "value must be a number, a string, true, false or nil, not a table"},
         {"publish('k', 0/0)", "value must be a number from -1e+300 to 1e+300, not nan"},
         {"message()", "text must be a string, not nil"},
-        {"players(1)", "there are too many arguments"},
+        {"players(1)", "it takes no arguments"},
+        {"solid_at(1, 2, 3)", "it takes at most 2 arguments, not 3"},
+        {"set_score(rubble.player('ann'), 1)", "player must be a player's name, not a table"},
+        {"explode(1, 0, 0)", "weapon must be a weapon's name, not 1"},
+        {"explode('drill', 0, 0, {})", "by must be a player's name or an entity's id, not a table"},
+        {"set_weapons('ann', {drill = true})",
+         "names must be a list, with the keys 1, 2, 3 and so on and no others"},
+        {"carve_polygon({'a'})", "a point must be {x = 1, y = 2} or {1, 2}, not a string"},
     });
+}
+
+TEST(RulesCalls, StepsLeftFallsByWhatIsDone) {
+    EXPECT_THAT(lines_of_running("local before = rubble.steps_left() for _ = 1, 50000 do end "
+                                 "print(before // 1000, (before - rubble.steps_left()) // 1000)"),
+                ElementsAre("999 50"));
+}
+
+TEST(RulesCalls, TheLogShowsWhatIsInATable) {
+    const AfterRunning match(R"(
+        local shared, deep, long = {1}, {}, {}
+        local t = {"a", 2.5, [4] = true, name = 'say "hi"', ["two words"] = shared, [shared] = shared}
+        t.self = t
+        rubble.log("t", t, setmetatable({}, {__tostring = function() return "own" end}))
+        for i = 1, 1000 do deep, long[i] = {deep}, long end
+        rubble.log(deep) rubble.log(long, 1))");
+    const std::vector<Event> lines = match.events(EventType::log);
+    ASSERT_EQ(lines.size(), 3U);
+    EXPECT_EQ(
+        lines[0].text,
+        R"(t {"a", 2.5, [4] = true, name = "say \"hi\"", self = {...}, ["two words"] = {1}, [{1}] = {1}} own)");
+    EXPECT_EQ(lines[1].text, "{{{{{{{{{...}}}}}}}}}");
+    EXPECT_EQ(lines[2].text.size(), 1'000U);
 }
 
 TEST(RulesWork, SixtyFourValuesCanBePublished) {

@@ -206,12 +206,12 @@ TEST(RulesPlayers, HangFromARopeUntilTheyLetGo) {
 TEST(RulesEntities, ABadArgumentSaysWhatWasExpected) {
     expect_errors({
         {"spawn('tree', 0, 0)", R"(class must be "flag", "ball", "lift", "crate" or "enemy", not "tree")"},
-        {"spawn('flag', 0, 0, 9, 9)", "there are too many arguments"},
+        {"spawn('flag', 0, 0, 9, 9)", "it takes at most 3 arguments, not 5"},
         {"attach(2, {})", "target must be a player's name or an entity's id, not a table"},
         {"set_velocity(2, 0, 0, 1e9)", "spin must be a number from -3600 to 3600, not 1000000000.0"},
         {"join('glue', 2, nil, 0, 0)",
          R"(kind must be "hinge", "rope", "weld", "spring" or "slider", not "glue")"},
-        {"join('rope', 'ann', nil, 0, 0)", "a must be a whole number from 1 to 2147483647, not a string"},
+        {"join('rope', 'ann', nil, 0, 0)", "a must be an entity's id, not a string"},
         {"join('rope', 2, nil, 0, 0, {length = -1})", "length must be a number from 0 to 400000, not -1"},
         {"join('rope', 2, nil, 0, 0, {motor_speed = 1})", "only a hinge or a slider can have a motor_speed"},
         {"set_team('ann', 1)", "the match has no teams; set match.teams"},

@@ -106,7 +106,7 @@ TEST(RulesGround, ABadArgumentSaysWhatWasExpected) {
         {"carve_polygon({{0, 0/0}})", "y must be a number from -100000 to 100000, not nan"},
         {"carve_polygon(5)", "points must be a list, not 5"},
         {"fill_polygon({0, 0, 9, 0, 9, 9}, '#12345g')", R"(color must be like "#8b5a2b", not "#12345g")"},
-        {"tile(1, 1, 'roof')", R"(the level has no tile layer named "roof")"},
+        {"tile(1, 1, 'roof')", R"(layer must be "tiles", not "roof")"},
         {"set_tile(1, 1, 99)", R"(the level has no tile 99 for the layer "tiles")"},
     });
 }

@@ -56,7 +56,7 @@ constexpr const char* meddling_rules = R"(
         function() r.freeze(player(), random(2) == 1) r.set_wind(within(-1e4, 1e4, -99, 99)) end,
         function() if random(20) == 1 then r.end_round() end end,
     }
-    for hook in ("start tick end join spawn fire hit death tile_broken enter exit touch untouch"):gmatch("%S+") do
+    for hook in ("start tick end join spawn fire hit death tile_broken collapse enter exit touch untouch"):gmatch("%S+") do
         r["on_" .. hook] = function() pick(calls)() end
     end
     for hook in ("fire carve hit"):gmatch("%S+") do

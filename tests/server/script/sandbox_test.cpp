@@ -60,7 +60,7 @@ TEST(Sandbox, TheHostsArgumentsAreCheckedWithoutCoercion) {
     EXPECT_EQ(value_of("host.half(0/0)"), expected + "nan");
     EXPECT_EQ(value_of("host.half('5')"), expected + "a string");
     EXPECT_EQ(value_of("host.half()"), expected + "nil");
-    EXPECT_EQ(value_of("host.half(1, 2)"), "game.lua:1: host.half: there are too many arguments");
+    EXPECT_EQ(value_of("host.half(1, 2)"), "game.lua:1: host.half: it takes at most 1 argument, not 2");
     EXPECT_EQ(value_of("(pcall(host.half, -1))"), "false");
 }
 

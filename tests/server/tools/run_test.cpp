@@ -102,6 +102,17 @@ TEST_F(RunScenario, ReloadingChangesNothing) {
               plain.substr(0, plain.size() - 1) + "; reloaded 17 times\n");
 }
 
+TEST_F(FailingRules, AProfileListsTheirLinesEvenAcrossReloadsAndChangesNothing) {
+    const std::string plain = run_with("").output;
+    const std::string scenario = folder.write("a.toml", "rules = 'game.lua'\n" + yard_scenario);
+    const std::string profiled =
+        rubble_tools({"run", scenario, "--set", "match.intermission=0.2", "--profile"}).output;
+    EXPECT_THAT(profiled, HasSubstr("game.lua:3  function rubble.on_tick() n = n + 1; check(n) end\n"));
+    ASSERT_THAT(profiled, testing::EndsWith(plain));
+    EXPECT_THAT(rubble_tools({"run", scenario, "--profile", "--reload-every", "7"}).output,
+                testing::StartsWith(profiled.substr(0, profiled.size() - plain.size())));
+}
+
 TEST_F(RunScenario, BadFlagsAreBadInput) {
     for (const auto& flags : std::vector<std::vector<std::string>>{{"--ticks", "-1"},
                                                                    {"--ticks", "4294967296"},
