@@ -107,6 +107,7 @@ rubble.state = {}
 ---@field vy number
 
 ---@class rubble.Zone
+---@field id integer? Of one that the rules added.
 ---@field name string
 ---@field x integer The top left corner of the box around it.
 ---@field y integer
@@ -158,6 +159,7 @@ rubble.state = {}
 ---@class rubble.Visit
 ---@field character integer?
 ---@field zone string
+---@field zone_id integer? Of one that the rules added.
 ---@field player string?
 ---@field prop integer?
 
@@ -358,8 +360,9 @@ function rubble.explode(weapon, x, y, by) end
 ---@param vx number
 ---@param vy number
 ---@param by? rubble.Target The player who gets the credit, and whom it passes through.
+---@param keys? table<string, number|boolean|string> Any of the weapon's keys, for this shot alone.
 ---@return integer? id Nil if too many are in flight.
-function rubble.shoot(weapon, x, y, vx, vy, by) end
+function rubble.shoot(weapon, x, y, vx, vy, by, keys) end
 
 ---The first thing on a line, debris aside.
 ---@param x1 number
@@ -374,12 +377,12 @@ function rubble.cast_ray(x1, y1, x2, y2, ignored) end
 ---@param class string One of the scenario's kinds, or "crate" or "enemy" for a box.
 ---@param x number
 ---@param y number
----@param width? number Of a box, which is otherwise the size of a tile.
+---@param width? number Stretches a kind's shape. A box is otherwise the size of a tile.
 ---@param height? number
 ---@return integer? id Nil if there are too many props, in the level or in that place.
 function rubble.spawn(class, x, y, width, height) end
 
----Removes a prop.
+---Removes a character, a prop or a projectile.
 ---@param id integer
 ---@return boolean found
 function rubble.remove(id) end
@@ -627,6 +630,34 @@ function rubble.join(kind, a, b, x, y, options) end
 ---@param id integer
 ---@return boolean found
 function rubble.unjoin(id) end
+
+---Drives a hinge or a slider. A speed of 0 brakes it, and a force of 0 frees it.
+---@param joint integer
+---@param speed number Degrees or px a second, of its first body against its second.
+---@param force? number In the weights of a crate. By default it stays as it was.
+---@return boolean done
+function rubble.set_motor(joint, speed, force) end
+
+---Turns a prop that is not attached, at once.
+---@param id integer
+---@param degrees number Clockwise.
+---@return boolean done
+function rubble.set_angle(id, degrees) end
+
+---Adds a rectangular zone for this round. It needs a `width` and a `height`, and may have `name`, `x`, `y`,
+---`gravity_scale`, `drag`, `buoyancy`, `climb` and `draw`.
+---@param zone table<string, number|boolean|string>
+---@return integer? id Nil if there are too many.
+function rubble.add_zone(zone) end
+
+---@param id integer
+---@param changes table<string, number|boolean|string> Any of the keys of `add_zone`.
+---@return boolean found
+function rubble.set_zone(id, changes) end
+
+---@param id integer
+---@return boolean found
+function rubble.remove_zone(id) end
 
 ---@return rubble.Joint[]
 function rubble.joints() end

@@ -84,8 +84,8 @@ Input control_character(const Gestures& gestures, Input held, const Source& sour
     const std::vector<CharacterView>& characters = source.view().characters;
     const auto self = std::ranges::find(characters, source.slot(), &CharacterView::slot);
     const bool up = gestures.held({GLFW_KEY_W, GLFW_KEY_UP});
-    const bool may_climb =
-        self != characters.end() && can_climb(*self, source.setup().settings, *source.setup().level);
+    const bool may_climb = self != characters.end() && can_climb(*self, source.setup().settings,
+                                                                 *source.setup().level, source.view().zones);
     // Up jumps where there is nothing to climb, but not at the top of a ladder, where it is still held.
     const bool was_climbing = held.climb < 0 && !held.jump;
     held.climb = static_cast<std::int8_t>(axis(up, gestures.held({GLFW_KEY_S, GLFW_KEY_DOWN})));

@@ -123,7 +123,8 @@ Pose BodyStore::shown_seesaw(std::size_t index) const {
 View BodyStore::newest_obstacles() const {
     View view = at_rest_;
     for (const auto& [key, track] : tracks_) {
-        if (key.kind == GroupKind::seesaws || key.kind == GroupKind::props || key.kind == GroupKind::pieces)
+        if (key.kind == GroupKind::seesaws || key.kind == GroupKind::props || key.kind == GroupKind::pieces ||
+            key.kind == GroupKind::zones)
             merge_group(key, *track.samples.back().bodies, view);
     }
     return view;

@@ -54,7 +54,7 @@ void OwnShots::fly(const Replica& replica, const Weapon& weapon, Pellet& pellet,
     while (pellet.path.size() <= ticks && !pellet.has_ended) {
         const Vec2 from = pellet.path.back();
         const Medium medium =
-            medium_along(*zones_, from, from + pellet.velocity_px_per_s * static_cast<float>(tick_seconds));
+            medium_along(zones_, from, from + pellet.velocity_px_per_s * static_cast<float>(tick_seconds));
         pellet.velocity_px_per_s = velocity_after_tick(pellet.velocity_px_per_s, acceleration, medium);
         const Vec2 way = pellet.velocity_px_per_s * static_cast<float>(tick_seconds);
         const std::optional<GroundHit> hit = first_solid_between(blocked, from, from + way);
@@ -152,8 +152,8 @@ void OwnShots::advance(const Replica& replica, Slot slot, const PredictedActions
     if (volleys_.empty() && !has_new && !coming) return;
 
     const Settings& settings = replica.setup().settings;
-    if (!zones_) zones_ = active_zones(*replica.setup().level);
     const View bodies = replica.bodies().shown(false);
+    zones_ = active_zones(*replica.setup().level, bodies.zones);
     obstacles_ = obstacles_in(bodies, replica.ground().shown());
     targets_.clear();
     for (const CharacterView& character : bodies.characters) {

@@ -52,7 +52,7 @@ private:
     std::deque<Volley> volleys_;
     Tick launched_up_to_ = 0;
     double picture_time_ = 0;
-    std::optional<std::vector<ActiveZone>> zones_;
+    std::vector<ActiveZone> zones_;
     /// What a predicted shot can hit, where the picture has it. Updated only while shots fly.
     std::vector<Obstacle> obstacles_;
     std::vector<Rect> targets_;

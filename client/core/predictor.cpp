@@ -64,7 +64,7 @@ MoveState Predictor::step(const Replica& replica, const MoveState& state, Tick f
     const MatchSetup& setup = replica.setup();
     return move(state, input,
                 {setup.settings, replica.ground().latest().blocked(), obstacles_at(from + 1, *setup.level),
-                 setup.level.get()});
+                 setup.level.get(), bodies_.zones});
 }
 
 bool Predictor::may_act(const Replica& replica) const {

@@ -102,7 +102,7 @@ BodyShape drawn_shape(EntityId id, const Source& source) {
     if (prop == source.view().props.end()) throw InputError("there is no body {}", id);
     if (const auto frame = animated_figure(*prop, source.view(), world, source.time()))
         return {.figures = {*frame}};
-    const BodyShape* shape = shape_of(*prop, world);
+    const auto shape = shape_of(*prop, world);
     if (shape == nullptr) return {.parts = plain_box_parts(prop->size)};
     return prop->user_kind == 0 ? *shape : BodyShape{.figures = shape->figures};
 }

@@ -3,6 +3,7 @@
 #include "client/scene/positions.h"
 #include "common/core/polygon.h"
 #include "common/world/entity_lookup.h"
+#include "common/world/medium.h"
 #include "common/world/obstacle.h"
 #include "common/world/state_json.h"
 
@@ -32,7 +33,7 @@ RubbleBody c_prop(const PropView& prop, const World& world) {
     const RubbleBodyKind built_in = prop.kind == PropClass::enemy ? RUBBLE_ENEMY : RUBBLE_CRATE;
     RubbleBody body = placed_body(prop.id, prop.user_kind != 0 ? RUBBLE_ENTITY : built_in,
                                   class_of(prop, world.level()).c_str(), prop.pose);
-    const BodyShape* shape = shape_of(prop, world);
+    const auto shape = shape_of(prop, world);
     body.name = name_of(prop, world).c_str();
     body.health = prop.health;
     body.carrier = prop.carrier - 1;
@@ -103,6 +104,19 @@ RubbleJoint c_joint(const JointView& joint, const Source& source) {
             c_point(a),
             c_point(b),
             static_cast<float>(joint.length_px)};
+}
+
+RubbleAddedZone c_added_zone(const ZoneView& view, const Source& source) {
+    const Zone zone = zone_of(view);
+    return {.id = view.id,
+            .name = name_of(view, source.view()).c_str(),
+            .corner = c_point(to_vec(view.corner) * (1.0F / subpixels_per_px)),
+            .size = c_point(to_vec(view.size) * (1.0F / subpixels_per_px)),
+            .climb = zone.climb,
+            .gravity_scale = zone.gravity_scale,
+            .drag = zone.drag,
+            .buoyancy = zone.buoyancy,
+            .drawn = zone.drawn};
 }
 
 RubbleZone c_zone(const Zone& zone) {
@@ -251,6 +265,11 @@ int32_t rubble_get_zones(RubbleClient* client, RubbleZone* out, size_t capacity,
     return copy_list(
         client, {out, capacity, size},
         [](const RubbleClient& self) { return std::span(self.source->world().level().zones); }, c_zone);
+}
+
+int32_t rubble_get_added_zones(RubbleClient* client, RubbleAddedZone* out, size_t capacity, size_t size) {
+    return copy_list(client, {out, capacity, size}, view_member(&View::zones),
+                     in_match(client, c_added_zone));
 }
 
 int32_t rubble_get_projectiles(RubbleClient* client, RubbleProjectile* out, size_t capacity, size_t size) {

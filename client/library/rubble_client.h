@@ -229,6 +229,18 @@ typedef struct RubbleZone {
 } RubbleZone;
 RUBBLE_API int32_t rubble_get_zones(RubbleClient* client, RubbleZone* out, size_t capacity, size_t size);
 
+/* A rectangle that the rules added. It may move, change or go at any poll. */
+typedef struct RubbleAddedZone {
+    uint32_t id;
+    const char* name;
+    RubblePoint corner, size;
+    int32_t climb;
+    float gravity_scale, drag, buoyancy;
+    int32_t drawn;
+} RubbleAddedZone;
+RUBBLE_API int32_t rubble_get_added_zones(RubbleClient* client, RubbleAddedZone* out, size_t capacity,
+                                          size_t size);
+
 typedef struct RubbleProjectile {
     uint32_t id; /* that of one's own shot changes when the server's takes its place */
     int32_t weapon;

@@ -131,7 +131,7 @@ void draw_props(const Pen& world, const Scene& scene, Atlas& atlas, bool in_fron
             atlas.draw(pen, scene.world, *frame);
             continue;
         }
-        const BodyShape* shape = shape_of(prop, scene.world);
+        const auto shape = shape_of(prop, scene.world);
         const auto draw_plain = prop.kind == PropClass::enemy ? draw_enemy : draw_crate;
         if (shape == nullptr) {
             draw_plain(pen, plain_box_parts(prop.size));

@@ -5,6 +5,7 @@
 #include "client/scene/positions.h"
 #include "common/core/polygon.h"
 #include "common/world/entity_lookup.h"
+#include "common/world/medium.h"
 #include "common/world/movement.h"
 
 namespace rubble {
@@ -59,6 +60,7 @@ void draw_colliders(const Pen& world, const Scene& scene, const Camera& camera) 
     const float width = 1.5F / camera.zoom;
     draw_mask_edges(world.target(), scene, camera);
     for (const Zone& zone : level.zones) world.outline(zone.outline, width, rgb(0xFF8426));
+    for (const ZoneView& zone : scene.view.zones) world.outline(zone_of(zone).outline, width, rgb(0xFF8426));
     for (const Polygon& anchor : level.anchors) world.outline(anchor, width, rgb(0xF0413A));
     for (const JointView& joint : scene.view.joints) {
         const auto [a, b] = ends_of(joint);
@@ -66,7 +68,7 @@ void draw_colliders(const Pen& world, const Scene& scene, const Camera& camera) 
         for (const Vec2 end : {a, b}) world.ring(end, 3, width, joint_color);
     }
     for (const PropView& prop : scene.view.props) {
-        const BodyShape* shape = shape_of(prop, scene.world);
+        const auto shape = shape_of(prop, scene.world);
         if (shape == nullptr || is_solid(prop, level)) continue;
         const Pen pen = world.at(prop.pose.position(), prop.pose.degrees());
         for (const Polygon& part : shape->parts) pen.outline(part, width, rgb(0xFF8426));

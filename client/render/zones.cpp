@@ -4,6 +4,7 @@
 
 #include "client/render/palette.h"
 #include "common/core/polygon.h"
+#include "common/world/medium.h"
 
 namespace rubble {
 namespace {
@@ -81,15 +82,15 @@ void draw_pool(Surface& screen, const Scene& scene, const Camera& camera, const 
 }  // namespace
 
 void draw_ladders(const Pen& world, const Scene& scene, const Camera& camera) {
-    for (const Zone& zone : scene.world.level().zones) {
-        if (zone.drawn && zone.climb)
-            draw_ladder(world, zone.outline, camera.area_in_view(world.target().size()));
+    for (const auto& [zone, bounds] : active_zones(scene.world.level(), scene.view.zones)) {
+        if (zone->drawn && zone->climb)
+            draw_ladder(world, zone->outline, camera.area_in_view(world.target().size()));
     }
 }
 
 void draw_water(Surface& screen, const Scene& scene, const Camera& camera) {
-    for (const Zone& zone : scene.world.level().zones) {
-        if (zone.drawn && zone.buoyancy > 0) draw_pool(screen, scene, camera, zone.outline);
+    for (const auto& [zone, bounds] : active_zones(scene.world.level(), scene.view.zones)) {
+        if (zone->drawn && zone->buoyancy > 0) draw_pool(screen, scene, camera, zone->outline);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "client/scene/positions.h"
 #include "common/core/polygon.h"
 #include "common/world/build.h"
+#include "common/world/medium.h"
 
 namespace rubble {
 
@@ -22,10 +23,13 @@ bool is_on_ladder(const CharacterView& character, const Level& level) {
     });
 }
 
-bool can_climb(const CharacterView& character, const Settings& settings, const Level& level) {
+bool can_climb(const CharacterView& character, const Settings& settings, const Level& level,
+               std::span<const ZoneView> added_zones) {
     const Vec2 centre = position_of(character);
     const Vec2 soles = centre + Vec2{0, static_cast<float>(settings_of(character, settings).height + 1) / 2};
-    return rope_end_of(character) || std::ranges::any_of(level.zones, [&](const Zone& zone) {
+    return rope_end_of(character) ||
+           std::ranges::any_of(active_zones(level, added_zones), [&](const ActiveZone& active) {
+               const Zone& zone = *active.zone;
                return zone.climb && (contains(zone.outline, centre) || contains(zone.outline, soles));
            });
 }

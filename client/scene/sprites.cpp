@@ -111,7 +111,7 @@ std::optional<Figure> animated_figure(const PropView& prop, const View& view, co
     const Clip& clip = named != clips.end() ? *named : clips.front();
     Figure figure = figure_of(*kind.sheet, frame_at(clip.frames, time_ticks).first, {});
     const Vec2 usual = size_of(kind.shape.parts);
-    const BodyShape* shape = shape_of(prop, world);
+    const auto shape = shape_of(prop, world);
     const Vec2 own = shape != nullptr ? size_of(shape->parts) : usual;
     for (Vec2* way : {&figure.box_corner, &figure.box_size})
         *way = {way->x * own.x / usual.x, way->y * own.y / usual.y};

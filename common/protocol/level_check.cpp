@@ -264,6 +264,7 @@ private:
         check_body({}, 0, kind.weight, kind.shape);
         require_range("its friction", kind.friction, friction_range);
         check_material(kind.material);
+        require_range("its health", kind.health, health_range);
         if (kind.sheet) check(*kind.sheet);
     }
 

@@ -262,7 +262,9 @@ private:
                 from.friction(),
                 from.material(),
                 from.front(),
-                from.sheet() != nullptr ? std::optional(take(*from.sheet())) : std::nullopt};
+                from.sheet() != nullptr ? std::optional(take(*from.sheet())) : std::nullopt,
+                from.health(),
+                from.upright()};
     }
 
     Clip take(const stored::Clip& from) {

@@ -197,7 +197,7 @@ private:
         const auto sheet = kind.sheet ? put(*kind.sheet) : Offset<stored::SpriteSheet>();
         return stored::CreateEntityKind(out_, name, static_cast<stored::KindBody>(kind.body),
                                         address(flat(kind.size)), put(kind.shape), kind.weight, kind.friction,
-                                        kind.material, kind.is_in_front, sheet);
+                                        kind.material, kind.is_in_front, sheet, kind.health, kind.is_upright);
     }
 
     Offset<stored::Clip> put(const Clip& clip) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -9,8 +10,9 @@
 // What the level, and the edits since, say of an entity in a view.
 namespace rubble {
 
-/// Null for a plain box of the prop's `size`.
-const BodyShape* shape_of(const PropView& prop, const World& world);
+/// Null for a plain box of the prop's `size`. A kind's shape is stretched to a `size` that is not 0. It must
+/// not outlast the world.
+std::shared_ptr<const BodyShape> shape_of(const PropView& prop, const World& world);
 
 /// No part of the prop is further than this from its centre.
 int radius_px_of(const PropView& prop, const World& world);
@@ -21,6 +23,9 @@ const std::string& name_of(const JointView& joint, const World& world);
 
 /// Its attribute `name`, or else its player's name, which may be empty.
 const std::string& name_of(const CharacterView& character, const View& view);
+
+/// Its attribute `name`.
+const std::string& name_of(const ZoneView& zone, const View& view);
 
 /// "crate", "enemy", or the name of a user's kind.
 const std::string& class_of(const PropView& prop, const Level& level);

@@ -125,6 +125,10 @@ struct EntityKind {
     bool is_in_front = false;
     /// Drawn in place of the shape's figures.
     std::optional<SpriteSheet> sheet;
+    /// With more than 0 it takes hits and dies, as an enemy does.
+    int health = 0;
+    /// Nothing but the rules turns it.
+    bool is_upright = false;
     bool operator==(const EntityKind&) const = default;
 };
 

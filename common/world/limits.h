@@ -23,6 +23,7 @@ inline constexpr std::size_t max_seesaws = 256;
 inline constexpr std::size_t max_props = 2'048;
 inline constexpr std::size_t max_projectiles = 2'048;
 inline constexpr std::size_t max_pieces = 1'024;
+inline constexpr std::size_t max_added_zones = 256;
 inline constexpr std::size_t max_joints = 2'048;
 inline constexpr int max_blocks_per_side = 10;
 inline constexpr int max_debris_blocks = 100'000;

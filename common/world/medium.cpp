@@ -34,10 +34,25 @@ float kept_speed(float drag) {
     return 1 / (1 + drag * static_cast<float>(tick_seconds));
 }
 
-std::vector<ActiveZone> active_zones(const Level& level) {
+Zone zone_of(const ZoneView& added) {
+    constexpr float step = 1.0F / subpixels_per_px;
+    return {.outline = box_polygon(to_vec(added.corner) * step, to_vec(added.size) * step),
+            .gravity_scale = static_cast<float>(added.gravity_scale) * step,
+            .drag = static_cast<float>(added.drag) * step,
+            .buoyancy = static_cast<float>(added.buoyancy) * step,
+            .climb = added.climb,
+            .drawn = added.drawn};
+}
+
+std::vector<ActiveZone> active_zones(const Level& level, std::span<const ZoneView> added) {
     std::vector<ActiveZone> zones;
     for (const Zone& zone : level.zones) {
-        if (zone.changes_movement()) zones.push_back({&zone, bounds_of(zone.outline)});
+        if (zone.changes_movement())
+            zones.push_back({{std::shared_ptr<void>(), &zone}, bounds_of(zone.outline)});
+    }
+    for (const ZoneView& view : added) {
+        auto zone = std::make_shared<const Zone>(zone_of(view));
+        if (zone->changes_movement()) zones.push_back({zone, bounds_of(zone->outline)});
     }
     return zones;
 }

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "common/world/level.h"
+#include "common/world/view.h"
 
-// What a level's zones do to the things in them.
+// What zones do to the things in them.
 namespace rubble {
 
 /// Where zones overlap, their effects add up.
@@ -24,13 +26,18 @@ struct Medium {
 /// The share of its speed that a thing keeps in one tick.
 float kept_speed(float drag);
 
+/// It has no name.
+Zone zone_of(const ZoneView& added);
+
 /// A zone that changes movement.
 struct ActiveZone {
-    const Zone* zone = nullptr;
+    /// One of the level's is not owned.
+    std::shared_ptr<const Zone> zone;
     Rect bounds;
 };
 
-std::vector<ActiveZone> active_zones(const Level& level);
+/// The level's, and then those that the rules added.
+std::vector<ActiveZone> active_zones(const Level& level, std::span<const ZoneView> added);
 
 /// At how many even places along a tick's travel a box must feel the zones, so that it skips none.
 int zone_samples(Rect box, Vec2 travel);

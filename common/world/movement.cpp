@@ -118,7 +118,7 @@ private:
     }
 
     void feel_zones() {
-        if (around_.level != nullptr) zones_ = active_zones(*around_.level);
+        if (around_.level != nullptr) zones_ = active_zones(*around_.level, around_.added_zones);
         medium_ = medium_in(zones_, box_at(state_.centre),
                             {0, static_cast<float>(state_.remainder.y) / subpixels_per_px},
                             to_vec(state_.velocity) * (1.0F / subpixels_per_px));

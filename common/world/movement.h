@@ -18,6 +18,7 @@ struct Surroundings {
     std::span<const Obstacle> obstacles;
     /// For its platforms and zones, if they matter.
     const Level* level = nullptr;
+    std::span<const ZoneView> added_zones;
 
     bool is_free(Rect box) const;
     /// Whether the top of a platform is in a rectangle.

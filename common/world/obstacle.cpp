@@ -83,7 +83,7 @@ std::vector<Obstacle> obstacles_in(const View& view, const World& world) {
     }
     for (const PropView& prop : view.props) {
         if (!is_solid(prop, level)) continue;
-        if (const BodyShape* shape = shape_of(prop, world)) {
+        if (const auto shape = shape_of(prop, world)) {
             obstacles.push_back(place_obstacle(prop.id, prop.pose, shape->parts));
         } else if (prop.definition < 0) {
             obstacles.push_back(place_obstacle(prop.id, prop.pose, plain_box_parts(prop.size)));

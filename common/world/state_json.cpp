@@ -107,6 +107,8 @@ Json entities_json(const Kind<Entity>& kind, const StateReport& report) {
     std::size_t place = 0;
     return list_json(report.view.*kind.list, [&](const Entity& entity) {
         Json json = identity_json(entity, place++, report.world);
+        if constexpr (std::is_same_v<Entity, ZoneView>)
+            json = {{"name", name_of(entity, report.view)}, {"id", entity.id}};
         add_fields(json, entity, report.settings);
         if constexpr (std::is_same_v<Entity, PropView>)
             json["attributes"] = attributes_json(report.view, entity.id);

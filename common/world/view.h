@@ -117,6 +117,20 @@ struct JointView {
     bool operator==(const JointView&) const = default;
 };
 
+/// A zone that the rules added. Its numbers are in 256ths, so its place is in subpixels.
+struct ZoneView {
+    EntityId id = 0;
+    Pixel corner;
+    Pixel size;
+    int gravity_scale = subpixels_per_px;
+    int drag = 0;
+    int buoyancy = 0;
+    bool climb = false;
+    bool drawn = true;
+
+    bool operator==(const ZoneView&) const = default;
+};
+
 struct ProjectileView {
     std::uint32_t id = 0;
     WeaponIndex weapon = 0;
@@ -194,6 +208,7 @@ struct View {
     std::vector<PieceView> pieces;
     std::vector<JointView> joints;
     std::vector<NpcView> npcs;
+    std::vector<ZoneView> zones;
 
     bool operator==(const View&) const = default;
 };

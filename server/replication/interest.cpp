@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "common/core/polygon.h"
 #include "common/world/disc.h"
 #include "common/world/entity_lookup.h"
 #include "common/world/limits.h"
+#include "common/world/medium.h"
 
 namespace rubble {
 namespace {
@@ -47,6 +49,10 @@ Rect bounds_of(const PropView& prop, std::size_t /*number*/, const World& world)
 Rect bounds_of(const PieceView& view, std::size_t /*number*/, const World& world) {
     const auto& piece = world.piece(view.id);
     return piece ? piece->bounds(view.pose.frame()) : around(place_of(view), 0);
+}
+
+Rect bounds_of(const ZoneView& zone, std::size_t /*number*/, const World& /*world*/) {
+    return rubble::bounds_of(zone_of(zone).outline).grown(1);
 }
 
 Rect bounds_of(const JointView& joint, std::size_t /*number*/, const World& /*world*/) {

@@ -2,6 +2,7 @@
 
 #include "common/world/fields/input_fields.h"
 #include "common/world/fields/kinds.h"
+#include "common/world/setting_fields.h"
 #include "server/sim/match_state.h"
 
 namespace rubble {
@@ -38,7 +39,15 @@ void add_state(Hasher& hasher, const Joint& joint) {
     hasher.add(joint.break_force, joint.ground_pixel.value_or(Pixel{}));
 }
 
+void add_state(Hasher& hasher, const ZoneView& zone) {
+    hash_fields(hasher, zone);
+}
+
 void add_state(Hasher& hasher, const Projectile& shot) {
+    if (shot.own_weapon) {
+        hasher.add(shot.own_weapon->fragment);
+        for (const Field<Weapon>& field : weapon_fields()) hasher.add(field.get(*shot.own_weapon));
+    }
     hash_fields(hasher, view_of(shot));
     hasher.add(shot.owner, shot.position, shot.velocity_px_per_s, shot.age, shot.drilled_px);
 }
@@ -73,8 +82,8 @@ TickHashes hash_match(const MatchState& match) {
     const World& world = match.ground.world;
     return {{world.terrain_checksum() ^ hash_pieces(now.pieces, world), world.tiles_checksum(),
              hash_lists(match.players, match.characters), hash_lists(now.seesaws),
-             hash_lists(now.props, now.joints.list), hash_lists(now.projectiles), hash_debris(now.debris),
-             Hasher().add(hash_round(match), match.attributes.hash()).value()}};
+             hash_lists(now.props, now.joints.list, now.zones.added()), hash_lists(now.projectiles),
+             hash_debris(now.debris), Hasher().add(hash_round(match), match.attributes.hash()).value()}};
 }
 
 }  // namespace rubble

@@ -10,7 +10,7 @@ namespace rubble {
 MatchState::MatchState(MatchSetup match_setup)
     : setup(std::move(match_setup)),
       debris_by_kind(debris_settings_by_kind(*setup.level, setup.settings)),
-      zones(active_zones(*setup.level)),
+
       random(setup.seed),
       ids{.next_entity = static_cast<EntityId>(setup.level->seesaws.size() + 1)},
       ground{.world = World(setup.level, setup.settings.terrain.speck_size)} {
@@ -30,7 +30,8 @@ ReadingContext MatchState::get(std::type_identity<ReadingContext> /*which*/) {
             now.seesaws,
             now.props,
             now.projectiles,
-            now.debris.pile.blocks().count()};
+            now.debris.pile.blocks().count(),
+            now.zones.added()};
 }
 
 RoundContext MatchState::get(std::type_identity<RoundContext> /*which*/) {
@@ -39,7 +40,7 @@ RoundContext MatchState::get(std::type_identity<RoundContext> /*which*/) {
 
 CharacterContext MatchState::get(std::type_identity<CharacterContext> /*which*/) {
     return {setup.settings, ground.world,        tick,  characters, players, ids,
-            next_spawn,     round_state->bodies, round, log,        vetoes};
+            next_spawn,     round_state->bodies, round, log,        vetoes,  round_state->zones.added()};
 }
 
 PropContext MatchState::get(std::type_identity<PropContext> /*which*/) {
@@ -72,13 +73,23 @@ JointContext MatchState::get(std::type_identity<JointContext> /*which*/) {
     return {setup.settings, ground.world, round_state->joints, round_state->bodies, ids, log};
 }
 
+ZoneContext MatchState::get(std::type_identity<ZoneContext> /*which*/) {
+    return {round_state->zones, ids, [this](const std::vector<Rect>& areas) {
+                for (const Rect area : areas)
+                    round_state->bodies.query(area, loose_kinds,
+                                              [](const Body& body) { body.rigid->SetAwake(true); });
+                wake_debris(round_state->debris, areas);
+            }};
+}
+
 SeesawContext MatchState::seesaw_context() {
     return {setup.settings, ground.world.blocked(), characters, round_state->bodies};
 }
 
 FlightContext MatchState::flight_context() {
-    return {setup.settings, ground.world, round_state->bodies,  characters,
-            round.wind,     zones,        round_state->pending, log};
+    return {setup.settings,       ground.world, round_state->bodies,
+            characters,           round.wind,   round_state->zones.active(),
+            round_state->pending, log};
 }
 
 PieceContext MatchState::piece_context() {
@@ -95,8 +106,8 @@ PieceContext MatchState::piece_context() {
 
 DebrisContext MatchState::debris_context() {
     RoundState& now = *round_state;
-    return {setup.settings, debris_by_kind, ground.world, tick,   now.debris, now.bodies,
-            now.field,      now.seesaws,    ids,          random, blocks_lost};
+    return {setup.settings, debris_by_kind, ground.world, tick,   now.debris,  now.bodies,
+            now.field,      now.seesaws,    ids,          random, blocks_lost, now.zones.active()};
 }
 
 }  // namespace rubble

@@ -22,12 +22,14 @@ struct RoundState {
         : physics(make_physics(settings.physics.gravity)),
           bodies(*physics),
           colliders(*physics, world),
-          field(world.blocked()) {}
+          field(world.blocked()),
+          zones(world.level()) {}
 
     std::unique_ptr<b2World> physics;
     Bodies bodies;
     Colliders colliders;
     DistanceField field;
+    Zones zones;
 
     /// Components, each in order of creation.
     std::vector<Seesaw> seesaws;
@@ -53,6 +55,7 @@ struct MatchState final : RulesHost {
     ExplosionContext get(std::type_identity<ExplosionContext>) override;
     AttributeContext get(std::type_identity<AttributeContext> /*which*/) override { return {attributes}; }
     JointContext get(std::type_identity<JointContext>) override;
+    ZoneContext get(std::type_identity<ZoneContext>) override;
     SeesawContext seesaw_context();
     FlightContext flight_context();
     DebrisContext debris_context();
@@ -60,7 +63,7 @@ struct MatchState final : RulesHost {
 
     const MatchSetup setup;
     const std::vector<DebrisSettings> debris_by_kind;
-    const std::vector<ActiveZone> zones;
+
     /// During a step, the tick that it leads to.
     Tick tick = 0;
     Random random;

@@ -126,6 +126,7 @@ const View& Simulation::view() const {
     }
     view_.props.assign(now.props.begin(), now.props.end());
     view_.joints.assign(now.joints.list.begin(), now.joints.list.end());
+    view_.zones = now.zones.added();
     view_.pieces.assign(now.pieces.bodies.begin(), now.pieces.bodies.end());
     snapshot(now.seesaws, view_.seesaws);
     snapshot(now.projectiles, view_.projectiles);

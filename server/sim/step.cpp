@@ -95,7 +95,7 @@ void move_bodies(MatchState& match) {
     prepare_pieces(now.pieces, now.colliders);
     now.bodies.query(everywhere, loose_kinds, [&](const Body& body) {
         set_damping(body);
-        apply_zones(*body.rigid, match.zones);
+        apply_zones(*body.rigid, now.zones.active());
     });
     step_debris(match.debris_context());
     prepare_joints(match.context<JointContext>());

@@ -195,7 +195,8 @@ void Invariants::check_removal(const Piece& piece) {
 
 void Invariants::check_character(const CharacterView& character, std::span<const Obstacle> obstacles) {
     const Settings& settings = simulation_.setup().settings;
-    const Surroundings around{settings, world_.blocked(), obstacles, &world_.level()};
+    const Surroundings around{settings, world_.blocked(), obstacles, &world_.level(),
+                              simulation_.view().zones};
     const std::string name = "player " + character.name;
     const Rect box = character_box(character.state, settings);
     const std::string who = name + " at " + place_text(to_vec(character.state.centre));
@@ -220,7 +221,7 @@ void Invariants::check_character(const CharacterView& character, std::span<const
 
     // What a client works out from the view, in a tick in which nothing but the movement could touch it.
     const bool is_undisturbed = simulation_.edits().empty() && simulation_.events().empty() &&
-                                !before_.round.over &&
+                                !before_.round.over && before_.zones == simulation_.view().zones &&
                                 before_.props.size() == simulation_.view().props.size() &&
                                 !causes_.speed_given && before->state.tuning == character.state.tuning;
     if (!is_undisturbed) return;

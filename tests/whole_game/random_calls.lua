@@ -83,6 +83,26 @@ local calls = {
     end,
     with(rubble.joints, function(_, id) if random(3) == 1 then rubble.unjoin(id) end end),
     with_prop(join),
+    with(rubble.joints, function(joint, id)
+        if rubble.set_motor(id, pick{-45, 0, 45}, 10) then motors[#motors + 1] = joint.id end
+    end),
+    function()
+        local x, y = clear_place(28)
+        local id = x and rubble.spawn(pick{"barrel", "ball", "post"}, x, y, random(8, 36), random(8, 36))
+        if id then rubble.set_angle(id, random(360)) end
+    end,
+    function()
+        rubble.shoot("grenade", any_x(), any_y(), any_speed(), 0, nil, {fuse = random(), carve_radius = random(0, 30)})
+    end,
+    with(rubble.projectiles, function(_, id) rubble.remove(id) end),
+    function()
+        rubble.add_zone{name = "pool", x = any_x(), y = any_y(), width = random(200), height = random(100),
+            buoyancy = pick{0, 1.7}, drag = 3, climb = random(4) == 1}
+    end,
+    with(rubble.zones, function(zone)
+        if not zone.id then return end
+        if random(3) == 1 then rubble.remove_zone(zone.id) else rubble.set_zone(zone.id, {y = zone.y - 7.5}) end
+    end),
     with_prop(function(_, id) if #rubble.props() > 12 then rubble.remove(id) end end),
     with_prop(function(_, id) rubble.set(id, "mark", random(1000), {to = "all"}) end),
     with_prop(function(_, id)

@@ -72,6 +72,7 @@ kinds.coin = { body = 'none', width = 8, height = 8 }
 kinds.post = { body = 'static', width = 8, height = 30 }
 kinds.tray = { body = 'kinematic', width = 50, height = 8 }
 kinds.ball = { body = 'dynamic', ellipse = true, width = 14, height = 14, material = 'rubber' }
+kinds.barrel = { body = 'dynamic', width = 14, height = 20, health = 30, upright = true }
 kinds.anvil = { body = 'dynamic', width = 24, height = 16, weight = <4 20> }
 )";
 

@@ -26,19 +26,26 @@ func _init(client: RubbleClient) -> void:
 	_weapons = client.get_weapons()
 	for zone: Dictionary in client.get_zones():
 		if zone.drawn and zone.climb:
-			_add_ladder(zone.outline)
+			_rungs.append_array(_ladder_in(_box_around(zone.outline)))
 		if zone.drawn and zone.buoyancy > 0 and not Geometry2D.triangulate_polygon(zone.outline).is_empty():
 			_pools.append(zone.outline)
 
 
 func draw_ladders() -> void:
-	if not _rungs.is_empty():
-		_client.draw_multiline(_rungs, LADDER, 2)
+	var rungs: PackedVector2Array = _rungs.duplicate()
+	for zone: Dictionary in _client.get_added_zones():
+		if zone.drawn and zone.climb:
+			rungs.append_array(_ladder_in(Rect2(zone.corner, zone.size)))
+	if not rungs.is_empty():
+		_client.draw_multiline(rungs, LADDER, 2)
 
 
 func draw_water() -> void:
 	for outline: PackedVector2Array in _pools:
 		_client.draw_colored_polygon(outline, WATER)
+	for zone: Dictionary in _client.get_added_zones():
+		if zone.drawn and zone.buoyancy > 0:
+			_client.draw_rect(Rect2(zone.corner, zone.size), WATER)
 
 
 func draw_joints(characters: Array[Dictionary]) -> void:
@@ -99,13 +106,19 @@ func _draw_rope(a: Vector2, b: Vector2, length: float) -> void:
 	_client.draw_polyline(points, ROPE, 2)
 
 
-func _add_ladder(outline: PackedVector2Array) -> void:
+func _box_around(outline: PackedVector2Array) -> Rect2:
 	var box: Rect2 = Rect2(outline[0], Vector2.ZERO)
 	for corner: Vector2 in outline:
 		box = box.expand(corner)
+	return box
+
+
+func _ladder_in(box: Rect2) -> PackedVector2Array:
+	var lines: PackedVector2Array = []
 	var left: float = box.position.x + 1
 	var right: float = box.end.x - 1
 	for x: float in [left, right]:
-		_rungs.append_array([Vector2(x, box.position.y), Vector2(x, box.end.y)])
+		lines.append_array([Vector2(x, box.position.y), Vector2(x, box.end.y)])
 	for y: int in range(box.position.y + RUNG_GAP_PX / 2.0, box.end.y, RUNG_GAP_PX):
-		_rungs.append_array([Vector2(left, y), Vector2(right, y)])
+		lines.append_array([Vector2(left, y), Vector2(right, y)])
+	return lines

@@ -64,6 +64,11 @@ Variant dictionary_of(const RubbleZone& from) {
          FLAG(drawn)});
 }
 
+Variant dictionary_of(const RubbleAddedZone& from) {
+    return Variant::dictionary({FIELD(id), FIELD(name), FIELD(corner), FIELD(size), FLAG(climb),
+                                FIELD(gravity_scale), FIELD(drag), FIELD(buoyancy), FLAG(drawn)});
+}
+
 Variant dictionary_of(const RubbleProjectile& from) {
     return Variant::dictionary({FIELD(id), FIELD(weapon), FIELD(centre), FIELD(heading_degrees)});
 }

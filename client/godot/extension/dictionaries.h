@@ -11,6 +11,7 @@ Variant dictionary_of(const RubbleCharacter& from);
 Variant dictionary_of(const RubbleBody& from);
 Variant dictionary_of(const RubbleJoint& from);
 Variant dictionary_of(const RubbleZone& from);
+Variant dictionary_of(const RubbleAddedZone& from);
 Variant dictionary_of(const RubbleProjectile& from);
 Variant dictionary_of(const RubbleWeapon& from);
 Variant dictionary_of(const RubbleEvent& from);

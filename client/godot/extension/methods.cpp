@@ -223,6 +223,7 @@ const std::vector<Method>& methods() {
         {"get_bodies", {}, array, list<RubbleBody, rubble_get_bodies>},
         {"get_joints", {}, array, list<RubbleJoint, rubble_get_joints>},
         {"get_zones", {}, array, list<RubbleZone, rubble_get_zones>},
+        {"get_added_zones", {}, array, list<RubbleAddedZone, rubble_get_added_zones>},
         {"get_projectiles", {}, array, list<RubbleProjectile, rubble_get_projectiles>},
         {"get_weapons", {}, array, list<RubbleWeapon, rubble_get_weapons>},
         {"get_events", {}, array, list<RubbleEvent, rubble_get_events>},

@@ -87,7 +87,8 @@ int32_t rubble_screen_draw(RubbleScreen* screen, int32_t width, int32_t height, 
         // The picture is opaque, so its inks are colours.
         copy_out(RubbleFrame{reinterpret_cast<const RubbleColor*>(self.picture.pixels.data()), width, height,
                              c_point(camera.corner), camera.zoom, scene.slot ? *scene.slot : -1,
-                             own != nullptr && can_climb(*own, scene.settings, scene.world.level())},
+                             own != nullptr &&
+                                 can_climb(*own, scene.settings, scene.world.level(), scene.view.zones)},
                  out, size);
     });
 }

@@ -119,6 +119,7 @@ export class Client {
   bodies(): C.Body[] { return this.list('Body', '_rubble_get_bodies'); }
   joints(): C.Joint[] { return this.list('Joint', '_rubble_get_joints'); }
   zones(): C.Zone[] { return this.list('Zone', '_rubble_get_zones'); }
+  addedZones(): C.AddedZone[] { return this.list('AddedZone', '_rubble_get_added_zones'); }
   projectiles(): C.Projectile[] { return this.list('Projectile', '_rubble_get_projectiles'); }
   weapons(): C.Weapon[] { return this.list('Weapon', '_rubble_get_weapons'); }
   values(): C.Value[] { return this.list('Value', '_rubble_get_values'); }

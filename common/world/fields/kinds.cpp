@@ -143,6 +143,18 @@ constexpr auto joint_fields = std::to_array<ViewField<JointView>>({
     {"y2", RUBBLE_MEMBER(b.y), Unit::subpixel, linear, shown | blended, place_subpixels},
     {"length", RUBBLE_MEMBER(length_px), Unit::px, hold, internal, {0, 4 * max_coordinate_px}},
 });
+
+constexpr auto zone_fields = std::to_array<ViewField<ZoneView>>({
+    {"x", RUBBLE_MEMBER(corner.x), Unit::subpixel, linear, shown | blended, place_subpixels},
+    {"y", RUBBLE_MEMBER(corner.y), Unit::subpixel, linear, shown | blended, place_subpixels},
+    {"width", RUBBLE_MEMBER(size.x), Unit::subpixel, linear, shown | blended, {0, place_subpixels.most}},
+    {"height", RUBBLE_MEMBER(size.y), Unit::subpixel, linear, shown | blended, {0, place_subpixels.most}},
+    {"gravity_scale", RUBBLE_MEMBER(gravity_scale), Unit::subpixel, hold, shown, either_way(10 * subpixels_per_px)},
+    {"drag", RUBBLE_MEMBER(drag), Unit::subpixel, hold, shown, {0, 60 * subpixels_per_px}},
+    {"buoyancy", RUBBLE_MEMBER(buoyancy), Unit::subpixel, hold, shown, {0, 10 * subpixels_per_px}},
+    {"climb", RUBBLE_MEMBER(climb), Unit::flag},
+    {"draw", RUBBLE_MEMBER(drawn), Unit::flag},
+});
 // clang-format on
 
 /// A character's fields, less those that are its player's and the id that numbers the row.
@@ -206,6 +218,13 @@ template <>
 const Kind<NpcView>& kind_of() {
     static constexpr Kind<NpcView> kind{KindNumber::npcs,          "npcs", "character", &View::npcs,
                                         max_npcs + max_characters, 8,      npc_fields};
+    return kind;
+}
+
+template <>
+const Kind<ZoneView>& kind_of() {
+    static constexpr Kind<ZoneView> kind{KindNumber::zones, "zones", "zone",     &View::zones,
+                                         max_added_zones,   16,      zone_fields};
     return kind;
 }
 

@@ -23,7 +23,8 @@ enum class KindNumber : std::uint32_t {
     burst_rest,
     pieces,
     joints,
-    npcs
+    npcs,
+    zones
 };
 
 /// One of a View's lists of entities, and all that generic code has to know of it.
@@ -59,6 +60,8 @@ template <>
 const Kind<JointView>& kind_of();
 template <>
 const Kind<NpcView>& kind_of();
+template <>
+const Kind<ZoneView>& kind_of();
 
 template <typename Visit>
 void for_each_kind(Visit visit) {
@@ -69,6 +72,7 @@ void for_each_kind(Visit visit) {
     visit(kind_of<PieceView>());
     visit(kind_of<JointView>());
     visit(kind_of<NpcView>());
+    visit(kind_of<ZoneView>());
 }
 
 /// Does nothing for debris, or for a kind that this build does not know.

@@ -56,8 +56,9 @@ BodyShape shape_of_kind(const Declaration& declared, EntityKind& kind, SourceFil
 
 EntityKind read_kind(const Declaration& declared, SourceFiles& source, LevelDraft& draft) {
     const Attributes& keys = declared.keys;
-    keys.allow_only(std::to_array<std::string_view>(
-        {"body", "image", "color", "width", "height", "ellipse", "weight", "friction", "material", "front"}));
+    keys.allow_only(
+        std::to_array<std::string_view>({"body", "image", "color", "width", "height", "ellipse", "weight",
+                                         "friction", "material", "front", "health", "upright"}));
     if (object_class(declared.name))
         keys.origin.fail("{} is one of Rubble's own classes; choose another name", in_quotes(declared.name));
     constexpr std::array<std::string_view, 4> bodies{"none", "static", "kinematic", "dynamic"};
@@ -67,6 +68,8 @@ EntityKind read_kind(const Declaration& declared, SourceFiles& source, LevelDraf
                     .material = declared_material(draft.level, keys)};
     kind.friction = keys.real("friction", friction_range,
                               draft.level.material(kind.material).friction.value_or(kind.friction));
+    kind.health = keys.whole("health", 0, 1'000'000, 0);
+    kind.is_upright = keys.flag("upright", false);
     kind.is_in_front = keys.flag("front", false);
     kind.shape = shape_of_kind(declared, kind, source, draft);
     return kind;

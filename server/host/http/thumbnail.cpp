@@ -105,7 +105,7 @@ void draw_map_bodies(MapCanvas& canvas, const World& world, const View& view) {
     }
     for (const PropView& prop : view.props) {
         const std::vector<Polygon> plain_box{box_polygon(to_vec(prop.size) * -0.5F, to_vec(prop.size))};
-        const BodyShape* shape = shape_of(prop, world);
+        const auto shape = shape_of(prop, world);
         for (const Polygon& part : shape == nullptr ? plain_box : shape->parts) {
             canvas.draw_part(part, prop.pose.frame(), prop.kind == PropClass::enemy ? map_enemy : map_crate);
         }

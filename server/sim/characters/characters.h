@@ -33,9 +33,10 @@ struct CharacterContext {
     RoundView& round;
     EventLog& events;
     const Vetoes& vetoes;
+    const std::vector<ZoneView>& added_zones;
 
     Surroundings surroundings() const {
-        return {settings, world.blocked(), bodies.obstacles(), &world.level()};
+        return {settings, world.blocked(), bodies.obstacles(), &world.level(), added_zones};
     }
 };
 

@@ -67,7 +67,7 @@ bool has_ground_below(Pixel centre, const Build& build, const Surroundings& surr
     Rect shaft = build.box_at(centre);
     const int soles = shaft.bottom();
     shaft.height = std::max(shaft.height, surroundings.blocked.area().bottom() - shaft.y);
-    const std::vector<ActiveZone> zones = active_zones(*surroundings.level);
+    const std::vector<ActiveZone> zones = active_zones(*surroundings.level, surroundings.added_zones);
     const auto catches = [&](const ActiveZone& near) {
         return (near.zone->climb || near.zone->buoyancy >= near.zone->gravity_scale) &&
                overlap(near.bounds, shaft);

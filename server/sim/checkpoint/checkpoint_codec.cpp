@@ -88,11 +88,11 @@ auto write_saved(flat::Builder& builder, const SavedJoint& joint) {
     const stored::Point ground(static_cast<float>(made.b.ground_pixel.x),
                                static_cast<float>(made.b.ground_pixel.y));
     const stored::Point axis(made.axis.x, made.axis.y);
-    return stored::CreateJoint(builder, joint.body_a, joint.body_b, joint.origin.angle_a_deg,
-                               joint.origin.angle_b_deg,
-                               made.b.holder == JointHolder::ground ? &ground : nullptr, &axis,
-                               made.length_px, made.break_force, made.motor_speed, made.motor_force,
-                               made.stiffness_hz, made.damping, made.lower_limit, made.upper_limit);
+    return stored::CreateJoint(
+        builder, joint.body_a, joint.body_b, joint.origin.angle_a_deg, joint.origin.angle_b_deg,
+        made.b.holder == JointHolder::ground ? &ground : nullptr, &axis, made.length_px, made.break_force,
+        made.motor_speed, made.motor_force, made.stiffness_hz, made.damping, made.lower_limit,
+        made.upper_limit, joint.origin.is_braked);
 }
 
 SavedJoint read_saved(const stored::Joint& from) {
@@ -114,19 +114,27 @@ SavedJoint read_saved(const stored::Joint& from) {
     }
     return {from.body_a(),
             from.body_b(),
-            {made, bounded(from.angle_a(), "a joint's angle"), bounded(from.angle_b(), "a joint's angle")}};
+            {made, bounded(from.angle_a(), "a joint's angle"), bounded(from.angle_b(), "a joint's angle"),
+             from.braked()}};
 }
 
 auto write_saved(flat::Builder& builder, const SavedProjectile& shot) {
     const stored::Point velocity(shot.velocity_px_per_s.x, shot.velocity_px_per_s.y);
-    return stored::CreateProjectile(builder, flat::write_text(builder, shot.owner), &velocity, shot.age,
-                                    shot.drilled_px, shot.shooter);
+    const auto owner = flat::write_text(builder, shot.owner);
+    const auto own_keys = write_numbers(builder, shot.own_keys);
+    const auto own_fragment = flat::write_text(builder, shot.own_fragment);
+    return stored::CreateProjectile(builder, owner, &velocity, shot.age, shot.drilled_px, shot.shooter,
+                                    own_keys, own_fragment);
 }
 
 SavedProjectile read_saved(const stored::Projectile& from) {
     return {flat::read_text(from.owner(), max_name_bytes),
-            read_point(from.velocity(), "a projectile's velocity", 10.0 * max_speed_px_per_s), from.age(),
-            bounded(std::max(from.drilled(), 0), "a projectile's depth", 1e9), from.shooter()};
+            read_point(from.velocity(), "a projectile's velocity", 10.0 * max_speed_px_per_s),
+            from.age(),
+            bounded(std::max(from.drilled(), 0), "a projectile's depth", 1e9),
+            from.shooter(),
+            read_numbers(from.own_keys()),
+            flat::read_text(from.own_fragment(), longest_saved_name_bytes)};
 }
 
 auto write_saved(flat::Builder& builder, const std::string& name) {

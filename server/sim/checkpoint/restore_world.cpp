@@ -6,6 +6,7 @@
 
 #include "common/protocol/view_checker.h"
 #include "common/world/blocks.h"
+#include "common/world/setting_fields.h"
 #include "server/sim/characters/equipment.h"
 #include "server/sim/checkpoint/restore.h"
 #include "server/sim/match_state.h"
@@ -41,6 +42,7 @@ void check_ids(const SavedMatch& saved) {
     check(view.props);
     check(view.pieces);
     check(view.joints);
+    check(view.zones);
     check(view.projectiles);
     std::uint32_t last_burst = 0;
     for (const BurstView& burst : view.bursts)
@@ -156,6 +158,19 @@ void put_body(b2Body& body, Pose pose, const SavedBody& saved) {
     body.SetAngularVelocity(to_radians(saved.spin_deg_per_s));
 }
 
+/// Null if the shot is just as its weapon is.
+std::shared_ptr<const Weapon> own_weapon_of(const SavedProjectile& shot, WeaponIndex index,
+                                            const Settings& settings) {
+    if (shot.own_keys.empty() && shot.own_fragment.empty()) return nullptr;
+    auto weapon = std::make_shared<Weapon>(settings.weapons[index]);
+    if (!shot.own_fragment.empty()) weapon->fragment = shot.own_fragment;
+    for (const Field<Weapon>& field : weapon_fields()) {
+        const auto own = shot.own_keys.find(std::string(field.key));
+        if (own != shot.own_keys.end()) field.set(*weapon, own->second);
+    }
+    return weapon;
+}
+
 void restore_seesaws(MatchState& match, const SavedMatch& saved) {
     RoundState& now = *match.round_state;
     now.seesaws = make_seesaws(*match.setup.level, match.setup.settings, now.bodies);
@@ -180,7 +195,7 @@ void restore_props(MatchState& match, const SavedMatch& saved) {
         const PropView& seen = saved.view.props[i];
         match.ids.next_entity = seen.id;
         const EntityId id = seen.definition >= 0 ? make_level_prop(context, seen.definition)
-                            : seen.user_kind > 0 ? make_entity(context, seen.user_kind - 1, {})
+                            : seen.user_kind > 0 ? make_entity(context, seen.user_kind - 1, {}, seen.size)
                                                  : make_box_prop(context, seen.kind, {}, seen.size);
         require_saved(id != 0, "a prop's size");
         Prop& prop = context.props.back();
@@ -238,6 +253,7 @@ void restore_joints(MatchState& match, const SavedMatch& saved) {
         match.ids.next_entity = seen.id;
         add_joint(context, redrawn(seen, joint.origin, angle_of(joint.body_a), angle_of(joint.body_b)),
                   seen.definition, joint.body_a, joint.body_b);
+        if (joint.origin.is_braked) set_motor(context, seen.id, 0, {});
     }
 }
 
@@ -317,6 +333,7 @@ void restore_status(MatchState& match, const SavedMatch& saved) {
     match.blocks_lost = saved.blocks_lost;
     restore_attributes(match.attributes, saved);
     match.round_state = std::make_unique<RoundState>(match.setup.settings, match.ground.world);
+    for (const ZoneView& zone : view.zones) match.round_state->zones.put(zone);
 }
 
 void restore_players(MatchState& match, const SavedMatch& saved) {
@@ -361,7 +378,8 @@ void restore_projectiles(MatchState& match, const SavedMatch& saved) {
              .velocity_px_per_s = shot.velocity_px_per_s,
              .age = shot.age,
              .drilled_px = shot.drilled_px,
-             .trigger = {seen.shooter, seen.fired_at, 0, shot.shooter}});
+             .trigger = {seen.shooter, seen.fired_at, 0, shot.shooter},
+             .own_weapon = own_weapon_of(shot, seen.weapon, match.setup.settings)});
     }
 }
 
@@ -392,7 +410,8 @@ void restore_world(MatchState& match, SavedMatch saved) {
     match.attributes.erase_if([&](const Target& target) {
         const auto* id = std::get_if<EntityId>(&target);
         return id != nullptr && match.round_state->bodies.find(*id) == nullptr &&
-               find_component(match.characters, *id) == nullptr;
+               find_component(match.characters, *id) == nullptr &&
+               find_component(saved.view.zones, *id) == nullptr;
     });
     match.ids = saved.ids;
     match.log.events.clear();

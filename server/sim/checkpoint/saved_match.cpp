@@ -34,6 +34,19 @@ std::map<std::string, double> tuned_settings(const CharacterSettings& own, const
     return tuned;
 }
 
+SavedProjectile save_projectile(const Projectile& shot, const Settings& settings) {
+    SavedProjectile saved{shot.owner, shot.velocity_px_per_s, shot.age, shot.drilled_px,
+                          shot.trigger.character};
+    if (!shot.own_weapon) return saved;
+    const Weapon& usual = settings.weapons[shot.weapon];
+    if (shot.own_weapon->fragment != usual.fragment) saved.own_fragment = shot.own_weapon->fragment;
+    for (const Field<Weapon>& field : weapon_fields()) {
+        if (field.get(*shot.own_weapon) != field.get(usual))
+            saved.own_keys.emplace(field.key, field.get(*shot.own_weapon));
+    }
+    return saved;
+}
+
 SavedCharacter save_character(const Character& character, const Settings& settings) {
     return {.tuned = tuned_settings(character.settings, settings),
             .gravity_scale = character.gravity_scale,
@@ -195,8 +208,7 @@ SavedMatch save_match(MatchState& match, const View& view) {
     for (const Joint& joint : now.joints.list)
         saved.joints.push_back({joint.body_a, joint.body_b, joint.origin});
     for (const Projectile& shot : now.projectiles)
-        saved.projectiles.push_back(
-            {shot.owner, shot.velocity_px_per_s, shot.age, shot.drilled_px, shot.trigger.character});
+        saved.projectiles.push_back(save_projectile(shot, match.setup.settings));
 
     SavedRules rules = match.rules ? match.rules->save() : SavedRules{match.rules_state};
     saved.rules_state = std::move(rules.lasting);
@@ -220,6 +232,7 @@ SavedMatch save_match_as_seen(const MatchSetup& setup, const World& world, const
     pass(ids.next_entity, view.props);
     pass(ids.next_entity, view.pieces);
     pass(ids.next_entity, view.joints);
+    pass(ids.next_entity, view.zones);
     pass(ids.next_entity, view.projectiles);
     pass(ids.next_burst, view.bursts);
     for (ProjectileView& shot : saved.view.projectiles) shot.id = ids.create();

@@ -46,6 +46,8 @@ struct SavedProjectile {
     Tick age = 0;
     int drilled_px = 0;
     EntityId shooter = 0;
+    std::map<std::string, double> own_keys;
+    std::string own_fragment;
 };
 
 struct SavedMatch {

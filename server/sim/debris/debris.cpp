@@ -159,7 +159,7 @@ void step_debris(const DebrisContext& context) {
     pile::Pile& pile = context.debris.pile;
     if (pile.is_idle()) return;
     const PileBodies bodies(context.bodies, context.settings.physics.substeps);
-    PileEnvironment environment(context.world, context.field, bodies);
+    PileEnvironment environment(context.world, context.zones, context.field, bodies);
     if (!pile.step(environment)) return;
     bodies.apply(pile.reactions());
     remove_awake_blocks(context.debris, [&](pile::BlockIndex slot) {

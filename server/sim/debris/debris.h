@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/core/random.h"
+#include "common/world/medium.h"
 #include "common/world/view.h"
 #include "server/pile/pile.h"
 #include "server/sim/entities/bodies.h"
@@ -61,6 +62,7 @@ struct DebrisContext {
     Ids& ids;
     Random& random;
     std::int64_t& blocks_lost;
+    std::span<const ActiveZone> zones;
 };
 
 /// The blocks of a tile whose cell has its top left at `corner`.

@@ -20,11 +20,12 @@ float share_inside(const Polygon& outline, Vec2 centre, float half_height) {
 
 }  // namespace
 
-PileEnvironment::PileEnvironment(const World& world, DistanceField& field, const PileBodies& bodies)
+PileEnvironment::PileEnvironment(const World& world, std::span<const ActiveZone> zones, DistanceField& field,
+                                 const PileBodies& bodies)
     : world_(world), field_(field), bodies_(bodies) {
-    for (const Zone& zone : world.level().zones) {
-        if (zone.gravity_scale != 1 || zone.drag != 0 || zone.buoyancy != 0)
-            media_.push_back({&zone, bounds_of(zone.outline)});
+    for (const ActiveZone& active : zones) {
+        const Zone& zone = *active.zone;
+        if (zone.gravity_scale != 1 || zone.drag != 0 || zone.buoyancy != 0) media_.push_back(active);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "common/world/medium.h"
 #include "common/world/world.h"
 #include "server/sim/debris/pile_bodies.h"
 #include "server/sim/terrain/distance_field.h"
@@ -11,7 +12,8 @@ namespace rubble {
 /// A match as the pile sees it, for one tick.
 class PileEnvironment final : public pile::Environment {
 public:
-    PileEnvironment(const World& world, DistanceField& field, const PileBodies& bodies);
+    PileEnvironment(const World& world, std::span<const ActiveZone> zones, DistanceField& field,
+                    const PileBodies& bodies);
 
     float clearance_px(Vec2 point) override { return field_.clearance_px(point); }
     pile::Plane ground_near(Vec2 point) override;
@@ -27,15 +29,10 @@ public:
     std::vector<pile::Support> supports_of(std::size_t body) override { return bodies_.supports_of(body); }
 
 private:
-    struct BoundedZone {
-        const Zone* zone;
-        Rect bounds;
-    };
-
     const World& world_;
     DistanceField& field_;
     const PileBodies& bodies_;
-    std::vector<BoundedZone> media_;
+    std::vector<ActiveZone> media_;
 };
 
 }  // namespace rubble

@@ -135,7 +135,7 @@ void destroy_joint(const JointContext& context, Joint& joint) {
 /// Whether a motor has yet to reach the limit that it drives towards.
 bool is_driving(b2Joint& joint) {
     const auto has_room = [](const auto& motor, float at, float slop) {
-        return motor.IsMotorEnabled() &&
+        return motor.IsMotorEnabled() && motor.GetMotorSpeed() != 0 &&
                (!motor.IsLimitEnabled() || (motor.GetMotorSpeed() > 0 ? at < motor.GetUpperLimit() - slop
                                                                       : at > motor.GetLowerLimit() + slop));
     };
@@ -239,6 +239,30 @@ EntityId make_joint(const JointContext& context, const JointDefinition& definiti
     made.b.ground_pixel = ground.value_or(Pixel{});
     if (b == 0 && !ground) b = scenery_at(context.bodies, made.b.point, a);
     return add_joint(context, std::move(made), -1, a, b);
+}
+
+bool set_motor(const JointContext& context, EntityId id, float speed, std::optional<float> force) {
+    Joint* joint = find_component(context.joints.list, id);
+    if (joint == nullptr || !is_in_physics(*joint, context.bodies)) return false;
+    const b2JointType type = joint->rigid->GetType();
+    if (type != e_revoluteJoint && type != e_prismaticJoint) return false;
+    JointDefinition& made = joint->origin.definition;
+    made.motor_speed = speed;
+    made.motor_force = force.value_or(made.motor_force);
+    joint->origin.is_braked = speed == 0;
+    const float strength = made.motor_force * unit_force(context.settings);
+    if (type == e_revoluteJoint) {
+        auto& hinge = static_cast<b2RevoluteJoint&>(*joint->rigid);
+        hinge.EnableMotor(true);
+        hinge.SetMotorSpeed(to_radians(speed));
+        hinge.SetMaxMotorTorque(strength);
+    } else {
+        auto& slider = static_cast<b2PrismaticJoint&>(*joint->rigid);
+        slider.EnableMotor(true);
+        slider.SetMotorSpeed(speed / px_per_metre);
+        slider.SetMaxMotorForce(strength);
+    }
+    return true;
 }
 
 bool remove_joint(const JointContext& context, EntityId id) {

@@ -17,6 +17,8 @@ struct JointOrigin {
     /// Those of its bodies then. Its limits and its axis count from them.
     double angle_a_deg = 0;
     double angle_b_deg = 0;
+    /// Its motor is on, though its speed is 0.
+    bool is_braked = false;
 };
 
 struct Joint : JointView {
@@ -65,6 +67,9 @@ EntityId add_joint(const JointContext& context, JointDefinition definition, int 
                    EntityId b);
 /// A pixel of the ground or of a platform within 2 px.
 std::optional<Pixel> ground_near(const World& world, Vec2 point);
+
+/// A speed of 0 holds the joint still, with the same force. False unless it is a hinge or a slider.
+bool set_motor(const JointContext& context, EntityId id, float speed, std::optional<float> force);
 
 /// With no event. False if there is none of that id.
 bool remove_joint(const JointContext& context, EntityId id);

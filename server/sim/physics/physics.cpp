@@ -129,6 +129,7 @@ void step_physics(b2World& physics, int substeps, const std::function<void()>& a
 b2Body* make_body(b2World& physics, const BodyPlan& plan, const std::vector<Polygon>& parts) {
     b2BodyDef definition;
     definition.type = plan.type;
+    definition.fixedRotation = plan.is_upright;
     definition.position = to_metres(plan.position);
     definition.angle = to_radians(wrap_degrees(plan.angle_deg));
     b2Body* body = physics.CreateBody(&definition);

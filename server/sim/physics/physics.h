@@ -78,6 +78,8 @@ struct BodyPlan {
     float restitution = 0;
     /// A factor on its mass.
     float density = 1;
+    /// Nothing turns it.
+    bool is_upright = false;
 };
 
 /// The parts must pass is_usable_part().
@@ -90,8 +92,9 @@ inline bool is_dynamic(const b2Body& body) {
 inline bool is_simulated(const b2Body& body) {
     return is_dynamic(body) && body.IsEnabled() && body.IsAwake();
 }
-/// About its centre of mass.
+/// About its centre of mass. It is 0 for an upright body.
 inline float central_inertia(const b2Body& body) {
+    if (body.IsFixedRotation()) return 0;
     // Far from the body's origin, the difference may be lost in rounding.
     return std::max(body.GetInertia() - body.GetMass() * body.GetLocalCenter().LengthSquared(),
                     body.GetInertia() * 1e-6F);

@@ -71,7 +71,7 @@ void relieve_squeeze(b2Contact& contact, b2Body& heavy, b2Body& light) {
                       std::min(a.overlap, b.overlap)};
 
     const float inverse_mass = 1 / heavy.GetMass();
-    const float inverse_inertia = 1 / central_inertia(heavy);
+    const float inverse_inertia = heavy.IsFixedRotation() ? 0 : 1 / central_inertia(heavy);
     const b2Vec2 backstop_velocity = backstop->body->GetLinearVelocityFromWorldPoint(touch.points[0]);
     float retreat = 0;
     float turn = 0;

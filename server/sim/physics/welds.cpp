@@ -100,7 +100,11 @@ void fit_free_tree(std::vector<WeldedBody>& tree) {
         twist +=
             own * (body.GetAngle() - node.angle) + body.GetMass() * b2Cross(node.centre - rigid_centre, arm);
     }
-    const float turn = twist / inertia;
+    // One upright body keeps them all so.
+    const auto upright =
+        std::ranges::find_if(tree, [](const WeldedBody& node) { return node.body->IsFixedRotation(); });
+    if (upright != tree.end()) angular_momentum = 0;
+    const float turn = upright != tree.end() ? upright->body->GetAngle() - upright->angle : twist / inertia;
     const b2Rot rotation(turn);
     for (WeldedBody& node : tree) {
         node.centre = centre + b2Mul(rotation, node.centre - rigid_centre);

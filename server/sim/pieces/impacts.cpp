@@ -107,7 +107,7 @@ float speed_into(const PieceTouch& touch, const PieceMotion& motion) {
 void crush_enemies(const PropContext& context, PieceBody& piece, Tick tick) {
     for (const PieceTouch& touch : piece.touches) {
         const Prop* enemy = find_component(context.props, touch.other);
-        if (enemy == nullptr || !context.bodies.find(touch.other)->is_target) continue;
+        if (enemy == nullptr || enemy->kind != PropClass::enemy) continue;
         const float closing =
             speed_into(touch, piece.earlier) - dot(to_px(enemy->footing.velocity), touch.normal);
         const int hit_points = take_blow(piece, piece.mass(), touch.other, closing, tick);

@@ -8,16 +8,25 @@
 namespace rubble {
 namespace {
 
-void put_prop(const PropContext& context, Prop& prop, Vec2 centre, float radians) {
+/// Wakes what it leaves, too.
+void teleport_prop(const PropContext& context, Prop& prop, Vec2 centre, float radians) {
     for (b2ContactEdge* edge = prop.body->GetContactList(); edge != nullptr; edge = edge->next)
         edge->other->SetAwake(true);
     for (b2JointEdge* edge = prop.body->GetJointList(); edge != nullptr; edge = edge->next)
         edge->other->SetAwake(true);
     prop.body->SetTransform(to_metres(centre), radians);
-    prop.body->SetLinearVelocity({0, 0});
-    prop.body->SetAngularVelocity(0);
     prop.body->SetAwake(true);
     sync_prop(context, prop);
+}
+
+void put_prop(const PropContext& context, Prop& prop, Vec2 centre, float radians) {
+    teleport_prop(context, prop, centre, radians);
+    prop.body->SetLinearVelocity({0, 0});
+    prop.body->SetAngularVelocity(0);
+}
+
+void wake_bodies_around(const PropContext& context, const Prop& prop) {
+    for (b2Body* body : bodies_in(context.bodies.physics(), bounds_of(*prop.body))) body->SetAwake(true);
 }
 
 /// What is carried passes through walls. Before it turns solid, this draws it back towards its holder, until
@@ -64,7 +73,8 @@ void go_with_holder(const PropContext& context, Prop& prop) {
         detach_prop(context, prop);
         return;
     }
-    put_prop(context, prop, centre, holder->rigid != nullptr ? holder->rigid->GetAngle() : 0);
+    const float angle = holder->rigid != nullptr ? holder->rigid->GetAngle() : 0;
+    put_prop(context, prop, centre, prop.body->IsFixedRotation() ? prop.body->GetAngle() : angle);
 }
 
 }  // namespace
@@ -73,7 +83,17 @@ bool move_prop(const PropContext& context, Prop& prop, Vec2 centre) {
     if (!within_reach(centre)) return false;
     detach_prop(context, prop);
     put_prop(context, prop, centre, prop.body->GetAngle());
-    for (b2Body* body : bodies_in(context.bodies.physics(), bounds_of(*prop.body))) body->SetAwake(true);
+    wake_bodies_around(context, prop);
+    return true;
+}
+
+bool set_prop_angle(const PropContext& context, Prop& prop, double degrees) {
+    if (prop.is_attached()) return false;
+    // By the short way round, since its joints count whole turns.
+    const float now = prop.body->GetAngle();
+    teleport_prop(context, prop, to_px(prop.body->GetPosition()),
+                  now + to_radians(wrap_degrees(degrees - to_degrees(now))));
+    wake_bodies_around(context, prop);
     return true;
 }
 
@@ -81,7 +101,8 @@ bool set_prop_velocity(Prop& prop, Vec2 px_per_s, double spin_deg_per_s) {
     if (prop.body->GetType() == b2_staticBody || prop.is_attached()) return false;
     constexpr double fastest_deg_per_s = 3'600;
     px_per_s = px_per_s * (top_speed_px_per_s / std::max(length(px_per_s), top_speed_px_per_s));
-    spin_deg_per_s = std::clamp(spin_deg_per_s, -fastest_deg_per_s, fastest_deg_per_s);
+    spin_deg_per_s =
+        prop.body->IsFixedRotation() ? 0 : std::clamp(spin_deg_per_s, -fastest_deg_per_s, fastest_deg_per_s);
     prop.body->SetLinearVelocity(to_metres(px_per_s));
     prop.body->SetAngularVelocity(to_radians(spin_deg_per_s));
     if (prop.body->GetType() != b2_kinematicBody) return true;

@@ -9,6 +9,9 @@ namespace rubble {
 /// Puts its centre somewhere, at rest unless it is kinematic. It is detached first.
 bool move_prop(const PropContext& context, Prop& prop, Vec2 centre);
 
+/// Turns it about its centre at once, and leaves its speed. Not for one that is attached.
+bool set_prop_angle(const PropContext& context, Prop& prop, double degrees);
+
 /// Not for one that is static or attached. Speeds are held to what Box2D can do.
 bool set_prop_velocity(Prop& prop, Vec2 px_per_s, double spin_deg_per_s);
 

@@ -23,23 +23,24 @@ EntityId add_prop(const PropContext& context, const PropDefinition& definition, 
     const float weight = definition.weight * material.density;
     Prop prop;
     prop.id = context.ids.create();
-    prop.kind = kind == nullptr ? definition.kind : PropClass::crate;
+    prop.kind = kind == nullptr ? definition.kind : kind->health > 0 ? PropClass::enemy : PropClass::crate;
     prop.user_kind = kind == nullptr ? 0 : *definition.user_kind + 1;
     prop.definition = index;
     prop.size = size;
-    prop.health = prop.kind == PropClass::enemy ? definition.health : 0;
+    if (prop.kind == PropClass::enemy) prop.health = kind != nullptr ? kind->health : definition.health;
     const bool solid = is_solid(prop, level);
     prop.body = context.bodies.add_rigid({.id = prop.id,
                                           .kind = solid ? BodyKind::prop : BodyKind::marker,
                                           .weight = weight,
-                                          .is_target = prop.kind == PropClass::enemy},
+                                          .is_target = prop.kind == PropClass::enemy && kind == nullptr},
                                          {.type = body_type_of(kind),
                                           .position = definition.centre,
                                           .angle_deg = definition.angle_deg,
                                           .category = category::prop,
                                           .collides_with = solid ? category::all : std::uint16_t{0},
                                           .friction = definition.friction,
-                                          .density = weight},
+                                          .density = weight,
+                                          .is_upright = kind != nullptr && kind->is_upright},
                                          definition.shape.parts);
     if (material.bounce) set_bounce(*prop.body, *material.bounce);
     prop.pose = pose_of(*prop.body);
@@ -64,7 +65,7 @@ void steer_kinematic(const PropContext& context, const Prop& prop) {
 }  // namespace
 
 std::vector<Polygon> local_parts(const Prop& prop, const World& world) {
-    const BodyShape* shape = shape_of(prop, world);
+    const auto shape = shape_of(prop, world);
     return shape != nullptr ? shape->parts : plain_box_parts(prop.size);
 }
 
@@ -83,18 +84,21 @@ EntityId make_box_prop(const PropContext& context, PropClass kind, Vec2 centre, 
     return add_prop(context, {.kind = kind, .centre = centre, .shape = {plain_box_parts(size)}}, -1, size);
 }
 
-EntityId make_entity(const PropContext& context, std::uint32_t kind, Vec2 centre) {
+EntityId make_entity(const PropContext& context, std::uint32_t kind, Vec2 centre, Pixel size) {
     const Level& level = context.world.level();
     if (kind >= level.kinds.size() || !within_reach(centre) || context.props.size() >= max_props) return 0;
     const EntityKind& made = level.kinds[kind];
+    const std::vector<Polygon> parts =
+        local_parts(Prop{{.size = size, .user_kind = kind + 1}}, context.world);
+    if (!std::ranges::all_of(parts, is_usable_part)) return 0;
     return add_prop(context,
                     {.centre = centre,
-                     .shape = {made.shape.parts},
+                     .shape = {parts},
                      .weight = made.weight,
                      .friction = made.friction,
                      .material = made.material,
                      .user_kind = kind},
-                    -1, rounded(made.size));
+                    -1, size);
 }
 
 void remove_prop(const PropContext& context, EntityId id) {

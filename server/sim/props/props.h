@@ -14,7 +14,7 @@
 
 namespace rubble {
 
-/// A crate, an enemy, or an entity of a user's kind.
+/// A crate, an enemy, or an entity of a user's kind. One of a kind with health has the class `enemy`.
 struct Prop : PropView {
     b2Body* body = nullptr;
     BodySnapshot footing;
@@ -43,8 +43,9 @@ void make_level_props(const PropContext& context);
 
 /// A plain box with sides of 2 to 1,024 px. Gives 0 if it is out of range or there are max_props already.
 EntityId make_box_prop(const PropContext& context, PropClass kind, Vec2 centre, Pixel size);
-/// `kind` is a place in the level's kinds. Gives 0 likewise.
-EntityId make_entity(const PropContext& context, std::uint32_t kind, Vec2 centre);
+/// `kind` is a place in the level's kinds, whose shape is stretched to `size` unless that is 0. Gives 0
+/// likewise, or if Box2D could not take that shape.
+EntityId make_entity(const PropContext& context, std::uint32_t kind, Vec2 centre, Pixel size);
 void remove_prop(const PropContext& context, EntityId id);
 
 Prop* find_prop(std::span<Prop> props, EntityId id);

@@ -45,12 +45,16 @@ bool is_crowded(const Bodies& bodies, Vec2 centre, Pixel size, EntityId ignored 
     return overlapped > max_props_overlapped;
 }
 
+std::optional<Pixel> read_size(ScriptCall& call) {
+    if (call.skips()) return std::nullopt;
+    return Pixel{round_to_int(call.number("width", 2, 1024)), round_to_int(call.number("height", 2, 1024))};
+}
+
 ScriptValue spawn_box(ScriptCall& call, const PropContext& context, PropClass kind) {
     const Vec2 centre = read_point(call);
     const Level& level = context.world.level();
-    Pixel size{std::clamp(level.tile_width, 2, 1024), std::clamp(level.tile_height, 2, 1024)};
-    if (call.has_more())
-        size = {round_to_int(call.number("width", 2, 1024)), round_to_int(call.number("height", 2, 1024))};
+    const Pixel size = read_size(call).value_or(
+        Pixel{std::clamp(level.tile_width, 2, 1024), std::clamp(level.tile_height, 2, 1024)});
 
     call.spend(steps_per_spawn + std::ssize(context.props) + size.x * size.y / 16);
     if (is_crowded(context.bodies, centre, size)) return {};
@@ -72,17 +76,23 @@ ScriptValue call_spawn(ScriptCall& call, const PropContext& context) {
     const std::size_t index = place_of_word("class", lower_case(name), names);
     if (index >= kinds.size()) throw InputError(R"(class must be "{}", in lower case)", names[index]);
     const Vec2 centre = read_point(call);
-    const Pixel size = rounded(kinds[index].size);
+    const Pixel own_size = read_size(call).value_or(Pixel{});
+    const Pixel size = own_size != Pixel{} ? own_size : rounded(kinds[index].size);
     const bool is_solid = kinds[index].body != KindBody::none;
     call.spend((is_solid ? steps_per_spawn + std::int64_t{size.x} * size.y / 16 : steps_per_handling) +
                std::ssize(context.props));
     if (is_solid && is_crowded(context.bodies, centre, size)) return {};
-    return id_or_nil(make_entity(context, static_cast<std::uint32_t>(index), centre));
+    return id_or_nil(make_entity(context, static_cast<std::uint32_t>(index), centre, own_size));
 }
 
 ScriptValue call_remove(ScriptCall& call, const PropContext& context, const AttributeContext& store,
-                        const CharacterContext& people) {
+                        const CharacterContext& people, const LaunchContext& shots) {
     const EntityId id = read_body_id(call);
+    if (find_component(shots.projectiles, id) != nullptr) {
+        call.spend(steps_per_handling + std::ssize(shots.projectiles) / 4);
+        shots.projectiles.erase(component_position(shots.projectiles, id));
+        return true;
+    }
     if (Character* character = character_of(people, id)) {
         call.spend(steps_per_handling);
         remove_character(people, *character);

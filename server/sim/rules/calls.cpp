@@ -78,7 +78,9 @@ bool exists(const ReadingContext& context, const Target& target) {
     if (const auto* player = std::get_if<std::string>(&target))
         return find_by_name(context.players, *player) != nullptr;
     const Character* character = character_of(context, target);
-    return character != nullptr ? !character->is_gone() : body_of(context, target) != nullptr;
+    if (character != nullptr) return !character->is_gone();
+    return body_of(context, target) != nullptr ||
+           find_component(context.added_zones, std::get<EntityId>(target)) != nullptr;
 }
 
 const Body* body_of(const ReadingContext& context, const Target& target) {

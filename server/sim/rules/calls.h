@@ -39,6 +39,7 @@ std::span<const RulesFunction> destruction_functions();
 std::span<const RulesFunction> player_functions();
 std::span<const RulesFunction> character_functions();
 std::span<const RulesFunction> entity_functions();
+std::span<const RulesFunction> zone_functions();
 
 /// To one player, or to all if the name is empty.
 void send_message(EventLog& events, ScriptCall& call, std::string_view text, std::string player);
@@ -121,6 +122,9 @@ std::optional<PublishedValue> read_published_value(ScriptCall& call);
 /// Throws an InputError that lists what `name` may be.
 std::size_t place_of_word(std::string_view name, std::string_view word,
                           std::span<const std::string_view> words);
+
+/// Of one that the rules added.
+std::string name_of_zone(const AttributeStore& attributes, EntityId id);
 
 /// Text as clients may be shown it: printable, and cut short.
 std::string public_text(std::string_view text, std::size_t max_bytes = max_text_bytes);

@@ -5,6 +5,7 @@
 
 #include "server/sim/joints/joints.h"
 #include "server/sim/match/round.h"
+#include "server/sim/match/zones.h"
 #include "server/sim/rules/attribute_store.h"
 #include "server/sim/seesaws/seesaw.h"
 #include "server/sim/weapons/explosions.h"
@@ -24,6 +25,14 @@ struct ReadingContext {
     std::span<const Prop> props;
     std::span<const Projectile> projectiles;
     std::size_t blocks;
+    std::span<const ZoneView> added_zones;
+};
+
+struct ZoneContext {
+    Zones& zones;
+    Ids& ids;
+    /// Wakes the bodies and the debris in some areas.
+    std::function<void(const std::vector<Rect>&)> wake;
 };
 
 struct AttributeContext {
@@ -45,6 +54,7 @@ public:
     virtual ExplosionContext get(std::type_identity<ExplosionContext>) = 0;
     virtual AttributeContext get(std::type_identity<AttributeContext>) = 0;
     virtual JointContext get(std::type_identity<JointContext>) = 0;
+    virtual ZoneContext get(std::type_identity<ZoneContext>) = 0;
 
     template <typename Context>
     Context context() {

@@ -21,6 +21,13 @@ ScriptValue call_set_velocity(ScriptCall& call, const PropContext& context) {
     return prop != nullptr && set_prop_velocity(*prop, velocity, spin);
 }
 
+ScriptValue call_set_angle(ScriptCall& call, const PropContext& context) {
+    call.spend(steps_per_handling + std::ssize(context.props) / 4);
+    Prop* prop = find_prop(context.props, read_body_id(call));
+    const double degrees = call.number("degrees", -1e9, 1e9);
+    return prop != nullptr && set_prop_angle(context, *prop, degrees);
+}
+
 ScriptValue call_attach(ScriptCall& call, const PropContext& context, const ReadingContext& scene) {
     call.spend(steps_per_handling + std::ssize(context.props) / 4);
     Prop* prop = find_prop(context.props, read_body_id(call));
@@ -118,6 +125,15 @@ ScriptValue call_join(ScriptCall& call, const JointContext& context) {
     return id_or_nil(make_joint(context, joint, a, b));
 }
 
+ScriptValue call_set_motor(ScriptCall& call, const JointContext& context) {
+    call.spend(20);
+    const EntityId id = read_body_id(call, "joint");
+    const auto speed = static_cast<float>(call.number("speed", -max_spin_deg_per_s, max_spin_deg_per_s));
+    std::optional<float> force;
+    if (!call.skips()) force = static_cast<float>(call.number("force", 0, 1e9));
+    return set_motor(context, id, speed, force);
+}
+
 ScriptValue call_unjoin(ScriptCall& call, const JointContext& context) {
     call.spend(steps_per_handling + std::ssize(context.joints.list) / 4);
     return remove_joint(context, read_body_id(call));
@@ -133,6 +149,8 @@ ScriptValue call_joints(ScriptCall& /*call*/, const JointContext& context, const
 
 std::span<const RulesFunction> entity_functions() {
     static constexpr std::array functions{rules_function<call_set_velocity>("set_velocity"),
+                                          rules_function<call_set_angle>("set_angle"),
+                                          rules_function<call_set_motor>("set_motor"),
                                           rules_function<call_attach>("attach"),
                                           rules_function<call_detach>("detach"),
                                           rules_function<call_touching>("touching"),

@@ -36,11 +36,6 @@ ScriptValue call_projectiles(ScriptCall& /*call*/, const ReadingContext& context
                        [&](const Projectile& shot) { return projectile_record(context, shot); });
 }
 
-ScriptValue call_zones(ScriptCall& call, const ReadingContext& context) {
-    for (const Zone& zone : context.world.level().zones) call.spend(std::ssize(zone.outline) / 8);
-    return record_list(context.world.level().zones, zone_record);
-}
-
 ScriptValue call_level(ScriptCall& /*call*/, const ReadingContext& context) {
     return level_record(context.world.level());
 }
@@ -57,7 +52,6 @@ std::span<const RulesFunction> reading_functions() {
                                           rules_function<call_prop>("prop"),
                                           rules_function<call_seesaws>("seesaws"),
                                           rules_function<call_projectiles>("projectiles"),
-                                          rules_function<call_zones>("zones"),
                                           rules_function<call_level>("level"),
                                           rules_function<call_round>("round")};
     return functions;

@@ -154,6 +154,18 @@ ScriptRecord zone_record(const Zone& zone) {
     return area_record(zone.name, bounds_of(zone.outline));
 }
 
+ScriptRecord zone_record(const ZoneView& zone, const std::string& name) {
+    const auto px = [](int subpixels) {
+        return plain_number(static_cast<float>(subpixels) / subpixels_per_px);
+    };
+    return {{"id", zone.id},
+            {"name", name},
+            {"x", px(zone.corner.x)},
+            {"y", px(zone.corner.y)},
+            {"width", px(zone.size.x)},
+            {"height", px(zone.size.y)}};
+}
+
 ScriptRecord object_record(const LevelObject& object, EntityId entity) {
     static constexpr std::array shapes{"rectangle", "ellipse",  "capsule", "point",
                                        "polygon",   "polyline", "text"};
@@ -233,7 +245,9 @@ ScriptRecord coming_hit_record(const ReadingContext& context, const ComingHit& h
 }
 
 ScriptRecord visit_record(const Level& level, const ZoneVisit& visit) {
-    return {{"zone", level.zones[visit.zone].name},
+    const EntityId added = visit.added_zone(level);
+    return {{"zone", visit.zone < level.zones.size() ? level.zones[visit.zone].name : visit.added_name},
+            {"zone_id", id_or_nil(added)},
             {"player", text_or_nil(visit.player)},
             {"character", id_or_nil(visit.character)},
             {"prop", id_or_nil(visit.prop)}};

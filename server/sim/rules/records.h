@@ -18,6 +18,7 @@ ScriptRecord seesaw_record(const ReadingContext& context, const Seesaw& seesaw);
 ScriptRecord projectile_record(const ReadingContext& context, const Projectile& shot);
 ScriptRecord joint_record(const ReadingContext& context, const JointView& joint);
 ScriptRecord zone_record(const Zone& zone);
+ScriptRecord zone_record(const ZoneView& zone, const std::string& name);
 /// `entity` is the prop that it became, or 0.
 ScriptRecord object_record(const LevelObject& object, EntityId entity);
 ScriptRecord level_record(const Level& level);

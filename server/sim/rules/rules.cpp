@@ -110,7 +110,7 @@ std::unique_ptr<Sandbox> Rules::compile() {
     for (const auto functions :
          {world_functions(), actor_functions(), reading_functions(), match_functions(), attribute_functions(),
           output_functions(), level_functions(), destruction_functions(), player_functions(),
-          character_functions(), entity_functions()}) {
+          character_functions(), entity_functions(), zone_functions()}) {
         for (const RulesFunction& function : functions) {
             api.functions.push_back(
                 {function.name, [this, &function](ScriptCall& call) { return function.body(host_, call); }});
@@ -419,6 +419,10 @@ void Rules::dispatch_inputs() {
 
 void Rules::dispatch_visits(std::vector<Sensed<ZoneVisit>> sensed) {
     const Level& level = scene().world.level();
+    for (Sensed<ZoneVisit>& one : sensed) {
+        if (const EntityId added = one.meeting.added_zone(level))
+            one.meeting.added_name = name_of_zone(attributes(), added);
+    }
     const auto enter = [&](const ZoneVisit& visit) {
         call(Hook::enter, {visit_record(level, visit)});
         return true;

@@ -16,7 +16,7 @@ template <typename Archive, typename Record>
 void visit_saved_members(Archive& archive, Record& record) {
     using Type = std::remove_const_t<Record>;
     if constexpr (std::same_as<Type, ZoneVisit>) {
-        archive(record.zone, record.prop, record.character, record.player);
+        archive(record.zone, record.added_name, record.prop, record.character, record.player);
     } else if constexpr (std::same_as<Type, Touch>) {
         archive(record.id, record.other, record.character, record.player);
     } else if constexpr (std::same_as<Type, PlayerCommand>) {
@@ -122,8 +122,7 @@ void Rules::restore_exactly(ByteView /*lasting*/, ByteView exact) {
         if (stage_ > Stage::running) throw InputError("their stage is unknown");
         if (!is_strictly_rising(visits_) || !is_strictly_rising(touches_))
             throw InputError("the visits or the touches are out of order");
-        if (!visits_.empty() && visits_.back().zone >= scene().world.level().zones.size())
-            throw InputError("there is no zone {}", visits_.back().zone);
+
         if (stage_ == Stage::before_start && !(visits_.empty() && touches_.empty()))
             throw InputError("they have visits or touches, but have not run");
         for (const PlayerCommand& command : commands) {

@@ -190,11 +190,10 @@ Vec2 Paths::travel(const ReadingContext& context, const Body& body) const {
 std::vector<Sensed<ZoneVisit>> sense_zones(const ReadingContext& context, const Paths& paths) {
     std::vector<Sensed<ZoneVisit>> visits;
     const std::vector<Zone>& zones = context.world.level().zones;
-    if (zones.empty()) return visits;
+    if (zones.empty() && context.added_zones.empty()) return visits;
     const std::vector<Mover> movers = movers_in(context, paths);
     std::size_t prop_tests = 0;
-    for (std::size_t zone = 0; zone < zones.size(); ++zone) {
-        const Polygon& outline = zones[zone].outline;
+    const auto sense = [&](std::size_t zone, const Polygon& outline) {
         const Rect bounds = bounds_of(outline);
         for (const Mover& mover : movers) {
             if (!overlap(bounds, mover.swept_bounds)) continue;
@@ -207,7 +206,9 @@ std::vector<Sensed<ZoneVisit>> sense_zones(const ReadingContext& context, const 
                                   passage.entry,
                                   !is_inside});
         }
-    }
+    };
+    for (std::size_t zone = 0; zone < zones.size(); ++zone) sense(zone, zones[zone].outline);
+    for (const ZoneView& added : context.added_zones) sense(zones.size() + added.id, zone_of(added).outline);
     sort_by_meeting(visits);
     return visits;
 }

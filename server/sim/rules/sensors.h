@@ -13,13 +13,22 @@
 // somewhere, by the rules or by a respawn, is not a path.
 namespace rubble {
 
-/// A living character, or a prop, whose centre is in one of the level's zones.
+/// A living character, or a prop, whose centre is in a zone.
 struct ZoneVisit {
+    /// A place in the level's zones, or their number plus the id of one that the rules added.
     std::size_t zone = 0;
     EntityId prop = 0;
     EntityId character = 0;
     /// Who controls that. The visit is the same when this changes.
     std::string player;
+
+    /// That of an added zone, which may have gone by the end of the visit.
+    std::string added_name;
+
+    /// 0 for one of the level's.
+    EntityId added_zone(const Level& level) const {
+        return static_cast<EntityId>(zone - std::min(zone, level.zones.size()));
+    }
 
     auto operator<=>(const ZoneVisit& b) const {
         return std::tie(zone, prop, character) <=> std::tie(b.zone, b.prop, b.character);

@@ -1,3 +1,4 @@
+#include "common/world/setting_fields.h"
 #include "server/sim/rules/calls.h"
 #include "server/sim/rules/records.h"
 
@@ -9,6 +10,11 @@ constexpr std::int64_t steps_per_explosion = 1'000;
 
 std::int64_t steps_for_disc(std::int64_t radius_px) {
     return radius_px * radius_px / 16;
+}
+
+std::int64_t steps_for_going_off(const Weapon& weapon) {
+    return steps_per_shot * weapon.fragments +
+           steps_for_disc(weapon.carve_radius + weapon.fill_radius + weapon.shatter_radius);
 }
 
 template <typename Disc, void (*Apply)(const GroundContext&, const Disc&)>
@@ -40,22 +46,43 @@ ScriptValue call_explode(ScriptCall& call, const ExplosionContext& context, cons
     const Weapon& weapon = context.settings.weapons[explosion.weapon];
 
     const std::size_t bodies = scene.characters.size() + scene.props.size();
-    call.spend(steps_per_explosion + steps_per_shot * weapon.fragments +
-               steps_for_disc(weapon.carve_radius + weapon.fill_radius + weapon.shatter_radius) +
+    call.spend(steps_per_explosion + steps_for_going_off(weapon) +
                static_cast<std::int64_t>(4 * bodies + scene.blocks / 4));
     pay_for_edits(context.ground.ground, call, [&] { explode(context, explosion); });
     return {};
+}
+
+/// Null if the table changes nothing. What it adds to the shot's work is paid for now.
+std::shared_ptr<const Weapon> read_own_weapon(ScriptCall& call, const std::vector<Weapon>& weapons,
+                                              WeaponIndex index) {
+    if (call.skips()) return nullptr;
+    auto weapon = std::make_shared<Weapon>(weapons[index]);
+    call.fields("keys", [&](std::string_view key, ScriptCall& value) {
+        call.spend(20);
+        if (key == "fragment") {
+            weapon->fragment = weapons[read_weapon_name(weapons, value)].name;
+            return;
+        }
+        const Field<Weapon>& field = weapon_field(key);
+        field.set(*weapon, field.is_flag() ? static_cast<double>(value.flag(key))
+                                           : value.number(key, field.min, field.max));
+    });
+    if (*weapon == weapons[index]) return nullptr;
+    call.spend(std::max<std::int64_t>(0, steps_for_going_off(*weapon) - steps_for_going_off(weapons[index])));
+    return weapon;
 }
 
 ScriptValue call_shoot(ScriptCall& call, const LaunchContext& context, const ReadingContext& scene) {
     const WeaponIndex weapon = read_weapon_name(context.settings.weapons, call);
     const Shoot shot{read_point(call), read_velocity(call), weapon};
     const Culprit by = read_culprit(scene, call, "by");
+    std::shared_ptr<const Weapon> own_weapon = read_own_weapon(call, context.settings.weapons, weapon);
     call.spend(steps_per_shot);
     const std::uint32_t id = context.ids.next_entity;
     launch(context, shot, by.player);
     if (context.ids.next_entity == id) return {};
     context.projectiles.back().trigger.character = by.character;
+    context.projectiles.back().own_weapon = std::move(own_weapon);
     return id;
 }
 

@@ -142,7 +142,7 @@ void carry_cargo(b2Body& seesaw, b2Vec2 velocity_change, float spin_change) {
             stack.push_back(&body);
             const b2Vec2 arm = body.GetWorldCenter() - seesaw.GetPosition();
             body.SetLinearVelocity(body.GetLinearVelocity() + velocity_change + b2Cross(spin_change, arm));
-            body.SetAngularVelocity(body.GetAngularVelocity() + spin_change);
+            if (!body.IsFixedRotation()) body.SetAngularVelocity(body.GetAngularVelocity() + spin_change);
         }
     }
 }

@@ -86,7 +86,8 @@ void strike_props(const ExplosionContext& context, const Explosion& explosion, c
 }  // namespace
 
 void explode(const ExplosionContext& context, const Explosion& explosion) {
-    const Weapon& weapon = context.settings.weapons[explosion.weapon];
+    const Weapon& weapon =
+        explosion.own_weapon ? *explosion.own_weapon : context.settings.weapons[explosion.weapon];
     const Pixel centre = pixel_at(explosion.at);
     const int radius_px = std::max({weapon.blast_radius, weapon.carve_radius, weapon.shatter_radius});
     if (radius_px > 0)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -28,6 +29,8 @@ struct Explosion {
     std::optional<TileAddress> struck_tile;
     /// The character that fired it, or 0.
     EntityId by_character = 0;
+    /// As in the projectile. Its explosion is never left pending at the end of a tick.
+    std::shared_ptr<const Weapon> own_weapon;
 };
 
 /// A carve with the player who is credited with what it brings down.

@@ -48,6 +48,7 @@ void go_off(const FlightContext& context, const Projectile& shot, const std::opt
         if (hit->pixel) explosion.struck_tile = breakable_tile_at(context.world, *hit->pixel);
         if (hit->piece_pixel) explosion.struck_tile = struck_tile_of(context, *hit);
     }
+    explosion.own_weapon = shot.own_weapon;
     context.pending.emplace_back(std::move(explosion));
 }
 
@@ -86,7 +87,7 @@ std::optional<Vec2> place_after(const FlightContext& context, Vec2 from, Vec2 to
 /// Takes a shot that has flown from `from` back to where a moving body met it. False if it goes off there, as
 /// it does when it is squeezed.
 bool bounces_off_moving_body(const FlightContext& context, Projectile& shot, Vec2 from, const RayHit& hit) {
-    const Weapon& weapon = context.settings.weapons[shot.weapon];
+    const Weapon& weapon = shot.weapon_in(context.settings);
     std::optional<Vec2> place = place_after(context, from, shot.position, hit);
     // One body must not push it through another.
     const std::optional<RayHit> second =
@@ -132,7 +133,7 @@ void scan(const FlightContext& context, Projectile& shot) {
 /// and what is left of it then against the bodies that moved, as each of those sees it. The first hit bores
 /// on, bounces or sets the shot off. Says whether it is still in flight.
 bool fly(const FlightContext& context, Projectile& shot) {
-    const Weapon& weapon = context.settings.weapons[shot.weapon];
+    const Weapon& weapon = shot.weapon_in(context.settings);
     if (weapon.hitscan) {
         scan(context, shot);
         return false;

@@ -35,6 +35,12 @@ struct Projectile {
     Tick age = 0;
     int drilled_px = 0;
     Trigger trigger;
+    /// Set only if the rules gave it keys that differ from its weapon's.
+    std::shared_ptr<const Weapon> own_weapon;
+
+    const Weapon& weapon_in(const Settings& settings) const {
+        return own_weapon ? *own_weapon : settings.weapons[weapon];
+    }
 };
 
 /// Some projectiles at a weapon's speed, scattered by its spread.

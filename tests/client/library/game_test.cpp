@@ -49,6 +49,7 @@ function rubble.on_join(player)
     rubble.tune(player, {width = 16, height = 30})
     rubble.set_weapons(player, {"grenade"})
 end
+function rubble.on_start() rubble.add_zone{name = "tide", x = 1, y = 240.5, width = 9, height = 4, buoyancy = 2} end
 function rubble.on_command(player) rubble.rope(player, 280, 20) end
 )";
 
@@ -144,6 +145,10 @@ TEST_F(GameRecording, GivesEntitiesJointsZonesPlatformsAndDamage) {
 
     const RubbleZone moat = list_of<RubbleZone>(client, rubble_get_zones).at(0);
     EXPECT_EQ(std::pair(moat.buoyancy, moat.outline_count), std::pair(1.5F, 4));
+
+    const RubbleAddedZone tide = list_of<RubbleAddedZone>(client, rubble_get_added_zones).at(0);
+    EXPECT_STREQ(tide.name, "tide");
+    EXPECT_EQ(std::tuple(tide.corner.y, tide.size.x, tide.buoyancy), std::tuple(240.5F, 9.0F, 2.0F));
 
     const RubbleRect ledge{310, 100, 1, 1};
     std::uint8_t ground = 0;

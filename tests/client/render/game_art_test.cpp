@@ -205,7 +205,7 @@ TEST(Zones, ACharacterCanClimbAtALadderOnItsTopAndOnARope) {
     const MatchSetup setup =
         Still("[[object]]\nclass = 'zone'\nx = 100\ny = 100\nwidth = 24\nheight = 80\nclimb = true").setup;
     const auto climbs = [&](const MoveState& state) {
-        return can_climb({.state = state}, setup.settings, *setup.level);
+        return can_climb({.state = state}, setup.settings, *setup.level, {});
     };
     const int on_top = 100 - setup.settings.character.height / 2;
     EXPECT_TRUE(climbs({.centre = {112, 140}}));

@@ -62,6 +62,17 @@ TEST_P(ExactPrediction, OnOneWayPlatforms) {
     EXPECT_GT(count_steps(states, drops), 0);
 }
 
+TEST_P(ExactPrediction, InZonesThatTheRulesAdded) {
+    const std::vector<MoveState> states =
+        romp(gym_level(),
+             "rubble.add_zone{x = 20, y = 150.5, width = 200, height = 150, buoyancy = 1.7, drag = 3} "
+             "rubble.add_zone{x = 20, y = 60, width = 40, height = 100, climb = true}");
+    const auto floats = [](const MoveState& from, const MoveState& to) {
+        return !from.grounded && std::abs(to.centre.y - 150) < 20;
+    };
+    EXPECT_GT(count_steps(states, floats), 100);
+}
+
 TEST_P(ExactPrediction, OnLadders) {
     TestLevel level = gym_level();
     for (const int x : {20, 100, 180}) add_zone(level, {x, 120, 40, 180}).climb = true;

@@ -61,6 +61,7 @@ TEST(RulesAnnotations, NameExactlyTheFieldsOfEachTable) {
         end
         function rubble.on_tick(tick)
             if tick == 1 then rubble.carve(430, 270, 15) rubble.explode("drill", 80, 270, "ann") end
+            if tick == 1 then rubble.add_zone{x = 195, y = 280, width = 20, height = 20} end
             if tick < 5 then return rubble.spawn("crate", 240, 295, 10, 10) end
             local flag = rubble.spawn("flag", 0, 0)
             for _, holder in ipairs{"ann", 1} do rubble.attach(flag, holder) describe("Prop", rubble.prop(flag)) end
@@ -71,7 +72,7 @@ TEST(RulesAnnotations, NameExactlyTheFieldsOfEachTable) {
             describe("Object", rubble.objects()[1])
             rubble.hurt("ann", 1, "bob") rubble.hurt(3, 1) rubble.shoot("bullet", 0, 0, 1, 1, "ann")
             for class, record in pairs{Player = rubble.player("bob"), Prop = rubble.prop(3), Level = rubble.level(),
-                Seesaw = rubble.seesaws()[1], Projectile = rubble.projectiles()[1], Zone = rubble.zones()[1],
+                Seesaw = rubble.seesaws()[1], Projectile = rubble.projectiles()[1], Zone = rubble.zones()[2],
                 Round = rubble.round()} do describe(class, record) end
             for _, x in ipairs{40, 310, 350, 430, 510} do describe("RayHit", rubble.cast_ray(x, 0, x, 390)) end
             rubble.explode("bazooka", 205, 290)
