@@ -96,12 +96,13 @@ if(RUBBLE_LIBRARY_ONLY)
     endif()
     return()
 endif()
+rubble_add_folders(common/bot)
 if(RUBBLE_BUILD_SERVER)
     rubble_add_folders(server/content server/script server/pile server/sim server/replication server/recorder server/room
                        server/tools server/host server/apps)
 endif()
 if(RUBBLE_BUILD_CLIENT)
-    rubble_add_folders(client/core client/scene client/bot client/io client/paint client/render client/library
+    rubble_add_folders(client/core client/scene client/io client/paint client/render client/library
                        client/godot client/apps client/web)
 endif()
 if(RUBBLE_BUILD_TESTS AND RUBBLE_BUILD_SERVER AND RUBBLE_BUILD_CLIENT)

@@ -35,6 +35,7 @@ rubble.state = {}
 ---@class rubble.Player : rubble.Character
 ---@field name string
 ---@field account string The same whenever this person comes.
+---@field bot true? The server plays for them.
 ---@field character integer? The one that they control.
 ---@field score integer
 ---@field deaths integer
@@ -451,6 +452,28 @@ function rubble.control(player, id) end
 ---@param input rubble.Input|table?
 ---@return boolean
 function rubble.drive(id, input) end
+
+---Sends a character that nobody controls to a point, by walking, jumping, climbing and swimming. Without one, stops it.
+---@param id integer
+---@param x? number
+---@param y? number
+---@return boolean
+function rubble.go_to(id, x, y) end
+
+---Hook: a character has got to where `go_to` sent it, or as near as there is a way.
+---@param id integer
+---@param reached boolean
+function rubble.on_arrive(id, reached) end
+
+---Adds a player that the server plays. It joins in the next tick.
+---@param name? string
+---@return string? name Nil if the name is taken or the match is full.
+function rubble.add_bot(name) end
+
+---Lets a bot leave, in the next tick.
+---@param name string
+---@return boolean
+function rubble.remove_bot(name) end
 
 ---Seats a character on a solid body, with its centre at a point of that body's frame. Without one, lets it go.
 ---@param id rubble.Target

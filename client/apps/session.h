@@ -3,8 +3,8 @@
 #include <deque>
 
 #include "client/apps/options.h"
-#include "client/bot/bot.h"
 #include "client/io/loading_watch.h"
+#include "common/bot/bot.h"
 
 namespace rubble {
 

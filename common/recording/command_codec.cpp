@@ -80,7 +80,8 @@ void CommandWriter::put_fields(const Join& join) {
     put_player(join.player);
     const Pixel at = join.at.value_or(Pixel());
     put({join.team, join.at.has_value(), at.x, at.y});
-    if (!join.account.empty()) put_text(join.account.substr(0, max_recorded_name_bytes));
+    if (!join.account.empty() || join.is_bot) put_text(join.account.substr(0, max_recorded_name_bytes));
+    if (join.is_bot) put({1});
 }
 
 void CommandWriter::put_fields(const Leave& leave) {
@@ -156,8 +157,10 @@ std::optional<Command> CommandReader::read(std::int32_t kind, VarintReader& fiel
 
 std::optional<Command> CommandReader::read_record(std::int32_t kind, VarintReader& fields) {
     std::optional<Command> command = read(kind, fields);
-    if (Join* join = command ? std::get_if<Join>(&*command) : nullptr; join != nullptr && !fields.done())
+    Join* join = command ? std::get_if<Join>(&*command) : nullptr;
+    if (join != nullptr && !fields.done())
         join->account = text_of(fields.take(read_index(fields, max_recorded_name_bytes + 1)));
+    if (join != nullptr && !fields.done()) join->is_bot = fields.next_signed() != 0;
     return command;
 }
 

@@ -19,6 +19,9 @@ struct Join {
     int team = 0;
     /// Who this is, across visits and restarts. It is no secret. Empty for a scenario's own player.
     std::string account;
+    /// The simulation plays for them.
+    bool is_bot = false;
+
     bool operator==(const Join&) const = default;
 };
 

@@ -110,6 +110,7 @@ private:
         if (join.at) pixel_lines(*join.at);
         if (join.team != 0) line("team", join.team);
         if (!join.account.empty()) line("account", toml_string(join.account));
+        if (join.is_bot) line("bot", true);
     }
 
     void write_keys(const Leave& leave) { line("player", toml_string(leave.player)); }

@@ -3,9 +3,19 @@
 #include <utility>
 
 #include "common/world/blocks.h"
+#include "server/sim/characters/players.h"
 #include "server/sim/pieces/crumbling.h"
 
 namespace rubble {
+namespace {
+
+template <typename Component, typename ComponentView>
+void snapshot(const std::vector<Component>& components, std::vector<ComponentView>& views) {
+    views.clear();
+    for (const Component& component : components) views.push_back(view_of(component));
+}
+
+}  // namespace
 
 MatchState::MatchState(MatchSetup match_setup)
     : setup(std::move(match_setup)),
@@ -108,6 +118,27 @@ DebrisContext MatchState::debris_context() {
     RoundState& now = *round_state;
     return {setup.settings, debris_by_kind, ground.world, tick,   now.debris,  now.bodies,
             now.field,      now.seesaws,    ids,          random, blocks_lost, now.zones.active()};
+}
+
+void MatchState::describe(View& view) const {
+    const RoundState& now = *round_state;
+    view.tick = tick;
+    view.edit_count = ground.edit_count;
+    view.round = round;
+    view.values = values;
+    view.attributes = attributes.table();
+    view.characters.clear();
+    for (const Player& player : players) view.characters.push_back(view_of(player, characters));
+    view.npcs.clear();
+    for (const Character& character : characters) {
+        if (!character.is_controlled()) view.npcs.push_back({character});
+    }
+    view.props.assign(now.props.begin(), now.props.end());
+    view.joints.assign(now.joints.list.begin(), now.joints.list.end());
+    view.zones = now.zones.added();
+    view.pieces.assign(now.pieces.bodies.begin(), now.pieces.bodies.end());
+    snapshot(now.seesaws, view.seesaws);
+    snapshot(now.projectiles, view.projectiles);
 }
 
 }  // namespace rubble

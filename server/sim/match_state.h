@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/world/match_setup.h"
+#include "server/sim/bots/bots.h"
 #include "server/sim/debris/debris.h"
 #include "server/sim/joints/joints.h"
 #include "server/sim/pieces/pieces.h"
@@ -56,10 +57,16 @@ struct MatchState final : RulesHost {
     AttributeContext get(std::type_identity<AttributeContext> /*which*/) override { return {attributes}; }
     JointContext get(std::type_identity<JointContext>) override;
     ZoneContext get(std::type_identity<ZoneContext>) override;
+    BotsContext get(std::type_identity<BotsContext> /*which*/) override {
+        return {bots, context<CharacterContext>()};
+    }
     SeesawContext seesaw_context();
     FlightContext flight_context();
     DebrisContext debris_context();
     PieceContext piece_context();
+
+    /// All of the view but the bursts, which are the dear part.
+    void describe(View& view) const;
 
     const MatchSetup setup;
     const std::vector<DebrisSettings> debris_by_kind;
@@ -73,6 +80,7 @@ struct MatchState final : RulesHost {
     std::vector<Character> characters;
     /// Oldest first.
     std::vector<Player> players;
+    Bots bots;
     std::size_t next_spawn = 0;
     RoundView round;
     std::map<std::string, PublishedValue> values;

@@ -3,7 +3,6 @@
 #include <functional>
 #include <utility>
 
-#include "server/sim/characters/players.h"
 #include "server/sim/checkpoint/restore.h"
 #include "server/sim/hashes.h"
 #include "server/sim/match_state.h"
@@ -11,12 +10,6 @@
 
 namespace rubble {
 namespace {
-
-template <typename Component, typename ComponentView>
-void snapshot(const std::vector<Component>& components, std::vector<ComponentView>& views) {
-    views.clear();
-    for (const Component& component : components) views.push_back(view_of(component));
-}
 
 /// It comes last, so that the rules are not told of the making of the match.
 void attach_rules(MatchState& match) {
@@ -63,7 +56,7 @@ Simulation::Simulation(MatchSetup setup, const MatchSetup& then, const World& wo
                SavedMatch saved = save_match_as_seen(then, world, view);
                if (!earlier_checkpoint.empty())
                    take_what_lasts(decode_checkpoint(earlier_checkpoint, nullptr), saved);
-               for (const Join& join : later_joins) give_account(saved, join.player, join.account);
+               for (const Join& join : later_joins) identify_player(saved, join);
                return saved;
            }),
            Restore::world);
@@ -111,26 +104,8 @@ const TickHashes& Simulation::hashes() const {
 
 const View& Simulation::view() const {
     if (std::exchange(view_is_current_, true)) return view_;
-    const MatchState& match = *match_;
-    const RoundState& now = *match.round_state;
-    view_.tick = match.tick;
-    view_.edit_count = match.ground.edit_count;
-    view_.round = match.round;
-    view_.values = match.values;
-    view_.attributes = match.attributes.table();
-    view_.characters.clear();
-    for (const Player& player : match.players) view_.characters.push_back(view_of(player, match.characters));
-    view_.npcs.clear();
-    for (const Character& character : match.characters) {
-        if (!character.is_controlled()) view_.npcs.push_back({character});
-    }
-    view_.props.assign(now.props.begin(), now.props.end());
-    view_.joints.assign(now.joints.list.begin(), now.joints.list.end());
-    view_.zones = now.zones.added();
-    view_.pieces.assign(now.pieces.bodies.begin(), now.pieces.bodies.end());
-    snapshot(now.seesaws, view_.seesaws);
-    snapshot(now.projectiles, view_.projectiles);
-    snapshot_debris(now.debris, view_.bursts);
+    match_->describe(view_);
+    snapshot_debris(match_->round_state->debris, view_.bursts);
     return view_;
 }
 
@@ -149,6 +124,11 @@ std::span<const std::string> Simulation::script_tracebacks() const {
 std::string Simulation::account_of(std::string_view player) const {
     const Player* found = find_by_name(match_->players, player);
     return found != nullptr ? found->account : "";
+}
+
+bool Simulation::is_bot(std::string_view player) const {
+    const Player* found = find_by_name(match_->players, player);
+    return found != nullptr && found->is_bot;
 }
 
 void Simulation::profile_rules(ScriptProfile& profile) {

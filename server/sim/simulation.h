@@ -52,6 +52,7 @@ public:
 
     /// Empty if there is no such player, or they joined without an account.
     std::string account_of(std::string_view player) const;
+    bool is_bot(std::string_view player) const;
 
     /// What the last step did. The edits end at number view().edit_count.
     std::span<const Edit> edits() const;

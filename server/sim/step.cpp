@@ -26,6 +26,9 @@ Overloaded(Cases...) -> Overloaded<Cases...>;
 
 /// Changes to the ground wait for apply_pending().
 void apply_command(MatchState& match, const Command& command) {
+    if (const auto* joining = std::get_if<Join>(&command)) {
+        if (const auto bot = bot_in_the_way(match.players, *joining)) apply_command(match, Leave{*bot});
+    }
     if (match.rules) match.rules->before_command(command);
     std::visit(Overloaded{
                    [&](const Join& joining) { join(match.context<CharacterContext>(), joining); },
@@ -134,13 +137,22 @@ void begin_round(MatchState& match, std::uint32_t number) {
 }
 
 void step_match(MatchState& match, std::span<const Command> commands) {
+    const std::vector<Command> from_bots = play_bots(match.context<BotsContext>(), match.setup.seed, [&] {
+        View view;
+        match.describe(view);
+        return view;
+    });
     match.log.tick = ++match.tick;
     match.log.events.clear();
     match.ground.edits.clear();
 
     if (match.rules) match.rules->before_commands();
+    for (const Command& command : from_bots) apply_command(match, command);
     for (const Command& command : commands) apply_command(match, command);
     if (match.rules) match.rules->after_commands();
+    for (const Arrival arrival : follow_routes(match.context<BotsContext>())) {
+        if (match.rules) match.rules->after_arrival(arrival.character, arrival.has_reached);
+    }
     settle_ground(match);
     use_controls(match.context<CharacterContext>(), match.context<LaunchContext>(),
                  match.round_state->pending);
@@ -158,6 +170,7 @@ void step_match(MatchState& match, std::span<const Command> commands) {
     sweep_characters(match.context<CharacterContext>());
     settle_ground(match);
     sync_ties(match);
+    answer_menus(match.context<BotsContext>(), match.setup.seed);
 }
 
 }  // namespace rubble

@@ -45,6 +45,7 @@ struct CommandLister {
         out.add("do", "join").add("player", join.player).add("team", join.team);
         if (join.at) out.add_point("", *join.at);
         if (!join.account.empty()) out.add("account", join.account);
+        if (join.is_bot) out.add("bot", true);
     }
     void operator()(const Leave& leave) { out.add("do", "leave").add("player", leave.player); }
     void operator()(const SetInput& set) {

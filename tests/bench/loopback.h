@@ -5,8 +5,8 @@
 #include <mutex>
 #include <thread>
 
-#include "client/bot/bot.h"
 #include "client/io/live_match.h"
+#include "common/bot/bot.h"
 #include "server/host/host.h"
 #include "tests/bench/measure.h"
 #include "tests/bench/steer.h"

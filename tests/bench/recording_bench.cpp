@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "client/bot/bot.h"
+#include "common/bot/bot.h"
 #include "common/recording/playback.h"
 #include "server/content/scenario.h"
 #include "server/recorder/recorder.h"

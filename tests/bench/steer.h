@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client/bot/bot.h"
 #include "client/core/client.h"
+#include "common/bot/bot.h"
 
 namespace rubble {
 

@@ -44,9 +44,10 @@ WeaponIndex read_weapon(const Attributes& entry, const Settings& settings) {
 }
 
 Join read_join(const Attributes& entry) {
-    allow_entry_keys(entry, {"player", "x", "y", "team", "account"});
+    allow_entry_keys(entry, {"player", "x", "y", "team", "account", "bot"});
     Join join{.player = read_player(entry), .team = entry.whole("team", 0, max_teams, 0)};
     if (entry.has("x") || entry.has("y")) join.at = read_pixel(entry);
+    join.is_bot = entry.flag("bot", false);
     if (entry.has("account")) join.account = entry.text("account");
     if (join.account.size() > max_name_bytes)
         entry.origin_of("account").fail("account must be a text of at most {} bytes", max_name_bytes);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,6 +28,8 @@ struct Player {
     EntityId own_character = 0;
     /// Where they last had a character, which is where their client looks while they have none.
     Pixel place;
+    /// The simulation plays for them.
+    bool is_bot = false;
 };
 
 /// Its `slot` and `name` are those of the player who controls it, and the name is empty if nobody does. Its
@@ -38,6 +41,8 @@ struct Character : CharacterView {
     bool is_removed = false;
     /// Its player's, or else what the rules drive it with.
     Input input;
+    /// Where the rules have sent it, while nobody controls or drives it.
+    std::optional<Pixel> destination;
     /// The match's, unless the rules have tuned it.
     CharacterSettings settings{};
     double gravity_scale = 1;

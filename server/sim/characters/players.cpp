@@ -55,7 +55,8 @@ void join(const CharacterContext& context, const Join& joining) {
          .name = joining.player,
          .account = joining.account,
          .team = team_for(context, joining.team),
-         .place = joining.at.value_or(Pixel{level.x + level.width / 2, level.y + level.height / 2})});
+         .place = joining.at.value_or(Pixel{level.x + level.width / 2, level.y + level.height / 2}),
+         .is_bot = joining.is_bot});
     context.events.report({.type = EventType::joined, .player = joining.player});
     if (context.settings.match.spawn_players)
         spawn_own_character(context, context.players.back(), joining.at);
@@ -95,6 +96,7 @@ void give_control(const CharacterContext& context, Player& player, Character* ch
     character->slot = player.slot;
     character->team = player.team;
     character->input = player.input;
+    character->destination.reset();
 }
 
 void set_team(const CharacterContext& context, Player& player, std::uint8_t team) {

@@ -194,6 +194,7 @@ void serialize_caches(Archive& archive, MatchState& match) {
     }
     now.bodies.serialize(archive);
     serialize_debris(archive, now.debris);
+    match.bots.serialize(archive);
 
     bool has_supports = now.pieces.supports.has_value();
     archive(has_supports);

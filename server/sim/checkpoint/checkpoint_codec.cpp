@@ -49,8 +49,11 @@ auto write_saved(flat::Builder& builder, const SavedCharacter& character) {
     const auto account = flat::write_text(builder, character.account);
     const auto tuned = write_numbers(builder, character.tuned);
     const auto input = write_numbers(builder, controls);
+    const Vec2 place = to_vec(character.destination.value_or(Pixel{}));
+    const stored::Point destination(place.x, place.y);
     return stored::CreateCharacter(builder, account, character.own_character, tuned, character.gravity_scale,
-                                   character.respawns_at, input);
+                                   character.respawns_at, input, character.is_bot,
+                                   character.destination ? &destination : nullptr);
 }
 
 SavedCharacter read_saved(const stored::Character& from) {
@@ -61,6 +64,10 @@ SavedCharacter read_saved(const stored::Character& from) {
     for (const ViewField<Input>& field : input_fields)
         field.set(character.input, static_cast<std::int32_t>(controls[std::string(field.name)]));
     character.input = normalised(character.input);
+    character.is_bot = from.bot();
+    if (from.destination() != nullptr)
+        character.destination =
+            rounded(read_point(from.destination(), "a destination", 2.0 * max_coordinate_px));
     return character;
 }
 

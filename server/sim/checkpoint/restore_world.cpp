@@ -347,6 +347,7 @@ void restore_players(MatchState& match, const SavedMatch& saved) {
         character.settings = settings_of(rest, settings);
         character.gravity_scale = rest.gravity_scale;
         character.respawns_at = rest.respawns_at;
+        if (!character.is_controlled()) character.destination = rest.destination;
     };
     for (std::size_t i = 0; i < saved.characters.size(); ++i) {
         const CharacterView& row = saved.view.characters[i];
@@ -354,7 +355,7 @@ void restore_players(MatchState& match, const SavedMatch& saved) {
         require_saved(row.team <= settings.match.teams && (row.team == 0) == (settings.match.teams == 0),
                       "a player's team");
         match.players.push_back({row.slot, row.name, rest.account, row.team, row.score, row.deaths,
-                                 rest.input, row.id, rest.own_character, row.state.centre});
+                                 rest.input, row.id, rest.own_character, row.state.centre, rest.is_bot});
         if (!row.is_bodiless) add(row, rest);
     }
     for (std::size_t i = 0; i < saved.npcs.size(); ++i) add(saved.view.npcs[i], saved.npcs[i]);

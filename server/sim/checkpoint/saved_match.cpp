@@ -51,7 +51,8 @@ SavedCharacter save_character(const Character& character, const Settings& settin
     return {.tuned = tuned_settings(character.settings, settings),
             .gravity_scale = character.gravity_scale,
             .respawns_at = character.respawns_at,
-            .input = character.input};
+            .input = character.input,
+            .destination = character.destination};
 }
 
 SavedBody motion_of(const b2Body& body) {
@@ -196,6 +197,7 @@ SavedMatch save_match(MatchState& match, const View& view) {
         row.account = player.account;
         row.own_character = player.own_character;
         row.input = player.input;
+        row.is_bot = player.is_bot;
     }
     for (const Character& character : match.characters) {
         if (!character.is_controlled()) saved.npcs.push_back(save_character(character, match.setup.settings));
@@ -262,18 +264,29 @@ SavedMatch save_match_as_seen(const MatchSetup& setup, const World& world, const
     return saved;
 }
 
-void give_account(SavedMatch& match, std::string_view player, const std::string& account) {
-    const auto found = std::ranges::find(match.view.characters, player, &CharacterView::name);
-    if (found != match.view.characters.end())
-        match.characters[found - match.view.characters.begin()].account = account;
+void identify_player(SavedMatch& match, const Join& join) {
+    const auto found = std::ranges::find(match.view.characters, join.player, &CharacterView::name);
+    if (found == match.view.characters.end()) return;
+    SavedCharacter& player = match.characters[found - match.view.characters.begin()];
+    player.account = join.account;
+    player.is_bot = join.is_bot;
 }
 
 void take_what_lasts(const SavedMatch& earlier, SavedMatch& seen) {
     seen.rules_state = earlier.rules_state;
     seen.removed_attributes = earlier.removed_attributes;
     seen.ids.next_entity = std::max(seen.ids.next_entity, earlier.ids.next_entity);
-    for (std::size_t i = 0; i < earlier.characters.size(); ++i)
-        give_account(seen, earlier.view.characters[i].name, earlier.characters[i].account);
+    for (std::size_t i = 0; i < earlier.characters.size(); ++i) {
+        const SavedCharacter& player = earlier.characters[i];
+        identify_player(
+            seen,
+            {.player = earlier.view.characters[i].name, .account = player.account, .is_bot = player.is_bot});
+    }
+    for (std::size_t i = 0; i < earlier.npcs.size(); ++i) {
+        const NpcView* same = find_component(seen.view.npcs, earlier.view.npcs[i].id);
+        if (same != nullptr)
+            seen.npcs[same - seen.view.npcs.data()].destination = earlier.npcs[i].destination;
+    }
     for (std::size_t i = 0; i < seen.characters.size(); ++i) {
         const CharacterView* before = find_by_name(earlier.view.characters, seen.view.characters[i].name);
         if (before == nullptr) continue;

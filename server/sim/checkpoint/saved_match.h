@@ -1,9 +1,11 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "common/world/command.h"
 #include "common/world/match_setup.h"
 #include "common/world/view.h"
 #include "server/sim/checkpoint/ground_copy.h"
@@ -22,6 +24,8 @@ struct SavedCharacter {
     double gravity_scale = 1;
     Tick respawns_at = 0;
     Input input;
+    bool is_bot = false;
+    std::optional<Pixel> destination;
 };
 
 struct SavedBody {
@@ -82,8 +86,9 @@ SavedMatch save_match_as_seen(const MatchSetup& setup, const World& world, const
 
 /// Replaces guesses with what an earlier checkpoint of the same match knew, of all that is still there.
 void take_what_lasts(const SavedMatch& earlier, SavedMatch& seen);
-/// Does nothing if there is no such player.
-void give_account(SavedMatch& match, std::string_view player, const std::string& account);
+/// Gives a player the account of their Join, and makes them a bot if it did. Does nothing if they are not
+/// there.
+void identify_player(SavedMatch& match, const Join& join);
 
 /// The match's settings, with what the rules have tuned for a character. Throws InputError.
 CharacterSettings settings_of(const SavedCharacter& character, const Settings& settings);

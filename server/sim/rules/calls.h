@@ -38,6 +38,7 @@ std::span<const RulesFunction> level_functions();
 std::span<const RulesFunction> destruction_functions();
 std::span<const RulesFunction> player_functions();
 std::span<const RulesFunction> character_functions();
+std::span<const RulesFunction> bot_functions();
 std::span<const RulesFunction> entity_functions();
 std::span<const RulesFunction> zone_functions();
 

@@ -125,6 +125,7 @@ ScriptValue call_drive(ScriptCall& call, const CharacterContext& context) {
     }
     if (character == nullptr || character->is_gone() || character->is_controlled()) return false;
     character->input = input;
+    character->destination.reset();
     return true;
 }
 

@@ -35,6 +35,8 @@ struct ZoneContext {
     std::function<void(const std::vector<Rect>&)> wake;
 };
 
+struct BotsContext;
+
 struct AttributeContext {
     AttributeStore& attributes;
 };
@@ -55,6 +57,7 @@ public:
     virtual AttributeContext get(std::type_identity<AttributeContext>) = 0;
     virtual JointContext get(std::type_identity<JointContext>) = 0;
     virtual ZoneContext get(std::type_identity<ZoneContext>) = 0;
+    virtual BotsContext get(std::type_identity<BotsContext>) = 0;
 
     template <typename Context>
     Context context() {

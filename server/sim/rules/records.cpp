@@ -82,6 +82,7 @@ ScriptRecord player_record(const ReadingContext& context, const Player& player) 
     ScriptRecord own{{"name", player.name},
                      {"account", player.account.empty() ? player.name : player.account},
                      {"character", id_or_nil(player.character)}};
+    if (player.is_bot) own.push_back({"bot", true});
     if (player.character != 0)
         return entity_record(context, view_of(player, context.characters), std::move(own));
     own.insert(own.end(),

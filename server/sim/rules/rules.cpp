@@ -110,7 +110,7 @@ std::unique_ptr<Sandbox> Rules::compile() {
     for (const auto functions :
          {world_functions(), actor_functions(), reading_functions(), match_functions(), attribute_functions(),
           output_functions(), level_functions(), destruction_functions(), player_functions(),
-          character_functions(), entity_functions(), zone_functions()}) {
+          character_functions(), bot_functions(), entity_functions(), zone_functions()}) {
         for (const RulesFunction& function : functions) {
             api.functions.push_back(
                 {function.name, [this, &function](ScriptCall& call) { return function.body(host_, call); }});
@@ -213,6 +213,10 @@ void Rules::after_commands() {
         dispatch_commands();
         dispatch_inputs();
     });
+}
+
+void Rules::after_arrival(EntityId character, bool has_reached) {
+    run_phase([&] { call(Hook::arrive, {character, has_reached}); });
 }
 
 void Rules::before_moves() {

@@ -56,6 +56,8 @@ public:
     void before_commands();
     void before_command(const Command& command);
     void after_commands();
+    /// For each order of go_to that has ended.
+    void after_arrival(EntityId character, bool has_reached);
     void before_moves();
     void after_physics_substep();
     void after_moves();

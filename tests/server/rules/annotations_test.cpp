@@ -80,7 +80,9 @@ TEST(RulesAnnotations, NameExactlyTheFieldsOfEachTable) {
                      yard);
     std::map<std::string, Names> fields;
     for (const std::string& line : match.play(
-             {Join{"ann", Pixel{205, 290}}, Join{"bob", Pixel{350, 140}}, SetInput{"ann", {.aim = 1}}}, 5)) {
+             {Join{"ann", Pixel{205, 290}}, Join{.player = "bob", .at = Pixel{350, 140}, .is_bot = true},
+              SetInput{"ann", {.aim = 1}}},
+             5)) {
         fields[line.substr(0, line.find(' '))].insert(line.substr(line.find(' ') + 1));
     }
     // A player inherits the fields of a character.

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "client/bot/bot.h"
+#include "common/bot/bot.h"
 #include "server/content/scenario.h"
 #include "server/sim/simulation.h"
 

@@ -1,10 +1,12 @@
-#include "client/bot/bot.h"
+#include "common/bot/bot.h"
 
 #include <cmath>
+#include <utility>
 
 #include <nlohmann/json.hpp>
 
-#include "client/bot/aiming.h"
+#include "common/bot/aiming.h"
+#include "common/world/fields/input_fields.h"
 
 namespace rubble {
 namespace {
@@ -40,8 +42,25 @@ bool is_piece_near(const Situation& situation, Rect area) {
 
 Input Bot::play(const World& world, const Settings& settings, const View& view, Slot slot) {
     if (!thinks_at(view.tick)) return held_;
-    if (view.tick < thought_at_) {
-        next_shot_ = goal_.expires = waits_since_ = escapes_until_ = next_hole_check_ = 0;
+    if (view.tick < thought_at_) own_graph_ = {};
+    const std::vector<Obstacle> obstacles = obstacles_in(view, world);
+    const Surroundings surroundings{settings, world.blocked(), obstacles, &world.level(), view.zones};
+    WorkBudget unlimited;
+    play({world, settings, view, surroundings, own_graph_, unlimited}, slot);
+    const auto self = std::ranges::find(view.characters, slot, &CharacterView::slot);
+    if (self != view.characters.end() && self->alive && wants_search())
+        search(self->state, surroundings, own_graph_, view.tick, unlimited);
+    return held_;
+}
+
+Input Bot::play(const BotContext& context, Slot slot) {
+    const View& view = context.view;
+    if (!thinks_at(view.tick)) return held_;
+    const auto self = std::ranges::find(view.characters, slot, &CharacterView::slot);
+    const EntityId character = self != view.characters.end() ? self->id : 0;
+    if (std::exchange(character_, character) != character || view.tick < thought_at_) {
+        next_shot_ = goal_.expires = escapes_until_ = next_hole_check_ = 0;
+        waits_since_ = view.tick;
         navigator_ = {};
     }
     thought_at_ = view.tick;
@@ -49,13 +68,35 @@ Input Bot::play(const World& world, const Settings& settings, const View& view, 
 
     held_.move = held_.climb = 0;
     held_.jump = held_.fire = held_.carve = false;
-    const auto self = std::ranges::find(view.characters, slot, &CharacterView::slot);
     if (self != view.characters.end() && self->alive && !view.round.over) {
-        think({world, settings, view, *self});
+        think({context, *self});
     } else {
         goal_.expires = escapes_until_ = 0;
     }
     return held_;
+}
+
+void Bot::search(const MoveState& state, const Surroundings& surroundings, RouteGraph& graph, Tick now,
+                 WorkBudget& budget) {
+    if (navigator_.search(state, surroundings, graph, now, budget)) next_thought_ = now + 1;
+}
+
+void Bot::serialize(Archive& archive) {
+    std::uint64_t random = random_.state();
+    archive(random);
+    random_ = Random(random);
+    for (const ViewField<Input>& field : input_fields) {
+        std::int32_t control = field.get(held_);
+        archive(control);
+        field.set(held_, control);
+    }
+    archive.choice(goal_.kind, GoalKind::order, "a bot's goal");
+    archive.within(farthest_place_px, "a bot's place", goal_.point, goal_.distance_px, waits_at_,
+                   failed_steps_);
+    archive.within(1, "a bot's side", escape_side_);
+    archive(goal_.subject, goal_.expires, character_, thought_at_, next_thought_, next_shot_, waits_since_,
+            escapes_until_, next_hole_check_);
+    navigator_.serialize(archive);
 }
 
 std::optional<BotCommand> Bot::answer(const Event& event, std::string_view name) {
@@ -111,7 +152,11 @@ void Bot::navigate(const Situation& situation, Vec2 destination, int max_places)
         // Otherwise it may take the same few strides for ever.
         if (random_.chance(0.3)) return travel(situation, destination);
     }
-    if (!stride) return travel(situation, destination);
+    if (!stride) {
+        const bool waits = goal_.kind == GoalKind::order && situation.self.state.grounded &&
+                           navigator_.expects_route(situation.view.tick);
+        return waits ? hold({}) : travel(situation, destination);
+    }
     hold(*stride);
     // A route is only as good as its timing.
     next_thought_ = situation.view.tick + std::min(stride->ticks, stride_ticks);
@@ -134,8 +179,10 @@ bool Bot::escapes_from_hole(const Situation& situation) {
         next_hole_check_ = now + hole_check_ticks;
         // Ordered to a place that is near or lower down, it may be just where it should be.
         const std::optional<Vec2> ordered = ordered_place(situation);
-        if ((ordered && ordered->y > situation.position().y - safe_distance_px) || !is_in_a_hole(situation))
-            return false;
+        if (ordered && ordered->y > situation.position().y - safe_distance_px) return false;
+        const std::optional<bool> is_trapped = is_in_a_hole(situation);
+        if (!is_trapped.has_value()) next_hole_check_ = now;
+        if (!is_trapped.value_or(false)) return false;
         const Rect bounds = situation.world.level().bounds;
         const float towards_x = ordered ? ordered->x : static_cast<float>(bounds.x + bounds.right()) / 2;
         escape_side_ = towards_x < situation.position().x ? -1 : 1;

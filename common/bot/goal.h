@@ -2,17 +2,17 @@
 
 #include <optional>
 
-#include "client/bot/situation.h"
+#include "common/bot/situation.h"
 #include "common/core/random.h"
 
 namespace rubble {
 
-enum class GoalKind : std::uint8_t { wander, hunt, slay, demolish, quarry, ride, order };
+enum class GoalKind : std::uint8_t { wander, hunt, hunt_npc, slay, demolish, quarry, ride, order };
 
 /// What a bot is about for the next few seconds.
 struct Goal {
     GoalKind kind = GoalKind::wander;
-    /// A rival's slot, an enemy's id or a seesaw's index.
+    /// A rival player's slot, the id of another character or of an enemy, or a seesaw's index.
     std::uint32_t subject = 0;
     /// A point in the world, or in the seesaw's frame.
     Vec2 point;

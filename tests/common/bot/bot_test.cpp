@@ -1,11 +1,11 @@
-#include "client/bot/bot.h"
+#include "common/bot/bot.h"
 
 #include <map>
 #include <utility>
 
 #include <gtest/gtest.h>
 
-#include "client/bot/aiming.h"
+#include "common/bot/aiming.h"
 #include "server/sim/simulation.h"
 #include "tests/support/scenes.h"
 

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "client/bot/bot.h"
+#include "common/bot/bot.h"
 #include "server/sim/simulation.h"
 #include "tests/support/furniture.h"
 

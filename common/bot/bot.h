@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client/bot/goal.h"
-#include "client/bot/navigation.h"
+#include "common/bot/goal.h"
+#include "common/bot/navigation.h"
 #include "common/core/random.h"
 #include "common/world/event.h"
 
@@ -25,11 +25,20 @@ public:
     /// dead.
     Input play(const World& world, const Settings& settings, const View& view, Slot slot);
 
+    /// The two halves of that, for a server, whose bots share a graph and take turns to search it.
+    Input play(const BotContext& context, Slot slot);
+    bool wants_search() const { return navigator_.wants_search(); }
+    void search(const MoveState& state, const Surroundings& surroundings, RouteGraph& graph, Tick now,
+                WorkBudget& budget);
+
     /// One of the choices, if the event is a menu for the player of that name.
     std::optional<BotCommand> answer(const Event& event, std::string_view name);
 
     /// Whether play() would look at a view of this tick. If not, the controls stay as they are.
     bool thinks_at(Tick tick) const { return tick < thought_at_ || tick >= next_thought_; }
+
+    /// For a bot that has played only through a BotContext.
+    void serialize(Archive& archive);
 
 private:
     void think(const Situation& situation);
@@ -49,6 +58,10 @@ private:
     Input held_;
     Goal goal_;
     Navigator navigator_;
+    /// For a bot that plays alone.
+    RouteGraph own_graph_;
+    /// The one that its plans are for.
+    EntityId character_ = 0;
     Tick thought_at_ = 0;
     Tick next_thought_ = 0;
     Tick next_shot_ = 0;

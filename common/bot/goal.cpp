@@ -1,4 +1,4 @@
-#include "client/bot/goal.h"
+#include "common/bot/goal.h"
 
 #include <array>
 #include <cmath>
@@ -65,11 +65,30 @@ bool find_seesaw_to_ride(Goal& goal, const Situation& situation, Random& random)
     return true;
 }
 
+/// A client is sent only these, and a bot on the server must know no more.
+bool may_see(const Attribute& attribute, const AttributeSet& set, const Situation& situation) {
+    const std::vector<CharacterView>& players = situation.view.characters;
+    const auto owner = std::ranges::find(players, set.owner, &CharacterView::name);
+    const bool is_mate = owner != players.end() && owner->team != 0 && owner->team == situation.self.team;
+    switch (attribute.visibility) {
+        case Visibility::all: return true;
+        case Visibility::team: return is_mate || set.owner == situation.self.name;
+        case Visibility::owner: return set.owner == situation.self.name;
+        case Visibility::server: break;
+    }
+    return false;
+}
+
 bool find_subject(Goal& goal, const Situation& situation, Random& random) {
     switch (goal.kind) {
-        case GoalKind::hunt: {
-            const CharacterView* other = any_of_list(situation.view.characters, random);
-            goal.subject = other->slot;
+        case GoalKind::hunt:
+        case GoalKind::hunt_npc: {
+            const View& view = situation.view;
+            const std::size_t pick = random.next() % (view.characters.size() + view.npcs.size());
+            const bool is_player = pick < view.characters.size();
+            goal.kind = is_player ? GoalKind::hunt : GoalKind::hunt_npc;
+            goal.subject =
+                is_player ? view.characters[pick].slot : view.npcs[pick - view.characters.size()].id;
             return true;
         }
         case GoalKind::slay: {
@@ -115,6 +134,11 @@ std::optional<Vec2> place_of(const Goal& goal, const Situation& situation) {
             if (rival == view.characters.end() || !situation.is_rival(*rival)) return std::nullopt;
             return to_vec(rival->state.centre);
         }
+        case GoalKind::hunt_npc: {
+            const auto rival = std::ranges::find(view.npcs, goal.subject, &CharacterView::id);
+            if (rival == view.npcs.end() || !situation.is_rival(*rival)) return std::nullopt;
+            return to_vec(rival->state.centre);
+        }
         case GoalKind::slay: {
             const auto enemy = std::ranges::find(view.props, goal.subject, &PropView::id);
             if (enemy == view.props.end()) return std::nullopt;
@@ -142,8 +166,9 @@ std::optional<Vec2> ordered_place(const Situation& situation) {
     if (attributes == nullptr) return std::nullopt;
     const auto coordinate = [&](const std::string& key) -> std::optional<float> {
         const auto found = attributes->values.find(key);
-        const auto* number =
-            found == attributes->values.end() ? nullptr : std::get_if<double>(&found->second.value);
+        if (found == attributes->values.end() || !may_see(found->second, *attributes, situation))
+            return std::nullopt;
+        const auto* number = std::get_if<double>(&found->second.value);
         if (number != nullptr && std::abs(*number) <= max_coordinate_px) return static_cast<float>(*number);
         return std::nullopt;
     };
@@ -155,12 +180,12 @@ std::optional<Vec2> ordered_place(const Situation& situation) {
 std::optional<Vec2> nearest_rival(const Situation& situation) {
     std::optional<Vec2> nearest;
     float nearest_px = search_reach_px;
-    for (const CharacterView& other : situation.view.characters) {
+    for_each_character(situation.view, [&](const CharacterView& other) {
         const float distance_px = length(to_vec(other.state.centre) - situation.position());
-        if (!situation.is_rival(other) || distance_px >= nearest_px) continue;
+        if (!situation.is_rival(other) || distance_px >= nearest_px) return;
         nearest = to_vec(other.state.centre);
         nearest_px = distance_px;
-    }
+    });
     return nearest;
 }
 

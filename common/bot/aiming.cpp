@@ -1,4 +1,4 @@
-#include "client/bot/aiming.h"
+#include "common/bot/aiming.h"
 
 #include <cmath>
 

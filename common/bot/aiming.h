@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "client/bot/situation.h"
+#include "common/bot/situation.h"
 #include "common/core/random.h"
 
 namespace rubble {
