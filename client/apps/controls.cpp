@@ -92,7 +92,7 @@ Input control_character(const Gestures& gestures, Input held, const Source& sour
     held.jump = gestures.held({GLFW_KEY_SPACE}) || (up && !may_climb && !was_climbing);
     held.fire = gestures.held({GLFW_MOUSE_BUTTON_LEFT});
     held.carve = gestures.held({GLFW_MOUSE_BUTTON_RIGHT});
-    if (self != characters.end())
+    if (self != characters.end() && !self->is_bodiless)
         held.weapon = chosen_weapon(gestures, held.weapon, *self, source.setup().settings.weapons);
 
     const Vec2 pointer = camera.to_world(gestures.pointer);

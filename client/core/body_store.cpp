@@ -120,6 +120,20 @@ Pose BodyStore::shown_seesaw(std::size_t index) const {
     return view.seesaws[index].pose;
 }
 
+std::optional<Pose> BodyStore::shown_pose(EntityId id) const {
+    if (id - 1 < at_rest_.seesaws.size()) return shown_seesaw(id - 1);
+    for (const GroupKind kind : {GroupKind::props, GroupKind::pieces}) {
+        const auto found = tracks_.find(group_of(kind, id));
+        const View group = found != tracks_.end() ? found->second.shown() : View();
+        if (const auto prop = std::ranges::find(group.props, id, &PropView::id); prop != group.props.end())
+            return prop->pose;
+        if (const auto piece = std::ranges::find(group.pieces, id, &PieceView::id);
+            piece != group.pieces.end())
+            return piece->pose;
+    }
+    return std::nullopt;
+}
+
 View BodyStore::newest_obstacles() const {
     View view = at_rest_;
     for (const auto& [key, track] : tracks_) {

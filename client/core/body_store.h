@@ -20,6 +20,8 @@ public:
     /// The bodies at that time. Characters have no names, and go by slot.
     View shown(bool with_debris = true) const;
     Pose shown_seesaw(std::size_t index) const;
+    /// Of a seesaw, a prop or a piece, if the picture has it.
+    std::optional<Pose> shown_pose(EntityId id) const;
 
     /// The newest seesaws, props and pieces.
     View newest_obstacles() const;

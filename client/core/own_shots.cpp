@@ -136,7 +136,7 @@ void OwnShots::add_beams(const Replica& replica, Slot slot, const Action& action
     }
 }
 
-void OwnShots::advance(const Replica& replica, Slot slot, const PredictedActions& fired,
+void OwnShots::advance(const Replica& replica, Slot slot, EntityId own, const PredictedActions& fired,
                        const std::optional<Action>& coming, double now, std::deque<Event>& events) {
     const double elapsed = replica.time() - std::exchange(picture_time_, replica.time());
     shown_.clear();
@@ -159,6 +159,9 @@ void OwnShots::advance(const Replica& replica, Slot slot, const PredictedActions
     for (const CharacterView& character : bodies.characters) {
         if (character.alive && character.slot != slot)
             targets_.push_back(character_box(character.state, settings));
+    }
+    for (const NpcView& npc : bodies.npcs) {
+        if (npc.alive && npc.id != own) targets_.push_back(character_box(npc.state, settings));
     }
     for (const Action& action : fired.actions()) {
         if (action.tick <= launched_up_to_) continue;

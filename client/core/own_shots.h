@@ -14,9 +14,9 @@ namespace rubble {
 /// server's is drawn a little in the past, so it flies slower until the picture has caught up with it.
 class OwnShots {
 public:
-    /// `now` is the predicted present in ticks, and `coming` a shot whose input is not yet final. Hitscan
-    /// shots add their beams to `events`.
-    void advance(const Replica& replica, Slot slot, const PredictedActions& fired,
+    /// `own` is the player's character, `now` the predicted present in ticks, and `coming` a shot whose input
+    /// is not yet final. Hitscan shots add their beams to `events`.
+    void advance(const Replica& replica, Slot slot, EntityId own, const PredictedActions& fired,
                  const std::optional<Action>& coming, double now, std::deque<Event>& events);
 
     /// Puts the predicted projectiles in place of the server's.

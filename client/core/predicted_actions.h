@@ -42,7 +42,16 @@ public:
             actions_.erase(first, actions_.end());
             is_refused_ = true;
         }
-        judged_up_to_ = tick - std::min(tick, action_grace_ticks);
+        judged_up_to_ = std::max(judged_up_to_, tick - std::min(tick, action_grace_ticks));
+    }
+
+    /// From `tick` on the player has another character. What the last one did until then stands, and does not
+    /// make the new one wait.
+    void hand_over(Tick tick) {
+        std::erase_if(actions_, [&](const Action& action) { return action.tick > tick; });
+        for (Action& action : actions_) action.reload_ticks = 0;
+        judged_up_to_ = tick;
+        is_refused_ = false;
     }
 
     void forget_before(Tick tick) {

@@ -130,6 +130,9 @@ void Predictor::rebase(const Replica& replica, const CharacterView& confirmed, T
 }
 
 Vec2 Predictor::rider_offset(const Replica& replica, const MoveState& state, Tick tick) const {
+    if (const auto pose = state.mounted ? replica.bodies().shown_pose(state.support) : std::nullopt)
+        return pose->frame().to_world(to_vec(state.anchor) * (1.0F / subpixels_per_px)) -
+               to_vec(state.centre);
     const std::size_t index = state.support - 1;
     if (index >= bodies_.seesaws.size()) return {};
     const Frame predicted =
@@ -144,8 +147,10 @@ void Predictor::advance(Replica& replica, Slot slot, const InputLog& inputs, Ins
     if (sample == nullptr) return;
     const auto own = std::ranges::find(sample->bodies->characters, slot, &CharacterView::slot);
     if (own == sample->bodies->characters.end()) return;
-    error_ = error_ * static_cast<float>(
-                          std::exp2(-to_seconds(now - std::exchange(shown_at_, now)) / error_half_life_s));
+    const auto fade =
+        static_cast<float>(std::exp2(-to_seconds(now - std::exchange(shown_at_, now)) / error_half_life_s));
+    error_ = error_ * fade;
+    released_error_ = released_error_ * fade;
     input_ = inputs.upcoming();
     reconcile(replica, *own, sample->tick, inputs, counts);
     lift_carves(replica);
@@ -165,8 +170,9 @@ void Predictor::show_actions(Replica& replica, Slot slot, const InputLog& inputs
     if (const auto coming = is_present ? carve_by(replica, input_) : std::nullopt)
         carves.push_back(edit_of(*coming, replica.setup().settings));
     replica.ground().show_predicted(std::move(carves));
-    own_shots_.advance(replica, slot, shots_, is_present ? shot_by(replica, input_) : std::nullopt,
-                       last_tick() + inputs.fraction(), events);
+    own_shots_.advance(replica, slot, confirmed_->id, shots_,
+                       is_present ? shot_by(replica, input_) : std::nullopt, last_tick() + inputs.fraction(),
+                       events);
 }
 
 bool Predictor::has_shown(const Event& event, const std::string& name) const {
@@ -176,11 +182,28 @@ bool Predictor::has_shown(const Event& event, const std::string& name) const {
            });
 }
 
+std::optional<Vec2> Predictor::hand_over(const Replica& replica, EntityId next, Tick tick) {
+    shots_.hand_over(tick);
+    carves_.hand_over(tick);
+    std::optional<Vec2> next_place;
+    Vec2 error;
+    for_each_character(replica.bodies().shown(false), [&](const CharacterView& character) {
+        if (!character.alive) return;
+        const Vec2 centre = to_vec(character.state.centre);
+        if (character.id == next) next_place = centre + (next == released_ ? released_error_ : Vec2());
+        if (character.id == confirmed_->id && confirmed_->alive) error = place_ - centre;
+    });
+    released_ = confirmed_->id;
+    released_error_ = length(error) <= max_smoothed_error_px ? error : Vec2();
+    return next_place;
+}
+
 void Predictor::reconcile(Replica& replica, const CharacterView& own, Tick confirmed_at,
                           const InputLog& inputs, PredictionCounts& counts) {
     // Whatever would make the picture jump goes into the error, which then fades.
     const auto seated = [&] { return rider_offset(replica, states_.back(), last_tick()); };
-    const bool continuous = confirmed_ && confirmed_->alive;
+    const bool is_handed_over = confirmed_ && confirmed_at > confirmed_tick_ && own.id != confirmed_->id;
+    const bool continuous = confirmed_ && confirmed_->alive && !is_handed_over;
     if (continuous) {
         const EntityId support = states_.back().support;
         const Vec2 before = seated();
@@ -188,7 +211,9 @@ void Predictor::reconcile(Replica& replica, const CharacterView& own, Tick confi
         if (states_.back().support != support) error_ = error_ + before - seated();
     }
     if (!confirmed_ || confirmed_at > confirmed_tick_) {
-        const Vec2 before = continuous ? to_vec(states_.back().centre) + seated() : Vec2();
+        std::optional<Vec2> drawn_at;
+        if (continuous) drawn_at = to_vec(states_.back().centre) + seated() + error_;
+        if (is_handed_over) drawn_at = hand_over(replica, own.id, confirmed_at);
         const Tick since = confirmed_at - confirmed_tick_;
         const std::deque<MoveState> predicted = std::move(states_);
         lift_carves(replica);
@@ -204,8 +229,8 @@ void Predictor::reconcile(Replica& replica, const CharacterView& own, Tick confi
             counts.predicted_ticks += since;
             counts.corrected_ticks += held ? 0 : since;
         }
-        error_ = error_ + before - to_vec(states_.back().centre) - seated();
-        if (!continuous || !own.alive || length(error_) > max_smoothed_error_px) error_ = {};
+        error_ = drawn_at && own.alive ? *drawn_at - to_vec(states_.back().centre) - seated() : Vec2();
+        if (length(error_) > max_smoothed_error_px) error_ = {};
     }
     place_ = to_vec(states_.back().centre) + seated() + error_;
     if (confirmed_->alive && last_tick() == inputs.next_tick()) {
@@ -222,11 +247,36 @@ Vec2 Predictor::next_stride(const Replica& replica) const {
     return stride + rider_offset(replica, next, last_tick() + 1) - rider_offset(replica, state, last_tick());
 }
 
+void Predictor::show_hand_over(View& view, const CharacterView& shown_own) const {
+    const bool is_ahead = shown_own.id != confirmed_->id;
+    if (is_ahead && !shown_own.is_bodiless &&
+        std::ranges::count(view.npcs, shown_own.id, &NpcView::id) == 0) {
+        NpcView& released = view.npcs.emplace_back(NpcView{shown_own});
+        released.name.clear();
+        released.slot = 0;
+    }
+    const auto settle = [&](CharacterView& other) {
+        if (other.id == released_) other.state.centre = other.state.centre + rounded(released_error_);
+    };
+    std::erase_if(view.npcs, [&](const NpcView& npc) { return npc.id == confirmed_->id; });
+    for (NpcView& npc : view.npcs) settle(npc);
+    for (CharacterView& other : view.characters) {
+        if (other.slot == confirmed_->slot || other.id == 0) continue;
+        settle(other);
+        if (other.id != confirmed_->id) continue;
+        other.id = 0;
+        other.alive = false;
+        other.is_bodiless = true;
+    }
+}
+
 void Predictor::apply_to(View& view) const {
     own_shots_.apply_to(view);
     if (!confirmed_) return;
     const auto own = std::ranges::find(view.characters, confirmed_->slot, &CharacterView::slot);
     if (own == view.characters.end()) return;
+    show_hand_over(view, *own);
+    const bool was_shown = own->id == confirmed_->id;
     const Pixel shown_at = own->state.centre;
     std::string name = std::move(own->name);
     *own = *confirmed_;
@@ -235,12 +285,12 @@ void Predictor::apply_to(View& view) const {
     own->state = states_.back();
     own->state.centre = rounded(place_);
     for (PropView& prop : view.props) {
-        if (prop.carrier != own->slot + 1) continue;
+        if (!was_shown || prop.carrier != own->slot + 1) continue;
         prop.pose.x += (own->state.centre.x - shown_at.x) * subpixels_per_px;
         prop.pose.y += (own->state.centre.y - shown_at.y) * subpixels_per_px;
     }
     if (own->state.frozen) return;
-    own->move = input_.move;
+    if (!own->state.mounted) own->move = input_.move;
     own->aim = input_.aim;
 }
 

@@ -22,7 +22,11 @@
 // server's edits is applied. OwnShots draws the shots.
 //
 // All else is drawn a little in the past, between two snapshots (Replica). A character who rides a seesaw is
-// therefore moved from the predicted seesaw to the same place on the drawn one.
+// therefore moved from the predicted seesaw to the same place on the drawn one, and a mounted one is drawn
+// on its seat wherever the picture has that.
+//
+// When the rules give the player another character, that one moves from the past to the present, and the
+// last one moves back. Each gets an offset that fades, as after a misprediction, so that neither jumps.
 namespace rubble {
 
 struct PredictionCounts {
@@ -48,6 +52,10 @@ public:
 private:
     void reconcile(Replica& replica, const CharacterView& own, Tick confirmed_at, const InputLog& inputs,
                    PredictionCounts& counts);
+    /// Lets go of the last character, and returns where the picture has had the next one.
+    std::optional<Vec2> hand_over(const Replica& replica, EntityId next, Tick tick);
+    /// Gives the view's characters to the players who have them by the newest snapshot.
+    void show_hand_over(View& view, const CharacterView& shown_own) const;
     /// What `input` would do in the step after the last state.
     std::optional<Action> shot_by(const Replica& replica, const Input& input) const;
     std::optional<Action> carve_by(const Replica& replica, const Input& input) const;
@@ -87,6 +95,9 @@ private:
     Input input_;
     Vec2 place_;
     Vec2 error_;
+    /// The character that the player had before, and how far from its place in the picture it is drawn.
+    EntityId released_ = 0;
+    Vec2 released_error_;
     Instant shown_at_;
 };
 

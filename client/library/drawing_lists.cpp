@@ -169,10 +169,10 @@ int32_t rubble_get_sprites(RubbleClient* client, RubbleFigure* out, size_t capac
         const auto add = [&](const std::optional<Figure>& figure) {
             if (figure) figures.push_back({*figure});
         };
-        for (const CharacterView& character : view.characters) {
+        for_each_character(view, [&](const CharacterView& character) {
             add(sprites.character(character, view, time));
             add(sprites.held_weapon(character, time));
-        }
+        });
         for (const ProjectileView& projectile : view.projectiles) add(sprites.shot(projectile, time));
         return figures;
     });

@@ -73,10 +73,10 @@ RubbleCharacter c_character(const CharacterView& character, const Source& source
         if (character.may_select(source.setup().settings.weapons, weapon))
             weapons |= std::uint64_t{1} << weapon;
     }
-    return {.name = character.name.c_str(),
+    return {.name = name_of(character, source.view()).c_str(),
             .centre = c_point(position_of(character)),
             .aim_degrees = static_cast<float>(degrees_of(character.aim)),
-            .slot = character.slot,
+            .slot = character.name.empty() ? -1 : character.slot,
             .team = character.team,
             .score = character.score,
             .deaths = character.deaths,
@@ -93,7 +93,21 @@ RubbleCharacter c_character(const CharacterView& character, const Source& source
             .rope_end = c_point(rope_end.value_or(Vec2{})),
             .has_sprite = sheet_of(character, source.view(), source.world().level()) != nullptr,
             .weapons = weapons,
-            .out_of_sight = character.out_of_sight};
+            .out_of_sight = character.out_of_sight,
+            .player = character.name.c_str(),
+            .id = character.id,
+            .mount = character.state.mounted ? character.state.support : 0};
+}
+
+std::vector<std::reference_wrapper<const CharacterView>> characters_of(const RubbleClient& client) {
+    std::vector<std::reference_wrapper<const CharacterView>> characters;
+    for_each_character(client.source->view(),
+                       [&](const CharacterView& character) { characters.emplace_back(character); });
+    return characters;
+}
+
+RubblePlayer c_player(const CharacterView& player) {
+    return {player.name.c_str(), player.slot, player.team, player.score, player.deaths, player.id};
 }
 
 RubbleJoint c_joint(const JointView& joint, const Source& source) {
@@ -159,7 +173,8 @@ RubbleEvent c_event(const Event& event) {
             event.at.y,
             event.amount,
             event.at2.value_or(event.at).x,
-            event.at2.value_or(event.at).y};
+            event.at2.value_or(event.at).y,
+            event.character};
 }
 
 RubbleValue c_value(const std::string& key, const PublishedValue& value) {
@@ -249,8 +264,11 @@ int32_t rubble_get_team_scores(RubbleClient* client, int32_t* out, size_t capaci
 }
 
 int32_t rubble_get_characters(RubbleClient* client, RubbleCharacter* out, size_t capacity, size_t size) {
-    return copy_list(client, {out, capacity, size}, view_member(&View::characters),
-                     in_match(client, c_character));
+    return copy_list(client, {out, capacity, size}, characters_of, in_match(client, c_character));
+}
+
+int32_t rubble_get_players(RubbleClient* client, RubblePlayer* out, size_t capacity, size_t size) {
+    return copy_list(client, {out, capacity, size}, view_member(&View::characters), c_player);
 }
 
 int32_t rubble_get_bodies(RubbleClient* client, RubbleBody* out, size_t capacity, size_t size) {

@@ -116,7 +116,7 @@ typedef struct RubbleStatus {
     uint32_t last_tick;  /* of a recording */
     uint32_t generation; /* 0 until there is a match; rises with each new level, or new pictures */
     int32_t state;
-    int32_t slot;   /* of one's own character, or -1 */
+    int32_t slot;   /* of one's own player, or -1 */
     float progress; /* of a download, from 0 to 1 */
     float round_trip_s;
     float loss; /* of incoming datagrams, from 0 to 1 */
@@ -171,8 +171,17 @@ RUBBLE_API int32_t rubble_get_match(RubbleClient* client, RubbleMatch* out, size
 /* Team 1 first. */
 RUBBLE_API int32_t rubble_get_team_scores(RubbleClient* client, int32_t* out, size_t capacity, size_t size);
 
-typedef struct RubbleCharacter {
+typedef struct RubblePlayer {
     const char* name;
+    int32_t slot, team, score, deaths;
+    uint32_t character; /* the id of the one that they control now, or 0 */
+} RubblePlayer;
+/* Everyone who plays, with a character or without: the list for a scoreboard. */
+RUBBLE_API int32_t rubble_get_players(RubbleClient* client, RubblePlayer* out, size_t capacity, size_t size);
+
+/* The slot, score and deaths are its player's. While nobody controls it they are -1, 0 and 0. */
+typedef struct RubbleCharacter {
+    const char* name; /* its own if the rules gave it one, or else its player's */
     RubblePoint centre;
     float aim_degrees;
     int32_t slot, team, score, deaths;
@@ -186,7 +195,11 @@ typedef struct RubbleCharacter {
     int32_t has_sprite;   /* rubble_get_sprites() draws it */
     uint64_t weapons;     /* bit n is set if it may choose weapon n */
     int32_t out_of_sight; /* too far to be sent: it is not `alive`, and has only its name, slot and scores */
+    const char* player;   /* who controls it, or "" */
+    uint32_t id;          /* 0 from a server or a recording that gives none */
+    uint32_t mount;       /* the body that it is seated on, or 0 */
 } RubbleCharacter;
+/* Those that players control come first. */
 RUBBLE_API int32_t rubble_get_characters(RubbleClient* client, RubbleCharacter* out, size_t capacity,
                                          size_t size);
 
@@ -270,7 +283,8 @@ typedef struct RubbleEvent {
     const char* text;
     uint32_t tick;
     int32_t x, y, amount;
-    int32_t x2, y2; /* a second place, for the types that have one; or else x and y again */
+    int32_t x2, y2;     /* a second place, for the types that have one; or else x and y again */
+    uint32_t character; /* in place of `player`, for a character that nobody controls; or 0 */
 } RubbleEvent;
 /* Those that the last poll or seek reached. */
 RUBBLE_API int32_t rubble_get_events(RubbleClient* client, RubbleEvent* out, size_t capacity, size_t size);
@@ -282,7 +296,7 @@ typedef struct RubbleValue {
     double number; /* 0 or 1 for a boolean */
     int32_t kind;
     /* The rest is for attributes. */
-    uint32_t body;         /* the entity that has it, or 0 */
+    uint32_t body;         /* the entity or character that has it, or 0 */
     const char* player;    /* the player who has it, or "" */
     const char* label;     /* what the game calls it on a player's display, or "" */
     int32_t display_order; /* from 1, or 0 if it is not for the display */

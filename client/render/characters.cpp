@@ -6,6 +6,7 @@
 #include "client/render/weapon_art.h"
 #include "client/scene/characters.h"
 #include "client/scene/positions.h"
+#include "common/world/entity_lookup.h"
 
 namespace rubble {
 namespace {
@@ -97,23 +98,23 @@ void draw_health_bar(const Pen& pen, Vec2 corner, Vec2 size, float share) {
 }
 
 void draw_character_labels(const Pen& world, const Scene& scene, Font& font, float text_scale) {
-    for (const CharacterView& character : scene.view.characters) {
+    for_each_character(scene.view, [&](const CharacterView& character) {
         const Vec2 centre = position_of(character);
-        if (!character.alive || !world.sees(centre, 100)) continue;
+        if (!character.alive || !world.sees(centre, 100)) return;
         const CharacterSettings settings = settings_of(character, scene.settings);
         const auto height_px = static_cast<float>(settings.height);
         const Pen label(world.target(), world.to_surface(centre - Vec2{0, height_px * 0.6F}), text_scale);
         draw_health_bar(label, {-13, -7}, {26, 3},
                         static_cast<float>(character.health) / static_cast<float>(settings.health));
-        font.draw(label, {0, -16}, character.name,
+        font.draw(label, {0, -16}, name_of(character, scene.view),
                   {11, lighter(color_of(character), 0.6F), Align::centre, 130});
-        if (character.slot != scene.slot) continue;
+        if (&character != scene.protagonist()) return;
         const Pen aim = world.at(centre, degrees_of(character.aim));
         for (const float step : {0.0F, 8.0F, 16.0F}) {
             aim.disc({height_px + 2 + step, 0}, 1.6F, panel_color);
             aim.disc({height_px + 2 + step, 0}, 1, white);
         }
-    }
+    });
 }
 
 }  // namespace rubble

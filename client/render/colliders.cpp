@@ -77,12 +77,12 @@ void draw_colliders(const Pen& world, const Scene& scene, const Camera& camera) 
     for (const Obstacle& obstacle : obstacles_in(scene.view, scene.world)) {
         for (const Polygon& part : obstacle.parts) world.outline(part, width, body_color);
     }
-    for (const CharacterView& character : scene.view.characters) {
-        if (!character.alive) continue;
+    for_each_character(scene.view, [&](const CharacterView& character) {
+        if (!character.alive) return;
         const Rect box = character_box(character.state, scene.settings);
         world.outline(box_polygon(to_vec({box.x, box.y}), to_vec({box.width, box.height})), width,
                       character.state.grounded ? rgb(0x5BFF57) : white);
-    }
+    });
 }
 
 }  // namespace rubble

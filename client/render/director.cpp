@@ -10,16 +10,35 @@ namespace {
 /// The camera closes all but 1/e of the gap to its subject in this long.
 constexpr double camera_lag_ticks = 9;
 
-Vec2 point_of_interest(const Scene& shown) {
-    if (const CharacterView* protagonist = shown.protagonist()) return position_of(*protagonist);
-    const Rect bounds = shown.world.level().bounds;
-    const std::vector<CharacterView>& characters = shown.view.characters;
-    if (characters.empty()) return to_vec({bounds.x + bounds.width / 2, bounds.y + bounds.height / 2});
+/// The middle of those that `counts`, if there are any.
+template <typename Characters, typename Counts>
+std::optional<Vec2> middle_of(const Characters& characters, Counts counts) {
     Vec2 sum;
-    for (const CharacterView& character : characters) sum = sum + position_of(character);
-    const Vec2 mean = sum * (1 / static_cast<float>(characters.size()));
+    int count = 0;
+    for (const CharacterView& character : characters) {
+        if (!counts(character)) continue;
+        sum = sum + position_of(character);
+        ++count;
+    }
+    return count > 0 ? std::optional(sum * (1 / static_cast<float>(count))) : std::nullopt;
+}
+
+/// The followed player's character. A player who has none watches whoever has, as in a game of turns, and
+/// between turns the camera stays where it was.
+Vec2 point_of_interest(const Scene& shown, std::optional<Vec2> last) {
+    const std::vector<CharacterView>& players = shown.view.characters;
+    if (const CharacterView* own = shown.protagonist()) {
+        if (!own->is_bodiless) return position_of(*own);
+        return middle_of(players, [](const CharacterView& other) { return other.alive; })
+            .value_or(last.value_or(position_of(*own)));
+    }
+    const Rect bounds = shown.world.level().bounds;
+    std::optional<Vec2> mean =
+        middle_of(players, [](const CharacterView& other) { return !other.is_bodiless; });
+    if (!mean) mean = middle_of(shown.view.npcs, [](const CharacterView& npc) { return npc.alive; });
+    if (!mean) return to_vec({bounds.x + bounds.width / 2, bounds.y + bounds.height / 2});
     // Those who drop in from above would drag the view off the level.
-    return {mean.x, std::max(mean.y, static_cast<float>(bounds.y) + follow_margin_px)};
+    return {mean->x, std::max(mean->y, static_cast<float>(bounds.y) + follow_margin_px)};
 }
 
 }  // namespace
@@ -31,7 +50,7 @@ std::optional<Slot> Director::slot_in(const View& view, std::optional<Slot> own)
 
 const Camera& Director::aim(const Scene& scene, Vec2 screen) {
     if (!panned_) {
-        const Vec2 goal = point_of_interest(scene);
+        const Vec2 goal = point_of_interest(scene, focus_);
         const double elapsed_ticks = std::max(std::abs(scene.time - focused_at_ticks_), 0.5);
         focus_ = goal + (focus_.value_or(goal) - goal) *
                             static_cast<float>(std::exp(-elapsed_ticks / camera_lag_ticks));
@@ -39,12 +58,16 @@ const Camera& Director::aim(const Scene& scene, Vec2 screen) {
     }
     screen_ = screen;
     const Rect bounds = scene.world.level().bounds;
-    const float zoom = zoom_.value_or((scene.slot ? close_zoom : overview_zoom)(bounds, screen));
+    has_had_a_subject_ = has_had_a_subject_ ||
+                         std::ranges::count(scene.view.characters, false, &CharacterView::is_bodiless) > 0;
+    const bool is_close = scene.slot && (has_had_a_subject_ || scene.protagonist() == nullptr);
+    const float zoom = zoom_.value_or((is_close ? close_zoom : overview_zoom)(bounds, screen));
     return camera_ = camera_on(*focus_, zoom, bounds, screen);
 }
 
 void Director::cut() {
     focus_.reset();
+    has_had_a_subject_ = false;
     panned_ = false;
 }
 

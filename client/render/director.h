@@ -35,6 +35,8 @@ private:
     Vec2 screen_;
     std::optional<Vec2> focus_;
     bool panned_ = false;
+    /// Until some player has had a character, a player is shown the whole level.
+    bool has_had_a_subject_ = false;
     double focused_at_ticks_ = 0;
 };
 

@@ -11,6 +11,7 @@
 #include "client/scene/characters.h"
 #include "client/scene/figures.h"
 #include "client/scene/sprites.h"
+#include "common/world/entity_lookup.h"
 
 namespace rubble {
 namespace {
@@ -125,8 +126,10 @@ void draw_match_status(const Hud& hud, const Scene& scene) {
 void draw_loadout(const Hud& hud, const Scene& scene, Atlas& atlas, float bottom) {
     const CharacterView* self = scene.protagonist();
     if (self == nullptr) return;
+    if (self->is_bodiless) return draw_display(hud, scene, *self, {10, bottom - 46}, hud.size.x - 10);
     hud.panel({10, bottom - 46}, {200, 46});
-    hud.text({22, bottom - 32}, self->name, {13, lighter(color_of(*self), 0.55F), Align::left, 110});
+    hud.text({22, bottom - 32}, name_of(*self, scene.view),
+             {13, lighter(color_of(*self), 0.55F), Align::left, 110});
     hud.text({198, bottom - 32}, self->alive ? std::to_string(self->health) : "down",
              {13, white, Align::right});
     draw_health_bar(

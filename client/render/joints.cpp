@@ -85,13 +85,13 @@ void draw_links(const Pen& world, const Scene& scene) {
             draw_rod(world, a, b);
         }
     }
-    for (const CharacterView& character : scene.view.characters) {
+    for_each_character(scene.view, [&](const CharacterView& character) {
         const std::optional<Vec2> end = rope_end_of(character);
-        if (!end || !character.alive) continue;
+        if (!end || !character.alive) return;
         draw_rope(world, *end, position_of(character),
                   static_cast<float>(character.state.rope.length) / subpixels_per_px);
         draw_bolt(world, *end, 1.8F);
-    }
+    });
 }
 
 void draw_fastenings(const Pen& world, const Scene& scene) {

@@ -105,8 +105,9 @@ void Renderer::draw_moving_things(const Pen& world, const Scene& scene) {
     draw_props(world, scene, atlas_, false);
     draw_fastenings(world, scene);
     debris_.for_each_figure(scene.view, painter(scene), draw_figure);
-    for (const CharacterView& character : scene.view.characters)
+    for_each_character(scene.view, [&](const CharacterView& character) {
         draw_character(world, character, scene, sprites_, atlas_);
+    });
     draw_props(world, scene, atlas_, true);
     for (const ProjectileView& projectile : scene.view.projectiles) {
         if (const std::optional<Figure> shot = sprites_.shot(projectile, scene.time)) {

@@ -14,7 +14,7 @@ struct Scene {
     const View& view;
     /// In ticks. Its whole part is the view's tick.
     double time = 0;
-    /// The character that is played or followed.
+    /// The player who is played or followed.
     std::optional<Slot> slot;
 
     const CharacterView* protagonist() const {

@@ -29,9 +29,16 @@ std::string text_attribute(const View& view, const Target& target, const std::st
     return text == nullptr ? "" : lower_case(*text);
 }
 
-/// The one that the attribute `sprite` names.
+/// The one that its own attribute `sprite` names, or else its player's.
 const SpriteSheet* chosen_sheet(const CharacterView& character, const View& view, const Level& level) {
-    return find_sheet(level, SheetUse::character, text_attribute(view, character.name, "sprite"));
+    const std::string own = text_attribute(view, character.id, "sprite");
+    return find_sheet(level, SheetUse::character,
+                      own.empty() ? text_attribute(view, character.name, "sprite") : own);
+}
+
+/// As events name a character: by its player if it has one.
+Target shooter_of(const std::string& player, EntityId character) {
+    return player.empty() ? Target(character) : Target(player);
 }
 
 Vec2 size_of(const std::vector<Polygon>& parts) {
@@ -125,15 +132,16 @@ bool is_in_front(const PropView& prop, const Level& level) {
 void Sprites::observe(std::span<const Event> events) {
     for (const Event& event : events) {
         if (event.type != EventType::fired) continue;
-        if (fired_at_.size() > 2 * max_characters) fired_at_.clear();
-        fired_at_[event.player] = event.tick;
+        if (fired_at_.size() > 2 * (max_characters + max_npcs)) fired_at_.clear();
+        fired_at_[shooter_of(event.player, event.character)] = event.tick;
     }
 }
 
-Sprite Sprites::frame_of(const SpriteSheet& sheet, ClipUse use, const std::string& player,
+Sprite Sprites::frame_of(const SpriteSheet& sheet, ClipUse use, const CharacterView& character,
                          double time_ticks) const {
     const Clip* fire = find_clip(sheet, ClipUse::fire);
-    if (const auto fired = fired_at_.find(player); fire != nullptr && fired != fired_at_.end()) {
+    if (const auto fired = fired_at_.find(shooter_of(character.name, character.id));
+        fire != nullptr && fired != fired_at_.end()) {
         const double since = time_ticks - fired->second;
         if (since >= 0 && since * tick_seconds * 1000 < length_ms(*fire))
             return frame_at(fire->frames, since).first;
@@ -152,7 +160,7 @@ std::optional<Figure> Sprites::character(const CharacterView& character, const V
                              : static_cast<float>(settings_of(character, settings_).height) /
                                    static_cast<float>(settings_.character.height);
     Figure figure =
-        figure_of(*sheet, frame_of(*sheet, activity_of(character, *level_), character.name, time_ticks),
+        figure_of(*sheet, frame_of(*sheet, activity_of(character, *level_), character, time_ticks),
                   position_of(character), growth);
     if (points_left(character.aim)) {
         figure.sprite->flips.horizontal = !figure.sprite->flips.horizontal;
@@ -165,7 +173,7 @@ std::optional<Figure> Sprites::held_weapon(const CharacterView& character, doubl
     if (!character.alive || !is_armed(character, settings_)) return std::nullopt;
     const SpriteSheet* sheet = sheet_of(settings_.weapons[character.weapon], SheetUse::weapon, *level_);
     if (sheet == nullptr) return std::nullopt;
-    const Sprite frame = frame_of(*sheet, ClipUse::idle, character.name, time_ticks);
+    const Sprite frame = frame_of(*sheet, ClipUse::idle, character, time_ticks);
     return pointed(figure_of(*sheet, frame, position_of(character)), character.aim);
 }
 

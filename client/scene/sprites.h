@@ -38,12 +38,12 @@ public:
     std::optional<Figure> shot(const ProjectileView& projectile, double time_ticks) const;
 
 private:
-    Sprite frame_of(const SpriteSheet& sheet, ClipUse use, const std::string& player,
+    Sprite frame_of(const SpriteSheet& sheet, ClipUse use, const CharacterView& character,
                     double time_ticks) const;
 
     const Level* level_;
     Settings settings_;
-    std::map<std::string, Tick> fired_at_;
+    std::map<Target, Tick> fired_at_;
 };
 
 }  // namespace rubble

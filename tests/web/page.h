@@ -42,7 +42,7 @@ public:
         value_of(R"(import('./page/main.js').then(page => void Object.assign(window, {
             page,
             client: () => page.session?.client,
-            me: () => client()?.characters().find(({slot}) => slot === client().status().slot),
+            me: () => client()?.characters().find(({slot}) => slot >= 0 && slot === client().status().slot),
             state: () => document.body.dataset.state,
             text: id => document.getElementById(id).innerText})))");
     }

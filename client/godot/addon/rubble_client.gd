@@ -143,7 +143,7 @@ func seek(tick: int) -> bool:
 func get_own_character() -> Dictionary:
 	var slot: int = get_status().get("slot", -1)
 	for character: Dictionary in get_characters():
-		if character.slot == slot:
+		if slot >= 0 and character.slot == slot:
 			return character
 	return {}
 

@@ -35,12 +35,17 @@ Variant dictionary_of(const RubbleMatch& from) {
                                 FLAG(round_over), FIELD(round_ends_at_tick)});
 }
 
+Variant dictionary_of(const RubblePlayer& from) {
+    return Variant::dictionary(
+        {FIELD(name), FIELD(slot), FIELD(team), FIELD(score), FIELD(deaths), FIELD(character)});
+}
+
 Variant dictionary_of(const RubbleCharacter& from) {
     return Variant::dictionary(
         {FIELD(name),      FIELD(centre),  FIELD(aim_degrees), FIELD(slot),    FIELD(team),   FIELD(score),
          FIELD(deaths),    FLAG(alive),    FIELD(health),      FLAG(grounded), FIELD(move),   FIELD(weapon),
          FIELD(velocity),  FIELD(size),    FIELD(full_health), FLAG(climbing), FLAG(on_rope), FIELD(rope_end),
-         FLAG(has_sprite), FIELD(weapons), FLAG(out_of_sight)});
+         FLAG(has_sprite), FIELD(weapons), FLAG(out_of_sight), FIELD(player),  FIELD(id),     FIELD(mount)});
 }
 
 Variant dictionary_of(const RubbleBody& from) {
@@ -81,7 +86,7 @@ Variant dictionary_of(const RubbleWeapon& from) {
 
 Variant dictionary_of(const RubbleEvent& from) {
     return Variant::dictionary({FIELD(type), FIELD(player), FIELD(by), FIELD(text), FIELD(tick), FIELD(x),
-                                FIELD(y), FIELD(amount), FIELD(x2), FIELD(y2)});
+                                FIELD(y), FIELD(amount), FIELD(x2), FIELD(y2), FIELD(character)});
 }
 
 Variant dictionary_of(const RubbleValue& from) {

@@ -7,6 +7,7 @@ namespace rubble::godot {
 
 Variant dictionary_of(const RubbleStatus& from);
 Variant dictionary_of(const RubbleMatch& from);
+Variant dictionary_of(const RubblePlayer& from);
 Variant dictionary_of(const RubbleCharacter& from);
 Variant dictionary_of(const RubbleBody& from);
 Variant dictionary_of(const RubbleJoint& from);

@@ -219,6 +219,7 @@ const std::vector<Method>& methods() {
         {"get_status", {}, dictionary, single<RubbleStatus, rubble_get_status>},
         {"get_match", {}, dictionary, single<RubbleMatch, rubble_get_match>},
         {"get_team_scores", {}, integers, get_team_scores},
+        {"get_players", {}, array, list<RubblePlayer, rubble_get_players>},
         {"get_characters", {}, array, list<RubbleCharacter, rubble_get_characters>},
         {"get_bodies", {}, array, list<RubbleBody, rubble_get_bodies>},
         {"get_joints", {}, array, list<RubbleJoint, rubble_get_joints>},

@@ -23,7 +23,7 @@ typedef struct RubbleFrame {
     int32_t width, height;
     RubblePoint corner; /* of the camera */
     float zoom;
-    int32_t slot; /* of the character that is played or followed, or -1 */
+    int32_t slot; /* of the player who is played or followed, or -1 */
     int32_t can_climb;
 } RubbleFrame;
 RUBBLE_API int32_t rubble_screen_draw(RubbleScreen* screen, int32_t width, int32_t height, float text_scale,

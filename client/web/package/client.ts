@@ -115,6 +115,7 @@ export class Client {
   /** Throws while `status().generation` is 0. Lists are empty until then. */
   match(): C.Match { return this.module.get('Match', this.bound('_rubble_get_match')); }
   teamScores(): number[] { return this.module.list('int32_t', this.bound('_rubble_get_team_scores')); }
+  players(): C.Player[] { return this.list('Player', '_rubble_get_players'); }
   characters(): C.Character[] { return this.list('Character', '_rubble_get_characters'); }
   bodies(): C.Body[] { return this.list('Body', '_rubble_get_bodies'); }
   joints(): C.Joint[] { return this.list('Joint', '_rubble_get_joints'); }

@@ -28,7 +28,7 @@ export function postEvent(event: MatchEvent, client: Client, player: string): vo
   if (event.type === 'script_error') postError(event.text);
   if (event.type === 'message' && ['', player].includes(event.player)) post('messages', make('div', '', event.text), 5, 3);
   if (event.type === 'chat') {
-    const speaker = client.characters().find(({name}) => name === event.player);
+    const speaker = client.players().find(({name}) => name === event.player);
     post('feed', make('div', 'panel', make('b', speaker ? sideOf(speaker) : '', event.player), ` ${event.text}`), 15, 8);
   }
   const news = newsText(event);

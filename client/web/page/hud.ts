@@ -1,13 +1,13 @@
 import {Client} from '../package/client.js';
-import {Character, Match, Status, Value} from '../package/structs.js';
+import {Character, Match, Player, Status, Value} from '../package/structs.js';
 import {byId, clockText, make, show} from './dom.js';
 
 const maxLeaders = 5;
 const maxValues = 12;
 const sideColors = 8;
 
-/** The class that gives a character's colour. */
-export function sideOf({team, slot}: Character): string {
+/** The class that gives a player's colour. */
+export function sideOf({team, slot}: Player): string {
   return `side${(team !== 0 ? team - 1 : slot) % sideColors}`;
 }
 
@@ -28,9 +28,9 @@ function showRound(match: Match, teamScores: number[], time: number): void {
   show('round', ...parts);
 }
 
-function showScores(characters: Character[], self: Character | undefined, round: number, inFull: boolean): void {
-  const ranked = [...characters].sort((a, b) => b.score - a.score || a.deaths - b.deaths || a.slot - b.slot);
-  const row = (player: Character, ...numbers: number[]) => make('tr', player === self ? 'own' : '',
+function showScores(players: Player[], self: Player | undefined, round: number, inFull: boolean): void {
+  const ranked = [...players].sort((a, b) => b.score - a.score || a.deaths - b.deaths || a.slot - b.slot);
+  const row = (player: Player, ...numbers: number[]) => make('tr', player === self ? 'own' : '',
     make('td', sideOf(player), player.name), ...numbers.map(number => make('td', '', number)));
   const leaders = ranked.slice(0, inFull || ranked.length < 2 ? 0 : maxLeaders);
   if (self && leaders.length > 0 && !leaders.includes(self)) leaders[maxLeaders - 1] = self;
@@ -41,14 +41,17 @@ function showScores(characters: Character[], self: Character | undefined, round:
     ...ranked.map(player => row(player, player.score, player.deaths)));
 }
 
-function showVitals(self: Character | undefined, attributes: Value[]): void {
+function healthPanel({name, alive, health, fullHealth: full}: Character): HTMLElement {
+  const bar = Object.assign(make('meter', ''), {max: full, low: full / 4, high: full / 2, optimum: full, value: health});
+  return make('div', 'panel health', make('span', '', name), alive ? health : 'down', bar);
+}
+
+function showVitals(self: Player | undefined, characters: Character[], attributes: Value[]): void {
   if (!self) return show('vitals');
-  const full = self.fullHealth;
-  const bar = Object.assign(make('meter', ''), {max: full, low: full / 4, high: full / 2, optimum: full, value: self.health});
   const tiles = attributes.filter(({player, displayOrder}) => player === self.name && displayOrder > 0)
     .sort((a, b) => a.displayOrder - b.displayOrder)
     .map(item => make('div', 'panel tile', make('span', 'muted', item.label), valueText(item)));
-  show('vitals', make('div', 'panel health', make('span', '', self.name), self.alive ? self.health : 'down', bar), ...tiles);
+  show('vitals', ...characters.filter(({slot}) => slot === self.slot).map(healthPanel), ...tiles);
 }
 
 function bannerText(match: Match, status: Status, isNewRound: boolean): string {
@@ -58,13 +61,13 @@ function bannerText(match: Match, status: Status, isNewRound: boolean): string {
   return isNewRound && match.round > 1 ? `Round ${match.round}` : '';
 }
 
-/** The panels that show the match's state. `slot` is the character that is played or followed. */
+/** The panels that show the match's state. `slot` is the player who is played or followed. */
 export function showHud(client: Client, slot: number, wantsScores: boolean, isNewRound: boolean): void {
-  const [match, status, characters] = [client.match(), client.status(), client.characters()];
-  const self = characters.find(character => character.slot === slot);
+  const [match, status, players] = [client.match(), client.status(), client.players()];
+  const self = players.find(player => player.slot === slot);
   showRound(match, client.teamScores(), status.timeTicks);
-  showScores(characters, self, match.round, wantsScores || match.roundOver);
-  showVitals(self, client.attributes());
+  showScores(players, self, match.round, wantsScores || match.roundOver);
+  showVitals(self, client.characters(), client.attributes());
   show('values', ...client.values().slice(0, maxValues).map(value =>
     make('div', 'panel', make('span', 'muted', `${value.key} `), valueText(value))));
   show('banner', ...[bannerText(match, status, isNewRound)].filter(Boolean));

@@ -60,11 +60,13 @@ export class Player implements Seat {
   control(): void {
     const {client, pad} = this.devices;
     const {slot, generation} = client.status();
+    if (slot < 0) return;
+    // The rules hear the controls of a player who has no character, too.
     const self = client.characters().find(character => character.slot === slot);
-    if (!self) return;
     const isInMenu = this.steerMenu();
     if (pad.pressed('LB') || pad.pressed('RB')) this.turnWeapon(pad.axis('LB', 'RB'));
-    this.showWeapons(self, generation);
+    if (self) this.showWeapons(self, generation);
+    byId('weapons').hidden = !self;
     this.walk(isInMenu);
     this.aim(self);
     client.setInput(this.input);
@@ -85,14 +87,15 @@ export class Player implements Seat {
       (keyed < 0 && !screen.frame?.canClimb && !wasClimbing);
   }
 
-  private aim(self: Character): void {
+  private aim(self: Character | undefined): void {
     const {keys, pad, screen} = this.devices;
     const thumb = this.touch.aim.tilt;
     const stick = {x: thumb.x + pad.right.x, y: thumb.y + pad.right.y};
     const isTilted = Math.hypot(stick.x, stick.y) > deadZone;
     if (isTilted) this.pointer = undefined;
     const pointed = this.pointer && screen.toWorld(this.pointer);
-    const way = pointed ? {x: pointed.x - self.centre.x, y: pointed.y - self.centre.y} : stick;
+    const centre = self?.centre ?? screen.toWorld({x: canvas.clientWidth / 2, y: canvas.clientHeight / 2});
+    const way = pointed ? {x: pointed.x - centre.x, y: pointed.y - centre.y} : stick;
     const input = this.input;
     input.fire = keys.held('Mouse0') || pad.held('RT') || Math.hypot(thumb.x, thumb.y) > fireTilt;
     input.carve = this.touch.dig.takeHeld() || keys.held('Mouse2') || pad.held('LT');
@@ -101,8 +104,8 @@ export class Player implements Seat {
     input.aimDegrees = input.fire ? degrees : Math.round(degrees);
     if (!input.carve) return;
     const radians = degrees * Math.PI / 180;
-    input.target = pointed ??
-      {x: self.centre.x + self.size.y * Math.cos(radians), y: self.centre.y + self.size.y * Math.sin(radians)};
+    const reach = self?.size.y ?? 0;
+    input.target = pointed ?? {x: centre.x + reach * Math.cos(radians), y: centre.y + reach * Math.sin(radians)};
   }
 
   /** Returns whether a menu is open. */
@@ -123,7 +126,8 @@ export class Player implements Seat {
   }
 
   private turnWeapon(by: number): void {
-    this.input.weapon = this.weapons.at((this.weapons.indexOf(this.input.weapon) + by) % this.weapons.length) ?? 0;
+    this.input.weapon = this.weapons.at((this.weapons.indexOf(this.input.weapon) + by) % this.weapons.length) ??
+      this.input.weapon;
   }
 
   private showWeapons(self: Character, generation: number): void {

@@ -90,7 +90,7 @@ export class Session {
     this.screen.observe();
     const events = client.takeEvents();
     if (events.length === 0) return;
-    const followed = client.characters().find(({slot}) => slot === this.screen.frame?.slot);
+    const followed = client.players().find(({slot}) => slot === this.screen.frame?.slot);
     const [player, ear] = [client.status().name || (followed?.name ?? ''), this.middle];
     for (const event of events) {
       if (event.type === 'round_started') this.roundStartedAt = event.tick;

@@ -37,7 +37,7 @@ for (let frame = 0; frame < Number(seconds) * 60;) {
   await new Promise(resolve => setTimeout(resolve, 1000 / 60));
 }
 
-for (const {name, score} of clients[0].characters()) console.log(`${name} scored ${score}`);
+for (const {name, score} of clients[0].players()) console.log(`${name} scored ${score}`);
 console.log(`${shots} shots`);
 for (const client of clients) {
   const {message} = client.status();

@@ -124,12 +124,12 @@ Image draw_thumbnail(const Simulation& simulation) {
         }
     }
     const CharacterSettings& body = simulation.setup().settings.character;
-    for (const CharacterView& character : view.characters) {
-        if (!character.alive) continue;
+    for_each_character(view, [&](const CharacterView& character) {
+        if (!character.alive) return;
         const std::size_t side = character.team > 0 ? character.team - 1 : character.slot;
         canvas.draw_box(to_vec(character.state.centre), to_vec({body.width, body.height}), 4,
                         map_players[side % map_players.size()]);
-    }
+    });
     for (const ProjectileView& projectile : view.projectiles) {
         canvas.draw_box(to_vec(projectile.position) * (1.0F / subpixels_per_px), {4, 4}, 2, white);
     }

@@ -85,6 +85,39 @@ struct GameRecording : testing::Test {
     RubbleClient* client = nullptr;
 };
 
+TEST(SquadRecording, ListsPlayersApartFromCharacters) {
+    const TemporaryFolder folder;
+    folder.write("rules.lua", R"(function rubble.on_join(player)
+        local id = rubble.spawn_character{x = 100, y = 100, name = player .. "'s knight"}
+        if player == "ann" then rubble.control(player, id) end
+    end)");
+    const std::string scenario = folder.write("a.toml", R"(
+        ticks = 5
+        rules = "rules.lua"
+        world = {width = 400, height = 256}
+        settings.match.spawn_players = false
+        at = [{tick = 0, do = "join", player = "bob"}, {tick = 0, do = "join", player = "ann"}])");
+    const std::string path = folder / "a.rubble";
+    ASSERT_EQ(run_program({RUBBLE_BIN_DIR "/rubble-replay", "run", scenario, "--record", path}).status, 0);
+    const std::unique_ptr<RubbleClient, decltype(&rubble_close)> client(rubble_open_recording(path.c_str()),
+                                                                        rubble_close);
+    rubble_seek(client.get(), 5);
+
+    const auto players = list_of<RubblePlayer>(client.get(), rubble_get_players);
+    const auto characters = list_of<RubbleCharacter>(client.get(), rubble_get_characters);
+    ASSERT_EQ(players.size(), 2U);
+    ASSERT_EQ(characters.size(), 2U);
+    EXPECT_STREQ(players[0].name, "bob");
+    EXPECT_EQ(players[0].character, 0U);
+    EXPECT_STREQ(characters[0].name, "ann's knight");
+    EXPECT_STREQ(characters[0].player, "ann");
+    EXPECT_EQ(characters[0].id, players[1].character);
+    EXPECT_EQ(characters[0].slot, players[1].slot);
+    EXPECT_STREQ(characters[1].name, "bob's knight");
+    EXPECT_STREQ(characters[1].player, "");
+    EXPECT_EQ(characters[1].slot, -1);
+}
+
 TEST_F(GameRecording, APieceIsABodyWithItsOwnPictureAndShape) {
     const RubbleBody piece = body_of(RUBBLE_PIECE);
     EXPECT_STREQ(piece.class_name, "piece");

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "client/render/director.h"
 #include "client/scene/characters.h"
 #include "common/core/png.h"
 #include "tests/client/render/studio.h"
@@ -137,6 +138,38 @@ TEST(KindSheets, PlayTheAnimationThatAnAttributeNamesStretchedAsTheEntityIs) {
     still.time = 0;
     still.view.attributes.apply({torch, "", "animation", Attribute{std::string("no such")}});
     EXPECT_EQ(still.bare().at(100, 80), art_red);
+}
+
+TEST(Npcs, AreDrawnWithTheirOwnNameAndSheetAndOnlyOnceWhileControlPasses) {
+    Still still("sprites.characters.ogre = {image = 'art.png', width = 32}");
+    const Image empty = still.framed();
+    NpcView& npc =
+        still.view.npcs.emplace_back(NpcView{{.alive = true, .state = {.centre = {100, 100}}, .id = 7}});
+    const Image plain = still.framed();
+    EXPECT_GT(count_differences(plain, empty), 100);
+    still.view.attributes.apply({npc.id, "", "name", Attribute{std::string("Mo")}});
+    EXPECT_GT(count_differences(still.framed(), plain), 20);
+    still.view.attributes.apply({npc.id, "", "sprite", Attribute{std::string("ogre")}});
+    EXPECT_EQ(still.bare().at(90, 90), art_red);
+
+    still.view.characters.push_back({.name = "ann", .alive = true, .state = {.centre = {200, 100}}, .id = 7});
+    EXPECT_EQ(still.bare().at(90, 90).alpha, 0);
+    EXPECT_EQ(still.bare().at(190, 90), art_red);
+}
+
+TEST(Camera, OfAPlayerWithNoCharacterFollowsWhoeverHasOneAndWaitsBetweenTurns) {
+    Still still("");
+    still.view.characters = {
+        {.slot = 0, .name = "ann", .alive = false, .is_bodiless = true},
+        {.slot = 1, .name = "bob", .alive = true, .state = {.centre = {200, 150}}, .id = 7}};
+    Director director("", 8);
+    const auto middle = [&] {
+        const Scene scene{still.setup.settings, still.world, still.view, still.time += 600, Slot{0}};
+        return rounded(director.aim(scene, {320, 256}).to_world({160, 128}));
+    };
+    EXPECT_EQ(middle(), (Pixel{200, 150}));
+    still.view.characters[1] = {.slot = 1, .name = "bob", .alive = false, .is_bodiless = true};
+    EXPECT_EQ(middle(), (Pixel{200, 150}));
 }
 
 TEST(KindsInFront, HideTheCharactersBehindThem) {
