@@ -75,13 +75,19 @@ TEST_F(HandOver, InMidStrideNeitherCharacterJumpsVanishesOrIsDoubled) {
     }
 }
 
-TEST_F(HandOver, AShotThatEndsATurnStaysInThePicture) {
+TEST_F(HandOver, AShotThatEndsATurnFliesOnAndIsNotTakenBack) {
     client.set_input({.fire = true, .aim = aim_of_degrees(-5)});
     match.tick();
     client.set_input({.aim = aim_of_degrees(-5)});
     ASSERT_TRUE(match.run_until([&] { return !match.simulation().view().projectiles.empty(); }, 1));
     signal("none");
-    match.run(0.3, [&] { EXPECT_EQ(client.view().projectiles.size(), 1U); });
+    int reached = 0;
+    match.run(0.3, [&] {
+        ASSERT_EQ(client.view().projectiles.size(), 1U);
+        const int x = client.view().projectiles[0].position.x;
+        EXPECT_GT(x, reached);
+        reached = x;
+    });
     EXPECT_TRUE(own().is_bodiless);
 }
 
