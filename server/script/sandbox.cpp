@@ -372,14 +372,17 @@ bool Sandbox::can_save_variables() const {
     return !machine_->has_yielded || save_variables().has_value();
 }
 
-std::optional<Bytes> Sandbox::save_variables() const {
+std::optional<Bytes> Sandbox::save_variables(Bytes* lasting) const {
     Bytes out;
     for (const std::uint64_t number : std::initializer_list<std::uint64_t>{
              fingerprint_, machine_->is_full, static_cast<std::uint64_t>(steps_since_measuring_),
              has_run_since_state_check_, ticks_until_state_check_, state_fault_.size()})
         put_varint(out, number);
     out.insert(out.end(), state_fault_.begin(), state_fault_.end());
-    if (!rubble::save_variables(*machine_, roots(), out)) return std::nullopt;
+    PlainData plain;
+    const bool is_whole = rubble::save_variables(*machine_, roots(), state(), out, plain);
+    if (lasting != nullptr) *lasting = plain.entries > 0 ? std::move(plain.bytes) : Bytes();
+    if (!is_whole) return std::nullopt;
     return out;
 }
 

@@ -97,7 +97,8 @@ public:
     /// The plain data in `state`, which every later build can restore. No bytes stand for an empty table.
     Bytes save_state() const;
     /// Everything, between ticks. None while the script holds a suspended coroutine.
-    std::optional<Bytes> save_variables() const;
+    /// `lasting` gets what save_state() gives, at no further cost.
+    std::optional<Bytes> save_variables(Bytes* lasting = nullptr) const;
     bool can_save_variables() const;
 
     /// These are for a new sandbox. They throw InputError, after which it is good only for destroying.

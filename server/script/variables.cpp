@@ -10,6 +10,10 @@
 //
 // A table's entries are sorted, so equal values give equal bytes, whatever the layout of the heap.
 //
+// A save needs `rubble.state` twice: as plain data, and among the variables. So that it is walked only once,
+// the variables begin with its plain data, then add its tables' serials and metatables, and go on from there.
+// If it holds anything that is not plain, it is written among the rest instead.
+//
 // Plain data has the same encoding, less all but tables and their entries. Every later build must read it:
 //
 //     data   = the byte 1, then the entries of each table in turn, starting with the root, which is object 0
@@ -44,6 +48,7 @@ using lua_internals::Tag;
 using lua_internals::Value;
 
 constexpr std::uint8_t plain_data_version = 1;
+constexpr std::uint8_t no_plain_data = 0;
 constexpr const char* built_ins_key = "built-in functions";
 
 /// Saves hold these numbers.
@@ -156,13 +161,23 @@ public:
 
     void write(Roots roots) {
         for (const Value& root : roots) meet(root);
-        for (; current_ < objects_.size() && !is_blocked; ++current_) {
-            const Value object = objects_[current_];
-            if (object.tag == Tag::table) write_table(object.as<Table>());
-            if (object.tag == Tag::lua_closure) write_upvalues(object.as<LuaClosure>());
-            if (object.tag == Tag::c_closure) write_upvalues(object.as<CClosure>());
-            if (object.tag == Tag::thread) write_coroutine(&object.as<lua_State>());
+        write_contents();
+    }
+
+    /// After plain data. False if that has left something out or holds a root; then the writer is useless.
+    bool go_on_with_variables(Roots roots) {
+        if (!fault.empty()) return false;
+        purpose_ = Purpose::variables;
+        if (std::ranges::any_of(roots, [&](const Value& root) { return meet(root).has_value(); }))
+            return false;
+        for (std::uint32_t number = 0; number < current_; ++number) {
+            const Value object = objects_[number];
+            if (object.tag != Tag::table) continue;
+            put_serial(object);
+            write_metatable(object.as<Table>());
         }
+        write_contents();
+        return true;
     }
 
     std::span<const Value> objects() const { return objects_; }
@@ -188,6 +203,16 @@ private:
         Value key;
     };
 
+    void write_contents() {
+        for (; current_ < objects_.size() && !is_blocked; ++current_) {
+            const Value object = objects_[current_];
+            if (object.tag == Tag::table) write_table(object.as<Table>());
+            if (object.tag == Tag::lua_closure) write_upvalues(object.as<LuaClosure>());
+            if (object.tag == Tag::c_closure) write_upvalues(object.as<CClosure>());
+            if (object.tag == Tag::thread) write_coroutine(&object.as<lua_State>());
+        }
+    }
+
     void put(Code code) { out_.push_back(static_cast<std::uint8_t>(code)); }
 
     void put_bits(Code code, std::uint64_t bits) {
@@ -198,7 +223,10 @@ private:
     void put_object(Code code, const Value& object, std::size_t bytes) {
         put(code);
         least_bytes += bytes;
-        if (purpose_ == Purpose::plain_data) return;
+        if (purpose_ != Purpose::plain_data) put_serial(object);
+    }
+
+    void put_serial(const Value& object) {
         const std::uint64_t serial = machine_.objects.serial_of(object.payload.object);
         put_varint(out_, serial >> 32);
         put_varint(out_, serial & UINT32_MAX);
@@ -324,8 +352,11 @@ private:
             write_value(field.key);
             write_value(field.value);
         }
-        if (purpose_ != Purpose::plain_data)
-            write_value({{.object = table.metatable}, table.metatable != nullptr ? Tag::table : Tag::nil});
+        if (purpose_ != Purpose::plain_data) write_metatable(table);
+    }
+
+    void write_metatable(const Table& table) {
+        write_value({{.object = table.metatable}, table.metatable != nullptr ? Tag::table : Tag::nil});
     }
 
     void drop_fields_that_are_not_plain() {
@@ -422,7 +453,18 @@ public:
         built_ins_ = lua_gettop(lua);
     }
 
+    /// The start of some variables.
+    void read_plain_part() {
+        is_plain_data_ = true;
+        lua_newtable(lua_);
+        number_top();
+        lua_pop(lua_, 1);
+        read_contents(0, 0);
+        is_plain_data_ = false;
+    }
+
     void read(Roots roots) {
+        const lua_Integer first_root = count_;
         for (const Value& root : roots) {
             push_raw(root);
             if (root.tag == Tag::table) clear_table();
@@ -430,14 +472,15 @@ public:
             number_top();
             lua_pop(lua_, 1);
         }
-        for (lua_Integer number = 0; number < count_; ++number) {
-            const int type = lua_rawgeti(lua_, objects_, number + 1);
-            if (type == LUA_TTABLE) read_table();
-            if (type == LUA_TFUNCTION)
-                lua_iscfunction(lua_, -1) != 0 ? read_native_upvalues() : read_upvalues(number);
-            if (type == LUA_TTHREAD) read_coroutine(number < std::ssize(roots));
+        for (lua_Integer number = 0; number < first_root; ++number) {
+            if (lua_rawgeti(lua_, objects_, number + 1) == LUA_TTABLE) {
+                serials_.push_back(read_serial());
+                machine_.objects.set_serial(lua_topointer(lua_, -1), serials_.back());
+                read_metatable();
+            }
             lua_pop(lua_, 1);
         }
+        read_contents(first_root, std::ssize(roots));
         lua_settop(lua_, objects_ - 1);
     }
 
@@ -456,6 +499,18 @@ public:
     }
 
 private:
+    /// Of the objects from `first` on, which begin with some roots.
+    void read_contents(lua_Integer first, lua_Integer roots) {
+        for (lua_Integer number = first; number < count_; ++number) {
+            const int type = lua_rawgeti(lua_, objects_, number + 1);
+            if (type == LUA_TTABLE) read_table();
+            if (type == LUA_TFUNCTION)
+                lua_iscfunction(lua_, -1) != 0 ? read_native_upvalues() : read_upvalues(number);
+            if (type == LUA_TTHREAD) read_coroutine(number < first + roots);
+            lua_pop(lua_, 1);
+        }
+    }
+
     void push_raw(const Value& value) { *lua_internals::thread_of(lua_).top++ = value; }
 
     void number_top() {
@@ -556,7 +611,10 @@ private:
             // Lua refuses nil and NaN as keys.
             lua_rawset(lua_, -3);
         }
-        if (is_plain_data_) return;
+        if (!is_plain_data_) read_metatable();
+    }
+
+    void read_metatable() {
         push_value();
         if (!lua_isnil(lua_, -1) && !lua_istable(lua_, -1)) throw InputError("a metatable is not a table");
         lua_setmetatable(lua_, -2);
@@ -641,9 +699,19 @@ void keep_built_in_functions(lua_State* lua, Roots roots) {
     lua_setfield(lua, LUA_REGISTRYINDEX, built_ins_key);
 }
 
-bool save_variables(const Machine& machine, Roots roots, Bytes& out) {
+bool save_variables(const Machine& machine, Roots roots, const Value& state, Bytes& out, PlainData& plain) {
     put_varint(out, machine.objects.last_serial() >> 32);
     put_varint(out, machine.objects.last_serial() & UINT32_MAX);
+    const auto start = std::ssize(out);
+    if (state.tag == Tag::table) {
+        out.push_back(plain_data_version);
+        GraphWriter writer(machine, GraphWriter::Purpose::plain_data, out);
+        writer.write({&state, 1});
+        plain = {Bytes(out.begin() + start, out.end()), writer.entries, writer.fault};
+        if (writer.go_on_with_variables(roots)) return !writer.is_blocked;
+        out.erase(out.begin() + start, out.end());
+    }
+    out.push_back(no_plain_data);
     GraphWriter writer(machine, GraphWriter::Purpose::variables, out);
     writer.write(roots);
     return !writer.is_blocked;
@@ -652,6 +720,7 @@ bool save_variables(const Machine& machine, Roots roots, Bytes& out) {
 void restore_variables(lua_State* lua, Roots roots, VarintReader& in) {
     GraphReader reader(lua, in, false);
     const std::uint64_t last_serial = reader.read_serial();
+    if (in.take(1)[0] != no_plain_data) reader.read_plain_part();
     reader.read(roots);
     reader.check_serials(last_serial);
     machine_of(lua).objects.set_last_serial(last_serial);

@@ -94,8 +94,8 @@ bool is_strictly_rising(const std::vector<Meeting>& meetings) {
 }  // namespace
 
 SavedRules Rules::save() const {
-    SavedRules saved{.lasting = save_lasting()};
-    const std::optional<Bytes> variables = script_->save_variables();
+    SavedRules saved;
+    const std::optional<Bytes> variables = script_->save_variables(&saved.lasting);
     if (!variables) return saved;
     // A signal is saved as a command from nobody.
     std::vector<PlayerCommand> commands;

@@ -108,6 +108,28 @@ TEST(SavedVariables, IteratorsAndCoroutinesThatAreNotSuspendedGoOn) {
               "c z true 1 4 8 dead 7 true");
 }
 
+TEST(SavedVariables, TablesInTheLastingStateStayThemselvesWhateverElseItHolds) {
+    for (const std::string extra : {"1", "print", "bare"}) {
+        const std::string source = R"(
+            local long, bare = ("long"):rep(20), getmetatable("")
+            for key in pairs(bare) do bare[key] = nil end
+            local door = setmetatable({name = long}, {__index = host.state, __call = function() return 7 end})
+            local names = {[door] = long}
+            host.state.doors, host.state.extra = {door, door}, )" +
+                                   extra + R"(
+            function host.on_tick()
+                print(door == door.doors[2], door(), names[host.state.doors[1]] == door.name, door.extra == )" +
+                                   extra + ", door) end";
+        EXPECT_THAT(last_output_across_loads(source, 3), StartsWith("true 7 true true table")) << extra;
+
+        ScriptRun run(source);
+        run.play();
+        Bytes lasting;
+        run.sandbox.save_variables(&lasting);
+        EXPECT_EQ(lasting, run.sandbox.save_state()) << extra;
+    }
+}
+
 TEST(SavedVariables, ModulesAreNotRunAgainAndCanStillBeLoaded) {
     EXPECT_EQ(last_output_across_loads(
                   "function host.on_tick(tick) print(require('a').add(), tick > 2 and require('b')()) end", 4,
