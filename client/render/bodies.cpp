@@ -144,12 +144,16 @@ void draw_props(const Pen& world, const Scene& scene, Atlas& atlas, bool in_fron
 
 void draw_enemy_health(const Pen& world, const Scene& scene) {
     for (const PropView& prop : scene.view.props) {
+        if (prop.kind != PropClass::enemy) continue;
         const PropDefinition* definition = scene.world.prop_definition(prop.definition);
-        const bool is_enemy = prop.kind == PropClass::enemy && prop.user_kind == 0;
-        if (!is_enemy || definition == nullptr || prop.health >= definition->health) continue;
-        const float above = static_cast<float>(extent_of(definition->shape.parts).height) * 0.7F + 4;
+        const int full = prop.user_kind != 0     ? scene.world.level().kinds[prop.user_kind - 1].health
+                         : definition != nullptr ? definition->health
+                                                 : 0;
+        if (full <= 0 || prop.health >= full) continue;
+        const float above =
+            static_cast<float>(extent_of(shape_of(prop, scene.world)->parts).height) * 0.7F + 4;
         draw_health_bar(world.at(prop.pose.position()), {-10, -above}, {20, 2},
-                        static_cast<float>(prop.health) / static_cast<float>(definition->health));
+                        static_cast<float>(prop.health) / static_cast<float>(full));
     }
 }
 

@@ -70,6 +70,7 @@ BurialContext burial_context(MatchState& match) {
 /// Brings pieces, colliders, the distance field and all that stood on or in edited ground up to date.
 void settle_ground(MatchState& match) {
     std::vector<Rect> built = built_areas(match.ground);
+    const EntityId first_new_id = match.ids.next_entity;
     const bool changed_pieces = settle_pieces(match.piece_context());
     const std::vector<Rect> edited = take_unsettled(match.ground);
     if (edited.empty() && !changed_pieces) return;
@@ -78,7 +79,7 @@ void settle_ground(MatchState& match) {
     for (const Rect rect : edited) now.field.forget(rect);
     set_ground_stops(now.seesaws, match.ground.world.blocked(), edited);
     wake_debris(now.debris, edited);
-    free_buried_bodies(burial_context(match), std::move(built));
+    free_buried_bodies(burial_context(match), std::move(built), first_new_id);
     rescue_debris(match.debris_context());
     free_characters(match.context<CharacterContext>());
 }

@@ -15,6 +15,26 @@ float displaced_area(const std::vector<Polygon>& parts) {
     return area;
 }
 
+/// Of all the parts together, moved by `shift`.
+Immersion immersion_of_all(const std::vector<Polygon>& parts, Vec2 shift, const Zone& zone) {
+    const Vec2 origin = parts[0][0];
+    float area = 0;
+    Vec2 moment;
+    for (Polygon part : parts) {
+        for (Vec2& corner : part) corner = corner + shift;
+        const Immersion inside = immersion_of(part, zone);
+        area += inside.area_px;
+        moment = moment + (inside.centre - origin) * inside.area_px;
+    }
+    return {area, area > 0 ? origin + moment * (1 / area) : origin};
+}
+
+/// As high and as deep as a zone's bounds, and wider than a body's.
+Zone band_across(Rect zone, Rect body) {
+    return {.outline = box_polygon(to_vec({body.x - body.height, zone.y}),
+                                   to_vec({body.width + 2 * body.height, zone.height}))};
+}
+
 }  // namespace
 
 void apply_zones(b2Body& body, std::span<const ActiveZone> zones) {
@@ -35,15 +55,20 @@ void apply_zones(b2Body& body, std::span<const ActiveZone> zones) {
     for (int sample = 0; sample < samples; ++sample) {
         const Vec2 back = travel * (static_cast<float>(-sample) / static_cast<float>(samples));
         for (const auto& [zone, bounds] : zones) {
-            if (!overlap(bounds, box.moved(rounded(travel + back)))) continue;
-            for (Polygon part : parts) {
-                for (Vec2& corner : part) corner = corner + back;
-                const Immersion inside = immersion_of(part, *zone);
-                const float share = inside.area_px / (area * static_cast<float>(samples));
-                medium.add(*zone, share);
-                const b2Vec2 lift = -zone->buoyancy * share * lifted_mass * body.GetWorld()->GetGravity();
-                body.ApplyTorque(b2Cross(to_metres(inside.centre - back) - centre, lift), false);
-            }
+            const Rect reach = box.moved(rounded(travel + back));
+            if (!overlap(bounds, reach)) continue;
+            const Immersion inside = immersion_of_all(parts, back, *zone);
+            const float share = inside.area_px / (area * static_cast<float>(samples));
+            medium.add(*zone, share);
+            if (share == 0 || zone->buoyancy == 0) continue;
+            // Lift on only that half of a body which is within a pool's open side would spin it for ever. So
+            // such a body is turned as if the pool were wider.
+            const bool straddles_side = reach.x < bounds.x || reach.right() > bounds.right();
+            const Vec2 lifted_at = straddles_side
+                                       ? immersion_of_all(parts, back, band_across(bounds, reach)).centre
+                                       : inside.centre;
+            const b2Vec2 lift = -zone->buoyancy * share * lifted_mass * body.GetWorld()->GetGravity();
+            body.ApplyTorque(b2Cross(to_metres(lifted_at - back) - centre, lift), false);
         }
     }
     body.SetGravityScale(medium.pull(body.GetMass() / lifted_mass));

@@ -49,6 +49,16 @@ Load hanging_load(const Seesaw& seesaw, Vec2 at, float weight) {
     return {{at.x - seesaw.pivot.x, 0}, weight};
 }
 
+bool is_balanced(std::span<const Load> loads, const SeesawSettings& settings) {
+    double weight = 0;
+    double moment = 0;
+    for (const Load& load : loads) {
+        weight += load.weight;
+        moment += load.weight * load.arm.x;
+    }
+    return std::abs(moment) <= weight * settings.dead_zone;
+}
+
 /// Adds the weight of `first` and of all that hangs together with it. That is shared equally between the
 /// joints that hold it up, of which those on the seesaw or on a body in `welded` bear on the seesaw.
 void add_jointed_loads(const SeesawContext& context, const Seesaw& seesaw, b2Body& first,
@@ -71,7 +81,7 @@ void add_jointed_loads(const SeesawContext& context, const Seesaw& seesaw, b2Bod
                 hooks.push_back(to_px(joint.GetBodyA() == body ? joint.GetAnchorB() : joint.GetAnchorA()));
         }
     }
-    if (weight == 0) return;
+
     for (const Vec2 hook : hooks) loads.push_back(hanging_load(seesaw, hook, weight / holds));
 }
 
@@ -80,9 +90,9 @@ void add_welded_loads(const SeesawContext& context, const Seesaw& seesaw, b2Body
                       const std::set<const b2Body*>& welded, std::set<const b2Body*>& counted,
                       std::vector<Load>& loads) {
     const auto add = [&](b2Body& body) {
-        const float weight = context.bodies.find(body)->weight;
-        if (counted.insert(&body).second && weight > 0)
-            loads.push_back(hanging_load(seesaw, to_px(body.GetWorldCenter()), weight));
+        if (counted.insert(&body).second)
+            loads.push_back(
+                hanging_load(seesaw, to_px(body.GetWorldCenter()), context.bodies.find(body)->weight));
     };
     add(rigid);
     for (b2ContactEdge* edge = rigid.GetContactList(); edge != nullptr; edge = edge->next) {
@@ -111,10 +121,11 @@ std::vector<Load> loads_on(const SeesawContext& context, const Seesaw& seesaw) {
         loads.push_back({arm, body.weight});
     });
     std::set<const b2Body*> counted;
+    std::vector<Load> jointed;
     const std::vector<b2Body*> frame = jointed_bodies(*seesaw.body, is_weld);
     const std::set<const b2Body*> welded(frame.begin(), frame.end());
     for (b2Body* body : std::span(frame).subspan(1))
-        add_welded_loads(context, seesaw, *body, welded, counted, loads);
+        add_welded_loads(context, seesaw, *body, welded, counted, jointed);
 
     for (b2ContactEdge* edge = seesaw.body->GetContactList(); edge != nullptr; edge = edge->next) {
         if (!is_within_load_reach(*edge->contact) || !counted.insert(edge->other).second) continue;
@@ -124,9 +135,11 @@ std::vector<Load> loads_on(const SeesawContext& context, const Seesaw& seesaw) {
     for (b2Body* body : frame) {
         for (b2JointEdge* edge = body->GetJointList(); edge != nullptr; edge = edge->next) {
             if (is_dynamic(*edge->other) && !counted.contains(edge->other) && is_taut(*edge->joint))
-                add_jointed_loads(context, seesaw, *edge->other, welded, counted, loads);
+                add_jointed_loads(context, seesaw, *edge->other, welded, counted, jointed);
         }
     }
+    // What is always there must not keep a balanced wheel from coasting.
+    if (!is_balanced(jointed, seesaw.settings)) loads.insert(loads.end(), jointed.begin(), jointed.end());
     return loads;
 }
 

@@ -77,18 +77,27 @@ Mask heavier_bodies(const Bodies& bodies, const Body& body, Rect area) {
     return pixels;
 }
 
-/// The pixels of a body, within an area, that lie deep in the ground or in a heavier body. Things that merely
-/// rest on each other overlap by a sliver at most.
+/// How many pixels of a body lie deep in those of a mask. Things that merely rest on each other overlap by a
+/// sliver at most.
+std::int64_t deep_overlap(const Body& body, Mask taken) {
+    if (!taken.any(taken.area())) return 0;
+    Mask own(taken.area());
+    draw_body(*body.rigid, own);
+    taken.keep(own);
+    return eroded(taken).count();
+}
+
+bool is_in_heavier_body(const Bodies& bodies, const Body& body) {
+    return deep_overlap(body, heavier_bodies(bodies, body, body.bounds)) > 0;
+}
+
+/// The pixels of a body, within an area, that lie deep in the ground or in a heavier body.
 std::int64_t embedded_pixels(const BurialContext& context, const Body& body, Rect within) {
     const Rect area = intersection(body.bounds, within);
     if (area.empty()) return 0;
     Mask overlap = context.props.world.blocked().cropped(area);
     overlap.stamp(heavier_bodies(context.props.bodies, body, area));
-    if (!overlap.any(area)) return 0;
-    Mask own(area);
-    draw_body(*body.rigid, own);
-    overlap.keep(own);
-    return eroded(overlap).count();
+    return deep_overlap(body, std::move(overlap));
 }
 
 bool has_buried_part(const Body& body, const Mask& blocked) {
@@ -141,6 +150,10 @@ std::optional<Pixel> find_way_out(const BurialContext& context, const Body& body
         return way_out(world, heavier_bodies(context.props.bodies, body, body.bounds.grown(escape.reach_px)),
                        shape, escape);
     };
+    // What a load has pressed a little into the ground comes straight back, and Box2D then lifts the load.
+    constexpr int pressed_px = 6;
+    const std::optional<Pixel> back = way_out(world, {}, shape, {.reach_px = pressed_px});
+    if (back && !is_in_heavier_body(context.props.bodies, body)) return back;
     const std::optional<Pixel> near =
         search({.reach_px = 64, .crosses_terrain = world.blocked().at(shape.middle)});
     if (near || body.kind == BodyKind::piece) return near;
@@ -182,8 +195,16 @@ Rect dig_out(const BurialContext& context, const Body& body) {
 
 }  // namespace
 
-void free_buried_bodies(const BurialContext& context, std::vector<Rect> built) {
+void free_buried_bodies(const BurialContext& context, std::vector<Rect> built, EntityId first_new_id) {
     const Bodies& bodies = context.props.bodies;
+    // A seesaw or an immovable prop may overlap the ground, and so a piece that was ground until now.
+    for (const Body& piece : bodies.of_kind(BodyKind::piece)) {
+        if (piece.id < first_new_id) continue;
+        bodies.query(piece.bounds, {BodyKind::seesaw, BodyKind::prop}, [&](const Body& other) {
+            if (other.kind == BodyKind::seesaw || !is_dynamic(*other.rigid))
+                built.push_back(intersection(piece.bounds, other.bounds));
+        });
+    }
     const Mask& blocked = context.props.world.blocked();
     const auto is_stuck = [&](const Body& body) {
         if (!is_dynamic(*body.rigid)) return false;

@@ -206,7 +206,7 @@ TEST(RulesPlayers, HangFromARopeUntilTheyLetGo) {
 TEST(RulesEntities, ABadArgumentSaysWhatWasExpected) {
     expect_errors({
         {"spawn('tree', 0, 0)", R"(class must be "flag", "ball", "lift", "crate" or "enemy", not "tree")"},
-        {"spawn('flag', 0, 0, 9, 9)", "it takes at most 3 arguments, not 5"},
+        {"spawn('flag', 0, 0, 9, 9, 9)", "it takes at most 5 arguments, not 6"},
         {"attach(2, {})", "target must be a player's name or an entity's id, not a table"},
         {"set_velocity(2, 0, 0, 1e9)", "spin must be a number from -3600 to 3600, not 1000000000.0"},
         {"join('glue', 2, nil, 0, 0)",

@@ -78,6 +78,16 @@ TEST(Burial, AFillInMidAirComesOutOfThePieceThatItWasMadeIn) {
     EXPECT_LT(length(piece_centre(play) - before), 1);
 }
 
+TEST(Burial, GroundThatComesLooseAroundASeesawStartsClearOfIt) {
+    TestLevel level = collapsing_level();
+    hang_slab(level, {230, 200, 40, 30});
+    level.seesaw({150, 202, 200, 8});
+    Play play(level);
+    play.run(1).run(1, {cut_thread({230, 200, 40, 30})});
+    EXPECT_TRUE(nothing_is_embedded(play));
+    EXPECT_LT(length(piece_centre(play) - Vec2{250, 215}), 20);
+}
+
 TEST(Burial, APieceThatIsCoveredDeeplyCrumbles) {
     Play play(level_with_slab());
     EXPECT_TRUE(drop_slab(play).run(1, {Fill{{250, 374}, 200}}).view().pieces.empty());
@@ -137,6 +147,16 @@ TEST(Rest, ARoundPieceStopsRockingInALevelThatHasAZone) {
     Play play(level);
     play.run(1, {Carve{{250, 250}, 100}}).run(1, {Fill{{200, 270}, 30}});
     EXPECT_TRUE(lies_still(play.run(1200)));
+}
+
+TEST(Rest, ARoundPieceInThePoolsOpenSideIsNotSpunForEver) {
+    TestLevel level = collapsing_level();
+    add_water(level, {200, 300, 200, 84});
+    level.level.zones[0].buoyancy = 3;
+    Play play(level);
+    play.run(1).run(400, {Fill{{200, 300}, 12}});
+    const double before = play.view().pieces.at(0).pose.degrees();
+    EXPECT_NEAR(wrap_degrees(play.run(2).view().pieces.at(0).pose.degrees() - before), 0, 0.2);
 }
 
 TEST(Rest, WhatHasLongBeenStillFallsWheneverItsSupportGoes) {

@@ -189,7 +189,7 @@ TEST(Hinge, KeepsToItsLimitsWhileItsSeesawTurnsRoundAndRound) {
     TestLevel level = plank_with(JointKind::hinge, 374);
     level.settings.seesaw.free = true;
     level.settings.seesaw.slowdown = 0;
-    level.level.props[0].weight = 0;
+    level.level.props[0].centre.x = level.level.joints[0].a.point.x = level.level.joints[0].b.point.x = 400;
     level.level.joints[0].lower_limit = -10;
     level.level.joints[0].upper_limit = 10;
     level.prop({305, 358, 32, 32}).weight = 10;
