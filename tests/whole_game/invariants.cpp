@@ -319,12 +319,9 @@ void Invariants::follow(const std::string& name, Thing now, int grace_ticks) {
 }
 
 void Invariants::check_jump(const std::string& name) {
-    const auto explain = [](const Causes& causes) {
-        return causes.speed_given || causes.ground_added || causes.new_round;
-    };
+    if (causes_.speed_given || causes_.ground_added || causes_.new_round) jumps_allowed_until_ = simulation_.tick() + 3;
     const Thing& thing = things_[name];
-    if (thing.step_px > sudden_px + 2 * longest_step_before_px_ && !explain(causes_) &&
-        !explain(causes_before_))
+    if (thing.step_px > sudden_px + 2 * longest_step_before_px_ && simulation_.tick() > jumps_allowed_until_)
         fail("nothing jumps",
              fmt::format("{} at {} came {:.0f} px", name, place_text(thing.core), thing.step_px));
 }

@@ -67,6 +67,8 @@ private:
     std::map<std::string, int> ticks_in_a_body_;
     Causes causes_;
     Causes causes_before_;
+    /// A joint takes a few ticks to fetch a body that was moved.
+    Tick jumps_allowed_until_ = 0;
     float longest_step_before_px_ = 0;
     std::string last_moved_;
     Tick last_moved_at_ = 0;

@@ -181,5 +181,5 @@ function rubble.on_command(player, name)
 end
 
 function rubble.before_hit(hit)
-    if not is_calm() and random(8) == 1 then return hit.hit_points // 2 end
+    if not is_calm() and random(8) == 1 then return (hit.hit_points + 1) // 2 end
 end

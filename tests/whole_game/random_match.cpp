@@ -114,7 +114,7 @@ void add_platforms_and_zones(ScenarioWriter& out) {
                "x = <20 400>, y = <300 380>, polyline = [[0, 0], [<60 140>, <-100 40>], [200, -60]]");
     out.object(
         "zone",
-        "name = 'pool', x = <20 440>, y = <330 390>, width = <80 180>, height = 130, buoyancy = <1|2>, "
+        "name = 'pool', x = <20 440>, y = <330 390>, width = <80 180>, height = 130, buoyancy = <0.6|1.5|2>, "
         "drag = <2 6>");
     out.object("zone",
                "name = 'ladder', x = <30 590>, y = <160 260>, width = 20, height = 200, climb = true");

@@ -18,8 +18,8 @@
 namespace rubble {
 namespace {
 
-/// For the longest fuse, the last debris and a slow roll to end.
-constexpr Tick time_to_rest = ticks_in(30);
+/// For the last debris, a slow roll and a great swing to end.
+constexpr Tick time_to_rest = ticks_in(90);
 
 auto chosen_seeds() {
     const char* given = std::getenv("RUBBLE_SEEDS");
