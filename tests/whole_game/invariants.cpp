@@ -115,9 +115,10 @@ std::vector<std::string> Invariants::check(std::span<const Command> commands) {
     find_causes();
     check_pixels();
     const std::vector<Obstacle> obstacles = obstacles_in(view, world_);
-    for (const CharacterView& character : view.characters) {
-        if (character.alive) check_character(character, obstacles);
-    }
+    for_each_character(view, [&](const CharacterView& character) {
+        // A mounted one goes wherever its seat does.
+        if (character.alive && !character.state.mounted) check_character(character, obstacles);
+    });
     check_bodies(obstacles);
     check_shots_and_blocks();
     before_ = view;
@@ -137,8 +138,10 @@ void Invariants::find_causes() {
     for (const Event& event : simulation_.events()) {
         const std::string target = event.text.substr(event.text.find(' ') + 1);
         if (event.type == EventType::script_error) fail("valid calls", event.text);
-        if (event.type == EventType::spawned) causes_.placed.insert("player " + event.player);
-        if (event.text.starts_with("moved ")) causes_.placed.insert({"player " + target, "prop " + target});
+        if (event.type == EventType::spawned)
+            causes_.placed.insert(fmt::format("character {}", event.character));
+        if (event.text.starts_with("moved "))
+            causes_.placed.insert({"player " + target, "character " + target, "prop " + target});
 
         causes_.new_round |= event.type == EventType::round_started;
         causes_.speed_given |=
@@ -197,7 +200,8 @@ void Invariants::check_character(const CharacterView& character, std::span<const
     const Settings& settings = simulation_.setup().settings;
     const Surroundings around{settings, world_.blocked(), obstacles, &world_.level(),
                               simulation_.view().zones};
-    const std::string name = "player " + character.name;
+    const std::string name = fmt::format("character {}", character.id);
+    if (causes_.placed.contains("player " + character.name)) causes_.placed.insert(name);
     const Rect box = character_box(character.state, settings);
     const std::string who = name + " at " + place_text(to_vec(character.state.centre));
     // After a character's move, the rules may put a prop on it or seal it in. By its next it is clear, or
@@ -208,8 +212,11 @@ void Invariants::check_character(const CharacterView& character, std::span<const
     if (ticks_in_a_body > 1) fail("nobody is inside a body", who);
     follow(name, {to_vec(character.state.centre) + Vec2{0.5F, 0.5F}}, 1);
 
-    const auto before = std::ranges::find(before_.characters, character.name, &CharacterView::name);
-    if (before == before_.characters.end() || causes_.placed.contains(name) || causes_.ground_added) return;
+    const CharacterView* before = nullptr;
+    for_each_character(before_, [&](const CharacterView& one) {
+        if (one.id == character.id && !one.state.mounted) before = &one;
+    });
+    if (before == nullptr || causes_.placed.contains(name) || causes_.ground_added) return;
     // One that a body has landed on gets out from under it, however large that is. A rider goes as fast as
     // its body.
     const bool is_displaced =
@@ -217,6 +224,8 @@ void Invariants::check_character(const CharacterView& character, std::span<const
     if (things_[name].step_px > longest_character_step_px && !is_displaced)
         fail("nothing jumps", fmt::format("{} came {:.0f} px", who, things_[name].step_px));
 
+    // Only a player's input can be seen from outside.
+    if (before->name != character.name || !inputs_.contains(character.name)) return;
     check_platforms(*before, character);
 
     // What a client works out from the view, in a tick in which nothing but the movement could touch it.
@@ -304,7 +313,7 @@ void Invariants::follow(const std::string& name, Thing now, int grace_ticks) {
         now.step_px = length(now.core - from);
         // What a fill buries is lifted out through terrain, but never through what nothing can break.
         const bool may_be_lifted = causes_.ground_added || causes_before_.ground_added;
-        const bool is_rigid = name.starts_with("p") && !name.starts_with("player");
+        const bool is_rigid = name.starts_with("prop") || name.starts_with("piece");
         const Mask& walls =
             may_be_lifted || (is_rigid && was->second.ticks_buried > 0) ? world_.solid() : world_.blocked();
         if (is_walled_off(walls, from, now.core))
@@ -319,7 +328,8 @@ void Invariants::follow(const std::string& name, Thing now, int grace_ticks) {
 }
 
 void Invariants::check_jump(const std::string& name) {
-    if (causes_.speed_given || causes_.ground_added || causes_.new_round) jumps_allowed_until_ = simulation_.tick() + 3;
+    if (causes_.speed_given || causes_.ground_added || causes_.new_round)
+        jumps_allowed_until_ = simulation_.tick() + 3;
     const Thing& thing = things_[name];
     if (thing.step_px > sudden_px + 2 * longest_step_before_px_ && simulation_.tick() > jumps_allowed_until_)
         fail("nothing jumps",

@@ -3,6 +3,7 @@
 local CALM_TICK = 600
 local random = math.random
 local counts, motors, timers = {}, {}, {}
+local handle_a_character = require("random_characters")
 
 local function pick(list) return #list > 0 and list[random(#list)] or nil end
 local function any_x() return random(30, 610) end
@@ -18,7 +19,9 @@ local function with(list, act)
         if chosen then act(chosen, chosen.id or chosen.name) end
     end
 end
-local function with_player(act) return with(rubble.players, act) end
+local function with_player(act)
+    return with(rubble.characters, function(character) act(character, character.player or character.id) end)
+end
 local function with_prop(act) return with(rubble.props, act) end
 
 -- A place with nothing within `reach`, or nil. Rules put a prop exactly where they are told to.
@@ -146,7 +149,10 @@ local calls = {
 -- Stops whatever would otherwise be driven for ever.
 local function calm_down()
     for _, id in ipairs(motors) do rubble.unjoin(id) end
-    for _, player in ipairs(rubble.players()) do rubble.rope(player.name) end
+    for _, character in ipairs(rubble.characters()) do
+        rubble.rope(character.id)
+        rubble.drive(character.id)
+    end
     for _, prop in ipairs(rubble.props()) do
         if prop.class == "tray" then rubble.set_velocity(prop.id, 0, 0, 0) end
     end
@@ -154,6 +160,7 @@ end
 
 function rubble.on_tick(tick)
     if tick == CALM_TICK then calm_down() end
+    if tick < CALM_TICK and random(15) == 1 then handle_a_character() end
     if tick < CALM_TICK and random(5) == 1 then pick(calls)() end
 end
 
