@@ -139,7 +139,7 @@ void Invariants::find_causes() {
         const std::string target = event.text.substr(event.text.find(' ') + 1);
         if (event.type == EventType::script_error) fail("valid calls", event.text);
         if (event.type == EventType::spawned)
-            causes_.placed.insert(fmt::format("character {}", event.character));
+            causes_.placed.insert({"player " + event.player, fmt::format("character {}", event.character)});
         if (event.text.starts_with("moved "))
             causes_.placed.insert({"player " + target, "character " + target, "prop " + target});
 
@@ -201,7 +201,8 @@ void Invariants::check_character(const CharacterView& character, std::span<const
     const Surroundings around{settings, world_.blocked(), obstacles, &world_.level(),
                               simulation_.view().zones};
     const std::string name = fmt::format("character {}", character.id);
-    if (causes_.placed.contains("player " + character.name)) causes_.placed.insert(name);
+    if (!character.name.empty() && causes_.placed.contains("player " + character.name))
+        causes_.placed.insert(name);
     const Rect box = character_box(character.state, settings);
     const std::string who = name + " at " + place_text(to_vec(character.state.centre));
     // After a character's move, the rules may put a prop on it or seal it in. By its next it is clear, or

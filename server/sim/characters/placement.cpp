@@ -190,6 +190,11 @@ std::optional<Rect> grown_box(Rect box, Pixel size, const Surroundings& surround
         box = enclosing(box, strip);
         return true;
     };
+    const auto widen = [&](Rect strip) {
+        const int side = strip.x < box.x ? -1 : 1;
+        return surroundings.ramp_rise(strip, side, surroundings.settings.character.max_step) == 0 &&
+               take(strip);
+    };
     const auto up = [&] { return take({box.x, box.y - 1, box.width, 1}); };
     while (box.height < size.y) {
         const Rect below{box.x, box.bottom(), box.width, 1};
@@ -200,7 +205,7 @@ std::optional<Rect> grown_box(Rect box, Pixel size, const Surroundings& surround
         Rect first{box.right(), box.y, 1, box.height};
         Rect second{box.x - 1, box.y, 1, box.height};
         if (box.width % 2 != 0) std::swap(first, second);
-        if (take(first) || take(second)) continue;
+        if (widen(first) || widen(second)) continue;
         if (rises_left-- == 0 || !up()) return std::nullopt;
         --box.height;
     }

@@ -61,6 +61,16 @@ TEST(Growing, RisesInABowl) {
     EXPECT_EQ(ann.call("wide").box().width, 30);
 }
 
+TEST(Growing, StaysOnTopOfAOneWayRamp) {
+    TestLevel level(800, 600);
+    for (int x = 100; x < 400; ++x) add_platform(level, {x, 660 - x, 1, 2});
+    Ann ann(level, {250, 390}, sizes);
+    ann.run(30);
+    const Rect box = ann.call("wide").box();
+    EXPECT_EQ(box.width, 30);
+    EXPECT_EQ(box.bottom(), 660 - (box.right() - 1));
+}
+
 TEST(Burial, LeadsRoundACornerAndNotThroughANearerWall) {
     TestLevel level = sealed_room({300, 300, 200, 100}, 1).solid({300, 360, 160, 2});
     Ann ann(level, {310, 390},
