@@ -150,8 +150,10 @@ void break_landing_tiles(const GroundContext& context, const PieceBody& piece) {
         const float hardness = jolt_px_per_s / hard_px_per_s;
         const float blow = hardness * hardness * static_cast<float>(piece.shape->mass_px) / struck_px;
         if (blow < 1) continue;
-        hit_tile(context, {tile->address, piece.id,
-                           round_to_int(std::min(blow * landing_hit_points, most_hit_points))});
+        hit_tile(
+            context,
+            {tile->address, piece.id, round_to_int(std::min(blow * landing_hit_points, most_hit_points))},
+            piece.freed_by);
     }
 }
 

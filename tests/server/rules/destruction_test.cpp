@@ -96,6 +96,15 @@ TEST(RulesDestruction, ABrokenTileIsToldWhereItLayAndInWhichPiece) {
                 ElementsAre(testing::MatchesRegex("2 10 tiles .by=ann piece=1 tile=7 x=80 y=36[78].")));
 }
 
+TEST(RulesDestruction, TilesThatBreakOnLandingAreCreditedToWhoeverCutThemLoose) {
+    TestLevel level = floored_level().tiles({2, 2, 3, 1}).solid({104, 24, 16, 8}).terrain({112, 32, 1, 32});
+    RuledMatch match(R"(
+        function rubble.on_tile_broken(_, _, _, broken) print(broken.by, broken.piece) end
+        function rubble.on_tick(tick) if tick == 2 then rubble.explode("drill", 112, 47, "ann") end end)",
+                     level);
+    EXPECT_THAT(match.play({}, 90), ElementsAre("ann 1", "ann 1", "ann 1"));
+}
+
 TEST(RulesDestruction, ReadersGiveThePiecesAndTheMaterialsWhereTheyAreNow) {
     RuledMatch match(R"(
         function rubble.on_signal()
