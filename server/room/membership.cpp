@@ -1,6 +1,7 @@
 #include "server/room/membership.h"
 
 #include <algorithm>
+#include <set>
 
 #include "common/core/error.h"
 #include "common/core/text.h"
@@ -54,12 +55,35 @@ std::string unique_name(const std::string& name, const std::function<bool(const 
 
 void Membership::adopt_characters(Match& match) {
     for (const CharacterView& character : match.simulation().view().characters) {
-        if (match.is_scripted(character.name)) continue;
+        if (match.is_scripted(character.name) || match.simulation().is_bot(character.name)) continue;
         members_.push_back({.name = character.name,
                             .team = character.team,
                             .account = match.simulation().account_of(character.name),
                             .has_character = true});
         match.submit(SetInput{character.name, {}});
+    }
+}
+
+void Membership::seat_bots(int count, Match& match) const {
+    // The account tells the room's bots from any others, after a restart too.
+    constexpr std::string_view prefix = "bot:";
+    std::set<std::string> missing;
+    for (int number = 1; number <= count; ++number) missing.insert(fmt::format("{}{}", prefix, number));
+    for (const CharacterView& player : match.simulation().view().characters) {
+        const std::string account = match.simulation().account_of(player.name);
+        const bool is_ours = match.simulation().is_bot(player.name) && account.starts_with(prefix);
+        if (is_ours && missing.erase(account) == 0 && !match.is_scripted(player.name))
+            match.submit(Leave{player.name});
+    }
+    for (int number = 1; number <= count; ++number) {
+        const std::string account = fmt::format("{}{}", prefix, number);
+        if (!missing.contains(account)) continue;
+        const std::string name =
+            unique_name(fmt::format("bot-{}", number), [&](const std::string& candidate) {
+                return match.uses_name(candidate) ||
+                       std::ranges::count(members_, candidate, &Member::name) != 0;
+            });
+        match.submit(Join{.player = name, .account = account, .is_bot = true});
     }
 }
 

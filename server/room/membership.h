@@ -23,6 +23,9 @@ class Membership {
 public:
     /// After a restart: keeps each of the match's characters for its player, as if they had been cut off.
     void adopt_characters(Match& match);
+    /// Lets bots join or leave until the match has `count` of the room's own. Those of the rules are not
+    /// counted.
+    void seat_bots(int count, Match& match) const;
 
     /// Returns why, if it refuses.
     std::optional<DisconnectReason> admit(Connection& connection, const PendingConnection& pending,

@@ -41,6 +41,7 @@ std::optional<LevelRequest> noted_level_request(const Notes& notes) {
 
 struct Room::State {
     bool pause_when_empty;
+    int bots;
     Journal journal;
     std::unique_ptr<Match> match;
     Membership membership;
@@ -56,7 +57,7 @@ struct Room::State {
     std::optional<Instant> stopped_at;
 
     State(Scenario scenario, const RoomOptions& options)
-        : pause_when_empty(options.pause_when_empty), clock(options.clock) {
+        : pause_when_empty(options.pause_when_empty), bots(options.bots), clock(options.clock) {
         RoomStart start = start_room(std::move(scenario), options, journal);
         was_resumed = start.was_resumed;
         begin(std::make_unique<Match>(std::move(start.simulation), start.ticks, std::move(start.commands)));
@@ -75,6 +76,7 @@ struct Room::State {
             member.inputs = {};
             if (member.session) member.session->subscriber.begin_match(match->network(), now);
         }
+        membership.seat_bots(bots, *match);
     }
 
     void begin_next(NextMatch next) {

@@ -42,6 +42,9 @@ struct RoomOptions {
     RoomRecording recording;
     /// Time stands still while nobody is in the room, unless the scenario has `ticks` or commands to play.
     bool pause_when_empty = false;
+    /// Each match begins or goes on with this many bots of the room's own. They are no members, and take no
+    /// member's place.
+    int bots = 0;
     /// The room keeps its match in this file, and goes on from it if it exists.
     std::optional<std::filesystem::path> save;
     /// In ticks, above 0.

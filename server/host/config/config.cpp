@@ -9,6 +9,7 @@
 #include "common/core/error.h"
 #include "common/core/text.h"
 #include "common/net/connector.h"
+#include "common/world/limits.h"
 #include "common/world/setting_fields.h"
 #include "server/host/play/web_files.h"
 #include "server/host/web/url.h"
@@ -155,6 +156,7 @@ void read_save(const OptionValues& values, ServerConfig& config) {
 
 void read_rooms(const OptionValues& values, ServerConfig& config) {
     config.max_rooms = *values.number("max-rooms", 1, 4096);
+    config.bots = static_cast<int>(*values.number("bots", 0, max_characters));
     const std::vector<std::string> entries = values.list("room");
     if (entries.empty() || entries.size() > config.max_rooms) {
         values.fail("room", fmt::format("a server opens 1 to {} rooms (--max-rooms)", config.max_rooms));

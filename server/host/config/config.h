@@ -52,6 +52,7 @@ struct ServerConfig {
     /// The save of one room. Those of the others go beside it.
     std::optional<std::filesystem::path> save;
     Tick checkpoint_every = default_checkpoint_ticks;
+    int bots = 0;
     /// Where reports go. At most one is set.
     std::optional<std::filesystem::path> report_file;
     std::optional<std::string> report_url;

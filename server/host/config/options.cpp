@@ -15,7 +15,7 @@ namespace rubble {
 
 namespace {
 
-constexpr std::array<ServerOption, 33> option_table{{
+constexpr std::array<ServerOption, 34> option_table{{
     {"level", OptionKind::path, "LEVEL|SCENARIO", "",
      "A Tiled map, a PNG or a scenario; without it, a built-in level", false},
     {"listen", OptionKind::text, "HOST:PORT", ":7777",
@@ -24,6 +24,7 @@ constexpr std::array<ServerOption, 33> option_table{{
     {"ticks", OptionKind::text, "N", "", "Ends the match at this tick", false},
     {"set", OptionKind::list, "KEY=VALUE", "", "Overrides a setting", false},
     {"layer", OptionKind::list, "NAME=ROLE", "", "Gives a layer of the level its role", false},
+    {"bots", OptionKind::text, "N", "0", "Players that the server plays, in each room"},
     {"save", OptionKind::path, "FILE", "",
      "Keeps each room's match in a file, and goes on from it at the start"},
     {"checkpoint-every", OptionKind::text, "SECONDS", "300",

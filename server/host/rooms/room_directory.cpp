@@ -42,6 +42,7 @@ RoomOptions RoomDirectory::options_for(const std::string& name, bool is_first) c
     options.recording = room_recording(config_.recording, name, is_first, count_rooms);
     // A lone room keeps time, as one expects of a match.
     options.pause_when_empty = !is_first || config_.rooms.size() > 1;
+    options.bots = config_.bots;
     options.save = saves_.path_for(name);
     options.checkpoint_every = config_.checkpoint_every;
     options.clock = Instant::clock::now;

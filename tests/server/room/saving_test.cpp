@@ -172,6 +172,35 @@ TEST_F(Saving, AMatchGoesOnThroughStopsAndCrashesAsIfItHadNeverStopped) {
     EXPECT_FALSE(match->simulation().view().values.contains("loaded"));
 }
 
+TEST_F(Saving, TheRoomsBotsNeitherDoubleNorTimeOutAndGoAlongToTheNextLevel) {
+    const auto players_after = [&](double seconds) {
+        match->run(seconds);
+        std::vector<std::string> names;
+        for (const CharacterView& player : match->simulation().view().characters)
+            names.push_back(player.name);
+        return names;
+    };
+    options.bots = 2;
+    start();
+    EXPECT_THAT(players_after(0.5), testing::UnorderedElementsAre("a", "bot-1", "bot-2"));
+    stop();
+    options.bots = 3;
+    start();
+    EXPECT_THAT(match->room.members(), IsEmpty());
+    EXPECT_THAT(players_after(0.5), testing::UnorderedElementsAre("a", "bot-1", "bot-2", "bot-3"));
+    stop();
+    EXPECT_EQ(verify_recording(RecordingFile(save)).answer, Answer::matched);
+    options.bots = 1;
+    start();
+    EXPECT_THAT(players_after(0.1), testing::UnorderedElementsAre("a", "bot-1"));
+
+    Scenario next = cellar();
+    next.setup.settings.network.max_players = 1;
+    match->room.change_level(next);
+    EXPECT_THAT(players_after(0.1), testing::UnorderedElementsAre("a", "bot-1"));
+    EXPECT_EQ(match->join({.name = "bot-1"}).name(), "bot-1 2");
+}
+
 TEST_F(Saving, TheFileKeepsNoHistoryAndPlaysAndVerifies) {
     options.checkpoint_every = 60;
     start();

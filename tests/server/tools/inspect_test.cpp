@@ -46,6 +46,19 @@ TEST_F(Extract, TheScenarioPlaysTheSameMatchUpToTheTick) {
     EXPECT_EQ(rubble_tools({"diff", whole, folder / "b.rubble"}).output, "last tick: 120 against 100\n");
 }
 
+TEST_F(Extract, AMatchWithABotVerifiesAndPlaysAgainWithNoInputsForIt) {
+    const std::string whole = record(
+        "a.rubble", "[[at]]\ntick = 81\ndo = \"join\"\nplayer = \"hal\"\nx = 150\ny = 190\nbot = true\n",
+        {"--ticks", "300"});
+    EXPECT_EQ(verify_recording(RecordingFile(whole)).answer, Answer::matched);
+    ASSERT_EQ(rubble_tools({"extract", whole}).status, 0);
+    const Scenario extracted = load_scenario(folder / "a.toml");
+    EXPECT_EQ(extracted.commands.size(), scenario().commands.size() + 1);
+    const RunResult again = run_scenario(extracted, {.record = folder / "b.rubble"});
+    EXPECT_NE(again.simulation.view().characters.at(1).state.centre.x, 150);
+    EXPECT_EQ(rubble_tools({"diff", whole, folder / "b.rubble"}).status, 0);
+}
+
 TEST_F(Extract, FromATickItPlaysOnlyWhatFollowsACheckpoint) {
     const std::string file = record("a.rubble", "", {"--checkpoint-every", "0.5"});
     ASSERT_EQ(rubble_tools({"extract", file, "--from", "75", "--tick", "110"}).status, 0);
