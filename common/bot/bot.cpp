@@ -26,8 +26,8 @@ constexpr Tick hole_check_ticks = 3 * ticks_per_second;
 constexpr Tick longest_escape_ticks = 20 * ticks_per_second;
 
 /// Without platforms, ladders or water, heading straight for a place serves as well as a route.
-bool has_detours(const Level& level) {
-    return !level.platforms.area().empty() || std::ranges::any_of(level.zones, &Zone::changes_movement);
+bool has_detours(const MappedSurroundings& surroundings) {
+    return !surroundings.level->platforms.area().empty() || !surroundings.known_zones->empty();
 }
 
 bool is_piece_near(const Situation& situation, Rect area) {
@@ -44,7 +44,7 @@ Input Bot::play(const World& world, const Settings& settings, const View& view, 
     if (!thinks_at(view.tick)) return held_;
     if (view.tick < thought_at_) own_graph_ = {};
     const std::vector<Obstacle> obstacles = obstacles_in(view, world);
-    const Surroundings surroundings{settings, world.blocked(), obstacles, &world.level(), view.zones};
+    const MappedSurroundings surroundings({settings, world.blocked(), obstacles, &world.level(), view.zones});
     WorkBudget unlimited;
     play({world, settings, view, surroundings, own_graph_, unlimited}, slot);
     const auto self = std::ranges::find(view.characters, slot, &CharacterView::slot);
@@ -76,7 +76,7 @@ Input Bot::play(const BotContext& context, Slot slot) {
     return held_;
 }
 
-void Bot::search(const MoveState& state, const Surroundings& surroundings, RouteGraph& graph, Tick now,
+void Bot::search(const MoveState& state, const MappedSurroundings& surroundings, RouteGraph& graph, Tick now,
                  WorkBudget& budget) {
     if (navigator_.search(state, surroundings, graph, now, budget)) next_thought_ = now + 1;
 }
@@ -128,7 +128,7 @@ void Bot::think(const Situation& situation) {
         const float away_px =
             rival->x < situation.position().x ? 2 * safe_distance_px : -2 * safe_distance_px;
         travel(situation, situation.position() + Vec2{away_px, 0});
-    } else if (!in_range && has_detours(situation.world.level())) {
+    } else if (!in_range && has_detours(situation.surroundings)) {
         navigate(situation, destination, idle_search_places);
     } else {
         travel(situation, in_range ? situation.position() : destination);

@@ -28,7 +28,7 @@ public:
     /// The two halves of that, for a server, whose bots share a graph and take turns to search it.
     Input play(const BotContext& context, Slot slot);
     bool wants_search() const { return navigator_.wants_search(); }
-    void search(const MoveState& state, const Surroundings& surroundings, RouteGraph& graph, Tick now,
+    void search(const MoveState& state, const MappedSurroundings& surroundings, RouteGraph& graph, Tick now,
                 WorkBudget& budget);
 
     /// One of the choices, if the event is a menu for the player of that name.

@@ -31,28 +31,30 @@ void Stride::serialize(Archive& archive) {
     archive.between(held_ticks, 0, longest_lookahead_ticks, "a stride's length");
 }
 
-bool can_climb(const MoveState& state, const Surroundings& surroundings) {
+bool can_climb(const MoveState& state, const MappedSurroundings& surroundings) {
     if (state.rope.length != 0) return true;
     const Vec2 middle = to_vec(state.centre) + Vec2{0.5F, 0.5F};
     const Vec2 soles{middle.x,
                      static_cast<float>(character_box(state, surroundings.settings).bottom()) + 0.5F};
-    return std::ranges::any_of(surroundings.level->zones, [&](const Zone& zone) {
-        return (zone.climb || zone.buoyancy > 0) &&
-               (contains(zone.outline, middle) || contains(zone.outline, soles));
+    return std::ranges::any_of(*surroundings.known_zones, [&](const ActiveZone& near) {
+        const auto holds = [&](Vec2 point) {
+            return near.bounds.contains(pixel_at(point)) && contains(near.zone->outline, point);
+        };
+        return (near.zone->climb || near.zone->buoyancy > 0) && (holds(middle) || holds(soles));
     });
 }
 
-bool is_falling(const MoveState& state, const Surroundings& surroundings) {
+bool is_falling(const MoveState& state, const MappedSurroundings& surroundings) {
     return !state.grounded && !can_climb(state, surroundings);
 }
 
-bool has_landed(Stride stride, int ticks, const MoveState& state, const Surroundings& surroundings) {
+bool has_landed(Stride stride, int ticks, const MoveState& state, const MappedSurroundings& surroundings) {
     if (ticks >= longest_lookahead_ticks) return true;
     if (ticks == 0 || ticks < std::min(stride.ticks, stride.held_ticks)) return false;
     return state.grounded || (state.velocity.y >= 0 && can_climb(state, surroundings));
 }
 
-std::vector<Stride> strides_from(const MoveState& state, const Surroundings& surroundings) {
+std::vector<Stride> strides_from(const MoveState& state, const MappedSurroundings& surroundings) {
     const Build build = build_of(surroundings.settings, state.tuning);
     const int walk_ticks = std::clamp(least_walk_px * subpixels_per_px / std::max(build.walk, 1),
                                       stride_ticks, longest_lookahead_ticks);
@@ -92,7 +94,7 @@ Landing Lookahead::play(const MoveState& from, Stride stride) {
     const Build build = build_of(around.settings, from.tuning);
     Landing landing{.state = from, .swept = build.box_at(from.centre)};
     MoveState& state = landing.state;
-    while (!landing.is_fatal && !has_landed(stride, landing.ticks, state, around)) {
+    while (!landing.is_fatal && !has_landed(stride, landing.ticks, state, surroundings_)) {
         state = move(state, stride.input_at(landing.ticks++), around);
         const Rect box = build.box_at(state.centre);
         landing.swept = enclosing(landing.swept, box);

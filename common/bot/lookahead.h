@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "common/core/archive.h"
+#include "common/world/medium.h"
 #include "common/world/movement.h"
 
 namespace rubble {
@@ -44,19 +45,32 @@ struct WorkBudget {
     bool is_spent() const { return left <= 0; }
 };
 
+/// Surroundings whose zones have been found once, for the many moves that follow.
+class MappedSurroundings : public Surroundings {
+public:
+    explicit MappedSurroundings(const Surroundings& plain)
+        : Surroundings(plain), zones_(active_zones(*level, added_zones)) {
+        known_zones = &zones_;
+    }
+    MappedSurroundings(const MappedSurroundings&) = delete;
+
+private:
+    std::vector<ActiveZone> zones_;
+};
+
 /// Whether up and down move it.
-bool can_climb(const MoveState& state, const Surroundings& surroundings);
-bool is_falling(const MoveState& state, const Surroundings& surroundings);
+bool can_climb(const MoveState& state, const MappedSurroundings& surroundings);
+bool is_falling(const MoveState& state, const MappedSurroundings& surroundings);
 /// Whether a stride that has lasted `ticks` ends here.
-bool has_landed(Stride stride, int ticks, const MoveState& state, const Surroundings& surroundings);
+bool has_landed(Stride stride, int ticks, const MoveState& state, const MappedSurroundings& surroundings);
 /// All that are worth trying from here.
-std::vector<Stride> strides_from(const MoveState& state, const Surroundings& surroundings);
+std::vector<Stride> strides_from(const MoveState& state, const MappedSurroundings& surroundings);
 
 /// Tries strides out with the real movement code, among bodies that are taken to stay where they are.
 class Lookahead {
 public:
     /// It charges its work to `budget`, and may overdraw that.
-    Lookahead(const Surroundings& surroundings, Vec2 destination, WorkBudget& budget)
+    Lookahead(const MappedSurroundings& surroundings, Vec2 destination, WorkBudget& budget)
         : surroundings_(surroundings), destination_(pixel_at(destination)), budget_(budget) {}
 
     Landing play(const MoveState& from, Stride stride);
@@ -64,10 +78,10 @@ public:
     Landing play_until_arrival(const MoveState& from, Stride& stride);
 
     bool touches_destination(const MoveState& state) const;
-    const Surroundings& surroundings() const { return surroundings_; }
+    const MappedSurroundings& surroundings() const { return surroundings_; }
 
 private:
-    Surroundings surroundings_;
+    const MappedSurroundings& surroundings_;
     Pixel destination_;
     WorkBudget& budget_;
     /// The bodies near where the last stride began.

@@ -96,8 +96,8 @@ std::optional<Stride> Navigator::steer(const Situation& situation, Vec2 destinat
     return std::nullopt;
 }
 
-bool Navigator::search(const MoveState& state, const Surroundings& surroundings, RouteGraph& graph, Tick now,
-                       WorkBudget& budget) {
+bool Navigator::search(const MoveState& state, const MappedSurroundings& surroundings, RouteGraph& graph,
+                       Tick now, WorkBudget& budget) {
     std::optional<Route> found = graph.search(*request_, state, surroundings, now, budget);
     if (!found) return false;
     request_.reset();

@@ -30,7 +30,7 @@ public:
 
     bool wants_search() const { return request_.has_value(); }
     /// Says whether it has finished.
-    bool search(const MoveState& state, const Surroundings& surroundings, RouteGraph& graph, Tick now,
+    bool search(const MoveState& state, const MappedSurroundings& surroundings, RouteGraph& graph, Tick now,
                 WorkBudget& budget);
     /// Whether it has asked for a route so lately that it is worth standing still for.
     bool expects_route(Tick now) const;

@@ -52,7 +52,7 @@ std::pair<std::size_t, int> Route::progress_at(Pixel centre) const {
 
 std::optional<Stride> Route::best_stride(const MoveState& state, Lookahead& lookahead) {
     if (waypoints_.empty()) return std::nullopt;
-    const Surroundings& around = lookahead.surroundings();
+    const MappedSurroundings& around = lookahead.surroundings();
     std::vector<Stride> strides = strides_from(state, around);
     int best_progress = std::numeric_limits<int>::min();
     if (!is_falling(state, around)) {

@@ -6,7 +6,6 @@
 #include <tuple>
 
 #include "common/core/hash.h"
-#include "common/core/polygon.h"
 
 namespace rubble {
 namespace {
@@ -19,10 +18,11 @@ constexpr float distance_weight = 1.6F;
 constexpr int jump_cost_factor = 2;
 /// A graph with more starts again from nothing, which bounds memory and checkpoints.
 constexpr std::size_t max_graph_nodes = 12'000;
+constexpr float doubted_px = 100;
 constexpr int max_search_tries = 1'200;
 
 /// Changes when anything does that could change a move within `area`.
-std::uint64_t fingerprint_of(Rect area, const Surroundings& surroundings, WorkBudget& budget) {
+std::uint64_t fingerprint_of(Rect area, const MappedSurroundings& surroundings, WorkBudget& budget) {
     const Mask& blocked = surroundings.blocked;
     const Rect inside = intersection(area, blocked.area());
     Hasher hasher;
@@ -39,12 +39,11 @@ std::uint64_t fingerprint_of(Rect area, const Surroundings& surroundings, WorkBu
         if (overlap(body.bounds, area))
             hasher.add(body.id, body.bounds.x, body.bounds.y, body.bounds.width, body.bounds.height);
     }
-    for (const Zone& zone : surroundings.level->zones) {
-        if (!zone.changes_movement()) continue;
-        const Rect part = intersection(bounds_of(zone.outline), area);
+    for (const auto& [zone, bounds] : *surroundings.known_zones) {
+        const Rect part = intersection(bounds, area);
         if (!part.empty())
-            hasher.add(part.x, part.y, part.width, part.height, zone.climb, zone.buoyancy, zone.drag,
-                       zone.gravity_scale);
+            hasher.add(part.x, part.y, part.width, part.height, zone->climb, zone->buoyancy, zone->drag,
+                       zone->gravity_scale);
     }
     budget.left -=
         1 + std::int64_t{inside.width} * inside.height / 32'768 + std::ssize(surroundings.obstacles) / 128;
@@ -57,7 +56,7 @@ void RouteRequest::serialize(Archive& archive) {
     archive.within(farthest_place_px, "a search's destination", destination);
     archive.between(max_places, 0, RouteGraph::most_places, "a search's size");
     archive.between(tries, 0, max_search_tries, "a search's age");
-    archive(trusts_since);
+    archive(trusts_since, surprised_at);
 }
 
 void RouteGraph::Node::stand_as(const MoveState& state) {
@@ -97,7 +96,7 @@ void RouteGraph::relearn(const MoveState& state) {
 class RouteGraph::Search {
 public:
     Search(RouteGraph& graph, const RouteRequest& request, const MoveState& character,
-           const Surroundings& surroundings, Tick now, WorkBudget& budget)
+           const MappedSurroundings& surroundings, Tick now, WorkBudget& budget)
         : graph_(graph),
           request_(request),
           character_(character),
@@ -188,7 +187,9 @@ private:
     bool bring_up_to_date(NodeIndex index) {
         Node& node = graph_.nodes_[index];
         const bool is_explored = !node.reach.empty();
-        if (is_explored && node.checked_at >= request_.trusts_since) return true;
+        const bool is_near = length(to_vec(node.centre - character_.centre)) < doubted_px;
+        const Tick trusts_since = std::max(request_.trusts_since, is_near ? request_.surprised_at : 0);
+        if (is_explored && node.checked_at >= trusts_since) return true;
         if (budget_.is_spent() && has_worked_) return false;
         has_worked_ = true;
         if (is_explored && fingerprint_of(node.reach, around_, budget_) == node.fingerprint) {
@@ -257,7 +258,7 @@ private:
     RouteGraph& graph_;
     const RouteRequest& request_;
     MoveState character_;
-    const Surroundings& around_;
+    const MappedSurroundings& around_;
     Tick now_;
     WorkBudget& budget_;
     Lookahead lookahead_;
@@ -271,7 +272,8 @@ private:
 };
 
 std::optional<Route> RouteGraph::search(RouteRequest& request, const MoveState& from,
-                                        const Surroundings& surroundings, Tick now, WorkBudget& budget) {
+                                        const MappedSurroundings& surroundings, Tick now,
+                                        WorkBudget& budget) {
     if (nodes_.size() > max_graph_nodes) *this = {};
     Search search(*this, request, from, surroundings, now, budget);
     std::optional<Route> route = search.run();

@@ -28,6 +28,8 @@ struct RouteRequest {
     int max_places = 0;
     /// Nodes that were last checked before this tick are checked again.
     Tick trusts_since = 0;
+    /// The same for the nodes near the start, after a route has failed there.
+    Tick surprised_at = 0;
     /// How often it has run out of budget. After too many, it makes do with what it has found.
     int tries = 0;
 
@@ -40,7 +42,7 @@ public:
 
     /// Nothing if the budget ran out. Each call explores at least one node, whatever the budget.
     std::optional<Route> search(RouteRequest& request, const MoveState& from,
-                                const Surroundings& surroundings, Tick now, WorkBudget& budget);
+                                const MappedSurroundings& surroundings, Tick now, WorkBudget& budget);
 
     /// For a character that could not do here what its route said. The next search starts exactly where it
     /// is.

@@ -12,7 +12,7 @@ struct BotContext {
     const World& world;
     const Settings& settings;
     const View& view;
-    const Surroundings& surroundings;
+    const MappedSurroundings& surroundings;
     RouteGraph& graph;
     WorkBudget& budget;
 };

@@ -7,8 +7,8 @@
 namespace rubble {
 namespace {
 
-/// A first search trusts what others have found this lately. One that follows a surprise trusts nothing.
-constexpr Tick trusted_ticks = 2 * ticks_per_second;
+/// A search trusts what has been checked this lately, and each setback halves that.
+constexpr Tick trusted_ticks = 8 * ticks_per_second;
 /// Bodies that move can spoil a way again and again. These two make sure that every order ends.
 constexpr int max_idle_strides = 6;
 constexpr int max_setbacks = 12;
@@ -46,7 +46,7 @@ std::optional<Stride> Walker::follow_route(const MoveState& state, Lookahead& lo
     return idle_strides_ <= max_idle_strides ? stride : std::nullopt;
 }
 
-Walker::Status Walker::step(Vec2 destination, const MoveState& state, const Surroundings& surroundings,
+Walker::Status Walker::step(Vec2 destination, const MoveState& state, const MappedSurroundings& surroundings,
                             RouteGraph& graph, Tick now, WorkBudget& budget) {
     Lookahead lookahead(surroundings, destination, budget);
     const bool is_same_order = route_.destination() == destination;
@@ -78,15 +78,16 @@ Walker::Status Walker::step(Vec2 destination, const MoveState& state, const Surr
         if (is_surprised && !is_falling(state, surroundings)) graph.relearn(state);
         if (!is_surprised) least_left_ = INT32_MAX;
         request_ = {.max_places = RouteGraph::most_places,
-                    .trusts_since = is_surprised ? now : now - std::min(now, trusted_ticks)};
-        is_second_search_ = is_surprised;
+                    .trusts_since = now - std::min(now, trusted_ticks >> std::min(setbacks_, 16)),
+                    .surprised_at = is_surprised ? now : 0};
+        is_second_search_ = false;
     }
     request_->destination = destination;
     return Status::under_way;
 }
 
-void Walker::search(const MoveState& state, const Surroundings& surroundings, RouteGraph& graph, Tick now,
-                    WorkBudget& budget) {
+void Walker::search(const MoveState& state, const MappedSurroundings& surroundings, RouteGraph& graph,
+                    Tick now, WorkBudget& budget) {
     std::optional<Route> found = graph.search(*request_, state, surroundings, now, budget);
     if (!found) return;
     if (!found->reaches_destination() && !std::exchange(is_second_search_, true)) {

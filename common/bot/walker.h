@@ -13,13 +13,13 @@ public:
     enum class Status : std::uint8_t { under_way, arrived, no_way };
 
     /// Call it once a tick, before input(). Without budget, it finishes its stride and then waits.
-    Status step(Vec2 destination, const MoveState& state, const Surroundings& surroundings, RouteGraph& graph,
-                Tick now, WorkBudget& budget);
+    Status step(Vec2 destination, const MoveState& state, const MappedSurroundings& surroundings,
+                RouteGraph& graph, Tick now, WorkBudget& budget);
     Input input() const { return stride_ ? stride_->input_at(stride_age_) : Input{}; }
 
     /// It waits for a route, and is between strides, so that the route will start where it stands.
     bool wants_search() const { return request_ && !stride_; }
-    void search(const MoveState& state, const Surroundings& surroundings, RouteGraph& graph, Tick now,
+    void search(const MoveState& state, const MappedSurroundings& surroundings, RouteGraph& graph, Tick now,
                 WorkBudget& budget);
 
     void serialize(Archive& archive);

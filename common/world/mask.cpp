@@ -45,8 +45,21 @@ std::uint64_t Mask::grown_row_bits(Pixel first) const {
 }
 
 bool Mask::any(Rect rect) const {
-    return for_each_word(rect,
-                         [&](int column, int row, auto bits) { return (word(column, row) & bits) != 0; });
+    // Most of a character's move is spent here, so this takes a chunk's rows together, with no test between
+    // them.
+    const Rect local = intersection(rect, area_).moved({-area_.x, -area_.y});
+    if (local.empty()) return false;
+    for (int bottom = local.bottom(); bottom > local.y;) {
+        const int top = std::max(local.y, (bottom - 1) & -chunk_side_px);
+        for (int left = local.x & -chunk_side_px; left < local.right(); left += chunk_side_px) {
+            const std::uint64_t* rows = &word(left / chunk_side_px, top);
+            std::uint64_t set = 0;
+            for (int row = 0; row < bottom - top; ++row) set |= rows[row];
+            if ((set & bits_between(local.x - left, local.right() - left)) != 0) return true;
+        }
+        bottom = top;
+    }
+    return false;
 }
 
 bool Mask::overlaps(const Mask& other, Pixel offset) const {

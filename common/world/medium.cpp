@@ -106,7 +106,8 @@ Medium medium_in(std::span<const ActiveZone> zones, Rect box, Vec2 fraction, Vec
     for (int sample = 0; sample < samples; ++sample) {
         const Vec2 ahead = travel * (static_cast<float>(sample) / static_cast<float>(samples));
         for (const auto& [zone, bounds] : zones) {
-            if (!overlap(bounds, box.moved(rounded(ahead)).grown(2))) continue;
+            const bool is_only_a_ladder = zone->gravity_scale == 1 && zone->drag == 0 && zone->buoyancy == 0;
+            if (is_only_a_ladder || !overlap(bounds, box.moved(rounded(ahead)).grown(2))) continue;
             const Polygon outline = box_polygon(to_vec({box.x, box.y}) + fraction + ahead, size);
             medium.add(*zone, immersion_of(outline, *zone).area_px /
                                   (size.x * size.y * static_cast<float>(samples)));

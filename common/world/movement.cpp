@@ -118,7 +118,9 @@ private:
     }
 
     void feel_zones() {
-        if (around_.level != nullptr) zones_ = active_zones(*around_.level, around_.added_zones);
+        if (around_.known_zones == nullptr && around_.level != nullptr)
+            found_zones_ = active_zones(*around_.level, around_.added_zones);
+        zones_ = around_.known_zones != nullptr ? *around_.known_zones : found_zones_;
         medium_ = medium_in(zones_, box_at(state_.centre),
                             {0, static_cast<float>(state_.remainder.y) / subpixels_per_px},
                             to_vec(state_.velocity) * (1.0F / subpixels_per_px));
@@ -293,6 +295,8 @@ private:
     /// Platforms stop nothing from the side, so a walker looks for one to step onto.
     int platform_rise(Pixel next, int side) const {
         const Rect box = box_at(next);
+        const Rect step{box.x, box.bottom() - build_.max_step, box.width, build_.max_step};
+        if (around_.level == nullptr || !around_.level->platforms.any(step)) return 0;
         for (int rise = drops_ ? 0 : build_.max_step; rise > 0; --rise) {
             if (around_.has_platform({side > 0 ? box.right() - 1 : box.x, box.bottom() - rise, 1, 1}) &&
                 fits(next - Pixel{0, rise}))
@@ -381,7 +385,8 @@ private:
     const Surroundings& around_;
     /// As the zones that it is in change it.
     Build build_;
-    std::vector<ActiveZone> zones_;
+    std::span<const ActiveZone> zones_;
+    std::vector<ActiveZone> found_zones_;
     Medium medium_;
     /// Platforms do not hold it.
     bool drops_ = false;
@@ -400,7 +405,8 @@ bool Surroundings::has_platform(Rect rect) const {
     rect = intersection(rect, platforms.area());
     for (int y = rect.y; y < rect.bottom(); ++y) {
         for (int x = rect.x; x < rect.right(); x += 64) {
-            const std::uint64_t tops = platforms.row_bits({x, y}) & ~platforms.row_bits({x, y - 1});
+            const std::uint64_t row = platforms.row_bits({x, y});
+            const std::uint64_t tops = row != 0 ? row & ~platforms.row_bits({x, y - 1}) : 0;
             if (tops << std::max(0, 64 - (rect.right() - x)) != 0) return true;
         }
     }
@@ -410,6 +416,7 @@ bool Surroundings::has_platform(Rect rect) const {
 int Surroundings::ramp_rise(Rect box, int side, int max_step) const {
     if (level == nullptr || level->platforms.area().empty()) return 0;
     const int front = side > 0 ? box.right() - 1 : box.x;
+    if (!level->platforms.any({front, box.bottom() - max_step, 1, max_step})) return 0;
     for (int rise = 1; rise <= max_step; ++rise) {
         if (has_platform({front, box.bottom() - rise, 1, 1}) &&
             has_platform({front - side, box.bottom(), 1, max_step - rise + 1}))

@@ -11,6 +11,8 @@
 
 namespace rubble {
 
+struct ActiveZone;
+
 /// What a character moves through. The obstacles stand where they are at the end of the tick.
 struct Surroundings {
     const Settings& settings;
@@ -19,6 +21,9 @@ struct Surroundings {
     /// For its platforms and zones, if they matter.
     const Level* level = nullptr;
     std::span<const ZoneView> added_zones;
+    /// What active_zones() gives for those two, from a caller who makes many moves. Else each move finds
+    /// them.
+    const std::vector<ActiveZone>* known_zones = nullptr;
 
     bool is_free(Rect box) const;
     /// Whether the top of a platform is in a rectangle.

@@ -13,8 +13,8 @@ namespace {
 
 /// A tick's work, in moves. Bots that think may overdraw theirs, but then put off looking for a way out of a
 /// hole.
-constexpr int search_work_per_tick = 900;
-constexpr int stride_work_per_tick = 900;
+constexpr int search_work_per_tick = 1'500;
+constexpr int stride_work_per_tick = 1'200;
 constexpr int thought_work_per_tick = 600;
 /// A long search makes way for the next after this many ticks.
 constexpr int longest_turn_ticks = 8;
@@ -56,9 +56,8 @@ bool is_free_to_move(const Character& character) {
     return character.alive && !character.state.frozen && !character.state.mounted;
 }
 
-std::vector<Arrival> walk(const BotsContext& context) {
+std::vector<Arrival> walk(const BotsContext& context, const MappedSurroundings& surroundings) {
     Bots& bots = context.bots;
-    const Surroundings surroundings = context.match.surroundings();
     WorkBudget budget{stride_work_per_tick};
     std::vector<Arrival> arrivals;
     visit_in_turn(context.match.characters, bots.first_walker, [&](Character& character) {
@@ -82,10 +81,9 @@ std::vector<Arrival> walk(const BotsContext& context) {
     return arrivals;
 }
 
-void search_in_turn(const BotsContext& context) {
+void search_in_turn(const BotsContext& context, const MappedSurroundings& surroundings) {
     Bots& bots = context.bots;
     const Tick now = context.match.tick;
-    const Surroundings surroundings = context.match.surroundings();
     WorkBudget budget{search_work_per_tick};
     const auto serve = [&](auto& travellers, const auto& key, const Character& character) {
         const auto found = travellers.find(key);
@@ -153,15 +151,18 @@ std::vector<Command> play_bots(const BotsContext& context, std::uint64_t seed,
 
     std::vector<Command> commands;
     std::optional<View> view;
-    const Surroundings surroundings = match.surroundings();
+    std::optional<MappedSurroundings> surroundings;
     WorkBudget budget{thought_work_per_tick};
     for (const Player& player : match.players) {
         if (!player.is_bot) continue;
         Bot& bot = bot_of(bots, player.name, seed, match.tick);
         if (!bot.thinks_at(match.tick)) continue;
-        if (!view) view = look();
+        if (!view) {
+            view = look();
+            surroundings.emplace(match.surroundings());
+        }
         const Input input =
-            bot.play({match.world, match.settings, *view, surroundings, bots.graph, budget}, player.slot);
+            bot.play({match.world, match.settings, *view, *surroundings, bots.graph, budget}, player.slot);
         commands.emplace_back(SetInput{player.name, input});
     }
     for (PlayerCommand& answer : std::exchange(bots.answers, {})) commands.emplace_back(std::move(answer));
@@ -192,8 +193,11 @@ std::vector<Arrival> follow_routes(const BotsContext& context) {
         const Character* character = find_component(characters, entry.first);
         return character == nullptr || !character->destination;
     });
-    std::vector<Arrival> arrivals = walk(context);
-    if (!bots.walkers.empty() || !bots.players.empty()) search_in_turn(context);
+    const auto has_order = [](const Character& character) { return character.destination.has_value(); };
+    if (bots.players.empty() && std::ranges::none_of(characters, has_order)) return {};
+    const MappedSurroundings surroundings(context.match.surroundings());
+    std::vector<Arrival> arrivals = walk(context, surroundings);
+    search_in_turn(context, surroundings);
     return arrivals;
 }
 
