@@ -62,11 +62,12 @@ TEST(RulesAnnotations, NameExactlyTheFieldsOfEachTable) {
         function rubble.on_tick(tick)
             if tick == 1 then rubble.carve(430, 270, 15) rubble.explode("drill", 80, 270, "ann") end
             if tick == 1 then rubble.add_zone{x = 195, y = 280, width = 20, height = 20} end
+            if tick == 4 then rubble.add_bot("hal") end
             if tick < 5 then return rubble.spawn("crate", 240, 295, 10, 10) end
             local flag = rubble.spawn("flag", 0, 0)
             for _, holder in ipairs{"ann", 1} do rubble.attach(flag, holder) describe("Prop", rubble.prop(flag)) end
             rubble.rope("ann", 200, 0) describe("Player", rubble.player("ann"))
-            describe("Character", rubble.character("ann"))
+            describe("Character", rubble.character("ann")) describe("Player", rubble.player("hal"))
             local rider = rubble.spawn_character() rubble.mount(rider, 1) describe("Character", rubble.character(rider))
             rubble.join("rope", 2, nil, 0, 0) describe("Joint", rubble.joints()[1])
             describe("Object", rubble.objects()[1])
@@ -80,9 +81,7 @@ TEST(RulesAnnotations, NameExactlyTheFieldsOfEachTable) {
                      yard);
     std::map<std::string, Names> fields;
     for (const std::string& line : match.play(
-             {Join{"ann", Pixel{205, 290}}, Join{.player = "bob", .at = Pixel{350, 140}, .is_bot = true},
-              SetInput{"ann", {.aim = 1}}},
-             5)) {
+             {Join{"ann", Pixel{205, 290}}, Join{"bob", Pixel{350, 140}}, SetInput{"ann", {.aim = 1}}}, 5)) {
         fields[line.substr(0, line.find(' '))].insert(line.substr(line.find(' ') + 1));
     }
     // A player inherits the fields of a character.
