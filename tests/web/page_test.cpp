@@ -199,6 +199,30 @@ TEST_F(WebPage, ASecondTabIsAnotherPlayerAndStaysSoThroughAReload) {
     EXPECT_EQ(page.value_of("me().name"), "ann 2");
 }
 
+TEST_F(WebPage, PlaysWhicheverCharacterTheRulesGiveAndChatsWithNone) {
+    const std::string game = write_game(folder_, "squad", R"(
+        local mo
+        function rubble.on_start()
+            mo = rubble.spawn_character{x = 60, y = 80, name = "Mo"}
+            rubble.spawn_character{x = 110, y = 80, name = "Jo"}
+        end
+        function rubble.on_command(player) rubble.control(player, mo) end)");
+    const PageServer server({game, "--set", "match.spawn_players=false"});
+    Page page(server.web, "?name=ann");
+    page.click("#play");
+    ASSERT_TRUE(page.comes_true("state() == 'playing' && client().players().length == 1"));
+    EXPECT_TRUE(page.comes_true("!me() && text('vitals') == '' && all('#weapons')[0].hidden"));
+    photograph(page, "no-character");
+    page.press("KeyT");
+    page.type("#chat-text", "me\uE007");
+    ASSERT_TRUE(
+        page.comes_true("me()?.name == 'Mo' && me().player == 'ann' && text('vitals').includes('Mo')"));
+    photograph(page, "squad");
+    page.key("KeyD", true);
+    EXPECT_TRUE(page.comes_true("me().centre.x > 65"));
+    EXPECT_EQ(errors_on(page), Words{});
+}
+
 TEST_F(WebPage, StaysInTheMatchWhileItsTabIsHidden) {
     const PageServer server({game_});
     Page page(server.web, "?name=ann");
