@@ -31,8 +31,8 @@ Pixel walker_in(const RuledMatch& match) {
     return match.view().npcs.back().state.centre;
 }
 
-const std::string reached = "true true";
-const std::string no_way = "true false";
+const std::string told_reached = "true true";
+const std::string told_no_way = "true false";
 
 TestLevel walled_hall() {
     return TestLevel(600, 400).solid({0, 360, 600, 40}).solid({0, 0, 10, 360}).solid({590, 0, 10, 360});
@@ -68,7 +68,7 @@ TEST(GoTo, WalksOverLevelGroundWithoutJumpingAndStopsAtThePlace) {
         lines = match.play();
         ASSERT_EQ(walker_in(match).y, 350);
     }
-    EXPECT_THAT(lines, ElementsAre(reached));
+    EXPECT_THAT(lines, ElementsAre(told_reached));
     EXPECT_LT(ticks, 150 + 20);
     EXPECT_THAT(match.play({}, 30), IsEmpty());
     EXPECT_NEAR(walker_in(match).x, 401, 1);
@@ -76,7 +76,7 @@ TEST(GoTo, WalksOverLevelGroundWithoutJumpingAndStopsAtThePlace) {
 
 TEST(GoTo, CrossesPlatformsAGapAndALadder) {
     RuledMatch match(errand({300, 350}, {560, 120}), assault_course());
-    EXPECT_EQ(outcome(match), reached);
+    EXPECT_EQ(outcome(match), told_reached);
     EXPECT_NEAR(walker_in(match).x, 560, 1);
     EXPECT_EQ(walker_in(match).y, 120);
 }
@@ -84,7 +84,7 @@ TEST(GoTo, CrossesPlatformsAGapAndALadder) {
 TEST(GoTo, FindsAnotherWayWhenItsWayIsCarvedOrFilled) {
     for (const char* change : {"rubble.carve(300, 300, 95)", "rubble.fill(300, 215, 88)"}) {
         RuledMatch match(errand({100, 290}, {480, 290}, at_tick(30, change)), bridge(true));
-        EXPECT_EQ(outcome(match), reached) << change;
+        EXPECT_EQ(outcome(match), told_reached) << change;
         EXPECT_NEAR(walker_in(match).x, 480, 1);
     }
 }
@@ -92,7 +92,7 @@ TEST(GoTo, FindsAnotherWayWhenItsWayIsCarvedOrFilled) {
 TEST(GoTo, GoesAsNearAsItCanAndSaysSoWhenNoWayIsLeft) {
     for (const char* change : {"rubble.carve(300, 300, 95)", "rubble.fill(300, 180, 140)"}) {
         RuledMatch match(errand({50, 290}, {480, 290}, at_tick(30, change)), bridge(false));
-        EXPECT_EQ(outcome(match), no_way) << change;
+        EXPECT_EQ(outcome(match), told_no_way) << change;
         EXPECT_THAT(match.play({}, 120), IsEmpty());
         EXPECT_GT(walker_in(match).x, 150);
         EXPECT_LT(walker_in(match).x, 230);
@@ -105,13 +105,13 @@ TEST(GoTo, UsesAWayThatHasOnlyJustOpened) {
                             "if reached then return told(who, reached) end "
                             "rubble.carve(300, 335, 30) rubble.go_to(id, 500, 350) end"),
                      walled_hall().terrain({290, 0, 20, 360}));
-    EXPECT_EQ(outcome(match), reached);
+    EXPECT_EQ(outcome(match), told_reached);
 }
 
 TEST(GoTo, ReachesAPlaceInTheAirOneJustUnderTheSurfaceAndTheOneWhereItStands) {
     for (const Pixel place : {Pixel{300, 310}, Pixel{300, 375}, Pixel{100, 350}}) {
         RuledMatch match(errand({100, 350}, place), walled_hall());
-        EXPECT_EQ(outcome(match), reached) << place.y;
+        EXPECT_EQ(outcome(match), told_reached) << place.y;
     }
 }
 
@@ -121,10 +121,10 @@ TEST(GoTo, SuitsTheCharactersOwnBuild) {
                          walled_hall().solid({290, 0, 20, 330}));
         return outcome(match);
     };
-    EXPECT_EQ(with_build("walk_speed = 25, jump_speed = 0"), reached);
-    EXPECT_EQ(with_build("walk_speed = 600"), reached);
-    EXPECT_EQ(with_build("height = 40"), no_way);
-    EXPECT_EQ(with_build("walk_speed = 0"), no_way);
+    EXPECT_EQ(with_build("walk_speed = 25, jump_speed = 0"), told_reached);
+    EXPECT_EQ(with_build("walk_speed = 600"), told_reached);
+    EXPECT_EQ(with_build("height = 40"), told_no_way);
+    EXPECT_EQ(with_build("walk_speed = 0"), told_no_way);
 }
 
 TEST(GoTo, JumpsOverACrateAndSwimsUnderAWall) {
@@ -134,14 +134,14 @@ TEST(GoTo, JumpsOverACrateAndSwimsUnderAWall) {
     level.level.zones.back().buoyancy = 1.3F;
     level.prop({120, 220, 30, 30});
     RuledMatch match(errand({50, 240}, {500, 240}), level);
-    EXPECT_EQ(outcome(match), reached);
+    EXPECT_EQ(outcome(match), told_reached);
 }
 
 TEST(GoTo, CatchesUpWithAPlaceThatMovesInEveryTick) {
     RuledMatch match(
         errand({50, 350}, {200, 350}, "function rubble.on_tick(t) rubble.go_to(id, 200 + t // 2, 350) end"),
         walled_hall());
-    EXPECT_EQ(outcome(match, 4), reached);
+    EXPECT_EQ(outcome(match, 4), told_reached);
 }
 
 TEST(GoTo, EndsWithNoHookWhenItIsCancelledDrivenOrControlled) {
