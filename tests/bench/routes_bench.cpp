@@ -8,14 +8,14 @@ namespace rubble {
 namespace {
 
 constexpr int mine_storeys = 4;
-constexpr int storey_px = 200;
+constexpr int mine_storey_px = 200;
 
 /// Four storeys of earth, 2,048 px long, with steps, gaps, ladders and stairs of platforms.
 TestLevel mine_level() {
     TestLevel mine(2048, 900);
     mine.solid({0, 860, 2048, 40}).solid({0, 0, 16, 860}).solid({2032, 0, 16, 860});
     for (int storey = 1; storey <= mine_storeys; ++storey) {
-        const int floor = storey * storey_px;
+        const int floor = storey * mine_storey_px;
         for (int part = 0; part < 4; ++part) {
             const int left = part * 512;
             const bool is_lowest = storey == mine_storeys;
@@ -23,9 +23,9 @@ TestLevel mine_level() {
                 .terrain({left + 100 + 50 * storey, floor - 24, 60, 24});
             if (is_lowest) continue;
             if ((part + storey) % 2 == 0) {
-                add_zone(mine, {left + 464, floor, 24, storey_px}).climb = true;
+                add_zone(mine, {left + 464, floor, 24, mine_storey_px}).climb = true;
             } else {
-                for (int y = floor + 32; y < floor + storey_px; y += 32)
+                for (int y = floor + 32; y < floor + mine_storey_px; y += 32)
                     add_platform(mine, {left + 464, y, 48, 4});
             }
         }
