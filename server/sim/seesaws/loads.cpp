@@ -1,5 +1,6 @@
 #include "server/sim/seesaws/loads.h"
 
+#include <map>
 #include <set>
 
 #include <box2d/b2_distance.h>
@@ -26,13 +27,17 @@ b2DistanceOutput gap_of(b2Contact& contact) {
     return output;
 }
 
-bool is_within_load_reach(b2Contact& contact) {
-    return contact.IsTouching() || gap_of(contact).distance * px_per_metre <= load_reach_px + skin_px;
+/// The share of its weight with which a body bears across a contact. It fades with the gap: if it ended at
+/// once, a seesaw would shiver for ever against a load that the ground holds up.
+float bearing_of(b2Contact& contact) {
+    if (contact.IsTouching()) return 1;
+    const float gap_px = gap_of(contact).distance * px_per_metre - skin_px;
+    return std::clamp(1 - gap_px / load_reach_px, 0.0F, 1.0F);
 }
 
 /// Whether the other body of a contact between two polygons lies on top of `bearer`.
 bool rests_on(const b2Body& bearer, b2Contact& contact) {
-    if (!is_within_load_reach(contact)) return false;
+    if (bearing_of(contact) == 0) return false;
     b2WorldManifold touch{};
     if (contact.IsTouching()) {
         contact.GetWorldManifold(&touch);
@@ -127,10 +132,16 @@ std::vector<Load> loads_on(const SeesawContext& context, const Seesaw& seesaw) {
     for (b2Body* body : std::span(frame).subspan(1))
         add_welded_loads(context, seesaw, *body, welded, counted, jointed);
 
+    std::map<EntityId, float> bearings;
     for (b2ContactEdge* edge = seesaw.body->GetContactList(); edge != nullptr; edge = edge->next) {
-        if (!is_within_load_reach(*edge->contact) || !counted.insert(edge->other).second) continue;
-        loads.push_back({obstacle.frame.to_local(to_px(edge->other->GetWorldCenter())),
-                         context.bodies.find(*edge->other)->weight});
+        float& bearing = bearings[context.bodies.find(*edge->other)->id];
+        if (bearing < 1) bearing = std::max(bearing, bearing_of(*edge->contact));
+    }
+    for (const auto& [id, bearing] : bearings) {
+        const Body& body = *context.bodies.find(id);
+        if (bearing > 0 && counted.insert(body.rigid).second)
+            loads.push_back(
+                {obstacle.frame.to_local(to_px(body.rigid->GetWorldCenter())), body.weight * bearing});
     }
     for (b2Body* body : frame) {
         for (b2JointEdge* edge = body->GetJointList(); edge != nullptr; edge = edge->next) {

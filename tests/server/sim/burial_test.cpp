@@ -159,6 +159,17 @@ TEST(Rest, ARoundPieceInThePoolsOpenSideIsNotSpunForEver) {
     EXPECT_NEAR(wrap_degrees(play.run(2).view().pieces.at(0).pose.degrees() - before), 0, 0.2);
 }
 
+TEST(Rest, ASeesawSettlesAgainstALoadThatTheGroundHoldsUp) {
+    TestLevel level = TestLevel(400, 300).solid({262, 185, 60, 20});
+    level.seesaw({140, 200, 120, 8});
+    level.prop({160, 184, 16, 16});
+    level.prop({245, 165, 60, 20}).weight = 2;
+    Play play(level);
+    const double angle = play.run(400).angle();
+    EXPECT_LT(angle, -5);
+    for (int tick = 0; tick < 20; ++tick) ASSERT_NEAR(play.run(1).angle(), angle, 0.01);
+}
+
 TEST(Rest, WhatHasLongBeenStillFallsWheneverItsSupportGoes) {
     for (int wait = 0; wait < 30; ++wait) {
         // A character's weight keeps the crate awake.
