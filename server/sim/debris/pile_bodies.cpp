@@ -11,8 +11,8 @@ constexpr float pile_mass_scale = unit_area_px;
 constexpr float pile_impulse_scale = pile_mass_scale * px_per_metre;
 constexpr float pile_inertia_scale = pile_impulse_scale * px_per_metre;
 
-std::uint32_t entity_number(b2Body& rigid) {
-    return static_cast<std::uint32_t>(rigid.GetUserData().pointer);
+EntityId entity_id_of(b2Body& rigid) {
+    return static_cast<EntityId>(rigid.GetUserData().pointer);
 }
 
 bool stops_blocks(const b2Fixture& fixture) {
@@ -61,7 +61,7 @@ PileBodies::PileBodies(const Bodies& table, int substeps) : substeps_(static_cas
                 rigids_.push_back(row.rigid);
         }
     }
-    std::ranges::sort(rigids_, {}, [](b2Body* rigid) { return entity_number(*rigid); });
+    std::ranges::sort(rigids_, {}, [](b2Body* rigid) { return entity_id_of(*rigid); });
     bodies_.reserve(rigids_.size());
     for (b2Body* rigid : rigids_) {
         bodies_.push_back(describe(*rigid));
@@ -75,7 +75,7 @@ pile::CoupledBody PileBodies::describe(b2Body& rigid) const {
     for (const b2Fixture* fixture = &first; fixture != nullptr; fixture = fixture->GetNext())
         box.Combine(fixture->GetAABB(0));
     pile::CoupledBody body{
-        .id = entity_number(rigid),
+        .id = entity_id_of(rigid),
         .bounds = {to_px(box.lowerBound), to_px(box.upperBound)},
         .centre = to_px(rigid.GetWorldCenter()),
         .angle = rigid.GetAngle(),
@@ -133,8 +133,8 @@ std::vector<Polygon> PileBodies::parts_of(std::size_t body) const {
 }
 
 std::optional<std::size_t> PileBodies::place_of(b2Body& rigid) const {
-    const auto found = std::ranges::lower_bound(bodies_, entity_number(rigid), {}, &pile::CoupledBody::id);
-    if (found == bodies_.end() || found->id != entity_number(rigid)) return {};
+    const auto found = std::ranges::lower_bound(bodies_, entity_id_of(rigid), {}, &pile::CoupledBody::id);
+    if (found == bodies_.end() || found->id != entity_id_of(rigid)) return {};
     return found - bodies_.begin();
 }
 
