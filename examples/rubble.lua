@@ -713,6 +713,37 @@ function rubble.set_tile(column, row, tile, layer) end
 function rubble.carve_polygon(points) end
 
 ---@param points rubble.Points
----@param color? string|integer Such as "#8b5a2b".
+---@param options? string|integer|{material: string?, color: string|integer?} Or only a colour, such as "#8b5a2b".
 ---@return boolean changed
-function rubble.fill_polygon(points, color) end
+function rubble.fill_polygon(points, options) end
+
+---Hook: a round is about to begin. It has 200 times a tick's steps to build the ground, and nothing falls meanwhile.
+---@param seed integer Another in each round.
+function rubble.on_generate(seed) end
+
+---Smooth noise from -1 to 1, whose features are about 1 apart. It is 0 where x and y are both whole.
+---@param x number
+---@param y? number
+---@param seed? integer
+---@return number
+function rubble.noise(x, y, seed) end
+
+---Removes the terrain of an area wherever a field of noise lies from `from` to `to`.
+---@param options {x: number?, y: number?, width: number?, height: number?, scale: number?, seed: integer?,
+---from: number?, to: number?}
+---@return boolean changed
+function rubble.carve_noise(options) end
+
+---Fills it there.
+---@param options table As for carve_noise, and `material`, `color` and `only_ground`.
+---@return boolean changed
+function rubble.fill_noise(options) end
+
+---Sets rows of tiles, in reading order from a cell.
+---@param column integer
+---@param row integer
+---@param columns integer
+---@param tiles integer[] Tiled's global ids, or 0 for none.
+---@param layer? string
+---@return integer changed
+function rubble.set_tiles(column, row, columns, tiles, layer) end

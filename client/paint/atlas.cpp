@@ -88,19 +88,22 @@ void draw_sprite(const Pen& pen, const Surface& picture, const Figure& figure) {
     }
 }
 
-void Atlas::draw(const Pen& pen, const World& world, const Figure& figure) {
-    const Pen local = pen.at(figure.origin, figure.angle_deg);
-    if (!figure.sprite) return local.polygon(figure.outline, figure.color);
-    const std::size_t index = figure.sprite->picture;
+const Surface* Atlas::picture_of(const World& world, const Sprite& sprite) {
+    const std::size_t index = sprite.picture;
     if (index >= decoded_.size() || decoded_[index].pixels.empty()) {
         const Picture* picture = world.picture(index);
-        if (picture == nullptr) return;
+        if (picture == nullptr) return nullptr;
         decoded_.resize(std::max(decoded_.size(), index + 1));
         decoded_[index] = surface_of(decode_picture(*picture));
     }
     // A seek may have taken back the edit that added this picture, and another have given its number anew.
-    if (intersection(figure.sprite->source, decoded_[index].rect()) != figure.sprite->source) return;
-    draw_sprite(local, decoded_[index], figure);
+    return intersection(sprite.source, decoded_[index].rect()) == sprite.source ? &decoded_[index] : nullptr;
+}
+
+void Atlas::draw(const Pen& pen, const World& world, const Figure& figure) {
+    const Pen local = pen.at(figure.origin, figure.angle_deg);
+    if (!figure.sprite) return local.polygon(figure.outline, figure.color);
+    if (const Surface* picture = picture_of(world, *figure.sprite)) draw_sprite(local, *picture, figure);
 }
 
 }  // namespace rubble

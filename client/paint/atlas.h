@@ -15,6 +15,9 @@ public:
     /// A figure whose picture the world lacks is not drawn.
     void draw(const Pen& pen, const World& world, const Figure& figure);
 
+    /// Null if the world lacks that part of a picture. It lasts until the next call.
+    const Surface* picture_of(const World& world, const Sprite& sprite);
+
 private:
     std::vector<Surface> decoded_;
 };

@@ -54,10 +54,6 @@ Period paint_terrain_layer(const Painter& painter, Surface& target, Pixel corner
     return shown;
 }
 
-TerrainState terrain_of(const World& world) {
-    return {world.level().terrain, world.terrain(), world.paint()};
-}
-
 /// Those of one layer that touch an area, in drawing order.
 std::vector<LayerFigure> tile_figures_of(const Piece& piece, std::size_t layer, Rect area,
                                          const Painter& painter) {
@@ -76,7 +72,9 @@ std::vector<LayerFigure> tile_figures_of(const Piece& piece, std::size_t layer, 
 Period Painter::paint_layer(Surface& target, Pixel corner, std::size_t layer) const {
     const Role role = world.level().layers[layer].role;
     if (role == Role::terrain) {
-        return paint_terrain_layer(*this, target, corner, layer, terrain_of(world),
+        const Mask first =
+            first_terrain_near(target.rect().moved(corner), world.level().terrain, world.paint());
+        return paint_terrain_layer(*this, target, corner, layer, {first, world.terrain(), world.paint()},
                                    settings.terrain.collapse ? BackWall::hills : BackWall::everywhere);
     }
     return paint_figures(*this, target, corner,
@@ -87,7 +85,8 @@ Period Painter::paint_layer(Surface& target, Pixel corner, std::size_t layer) co
 Period Painter::paint_piece(Surface& target, Pixel corner, const Piece& piece) const {
     const Level& level = world.level();
     const Rect area = target.rect().moved(corner);
-    const TerrainState terrain{level.terrain, piece.terrain, piece.paint};
+    const Mask first = first_terrain_near(area, level.terrain, piece.paint);
+    const TerrainState terrain{first, piece.terrain, piece.paint};
     const bool has_terrain = piece.terrain.any(area);
     Period shown;
     for (std::size_t layer = 0; layer < level.layers.size(); ++layer) {
@@ -99,12 +98,13 @@ Period Painter::paint_piece(Surface& target, Pixel corner, const Piece& piece) c
                 paint_figures(*this, target, corner, tile_figures_of(piece, layer, area, *this), false));
         }
     }
-    draw_added_terrain(target, corner, terrain);
+    draw_added_terrain(target, corner, terrain, world, atlas);
     return shown;
 }
 
 void Painter::paint_added_terrain(Surface& target, Pixel corner) const {
-    draw_added_terrain(target, corner, terrain_of(world));
+    const Mask first = first_terrain_near(target.rect().moved(corner), world.level().terrain, world.paint());
+    draw_added_terrain(target, corner, {first, world.terrain(), world.paint()}, world, atlas);
 }
 
 void Painter::paint_whole_terrain(Surface& target, Pixel corner) const {
@@ -116,7 +116,7 @@ void Painter::paint_whole_terrain(Surface& target, Pixel corner) const {
     }
     Mask everything(area.grown(terrain_look_reach_px));
     everything.fill(everything.area(), true);
-    draw_added_terrain(target, corner, {level.terrain, everything, world.paint()});
+    draw_added_terrain(target, corner, {level.terrain, everything, world.paint()}, world, atlas);
 }
 
 Rect picture_area(const Piece& piece, const Level& level) {

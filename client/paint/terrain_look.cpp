@@ -72,6 +72,24 @@ std::uint64_t back_wall_bits(const Mask& original, Pixel first, BackWall back_wa
     return bits;
 }
 
+/// An edge follows the ground as it was built, so craters get none.
+Ink material_ink(const Material& material, Pixel at, const TerrainState& terrain, const World& world,
+                 Atlas& atlas) {
+    const auto grain = [&] { return static_cast<std::uint32_t>(speckle({at.x >> 1, at.y >> 1}) % 28); };
+    if (material.edge) {
+        const int ragged_px = static_cast<int>(speckle({at.x >> 1, 0}) % (1 + material.edge_px / 2));
+        const Pixel above = at - Pixel{0, material.edge_px - material.edge_px / 4 + ragged_px};
+        const std::optional<Color> over = terrain.paint.at(above);
+        if (over ? *over == coat::hollow : !terrain.original.at(above))
+            return darkened(ink_of(*material.edge), 255 - grain());
+    }
+    const Surface* picture = material.texture ? atlas.picture_of(world, *material.texture) : nullptr;
+    if (picture == nullptr) return darkened(ink_of(material.color.value_or(fill_color)), 255 - grain());
+    const Rect source = material.texture->source;
+    const auto wrapped = [](int place, int size) { return place - floor_div(place, size) * size; };
+    return picture->row(source.y + wrapped(at.y, source.height))[source.x + wrapped(at.x, source.width)];
+}
+
 void draw_crack(Surface& tile, Vec2 at, double degrees, float length_px, Random random) {
     const auto shade = [&](Pixel pixel, Color color) {
         if (!tile.rect().contains(pixel)) return;
@@ -106,12 +124,23 @@ void weather_terrain(Surface& layer, Pixel corner, const TerrainState& terrain, 
     scorch_crater_rims(layer, corner, terrain);
 }
 
-void draw_added_terrain(Surface& target, Pixel corner, const TerrainState& terrain) {
+Mask first_terrain_near(Rect area, const Mask& original, const Paint& paint) {
+    constexpr int farthest_look_px = 160;
+    Mask terrain = original.cropped(intersection(area.grown(farthest_look_px), original.area()));
+    if (terrain.any(terrain.area()))
+        terrain.erase(paint.pixels_where(terrain.area(), [](Color color) { return color == coat::hollow; }));
+    return terrain;
+}
+
+void draw_added_terrain(Surface& target, Pixel corner, const TerrainState& terrain, const World& world,
+                        Atlas& atlas) {
     const Mask& present = terrain.present;
+    const auto is_on_rim = [&](Pixel at) {
+        return !present.at(at + Pixel{1, 0}) || !present.at(at - Pixel{1, 0}) ||
+               !present.at(at + Pixel{0, 1}) || !present.at(at - Pixel{0, 1});
+    };
     const auto built = [&](Pixel at, Color color, Color lit, Color rim) {
-        const bool on_rim = !present.at(at + Pixel{1, 0}) || !present.at(at - Pixel{1, 0}) ||
-                            !present.at(at + Pixel{0, 1}) || !present.at(at - Pixel{0, 1});
-        if (on_rim) return ink_of(rim);
+        if (is_on_rim(at)) return ink_of(rim);
         const auto grain = static_cast<std::uint32_t>(speckle({at.x >> 1, at.y >> 1}) % 28);
         return darkened(ink_of(present.at(at - Pixel{0, 3}) ? color : lit), 255 - grain);
     };
@@ -125,8 +154,13 @@ void draw_added_terrain(Surface& target, Pixel corner, const TerrainState& terra
         [&](Ink& ink, Pixel at) {
             const std::optional<Color> color = terrain.paint.at(at);
             if (!color) return;
-            blend(ink, built(at, *color, mixed(*color, rgb(0xFFFFE0, color->alpha), 0.35F),
-                             mixed(*color, rgb(0, color->alpha), 0.55F)));
+            if (coat::has_own_color(*color)) {
+                const Color own{color->red, color->green, color->blue, 255};
+                ink = built(at, own, mixed(own, rgb(0xFFFFE0), 0.35F), mixed(own, rgb(0), 0.55F));
+            } else if (const MaterialId material = coat::material_of(*color); material != 0) {
+                const Ink look = material_ink(world.level().material(material), at, terrain, world, atlas);
+                blend(ink, is_on_rim(at) ? darkened(look, 140) : look);
+            }
         });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/paint/atlas.h"
 #include "client/paint/surface.h"
 #include "common/world/paint.h"
 
@@ -28,7 +29,10 @@ void cut_to_terrain(Surface& layer, Pixel corner, const TerrainState& terrain);
 void weather_terrain(Surface& layer, Pixel corner, const TerrainState& terrain, BackWall back_wall);
 
 /// Draws the terrain that the level did not have, and the paint.
-void draw_added_terrain(Surface& target, Pixel corner, const TerrainState& terrain);
+void draw_added_terrain(Surface& target, Pixel corner, const TerrainState& terrain, const World& world,
+                        Atlas& atlas);
+/// The level's terrain in and around an area, less what generation carved out of it.
+Mask first_terrain_near(Rect area, const Mask& original, const Paint& paint);
 
 /// Fills the pixels of `shape`. A textured fill has a lit top, a dark rim and specks.
 void draw_plain_ground(Surface& target, Pixel corner, const Mask& shape, Color color, bool textured);

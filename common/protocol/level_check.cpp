@@ -280,7 +280,9 @@ private:
         require_range("its buoyancy", zone.buoyancy, buoyancy_range);
     }
 
-    static void check(const Material& material) {
+    void check(const Material& material) const {
+        if (material.texture) check(*material.texture);
+        require_range("its edge", material.edge_px, {0, max_edge_px});
         require_range("its health", material.health, health_range);
         require_range("its hardness", material.hardness, hardness_range);
         require_range("its friction", material.friction.value_or(0), friction_range);

@@ -249,8 +249,9 @@ private:
     }
 
     Material take(const stored::Material& from) {
-        return {text(from.name()), from.health(), from.hardness(),
-                from.friction(),   from.bounce(), from.density()};
+        return {text(from.name()),  from.health(),   from.hardness(),       from.friction(),
+                from.bounce(),      from.density(),  maybe(from.texture()), maybe(from.color()),
+                maybe(from.edge()), from.edge_size()};
     }
 
     EntityKind take(const stored::EntityKind& from) {

@@ -113,8 +113,9 @@ int furthest_reach_px(const Level& level, int radius_px) {
     return furthest;
 }
 
-Mask disc_by_hardness(const Level& level, Pixel centre, int radius_px, Rect clip) {
+Mask disc_by_hardness(const Level& level, const Paint& paint, Pixel centre, int radius_px, Rect clip) {
     Mask disc(intersection(disc_bounds(centre, furthest_reach_px(level, radius_px)), clip));
+    const MaterialMap materials = paint.materials_over(level.ground_materials, disc.area());
     for (std::size_t index = 0; index <= level.materials.size(); ++index) {
         const auto material = static_cast<MaterialId>(index);
         const int reach = reach_in(level.material(material), radius_px);
@@ -124,7 +125,7 @@ Mask disc_by_hardness(const Level& level, Pixel centre, int radius_px, Rect clip
             for (first.x = rows.x; first.x < rows.right(); first.x += chunk_side_px) {
                 disc.add_row_bits(first,
                                   bits_between(centre.x - half - first.x, centre.x + half + 1 - first.x) &
-                                      level.ground_materials.row_bits(first, material));
+                                      materials.row_bits(first, material));
             }
         }
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/world/level.h"
+#include "common/world/paint.h"
 
 // A disc is the pixels with dx² + dy² <= radius².
 namespace rubble {
@@ -18,6 +19,6 @@ void carve_shape(Mask& mask, Mask shape, int speck_size_px);
 /// How far a carve reaches in the softest of the level's materials.
 int furthest_reach_px(const Level& level, int radius_px);
 /// What a carve takes within `clip`: of each material, a disc whose radius is divided by its hardness.
-Mask disc_by_hardness(const Level& level, Pixel centre, int radius_px, Rect clip);
+Mask disc_by_hardness(const Level& level, const Paint& paint, Pixel centre, int radius_px, Rect clip);
 
 }  // namespace rubble

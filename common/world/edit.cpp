@@ -3,6 +3,7 @@
 #include <span>
 
 #include "common/world/limits.h"
+#include "common/world/paint.h"
 
 namespace rubble {
 namespace {
@@ -22,8 +23,9 @@ Edit carve_polygon_edit(const Polygon& outline, EntityId target) {
     return edit;
 }
 
-Edit fill_polygon_edit(const Polygon& outline, std::optional<Color> color) {
+Edit fill_polygon_edit(const Polygon& outline, std::optional<Color> color, MaterialId material) {
     Edit edit{.kind = EditKind::fill_polygon,
+              .layer = material,
               .numbers = {color ? 1 << 24 | color->red << 16 | color->green << 8 | color->blue : 0}};
     append_corners(outline, edit);
     return edit;
@@ -42,10 +44,12 @@ Polygon outline_of(const Edit& edit) {
     return outline;
 }
 
-std::optional<Color> color_of(const Edit& edit) {
-    if (edit.numbers.empty() || edit.numbers[0] == 0) return std::nullopt;
+std::optional<Color> coat_of(const Edit& edit) {
+    const auto material = static_cast<MaterialId>(edit.layer <= max_materials ? edit.layer : 0);
+    if (edit.numbers.empty() || edit.numbers[0] == 0)
+        return material != 0 ? std::optional(coat::of(material)) : std::nullopt;
     const auto byte = [&](int shift) { return static_cast<std::uint8_t>(edit.numbers[0] >> shift); };
-    return Color{byte(16), byte(8), byte(0), 255};
+    return coat::of(material, {byte(16), byte(8), byte(0), 255});
 }
 
 }  // namespace rubble

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/world/level.h"
+#include "common/world/level_materials.h"
 #include "common/world/pose.h"
 
 namespace rubble {
@@ -20,7 +21,7 @@ struct Assets {
 /// Files and the wire hold these numbers: add to the end only. One that a build does not know does nothing.
 /// Each comment lists the fields in use.
 enum class EditKind : std::uint8_t {
-    carve,          ///< at, radius_px, target
+    carve,          ///< at, radius_px, target, layer (1 if it leaves no trace)
     fill,           ///< at, radius_px
     break_tile,     ///< at, layer, target
     restore,        ///< none
@@ -29,8 +30,9 @@ enum class EditKind : std::uint8_t {
     remove_piece,   ///< target
     damage_tile,    ///< at, layer, target, numbers (the hit points that the tile has taken in all)
     set_tile,       ///< at, layer, numbers (0, or 1 + a tile kind)
-    carve_polygon,  ///< target, numbers (x and y of each corner)
-    fill_polygon,   ///< numbers (0 or 0x1RRGGBB, then x and y of each corner)
+    carve_polygon,  ///< target, layer (as for carve), numbers (x and y of each corner)
+    fill_polygon,   ///< layer (a material), numbers (0 or 0x1RRGGBB, then x and y of each corner)
+    noise,          ///< see noise_edit()
 };
 
 inline constexpr std::size_t max_edit_corners = 1'024;
@@ -60,9 +62,10 @@ struct Edit {
 
 /// The corners must be within a few times max_coordinate_px.
 Edit carve_polygon_edit(const Polygon& outline, EntityId target = 0);
-Edit fill_polygon_edit(const Polygon& outline, std::optional<Color> color);
+Edit fill_polygon_edit(const Polygon& outline, std::optional<Color> color, MaterialId material = 0);
 /// Of those two kinds. The outline is empty if the edit is out of range.
 Polygon outline_of(const Edit& edit);
-std::optional<Color> color_of(const Edit& edit);
+/// What a filling edit paints with, if anything.
+std::optional<Color> coat_of(const Edit& edit);
 
 }  // namespace rubble

@@ -5,12 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "common/world/level_art.h"
 #include "common/world/mask.h"
 
 namespace rubble {
 
 /// 0 for none, else 1 + a place in the level's materials.
 using MaterialId = std::uint8_t;
+inline constexpr int max_edge_px = 32;
 inline constexpr int material_id_bits = 6;
 inline constexpr std::size_t max_materials = (1 << material_id_bits) - 1;
 
@@ -27,6 +29,12 @@ struct Material {
     std::optional<float> bounce;
     /// A factor on mass.
     float density = 1;
+    /// How ground looks that the rules fill with it: a picture that repeats, or else a colour.
+    std::optional<Sprite> texture;
+    std::optional<Color> color;
+    /// A band along the top of that ground, such as grass.
+    std::optional<Color> edge;
+    int edge_px = 0;
     bool operator==(const Material&) const = default;
 };
 

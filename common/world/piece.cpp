@@ -31,12 +31,12 @@ struct Moments {
     double sum_squares = 0;
 };
 
-void add_terrain_run(Moments& moments, const Level& level, Rect run) {
-    if (level.ground_materials.planes.empty()) return moments.add(run, 1);
+void add_terrain_run(Moments& moments, const Level& level, const MaterialMap& materials, Rect run) {
+    if (materials.planes.empty()) return moments.add(run, 1);
     for (Pixel at{run.x, run.y}; at.x < run.right();) {
-        const MaterialId material = level.ground_materials.at(at);
+        const MaterialId material = materials.at(at);
         const int alike =
-            std::clamp(std::countr_one(level.ground_materials.row_bits(at, material)), 1, run.right() - at.x);
+            std::clamp(std::countr_one(materials.row_bits(at, material)), 1, run.right() - at.x);
         moments.add({at.x, at.y, alike, 1}, level.material(material).density);
         at.x += alike;
     }
@@ -53,9 +53,11 @@ Piece::Piece(const Level& level, PieceContent content) : PieceContent(std::move(
     shape = terrain.cropped(area);
 
     Moments moments{{area.x, area.y}};
+    const MaterialMap materials =
+        level.materials.empty() ? MaterialMap() : paint.materials_over(level.ground_materials, area);
     Hasher hasher;
     terrain.for_each_run([&](Rect run) {
-        add_terrain_run(moments, level, run);
+        add_terrain_run(moments, level, materials, run);
         hasher.add(run.x, run.y, run.width);
     });
     for (const PieceTile& tile : tiles) {
@@ -123,7 +125,8 @@ const PieceTile* Piece::tile_at(const Level& level, Pixel home) const {
 
 MaterialId Piece::material_at(const Level& level, Pixel home) const {
     const PieceTile* tile = tile_at(level, home);
-    return tile != nullptr ? level.tile_kinds[tile->kind].material : level.ground_materials.at(home);
+    return tile != nullptr ? level.tile_kinds[tile->kind].material
+                           : paint.material_over(level.ground_materials, home);
 }
 
 }  // namespace rubble

@@ -8,6 +8,7 @@
 #include "common/core/polygon.h"
 #include "common/world/disc.h"
 #include "common/world/limits.h"
+#include "common/world/noise.h"
 
 namespace rubble {
 namespace {
@@ -48,7 +49,8 @@ Rect World::apply(const Edit& edit) {
         case EditKind::carve:
         case EditKind::fill:
         case EditKind::carve_polygon:
-        case EditKind::fill_polygon: return edit_terrain(edit);
+        case EditKind::fill_polygon:
+        case EditKind::noise: return edit_terrain(edit);
         case EditKind::break_tile: return break_tile(address);
         case EditKind::damage_tile: return damage_tile(address, number);
         case EditKind::set_tile: return set_tile(address, static_cast<std::uint32_t>(number));
@@ -90,14 +92,17 @@ Rect World::edit_terrain(const Edit& edit) {
     Rect touched;
     if (edit.kind == EditKind::fill_polygon) {
         const Mask shape = polygon_within(edit, terrain_.area());
-        terrain_.stamp(shape);
-        if (const std::optional<Color> color = color_of(edit)) additions_.paint.cover(shape, *color);
+        fill_shape(shape, coat_of(edit));
         touched = shape.area();
+    } else if (edit.kind == EditKind::noise) {
+        touched = apply_noise(edit);
     } else if (edit.kind != EditKind::fill) {
-        touched = carve_from(terrain_, edit);
+        touched = edit.layer == 1 ? carve_without_trace(edit) : carve_from(terrain_, paint(), edit);
     } else if (is_disc_in_range(edit)) {
-        fill_disc(terrain_, edit.at, edit.radius_px);
         touched = disc_bounds(edit.at, edit.radius_px);
+        Mask shape(intersection(touched, terrain_.area()));
+        fill_disc(shape, edit.at, edit.radius_px);
+        fill_shape(shape, {});
     }
     if (!summarise_chunks(touched) && paint().checksum() == paint_before) return {};
     rebuild_blocked(touched);
@@ -105,7 +110,7 @@ Rect World::edit_terrain(const Edit& edit) {
 }
 
 /// Returns a rectangle that holds every pixel that the carve took.
-Rect World::carve_from(Mask& terrain, const Edit& edit) const {
+Rect World::carve_from(Mask& terrain, const Paint& paint, const Edit& edit) const {
     const bool is_disc = edit.kind == EditKind::carve;
     if (is_disc && !is_disc_in_range(edit)) return {};
     if (is_disc && !has_hardness_) {
@@ -114,12 +119,58 @@ Rect World::carve_from(Mask& terrain, const Edit& edit) const {
         carve_disc(terrain, edit.at, edit.radius_px, speck_size_px_);
         return touched.grown(speck_size_px_);
     }
-    Mask shape = is_disc ? disc_by_hardness(*level_, edit.at, edit.radius_px, terrain.area())
+    Mask shape = is_disc ? disc_by_hardness(*level_, paint, edit.at, edit.radius_px, terrain.area())
                          : polygon_within(edit, terrain.area());
     const Rect touched = shape.bounds();
     if (!terrain.any(touched)) return {};
     carve_shape(terrain, std::move(shape), speck_size_px_);
     return touched.grown(speck_size_px_);
+}
+
+void World::fill_shape(const Mask& shape, std::optional<Color> color) {
+    if (color) {
+        additions_.paint.cover(shape, *color);
+    } else if (!paint().empty()) {
+        Mask added = shape;
+        added.erase(terrain_);
+        additions_.paint.scrub(added);
+    }
+    terrain_.stamp(shape);
+}
+
+Rect World::apply_noise(const Edit& edit) {
+    const std::optional<NoiseBand> band = band_of(edit);
+    if (!band) return {};
+    Mask shape = pixels_of(*band, terrain_.area());
+    const Rect touched = shape.area();
+    if (band->use != NoiseBand::Use::fill) shape.keep(terrain_);
+    if (band->use != NoiseBand::Use::carve) {
+        fill_shape(shape, coat_of(edit));
+        return touched;
+    }
+    terrain_.erase(shape);
+    if (edit.layer == 1) mark_hollow(std::move(shape));
+    return touched;
+}
+
+Rect World::carve_without_trace(const Edit& edit) {
+    const Polygon outline = edit.kind == EditKind::carve ? Polygon() : outline_of(edit);
+    if (edit.kind == EditKind::carve ? !is_disc_in_range(edit) : outline.empty()) return {};
+    const Rect reach = outline.empty() ? disc_bounds(edit.at, furthest_reach_px(*level_, edit.radius_px))
+                                       : bounds_of(outline);
+    Mask carved = terrain_.cropped(intersection(reach.grown(speck_size_px_), terrain_.area()));
+    const Rect touched = carve_from(terrain_, paint(), edit);
+    carved.erase(terrain_);
+    mark_hollow(std::move(carved));
+    return touched;
+}
+
+/// Only the level's own terrain leaves a wall behind, and only an edge needs to know what was always air.
+void World::mark_hollow(Mask carved) {
+    if (std::ranges::none_of(level_->materials,
+                             [](const Material& material) { return material.edge.has_value(); }))
+        carved.keep(level_->terrain);
+    additions_.paint.cover(carved, coat::hollow);
 }
 
 Rect World::restore() {

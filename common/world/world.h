@@ -126,7 +126,11 @@ private:
     };
 
     Rect edit_terrain(const Edit& edit);
-    Rect carve_from(Mask& terrain, const Edit& edit) const;
+    Rect carve_from(Mask& terrain, const Paint& paint, const Edit& edit) const;
+    Rect carve_without_trace(const Edit& edit);
+    Rect apply_noise(const Edit& edit);
+    void fill_shape(const Mask& shape, std::optional<Color> color);
+    void mark_hollow(Mask carved);
     Rect restore();
     void add_assets(const std::shared_ptr<const Assets>& assets);
     bool summarise_chunks(Rect rect);

@@ -87,7 +87,7 @@ int World::tile_damage(TileAddress address) const {
 
 MaterialId World::material_at(Pixel pixel) const {
     if (level_->materials.empty()) return 0;
-    MaterialId material = level_->ground_materials.at(pixel);
+    MaterialId material = paint().material_over(level_->ground_materials, pixel);
     for (const TileAddress address : breakable_tiles_near({pixel.x, pixel.y, 1, 1})) {
         const TileKind& tile = *tile_at(address);
         if (tile.shape.at(pixel - level_->cell_corner(level_->layers[address.layer], address.cell)))

@@ -119,7 +119,7 @@ void spend(lua_State* lua, std::int64_t steps) {
     if (machine.steps_left >= 0) return;
     if (machine.steps_fault.empty()) {
         machine.steps_fault = fmt::format("{}the script took more than {} steps in one tick",
-                                          line_prefix(lua), max_script_steps_per_tick);
+                                          line_prefix(lua), machine.steps_allowed);
     }
     // Whatever catches this error meets it again at its next instruction.
     lua_sethook(lua, count_instructions, LUA_MASKCOUNT, 1);

@@ -42,6 +42,7 @@ struct Machine {
     Random& random;
     ObjectHeap objects;
 
+    std::int64_t steps_allowed = max_script_steps_per_tick;
     std::int64_t steps_left = max_script_steps_per_tick;
     /// Set, with the line, once the steps have run out. No instruction runs until the call has ended.
     std::string steps_fault;

@@ -136,8 +136,12 @@ Sandbox::Sandbox(const ScriptFiles& files, ScriptApi api, Random& random)
 
 Sandbox::~Sandbox() = default;
 
+void Sandbox::allow_steps(std::int64_t steps) {
+    machine_->steps_left = machine_->steps_allowed = steps;
+}
+
 void Sandbox::begin_tick() {
-    machine_->steps_left = max_script_steps_per_tick;
+    allow_steps(max_script_steps_per_tick);
     machine_->allocated_bytes_in_tick = 0;
     has_overrun_ = false;
     if (machine_->profiler) machine_->profiler->begin_tick();

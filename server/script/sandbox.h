@@ -65,6 +65,8 @@ public:
 
     /// Renews the steps that all calls share until the next tick.
     void begin_tick();
+    /// Between calls: replaces the steps that are left in this tick.
+    void allow_steps(std::int64_t steps);
     std::int64_t steps_left() const;
     /// Whether a call has run out of steps in this tick. The calls after it were given more.
     bool has_overrun() const { return has_overrun_; }

@@ -63,6 +63,7 @@ local calls = {
     function() rubble.carve_polygon(any_polygon()) end,
     function() rubble.fill(any_x(), random(200, 450), random(2, 30)) end,
     function() rubble.fill_polygon(any_polygon(), "#aa5500") end,
+    function() rubble.carve_noise{x = any_x(), y = any_y(), width = 60, height = 60, scale = 30, from = 0.2} end,
     function() rubble.set_tile(random(2, 29), random(10, 21), random(0, 12), pick{"solid", "breakable"}) end,
     function() rubble.shatter(random(0, 28), random(10, 20), 3, 3) end,
     function() rubble.explode(any_weapon(), any_x(), any_y(), "ann") end,

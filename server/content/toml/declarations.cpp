@@ -18,15 +18,20 @@ std::vector<TomlMember> headings_in(const ScenarioFile& file, const std::string&
     return {};
 }
 
-Material read_material(const Declaration& declared) {
+Material read_material(const Declaration& declared, SourceFiles& source, Pictures& pictures) {
     const Attributes& keys = declared.keys;
-    keys.allow_only(std::array<std::string_view, 5>{"health", "hardness", "friction", "bounce", "density"});
+    keys.allow_only(std::to_array<std::string_view>(
+        {"health", "hardness", "friction", "bounce", "density", "texture", "color", "edge", "edge_size"}));
     Material material{.name = declared.name,
                       .health = keys.whole("health", 0, static_cast<int>(health_range.high), 0),
                       .hardness = keys.real("hardness", hardness_range, 1),
                       .density = keys.real("density", density_range, 1)};
     if (keys.has("friction")) material.friction = keys.real("friction", friction_range, 0);
     if (keys.has("bounce")) material.bounce = keys.real("bounce", bounce_range, 0);
+    if (keys.has("texture")) material.texture = declared.read_image(source, pictures, "texture");
+    material.color = keys.color("color");
+    material.edge = keys.color("edge");
+    material.edge_px = keys.whole("edge_size", 0, max_edge_px, material.edge ? 5 : 0);
     return material;
 }
 
@@ -88,9 +93,9 @@ void put_by_name(std::vector<Item>& items, Item item, std::size_t limit, std::st
 
 }  // namespace
 
-Sprite Declaration::read_image(SourceFiles& source, Pictures& pictures) const {
-    const std::filesystem::path file = source.resolve(image_document, keys, "image");
-    return keys.origin_of("image").blame([&] { return pictures.add_file(source, file); });
+Sprite Declaration::read_image(SourceFiles& source, Pictures& pictures, std::string_view key) const {
+    const std::filesystem::path file = source.resolve(image_document, keys, key);
+    return keys.origin_of(key).blame([&] { return pictures.add_file(source, file); });
 }
 
 std::vector<Declaration> declarations(const ScenarioFiles& files, const std::string& section,
@@ -113,7 +118,7 @@ std::vector<Declaration> declarations(const ScenarioFiles& files, const std::str
             Declaration& declared = known != merged.end() ? *known : merged.emplace_back(Declaration{name});
             declared.keys.origin = place;
             declared.keys.overlay(keys);
-            if (keys.has("image")) declared.image_document = file->path;
+            if (keys.has("image") || keys.has("texture")) declared.image_document = file->path;
             for (const std::string_view key : list_keys) {
                 if (keys.has(key)) declared.lists[key] = member_of(*node, key, place);
             }
@@ -145,8 +150,8 @@ void declare_classes(const ScenarioFiles& files, LevelDraft& draft) {
 
 void declare_materials_and_kinds(const ScenarioFiles& files, SourceFiles& source, LevelDraft& draft) {
     for (const Declaration& declared : declarations(files, "materials"))
-        put_by_name(draft.level.materials, read_material(declared), max_materials, "materials",
-                    declared.keys.origin);
+        put_by_name(draft.level.materials, read_material(declared, source, draft.pictures), max_materials,
+                    "materials", declared.keys.origin);
     for (const Declaration& declared : declarations(files, "kinds"))
         put_by_name(draft.level.kinds, read_kind(declared, source, draft), max_entity_kinds, "kinds",
                     declared.keys.origin);

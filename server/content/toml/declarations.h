@@ -12,10 +12,10 @@ struct Declaration {
     Attributes keys;
     /// The values of the keys that may be lists.
     std::map<std::string_view, const toml::node*> lists;
-    /// The file that gave `image`, to which that is relative.
+    /// The file that gave `image` or `texture`, to which that is relative.
     std::filesystem::path image_document;
 
-    Sprite read_image(SourceFiles& source, Pictures& pictures) const;
+    Sprite read_image(SourceFiles& source, Pictures& pictures, std::string_view key = "image") const;
 };
 
 /// Those under [SECTION.NAME], or with a `group` under [SECTION.GROUP.NAME], in the order of the files.

@@ -125,6 +125,25 @@ void renumber_weapons(SavedMatch& saved, const Settings& settings) {
     });
 }
 
+void renumber_materials(World& world, const std::vector<std::string>& old_names) {
+    std::vector<MaterialId> ids{0};
+    bool is_the_same = true;
+    for (const auto place : places_by_name(old_names, world.level().materials)) {
+        is_the_same = is_the_same && place == ids.size() - 1;
+        ids.push_back(place ? *place + 1 : 0);
+    }
+    if (is_the_same) return;
+    Additions additions = world.additions();
+    additions.paint = additions.paint.renumbered(ids);
+    for (std::shared_ptr<const Piece>& piece : additions.pieces) {
+        PieceContent content = *piece;
+        content.paint = content.paint.renumbered(ids);
+        piece = std::make_shared<const Piece>(world.level(), std::move(content));
+    }
+    const Bytes broken = world.broken_cells();
+    world.set_tiles_and_additions(broken, std::move(additions));
+}
+
 /// Whatever is of a weapon, a kind or a team that the setup no longer has, goes or changes.
 void fit_to_setup(SavedMatch& saved, const MatchState& match) {
     const Settings& settings = match.setup.settings;
@@ -385,6 +404,7 @@ void restore_projectiles(MatchState& match, const SavedMatch& saved) {
 }
 
 void restore_world(MatchState& match, SavedMatch saved) {
+    renumber_materials(match.ground.world, saved.material_names);
     fit_to_setup(saved, match);
     restore_status(match, saved);
     restore_seesaws(match, saved);

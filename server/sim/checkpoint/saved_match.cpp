@@ -17,9 +17,10 @@ bool is_a_characters_setting(std::string_view key) {
     return key.starts_with("character.");
 }
 
-void name_weapons_and_kinds(const MatchSetup& setup, SavedMatch& saved) {
+void name_what_is_numbered(const MatchSetup& setup, SavedMatch& saved) {
     for (const Weapon& weapon : setup.settings.weapons) saved.weapon_names.push_back(weapon.name);
     for (const EntityKind& kind : setup.level->kinds) saved.kind_names.push_back(kind.name);
+    for (const Material& material : setup.level->materials) saved.material_names.push_back(material.name);
 }
 
 std::map<std::string, double> tuned_settings(const CharacterSettings& own, const Settings& settings) {
@@ -189,7 +190,7 @@ SavedMatch save_match(MatchState& match, const View& view) {
                      .next_spawn = match.next_spawn,
                      .blocks_lost = match.blocks_lost,
                      .removed_attributes = match.attributes.removed()};
-    name_weapons_and_kinds(match.setup, saved);
+    name_what_is_numbered(match.setup, saved);
     for (const Player& player : match.players) {
         const Character* character = find_component(match.characters, player.character);
         SavedCharacter& row = saved.characters.emplace_back(
@@ -221,7 +222,7 @@ SavedMatch save_match(MatchState& match, const View& view) {
 
 SavedMatch save_match_as_seen(const MatchSetup& setup, const World& world, const View& view) {
     SavedMatch saved{.view = view, .random = Hasher().add(setup.seed, view.tick).value()};
-    name_weapons_and_kinds(setup, saved);
+    name_what_is_numbered(setup, saved);
 
     // Older views have no ids for characters, and number projectiles apart.
     Ids& ids = saved.ids;

@@ -59,6 +59,7 @@ struct SavedMatch {
     View view;
     std::vector<std::string> weapon_names;
     std::vector<std::string> kind_names;
+    std::vector<std::string> material_names;
 
     std::vector<SavedCharacter> characters;
     std::vector<SavedCharacter> npcs;

@@ -10,7 +10,7 @@
 #include "server/sim/rules/calls.h"
 #include "server/sim/rules/records.h"
 
-// Reading a level's objects and its ground, and writing polygons and tiles.
+// Reading a level's objects and its ground, and writing polygons, noise and tiles.
 namespace rubble {
 namespace {
 
@@ -92,6 +92,62 @@ std::optional<Color> read_color(ScriptCall& call) {
     return Color{byte(16), byte(8), byte(0), 255};
 }
 
+struct Filling {
+    std::optional<Color> color;
+    MaterialId material = 0;
+};
+
+MaterialId read_material_name(ScriptCall& call, const Level& level) {
+    const std::string name = lower_case(call.text("material"));
+    if (level.materials.empty())
+        throw InputError("the scenario has no [materials.{}]", public_text(name, max_key_bytes));
+    std::vector<std::string_view> names;
+    names.reserve(level.materials.size());
+    for (const Material& material : level.materials) names.emplace_back(material.name);
+    return static_cast<MaterialId>(place_of_word("material", name, names) + 1);
+}
+
+void read_filling(std::string_view key, ScriptCall& value, const Level& level, Filling& filling) {
+    if (key == "color") filling.color = read_color(value);
+    if (key == "material") filling.material = read_material_name(value, level);
+}
+
+std::uint32_t read_seed(ScriptCall& call) {
+    return static_cast<std::uint32_t>(call.integer("seed"));
+}
+
+ScriptValue call_noise(ScriptCall& call) {
+    const double x = call.number("x", -1e9, 1e9);
+    const double y = call.skips() ? 0 : call.number("y", -1e9, 1e9);
+    return gradient_noise(x, y, call.skips() ? 0 : read_seed(call));
+}
+
+template <NoiseBand::Use Use>
+ScriptValue call_with_noise(ScriptCall& call, const GroundContext& context) {
+    static constexpr auto keys = std::to_array<std::string_view>(
+        {"x", "y", "width", "height", "scale", "seed", "from", "to", "material", "color", "only_ground"});
+    constexpr std::size_t known_keys = keys.size() - (Use == NoiseBand::Use::carve ? 3 : 0);
+    const Level& level = context.ground.world.level();
+    NoiseBand band{Use, level.bounds, 256};
+    Filling filling;
+    call.fields("options", [&](std::string_view key, ScriptCall& value) {
+        place_of_word("an option", key, std::span(keys).first(known_keys));
+        const auto px = [&](int least) { return round_to_int(value.number(key, least, max_coordinate_px)); };
+        if (key == "x" || key == "y") (key == "x" ? band.area.x : band.area.y) = px(-max_coordinate_px);
+        if (key == "width" || key == "height") (key == "width" ? band.area.width : band.area.height) = px(0);
+        if (key == "scale") band.scale_px = px(least_noise_scale_px);
+        if (key == "seed") band.seed = read_seed(value);
+        if (key == "from" || key == "to")
+            (key == "from" ? band.from : band.to) = round_to_int(value.number(key, -1, 1) * noise_steps);
+        if (key == "only_ground" && value.flag(key)) band.use = NoiseBand::Use::coat;
+        read_filling(key, value, level, filling);
+    });
+    const Rect area = intersection(band.area, level.terrain.area());
+    call.spend(std::int64_t{area.width} * area.height / 16);
+    return pay_for_edits(context.ground, call,
+                         [&] { edit_by_noise(context, band, filling.color, filling.material); }) > 0;
+}
+
 ScriptValue call_carve_polygon(ScriptCall& call, const GroundContext& context) {
     const Polygon polygon = read_polygon(call, context.ground.world);
     return pay_for_edits(context.ground, call, [&] { carve_polygon(context, polygon); }) > 0;
@@ -99,8 +155,17 @@ ScriptValue call_carve_polygon(ScriptCall& call, const GroundContext& context) {
 
 ScriptValue call_fill_polygon(ScriptCall& call, const GroundContext& context) {
     const Polygon polygon = read_polygon(call, context.ground.world);
-    const std::optional<Color> color = read_color(call);
-    return pay_for_edits(context.ground, call, [&] { fill_polygon(context, polygon, color); }) > 0;
+    Filling filling;
+    if (call.next_is_table()) {
+        call.fields("options", [&](std::string_view key, ScriptCall& value) {
+            place_of_word("an option", key, std::to_array<std::string_view>({"material", "color"}));
+            read_filling(key, value, context.ground.world.level(), filling);
+        });
+    } else {
+        filling.color = read_color(call);
+    }
+    return pay_for_edits(context.ground, call,
+                         [&] { fill_polygon(context, polygon, filling.color, filling.material); }) > 0;
 }
 
 Pixel read_cell(ScriptCall& call) {
@@ -175,19 +240,47 @@ ScriptValue call_tile(ScriptCall& call, const ReadingContext& context) {
     return cell != 0 ? TileNumbers(call, context.world.level()).of_cell(cell) : ScriptValue();
 }
 
-ScriptValue call_set_tile(ScriptCall& call, const GroundContext& context) {
+double read_tile_number(ScriptCall& call) {
+    return call.skips() ? 0 : call.number("tile", 0, std::numeric_limits<std::uint32_t>::max());
+}
+
+/// Sets rows of tiles from a cell on, in the layer that the call's next argument names. Gives how many
+/// changed.
+std::size_t set_tiles(ScriptCall& call, const GroundContext& context, Pixel first, int columns,
+                      std::span<const double> tiles) {
     const Level& level = context.ground.world.level();
-    const Pixel place = read_cell(call);
-    const double tile = call.skips() ? 0 : call.number("tile", 0, std::numeric_limits<std::uint32_t>::max());
-    const std::optional<TileAddress> address = read_layer_at(call, context.ground.world, place);
+    std::optional<TileAddress> address = read_layer_at(call, context.ground.world, first);
     if (!address) throw InputError("the level has no breakable or solid tile layer");
     const Layer& layer = level.layers[address->layer];
-    if (!layer.grid.contains(place)) return false;
-    if (!can_hold_tile(level, *address, 0))
-        throw InputError("\"{}\" is a layer of terrain or platforms, whose tiles cannot be set",
-                         public_text(layer.name));
-    const std::uint32_t cell = tile == 0 ? 0 : TileNumbers(call, level).cell_for(*address, tile);
-    return pay_for_edits(context.ground, call, [&] { set_tile(context, *address, cell); }) > 0;
+    std::map<double, std::uint32_t> cells{{0, 0}};
+    std::size_t changed = 0;
+    for (int i = 0; i < std::ssize(tiles); ++i) {
+        address->cell = first + Pixel{i % columns, i / columns};
+        if (!layer.grid.contains(address->cell)) continue;
+        if (!can_hold_tile(level, *address, 0))
+            throw InputError("\"{}\" is a layer of terrain or platforms, whose tiles cannot be set",
+                             public_text(layer.name));
+        if (!cells.contains(tiles[i]))
+            cells.emplace(tiles[i], TileNumbers(call, level).cell_for(*address, tiles[i]));
+        changed +=
+            pay_for_edits(context.ground, call, [&] { set_tile(context, *address, cells.at(tiles[i])); });
+    }
+    return changed;
+}
+
+ScriptValue call_set_tile(ScriptCall& call, const GroundContext& context) {
+    const Pixel place = read_cell(call);
+    const double tile = read_tile_number(call);
+    return set_tiles(call, context, place, 1, {&tile, 1}) > 0;
+}
+
+ScriptValue call_set_tiles(ScriptCall& call, const GroundContext& context) {
+    const Pixel first = read_cell(call);
+    const int columns = call.whole("columns", 1, max_coordinate_px);
+    std::vector<double> tiles;
+    call.list("tiles", [&](ScriptCall& tile) { tiles.push_back(read_tile_number(tile)); });
+    call.spend(2 * std::ssize(tiles));
+    return static_cast<std::int64_t>(set_tiles(call, context, first, columns, tiles));
 }
 
 }  // namespace
@@ -197,12 +290,17 @@ std::uint32_t tile_number(const Level& level, std::uint32_t kind) {
 }
 
 std::span<const RulesFunction> level_functions() {
-    static constexpr std::array functions{rules_function<call_objects>("objects"),
-                                          rules_function<call_solid_at>("solid_at"),
-                                          rules_function<call_carve_polygon>("carve_polygon"),
-                                          rules_function<call_fill_polygon>("fill_polygon"),
-                                          rules_function<call_tile>("tile"),
-                                          rules_function<call_set_tile>("set_tile")};
+    static constexpr std::array functions{
+        rules_function<call_objects>("objects"),
+        rules_function<call_solid_at>("solid_at"),
+        rules_function<call_carve_polygon>("carve_polygon"),
+        rules_function<call_fill_polygon>("fill_polygon"),
+        rules_function<call_tile>("tile"),
+        rules_function<call_set_tile>("set_tile"),
+        rules_function<call_set_tiles>("set_tiles"),
+        rules_function<call_noise>("noise"),
+        rules_function<call_with_noise<NoiseBand::Use::carve>>("carve_noise"),
+        rules_function<call_with_noise<NoiseBand::Use::fill>>("fill_noise")};
     return functions;
 }
 

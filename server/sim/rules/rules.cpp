@@ -20,6 +20,7 @@ namespace {
 /// However many commands arrive together, the tick's other hooks keep this much.
 constexpr std::int64_t steps_spared_by_commands = max_script_steps_per_tick / 2;
 constexpr std::int64_t steps_per_command = 40;
+constexpr std::int64_t ticks_of_steps_for_generating = 200;
 /// Past this many, commands wait no longer.
 constexpr std::size_t max_pending_commands = 8'192;
 /// Steps are renewed after an overrun, so without this, hooks that keep causing each other would never stop.
@@ -288,6 +289,21 @@ void Rules::load_world() {
     call(Hook::load, {});
 }
 
+/// Nothing falls meanwhile, since a round's supports are found when its ground first settles.
+void Rules::generate() {
+    GroundState& ground = host_.context<GroundContext>().ground;
+    const auto seed = static_cast<std::int64_t>(random_.next() >> 33);
+    ground.is_generating = true;
+    script_->allow_steps(ticks_of_steps_for_generating * max_script_steps_per_tick);
+    call(Hook::generate, {seed});
+    script_->allow_steps(max_script_steps_per_tick);
+    ground.is_generating = false;
+    const auto people = host_.context<CharacterContext>();
+    for (Character& character : people.characters) {
+        if (character.alive && !character.state.mounted) place(people, character, character.state.centre);
+    }
+}
+
 void Rules::start_round() {
     round_number_ = scene().round.number;
     visits_.clear();
@@ -303,6 +319,7 @@ void Rules::start_round() {
     }
     const bool is_fresh = stage_ == Stage::before_start;
     if (is_fresh) run_file();
+    if (defines(Hook::generate)) generate();
     call(Hook::start, {round_number_});
     if (is_fresh) announce_everyone();
 }

@@ -97,6 +97,7 @@ private:
     void run_file();
     void load_world();
     void start_round();
+    void generate();
     void catch_up_with_match();
 
     void dispatch_events();

@@ -5,9 +5,10 @@
 namespace rubble {
 namespace {
 
-void count_lost_pixels(const Mask& before, const Mask& after, const MaterialMap& materials,
+void count_lost_pixels(const Mask& before, const Mask& after, const Level& level, const Paint& paint,
                        std::vector<int>& pixels) {
     const Rect area = before.area();
+    const MaterialMap materials = paint.materials_over(level.ground_materials, area);
     for (int y = area.y; y < area.bottom(); ++y) {
         for (int x = area.x; x < area.right(); x += chunk_side_px) {
             for (std::uint64_t lost = before.row_bits({x, y}) & ~after.row_bits({x, y}); lost != 0;) {
@@ -30,13 +31,14 @@ CarveTally::CarveTally(const World& world, Rect reach)
 
 std::vector<int> CarveTally::pixels() const {
     std::vector<int> counts;
-    const MaterialMap& materials = world_.level().ground_materials;
-    count_lost_pixels(ground_before_, world_.terrain(), materials, counts);
+
+    count_lost_pixels(ground_before_, world_.terrain(), world_.level(), world_.paint(), counts);
     const Mask nothing;
     for (const std::shared_ptr<const Piece>& before : pieces_before_) {
         const std::shared_ptr<const Piece> after = world_.piece(before->id);
         if (after != before)
-            count_lost_pixels(before->terrain, after ? after->terrain : nothing, materials, counts);
+            count_lost_pixels(before->terrain, after ? after->terrain : nothing, world_.level(),
+                              before->paint, counts);
     }
     return counts;
 }

@@ -39,12 +39,13 @@ bool edit_pieces(const GroundContext& context, Rect area, const std::string& by,
 
 /// Applies an edit to the ground and edit_for() to the pieces within `reach`, and tells the rules what went.
 template <typename EditFor>
-bool carve_everything(const GroundContext& context, const Edit& edit, Pixel centre, Rect reach,
+bool carve_everything(const GroundContext& context, Edit edit, Pixel centre, Rect reach,
                       const std::string& by, EditFor edit_for) {
     static const int largest_speck_px = static_cast<int>(setting_field("terrain.speck_size").max);
     EventLog& events = context.events;
     std::optional<CarveTally> tally;
-    if (events.wants_carves && events.wants_carves())
+    edit.layer = context.ground.is_generating ? 1 : 0;
+    if (!context.ground.is_generating && events.wants_carves && events.wants_carves())
         tally.emplace(context.ground.world, reach.grown(largest_speck_px));
     const bool bit_ground = apply_edit(context.ground, edit, by);
     if (!edit_pieces(context, reach, by, edit_for) && !bit_ground) return false;
@@ -76,8 +77,8 @@ bool apply_edit(GroundState& ground, const Edit& edit, const std::string& by) {
     if (edit.kind == EditKind::damage_tile) return true;
     if (!changed.empty()) ground.unsettled.push_back(changed);
     if (edit.kind == EditKind::lift || edit.kind == EditKind::remove_piece) return true;
-    const bool builds =
-        edit.kind == EditKind::fill || edit.kind == EditKind::fill_polygon || edit.kind == EditKind::set_tile;
+    const bool builds = edit.kind == EditKind::fill || edit.kind == EditKind::fill_polygon ||
+                        edit.kind == EditKind::set_tile || edit.kind == EditKind::noise;
     ground.cuts.push_back({changed, edit.target, by, builds});
     return true;
 }
@@ -91,12 +92,15 @@ void carve(const GroundContext& context, const Carve& disc, const std::string& b
         return Edit{.kind = EditKind::carve, .at = centre, .radius_px = disc.radius_px, .target = piece.id};
     };
     if (carve_everything(context, {EditKind::carve, disc.centre, disc.radius_px}, disc.centre, reach, by,
-                         edit_for))
+                         edit_for) &&
+        !context.ground.is_generating)
         context.events.report({.type = EventType::carved, .at = disc.centre, .amount = disc.radius_px});
 }
 
 void fill(const GroundContext& context, const Fill& disc, const std::string& by) {
-    if (!apply_edit(context.ground, {EditKind::fill, disc.centre, disc.radius_px}, by)) return;
+    if (!apply_edit(context.ground, {EditKind::fill, disc.centre, disc.radius_px}, by) ||
+        context.ground.is_generating)
+        return;
     context.events.report({.type = EventType::filled, .at = disc.centre, .amount = disc.radius_px});
 }
 
@@ -131,8 +135,17 @@ bool carve_polygon(const GroundContext& context, const Polygon& outline, const s
     return carve_everything(context, carve_polygon_edit(outline), centre, reach, by, edit_for);
 }
 
-bool fill_polygon(const GroundContext& context, const Polygon& outline, std::optional<Color> color) {
-    return is_usable_outline(outline) && apply_edit(context.ground, fill_polygon_edit(outline, color));
+bool fill_polygon(const GroundContext& context, const Polygon& outline, std::optional<Color> color,
+                  MaterialId material) {
+    return is_usable_outline(outline) &&
+           apply_edit(context.ground, fill_polygon_edit(outline, color, material));
+}
+
+bool edit_by_noise(const GroundContext& context, const NoiseBand& band, std::optional<Color> color,
+                   MaterialId material) {
+    Edit edit = noise_edit(band, color, material);
+    if (band.use == NoiseBand::Use::carve) edit.layer = context.ground.is_generating ? 1 : 0;
+    return apply_edit(context.ground, edit);
 }
 
 bool set_tile(const GroundContext& context, TileAddress address, std::uint32_t cell) {

@@ -7,6 +7,7 @@
 
 #include "common/world/command.h"
 #include "common/world/limits.h"
+#include "common/world/noise.h"
 #include "common/world/world.h"
 #include "server/sim/entities/bodies.h"
 #include "server/sim/entities/event_log.h"
@@ -35,6 +36,8 @@ struct GroundState {
     std::vector<Rect> unsettled;
     /// Those made since pieces were last settled.
     std::vector<Cut> cuts;
+    /// While on_generate runs, edits are no events, and carves leave no trace.
+    bool is_generating = false;
 };
 
 struct GroundContext {
@@ -65,7 +68,11 @@ void restore_ground(GroundState& ground);
 /// These say whether anything changed. An outline has 3 to max_edit_corners corners within reach, and carves
 /// whatever the hardness. A tile is set where can_hold_tile() allows, and the old one leaves no debris.
 bool carve_polygon(const GroundContext& context, const Polygon& outline, const std::string& by = {});
-bool fill_polygon(const GroundContext& context, const Polygon& outline, std::optional<Color> color);
+bool fill_polygon(const GroundContext& context, const Polygon& outline, std::optional<Color> color,
+                  MaterialId material = 0);
+/// It leaves pieces alone.
+bool edit_by_noise(const GroundContext& context, const NoiseBand& band, std::optional<Color> color,
+                   MaterialId material);
 bool set_tile(const GroundContext& context, TileAddress address, std::uint32_t cell);
 
 /// A blow on a breakable tile of a piece, or of the ground for 0.
