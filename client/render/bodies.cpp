@@ -1,9 +1,8 @@
-#include "client/render/bodies.h"
-
 #include <cmath>
 
 #include "client/render/characters.h"
 #include "client/render/palette.h"
+#include "client/render/passes.h"
 #include "client/scene/figures.h"
 #include "client/scene/sprites.h"
 #include "common/core/polygon.h"

@@ -1,7 +1,6 @@
-#include "client/render/colliders.h"
-
 #include <bit>
 
+#include "client/render/passes.h"
 #include "client/scene/positions.h"
 #include "common/core/polygon.h"
 #include "common/world/entity_lookup.h"

@@ -1,8 +1,7 @@
-#include "client/render/joints.h"
-
 #include <cmath>
 
 #include "client/render/palette.h"
+#include "client/render/passes.h"
 #include "client/scene/characters.h"
 #include "client/scene/positions.h"
 

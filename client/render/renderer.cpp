@@ -2,14 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "client/render/bodies.h"
 #include "client/render/characters.h"
-#include "client/render/colliders.h"
-#include "client/render/joints.h"
-#include "client/render/scoreboard.h"
-#include "client/render/sky.h"
+#include "client/render/passes.h"
 #include "client/render/weapon_art.h"
-#include "client/render/zones.h"
 #include "client/scene/figures.h"
 #include "client/scene/positions.h"
 

@@ -1,8 +1,7 @@
-#include "client/render/scoreboard.h"
-
 #include <fmt/core.h>
 
 #include "client/render/palette.h"
+#include "client/render/passes.h"
 
 namespace rubble {
 namespace {

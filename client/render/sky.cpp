@@ -1,9 +1,8 @@
-#include "client/render/sky.h"
-
 #include <array>
 #include <cmath>
 
 #include "client/paint/pen.h"
+#include "client/render/passes.h"
 #include "common/core/random.h"
 
 namespace rubble {

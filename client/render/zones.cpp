@@ -1,8 +1,7 @@
-#include "client/render/zones.h"
-
 #include <cmath>
 
 #include "client/render/palette.h"
+#include "client/render/passes.h"
 #include "common/core/polygon.h"
 #include "common/world/medium.h"
 

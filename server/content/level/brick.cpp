@@ -1,8 +1,7 @@
-#include "server/content/level/brick.h"
-
 #include <algorithm>
 
 #include "common/core/random.h"
+#include "server/content/level/object_steps.h"
 
 namespace rubble {
 namespace {

@@ -1,11 +1,10 @@
-#include "server/content/level/heaps.h"
-
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "common/core/polygon.h"
 #include "server/content/level/bodies.h"
+#include "server/content/level/object_steps.h"
 
 namespace rubble {
 namespace {

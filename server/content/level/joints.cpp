@@ -1,10 +1,9 @@
-#include "server/content/level/joints.h"
-
 #include <algorithm>
 
 #include "common/core/polygon.h"
 #include "server/content/level/bodies.h"
 #include "server/content/level/ground_masks.h"
+#include "server/content/level/object_steps.h"
 
 namespace rubble {
 namespace {

@@ -7,9 +7,8 @@
 #include "common/world/limits.h"
 #include "server/content/level/bodies.h"
 #include "server/content/level/ground_masks.h"
-#include "server/content/level/heaps.h"
-#include "server/content/level/joints.h"
 #include "server/content/level/object_layer.h"
+#include "server/content/level/object_steps.h"
 #include "server/content/level/zones.h"
 
 namespace rubble {

@@ -7,11 +7,9 @@
 #include "common/protocol/level_check.h"
 #include "common/world/limits.h"
 #include "server/content/level/bodies.h"
-#include "server/content/level/brick.h"
 #include "server/content/level/ground_masks.h"
-#include "server/content/level/joints.h"
 #include "server/content/level/layer_roles.h"
-#include "server/content/level/object_list.h"
+#include "server/content/level/object_steps.h"
 #include "server/content/level/overrides.h"
 #include "server/content/level/zones.h"
 

@@ -1,4 +1,4 @@
-#include "server/content/level/object_list.h"
+#include "server/content/level/object_steps.h"
 
 namespace rubble {
 namespace {

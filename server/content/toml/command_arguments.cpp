@@ -1,10 +1,9 @@
-#include "server/content/toml/command_arguments.h"
-
 #include <cmath>
 
 #include <nlohmann/json.hpp>
 
 #include "common/world/arguments.h"
+#include "server/content/toml/scenario_parts.h"
 
 namespace rubble {
 namespace {

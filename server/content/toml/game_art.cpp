@@ -1,8 +1,7 @@
-#include "server/content/toml/game_art.h"
-
 #include <algorithm>
 
 #include "server/content/toml/declarations.h"
+#include "server/content/toml/scenario_parts.h"
 
 namespace rubble {
 namespace {

@@ -1,9 +1,8 @@
-#include "server/content/toml/scenario_objects.h"
-
 #include <algorithm>
 
 #include "server/content/level/object_layer.h"
 #include "server/content/level/overrides.h"
+#include "server/content/toml/scenario_parts.h"
 
 namespace rubble {
 namespace {

@@ -11,9 +11,7 @@
 #include "server/content/builtin_files.h"
 #include "server/content/script_modules.h"
 #include "server/content/toml/declarations.h"
-#include "server/content/toml/game_art.h"
-#include "server/content/toml/scenario_objects.h"
-#include "server/content/toml/timeline.h"
+#include "server/content/toml/scenario_parts.h"
 
 namespace rubble {
 namespace {

@@ -1,5 +1,3 @@
-#include "server/content/toml/timeline.h"
-
 #include <algorithm>
 #include <bitset>
 
@@ -7,8 +5,8 @@
 #include "common/world/arguments.h"
 #include "common/world/fields/input_fields.h"
 #include "common/world/limits.h"
-#include "server/content/toml/command_arguments.h"
 #include "server/content/toml/held_inputs.h"
+#include "server/content/toml/scenario_parts.h"
 
 namespace rubble {
 namespace {
