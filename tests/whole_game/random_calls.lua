@@ -149,6 +149,7 @@ local calls = {
 
 -- Stops whatever would otherwise be driven for ever.
 local function calm_down()
+    rubble.remove_bot("robot")
     for _, id in ipairs(motors) do rubble.unjoin(id) end
     for _, character in ipairs(rubble.characters()) do
         rubble.rope(character.id)

@@ -1,4 +1,4 @@
--- One random call that makes, removes, drives, hands over or seats a character.
+-- One random call that makes, removes, drives, sends, hands over or seats a character, or adds or removes a bot.
 local random = math.random
 
 local function pick(list) return #list > 0 and list[random(#list)] or nil end
@@ -26,12 +26,20 @@ local function drive(character)
     })
 end
 
+local function send(character) rubble.go_to(character.id, random(30, 610), random(200, 450)) end
+
+local function add_or_remove_bot()
+    if not rubble.add_bot("robot") then rubble.remove_bot("robot") end
+end
+
 local function spawn_or_remove(character)
     if #rubble.characters() > 6 then return rubble.remove(character.id) end
     rubble.spawn_character{x = random(30, 610), y = random(30, 440), name = "extra", health = random(20, 500)}
 end
 
+local calls = {seat, hand_over, drive, drive, send, add_or_remove_bot, spawn_or_remove, spawn_or_remove}
+
 return function()
     local character = pick(rubble.characters())
-    if character then pick{seat, hand_over, drive, drive, drive, spawn_or_remove, spawn_or_remove}(character) end
+    if character then pick(calls)(character) end
 end
