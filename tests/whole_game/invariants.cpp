@@ -87,6 +87,7 @@ bool is_accounted_for(const Edit& edit, std::int64_t more_pixels, std::int64_t m
         case EditKind::carve_polygon: return more_pixels < 0 && more_tiles == 0;
         case EditKind::fill: return more_pixels > 0 && more_pixels <= side_px * side_px && more_tiles == 0;
         case EditKind::fill_polygon: return more_pixels >= 0 && more_tiles == 0;
+        case EditKind::noise: return more_tiles == 0;
         case EditKind::break_tile: return more_pixels == 0 && more_tiles == -1;
         case EditKind::set_tile: return more_pixels == 0 && std::abs(more_tiles) <= 1;
         case EditKind::restore:
@@ -155,7 +156,7 @@ void Invariants::find_causes() {
     }
     for (const Edit& edit : simulation_.edits()) {
         causes_.ground_added |= edit.kind == EditKind::fill || edit.kind == EditKind::fill_polygon ||
-                                edit.kind == EditKind::set_tile;
+                                edit.kind == EditKind::set_tile || edit.kind == EditKind::noise;
     }
 }
 
