@@ -329,8 +329,9 @@ function rubble.before_hit(hit) end
 ---@param x number
 ---@param y number
 ---@param radius number
+---@param by? rubble.Target Who gets the credit.
 ---@return boolean changed
-function rubble.carve(x, y, radius) end
+function rubble.carve(x, y, radius, by) end
 
 ---Adds a disc of terrain.
 ---@param x number
@@ -709,8 +710,9 @@ function rubble.tile(column, row, layer) end
 function rubble.set_tile(column, row, tile, layer) end
 
 ---@param points rubble.Points
+---@param by? rubble.Target Who gets the credit.
 ---@return boolean changed
-function rubble.carve_polygon(points) end
+function rubble.carve_polygon(points, by) end
 
 ---@param points rubble.Points
 ---@param options? string|integer|{material: string?, color: string|integer?} Or only a colour, such as "#8b5a2b".

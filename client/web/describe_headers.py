@@ -15,9 +15,9 @@ SCALARS = {"uint8_t": 1, "int32_t": 4, "uint32_t": 4, "float": 4, "double": 8, "
 TYPES = {"int64_t": "number | bigint", "uint64_t": "bigint",
          "text": "string", "flag": "boolean", "outline": "Point[]"}
 # C has only int32_t for these.
-FLAGS = set("""alive animated can_climb carve climbing drawn fire front grounded has_shot_sprite has_sprite hitscan
-    jump on_rope out_of_sight round_over selectable sending spectate visible Zone.climb
-    AddedZone.climb foreground""".split())
+FLAGS = set("""alive animated can_climb carve climbing drawn fire front grounded has_shot_sprite
+    has_sprite hitscan jump on_rope out_of_sight round_over selectable sending spectate visible
+    Zone.climb AddedZone.climb foreground""".split())
 ENUMS = {"Status.state": "State", "Body.kind": "BodyKind", "Joint.kind": "JointKind",
          "Value.kind": "ValueKind", "Layer.role": "Role"}
 # The DOM has an Event already.

@@ -148,9 +148,10 @@ ScriptValue call_with_noise(ScriptCall& call, const GroundContext& context) {
                          [&] { edit_by_noise(context, band, filling.color, filling.material); }) > 0;
 }
 
-ScriptValue call_carve_polygon(ScriptCall& call, const GroundContext& context) {
+ScriptValue call_carve_polygon(ScriptCall& call, const GroundContext& context, const ReadingContext& scene) {
     const Polygon polygon = read_polygon(call, context.ground.world);
-    return pay_for_edits(context.ground, call, [&] { carve_polygon(context, polygon); }) > 0;
+    const std::string by = read_culprit(scene, call, "by").player;
+    return pay_for_edits(context.ground, call, [&] { carve_polygon(context, polygon, by); }) > 0;
 }
 
 ScriptValue call_fill_polygon(ScriptCall& call, const GroundContext& context) {

@@ -17,12 +17,13 @@ std::int64_t steps_for_going_off(const Weapon& weapon) {
            steps_for_disc(weapon.carve_radius + weapon.fill_radius + weapon.shatter_radius);
 }
 
-template <typename Disc, void (*Apply)(const GroundContext&, const Disc&)>
-ScriptValue call_with_disc(ScriptCall& call, const GroundContext& context) {
+template <typename Disc, void (*Apply)(const GroundContext&, const Disc&, const std::string&)>
+ScriptValue call_with_disc(ScriptCall& call, const GroundContext& context, const ReadingContext& scene) {
     const Pixel centre = rounded(read_point(call));
     const int radius_px = round_to_int(call.number("radius", 0, max_radius_px));
+    const std::string by = std::is_same_v<Disc, Carve> ? read_culprit(scene, call, "by").player : "";
     call.spend(50 + steps_for_disc(radius_px));
-    return pay_for_edits(context.ground, call, [&] { Apply(context, {centre, radius_px}); }) > 0;
+    return pay_for_edits(context.ground, call, [&] { Apply(context, {centre, radius_px}, by); }) > 0;
 }
 
 ScriptValue call_shatter(ScriptCall& call, const GroundContext& context) {

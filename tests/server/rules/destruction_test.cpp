@@ -37,6 +37,15 @@ TEST(RulesDestruction, APolygonsPixelsAreCountedByMaterialAndOneThatTakesNothing
     EXPECT_THAT(match.play(), ElementsAre("carve {pixels={=200 rock=100} x=465 y=284}"));
 }
 
+TEST(RulesDestruction, ACarveByTheRulesCanBeCreditedToAPlayer) {
+    RuledMatch match(R"(function rubble.on_carve(carve) print(carve.by) end
+        function rubble.on_join(player)
+            rubble.carve(300, 350, 5, player)
+            rubble.carve_polygon({400, 350, 420, 350, 410, 370}, rubble.player(player).character)
+        end)");
+    EXPECT_THAT(match.play({ann_joins}), ElementsAre("ann", "ann"));
+}
+
 TEST(RulesDestruction, CarvesOfEveryCauseAddUpToWhatTheGroundAndThePiecesLost) {
     TestLevel level = quarry();
     level.settings.terrain.crumble_size = 0;
