@@ -159,6 +159,12 @@ const Measure recording_measure("recording", [] {
     return results;
 });
 
+RoomOptions saving_to(const std::filesystem::path& save) {
+    RoomOptions options;
+    options.save = save;
+    return options;
+}
+
 /// The median time to open a room from a copy of its save as that is now, which is what a kill would leave.
 double resume_ms(const Scenario& scenario, const std::filesystem::path& save, Tick tick) {
     const auto has_tick = [&] { return RecordingFile(save).extent().last_tick + max_segment_ticks >= tick; };
@@ -168,7 +174,7 @@ double resume_ms(const Scenario& scenario, const std::filesystem::path& save, Ti
         const TemporaryFolder folder;
         std::filesystem::copy_file(save, folder / "copy.rubble");
         std::optional<Room> room;
-        times.time([&] { room.emplace(scenario, RoomOptions{.save = folder / "copy.rubble"}); });
+        times.time([&] { room.emplace(scenario, saving_to(folder / "copy.rubble")); });
         if (!room->was_resumed()) throw std::runtime_error("the room did not resume");
     }
     return times.percentile_ms(0.5);
@@ -181,7 +187,7 @@ void measure_resuming(std::vector<Result>& results) {
     const TemporaryFolder folder;
     Scenario scenario = builtin_scenario();
     scenario.setup.seed = 1;
-    Room room(scenario, {.save = folder / "world.rubble"});
+    Room room(scenario, saving_to(folder / "world.rubble"));
     EightBots bots;
     const auto resume_after = [&](Tick ticks) {
         for (Outbox out; room.simulation().tick() < ticks;) {
