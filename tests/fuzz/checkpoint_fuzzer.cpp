@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 
+#include "common/core/error.h"
 #include "server/content/scenario.h"
 #include "server/sim/simulation.h"
 

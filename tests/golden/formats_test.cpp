@@ -2,6 +2,7 @@
 // beside each the state that its maker printed.
 #include <fstream>
 
+#include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
 #include "common/core/files.h"
