@@ -1,6 +1,7 @@
 """Paints every picture of the example levels: python3 examples/art/painter (needs Pillow)."""
 from pathlib import Path
 
+import artillery
 import backdrops
 import flags
 import ground
@@ -35,6 +36,8 @@ def main() -> None:
         picture.save(art / f"{name}.png")
     for name, picture in flags.pictures().items():
         picture.save(EXAMPLES / "flags" / "art" / f"{name}.png")
+    for name, picture in artillery.pictures().items():
+        picture.save(EXAMPLES / "artillery" / "art" / f"{name}.png")
     for name, (weather, land) in LEVELS.items():
         for paint in (backdrops.sky, backdrops.clouds, backdrops.mountains, backdrops.forest):
             paint(weather).save(EXAMPLES / name / f"{paint.__name__}.png")
