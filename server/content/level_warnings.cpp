@@ -128,7 +128,8 @@ void warn_about_level(const LevelDraft& draft, Scenario& scenario) {
     const Level& level = *scenario.setup.level;
     if (!has_footing(level) && !rules_may_build(scenario.setup)) {
         add_warning(scenario.warnings, draft.origin, footing_warning(level));
-    } else if (level.spawns.empty() && !places_every_player(scenario)) {
+    } else if (level.spawns.empty() && scenario.setup.settings.match.spawn_players &&
+               !places_every_player(scenario)) {
         add_warning(
             scenario.warnings, draft.origin,
             "the level has no spawn, so Rubble picks where players start; add an object of class \"spawn\"");

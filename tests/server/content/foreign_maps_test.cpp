@@ -120,6 +120,7 @@ TEST(LevelWarning, SaysThatThereIsNoSpawnUnlessATestPlacesEveryPlayer) {
     EXPECT_THAT(warnings_with("at = [{tick = 0, do = 'join', player = 'a'}]"),
                 ElementsAre(HasSubstr("no spawn")));
     EXPECT_THAT(warnings_with("at = [{tick = 0, do = 'join', player = 'a', x = 1, y = 1}]"), IsEmpty());
+    EXPECT_THAT(warnings_with("settings.match.spawn_players = false"), IsEmpty());
 }
 
 TEST(LevelWarning, NamesWhatIsLeftOutUnlessRulesMayReadIt) {
