@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <fstream>
 
 #include <nlohmann/json.hpp>
@@ -25,6 +26,30 @@ TEST(Examples, TheBuiltInLevelIsTheDemoAndHasEveryMechanic) {
     EXPECT_GT(world.breakable_tiles(), 0);
     EXPECT_FALSE(builtin.level->seesaws.empty());
     EXPECT_TRUE(Folder().with("s.toml", "[server]\nlisten = ':1'").level("s.toml") == *builtin.level);
+}
+
+/// The view at the tick `last` of one of the artillery game's tests, whose rules are run afresh at `edited`.
+View artillery_edited_at(const std::string& test, Tick edited, Tick last) {
+    const Scenario scenario = load_scenario(example("artillery/tests/" + test + ".toml"));
+    Simulation match(scenario.setup);
+    while (match.tick() < last) {
+        if (match.tick() == edited)
+            match = Simulation(scenario.setup, match.checkpoint().encode(), Restore::world);
+        std::vector<Command> commands;
+        for (const TimedCommand& timed : scenario.commands) {
+            if (timed.tick == match.tick()) commands.push_back(timed.command);
+        }
+        match.step(commands);
+        for (const Event& event : match.events())
+            EXPECT_NE(event.type, EventType::script_error) << event.text;
+    }
+    return match.view();
+}
+
+TEST(Examples, ArtilleryGoesOnUnderEditedRulesWithItsLitMineAndItsComputersTurn) {
+    const auto is_hurt = [](const CharacterView& soldier) { return soldier.health < 100; };
+    EXPECT_EQ(std::ranges::count_if(artillery_edited_at("mine", 180, 300).npcs, is_hurt), 1);
+    EXPECT_EQ(std::ranges::count_if(artillery_edited_at("computer", 340, 700).npcs, is_hurt), 1);
 }
 
 TEST(Examples, LoadWithoutWarningsAndNothingStartsInAWallOrFallsOut) {
