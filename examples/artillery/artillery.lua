@@ -14,13 +14,13 @@ local function enter(phase) state.phase, state.ticks_left = phase, (SECONDS[phas
 function arsenal.on_used() enter("retreat") end
 
 local function show_lobby()
-    local title = ("Players here: %d. Start, with computers for the rest?"):format(#rubble.players())
+    local title = ("%d here. Start with"):format(#rubble.players())
     for _, player in ipairs(state.phase == "lobby" and rubble.players() or {}) do
         if not player.bot then rubble.menu(player.name, "start", title, {"2 squads", "3 squads", "4 squads"}) end
     end
 end
 
--- The first four players get a squad each. The backend can start a battle too, even one of computers alone.
+-- The first four players get a squad each, and computers the rest. The backend can start a battle too.
 function rubble.on_signal(name, args)
     if name ~= "start" or state.phase ~= "lobby" or not SQUADS[args.choice] then return end
     local players = rubble.players()
@@ -100,7 +100,9 @@ function rubble.on_leave(player)
     if state.soldier and state.squad.player == player then end_turn() end
 end
 
+rubble.every(5, show_lobby) -- For whoever has closed the menu.
 rubble.on_join = show_lobby
+
 function rubble.on_command(_, name, args) rubble.on_signal(name, args) end
 
 function rubble.on_hit(hit) if hit.character == state.soldier then end_turn() end end
