@@ -1,7 +1,7 @@
 #!/bin/bash
 # Records each scenario in tests/golden/sources that has no golden recording yet, and a sample recording and save
-# of a new format version. It then takes today's schemas as the released ones. No recording is replaced: to make one again that no
-# user has had yet, delete it first.
+# of a new format version. It then takes today's schemas as the released ones. No recording is replaced:
+# to make one again, delete it first.
 # usage: tests/scripts/make-goldens.sh [FOLDER_OF_PROGRAMS]
 # It refuses if a recording no longer verifies bit for bit, or if a schema broke its released copy.
 set -euo pipefail
@@ -12,7 +12,8 @@ cd "$root/tests/golden"
 fresh=$(mktemp -d)
 trap 'rm -r "$fresh"' EXIT
 
-if ! "$bin/rubble-replay" verify ./*.rubble >"$fresh/verdicts" || grep -q 'the hashes do not' "$fresh/verdicts"; then
+if compgen -G '*.rubble' >/dev/null &&
+    { ! "$bin/rubble-replay" verify ./*.rubble >"$fresh/verdicts" || grep -q 'the hashes do not' "$fresh/verdicts"; }; then
     cat "$fresh/verdicts" >&2
     echo "Old matches have changed: see docs/determinism.md." >&2
     exit 1
