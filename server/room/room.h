@@ -25,6 +25,7 @@ struct RoomRecording {
 
 /// What a room may go on from, besides its save.
 struct RoomResuming {
+    bool is_asked_for = false;
     /// The latest first. They count only if there is no save.
     std::vector<std::filesystem::path> recordings;
     /// A file that the room always begins with. Recordings from before it was last overwritten are ignored.

@@ -41,7 +41,7 @@ public:
         }
         std::optional<RoomStart> start = from_recordings();
         if (!start) {
-            if (options_.save || !resuming_.recordings.empty())
+            if (options_.save || resuming_.is_asked_for)
                 journal_.note("there is no match to resume, so a new one begins");
             start.emplace(new_match());
         }

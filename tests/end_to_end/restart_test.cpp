@@ -68,7 +68,8 @@ TEST_F(Restarts, OneCommandLineStartsAndResumesEveryRoom) {
 
 TEST_F(Restarts, SoItDoesWithAFileForEachRound) {
     expect_both_rooms_to_go_on({"--record-dir", folder.path(), "--resume"});
-    EXPECT_EQ(recordings().size(), 6U);
+    // Three rounds in each room, one of them cut in two by the restart.
+    EXPECT_EQ(recordings().size(), 8U);
 }
 
 TEST_F(Restarts, AFileWithNoTickInItIsBegunAnewButAnyOtherIsKept) {

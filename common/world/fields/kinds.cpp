@@ -62,6 +62,8 @@ constexpr auto character_fields = std::to_array<ViewField<Character>>({
     {"weapon", RUBBLE_MEMBER(weapon), Unit::weapon},
     {"aim", RUBBLE_MEMBER(aim), Unit::aim, restless, field_use::rules | blended},
     {"move", RUBBLE_MEMBER(move), Unit::count, hold, internal, either_way(1)},
+    // It is seldom 0, and the plain encoding leaves out only the zeros at the end of a row.
+    {"id", RUBBLE_MEMBER(id), Unit::entity, rare, internal},
     {"frozen", RUBBLE_MEMBER(state.frozen), Unit::flag, hold, field_use::rules},
     {"riding", RUBBLE_MEMBER(state.support), Unit::entity, hold, field_use::rules},
     {"anchor_x", RUBBLE_MEMBER(state.anchor.x), Unit::subpixel, hold, internal, place_subpixels},
@@ -91,7 +93,6 @@ constexpr auto character_fields = std::to_array<ViewField<Character>>({
     {"rope_body", RUBBLE_MEMBER(state.rope.body), Unit::entity, rare, internal},
     {"rope_anchor_x", RUBBLE_MEMBER(state.rope.anchor.x), Unit::subpixel, rare, internal, either_way(max_rope_anchor)},
     {"rope_anchor_y", RUBBLE_MEMBER(state.rope.anchor.y), Unit::subpixel, rare, internal, either_way(max_rope_anchor)},
-    {"id", RUBBLE_MEMBER(id), Unit::entity, rare, internal},
     {"bodiless", RUBBLE_MEMBER(is_bodiless), Unit::flag, rare, internal},
     {"mounted", RUBBLE_MEMBER(state.mounted), Unit::flag, rare, shown, {0, 1}, is_mounted},
 });

@@ -52,6 +52,7 @@ RoomOptions RoomDirectory::options_for(const std::string& name, bool is_first) c
 RoomResuming RoomDirectory::resuming_for(const RoomPlan& plan, bool is_first) const {
     RoomResuming resuming;
     if (!config_.resume) return resuming;
+    resuming.is_asked_for = true;
     resuming.keeps_setup = plan.source.path.empty() && !config_.save;
     if (is_first) resuming.first_recording = config_.recording.file;
     resuming.is_named = is_first && !config_.resume->empty();

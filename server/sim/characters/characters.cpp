@@ -115,6 +115,15 @@ void weigh_on_support(Bodies& bodies, const Character& character, const MoveStat
     if (support == nullptr || support->rigid->GetType() != b2_dynamicBody) return;
     b2Body* body = support->rigid;
     const float mass = borne_mass(character, *body);
+    if (character.state.mounted) {
+        // At where the seat will be: a force that lags behind it would keep the body rocking.
+        const b2Vec2 seat = to_metres(to_vec(character.state.anchor) * (1.0F / subpixels_per_px));
+        const b2Vec2 ahead =
+            body->GetWorldPoint(seat) +
+            step_seconds * (body->GetLinearVelocityFromLocalPoint(seat) - body->GetLinearVelocity());
+        return body->ApplyForce(to_metres({0, mass * static_cast<float>(settings.physics.gravity)}), ahead,
+                                true);
+    }
     const Vec2 feet = to_vec({character.state.centre.x, character_box(character.state, settings).bottom()});
     body->ApplyForce(to_metres({0, mass * static_cast<float>(settings.physics.gravity)}), to_metres(feet),
                      true);

@@ -1,6 +1,7 @@
 #include "server/sim/seesaws/rule.h"
 
 #include <cmath>
+#include <utility>
 
 #include "common/core/time.h"
 #include "common/core/trig.h"
@@ -32,6 +33,20 @@ Swing next_swing(Swing swing, std::span<const Load> loads, const SeesawSettings&
     if (settings.free) return {wrap_degrees(angle), speed};
     const double allowed = std::clamp(angle, -settings.max_angle, settings.max_angle);
     return {allowed, allowed == angle ? speed : 0};
+}
+
+bool ShiverGuard::allows(Swing now, Swing next) {
+    constexpr double shiver_deg = 0.5;
+    constexpr int most_reversals = 3;
+    if (std::abs(next.speed_deg_per_s - refused_deg_per_s) < std::abs(refused_deg_per_s) / 4) return false;
+    refused_deg_per_s = 0;
+    if (now.speed_deg_per_s * next.speed_deg_per_s >= 0) return true;
+    const bool is_near =
+        std::abs(now.angle_deg - std::exchange(turned_back_at_deg, now.angle_deg)) < shiver_deg;
+    reversals = is_near ? std::min(reversals + 1, most_reversals) : 0;
+    if (reversals < most_reversals) return true;
+    refused_deg_per_s = next.speed_deg_per_s;
+    return false;
 }
 
 }  // namespace rubble

@@ -18,6 +18,17 @@ struct Swing {
     double speed_deg_per_s = 0;
 };
 
+/// Stops a seesaw that shivers because a load comes and goes with the smallest turn, as at the edge of the
+/// dead zone. It then stays still until its loads ask for another speed.
+struct ShiverGuard {
+    double turned_back_at_deg = 0;
+    /// In a row, all near one angle.
+    int reversals = 0;
+    double refused_deg_per_s = 0;
+
+    bool allows(Swing now, Swing next);
+};
+
 /// One tick of a kinematic seesaw. It is a rule and not a force, so that a designer can tune it and nothing
 /// can knock it loose.
 Swing next_swing(Swing swing, std::span<const Load> loads, const SeesawSettings& settings);

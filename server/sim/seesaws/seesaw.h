@@ -22,6 +22,7 @@ struct Seesaw {
     b2RevoluteJoint* hinge = nullptr;
 
     Swing swing;
+    ShiverGuard shiver;
     double travelled_px = 0;
     Vec2 pivot;
     Vec2 velocity_px_per_s;

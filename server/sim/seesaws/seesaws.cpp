@@ -62,7 +62,8 @@ void steer_body(Seesaw& seesaw) {
 
 void drive_kinematic(const SeesawContext& context, Seesaw& seesaw) {
     const Swing swing = next_swing(seesaw.swing, loads_on(context, seesaw), seesaw.settings);
-    const bool turns = !would_crush(context, seesaw, seesaw.pose(), Pose::of(seesaw.pivot, swing.angle_deg));
+    const bool turns = seesaw.shiver.allows(seesaw.swing, swing) &&
+                       !would_crush(context, seesaw, seesaw.pose(), Pose::of(seesaw.pivot, swing.angle_deg));
     seesaw.swing = turns ? swing : Swing{seesaw.swing.angle_deg};
 
     const double travelled_px = seesaw.path.advance(seesaw.travelled_px);

@@ -47,7 +47,8 @@ std::vector<std::string> every_scenario() {
     std::vector<std::string> paths;
     for (const char* folder : {"tests/golden/sources", "examples"}) {
         for (const auto& entry : std::filesystem::recursive_directory_iterator(source_folder / folder)) {
-            if (entry.path().extension() == ".toml")
+            // That one is only for including.
+            if (entry.path().extension() == ".toml" && !entry.path().string().ends_with("flags/game.toml"))
                 paths.push_back(entry.path().lexically_relative(source_folder));
         }
     }

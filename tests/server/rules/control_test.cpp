@@ -160,6 +160,18 @@ TEST(RulesCharacters, AMountedOneGoesWithItsCartAtAnyAngleWhileItsInputReachesTh
     EXPECT_EQ(match.view().characters[0].state.centre.y, 290);
 }
 
+TEST(RulesCharacters, AHangingCrateWithARiderComesToRest) {
+    AfterRunning match(R"(local crate = rubble.spawn("crate", 200, 100, 14, 14)
+        rubble.join("rope", crate, nil, 200, 20, {from_x = 200, from_y = 94})
+        rubble.mount("ann", crate, 15, -15))");
+    match.play({}, 3'000);
+    const double angle = match.view().props.back().pose.degrees();
+    for (int tick = 0; tick < 60; ++tick) {
+        match.play();
+        ASSERT_NEAR(match.view().props.back().pose.degrees(), angle, 0.5);
+    }
+}
+
 TEST(RulesCharacters, AMountedOneShootsThroughItsSeatAndFallsOffWhenThatGoes) {
     RuledMatch match = with_steps(R"(
         function rubble.on_start() cart = rubble.spawn("lift", 100, 285) rubble.mount("ann", cart) end

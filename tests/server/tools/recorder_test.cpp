@@ -116,10 +116,11 @@ TEST_F(Recording, AFileSizeLimitStopsItAndNotTheProcess) {
 
 TEST_F(Recording, ItStopsSoundAtItsSizeLimit) {
     Simulation simulation(scenario().setup);
-    Recorder recorder(folder / "a.rubble", simulation, {.max_file_bytes = 8000});
+    Recorder recorder(folder / "a.rubble", simulation, {.max_file_bytes = 12'000});
     dig_until(2000, simulation, recorder);
     EXPECT_FALSE(recorder.wait());
-    EXPECT_THAT(bytes_in(folder / "a.rubble").size(), testing::AllOf(testing::Gt(4000U), testing::Le(8000U)));
+    EXPECT_THAT(bytes_in(folder / "a.rubble").size(),
+                testing::AllOf(testing::Gt(6'000U), testing::Le(12'000U)));
     EXPECT_EQ(verify_recording(RecordingFile(folder / "a.rubble")).answer, Answer::matched);
 }
 
