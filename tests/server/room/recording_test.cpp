@@ -152,8 +152,19 @@ TEST_F(RoundFiles, AnEndlessRoundIsCutBeforeItsFileOutgrowsTheQuota) {
     VirtualMatch match(Room(scenario_of(classic_level()), recorded()));
     Random random(1);
     match.room.submit(Join{"a"});
+    // The virtual clock would outrun any disk, and a room learns a file's size only as it is written.
+    const auto disk_has_caught_up = [&] {
+        try {
+            return RecordingFile(file(files)).extent().last_tick + max_segment_ticks >=
+                   match.simulation().tick();
+        } catch (const InputError&) {
+            return false;
+        }
+    };
     while (files < 3) {
-        match.run(0.8, [&] { match.room.submit(SetInput{"a", {.aim = static_cast<Aim>(random.next())}}); });
+        match.run(0.2, [&] { match.room.submit(SetInput{"a", {.aim = static_cast<Aim>(random.next())}}); });
+        ASSERT_TRUE(eventually(disk_has_caught_up, std::chrono::milliseconds(1)));
+
         ASSERT_LT(match.simulation().tick(), 5000U);
     }
     finish(match);
