@@ -151,7 +151,7 @@ void step_match(MatchState& match, std::span<const Command> commands) {
     for (const Command& command : from_bots) apply_command(match, command);
     for (const Command& command : commands) apply_command(match, command);
     if (match.rules) match.rules->after_commands();
-    for (const Arrival arrival : follow_routes(match.context<BotsContext>())) {
+    for (const RouteEnd arrival : follow_routes(match.context<BotsContext>())) {
         if (match.rules) match.rules->after_arrival(arrival.character, arrival.has_reached);
     }
     settle_ground(match);

@@ -56,10 +56,10 @@ bool is_free_to_move(const Character& character) {
     return character.alive && !character.state.frozen && !character.state.mounted;
 }
 
-std::vector<Arrival> walk(const BotsContext& context, const MappedSurroundings& surroundings) {
+std::vector<RouteEnd> walk(const BotsContext& context, const MappedSurroundings& surroundings) {
     Bots& bots = context.bots;
     WorkBudget budget{stride_work_per_tick};
-    std::vector<Arrival> arrivals;
+    std::vector<RouteEnd> arrivals;
     visit_in_turn(context.match.characters, bots.first_walker, [&](Character& character) {
         if (!character.alive) character.destination.reset();
         if (!character.destination || !is_free_to_move(character)) return true;
@@ -77,7 +77,7 @@ std::vector<Arrival> walk(const BotsContext& context, const MappedSurroundings& 
         bots.walkers.erase(character.id);
         return true;
     });
-    std::ranges::sort(arrivals, {}, &Arrival::character);
+    std::ranges::sort(arrivals, {}, &RouteEnd::character);
     return arrivals;
 }
 
@@ -185,7 +185,7 @@ void answer_menus(const BotsContext& context, std::uint64_t seed) {
     }
 }
 
-std::vector<Arrival> follow_routes(const BotsContext& context) {
+std::vector<RouteEnd> follow_routes(const BotsContext& context) {
     Bots& bots = context.bots;
     std::vector<Character>& characters = context.match.characters;
     if (context.match.tick - bots.last_searched_at == graph_kept_ticks) bots.graph = {};
@@ -196,7 +196,7 @@ std::vector<Arrival> follow_routes(const BotsContext& context) {
     const auto has_order = [](const Character& character) { return character.destination.has_value(); };
     if (bots.players.empty() && std::ranges::none_of(characters, has_order)) return {};
     const MappedSurroundings surroundings(context.match.surroundings());
-    std::vector<Arrival> arrivals = walk(context, surroundings);
+    std::vector<RouteEnd> arrivals = walk(context, surroundings);
     search_in_turn(context, surroundings);
     return arrivals;
 }

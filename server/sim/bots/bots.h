@@ -58,13 +58,13 @@ std::vector<Command> play_bots(const BotsContext& context, std::uint64_t seed,
 /// As a step ends: lets the bots choose from the menus that it showed them.
 void answer_menus(const BotsContext& context, std::uint64_t seed);
 
-struct Arrival {
+struct RouteEnd {
     EntityId character = 0;
     bool has_reached = false;
 };
 
 /// Sets the input of each character that has a destination, and gives those whose order has ended. Then it
 /// does this tick's share of the searching, for them and for the bots.
-std::vector<Arrival> follow_routes(const BotsContext& context);
+std::vector<RouteEnd> follow_routes(const BotsContext& context);
 
 }  // namespace rubble
