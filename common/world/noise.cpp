@@ -49,6 +49,16 @@ std::uint64_t cell_row_bits(const NoiseBand& band, const std::array<int, 4>& cor
     return bits;
 }
 
+/// Sets a cell's pixels in `rows`, from bit `left` on.
+void add_cell(std::array<std::uint64_t, noise_cell_px>& rows, int left, const NoiseBand& band,
+              const std::array<int, 4>& corners) {
+    const auto [least, most] = std::ranges::minmax(corners);
+    if (most < band.from || least > band.to) return;
+    const bool is_whole = least >= band.from && most <= band.to;
+    for (int row = 0; row < noise_cell_px; ++row)
+        rows[row] |= (is_whole ? 0xFF : cell_row_bits(band, corners, row)) << left;
+}
+
 }  // namespace
 
 double gradient_noise(double x, double y, std::uint32_t seed) {
@@ -82,15 +92,10 @@ Mask pixels_of(const NoiseBand& band, Rect clip) {
         const std::vector<int> above = std::exchange(below, samples_along(y + noise_cell_px));
         for (int word = 0; word < cells; word += chunk_side_px / noise_cell_px) {
             std::array<std::uint64_t, noise_cell_px> rows{};
-            for (int i = word; i < std::min(cells, word + chunk_side_px / noise_cell_px); ++i) {
-                const std::array corners{above[i], above[i + 1], below[i], below[i + 1]};
-                const auto [least, most] = std::ranges::minmax(corners);
-                if (most < band.from || least > band.to) continue;
-                const bool is_whole = least >= band.from && most <= band.to;
-                for (int row = 0; row < noise_cell_px; ++row)
-                    rows[row] |= (is_whole ? 0xFF : cell_row_bits(band, corners, row))
-                                 << (i - word) * noise_cell_px;
-            }
+            for (int i = word; i < std::min(cells, word + chunk_side_px / noise_cell_px); ++i)
+                add_cell(rows, (i - word) * noise_cell_px, band,
+                         {above[i], above[i + 1], below[i], below[i + 1]});
+
             for (int row = 0; row < noise_cell_px; ++row) {
                 if (rows[row] != 0) pixels.add_row_bits({first.x + word * noise_cell_px, y + row}, rows[row]);
             }

@@ -18,7 +18,7 @@ TEST(KeptKeys, GiveTwoPlayersOfOneMachineTheirCharactersAndTheirTokensAfterAKill
         object = [{class = "terrain", x = 0, y = 50, width = 200, height = 50}, {class = "spawn", x = 50, y = 30}])");
     // A report is passed on only once its tick is on disk.
     folder.write("joins.lua", "function rubble.on_join(p) rubble.report('joined', {who = p}) end");
-    const Words serve{RUBBLE_BIN_DIR "/rubble-server",
+    const Words serve{std::string(RUBBLE_BIN_DIR) + "/rubble-server",
                       level,
                       "--listen",
                       "127.0.0.1:0",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <regex>
 #include <tuple>
 #include <utility>
@@ -104,9 +105,9 @@ void remove_empty_recordings(const std::vector<NumberedFile>& files) {
 /// The latest file of a room that opens. A later one may have only just been begun, or been cut off at its
 /// start by a full disk.
 fs::path resume_point(const std::vector<NumberedFile>& files, const std::string& room) {
-    for (auto file = files.rbegin(); file != files.rend(); ++file) {
+    for (const NumberedFile& file : std::views::reverse(files)) {
         try {
-            if (file->stem == room) return RecordingFile(file->path).path();
+            if (file.stem == room) return RecordingFile(file.path).path();
         } catch (const InputError&) {
             continue;
         }

@@ -98,7 +98,8 @@ TEST(SquadRecording, ListsPlayersApartFromCharacters) {
         settings.match.spawn_players = false
         at = [{tick = 0, do = "join", player = "bob"}, {tick = 0, do = "join", player = "ann"}])");
     const std::string path = folder / "a.rubble";
-    ASSERT_EQ(run_program({RUBBLE_BIN_DIR "/rubble-replay", "run", scenario, "--record", path}).status, 0);
+    const std::string replay = RUBBLE_BIN_DIR "/rubble-replay";
+    ASSERT_EQ(run_program({replay, "run", scenario, "--record", path}).status, 0);
     const std::unique_ptr<RubbleClient, decltype(&rubble_close)> client(rubble_open_recording(path.c_str()),
                                                                         rubble_close);
     rubble_seek(client.get(), 5);

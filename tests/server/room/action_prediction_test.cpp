@@ -120,8 +120,8 @@ TestLevel shooting_range(double rewind) {
     return level;
 }
 
-int hits_in_100(double rewind, int seed, RoomOptions options = {}) {
-    VirtualMatch match(Room(scenario_of(shooting_range(rewind)), std::move(options)), seed);
+int hits_in_100(double rewind, int seed, const RoomOptions& options = {}) {
+    VirtualMatch match(Room(scenario_of(shooting_range(rewind)), options), seed);
     match.room.submit(Join{"bob", Pixel{1000, 490}});
     Client& ann = settled_player(match, "rtt=150,jitter=10");
     for (int shot = 0; shot < 100; ++shot) {
