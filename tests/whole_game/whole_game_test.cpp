@@ -23,8 +23,13 @@ constexpr Tick time_to_rest = ticks_in(90);
 
 auto chosen_seeds() {
     const char* given = std::getenv("RUBBLE_SEEDS");
-    const std::string seeds = given != nullptr ? given : "1-3";
-    return testing::Range(std::stoi(seeds), std::stoi(seeds.substr(seeds.find('-') + 1)) + 1);
+    // In the last, friction locks a wedged body.
+    if (given == nullptr) return testing::ValuesIn(std::vector{1, 2, 3, 163});
+    const std::string range = given;
+    std::vector<int> seeds;
+    for (int seed = std::stoi(range); seed <= std::stoi(range.substr(range.find('-') + 1)); ++seed)
+        seeds.push_back(seed);
+    return testing::ValuesIn(seeds);
 }
 
 class WholeGame : public testing::TestWithParam<int> {

@@ -24,6 +24,25 @@ bool platform_bears(const b2Contact& contact, const b2Manifold& previous) {
     return overlap_px(contact) < (emerges ? 0 : deepest_px);
 }
 
+/// Where friction locks a wedged body, the impulses that Box2D carries from step to step cancel out, and may
+/// grow without end. They must start from nothing before a float's rounding shows as speed.
+bool has_runaway_impulse(const b2World& physics) {
+    constexpr float most_metres_per_s = 1e4F;
+    for (const b2Contact* contact = physics.GetContactList(); contact != nullptr;
+         contact = contact->GetNext()) {
+        const b2Manifold& manifold = *contact->GetManifold();
+        for (int i = 0; i < manifold.pointCount; ++i) {
+            for (const b2Fixture* fixture : {contact->GetFixtureA(), contact->GetFixtureB()}) {
+                const b2Body& body = *fixture->GetBody();
+                if (body.GetMass() > 0 && body.IsAwake() && contact->IsEnabled() &&
+                    manifold.points[i].normalImpulse > most_metres_per_s * body.GetMass())
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
 class PlatformContacts : public b2ContactListener {
     void PreSolve(b2Contact* contact, const b2Manifold* previous) override {
         if ((contact->GetFixtureA()->GetFilterData().categoryBits & category::platform) != 0)
@@ -118,7 +137,9 @@ void step_physics(b2World& physics, int substeps, const std::function<void()>& a
     constexpr int velocity_iterations = 8;
     constexpr int position_iterations = 3;
     for (int i = 0; i < substeps; ++i) {
+        physics.SetWarmStarting(i > 0 || !has_runaway_impulse(physics));
         physics.Step(step_seconds / static_cast<float>(substeps), velocity_iterations, position_iterations);
+
         relieve_squeezed_bodies(physics);
         stiffen_welds(physics);
         if (after_each) after_each();
