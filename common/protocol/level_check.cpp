@@ -288,6 +288,7 @@ private:
         require_range("its friction", material.friction.value_or(0), friction_range);
         require_range("its bounce", material.bounce.value_or(0), bounce_range);
         require_range("its density", material.density, density_range);
+        require_range("its strength", material.strength.value_or(min_strength_px), strength_range);
     }
 
     void check(const JointDefinition& joint) const {

@@ -54,6 +54,7 @@ struct NumberRange {
 };
 inline constexpr NumberRange health_range{0, 1'000'000};
 inline constexpr NumberRange hardness_range{0.25, 10'000};
+inline constexpr NumberRange strength_range{min_strength_px, max_strength_px};
 inline constexpr NumberRange friction_range{0, 10};
 inline constexpr NumberRange bounce_range{0, 1};
 inline constexpr NumberRange density_range{1.0 / 128, 100};

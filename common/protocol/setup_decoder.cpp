@@ -249,9 +249,9 @@ private:
     }
 
     Material take(const stored::Material& from) {
-        return {text(from.name()),  from.health(),   from.hardness(),       from.friction(),
-                from.bounce(),      from.density(),  maybe(from.texture()), maybe(from.color()),
-                maybe(from.edge()), from.edge_size()};
+        return {text(from.name()),  from.health(),    from.hardness(),       from.friction(),
+                from.bounce(),      from.density(),   maybe(from.texture()), maybe(from.color()),
+                maybe(from.edge()), from.edge_size(), from.strength(),       from.loose()};
     }
 
     EntityKind take(const stored::EntityKind& from) {

@@ -187,11 +187,12 @@ private:
     }
 
     Offset<stored::Material> put(const Material& material) {
-        return stored::CreateMaterial(
-            out_, out_.CreateString(material.name), material.health, material.hardness, material.friction,
-            material.bounce, material.density, material.texture ? address(flat(*material.texture)) : nullptr,
-            material.color ? address(flat(*material.color)) : nullptr,
-            material.edge ? address(flat(*material.edge)) : nullptr, material.edge_px);
+        return stored::CreateMaterial(out_, out_.CreateString(material.name), material.health,
+                                      material.hardness, material.friction, material.bounce, material.density,
+                                      material.texture ? address(flat(*material.texture)) : nullptr,
+                                      material.color ? address(flat(*material.color)) : nullptr,
+                                      material.edge ? address(flat(*material.edge)) : nullptr,
+                                      material.edge_px, material.strength, material.is_loose);
     }
 
     Offset<stored::EntityKind> put(const EntityKind& kind) {

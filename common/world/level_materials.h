@@ -13,12 +13,15 @@ namespace rubble {
 /// 0 for none, else 1 + a place in the level's materials.
 using MaterialId = std::uint8_t;
 inline constexpr int max_edge_px = 32;
+inline constexpr int min_strength_px = 1;
+inline constexpr int max_strength_px = 100'000;
 inline constexpr int material_id_bits = 6;
 inline constexpr std::size_t max_materials = (1 << material_id_bits) - 1;
 
 /// With its defaults, a thing behaves as if it had no material.
 struct Material {
-    /// In lower case.
+    /// In lower case. What a map's own `strength` or `loose` makes of a material has its name, and comes
+    /// later.
     std::string name;
     /// The hit points that a tile takes before it breaks. With 0, any hit breaks it.
     int health = 0;
@@ -35,6 +38,10 @@ struct Material {
     /// A band along the top of that ground, such as grass.
     std::optional<Color> edge;
     int edge_px = 0;
+    /// How far a ledge of it, 16 px thick, reaches. Without it, terrain.strength.
+    std::optional<float> strength;
+    /// Terrain of it runs like sand.
+    bool is_loose = false;
     bool operator==(const Material&) const = default;
 };
 

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "common/core/time.h"
+#include "common/world/level_materials.h"
 #include "common/world/limits.h"
 
 // Spells a member once, as both its key and its place.
@@ -25,6 +26,9 @@ std::span<const Field<Settings>> setting_fields() {
         {FIELD(terrain.collapse), 0, 0, 1, "", "Terrain and tiles that are cut loose fall."},
         {FIELD(terrain.crumble_size), 256, 0, 4'096, "px²", "A loose piece of up to this many pixels becomes debris."},
         {FIELD(terrain.max_pieces), 256, 0, max_pieces, "", "Past this many pieces, the smallest crumbles."},
+        {FIELD(terrain.stress), 0, 0, 1, "", "Ground breaks under its own weight and its loads. It needs `terrain.collapse`."},
+        {FIELD(terrain.strength), 200, min_strength_px, max_strength_px, "px", "How far a ledge 16 px thick reaches, for ground whose material gives no strength."},
+        {FIELD(terrain.settle), 0, 0, 3'600, "s", "A piece that has slept this long is ground again; 0 is never."},
 
         {FIELD(character.width), 10, 2, 256, "px", "The width of a character's box."},
         {FIELD(character.height), 20, 2, 256, "px", "The height of a character's box."},
@@ -45,6 +49,7 @@ std::span<const Field<Settings>> setting_fields() {
         {FIELD(debris.fade), 0.5, 0, 60, "s", "How long they then take to fade."},
         {FIELD(debris.one_way), 0, 0, 1, "", "Blocks are solid to each other from above only."},
         {FIELD(debris.debug), 0, 0, 1, "", "Draws blocks in random colours, and logs each break."},
+        {FIELD(debris.settle), 0, 0, 1, "", "Sleeping blocks become ground, and do not fade."},
         {FIELD(debris.max_blocks), 20'000, 0, max_debris_blocks, "blocks", "Past this many blocks, the oldest go."},
 
         {FIELD(seesaw.sensitivity), 0.1, 0, 100, "°/s a px", "The speed that a load asks for, by its distance from the pivot."},

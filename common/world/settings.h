@@ -25,6 +25,9 @@ struct TerrainSettings {
     bool collapse;
     int crumble_size;
     int max_pieces;
+    bool stress;
+    double strength;
+    double settle;
     bool operator==(const TerrainSettings&) const = default;
 };
 
@@ -51,6 +54,7 @@ struct DebrisSettings {
     double fade;
     bool one_way;
     bool debug;
+    bool settle;
 
     int max_blocks;
 

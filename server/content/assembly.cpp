@@ -10,6 +10,10 @@
 namespace rubble {
 namespace {
 
+bool lacks_collapse(const Settings& settings) {
+    return settings.terrain.stress && !settings.terrain.collapse;
+}
+
 LevelDraft read_bare_picture(Bytes png, const Origin& file, LayerRoles& roles, const Declare& declare) {
     LevelDraft draft({}, file);
     const Sprite picture = file.blame([&] { return draft.pictures.add(std::move(png)); });
@@ -61,15 +65,25 @@ bool warn_if_retired(std::string_view key, const Origin& place, std::vector<std:
     return true;
 }
 
-void apply_options(const LoadOptions& options, const Origin& file, Scenario& scenario) {
+void apply_setting(std::string_view key, std::string_view value, const Origin& place, Scenario& scenario,
+                   Origin& stress_place) {
+    if (warn_if_retired(key, place, scenario.warnings)) return;
+    const bool lacked_collapse = lacks_collapse(scenario.setup.settings);
+    place.blame([&] { set_setting(scenario.setup.settings, key, value); });
+    if (!lacked_collapse && lacks_collapse(scenario.setup.settings)) stress_place = place;
+}
+
+void apply_options(const LoadOptions& options, const Origin& file, Scenario& scenario, Origin stress_place) {
     Settings& settings = scenario.setup.settings;
     for (const std::string_view option : options.settings) {
         const Origin place = Origin::of(fmt::format("--set {}", option));
         const std::size_t equals = option.find('=');
         if (equals == std::string_view::npos) place.fail("write it as KEY=VALUE, such as debris.impulse=300");
-        if (warn_if_retired(option.substr(0, equals), place, scenario.warnings)) continue;
-        place.blame([&] { set_setting(settings, option.substr(0, equals), option.substr(equals + 1)); });
+        apply_setting(option.substr(0, equals), option.substr(equals + 1), place, scenario, stress_place);
     }
+    if (lacks_collapse(settings))
+        stress_place.fail(
+            "terrain.stress needs terrain.collapse, or what breaks could not fall; turn that on too");
     file.blame([&] { check_weapons(settings.weapons); });
 }
 

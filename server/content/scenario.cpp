@@ -15,7 +15,8 @@ Scenario load_from(SourceFiles& files, const std::filesystem::path& path, const 
     LayerRoles roles;
     for (const std::string& option : options.layer_roles) roles.assign(option);
     LevelDraft draft =
-        read_level(files.read(path, max_content_bytes), path, files, roles, [](LevelDraft&) {});
+        read_level(files.read(path, max_content_bytes), path, files, roles,
+                   [&](LevelDraft& fresh) { fresh.collapses = scenario.setup.settings.terrain.collapse; });
     finish_level(std::move(draft), roles, scenario);
     return scenario;
 }

@@ -123,7 +123,8 @@ void LevelDraft::add_line_collider(const Polygon& line, const LineGround& ground
 MaterialId LevelDraft::material_of(std::initializer_list<const Attributes*> strongest_first) {
     for (const Attributes* properties : strongest_first) {
         if (properties == nullptr || trimmed(properties->text("material", "")).empty()) continue;
-        if (!level.materials.empty()) return declared_material(level, *properties);
+        if (!level.materials.empty() && !level.materials[0].name.empty())
+            return declared_material(level, *properties);
         if (!std::exchange(has_warned_of_materials, true)) {
             add_warning(
                 warnings, properties->origin_of("material"),
@@ -133,6 +134,30 @@ MaterialId LevelDraft::material_of(std::initializer_list<const Attributes*> stro
         }
     }
     return 0;
+}
+
+MaterialId LevelDraft::ground_material_of(std::initializer_list<const Attributes*> strongest_first) {
+    const MaterialId named = material_of(strongest_first);
+    if (!collapses) return named;
+    Material material = level.material(named);
+    Origin place = origin;
+    for (auto next = std::rbegin(strongest_first); next != std::rend(strongest_first); ++next) {
+        const Attributes* properties = *next;
+        if (properties == nullptr) continue;
+        // Tiled shows 0 for a number that is not set.
+        if (properties->has("strength") && parse_number(properties->text("strength")) != 0)
+            material.strength = properties->real("strength", strength_range, 0);
+        material.is_loose = properties->flag("loose", material.is_loose);
+        if (properties->has("strength") || properties->has("loose")) place = properties->origin;
+    }
+    if (material == level.material(named)) return named;
+    const auto index = std::ranges::find(level.materials, material) - level.materials.begin();
+    if (index == std::ssize(level.materials)) {
+        require_room(level.materials.size(), max_materials,
+                     "materials, with one for each strength that its map gives", place);
+        level.materials.push_back(std::move(material));
+    }
+    return static_cast<MaterialId>(index + 1);
 }
 
 void LevelDraft::spend_raster_steps(std::int64_t steps, const Origin& place) {

@@ -69,6 +69,8 @@ struct LevelDraft {
     bool keeps_unused_tiles = false;
     /// Whether the level is a Tiled map, whose tiles may show what its shapes make solid.
     bool is_map = false;
+    /// Without terrain.collapse, the properties `strength` and `loose` may be another program's.
+    bool collapses = false;
     /// The scenario's [classes]: the class that each of a map's classes or object names stands for.
     Attributes classes;
     std::set<std::string> classes_used;
@@ -121,6 +123,8 @@ struct LevelDraft {
     /// The material that the first of these to have a `material` names. One that is not declared is an error,
     /// unless none is: the property may then be another program's.
     MaterialId material_of(std::initializer_list<const Attributes*> strongest_first);
+    /// The same with the `strength` and `loose` that they give, for which a material may be added.
+    MaterialId ground_material_of(std::initializer_list<const Attributes*> strongest_first);
 
     /// Builds the masks, attaches paths and joints, and checks the whole.
     Level finish();

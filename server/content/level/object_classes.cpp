@@ -30,12 +30,15 @@ std::vector<std::string_view> properties_of(ObjectClass kind) {
         case ObjectClass::joint:
             return {"kind",      "break_force", "motor_speed", "motor_force", "length",
                     "stiffness", "damping",     "lower_limit", "upper_limit"};
-        case ObjectClass::terrain:
+        case ObjectClass::terrain: keys = {"strength", "loose"}; break;
         case ObjectClass::solid:
         case ObjectClass::platform: break;
         case ObjectClass::crate: keys = {"weight", "friction"}; break;
         case ObjectClass::enemy: keys = {"weight", "friction", "health"}; break;
-        case ObjectClass::breakable: keys = overridable_keys("debris"); break;
+        case ObjectClass::breakable:
+            keys = overridable_keys("debris");
+            keys.emplace_back("strength");
+            break;
         case ObjectClass::seesaw:
             keys = overridable_keys("seesaw");
             keys.insert(keys.end(), {"mode", "pivot_x", "pivot_y", "path", "speed", "weight", "hits_ground"});

@@ -262,6 +262,11 @@ MaterialId ObjectLayer::material_of(const MapObject& object) {
         {&object.properties, &properties_, object.tile ? object.tile->tileset_properties.get() : nullptr});
 }
 
+MaterialId ObjectLayer::ground_material_of(const MapObject& object) {
+    return draft_.ground_material_of(
+        {&object.properties, &properties_, object.tile ? object.tile->tileset_properties.get() : nullptr});
+}
+
 std::size_t ObjectLayer::index_for(Role role) {
     if (!layers_.contains(role)) {
         Layer layer = style_;
@@ -286,7 +291,7 @@ void ObjectLayer::show(Role role, const MapObject& object, Color fill) {
 }
 
 LevelDraft::LineGround ObjectLayer::line_ground(Role role, const MapObject& object) {
-    return {role, material_of(object), object.figure(ground_color(role, object)).color,
+    return {role, ground_material_of(object), object.figure(ground_color(role, object)).color,
             is_drawn(role, object) ? std::optional(index_for(role)) : std::nullopt};
 }
 
@@ -294,7 +299,7 @@ void ObjectLayer::add_ground(Role role, const MapObject& object) {
     if (const Polygon line = object.line(); !line.empty())
         return draft_.add_line_collider(to_world(object.frame(), line), line_ground(role, object),
                                         object.origin());
-    const MaterialId material = material_of(object);
+    const MaterialId material = ground_material_of(object);
     if (role == Role::terrain && object.tile) {
         draft_.add_collider(role, object.figure(white), material, object.origin());
     } else {
@@ -313,7 +318,7 @@ std::uint32_t ObjectLayer::breakable_kind(const MapObject& object) {
     BreakableKind kind{object.tile ? object.tile : brick_tile(draft_, color, object.origin()), object.flips};
     const std::vector<Override> own =
         combined(read_overrides(properties_, "debris"), read_overrides(object.properties, "debris"));
-    kind.use = {Role::breakable, combined(kind.tile->debris_overrides(), own), material_of(object)};
+    kind.use = {Role::breakable, combined(kind.tile->debris_overrides(), own), ground_material_of(object)};
     draft_.spend_raster_steps(std::ssize(kinds_), object.origin());
     for (const BreakableKind& known : kinds_) {
         if (known.tile == kind.tile && known.flips == kind.flips && known.use == kind.use) return known.cell;

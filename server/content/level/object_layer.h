@@ -37,6 +37,7 @@ private:
     void add_inert(const MapObject& object, Role role);
     Role adopted_role(const MapObject& object) const;
     MaterialId material_of(const MapObject& object);
+    MaterialId ground_material_of(const MapObject& object);
 
     std::size_t index_for(Role role);
     Layer& layer_for(Role role) { return draft_.level.layers[index_for(role)]; }

@@ -61,7 +61,7 @@ void cut_into_tiles(LevelDraft& draft, Layer layer, const Sprite& picture, const
     const int width = draft.level.tile_width;
     const int height = draft.level.tile_height;
     const std::vector<Override> overrides = read_overrides(properties, "debris");
-    const MaterialId material = draft.material_of({&properties});
+    const MaterialId material = draft.ground_material_of({&properties});
     layer.grid = {0, 0, (picture.source.width + width - 1) / width,
                   (picture.source.height + height - 1) / height};
     require_room(static_cast<std::size_t>(layer.grid.width) * layer.grid.height - 1, max_level_cells, "cells",
@@ -179,7 +179,7 @@ void add_image_layer(LevelDraft& draft, Layer layer, const Sprite& picture, cons
     if (makes_zones(layer.decor))
         add_layer_zones(draft, layer, cells_showing(draft, picture, place), properties);
     if (layer.role != Role::decoration) {
-        const MaterialId material = draft.material_of({&properties});
+        const MaterialId material = draft.ground_material_of({&properties});
         const Rect map = draft.level.bounds;
         for (const int y :
              copy_starts(layer.offset.y, picture.source.height, layer.repeat_y, map.y, map.bottom())) {

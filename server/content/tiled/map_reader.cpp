@@ -260,7 +260,8 @@ private:
         use.gid = gid;
         if (use.role == Role::breakable) use.overrides = combined(tile->debris_overrides(), use.overrides);
         if (use.role != Role::decoration)
-            use.material = draft_.material_of({&layer, &tile->properties, tile->tileset_properties.get()});
+            use.material =
+                draft_.ground_material_of({&layer, &tile->properties, tile->tileset_properties.get()});
         return add_tile_kind(draft_, *tile, figure_in_cell(draft_.level, *tile, flips), std::move(use),
                              place);
     }
@@ -270,8 +271,10 @@ private:
         TileUse use{layer.role};
         if (layer.role == Role::breakable) use.overrides = read_overrides(properties, "debris");
         Kinds own_kinds;
-        Kinds& kinds =
-            use.overrides.empty() && !properties.has("material") ? shared_kinds_[layer.role] : own_kinds;
+        Kinds& kinds = use.overrides.empty() && !properties.has("material") && !properties.has("strength") &&
+                               !properties.has("loose")
+                           ? shared_kinds_[layer.role]
+                           : own_kinds;
         for (std::size_t i = 0; i < data.gids.size(); ++i) {
             const auto [known, is_new] = kinds.try_emplace(data.gids[i]);
             if (is_new)

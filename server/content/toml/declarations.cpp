@@ -20,8 +20,9 @@ std::vector<TomlMember> headings_in(const ScenarioFile& file, const std::string&
 
 Material read_material(const Declaration& declared, SourceFiles& source, Pictures& pictures) {
     const Attributes& keys = declared.keys;
-    keys.allow_only(std::to_array<std::string_view>(
-        {"health", "hardness", "friction", "bounce", "density", "texture", "color", "edge", "edge_size"}));
+    keys.allow_only(
+        std::to_array<std::string_view>({"health", "hardness", "friction", "bounce", "density", "texture",
+                                         "color", "edge", "edge_size", "strength", "loose"}));
     Material material{.name = declared.name,
                       .health = keys.whole("health", 0, static_cast<int>(health_range.high), 0),
                       .hardness = keys.real("hardness", hardness_range, 1),
@@ -32,6 +33,8 @@ Material read_material(const Declaration& declared, SourceFiles& source, Picture
     material.color = keys.color("color");
     material.edge = keys.color("edge");
     material.edge_px = keys.whole("edge_size", 0, max_edge_px, material.edge ? 5 : 0);
+    if (keys.has("strength")) material.strength = keys.real("strength", strength_range, 0);
+    material.is_loose = keys.flag("loose", false);
     return material;
 }
 

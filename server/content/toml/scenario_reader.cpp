@@ -26,17 +26,15 @@ std::uint64_t read_seed(const Attributes& values) {
                                   in_quotes(text));
 }
 
-void apply_settings(const Attributes& table, const std::string& prefix, Scenario& scenario) {
-    for (const Attributes::Entry& entry : table.entries()) {
-        const Origin place = table.origin_of(entry.key);
-        if (warn_if_retired(prefix + entry.key, place, scenario.warnings)) continue;
-        place.blame([&] { set_setting(scenario.setup.settings, prefix + entry.key, entry.value); });
-    }
+void apply_settings(const Attributes& table, const std::string& prefix, Scenario& scenario,
+                    Origin& stress_place) {
+    for (const Attributes::Entry& entry : table.entries())
+        apply_setting(prefix + entry.key, entry.value, table.origin_of(entry.key), scenario, stress_place);
 }
 
-void apply_settings_and_weapons(const ScenarioFile& file, Scenario& scenario) {
+void apply_settings_and_weapons(const ScenarioFile& file, Scenario& scenario, Origin& stress_place) {
     Settings& settings = scenario.setup.settings;
-    apply_settings(file.table("settings"), "", scenario);
+    apply_settings(file.table("settings"), "", scenario, stress_place);
     for (const auto& [name, node] : file.members("weapons")) {
         const std::string prefix = fmt::format("weapons.{}.", name);
         const Origin place = origin_of(*node, file.values.origin,
@@ -44,7 +42,7 @@ void apply_settings_and_weapons(const ScenarioFile& file, Scenario& scenario) {
         // A heading with no keys below it still makes a weapon.
         if (!find_weapon(settings.weapons, name))
             place.blame([&] { set_setting(settings, prefix + "fragment", Weapon("").fragment); });
-        apply_settings(attributes_of(*node, place), prefix, scenario);
+        apply_settings(attributes_of(*node, place), prefix, scenario, stress_place);
     }
 }
 
@@ -131,8 +129,9 @@ Scenario read_scenario_file(const std::filesystem::path& path, SourceFiles& sour
     if (const ScenarioFile* file = files.last_with("rules")) scenario.setup.rules = read_rules(*file, source);
     if (const ScenarioFile* file = files.last_with("checkpoint"))
         scenario.checkpoint = read_checkpoint(*file, source);
-    for (const auto& file : files.all()) apply_settings_and_weapons(*file, scenario);
-    apply_options(options, files.top().values.origin, scenario);
+    Origin stress_place;
+    for (const auto& file : files.all()) apply_settings_and_weapons(*file, scenario, stress_place);
+    apply_options(options, files.top().values.origin, scenario, stress_place);
     const Attributes server = files.table("server");
     for (const Attributes::Entry& entry : server.entries()) scenario.server[entry.key] = entry.value;
 
@@ -141,6 +140,7 @@ Scenario read_scenario_file(const std::filesystem::path& path, SourceFiles& sour
     for (const std::string& option : options.layer_roles) roles.assign(option);
     LevelDraft draft = read_base_level(files, source, roles, [&](LevelDraft& fresh) {
         fresh.keeps_unused_tiles = scenario.setup.rules && mentions(*scenario.setup.rules, "set_tile");
+        fresh.collapses = scenario.setup.settings.terrain.collapse;
         declare_materials_and_kinds(files, source, fresh);
         declare_classes(files, fresh);
     });

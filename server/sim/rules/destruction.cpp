@@ -1,6 +1,7 @@
 #include "server/sim/rules/destruction.h"
 
 #include <array>
+#include <map>
 
 #include "server/sim/rules/calls.h"
 #include "server/sim/rules/records.h"
@@ -57,13 +58,14 @@ ScriptRecord explosion_record(const Event& event, const EventDetails& details) {
 }
 
 ScriptRecord carve_record(const Level& level, const Event& event, const EventDetails& details) {
-    ScriptRecord pixels;
+    // Materials that a map derives from another share its name.
+    std::map<std::string, std::int64_t> by_name;
     for (std::size_t material = 0; material < details.pixels.size() && material <= level.materials.size();
          ++material) {
         if (details.pixels[material] != 0)
-            pixels.emplace_back(level.material(static_cast<MaterialId>(material)).name,
-                                details.pixels[material]);
+            by_name[level.material(static_cast<MaterialId>(material)).name] += details.pixels[material];
     }
+    ScriptRecord pixels(by_name.begin(), by_name.end());
     return {
         {"x", event.at.x}, {"y", event.at.y}, {"by", text_or_nil(details.by)}, {"pixels", std::move(pixels)}};
 }

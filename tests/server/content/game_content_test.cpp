@@ -51,6 +51,25 @@ TEST(MaterialProperty, AnUnknownOneIsAnErrorUnlessItMayBeAnotherProgramsProperty
                 HasSubstr(R"(s.toml:5: [[object]]: unknown material "gold"; declare it)"));
 }
 
+TEST(MaterialProperty, AMapGivesGroundItsOwnStrengthAndLooseness) {
+    const auto folder_with = [](std::string_view strength) {
+        Folder folder;
+        folder.with("s.toml", "settings.terrain.collapse = true\n" + std::string(two_materials))
+            .with_map(row_layer(R"(name="terrain")", "1", properties({{"loose", "true"}})) +
+                      row_layer(R"(name="terrain")", "0,1",
+                                properties({{"material", "stone"}, {"strength", strength}})) +
+                      a_spawn);
+        return folder;
+    };
+    const Level level = folder_with("40").level("s.toml");
+    EXPECT_EQ(level.material(level.ground_materials.at({0, 0})), Material{.is_loose = true});
+    EXPECT_EQ(level.material(level.ground_materials.at({8, 0})),
+              (Material{.name = "stone", .health = 30, .hardness = 2, .strength = 40}));
+    EXPECT_THAT(folder_with("-1").error("s.toml"),
+                HasSubstr(R"(layer "terrain": strength must be a number from 1 to 100000)"));
+    EXPECT_THAT(folder_with("mighty").load().setup.level->materials, testing::IsEmpty());
+}
+
 TEST(NewClasses, PlatformsAnchorsAndZonesAreRead) {
     const Level level = Folder()
                             .with_map(row_layer(R"(name="platform")", "1") + R"(<objectgroup>
@@ -177,6 +196,12 @@ TEST(Declarations, AMistakeIsNamedWithItsLine) {
         {"[materials.a]\nhardnes = 2",
          R"(s.toml:4: [materials.a]: unknown key "hardnes"; did you mean "hardness"?)"},
         {"[materials.a]\nhardness = 0", "hardness must be a number from 0.25"},
+        {"[materials.a]\nstrength = 0",
+         "s.toml:4: [materials.a]: strength must be a number from 1 to 100000"},
+        {"[settings]\nterrain.strength = -3",
+         "s.toml:4: [settings]: terrain.strength must be a number from 1 to 100000"},
+        {"[settings]\nterrain.stress = true\nterrain.collapse = false",
+         "s.toml:4: [settings]: terrain.stress needs terrain.collapse"},
         {"[materials.a]\n[materials.A]", "is given twice"},
         {"[materials]\nhealth = 3", "s.toml:4: [materials.health]: this must be a table"},
         {"[kinds.crate]", "one of Rubble's own classes"},
