@@ -59,7 +59,7 @@ ScriptRecord explosion_record(const Event& event, const EventDetails& details) {
 
 ScriptRecord carve_record(const Level& level, const Event& event, const EventDetails& details) {
     // Materials that a map derives from another share its name.
-    std::map<std::string, std::int64_t> by_name;
+    std::map<std::string_view, std::int64_t> by_name;
     for (std::size_t material = 0; material < details.pixels.size() && material <= level.materials.size();
          ++material) {
         if (details.pixels[material] != 0)
