@@ -1,24 +1,16 @@
 #!/bin/bash
-# Builds a release from git, and has its real programs and today's play together on loopback.
-# usage: check-release.sh FOLDER_OF_TODAYS_PROGRAMS [COMMIT]
+# Builds the last release from git, and has its real programs and today's play together on loopback.
+# usage: check-release.sh FOLDER_OF_TODAYS_PROGRAMS
 # It needs jq, and some minutes to build. RELEASE_FOLDER names a release that is built already.
 set -euo pipefail
 
 today=$(realpath "$1")
-commit=${2:-ef073a9}
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 work=$(mktemp -d)
 trap 'jobs -pr | xargs -r kill; rm -rf "$work"' EXIT
 
-release=${RELEASE_FOLDER:-$work/release}
-if [[ -z ${RELEASE_FOLDER:-} ]]; then
-    mkdir "$release"
-    git archive "$commit" | tar -x -C "$release"
-    "$release/run" deps test
-    cmake -S "$release" -B "$release/build" -G Ninja --log-level=WARNING -DRUBBLE_BUILD_TESTS=OFF \
-        -DCMAKE_CXX_FLAGS_RELEASE=-O1 -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
-    cmake --build "$release/build"
-fi
+release=${RELEASE_FOLDER:-$PWD/build/release}
+[[ -n ${RELEASE_FOLDER:-} ]] || tests/scripts/build-release.sh "$release"
 old=$release/build/bin
 
 fail() {
