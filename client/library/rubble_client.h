@@ -382,6 +382,147 @@ enum RubbleGround {
 RUBBLE_API int32_t rubble_read_ground(RubbleClient* client, const RubbleRect* area, uint8_t* out,
                                       size_t capacity);
 
+/* ---- The presenter: controls, camera, sounds and display, as rubble-client has them ----
+ *
+ * It is off until rubble_set_viewport(). From then on rubble_poll() sets the input and the focus, sends
+ * commands and steers a recording. Each frame:
+ *   1. report what the devices did, and poll;
+ *   2. call rubble_present(), and draw the match through its camera;
+ *   3. measure what rubble_get_unmeasured() lists;
+ *   4. draw rubble_get_shapes() over the match, and start rubble_get_sounds().
+ * Places and sizes are in the screen's own units, such as CSS pixels, from its top left corner. */
+
+typedef struct RubbleViewport {
+    float width, height;                                    /* from 1 to 16,384 */
+    float density;                                          /* device pixels to a unit; 0 is 1 */
+    float inset_left, inset_top, inset_right, inset_bottom; /* what a notch or a keyboard covers */
+    int32_t touch;       /* begin with touch controls; later they go by the device that was last used */
+    int32_t text_field;  /* you put a field of your own on `chat_box`, and report RUBBLE_DRAFT */
+    int32_t muted;       /* begin without sound */
+    const char* buttons; /* your own for the menu, a line each, such as "Leave"; may be NULL */
+} RubbleViewport;
+/* Call it after opening, and whenever the screen changes. */
+RUBBLE_API int32_t rubble_set_viewport(RubbleClient* client, const RubbleViewport* viewport, size_t size);
+
+enum RubbleDeviceEventKind {
+    RUBBLE_KEY_DOWN,   /* key; repeats too */
+    RUBBLE_KEY_UP,     /* key */
+    RUBBLE_KEY_LABEL,  /* key, text: what this keyboard prints on it, for the help */
+    RUBBLE_TYPED,      /* text, which is added to the chat line */
+    RUBBLE_DRAFT,      /* text: all that your own field holds */
+    RUBBLE_MOUSE_MOVE, /* at */
+    RUBBLE_MOUSE_DOWN, /* at, id: 0 is the left button, 1 the middle and 2 the right */
+    RUBBLE_MOUSE_UP,   /* at, id */
+    RUBBLE_WHEEL,      /* at, amount: in clicks, positive away from the user */
+    RUBBLE_TOUCH_DOWN, /* at, id: the finger's */
+    RUBBLE_TOUCH_MOVE,
+    RUBBLE_TOUCH_UP,
+    RUBBLE_TOUCH_CANCEL,
+    RUBBLE_FOCUS_LOST /* all that is held is let go */
+};
+typedef struct RubbleDeviceEvent {
+    const char* key; /* by its place, as the web's KeyboardEvent.code: "KeyA", "Digit1", "Space", "ArrowUp" */
+    const char* text;
+    int32_t kind;
+    int32_t id;
+    RubblePoint at;
+    float amount;
+} RubbleDeviceEvent;
+enum RubbleAnswer {
+    RUBBLE_ANSWER_USED = 1, /* the event is the presenter's, so keep it from a browser or an engine */
+    RUBBLE_ANSWER_TYPING =
+        2 /* the chat line is open now, so show a keyboard; Enter sends and Escape closes */
+};
+/* Returns RubbleAnswer bits. */
+RUBBLE_API int32_t rubble_put_device_event(RubbleClient* client, const RubbleDeviceEvent* event, size_t size);
+
+typedef struct RubbleGamepad {
+    int32_t id;              /* from 0 to 15 */
+    RubblePoint left, right; /* the sticks, from -1 to 1 */
+    uint32_t buttons;        /* from bit 0: A B X Y LB RB LT RT Back Start L3 R3 Up Down Left Right */
+    int32_t standard;        /* the system knows its layout */
+} RubbleGamepad;
+/* It holds until the next call, so report one that is unplugged as all zeros. */
+RUBBLE_API int32_t rubble_set_gamepad(RubbleClient* client, const RubbleGamepad* pad, size_t size);
+
+/* Shows a line of your own for a few seconds, among the rules' messages. */
+RUBBLE_API int32_t rubble_notify(RubbleClient* client, const char* text);
+
+typedef struct RubblePresentation {
+    const char* title;   /* the game's, or else the level's name */
+    const char* pressed; /* the one of your `buttons` that was pressed since the last call, or "" */
+    const char* draft;   /* what the chat line holds */
+    RubblePoint corner;  /* the point of the world at the screen's top left corner */
+    float zoom;          /* the screen's units to a pixel of the world */
+    int32_t slot;        /* of the player who is played or followed, or -1 */
+    int32_t icon;        /* the game's picture, or -1 */
+    int32_t typing;      /* the chat line is open */
+    RubbleRect chat_box;
+    int32_t muted;
+    int32_t over_button; /* the mouse is on something that can be pressed */
+} RubblePresentation;
+/* Moves the camera and lays the display out. Fails until there is a match. */
+RUBBLE_API int32_t rubble_present(RubbleClient* client, RubblePresentation* out, size_t size);
+
+typedef struct RubbleUnmeasured {
+    const char* text; /* it lasts until the next call that lists these */
+} RubbleUnmeasured;
+/* The texts whose widths the layout had to guess. Give each to rubble_set_text_width(). */
+RUBBLE_API int32_t rubble_get_unmeasured(RubbleClient* client, RubbleUnmeasured* out, size_t capacity,
+                                         size_t size);
+/* `width` is a share of the font's size: 2.5 for text that is 250 wide at a size of 100. */
+RUBBLE_API int32_t rubble_set_text_width(RubbleClient* client, const char* text, float width);
+
+enum RubbleShapeKind { RUBBLE_SHAPE_BOX, RUBBLE_SHAPE_TEXT, RUBBLE_SHAPE_PICTURE };
+/* A box is filled with its colour. Text is one line in a bold font, centred on the box and no wider, in the
+ * direction of its own first letter. A picture is stretched over the box. */
+typedef struct RubbleShape {
+    const char* text;
+    int32_t kind;
+    RubblePoint corner, size;
+    RubbleColor color; /* for a picture, only the alpha counts */
+    RubbleColor rim;   /* a box's border, inside it, or an outline round letters; often transparent */
+    float rim_width;
+    float radius;    /* of a box's corners */
+    float text_size; /* the font's */
+    int32_t picture; /* for rubble_get_picture(), though it may lie beyond `picture_count` */
+    RubbleRect source;
+    int32_t smooth; /* blend the picture's pixels; else keep them sharp */
+} RubbleShape;
+/* Back to front. Their texts last until the next call of this or of rubble_present(). */
+RUBBLE_API int32_t rubble_get_shapes(RubbleClient* client, RubbleShape* out, size_t capacity, size_t size);
+
+typedef struct RubbleRegion {
+    const char* name; /* such as "feed", "jump", "panel:power" or "choice:1" */
+    const char* text; /* all that it says, for a screen reader */
+    RubbleRect box;
+    int32_t control; /* it can be pressed */
+    int32_t inner;   /* it is a button within a panel */
+} RubbleRegion;
+/* Where the panels and controls are. Those that are not `inner` never overlap. */
+RUBBLE_API int32_t rubble_get_regions(RubbleClient* client, RubbleRegion* out, size_t capacity, size_t size);
+
+typedef struct RubbleSound {
+    int32_t file; /* for rubble_get_sound_file() */
+    float gain;   /* from 0 to 1 */
+    float pan;    /* from -1, left, to 1 */
+} RubbleSound;
+/* Those to start now, as of the last rubble_present(). */
+RUBBLE_API int32_t rubble_get_sounds(RubbleClient* client, RubbleSound* out, size_t capacity, size_t size);
+
+typedef struct RubbleSoundFile {
+    const uint8_t* bytes; /* WAV or Ogg Vorbis; they last until the next call */
+    uint32_t count;
+} RubbleSoundFile;
+/* A stock sound or one of the level's. They are numbered from 0, stay the same while the generation does, and
+ * past the last it fails. */
+RUBBLE_API int32_t rubble_get_sound_file(RubbleClient* client, int32_t file, RubbleSoundFile* out,
+                                         size_t size);
+
+/* The events of the last 5 s, oldest first, also after a seek: what to draw fire and dust from. */
+RUBBLE_API int32_t rubble_get_recent_events(RubbleClient* client, RubbleEvent* out, size_t capacity,
+                                            size_t size);
+
 #ifdef __cplusplus
 }
 #endif
