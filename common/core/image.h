@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string_view>
 #include <vector>
 
 namespace rubble {
@@ -16,6 +18,9 @@ struct Color {
 };
 
 inline constexpr Color white{255, 255, 255, 255};
+
+/// "#RGB", "#RRGGBB" or, as Tiled has it, "#AARRGGBB". The "#" may be left out.
+std::optional<Color> parse_color(std::string_view text);
 
 /// Pixels in reading order.
 struct Image {

@@ -130,4 +130,11 @@ std::string suggestion(std::string_view typed, std::span<const std::string_view>
     return least == SIZE_MAX ? "" : fmt::format("; did you mean \"{}\"?", printable(nearest));
 }
 
+std::string printable_lines(std::string_view text) {
+    std::string lines;
+    for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1))
+        lines += printable(text.substr(0, end)) + '\n';
+    return lines + printable(text);
+}
+
 }  // namespace rubble

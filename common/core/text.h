@@ -19,6 +19,9 @@ std::string_view cut_to(std::string_view text, std::size_t max_bytes);
 /// escapes such as \x1b.
 std::string printable(std::string_view text);
 
+/// The same, but line ends stay.
+std::string printable_lines(std::string_view text);
+
 /// The code points of `printable(text)`.
 std::u32string printable_letters(std::string_view text);
 

@@ -26,6 +26,7 @@ struct MatchStart {
     Layout layout = Layout::current();
     /// All that the client may see.
     std::vector<AttributeChange> attributes;
+    Bytes cues;
     bool operator==(const MatchStart&) const = default;
 };
 
@@ -44,6 +45,8 @@ struct Final {
 struct AttributeUpdate {
     Tick tick = 0;
     std::vector<AttributeChange> changes;
+    /// For apply_cue_changes().
+    Bytes cues;
     bool operator==(const AttributeUpdate&) const = default;
 };
 

@@ -34,6 +34,10 @@ const EventKind& kind_of(EventType type) {
         {"chat", none},
         {"menu", none, addressed | document, "", "menu", "name"},
         {"beam", path, effect, "", "weapon"},
+        {"sound", optional_point, effect | addressed, "volume", "text", "name"},
+        {"effect", point, effect | addressed, "", "text", "name"},
+        {"strained", body, effect, "pixels"},
+        {"settled", body, effect, "pixels"},
     });
     // clang-format on
     static_assert(kinds.size() == static_cast<std::size_t>(last_event_type) + 1);

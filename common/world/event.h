@@ -36,9 +36,14 @@ enum class EventType : std::uint8_t {
     chat,           ///< player (who said it), text
     menu,           ///< player (who alone is shown it), by (its name), text (JSON: `title` and `choices`)
     beam,           ///< player, at and at2 (where a hitscan shot ended and began), text (the weapon)
+    sound,          ///< by (its name), at and at2 (both its place, if it has one), amount (its volume in
+                    ///< percent); player if it is for one player alone
+    effect,         ///< by (its name), at, text, amount (see color_of_effect()); player likewise
+    strained,       ///< at (where ground is about to give way), amount (the pixels that it bears), at2
+    settled,        ///< at (the centre of what is ground again), amount (its pixels), at2
 };
 
-inline constexpr auto last_event_type = EventType::beam;
+inline constexpr auto last_event_type = EventType::settled;
 
 /// The longest text of a report or a menu.
 inline constexpr std::size_t max_event_document_bytes = 16 << 10;
@@ -48,6 +53,8 @@ enum class EventExtent : std::uint8_t {
     /// It has no place, and everyone is told.
     none,
     point,
+    /// A point if it has `at2`, and else none.
+    optional_point,
     /// `amount` is the radius.
     disc,
     /// The line between `at` and `at2`.
@@ -104,5 +111,10 @@ struct Event {
 
     bool operator==(const Event&) const = default;
 };
+
+inline bool has_place(const Event& event) {
+    const EventExtent extent = kind_of(event.type).extent;
+    return extent == EventExtent::optional_point ? event.at2.has_value() : extent != EventExtent::none;
+}
 
 }  // namespace rubble

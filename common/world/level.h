@@ -11,6 +11,7 @@
 #include "common/world/level_materials.h"
 #include "common/world/level_objects.h"
 #include "common/world/mask.h"
+#include "common/world/presentation.h"
 #include "common/world/settings.h"
 
 // A level as loaded: whole, checked, and free of any editor's format. It never changes during a match.
@@ -218,6 +219,7 @@ struct Level {
     std::vector<SpriteSheet> sprite_sheets;
     std::vector<DisplayItem> display;
     std::vector<LevelObject> objects;
+    Presentation presentation;
 
     bool operator==(const Level&) const = default;
     /// For 0, or an id that the level lacks, one with every default.

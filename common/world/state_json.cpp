@@ -159,7 +159,7 @@ Json event_json(const Event& event) {
     if (kind.extent == EventExtent::cell) {
         put_place("column", "row", event.at);
         if (event.at2) put_place("x", "y", *event.at2);
-    } else if (kind.extent != EventExtent::none) {
+    } else if (has_place(event)) {
         put_place("x", "y", event.at);
         if (kind.extent == EventExtent::path && event.at2) put_place("x2", "y2", *event.at2);
     }

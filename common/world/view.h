@@ -9,6 +9,7 @@
 
 #include "common/core/time.h"
 #include "common/world/attributes.h"
+#include "common/world/cue_table.h"
 #include "common/world/input.h"
 #include "common/world/level.h"
 #include "common/world/move_state.h"
@@ -209,6 +210,7 @@ struct View {
     std::vector<JointView> joints;
     std::vector<NpcView> npcs;
     std::vector<ZoneView> zones;
+    CueTable cues;
 
     bool operator==(const View&) const = default;
 };

@@ -182,7 +182,7 @@ std::optional<Event> InterestArea::told(const Event& event, const std::string& n
                                         const Level& level) const {
     const EventExtent extent = kind_of(event.type).extent;
     if (extent == EventExtent::path) return clipped_to(area_, event);
-    if (extent == EventExtent::none || overlap(bounds_of(event, level), area_)) return event;
+    if (!has_place(event) || overlap(bounds_of(event, level), area_)) return event;
     // A shooter is told of a hit, but a blind shot must not give away where the target is.
     const bool is_own_hit = event.type == EventType::hit && event.by == name;
     if (event.type != EventType::death && !is_own_hit) return std::nullopt;

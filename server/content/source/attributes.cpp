@@ -141,20 +141,11 @@ std::optional<bool> Attributes::collision_flag() const {
 }
 
 std::optional<Color> Attributes::color(std::string_view key) const {
-    std::string_view digits = trimmed(text(key, ""));
-    if (digits.empty()) return {};
-    if (digits.starts_with('#')) digits.remove_prefix(1);
-    std::uint32_t bits = 0;
-    const char* const end = digits.data() + digits.size();
-    if (std::from_chars(digits.data(), end, bits, 16).ptr != end ||
-        (digits.size() != 3 && digits.size() != 6 && digits.size() != 8)) {
+    const std::string_view digits = trimmed(text(key, ""));
+    const auto color = parse_color(digits);
+    if (!color && !digits.empty())
         origin_of(key).fail("{} must be a colour such as \"#7A5C3A\", not {}", key, in_quotes(text(key)));
-    }
-    const auto channel = [&](int place) {
-        return static_cast<std::uint8_t>(digits.size() == 3 ? (bits >> 4 * place & 15) * 17
-                                                            : bits >> 8 * place);
-    };
-    return Color{channel(2), channel(1), channel(0), digits.size() == 8 ? channel(3) : std::uint8_t{255}};
+    return color;
 }
 
 std::size_t Attributes::choice(std::string_view key, std::span<const std::string_view> choices,
