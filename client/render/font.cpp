@@ -63,7 +63,7 @@ void Font::draw(const Pen& pen, Vec2 at, std::string_view text, const TextStyle&
                           : style.align == Align::centre ? width_px / 2
                                                          : width_px;
     const Vec2 start = pen.to_surface(at) + Vec2{-lead_px, size * capital_height / 2};
-    const Ink rim = scaled(ink_of(rgb(0x141826, 200)), style.color.alpha);
+    const Ink rim = scaled(ink_of(style.rim), style.color.alpha);
     for (const bool is_rim : {true, false}) {
         Vec2 place = to_vec(rounded(start));
         for (const char32_t letter : letters) {

@@ -15,6 +15,8 @@ struct TextStyle {
     Align align = Align::left;
     /// Longer text is cut short with an ellipsis.
     float max_width = 1e6F;
+    /// An outline, so that it reads on any ground.
+    Color rim = rgb(0x141826, 200);
 };
 
 /// Text in the typeface. Any bytes may be drawn: they pass through printable().

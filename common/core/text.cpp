@@ -62,8 +62,10 @@ Utf8Letter first_letter(std::string_view text) {
     return {code, static_cast<std::size_t>(next - start.data())};
 }
 
-/// Controls, line separators, and the invisible marks that hide text or turn it round.
+/// Controls, line separators, and the invisible marks that hide text or turn it round. The joiners are not
+/// among them, since Persian, Indic scripts and emoji are spelt with those.
 bool steers_a_terminal(char32_t code) {
+    if (code == 0x200C || code == 0x200D) return false;
     return code < 0x20 || (code >= 0x7F && code <= 0x9F) || (code >= 0x200B && code <= 0x200F) ||
            (code >= 0x2028 && code <= 0x202E) || (code >= 0x2060 && code <= 0x206F) || code == 0xFEFF;
 }

@@ -34,13 +34,26 @@ std::optional<DisconnectReason> objection_to_spectator(const NetworkSettings& ne
                             "to spectate a match with a view size, unless it sets network.open_spectating"};
 }
 
+/// A joiner with only ASCII beside it cannot be seen, so it would let one name pass for another.
+bool has_stray_joiner(std::string_view name) {
+    const std::u32string letters = U' ' + printable_letters(name) + U' ';
+    const auto is_joiner = [](char32_t code) { return code == 0x200C || code == 0x200D; };
+    const auto can_be_joined = [&](char32_t code) { return code >= 0x80 && !is_joiner(code); };
+    for (std::size_t i = 1; i + 1 < letters.size(); ++i) {
+        if (is_joiner(letters[i]) && !can_be_joined(letters[i - 1]) && !can_be_joined(letters[i + 1]))
+            return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 std::optional<std::string> checked_name(std::string_view wish) {
     const std::size_t first = wish.find_first_not_of(' ');
     if (first == std::string_view::npos) return "player";
     const std::string name(wish.substr(first, wish.find_last_not_of(' ') + 1 - first));
-    if (name.size() > max_name_bytes || printable(name) != name) return std::nullopt;
+    if (name.size() > max_name_bytes || printable(name) != name || has_stray_joiner(name))
+        return std::nullopt;
     return name;
 }
 

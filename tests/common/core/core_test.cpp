@@ -66,6 +66,12 @@ TEST(Text, EscapesWhatCouldForgeALogLine) {
     EXPECT_EQ(printable("a\xff"), "a\\xff");
 }
 
+TEST(Text, JoinersArePrintableButOtherInvisibleMarksAreNot) {
+    const std::string joined = "می\u200Cروم 👩\u200D🚀";
+    EXPECT_EQ(printable(joined), joined);
+    EXPECT_EQ(printable("\u200B\u200E"), R"(\u200b\u200e)");
+}
+
 TEST(Text, AnyBytesBecomePrintableAndStaySo) {
     EXPECT_EQ(printable("\xf7\xff\xff\xff|\xc0\x80|\xed\xa0\x80|\xe2\x82"),
               R"(\xf7\xff\xff\xff|\xc0\x80|\xed\xa0\x80|\xe2\x82)");

@@ -25,6 +25,14 @@ TEST(Names, ThatDoNotPrintAreRefused) {
     EXPECT_FALSE(checked_name(std::string(65, 'a')));
 }
 
+TEST(Names, MayHoldJoinersButNotToPassForAnother) {
+    VirtualMatch match(quarry_level());
+    for (const char* name : {"علی\u200Cرضا", "👩\u200D🚀"})
+        EXPECT_EQ(match.join({.name = name}).name(), name);
+    for (const char* name : {"ann\u200D", "a\u200Cnn", "\u200C\u200D"})
+        EXPECT_FALSE(checked_name(name)) << name;
+}
+
 TEST(Names, MakeRoomForTheirNumberBetweenCharacters) {
     const std::string name = std::string(61, 'a') + "€";
     EXPECT_EQ(unique_name(name, [&](const std::string& other) { return other == name; }),
