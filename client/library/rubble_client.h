@@ -480,7 +480,7 @@ typedef struct RubbleShape {
     const char* text;
     int32_t kind;
     RubblePoint corner, size;
-    RubbleColor color; /* for a picture, only the alpha counts */
+    RubbleColor color; /* for a picture, a tint */
     RubbleColor rim;   /* a box's border, inside it, or an outline round letters; often transparent */
     float rim_width;
     float radius;    /* of a box's corners */
@@ -503,20 +503,21 @@ typedef struct RubbleRegion {
 RUBBLE_API int32_t rubble_get_regions(RubbleClient* client, RubbleRegion* out, size_t capacity, size_t size);
 
 typedef struct RubbleSound {
-    int32_t file; /* for rubble_get_sound_file() */
+    int32_t clip; /* for rubble_get_sound_clip() */
     float gain;   /* from 0 to 1 */
     float pan;    /* from -1, left, to 1 */
 } RubbleSound;
 /* Those to start now, as of the last rubble_present(). */
 RUBBLE_API int32_t rubble_get_sounds(RubbleClient* client, RubbleSound* out, size_t capacity, size_t size);
 
-typedef struct RubbleSoundFile {
-    const uint8_t* bytes; /* WAV or Ogg Vorbis; they last until the next call */
-    uint32_t count;
-} RubbleSoundFile;
-/* A stock sound or one of the level's. They are numbered from 0, stay the same while the generation does, and
- * past the last it fails. */
-RUBBLE_API int32_t rubble_get_sound_file(RubbleClient* client, int32_t file, RubbleSoundFile* out,
+typedef struct RubbleSoundClip {
+    const int16_t* samples; /* of one channel */
+    int32_t count;
+    int32_t sample_rate;
+} RubbleSoundClip;
+/* One of the level's sounds or a stock one. They are numbered from 0, stay the same while the generation
+ * does, and past the last it fails. */
+RUBBLE_API int32_t rubble_get_sound_clip(RubbleClient* client, int32_t clip, RubbleSoundClip* out,
                                          size_t size);
 
 /* The events of the last 5 s, oldest first, also after a seek: what to draw fire and dust from. */
