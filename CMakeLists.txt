@@ -103,7 +103,7 @@ if(RUBBLE_BUILD_SERVER)
 endif()
 if(RUBBLE_BUILD_CLIENT)
     rubble_add_folders(client/core client/scene client/io client/paint client/render client/library
-                       client/godot client/apps client/web)
+                       client/sound client/godot client/apps client/web)
 endif()
 if(RUBBLE_BUILD_TESTS AND RUBBLE_BUILD_SERVER AND RUBBLE_BUILD_CLIENT)
     enable_testing()

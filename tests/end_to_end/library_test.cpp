@@ -64,7 +64,7 @@ TEST_F(InstalledLibrary, ExportsExactlyWhatItsHeaderDeclaresAndNeedsNoGraphicsOr
     EXPECT_EQ(exported, declared);
     EXPECT_THAT(succeed({"nm", "--dynamic", library}), testing::HasSubstr("rubble_connect@@RUBBLE_1"));
     EXPECT_THAT(succeed({"readelf", "--dynamic", library}),
-                testing::Not(testing::ContainsRegex("box2d|glfw|libGL|SDL")));
+                testing::Not(testing::ContainsRegex("box2d|glfw|libGL|SDL|openal|pango|sndfile")));
     EXPECT_THAT(succeed({"readelf", "--dynamic", client_program}),
                 testing::Not(testing::ContainsRegex("box2d|SDL")));
 }

@@ -1,0 +1,1 @@
+rubble_tests(speaker_tests rubble_sound)
