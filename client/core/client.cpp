@@ -43,7 +43,12 @@ struct Client::State {
     Predictor predictor;
     PredictionCounts counts;
     std::deque<Event> events;
-    std::deque<CommandMessage> commands;
+    /// Encoded. The first `commands_sent` are with the connection, and stay until it has delivered them.
+    std::deque<Bytes> commands;
+    std::size_t commands_sent = 0;
+    std::uint32_t last_command_number = 0;
+    std::optional<Instant> heard_at;
+    Duration silence{};
     mutable std::optional<View> view;
 
     bool is_live() const { return shown && shown == handler.replica(); }
@@ -82,13 +87,22 @@ struct Client::State {
         reported_at = now;
     }
 
+    /// The backlog is the end of the channel's stream, so whatever lies further back has been delivered.
+    void forget_delivered_commands(const Connection& connection) {
+        std::size_t kept = 0;
+        for (std::size_t bytes = 0;
+             kept < commands_sent && bytes < connection.backlog_bytes(Channel::urgent);)
+            bytes += commands[commands_sent - ++kept].size();
+        for (; commands_sent > kept; --commands_sent) commands.pop_front();
+    }
+
     void send_commands(Connection& connection) {
+        forget_delivered_commands(connection);
         if (!is_live() || !shown->slot_of(handler.name())) return;
         // The rest wait here, so that a caller who sends too many is told and the connection is not lost.
-        while (!commands.empty() && connection.backlog_bytes(Channel::urgent) < 4 * max_arguments_bytes) {
-            connection.send_reliable(Channel::urgent, encode_client_message(std::move(commands.front())));
-            commands.pop_front();
-        }
+        while (commands_sent < commands.size() &&
+               connection.backlog_bytes(Channel::urgent) < 4 * max_arguments_bytes)
+            connection.send_reliable(Channel::urgent, commands[commands_sent++]);
     }
 
     void move_picture(const std::shared_ptr<Replica>& replica, Instant now) {
@@ -147,15 +161,17 @@ void Client::set_focus(Pixel centre) {
 
 void Client::send(std::string_view name, std::string_view args) {
     if (state_->spectator) throw InputError("a spectator cannot send commands");
-    if (state_->commands.size() == max_waiting_commands)
+    if (state_->commands.size() - state_->commands_sent >= max_waiting_commands)
         throw InputError("{} commands are waiting already", max_waiting_commands);
     check_command_name(name);
-    state_->commands.push_back({std::string(name), canonical_arguments(args)});
+    state_->commands.push_back(encode_client_message(
+        CommandMessage{std::string(name), canonical_arguments(args), ++state_->last_command_number}));
 }
 
 void Client::advance(Instant now, Outbox& out) {
     State& client = *state_;
     if (Connection* connection = client.link.connection(); connection != nullptr && !client.link.reason()) {
+        client.heard_at = connection->last_heard();
         client.read_messages(*connection, now);
         if (const std::shared_ptr<Replica>& replica = client.handler.replica()) {
             if (replica->final_state()) {
@@ -169,7 +185,11 @@ void Client::advance(Instant now, Outbox& out) {
     }
     client.link.flush(now, out);
     client.link.watch(client.handler.level_id(), now);
-    if (client.link.connection() == nullptr) client.handler.restart();
+    if (client.link.connection() == nullptr) {
+        client.handler.restart();
+        client.commands_sent = 0;
+    }
+    client.silence = client.link.reason() ? Duration() : now - client.heard_at.value_or(now);
 }
 
 void Client::leave() {
@@ -194,7 +214,7 @@ bool Client::finished() const {
 
 bool Client::is_sending() const {
     const Connection* connection = state_->link.connection();
-    return !reason() && (!state_->commands.empty() ||
+    return !reason() && (state_->commands_sent < state_->commands.size() ||
                          (connection != nullptr && connection->backlog_bytes(Channel::urgent) != 0));
 }
 
@@ -211,7 +231,8 @@ std::optional<Key> Client::server_key() const {
 
 ClientStats Client::stats() const {
     const State& client = *state_;
-    ClientStats stats{.predicted_ticks = client.counts.predicted_ticks,
+    ClientStats stats{.silence = client.silence,
+                      .predicted_ticks = client.counts.predicted_ticks,
                       .corrected_ticks = client.counts.corrected_ticks,
                       .repairs = client.handler.repairs(),
                       .reconnections = std::max<std::uint64_t>(client.link.connections(), 1) - 1};

@@ -41,6 +41,8 @@ enum class ClientState : std::uint8_t {
 
 struct ClientStats {
     ConnectionStats connection;
+    /// Since the server was last heard. It sends at least four times a second.
+    Duration silence{};
     /// How far the picture lies behind the newest snapshot.
     Duration interpolation_delay{};
     /// Ticks of one's own character that the server has confirmed, and how many of them it corrected.
@@ -71,8 +73,8 @@ public:
     void set_focus(Pixel centre);
 
     /// Sends the rules a command, with a JSON object of arguments, once one's character is in the match.
-    /// Commands arrive in order. Throws InputError for a spectator, for a name or arguments that arguments.h
-    /// refuses, and if 64 are waiting already.
+    /// Commands arrive once and in order, over a broken connection too. Throws InputError for a spectator,
+    /// for a name or arguments that arguments.h refuses, and if 64 are waiting already.
     void send(std::string_view name, std::string_view args = "{}");
 
     /// Reads messages, plays the ticks that are due, moves the picture on to `now`, and sends. Call it at

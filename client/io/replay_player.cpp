@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "client/core/interpolation.h"
 
 namespace rubble {
@@ -13,6 +15,15 @@ constexpr std::size_t max_gathered_events = 4096;
 constexpr double longest_advance_s = 0.25;
 
 }  // namespace
+
+std::string ReplayPlayer::flaw() const {
+    const Extent& extent = playback_.extent();
+    const Tick seconds = extent.last_tick / ticks_per_second;
+    const std::string end = fmt::format("{}:{:02}", seconds / 60, seconds % 60);
+    if (extent.ending == FileEnding::cut) return fmt::format("This recording is cut short at {}.", end);
+    if (extent.ending == FileEnding::whole) return "";
+    return fmt::format("This recording is damaged after {}: {}.", end, extent.damage);
+}
 
 void ReplayPlayer::set_paused(bool paused) {
     paused_ = paused;

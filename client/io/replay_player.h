@@ -19,6 +19,9 @@ public:
     explicit ReplayPlayer(ByteView contents) : playback_(contents), time_(playback_.first_tick()) {}
 
     const Playback& playback() const { return playback_; }
+    /// A sentence for the viewer if the file is cut or damaged, or else "". Damage may come to light in
+    /// playing.
+    std::string flaw() const;
     bool at_end() const { return time_ >= playback_.last_tick(); }
 
     bool paused() const { return paused_; }

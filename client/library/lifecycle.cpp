@@ -15,6 +15,7 @@ void take_news(RubbleClient& client) {
     Source& source = *client.source;
     if (client.live != nullptr && client.failure.empty())
         client.failure = client.live->failure().value_or("");
+    if (client.replay != nullptr) client.failure = client.replay->flaw();
     if (source.generation() == 0) return;
     client.changes = source.take_changes();
     client.events = source.take_events();

@@ -72,7 +72,8 @@ Bytes encode_client_message(const ClientMessage& message) {
         body = fb::CreateRepairDirect(builder, &repair->band_checksums).Union();
     }
     if (const auto* command = std::get_if<CommandMessage>(&message)) {
-        body = fb::CreateCommandDirect(builder, command->name.c_str(), command->args.c_str()).Union();
+        body = fb::CreateCommandDirect(builder, command->name.c_str(), command->args.c_str(), command->number)
+                   .Union();
     }
     // The variant is in the union's order.
     return flat::finish(builder,
@@ -87,7 +88,8 @@ ClientMessage decode_client_message(ByteView bytes) {
         std::string name = flat::read_text(command->name(), bytes.size());
         check_command_name(name);
         return CommandMessage{std::move(name),
-                              canonical_arguments(flat::read_text(command->args(), bytes.size()))};
+                              canonical_arguments(flat::read_text(command->args(), bytes.size())),
+                              command->number()};
     }
     const auto* repair = message.body_as_Repair();
     if (repair == nullptr) return {};

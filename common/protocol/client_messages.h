@@ -42,6 +42,8 @@ struct Resync {
 struct CommandMessage {
     std::string name;
     std::string args;
+    std::uint32_t number = 0;
+
     bool operator==(const CommandMessage&) const = default;
 };
 

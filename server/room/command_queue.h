@@ -16,12 +16,16 @@ inline constexpr std::size_t max_queued_player_commands = 256;
 /// is lost or overtaken.
 class CommandQueue {
 public:
-    /// Throws an InputError that states the limit if too many are waiting.
+    /// For each new connection. The same ticket is the same client, whose numbers go on.
+    void listen_to(const std::optional<Ticket>& ticket);
+    /// Ignores a repeat. Throws an InputError that states the limit if too many are waiting.
     void receive(CommandMessage command);
     /// The oldest, if the rate allows.
     std::optional<CommandMessage> take(Instant now);
 
 private:
+    std::optional<Ticket> ticket_;
+    std::uint32_t last_number_ = 0;
     std::deque<CommandMessage> waiting_;
     RateLimit rate_{player_commands_per_s, player_command_burst};
 };

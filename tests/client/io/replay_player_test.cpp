@@ -1,7 +1,8 @@
 #include "client/io/replay_player.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
+#include "common/core/files.h"
 #include "tests/support/process.h"
 
 namespace rubble {
@@ -59,4 +60,23 @@ TEST_F(ProjectedBullet, AStallDoesNotSkipAheadAndTheEndHolds) {
 }
 
 }  // namespace
+TEST(AFlawedRecording, PlaysAsFarAsItIsSoundAndSaysSo) {
+    const TemporaryFolder folder;
+    const std::string scenario = folder.write("a.toml", "ticks = 2000\nworld = {width = 64, height = 64}");
+    run_program({RUBBLE_BIN_DIR "/rubble-replay", "run", scenario, "--record", folder / "a.rubble"});
+    Bytes bytes = read_file(folder / "a.rubble", 1 << 20);
+    const auto flaw_of = [](ByteView contents) {
+        ReplayPlayer replay(contents);
+        replay.play(2000);
+        EXPECT_GT(replay.time(), 0);
+        return replay.flaw();
+    };
+    EXPECT_EQ(flaw_of(bytes), "");
+    const std::size_t middle = bytes.size() * 3 / 4;
+    EXPECT_THAT(flaw_of(ByteView(bytes).first(middle)),
+                testing::StartsWith("This recording is cut short at 0:"));
+    bytes[middle] ^= 0xff;
+    EXPECT_THAT(flaw_of(bytes), testing::StartsWith("This recording is damaged after 0:"));
+}
+
 }  // namespace rubble

@@ -173,4 +173,47 @@ TEST_F(NextLevel, WithRulesThatDoNotCompileIsRefusedAndTheMatchGoesOn) {
 }
 
 }  // namespace
+TEST(ABrokenConnection, LosesNoCommandAndTheClientTellsOfTheSilenceAtOnce) {
+    VirtualMatch match{Room(reporting_quarry())};
+    Client& client = match.join({.name = "a"});
+    client.send("count", numbered(1));
+    match.run(1);
+    EXPECT_LT(client.stats().silence, std::chrono::milliseconds(300));
+    match.set_link(0, "blackout=15");
+    client.send("count", numbered(2));
+    match.run(1.5);
+    EXPECT_GT(client.stats().silence, std::chrono::seconds(1));
+    match.run(11);
+    client.send("count", numbered(3));
+    match.run(5);
+    EXPECT_EQ(client.stats().reconnections, 1U);
+    EXPECT_LT(client.stats().silence, std::chrono::milliseconds(300));
+    EXPECT_THAT(numbers_in(match.room.take_reports()), ElementsAre(1, 2, 3));
+}
+
+TEST(ABrokenConnection, DoesNotRepeatACommandWhoseAcknowledgementWasLost) {
+    VirtualMatch match{Room(reporting_quarry())};
+    Client& client = match.join({.name = "a"});
+    client.send("count", numbered(1));
+    match.tick();
+    match.set_link(0, "blackout=15");
+    match.run(1);
+    ASSERT_THAT(numbers_in(match.room.take_reports()), ElementsAre(1));
+    ASSERT_TRUE(client.is_sending());
+    match.run(17);
+    client.send("count", numbered(2));
+    match.run(1);
+    EXPECT_THAT(numbers_in(match.room.take_reports()), ElementsAre(2));
+}
+
+TEST(ABrokenConnection, LeavesANewClientOfTheSamePlayerToCountItsCommandsAfresh) {
+    VirtualMatch match{Room(reporting_quarry())};
+    const ClientOptions options{.connect = {.identity = random_key()}, .name = "a"};
+    for (const int number : {1, 2}) {
+        match.join(options).send("count", numbered(number));
+        match.run(0.5);
+    }
+    EXPECT_THAT(numbers_in(match.room.take_reports()), ElementsAre(1, 2));
+}
+
 }  // namespace rubble
