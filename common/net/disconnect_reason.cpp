@@ -24,7 +24,7 @@ constexpr std::array<ReasonWords, static_cast<std::size_t>(last_disconnect_code)
     {"protocol_error", "the protocol was broken"},
     {"too_slow", "the connection fell too far behind"},
     {"replaced", "the player came back on another connection"},
-    {"full", "the server is full"},
+    {"full", "this room is full"},
     {"no_such_room", "no such room"},
     {"draining", "the server is draining and takes no new players"},
     {"other_version", "the server speaks another protocol version"},
@@ -60,7 +60,11 @@ DisconnectReason read_disconnect_reason(FieldReader& reader) {
 
 std::string describe(const DisconnectReason& reason) {
     const std::string phrase(reason_words[static_cast<std::size_t>(reason.code)].phrase);
-    return reason.text.empty() ? phrase : phrase + ": " + printable(reason.text);
+    if (reason.text.empty()) return phrase;
+    // These codes each stand for several limits, and the text says which.
+    const bool is_limit =
+        reason.code == DisconnectCode::full || reason.code == DisconnectCode::too_many_attempts;
+    return is_limit ? printable(reason.text) : phrase + ": " + printable(reason.text);
 }
 
 }  // namespace rubble

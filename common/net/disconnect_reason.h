@@ -55,7 +55,7 @@ std::string_view name_of(DisconnectCode code);
 void put_disconnect_reason(Bytes& bytes, const DisconnectReason& reason);
 DisconnectReason read_disconnect_reason(FieldReader& reader);
 
-/// A printable phrase for people, such as "the server is full".
+/// A printable phrase for people, such as "this room is full".
 std::string describe(const DisconnectReason& reason);
 
 }  // namespace rubble

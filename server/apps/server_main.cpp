@@ -11,6 +11,7 @@
 #include "server/host/host.h"
 #include "server/host/http/http.h"
 #include "server/host/http/status.h"
+#include "server/host/play/web_export.h"
 
 namespace rubble {
 namespace {
@@ -113,7 +114,12 @@ int run_server(int argc, char** argv) {
     ServerConfig config = load_config(values, environment);
     set_log_style(values);  // Again, since the scenario may have a say.
     for (const std::string& warning : config.warnings) log_line(LogLevel::warning, warning);
-    return *checks ? check(config, values) : serve(std::move(config), json->count() > 0);
+    if (*checks) return check(config, values);
+    if (!config.export_folder) return serve(std::move(config), json->count() > 0);
+    export_web(config);
+    log_line(LogLevel::info, fmt::format("{} holds the page, which plays on {}",
+                                         config.export_folder->string(), config.public_url));
+    return 0;
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 find_package(spdlog REQUIRED)
 find_package(Boost 1.81 CONFIG REQUIRED)
-pkg_check_modules(host_libraries REQUIRED IMPORTED_TARGET prometheus-cpp-core libcurl>=7.87)
+pkg_check_modules(host_libraries REQUIRED IMPORTED_TARGET prometheus-cpp-core libcurl>=7.87 zlib)
 rubble_module(rubble_host PUBLIC rubble_room Boost::headers
               PRIVATE rubble_tools PkgConfig::host_libraries spdlog::spdlog nlohmann_json::nlohmann_json
                       Threads::Threads)

@@ -57,6 +57,8 @@ struct Host::State {
     Instant drain_until;
     std::optional<Instant> last_had_players;
     bool any_failed = false;
+    /// The last regular room to end did so by itself.
+    bool has_run_out = false;
 
     RoomServices room_services() {
         return {
@@ -133,14 +135,16 @@ struct Host::State {
         const Instant now = std::chrono::steady_clock::now();
         router.do_housekeeping(now, std::time(nullptr));
         pool.balance(shared.rooms.all(), now);
-        bool one_ran_out = false;
-        for (const auto& room : shared.rooms.take_finished()) {
+        std::optional<bool> one_ran_out;
+        for (const auto& room : shared.take_finished_rooms()) {
             retire_room(*room);
-            one_ran_out = one_ran_out || !room->was_told_to_stop();
+            if (room->kind() == RoomKind::regular)
+                one_ran_out = one_ran_out.value_or(false) || !room->was_told_to_stop();
         }
+        has_run_out = one_ran_out.value_or(has_run_out);
         if (is_time_to_stop(now)) begin_stopping();
         // A server whose last room the admin closed waits for the next to be opened.
-        if (shared.rooms.all().empty() && (one_ran_out || shared.phase == ServerPhase::stopping)) io.stop();
+        if (shared.rooms.all().empty() && (has_run_out || shared.phase == ServerPhase::stopping)) io.stop();
         housekeeping.expires_after(housekeeping_interval);
         housekeeping.async_wait([this](std::error_code) { do_housekeeping(); });
     }
@@ -158,6 +162,7 @@ struct Host::State {
         std::jthread disk_thread;
         const std::shared_ptr<void> stop_first(nullptr, [this](void*) {
             port.stop();
+            shared.player_rooms.stop();
             pool.stop();
             disk_io.stop();
         });

@@ -2,6 +2,15 @@
 
 namespace rubble {
 
+namespace {
+
+/// Anyone who can reach --http may read of the server's health.
+std::string room_in_public(const HostedRoom& room) {
+    return room.kind() == RoomKind::player_private ? "a private room" : "the room " + room.name();
+}
+
+}  // namespace
+
 SharedState::SharedState(const ServerConfig& server_config, RoomServices services,
                          RoomDirectory::Starter start)
     : config(server_config),
@@ -27,7 +36,7 @@ std::optional<std::string> SharedState::stall(Instant now) const {
     if (phase == ServerPhase::starting) return std::nullopt;
     for (const auto& room : rooms.all()) {
         if (room->lag(now) >= stuck_after)
-            return "stuck: the room " + room->name() + " is far behind its clock";
+            return "stuck: " + room_in_public(*room) + " is far behind its clock";
     }
     const std::lock_guard lock(mutex_);
     if (now - published_at_ >= stuck_after) return "stuck: datagrams are not being routed";
@@ -37,8 +46,11 @@ std::optional<std::string> SharedState::stall(Instant now) const {
 std::optional<std::string> SharedState::health_problem(Instant now) const {
     if (std::optional<std::string> stalled = stall(now)) return stalled;
     for (const auto& room : rooms.all()) {
-        if (const std::string failure = room->write_failure(); !failure.empty())
-            return fmt::format("writing has failed in the room {}: {}", room->name(), failure);
+        const std::string failure = room->write_failure();
+        if (failure.empty()) continue;
+        // The failure names a file, and that names its room.
+        return fmt::format("writing has failed in {}: {}", room_in_public(*room),
+                           room->kind() == RoomKind::player_private ? "see the log" : failure);
     }
     return std::nullopt;
 }
@@ -47,6 +59,24 @@ int SharedState::players() const {
     int count = 0;
     for (const auto& room : rooms.all()) count += room->players();
     return count;
+}
+
+RoomDirectory::Rooms SharedState::take_finished_rooms() {
+    const std::lock_guard lock(mutex_);
+    RoomDirectory::Rooms finished = rooms.take_finished();
+    for (const auto& room : finished) {
+        if (room->kind() != RoomKind::regular) closed_player_rooms_.add(room->status(), true);
+    }
+    return finished;
+}
+
+RoomFigures SharedState::player_room_figures() const {
+    const std::lock_guard lock(mutex_);
+    RoomFigures figures = closed_player_rooms_;
+    for (const auto& room : rooms.all()) {
+        if (room->kind() != RoomKind::regular) figures.add(room->status(), room->closing());
+    }
+    return figures;
 }
 
 ServerStatus SharedState::status(const RoomDirectory::Rooms& of) const {

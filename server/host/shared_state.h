@@ -6,8 +6,10 @@
 #include <optional>
 #include <string>
 
+#include "server/host/http/metrics.h"
 #include "server/host/levels/level_library.h"
 #include "server/host/reports/report_queue.h"
+#include "server/host/rooms/player_rooms.h"
 #include "server/host/rooms/room_directory.h"
 #include "server/host/udp/bans.h"
 
@@ -36,6 +38,7 @@ public:
     LevelLibrary levels;
     ReportQueue reports;
     RoomDirectory rooms;
+    PlayerRooms player_rooms{config, rooms};
     BanList bans;
     std::atomic<ServerPhase> phase = ServerPhase::starting;
 
@@ -52,6 +55,11 @@ public:
     std::optional<std::string> health_problem(Instant now = std::chrono::steady_clock::now()) const;
     bool healthy(Instant now = std::chrono::steady_clock::now()) const { return !health_problem(now); }
     int players() const;
+
+    /// As RoomDirectory::take_finished(), and keeps what the players' rooms among them have counted.
+    RoomDirectory::Rooms take_finished_rooms();
+    /// Of all that there have been.
+    RoomFigures player_room_figures() const;
     /// The server's status, with that of these rooms.
     ServerStatus status(const RoomDirectory::Rooms& of) const;
 
@@ -63,6 +71,7 @@ private:
     mutable std::mutex mutex_;
     ListenerStats listener_;
     Instant published_at_;
+    RoomFigures closed_player_rooms_;
 };
 
 }  // namespace rubble

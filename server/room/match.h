@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
+#include "common/world/limits.h"
 #include "server/replication/broadcast.h"
 #include "server/room/journal.h"
 
@@ -40,6 +42,10 @@ public:
     bool uses_name(const std::string& name) const;
     bool is_scripted(const std::string& name) const { return scripted_names_.contains(name); }
 
+    /// The slots that the scenario's own players will never need from now on.
+    int unscripted_slots() const { return static_cast<int>(max_characters) - most_scripted_[next_timed_]; }
+    int max_members() const { return std::min<int>(network().max_players, unscripted_slots()); }
+
     /// As when the rules call `next_level` in that round.
     void request_level(LevelRequest request);
     /// The latest, also once it has been taken.
@@ -51,12 +57,16 @@ public:
     bool is_ready_for_next_level() const;
 
 private:
+    void make_way_for_joins();
+
     Simulation simulation_;
     Broadcast broadcast_;
     std::optional<Tick> last_tick_;
     std::vector<TimedCommand> timed_;
     std::size_t next_timed_ = 0;
     std::set<std::string> scripted_names_;
+    /// By `next_timed_`: the most players that the scenario has at once from then on.
+    std::vector<int> most_scripted_{0};
     std::vector<Command> commands_;
     /// That of the event that was last noted.
     std::uint32_t round_;

@@ -141,10 +141,10 @@ std::optional<DisconnectReason> Membership::admit(Connection& connection, const 
         journal.note(fmt::format("{} is back, from {}", member->name, endpoint_text(pending.from)));
     } else {
         if (pending.during_drain) return DisconnectReason{DisconnectCode::draining};
-        const NetworkSettings& limits = match.network();
-        if (count(hello.spectate) >= (hello.spectate ? limits.max_spectators : limits.max_players)) {
+        if (hello.spectate && count(true) >= match.network().max_spectators)
+            return DisconnectReason{DisconnectCode::full, "this room has no space for another spectator"};
+        if (!hello.spectate && count(false) >= match.max_members())
             return DisconnectReason{DisconnectCode::full};
-        }
         const std::string given = unique_name(*name, [&](const std::string& candidate) {
             return match.uses_name(candidate) || std::ranges::count(members_, candidate, &Member::name) != 0;
         });
@@ -225,6 +225,11 @@ void Membership::sweep(Match& match, Journal& journal, Instant now) {
         while (why->code == DisconnectCode::left && member.submit_command(match, now)) {
         }
         expel(member.name, *why, match, journal);
+    }
+    // A change of level may have brought a scenario whose own players need the slots.
+    for (int extra = count(false) - match.unscripted_slots(); extra > 0; --extra) {
+        const auto newest = std::ranges::find(members_.rbegin(), members_.rend(), false, &Member::spectator);
+        expel(newest->name, {DisconnectCode::full}, match, journal);
     }
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include <fmt/ranges.h>
+
 #include "common/core/error.h"
 #include "server/recorder/restore.h"
 #include "server/room/membership.h"
@@ -49,6 +51,7 @@ struct Room::State {
     std::optional<RoomRecorder> recorder;
     std::optional<NextMatch> queued_match;
     std::function<Instant()> clock;
+    std::function<std::vector<std::string>()> other_rooms;
     bool was_resumed = false;
     std::size_t submitted = 0;
     std::size_t publications = 0;
@@ -57,7 +60,10 @@ struct Room::State {
     std::optional<Instant> stopped_at;
 
     State(Scenario scenario, const RoomOptions& options)
-        : pause_when_empty(options.pause_when_empty), bots(options.bots), clock(options.clock) {
+        : pause_when_empty(options.pause_when_empty),
+          bots(options.bots),
+          clock(options.clock),
+          other_rooms(options.other_rooms) {
         RoomStart start = start_room(std::move(scenario), options, journal);
         was_resumed = start.was_resumed;
         begin(std::make_unique<Match>(std::move(start.simulation), start.ticks, std::move(start.commands)));
@@ -161,11 +167,16 @@ Room::~Room() = default;
 std::optional<DisconnectCode> Room::admit(Connection connection, const PendingConnection& pending,
                                           Instant now) {
     State& room = *state_;
-    const std::optional<DisconnectReason> refusal =
+    std::optional<DisconnectReason> refusal =
         room.reason ? room.reason
                     : room.membership.admit(connection, pending, *room.match, room.journal, now);
     if (!room.reason) note_used_token(*this, pending);
     if (!refusal) return std::nullopt;
+    if (refusal->code == DisconnectCode::full && refusal->text.empty() && room.other_rooms) {
+        if (const std::vector<std::string> others = room.other_rooms(); !others.empty())
+            refusal->text =
+                fmt::format("{}; there is space in {}", describe(*refusal), fmt::join(others, ", "));
+    }
     room.membership.turn_away(std::move(connection), *refusal, room.journal);
     return refusal->code;
 }
@@ -297,9 +308,21 @@ std::vector<MemberInfo> Room::members() const {
     return list;
 }
 
+bool Room::is_empty() const {
+    return state_->membership.members().empty();
+}
+
+int Room::players() const {
+    return state_->membership.count(false);
+}
+
+int Room::max_players() const {
+    return state_->match->max_members();
+}
+
 RoomStats Room::stats() const {
     RoomStats stats = state_->journal.stats;
-    stats.players = state_->membership.count(false);
+    stats.players = players();
     stats.spectators = state_->membership.count(true);
     state_->membership.add_traffic_to(stats);
     state_->recorder->add_to(stats);

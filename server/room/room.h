@@ -54,6 +54,8 @@ struct RoomOptions {
     /// If set, it times the simulation, and a save gets a checkpoint early once a restart would have to
     /// simulate for over a second. Nothing in the game depends on it.
     std::function<Instant()> clock;
+    /// The rooms to offer a player for whom this one is full.
+    std::function<std::vector<std::string>()> other_rooms;
 };
 
 struct MemberInfo {
@@ -183,6 +185,10 @@ public:
     const std::string& match_id() const;
 
     std::vector<MemberInfo> members() const;
+    bool is_empty() const;
+    /// Members who are no spectators, and the most that there may be.
+    int players() const;
+    int max_players() const;
     RoomStats stats() const;
     /// Valid until the next step() or change_level().
     const Simulation& simulation() const;

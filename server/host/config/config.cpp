@@ -80,7 +80,9 @@ void read_web(const OptionValues& values, ServerConfig& config) {
         config.trusted_proxies.push_back(*read_option(
             values, "trusted-proxy", [&](const std::string&) { return parse_address_range(range); }));
     }
-    if (!config.web) return;
+    config.export_folder = values.text("export-web");
+    config.public_url = read_option(values, "public-url", websocket_url).value_or("");
+    if (!config.web && !config.export_folder) return;
     config.web_folder = find_web_folder();
     if (const std::optional<std::string> folder = values.text("web-dir")) {
         config.web_folder = folder;
@@ -88,6 +90,16 @@ void read_web(const OptionValues& values, ServerConfig& config) {
             values.fail("web-dir", fmt::format("{} has no index.html", printable(*folder)));
     }
     if (!config.web_folder) config.warnings.emplace_back(missing_page_advice);
+}
+
+void check_export(const OptionValues& values, ServerConfig& config) {
+    if (!config.export_folder) return;
+    if (config.export_folder->empty()) values.fail("export-web", "the folder's name is empty");
+    if (config.public_url.empty())
+        values.fail("export-web", "add --public-url wss://HOST/play, where the page will find the server");
+    if (!config.web_folder) values.fail("export-web", "the page has not been built: run `./run web`");
+    if (config.public_url.starts_with("ws:"))
+        config.warnings.emplace_back("a page that is served over https can reach only a wss:// server");
 }
 
 void read_reports(const OptionValues& values, ServerConfig& config) {
@@ -174,6 +186,12 @@ void read_rooms(const OptionValues& values, ServerConfig& config) {
             values.fail("room", fmt::format("the room {} has no level after \"=\"", name));
         plan.scenario = load_level(plan.source, config.overrides);
     }
+    config.player_rooms = *values.number("player-rooms", 0, 4096);
+    if (config.rooms.size() + config.player_rooms > config.max_rooms)
+        values.fail("player-rooms", fmt::format("that makes {} rooms in all; raise --max-rooms, which is {}",
+                                                config.rooms.size() + config.player_rooms, config.max_rooms));
+    if (config.player_rooms > 0 && !config.web && !config.export_folder)
+        config.warnings.emplace_back("--player-rooms needs --web, where players ask for a room");
     config.watch = values.flag("watch");
     if (config.watch &&
         std::ranges::all_of(config.rooms, [](const RoomPlan& plan) { return plan.source.path.empty(); }))
@@ -251,6 +269,7 @@ ServerConfig load_config(OptionValues& values, const Environment& environment) {
     read_recording(values, config);
     read_save(values, config);
     read_web(values, config);
+    check_export(values, config);
     read_reports(values, config);
     read_rooms(values, config);
     read_process(values, environment, config);

@@ -31,6 +31,9 @@ struct ServerConfig {
     std::optional<HostPort> web;
     /// None if the page has not been built.
     std::optional<std::filesystem::path> web_folder;
+    /// With it, the page is exported and nothing is served.
+    std::optional<std::filesystem::path> export_folder;
+    std::string public_url;
     std::vector<AddressRange> trusted_proxies;
     std::optional<std::uint16_t> agones_port;
     ListenerOptions listener;
@@ -58,6 +61,9 @@ struct ServerConfig {
     std::optional<std::string> report_url;
 
     std::size_t max_rooms = 256;
+    std::size_t player_rooms = 0;
+    /// A player's room closes after this long without a member.
+    Duration empty_room_time = std::chrono::seconds(10);
     unsigned threads = 1;
     Duration drain{};
     std::optional<Duration> exit_when_empty;

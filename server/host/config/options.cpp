@@ -15,7 +15,7 @@ namespace rubble {
 
 namespace {
 
-constexpr std::array<ServerOption, 34> option_table{{
+constexpr std::array<ServerOption, 37> option_table{{
     {"level", OptionKind::path, "LEVEL|SCENARIO", "",
      "A Tiled map, a PNG or a scenario; without it, a built-in level", false},
     {"listen", OptionKind::text, "HOST:PORT", ":7777",
@@ -49,6 +49,10 @@ constexpr std::array<ServerOption, 34> option_table{{
     {"admin-token-file", OptionKind::path, "FILE", "", "Opens the admin API to this bearer token"},
     {"web", OptionKind::text, "HOST:PORT", "", "Lets browsers play; with no host, on every address"},
     {"web-dir", OptionKind::path, "FOLDER", "", "A page for --web in place of the stock one"},
+    {"export-web", OptionKind::path, "FOLDER", "", "Writes a page that plays from any static host, and exits",
+     false},
+    {"public-url", OptionKind::text, "wss://HOST/play", "",
+     "Where the exported page finds this server's --web"},
     {"trusted-proxy", OptionKind::list, "ADDRESS[/BITS]", "",
      "Believes this proxy's X-Forwarded-For on --web"},
     {"room", OptionKind::list, "NAME[=LEVEL]", "main",
@@ -56,6 +60,7 @@ constexpr std::array<ServerOption, 34> option_table{{
     {"level-dir", OptionKind::path, "FOLDER", "",
      "Where rules and the admin API find levels; without it, beside the level"},
     {"watch", OptionKind::flag, "", "false", "Starts a new match when a rule, scenario or map is saved"},
+    {"player-rooms", OptionKind::text, "N", "0", "Lets players open up to N rooms, which close when empty"},
     {"max-rooms", OptionKind::text, "N", "256", "The most rooms at once"},
     {"threads", OptionKind::text, "N", "0",
      "The threads that tick rooms, and that read the port; 0 is one for each core"},

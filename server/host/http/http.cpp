@@ -26,14 +26,6 @@ HttpResponse check_response(const std::optional<std::string>& problem) {
     return problem ? HttpResponse{503, *problem + "\n"} : HttpResponse{200, "ok\n"};
 }
 
-HttpResponse json_response(int status, const std::string& json) {
-    return {status, json + "\n", "application/json"};
-}
-
-HttpResponse error_response(int status, std::string_view why) {
-    return json_response(status, json_text({{"error", why}}));
-}
-
 /// What stands between `before` and `after`. Empty if the path has another form.
 std::string path_between(std::string_view path, std::string_view before, std::string_view after = {}) {
     if (!path.starts_with(before)) return {};
@@ -75,8 +67,9 @@ struct HttpService::State {
         }
         if (path == "/metrics") {
             return queue("metrics", respond, [this] {
-                return HttpResponse{200, metrics_text(server.status(server.rooms.all())),
-                                    "text/plain; version=0.0.4; charset=utf-8"};
+                return HttpResponse{
+                    200, metrics_text(server.status(server.rooms.all()), server.player_room_figures()),
+                    "text/plain; version=0.0.4; charset=utf-8"};
             });
         }
         const std::string name = path_between(path, "/rooms/", ".png");

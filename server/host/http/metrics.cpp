@@ -1,9 +1,12 @@
+#include "server/host/http/metrics.h"
+
+#include <algorithm>
 #include <limits>
 
 #include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>
 
-#include "server/host/http/status.h"
+#include "server/host/shared_state.h"
 
 namespace rubble {
 
@@ -57,8 +60,15 @@ constexpr std::array<RoomMetric, 19> room_metrics{{
      [](const RoomStatus& room) -> double { return room.stats.unsaved_ticks; }},
 }};
 
+/// By the value of the label `room`.
+using LabelledFigures = std::vector<std::pair<std::string, RoomFigures>>;
+
+bool is_counter(std::string_view name) {
+    return name.ends_with("_total");
+}
+
 MetricFamily new_family(const std::string& name, const char* help) {
-    return {"rubble_" + name, help, name.ends_with("_total") ? MetricType::Counter : MetricType::Gauge, {}};
+    return {"rubble_" + name, help, is_counter(name) ? MetricType::Counter : MetricType::Gauge, {}};
 }
 
 void add_sample(MetricFamily& family, double value, MetricLabels labels = {}) {
@@ -67,14 +77,14 @@ void add_sample(MetricFamily& family, double value, MetricLabels labels = {}) {
     (family.type == MetricType::Counter ? sample.counter.value : sample.gauge.value) = value;
 }
 
-MetricFamily tick_histogram(const ServerStatus& status) {
+MetricFamily tick_histogram(const LabelledFigures& rooms) {
     MetricFamily family{"rubble_tick_seconds",
                         "A whole tick: reading, simulating, encoding and sending.",
                         MetricType::Histogram,
                         {}};
-    for (const RoomStatus& room : status.rooms) {
+    for (const auto& [name, room] : rooms) {
         prometheus::ClientMetric& sample = family.metric.emplace_back();
-        sample.label = {{"room", room.name}};
+        sample.label = {{"room", name}};
         sample.histogram.sample_sum = room.ticks.total_s;
         for (std::size_t at = 0; at < room.ticks.counts.size(); ++at) {
             sample.histogram.sample_count += room.ticks.counts[at];
@@ -99,15 +109,15 @@ MetricFamily refusal_counts(const ListenerStats& listener) {
     return family;
 }
 
-MetricFamily drop_counts(const ServerStatus& status) {
+MetricFamily drop_counts(const ListenerStats& listener, const LabelledFigures& rooms) {
     MetricFamily family =
         new_family("dropped_datagrams_total", "Datagrams ignored, in a room or before reaching one.");
     for (std::size_t at = 0; at < drop_names.size(); ++at) {
         const std::string cause(drop_names[at]);
-        add_sample(family, status.listener.drops.by_cause[at], {{"cause", cause}});
-        for (const RoomStatus& room : status.rooms) {
-            const std::uint64_t count = room.stats.drops.by_cause[at];
-            if (count > 0) add_sample(family, count, {{"cause", cause}, {"room", room.name}});
+        add_sample(family, listener.drops.by_cause[at], {{"cause", cause}});
+        for (const auto& [name, room] : rooms) {
+            const std::uint64_t count = room.drops.by_cause[at];
+            if (count > 0) add_sample(family, count, {{"cause", cause}, {"room", name}});
         }
     }
     return family;
@@ -115,9 +125,26 @@ MetricFamily drop_counts(const ServerStatus& status) {
 
 }  // namespace
 
-std::string metrics_text(const ServerStatus& status) {
-    std::vector<MetricFamily> families{tick_histogram(status), refusal_counts(status.listener),
-                                       drop_counts(status)};
+void RoomFigures::add(const RoomStatus& room, bool has_closed) {
+    values.resize(room_metrics.size());
+    for (std::size_t at = 0; at < values.size(); ++at) {
+        if (!has_closed || is_counter(room_metrics[at].name)) values[at] += room_metrics[at].value(room);
+    }
+    ticks.total_s += room.ticks.total_s;
+    std::ranges::transform(ticks.counts, room.ticks.counts, ticks.counts.begin(), std::plus());
+    std::ranges::transform(drops.by_cause, room.stats.drops.by_cause, drops.by_cause.begin(), std::plus());
+}
+
+std::string metrics_text(const ServerStatus& status, const RoomFigures& player_rooms) {
+    LabelledFigures rooms;
+    for (const RoomStatus& room : status.rooms) {
+        if (room.kind == RoomKind::regular) rooms.emplace_back(room.name, RoomFigures()).second.add(room);
+    }
+    const std::size_t regular_rooms = rooms.size();
+    if (!player_rooms.values.empty()) rooms.emplace_back("(players)", player_rooms);
+
+    std::vector<MetricFamily> families{tick_histogram(rooms), refusal_counts(status.listener),
+                                       drop_counts(status.listener, rooms)};
     const auto add = [&](const char* name, const char* help) -> MetricFamily& {
         return families.emplace_back(new_family(name, help));
     };
@@ -125,15 +152,16 @@ std::string metrics_text(const ServerStatus& status) {
     add_sample(add("ready", "1 while new players are taken."), status.phase == ServerPhase::ready ? 1 : 0);
     add_sample(add("uptime_seconds", "Time since the server started."), to_seconds(status.uptime));
     add_sample(add("rooms", "Open rooms."), status.rooms.size());
+    add_sample(add("player_rooms", "Those of them that players have opened."),
+               status.rooms.size() - regular_rooms);
     add_sample(add("connections_total", "Handshakes accepted."), status.listener.accepted);
     add_sample(add("reports_waiting", "The rules' reports that are on their way."), status.reports.waiting);
     add_sample(add("reports_delivered_total", "Reports that reached --reports."), status.reports.delivered);
     add_sample(add("reports_undelivered_total", "Reports that were given up, and logged."),
                status.reports.undelivered);
-    for (const RoomMetric& metric : room_metrics) {
-        MetricFamily& family = add(metric.name, metric.help);
-        for (const RoomStatus& room : status.rooms)
-            add_sample(family, metric.value(room), {{"room", room.name}});
+    for (std::size_t at = 0; at < room_metrics.size(); ++at) {
+        MetricFamily& family = add(room_metrics[at].name, room_metrics[at].help);
+        for (const auto& [name, room] : rooms) add_sample(family, room.values[at], {{"room", name}});
     }
     return prometheus::TextSerializer().Serialize(families);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace rubble {
@@ -45,13 +46,6 @@ nlohmann::ordered_json scores_json(const Scoreboard& board) {
     return json;
 }
 
-nlohmann::ordered_json room_summary(const RoomStatus& room) {
-    return {{"name", room.name},
-            {"level", room.level},
-            {"players", room.stats.players},
-            {"max_players", room.max_players}};
-}
-
 nlohmann::ordered_json server_summary(const ServerStatus& status, std::size_t room_count, int players) {
     constexpr std::array phases{"starting", "ready", "draining", "stopping"};
     return {{"version", RUBBLE_VERSION},          {"state", phases[static_cast<std::size_t>(status.phase)]},
@@ -62,9 +56,17 @@ nlohmann::ordered_json server_summary(const ServerStatus& status, std::size_t ro
 
 }  // namespace
 
+nlohmann::ordered_json room_summary(const RoomStatus& room) {
+    return {{"name", room.name},
+            {"level", room.level},
+            {"players", room.stats.players},
+            {"max_players", room.max_players}};
+}
+
 nlohmann::ordered_json room_json(const RoomStatus& room, StatusReader reader) {
     nlohmann::ordered_json json = room_summary(room);
-    json.update({{"spectators", room.stats.spectators},
+    json.update({{"by_player", room.kind != RoomKind::regular},
+                 {"spectators", room.stats.spectators},
                  {"tick", room.tick},
                  {"round", room.round.number},
                  {"matches", room.stats.matches},
@@ -74,9 +76,14 @@ nlohmann::ordered_json room_json(const RoomStatus& room, StatusReader reader) {
                  {"round_over", room.round.over},
                  {"winner", room.round.winner},
                  {"team_scores", room.round.team_scores},
+                 {"team_names", room.team_names},
+                 {"team_colors", nlohmann::ordered_json::array()},
                  {"scores", scores_json(*room.scoreboard)},
                  {"values", values_json(room.scoreboard->values)},
                  {"members", nlohmann::ordered_json::array()}});
+    for (const Color color : room.team_colors)
+        json["team_colors"].push_back(fmt::format("#{:02x}{:02x}{:02x}", color.red, color.green, color.blue));
+    if (reader == StatusReader::admin) json["private"] = room.kind == RoomKind::player_private;
     for (const MemberInfo& member : room.members)
         json["members"].push_back(member_json(member, room, reader));
     return json;
@@ -86,8 +93,11 @@ nlohmann::ordered_json status_json(const ServerStatus& status, bool healthy) {
     int players = 0;
     for (const RoomStatus& room : status.rooms) players += room.stats.players;
     nlohmann::ordered_json json = server_summary(status, status.rooms.size(), players);
-    for (const RoomStatus& room : status.rooms)
-        json["rooms"].push_back(room_json(room, StatusReader::anyone));
+    for (const RoomStatus& room : status.rooms) {
+        if (room.kind != RoomKind::player_private)
+            json["rooms"].push_back(room_json(room, StatusReader::anyone));
+    }
+    json["room_count"] = json["rooms"].size();
     json["uptime_s"] = std::chrono::floor<std::chrono::seconds>(status.uptime).count();
     json["started_unix_ms"] =
         std::chrono::floor<std::chrono::milliseconds>(status.started.time_since_epoch()).count();
@@ -109,6 +119,14 @@ std::string status_answer(const ServerStatus& status, std::size_t room_count, in
 
 std::string json_text(const nlohmann::ordered_json& json) {
     return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+HttpResponse json_response(int status, const std::string& json) {
+    return {status, json + "\n", "application/json"};
+}
+
+HttpResponse error_response(int status, std::string_view why) {
+    return json_response(status, json_text({{"error", why}}));
 }
 
 }  // namespace rubble

@@ -5,6 +5,7 @@
  *            score?: number, team?: number}} Member
  * @typedef {{name: string, level: string, matches: number, round: number, tick: number, players: number,
  *            max_players: number, members: Member[], round_over: boolean, winner: string, team_scores: number[],
+ *            team_names: string[], team_colors: string[],
  *            scores: {player: string, team: number, score: number}[],
  *            values: Record<string, boolean | number | string>}} Room
  * @typedef {{version: string, state: string, healthy: boolean, started_unix_ms: number, players: number,
@@ -96,19 +97,21 @@ function newPair() {
   return pair;
 }
 
-/** @param {HTMLElement} pair @param {{name: string, value: unknown, team?: number}} item */
-function showPair(pair, { name, value, team }) {
-  setText(pair.children[0], name);
+/** @param {HTMLElement} pair @param {{name: string, label?: string, value: unknown, team?: number}} item */
+function showPair(pair, { name, label, value, team }) {
+  setText(pair.children[0], label || name);
   setText(pair.children[1], `${typeof value === "number" ? Number(value.toFixed(3)) : value}`);
   paintTeam(pair, team ?? 0);
 }
 
 /** @param {HTMLElement} card @param {Room} room */
 function showScores(card, room) {
-  const result = room.winner ? `Won by ${room.winner}` : "A draw";
+  for (let at = 0; at < 8; ++at) card.style.setProperty(`--team${at}`, room.team_colors[at] ?? "");
+  const teams = room.team_scores.map((value, at) => ({ name: `Team ${at + 1}`, label: room.team_names[at], value, team: at + 1 }));
+  const winner = teams.find(({ team }) => room.winner === `team ${team}`)?.label || room.winner;
+  const result = winner ? `Won by ${winner}` : "A draw";
   setText(part(card, ".result"), room.round_over ? result : "");
-  showList(part(card, ".teams"), room.team_scores.map((value, at) => ({ name: `Team ${at + 1}`, value, team: at + 1 })),
-           newPair, showPair);
+  showList(part(card, ".teams"), teams, newPair, showPair);
   showList(part(card, "tbody"), everyoneIn(room), newRow, showMember);
   showList(part(card, ".values"), Object.entries(room.values).map(([name, value]) => ({ name, value })), newPair, showPair);
 }
@@ -200,9 +203,17 @@ function showLost() {
   }
 }
 
+/**
+ * A JavaScript number would round an integer of over 53 bits, so such a value is read as a text.
+ * @param {string} json @returns {Status}
+ */
+function parseStatus(json) {
+  return JSON.parse(json.replace(/"(?:[^"\\]|\\.)*"|[-\d][\d.e+-]*/g, token => /^-?\d{16,}$/.test(token) ? `"${token}"` : token));
+}
+
 async function poll() {
   try {
-    showStatus(await (await get("status")).json());
+    showStatus(parseStatus(await (await get("status")).text()));
   } catch {
     showLost();
   }

@@ -124,11 +124,13 @@ Image draw_thumbnail(const Simulation& simulation) {
         }
     }
     const CharacterSettings& body = simulation.setup().settings.character;
+    const std::vector<Color>& team_colors = level.presentation.team_colors;
     for_each_character(view, [&](const CharacterView& character) {
         if (!character.alive) return;
         const std::size_t side = character.team > 0 ? character.team - 1 : character.slot;
+        const bool has_own_color = character.team > 0 && side < team_colors.size();
         canvas.draw_box(to_vec(character.state.centre), to_vec({body.width, body.height}), 4,
-                        map_players[side % map_players.size()]);
+                        has_own_color ? team_colors[side] : map_players[side % map_players.size()]);
     });
     for (const ProjectileView& projectile : view.projectiles) {
         canvas.draw_box(to_vec(projectile.position) * (1.0F / subpixels_per_px), {4, 4}, 2, white);

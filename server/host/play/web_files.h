@@ -23,19 +23,21 @@ public:
     static constexpr std::size_t max_bytes = 256 << 20;
     static constexpr std::size_t max_entries = 10'000;
 
-    /// Takes the files of the types that a page uses, and FILE.gz beside each, but none that is hidden.
-    /// Throws InputError.
+    /// Takes the files of the types that a page uses, but none that is hidden. It takes FILE.gz too,
+    /// unless the FILE beside it has other content. Throws InputError.
     explicit WebFiles(const std::filesystem::path& folder);
 
     HttpResponse answer(const HttpRequest& request) const;
 
-private:
     struct File {
         std::shared_ptr<const std::string> content;
         std::string tag;
     };
 
     /// By the path that a request has.
+    const std::map<std::string, File>& files() const { return files_; }
+
+private:
     std::map<std::string, File> files_;
 };
 

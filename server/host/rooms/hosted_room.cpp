@@ -14,8 +14,8 @@ constexpr Duration slow_tick_time = std::chrono::milliseconds(4);
 constexpr Duration slow_room_time = std::chrono::seconds(5);
 }  // namespace
 
-HostedRoom::HostedRoom(std::string name, Room room, RoomServices services)
-    : name_(std::move(name)), services_(std::move(services)), room_(std::move(room)) {
+HostedRoom::HostedRoom(std::string name, Room room, RoomServices services, RoomKind kind)
+    : name_(std::move(name)), kind_(kind), services_(std::move(services)), room_(std::move(room)) {
     publish_status();
 }
 
@@ -33,6 +33,7 @@ void HostedRoom::admit(Connection connection, PendingConnection pending) {
         const std::lock_guard lock(inbox_mutex_);
         inbox_.admissions.emplace_back(std::move(connection), std::move(pending));
     }
+    occupied_at_ = Instant::clock::now();
     wake();
 }
 
@@ -102,10 +103,11 @@ void HostedRoom::play_tick(Instant now) {
     pass_on_notices(now);
 
     const Instant ended = std::chrono::steady_clock::now();
+    if (!room_.is_empty()) occupied_at_ = ended;
     if (services_.measure_tick) services_.measure_tick(ended - now);
     const std::int64_t skipped = schedule_.note_tick(now, ended);
     // By the clock and not by ticks, of which a slow room has few.
-    if (ended - status_at_ >= status_interval || room_.idle() || room_.stats().players != players_)
+    if (ended - status_at_ >= status_interval || room_.idle() || room_.players() != players_)
         publish_status();
     if (skipped > 0 || ended - now > duration_of(1)) {
         overruns_.write(ended,
@@ -177,11 +179,16 @@ bool HostedRoom::fall_asleep() {
 void HostedRoom::publish_status() {
     const Simulation& simulation = room_.simulation();
     const View& view = simulation.view();
+    const Presentation& presentation = simulation.setup().level->presentation;
     RoomStatus status{.name = name_,
+                      .kind = kind_,
                       .level = simulation.setup().level->name,
+                      .title = presentation.title,
+                      .team_names = presentation.team_names,
+                      .team_colors = presentation.team_colors,
                       .tick = simulation.tick(),
                       .round = view.round,
-                      .max_players = simulation.setup().settings.network.max_players,
+                      .max_players = room_.max_players(),
                       .rigid_bodies = simulation.rigid_bodies(),
                       .members = room_.members(),
                       .scoreboard = std::make_shared<Scoreboard>(scoreboard_of(view)),
@@ -189,8 +196,10 @@ void HostedRoom::publish_status() {
                       .ticks = schedule_.stats(),
                       .datagrams_unsent = datagrams_unsent_};
     for (const BurstView& burst : view.bursts) status.blocks += burst.blocks.size();
+    for (const CharacterView& player : view.characters) status.bots += simulation.is_bot(player.name) ? 1 : 0;
     status_at_ = std::chrono::steady_clock::now();
     players_ = status.stats.players;
+    has_space_ = status.stats.players < status.max_players;
     std::shared_ptr<const Level> level = simulation.setup().level;
     const std::lock_guard lock(inbox_mutex_);
     std::swap(status_, status);

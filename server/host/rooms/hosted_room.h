@@ -35,9 +35,10 @@ struct RoomServices {
 /// one thread of the pool at a time ticks it, and the HTTP threads look in between ticks.
 class HostedRoom : public std::enable_shared_from_this<HostedRoom> {
 public:
-    HostedRoom(std::string name, Room room, RoomServices services);
+    HostedRoom(std::string name, Room room, RoomServices services, RoomKind kind = RoomKind::regular);
 
     const std::string& name() const { return name_; }
+    RoomKind kind() const { return kind_; }
 
     /// `handler` is called when a sleeping room has work again, and must arrange a call of tick().
     void on_wake(std::function<void()> handler) { on_wake_ = std::move(handler); }
@@ -61,6 +62,9 @@ public:
     /// As in status(), without a copy of the rest.
     std::string write_failure() const;
     int players() const { return players_; }
+    bool has_space() const { return has_space_; }
+    /// When it last had a member, cut-off ones too, or else when it opened.
+    Instant occupied_at() const { return occupied_at_; }
     bool closing() const { return closing_; }
     /// Whether stop() ended the room, and not its match.
     bool was_told_to_stop() const { return told_to_stop_; }
@@ -99,6 +103,7 @@ private:
     void publish_status();
 
     std::string name_;
+    RoomKind kind_;
     RoomServices services_;
     std::function<void()> on_wake_;
 
@@ -131,7 +136,9 @@ private:
     /// Instant::max() between ticks.
     std::atomic<Instant> tick_began_{Instant::max()};
     std::atomic<Instant> slow_until_{Instant::min()};
+    std::atomic<Instant> occupied_at_{Instant::clock::now()};
     std::atomic<int> players_ = 0;
+    std::atomic<bool> has_space_ = false;
     std::atomic<bool> closing_ = false;
     std::atomic<bool> told_to_stop_ = false;
     std::atomic<bool> finished_ = false;

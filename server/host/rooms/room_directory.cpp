@@ -6,6 +6,7 @@
 
 #include "common/core/error.h"
 #include "common/core/text.h"
+#include "server/host/rooms/player_rooms.h"
 #include "server/recorder/progress.h"
 #include "server/tools/parallel.h"
 
@@ -36,6 +37,16 @@ RoomDirectory::RoomDirectory(const ServerConfig& config, LevelLibrary& levels, R
                              Starter start)
     : config_(config), levels_(levels), services_(std::move(services)), start_(std::move(start)) {}
 
+std::vector<std::string> RoomDirectory::rooms_with_space(const std::string& besides) const {
+    constexpr std::size_t max_rooms_offered = 5;
+    std::vector<std::string> names;
+    for (const auto& room : listed()) {
+        if (room->has_space() && room->name() != besides && names.size() < max_rooms_offered)
+            names.push_back(room->name());
+    }
+    return names;
+}
+
 RoomOptions RoomDirectory::options_for(const std::string& name, bool is_first) const {
     const auto count_rooms = [this] { return std::max(all().size(), config_.rooms.size()); };
     RoomOptions options;
@@ -46,6 +57,7 @@ RoomOptions RoomDirectory::options_for(const std::string& name, bool is_first) c
     options.save = saves_.path_for(name);
     options.checkpoint_every = config_.checkpoint_every;
     options.clock = Instant::clock::now;
+    options.other_rooms = [this, name] { return rooms_with_space(name); };
     return options;
 }
 
@@ -100,11 +112,13 @@ void RoomDirectory::open_planned() {
     if (config_.resume || config_.save) for_each_on_all_cores(plans.size(), make);
     for (std::size_t index = 0; index < plans.size(); ++index) {
         if (!rooms[index]) make(index);
-        add(plans[index].name, std::move(*rooms[index]), std::nullopt);
+        add(plans[index].name, std::move(*rooms[index]), std::nullopt, RoomKind::regular);
     }
-    for (const auto& [name, level] : saves_.opened_rooms()) {
+    for (const auto& [name, level, is_by_player] : saves_.opened_rooms()) {
         try {
-            open(name, level.empty() ? config_.default_scenario : levels_.load(level), level);
+            open(
+                name, level.empty() ? config_.default_scenario : levels_.load(level), level,
+                is_by_player ? player_room_kind(name).value_or(RoomKind::player_private) : RoomKind::regular);
         } catch (const InputError& error) {
             log_line(LogLevel::error, fmt::format("the room stays closed: {}", error.what()), name);
         }
@@ -122,25 +136,27 @@ void RoomDirectory::wait_for_save_of(const std::string& name) const {
 }
 
 std::shared_ptr<HostedRoom> RoomDirectory::open(const std::string& name, Scenario scenario,
-                                                const std::string& level_name) {
+                                                const std::string& level_name, RoomKind kind) {
     check_room_name(name);
     wait_for_save_of(name);
     const std::lock_guard opening(opening_mutex_);
     if (find(name)) throw InputError("there is a room named {} already", name);
     if (all().size() >= config_.max_rooms)
         throw InputError("the server has its {} rooms (--max-rooms)", config_.max_rooms);
-    return add(name, make_room(name, std::move(scenario), options_for(name, false)), level_name);
+    return add(name, make_room(name, std::move(scenario), options_for(name, false)), level_name, kind);
 }
 
 std::shared_ptr<HostedRoom> RoomDirectory::add(const std::string& name, Room room,
-                                               const std::optional<std::string>& opened_with) {
-    saves_.label(room, name, opened_with);
+                                               const std::optional<std::string>& opened_with, RoomKind kind) {
+    saves_.label(room, name, opened_with, kind != RoomKind::regular);
     RoomServices services = services_;
-    services.ended = [this, name, is_planned = !opened_with](std::optional<DisconnectCode> stopped_for) {
+    services.ended = [this, name, kind,
+                      is_planned = !opened_with](std::optional<DisconnectCode> stopped_for) {
         // A room of the command line that has played its `ticks` may be given more at the next start.
-        if (stopped_for ? *stopped_for != DisconnectCode::shutting_down : !is_planned) saves_.set_aside(name);
+        if (stopped_for ? *stopped_for == DisconnectCode::shutting_down : is_planned) return;
+        kind == RoomKind::regular ? saves_.set_aside(name) : saves_.remove(name);
     };
-    auto hosted = std::make_shared<HostedRoom>(name, std::move(room), std::move(services));
+    auto hosted = std::make_shared<HostedRoom>(name, std::move(room), std::move(services), kind);
     start_(hosted);
     const std::lock_guard lock(mutex_);
     if (stopped_) hosted->stop(*stopped_);
@@ -164,7 +180,9 @@ std::shared_ptr<HostedRoom> RoomDirectory::find(std::string_view name) const {
     const std::string wanted = lower_case(name);
     const std::lock_guard lock(mutex_);
     for (const auto& room : rooms_) {
-        if (!room->closing() && (wanted.empty() || lower_case(room->name()) == wanted)) return room;
+        const bool is_wanted =
+            wanted.empty() ? room->kind() == RoomKind::regular : lower_case(room->name()) == wanted;
+        if (is_wanted && !room->closing()) return room;
     }
     return nullptr;
 }
@@ -172,6 +190,13 @@ std::shared_ptr<HostedRoom> RoomDirectory::find(std::string_view name) const {
 RoomDirectory::Rooms RoomDirectory::all() const {
     const std::lock_guard lock(mutex_);
     return rooms_;
+}
+
+RoomDirectory::Rooms RoomDirectory::listed() const {
+    Rooms rooms = all();
+    std::erase_if(
+        rooms, [](const auto& room) { return room->kind() == RoomKind::player_private || room->closing(); });
+    return rooms;
 }
 
 RoomDirectory::Rooms RoomDirectory::take_finished() {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "common/core/image.h"
 #include "common/world/view.h"
 #include "server/host/rooms/tick_schedule.h"
 #include "server/room/room.h"
@@ -31,13 +32,22 @@ struct Scoreboard {
 
 Scoreboard scoreboard_of(const View& view);
 
+/// A regular room is the operator's: of the command line, or of the admin API.
+enum class RoomKind : std::uint8_t { regular, player_public, player_private };
+
 /// A room as it was at most a quarter of a second before its last tick.
 struct RoomStatus {
     std::string name;
+    RoomKind kind = RoomKind::regular;
     std::string level;
+    /// As the scenario gives them.
+    std::string title;
+    std::vector<std::string> team_names;
+    std::vector<Color> team_colors;
     Tick tick = 0;
     RoundView round;
     int max_players = 0;
+    int bots = 0;
     int rigid_bodies = 0;
     std::size_t blocks = 0;
     std::vector<MemberInfo> members;

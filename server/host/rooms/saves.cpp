@@ -12,6 +12,7 @@ namespace {
 
 constexpr const char* room_name_note = "host/room";
 constexpr const char* opened_with_note = "host/opened_with";
+constexpr const char* by_player_note = "host/by_player";
 
 /// Empty if the file cannot be read, which the room that opens it will report.
 std::string room_saved_in(const std::filesystem::path& path) try {
@@ -40,11 +41,12 @@ std::optional<std::filesystem::path> SaveFiles::path_for(const std::string& room
     return lower_case(room) == owner_ ? *config_.save : own_path(room);
 }
 
-void SaveFiles::label(Room& room, const std::string& name,
-                      const std::optional<std::string>& opened_with) const {
+void SaveFiles::label(Room& room, const std::string& name, const std::optional<std::string>& opened_with,
+                      bool is_by_player) const {
     if (!config_.save) return;
     room.set_note(room_name_note, name);
     room.set_note(opened_with_note, opened_with);
+    room.set_note(by_player_note, is_by_player ? std::optional<std::string>("true") : std::nullopt);
 }
 
 std::vector<OpenedRoom> SaveFiles::opened_rooms() const {
@@ -62,7 +64,8 @@ std::vector<OpenedRoom> SaveFiles::opened_rooms() const {
             Notes notes = RecordingFile(entry->path()).notes();
             // A copy of a save has the notes of the original, but not its name.
             if (notes.contains(opened_with_note) && lower_case(notes[room_name_note]) == name)
-                rooms.push_back({notes[room_name_note], notes[opened_with_note]});
+                rooms.push_back(
+                    {notes[room_name_note], notes[opened_with_note], notes.contains(by_player_note)});
         } catch (const InputError& unreadable) {
             log_line(LogLevel::error, unreadable.what());
         }
@@ -83,6 +86,15 @@ void SaveFiles::set_aside(const std::string& room) const {
     } else {
         log_line(LogLevel::info, "its save is now " + closed, room);
     }
+}
+
+void SaveFiles::remove(const std::string& room) const {
+    const std::optional<std::filesystem::path> path = path_for(room);
+    std::error_code error;
+    if (path) std::filesystem::remove(*path, error);
+    if (error)
+        log_line(LogLevel::error, fmt::format("{}: cannot delete it: {}", path->string(), error.message()),
+                 room);
 }
 
 }  // namespace rubble

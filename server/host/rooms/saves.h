@@ -10,11 +10,12 @@
 
 namespace rubble {
 
-/// A room that the admin API has opened, and that must be opened again after a restart.
+/// A room that the admin API or a player has opened, and that must be opened again after a restart.
 struct OpenedRoom {
     std::string name;
     /// As it was asked for. Empty for the server's own level.
     std::string level;
+    bool is_by_player = false;
 };
 
 /// Which file keeps which room under `--save STEM.rubble`. One room has that file, and each of the others
@@ -28,8 +29,9 @@ public:
     std::optional<std::filesystem::path> path_for(const std::string& room) const;
 
     /// Writes into a room's save what this class needs at the next start. `opened_with` is the level of a
-    /// room that the admin API has opened.
-    void label(Room& room, const std::string& name, const std::optional<std::string>& opened_with) const;
+    /// room that is not of the command line.
+    void label(Room& room, const std::string& name, const std::optional<std::string>& opened_with,
+               bool is_by_player) const;
 
     /// The rooms that were open when the last server ended. A file that cannot be read is logged.
     std::vector<OpenedRoom> opened_rooms() const;
@@ -37,6 +39,9 @@ public:
     /// Renames the save of a room that has closed, so that the next of its name begins a new match. A failure
     /// is logged.
     void set_aside(const std::string& room) const;
+
+    /// For a player's room that has closed, since strangers could else fill the disk. A failure is logged.
+    void remove(const std::string& room) const;
 
 private:
     std::filesystem::path own_path(const std::string& room) const;

@@ -38,21 +38,22 @@ void Router::receive(const Endpoint& from, ByteView datagram, Instant now, Outbo
     }
 }
 
-std::optional<DisconnectReason> Router::refusal_for(const PendingConnection& pending,
-                                                    const HostedRoom* room) const {
+std::optional<DisconnectReason> Router::refusal_for(const PendingConnection& pending, bool has_room) const {
     if (shared_.bans.covers(pending)) return DisconnectReason{DisconnectCode::banned};
     if (shared_.phase == ServerPhase::stopping) return DisconnectReason{DisconnectCode::shutting_down};
-    if (room == nullptr) return DisconnectReason{DisconnectCode::no_such_room, pending.room};
-    if (routes_.size() >= max_server_connections) return DisconnectReason{DisconnectCode::full};
+    if (shared_.phase == ServerPhase::draining && !has_room)
+        return DisconnectReason{DisconnectCode::draining};
+    if (routes_.size() >= max_server_connections)
+        return DisconnectReason{DisconnectCode::full, "the server is full"};
     return std::nullopt;
 }
 
 void Router::take_pending(PendingConnection pending, Instant now, Outbox& out) {
     const std::shared_ptr<HostedRoom> room = shared_.rooms.find(pending.room);
-    if (const std::optional<DisconnectReason> refusal = refusal_for(pending, room.get())) {
-        listener_.refuse(pending, *refusal, out);
-        return;
-    }
+    std::optional<DisconnectReason> refusal = refusal_for(pending, room != nullptr);
+    if (!refusal && !room) refusal = shared_.player_rooms.open(pending.room, pending.from.address, now);
+    if (refusal) listener_.refuse(pending, *refusal, out);
+    if (refusal || !room) return;
     // Only the room can tell a newcomer from a player who is coming back.
     pending.during_drain = shared_.phase == ServerPhase::draining;
     Connection connection = listener_.accept(pending, now, out);
@@ -66,8 +67,9 @@ void Router::take_query(const StatusQuery& query, Outbox& out) {
         listener_.refuse({.handshake = query.handshake}, {DisconnectCode::no_such_room, query.room}, out);
         return;
     }
-    RoomDirectory::Rooms listed = query.room.empty() ? shared_.rooms.all() : RoomDirectory::Rooms{room};
-    const std::size_t room_count = shared_.rooms.all().size();
+    RoomDirectory::Rooms listed = shared_.rooms.listed();
+    const std::size_t room_count = listed.size();
+    if (!query.room.empty()) listed = {room};
     listed.resize(std::min(listed.size(), max_rooms_in_answer));
     listener_.answer(query, status_answer(shared_.status(listed), room_count, shared_.players()), out);
 }
@@ -110,6 +112,7 @@ ListenerStats Router::stats() const {
 void Router::do_housekeeping(Instant now, std::int64_t unix_time_s) {
     const std::lock_guard lock(mutex_);
     listener_.set_unix_time(unix_time_s);
+    shared_.player_rooms.close_empty(now);
     const ListenerStats latest = stats();
     shared_.publish(latest, now);
     if (now < next_log_) return;

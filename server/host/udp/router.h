@@ -27,8 +27,7 @@ public:
     void do_housekeeping(Instant now, std::int64_t unix_time_s);
 
 private:
-    std::optional<DisconnectReason> refusal_for(const PendingConnection& pending,
-                                                const HostedRoom* room) const;
+    std::optional<DisconnectReason> refusal_for(const PendingConnection& pending, bool has_room) const;
     void take_pending(PendingConnection pending, Instant now, Outbox& out);
     void take_query(const StatusQuery& query, Outbox& out);
     ListenerStats stats() const;

@@ -39,6 +39,8 @@ struct HttpResponse {
     std::vector<std::pair<std::string, std::string>> headers;
     /// In place of `body`, for one that many peers may be taking at once.
     std::shared_ptr<const std::string> shared_body;
+    /// Where the part of the body that a server sends begins, and its size.
+    std::pair<std::size_t, std::size_t> range{0, std::string::npos};
     /// For an upgrade to another protocol: nothing is sent, and this takes the connection's descriptor.
     std::function<void(int)> take_over;
     /// For a client: what Retry-After asks for, and the whole URL that a redirect names.

@@ -139,8 +139,10 @@ private:
         for (const auto& [name, value] : response.headers) response_.set(name, value);
         body_ = response.shared_body ? response.shared_body
                                      : std::make_shared<std::string>(std::move(response.body));
-        if (response_.result() != http::status::not_modified) response_.content_length(body_->size());
-        if (!is_head()) response_.body() = {body_->data(), body_->size()};
+        const std::string_view part =
+            std::string_view(*body_).substr(response.range.first, response.range.second);
+        if (response_.result() != http::status::not_modified) response_.content_length(part.size());
+        if (!is_head()) response_.body() = {part.data(), part.size()};
         set_deadline(limits_.download_timeout);
         http::async_write(socket_, response_, then(&HttpSession::finish));
     }

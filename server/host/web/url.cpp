@@ -47,6 +47,23 @@ std::string public_url(const std::string& url) {
     return url_part(parts.get(), CURLUPART_URL);
 }
 
+std::string websocket_url(const std::string& url) {
+    const CurlUrl parts(curl_url(), curl_url_cleanup);
+    const bool is_sound =
+        curl_url_set(parts.get(), CURLUPART_URL, url.c_str(), CURLU_NON_SUPPORT_SCHEME) == CURLUE_OK;
+    std::string scheme = lower_case(url_part(parts.get(), CURLUPART_SCHEME));
+    if (scheme.starts_with("http")) scheme.replace(0, 4, "ws");
+    if (!is_sound || (scheme != "ws" && scheme != "wss"))
+        throw InputError("it must be a URL such as wss://example.org/play");
+    for (const CURLUPart part : {CURLUPART_USER, CURLUPART_PASSWORD, CURLUPART_QUERY, CURLUPART_FRAGMENT}) {
+        if (!url_part(parts.get(), part).empty())
+            throw InputError("it is public, so it may have no user, password, query or fragment");
+    }
+    const std::string whole = url_part(parts.get(), CURLUPART_URL);
+    const std::string_view end = whole.ends_with("/play") ? "" : whole.ends_with('/') ? "play" : "/play";
+    return fmt::format("{}{}{}", scheme, whole.substr(whole.find("://")), end);
+}
+
 std::optional<std::string> same_server_redirect(const std::string& url, const std::string& location) {
     const CurlUrl from(curl_url(), curl_url_cleanup);
     const CurlUrl to(curl_url(), curl_url_cleanup);

@@ -63,6 +63,26 @@ TEST_F(StatusPage, ScoresTheWinnerAndPublicValuesAreShownAsText) {
     EXPECT_EQ(browser.value_of("document.documentElement.scrollWidth"), 360);
 }
 
+TEST_F(StatusPage, EachTeamHasOneLineAndItsOwnNameAndWideIntegersStayExact) {
+    const TemporaryFolder folder;
+    const std::string game = write_game(
+        folder, "game", R"(
+        function rubble.on_start()
+            rubble.publish("wide", 9007199254740993)
+            rubble.publish("quoted", '" 9007199254740993')
+            rubble.end_round("team 2")
+        end)",
+        "[settings.match]\nteams = 3\nintermission = 60\n[game]\nteam_names = ['Blue Moon', '<Red>']\n");
+    const RunningServer server({"--room", "main=" + game});
+    Browser browser(360, 640);
+    browser.open(server.http());
+
+    ASSERT_TRUE(browser.comes_true("all('.result')[0]?.textContent === 'Won by <Red>'"));
+    EXPECT_EQ(browser.value_of("all('.teams dt, .values dd').map(part => part.textContent).join()"),
+              "Blue Moon,<Red>,Team 3,\" 9007199254740993,9007199254740993");
+    EXPECT_EQ(browser.value_of("Math.max(...all('.teams div').map(team => team.offsetHeight)) < 30"), true);
+}
+
 TEST_F(StatusPage, TwentyRoomsKeepTheirPlacesAsTheirMapsScrollIn) {
     Words flags;
     for (int room = 0; room < 20; ++room) flags.insert(flags.end(), {"--room", "r" + std::to_string(room)});

@@ -1,6 +1,8 @@
 #include <thread>
 
 #include "common/core/error.h"
+#include "common/core/files.h"
+#include "common/core/png.h"
 #include "server/host/play/proxies.h"
 #include "tests/server/host/raw_peer.h"
 
@@ -16,6 +18,10 @@ namespace {
 
 HostPort web_address(RunningServer& server) {
     return on_loopback(server.process.wait_for(R"(web on \S+:(\d+))"));
+}
+
+std::string text_in(const std::string& path) {
+    return std::string(text_of(read_file(path, 1 << 20)));
 }
 
 /// A UDP port whose datagrams go through a WebSocket, so that the stock client can stand in for a browser.
@@ -67,8 +73,9 @@ private:
 
 TEST(Web, ServesThePageAndNothingElse) {
     const TemporaryFolder folder;
-    for (const char* name : {"index.html", "game.wasm", "game.wasm.gz", "server.key", ".hidden.json"})
+    for (const char* name : {"index.html", "game.wasm", "server.key", ".hidden.json"})
         folder.write(name, name);
+    ASSERT_EQ(run_program({"gzip", "--keep", folder / "game.wasm"}).status, 0);
     RunningServer server({"--web", "127.0.0.1:0", "--web-dir", folder.path().string() + "/"});
     const HostPort web = web_address(server);
     const auto get = [&](const std::string& path, const std::string& header = "Accept: */*") {
@@ -79,14 +86,80 @@ TEST(Web, ServesThePageAndNothingElse) {
     EXPECT_THAT(get("/", "If-None-Match: " +
                              page.substr(page.find("ETag: ") + 6, page.rfind('"') - page.find("ETag: ") - 5)),
                 AllOf(StartsWith("HTTP/1.1 304"), EndsWith("\r\n\r\n")));
-    EXPECT_THAT(
-        get("/game.wasm", "Accept-Encoding: br, gzip"),
-        AllOf(HasSubstr("application/wasm"), HasSubstr("Content-Encoding: gzip"), EndsWith("game.wasm.gz")));
+    EXPECT_THAT(get("/game.wasm", "Accept-Encoding: br, gzip"),
+                AllOf(HasSubstr("application/wasm"), HasSubstr("Content-Encoding: gzip"),
+                      EndsWith(text_in(folder / "game.wasm.gz"))));
     EXPECT_THAT(get("/game.wasm", "Accept-Encoding: gzip;q=0"),
                 AllOf(Not(HasSubstr("gzip")), EndsWith("game.wasm")));
     for (const char* path : {"/server.key", "/.hidden.json", "/%2e%2e/index.html", "/status", "/metrics",
                              "/healthz", "/admin/rooms", "/rooms/main.png"})
         EXPECT_THAT(get(path, "Authorization: Bearer open-sesame"), StartsWith("HTTP/1.1 404")) << path;
+}
+
+TEST(Web, ServesAnEditedFileOverItsOldCopyAndPartsOfAnyMedia) {
+    const TemporaryFolder folder;
+    for (const char* name : {"index.html", "a.gif", "a.ttf", "a.opus"}) folder.write(name, "0123456789");
+    ASSERT_EQ(run_program({"gzip", "--keep", folder / "index.html", folder / "a.opus"}).status, 0);
+    folder.write("index.html", "9876543210");
+    RunningServer server({"--web", "127.0.0.1:0", "--web-dir", folder.path().string()});
+    const HostPort web = web_address(server);
+    const auto get = [&](const std::string& path, const std::string& headers = "") {
+        return RawPeer(web, "GET " + path + " HTTP/1.1\r\nAccept-Encoding: gzip\r\n" + headers + "\r\n")
+            .hear_all();
+    };
+    const auto part = [&](const std::string& range) { return get("/a.opus", "Range: " + range + "\r\n"); };
+
+    EXPECT_THAT(get("/"), AllOf(EndsWith("9876543210"), HasSubstr("Access-Control-Allow-Origin: *")));
+    EXPECT_THAT(get("/a.gif"), HasSubstr("image/gif"));
+    EXPECT_THAT(get("/a.ttf"), HasSubstr("font/ttf"));
+    EXPECT_THAT(part("bytes=2-4"),
+                AllOf(StartsWith("HTTP/1.1 206"), HasSubstr("bytes 2-4/10"), EndsWith("\n234")));
+    EXPECT_THAT(part("bytes=7-"), EndsWith("\n789"));
+    EXPECT_THAT(part("bytes=-2"), EndsWith("\n89"));
+    EXPECT_THAT(part("bytes=8-99999999999999999999999"), EndsWith("\n89"));
+    for (const char* range : {"bytes=10-", "bytes=-0", "bytes=99999999999999999999999-"})
+        EXPECT_THAT(part(range), AllOf(StartsWith("HTTP/1.1 416"), HasSubstr("bytes */10"))) << range;
+    for (const char* range :
+         {"bytes=-", "bytes=4-2", "bytes=0-1,4-5", "pages=1-2", "bytes=1-2\r\nIf-Range: \"old\""})
+        EXPECT_THAT(part(range), AllOf(StartsWith("HTTP/1.1 200"), EndsWith("0123456789"))) << range;
+}
+
+TEST(Web, AnExportHasThePageTheGameAndItsServerAndReplacesNoOtherPage) {
+    const TemporaryFolder page;
+    std::filesystem::create_directory(page / "page");
+    for (const char* name : {"index.html", "page/main.js", "server.key"}) page.write(name, name);
+    ASSERT_EQ(run_program({"gzip", "--keep", page / "index.html"}).status, 0);
+    const TemporaryFolder folder;
+    write_file(folder / "icon.png", encode_png(Image(4, 4, white)));
+    const std::string game =
+        write_game(folder, "game", "", "[game]\ntitle = '<Dig>'\nhelp = 'Down.'\nicon = 'icon.png'\n");
+    const auto export_to = [&](const std::string& target, const std::string& url) {
+        return run_program(
+            program("server", {game, "--web-dir", page.path(), "--export-web", target, "--public-url", url}));
+    };
+
+    ASSERT_EQ(export_to(folder / "site", "wss://old.example/play").status, 0);
+    ASSERT_EQ(export_to(folder / "site", "https://example.org/dig/").status, 0);
+    nlohmann::json config{{"server", "wss://example.org/dig/play"},
+                          {"title", "<Dig>"},
+                          {"help", "Down."},
+                          {"icon", "rubble-icon.png"}};
+    EXPECT_EQ(nlohmann::json::parse(text_in(folder / "site/rubble.json")), config);
+    EXPECT_EQ(text_in(folder / "site/page/main.js"), "page/main.js");
+    EXPECT_FALSE(std::filesystem::exists(folder / "site/index.html.gz") ||
+                 std::filesystem::exists(folder / "site/server.key"));
+    EXPECT_THAT(export_to(page.path(), "wss://example.org/play").log, HasSubstr("another page"));
+    for (const char* url : {"", "example.org", "ftp://example.org/", "wss://ann:secret@example.org/play"})
+        EXPECT_EQ(export_to(folder / "site", url).status, 2) << url;
+
+    RunningServer server({"--web", "127.0.0.1:0", "--room", "main=" + game});
+    const auto get = [&](const std::string& path) {
+        return call_http(web_address(server), {"GET", path}, test_patience).body;
+    };
+    config["server"] = "play";
+    EXPECT_EQ(nlohmann::json::parse(get("/rubble.json")), config);
+    EXPECT_EQ(decode_png(bytes_of(get("/rubble-icon.png"))).width, 4);
+    EXPECT_EQ(get("/rubble-icon.png"), text_in(folder / "site/rubble-icon.png"));
 }
 
 TEST(Web, WithoutThePageItSaysWhatToRun) {

@@ -53,6 +53,37 @@ TEST(Spectators, SeeTheMatchHaveNoCharacterAndAreCountedApart) {
     EXPECT_EQ(match.join({.spectate = true}).reason()->code, DisconnectCode::full);
 }
 
+/// All the slots but two are the scenario's from the start, and one more joins it at tick 100.
+Scenario nearly_full_scenario(bool last_is_bot) {
+    Scenario scenario = scenario_of(quarry_level());
+    scenario.setup.settings.match.spawn_players = false;
+    for (std::size_t number = 0; number < max_characters - 2; ++number)
+        scenario.commands.push_back({0, Join{.player = std::to_string(number)}});
+    scenario.commands.push_back({100, Join{.player = "late", .is_bot = last_is_bot}});
+    return scenario;
+}
+
+TEST(AScenariosPlayers, KeepTheirSlotsFromPeopleAndFromBots) {
+    for (const bool is_bot : {false, true}) {
+        VirtualMatch match{Room(nearly_full_scenario(is_bot), {.bots = 2})};
+        EXPECT_FALSE(match.join({.name = "ann"}).reason());
+        EXPECT_EQ(match.join({.name = "bo"}).reason().value().code, DisconnectCode::full);
+        match.run(1.7);
+        EXPECT_THAT(names_in(match.simulation().view()), testing::IsSupersetOf({"ann", "late"}));
+    }
+}
+
+TEST(AScenariosPlayers, TakeTheNewestMembersSlotAfterAChangeOfLevel) {
+    VirtualMatch match(quarry_level());
+    const Client& first = match.join({.name = "ann"});
+    const Client& second = match.join({.name = "bo"});
+    match.room.change_level(nearly_full_scenario(false));
+    match.run(1.8);
+    EXPECT_FALSE(first.reason());
+    EXPECT_EQ(second.reason().value().code, DisconnectCode::full);
+    EXPECT_THAT(names_in(match.simulation().view()), testing::IsSupersetOf({"ann", "late"}));
+}
+
 TEST(Leaving, FreesTheSlotAtOnceAndAKickSaysSo) {
     VirtualMatch match(quarry_level());
     Client& stays = match.join({.name = "a"});
