@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "client/render/passes.h"
+#include "client/render/stress.h"
 #include "client/scene/positions.h"
 #include "common/core/polygon.h"
 #include "common/world/entity_lookup.h"
@@ -57,6 +58,7 @@ void draw_mask_edges(Surface& target, const Scene& scene, const Camera& camera) 
 void draw_colliders(const Pen& world, const Scene& scene, const Camera& camera) {
     const Level& level = scene.world.level();
     const float width = 1.5F / camera.zoom;
+    if (scene.settings.terrain.stress) draw_stress(world, scene, camera.area_in_view(world.target().size()));
     draw_mask_edges(world.target(), scene, camera);
     for (const Zone& zone : level.zones) world.outline(zone.outline, width, rgb(0xFF8426));
     for (const ZoneView& zone : scene.view.zones) world.outline(zone_of(zone).outline, width, rgb(0xFF8426));

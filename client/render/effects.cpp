@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "client/render/palette.h"
+#include "client/render/stress.h"
 #include "client/render/weapon_art.h"
 #include "client/scene/figures.h"
 #include "client/scene/positions.h"
@@ -127,6 +128,7 @@ float radius_of(const Event& event) {
 }
 
 void draw_event(const Pen& world, const Event& event, float age_ticks, Font& font) {
+    if (event.type == EventType::strained) return draw_strain(world, event, age_ticks / ticks_per_second);
     const Pen pen = world.at(to_vec(event.at));
     const float radius = radius_of(event);
     if (age_ticks > ticks_per_second || !pen.sees({}, 2 * radius + 50)) return;

@@ -1,4 +1,6 @@
 // A SavedMatch to and from the tables of schema/checkpoint.fbs.
+#include <cstring>
+
 #include "common/protocol/value_codec.h"
 #include "common/protocol/view_codec.h"
 #include "common/world/fields/input_fields.h"
@@ -144,6 +146,47 @@ SavedProjectile read_saved(const stored::Projectile& from) {
             flat::read_text(from.own_fragment(), longest_saved_name_bytes)};
 }
 
+auto write_saved(flat::Builder& builder, const SomeChunks& chunks) {
+    std::vector<std::uint32_t> numbers;
+    std::vector<std::uint64_t> rows;
+    for (const auto& [number, bits] : chunks) {
+        numbers.push_back(number);
+        rows.insert(rows.end(), bits.begin(), bits.end());
+    }
+    return stored::CreateChunksDirect(builder, &numbers, &rows);
+}
+
+SomeChunks read_saved(const stored::Chunks* from) {
+    SomeChunks chunks;
+    if (from == nullptr) return chunks;
+    const std::size_t count = flatbuffers::VectorLength(from->numbers());
+    if (flatbuffers::VectorLength(from->rows()) != count * chunk_side_px)
+        throw InputError("a chunk lacks rows");
+    for (flatbuffers::uoffset_t i = 0; i < count; ++i)
+        std::memcpy(chunks[from->numbers()->Get(i)].data(), from->rows()->Data() + i * sizeof(Chunk),
+                    sizeof(Chunk));
+    return chunks;
+}
+
+auto write_saved(flat::Builder& builder, const SavedStress& stress) {
+    const auto drawn = write_saved(builder, stress.drawn);
+    const auto settled = write_saved(builder, stress.settled);
+    const auto unchecked = flat::write_list(builder, stress.unchecked, [](Rect rect) {
+        return stored::Rect(rect.x, rect.y, rect.width, rect.height);
+    });
+    return stored::CreateStress(builder, drawn, settled, unchecked);
+}
+
+SavedStress read_saved(const stored::Stress& from) {
+    const auto side = [](int number) {
+        return static_cast<int>(bounded<double>(number, "a place under load", 4.0 * max_coordinate_px));
+    };
+    return {read_saved(from.drawn()), read_saved(from.settled()),
+            flat::read_list(from.unchecked(), 65'536, [&](const stored::Rect& rect) {
+                return Rect{side(rect.x()), side(rect.y()), side(rect.width()), side(rect.height())};
+            })};
+}
+
 auto write_saved(flat::Builder& builder, const std::string& name) {
     return builder.CreateString(name);
 }
@@ -172,29 +215,31 @@ Bytes encode_checkpoint(const SavedMatch& match, const GroundCopy& ground) {
         return flat::write_list(builder, items, [&](const auto& item) { return write_saved(builder, item); });
     };
     // Braces fix the order in which the parts are written, so that every compiler gives the same bytes.
-    const std::tuple fields{match.revision,
-                            write_layout(builder, Layout::current()),
-                            write_view(builder, match.view, Layout::current()),
-                            ground.write(builder),
-                            list(match.weapon_names),
-                            list(match.kind_names),
-                            list(match.material_names),
-                            list(match.characters),
-                            list(match.npcs),
-                            list(match.seesaws),
-                            list(match.props),
-                            list(match.pieces),
-                            list(match.joints),
-                            list(match.projectiles),
-                            match.random,
-                            match.ids.next_entity,
-                            match.ids.next_burst,
-                            static_cast<std::uint32_t>(match.next_spawn),
-                            match.blocks_lost,
-                            write_attribute_changes(builder, match.removed_attributes),
-                            flat::write_bytes(builder, match.rules_state),
-                            flat::write_bytes(builder, match.caches),
-                            flat::write_bytes(builder, match.rules_variables)};
+    const std::tuple fields{
+        match.revision,
+        write_layout(builder, Layout::current()),
+        write_view(builder, match.view, Layout::current()),
+        ground.write(builder),
+        list(match.weapon_names),
+        list(match.kind_names),
+        list(match.material_names),
+        list(match.characters),
+        list(match.npcs),
+        list(match.seesaws),
+        list(match.props),
+        list(match.pieces),
+        list(match.joints),
+        list(match.projectiles),
+        match.random,
+        match.ids.next_entity,
+        match.ids.next_burst,
+        static_cast<std::uint32_t>(match.next_spawn),
+        match.blocks_lost,
+        write_attribute_changes(builder, match.removed_attributes),
+        flat::write_bytes(builder, match.rules_state),
+        match.stress ? write_saved(builder, *match.stress) : flatbuffers::Offset<stored::Stress>(),
+        flat::write_bytes(builder, match.caches),
+        flat::write_bytes(builder, match.rules_variables)};
     return flat::finish(
         builder,
         std::apply([&](auto... field) { return stored::CreateCheckpoint(builder, field...); }, fields));
@@ -221,6 +266,7 @@ SavedMatch decode_checkpoint(ByteView bytes, World* world) {
                      .rules_state = copy_of(from.rules_state()),
                      .caches = copy_of(from.caches()),
                      .rules_variables = copy_of(from.rules_variables())};
+    if (from.stress() != nullptr) match.stress = read_saved(*from.stress());
     match.characters = read_one_for_each(from.characters(), match.view.characters);
     match.npcs = read_one_for_each(from.npcs(), match.view.npcs);
     match.seesaws = read_one_for_each(from.seesaws(), match.view.seesaws);

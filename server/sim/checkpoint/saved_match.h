@@ -11,6 +11,7 @@
 #include "server/sim/checkpoint/ground_copy.h"
 #include "server/sim/entities/entity.h"
 #include "server/sim/joints/joints.h"
+#include "server/sim/stress/stress.h"
 
 // A checkpoint in memory, apart from its ground. schema/checkpoint.fbs explains the members.
 namespace rubble {
@@ -75,6 +76,7 @@ struct SavedMatch {
     std::int64_t blocks_lost = 0;
     std::vector<AttributeChange> removed_attributes;
     Bytes rules_state;
+    std::optional<SavedStress> stress;
 
     Bytes caches;
     Bytes rules_variables;

@@ -24,6 +24,8 @@ struct Cut {
     std::string by;
     /// Whether it did anything but take terrain or breakable tiles away.
     bool builds = false;
+    /// Whether it is a piece or debris that has become ground.
+    bool settles = false;
 };
 
 /// The static world, and the record of its changes.
