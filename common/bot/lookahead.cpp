@@ -36,12 +36,13 @@ bool can_climb(const MoveState& state, const MappedSurroundings& surroundings) {
     const Vec2 middle = to_vec(state.centre) + Vec2{0.5F, 0.5F};
     const Vec2 soles{middle.x,
                      static_cast<float>(character_box(state, surroundings.settings).bottom()) + 0.5F};
-    return std::ranges::any_of(*surroundings.known_zones, [&](const ActiveZone& near) {
-        const auto holds = [&](Vec2 point) {
-            return near.bounds.contains(pixel_at(point)) && contains(near.zone->outline, point);
-        };
-        return (near.zone->climb || near.zone->buoyancy > 0) && (holds(middle) || holds(soles));
-    });
+    return surroundings.known_zones->any_in(
+        character_box(state, surroundings.settings).grown(1), [&](const ActiveZone& near) {
+            const auto holds = [&](Vec2 point) {
+                return near.bounds.contains(pixel_at(point)) && contains(near.zone->outline, point);
+            };
+            return (near.zone->climb || near.zone->buoyancy > 0) && (holds(middle) || holds(soles));
+        });
 }
 
 bool is_falling(const MoveState& state, const MappedSurroundings& surroundings) {
@@ -85,9 +86,9 @@ Landing Lookahead::play(const MoveState& from, Stride stride) {
         gathered_at_ = from.centre;
         const Rect reach = Rect{from.centre.x, from.centre.y, 1, 1}.grown(stride_reach_px);
         near_.clear();
-        std::ranges::copy_if(surroundings_.obstacles, std::back_inserter(near_),
-                             [&](const Obstacle& obstacle) { return overlap(obstacle.bounds, reach); });
-        budget_.left -= std::ssize(surroundings_.obstacles) / 128 + std::ssize(near_) / 4;
+        surroundings_.obstacles.for_each_in(reach,
+                                            [&](const Obstacle& obstacle) { near_.push_back(obstacle); });
+        budget_.left -= std::ssize(near_) / 4;
     }
     Surroundings around = surroundings_;
     around.obstacles = near_;

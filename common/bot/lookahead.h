@@ -48,9 +48,8 @@ struct WorkBudget {
 /// Surroundings whose zones have been found once, for the many moves that follow.
 class MappedSurroundings : public Surroundings {
 public:
-    explicit MappedSurroundings(const Surroundings& plain)
-        : Surroundings(plain), zones_(active_zones(*level, added_zones)) {
-        known_zones = &zones_;
+    explicit MappedSurroundings(const Surroundings& plain) : Surroundings(plain) {
+        if (!known_zones) known_zones = zones_ = active_zones(*level, added_zones);
     }
     MappedSurroundings(const MappedSurroundings&) = delete;
 

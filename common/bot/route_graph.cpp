@@ -35,18 +35,18 @@ std::uint64_t fingerprint_of(Rect area, const MappedSurroundings& surroundings, 
             rows[row] = blocked.chunks()[index][part.y + row] & columns;
         hasher.add_array<std::uint64_t>(std::span(rows).first(part.height));
     });
-    for (const Obstacle& body : surroundings.obstacles) {
-        if (overlap(body.bounds, area))
-            hasher.add(body.id, body.bounds.x, body.bounds.y, body.bounds.width, body.bounds.height);
-    }
-    for (const auto& [zone, bounds] : *surroundings.known_zones) {
-        const Rect part = intersection(bounds, area);
-        if (!part.empty())
-            hasher.add(part.x, part.y, part.width, part.height, zone->climb, zone->buoyancy, zone->drag,
-                       zone->gravity_scale);
-    }
-    budget.left -=
-        1 + std::int64_t{inside.width} * inside.height / 32'768 + std::ssize(surroundings.obstacles) / 128;
+    int bodies = 0;
+    surroundings.obstacles.for_each_in(area, [&](const Obstacle& body) {
+        hasher.add(body.id, body.bounds.x, body.bounds.y, body.bounds.width, body.bounds.height);
+        ++bodies;
+    });
+    surroundings.known_zones->for_each_in(area, [&](const ActiveZone& near) {
+        const Rect part = intersection(near.bounds, area);
+        const Zone& zone = *near.zone;
+        hasher.add(part.x, part.y, part.width, part.height, zone.climb, zone.buoyancy, zone.drag,
+                   zone.gravity_scale);
+    });
+    budget.left -= 1 + std::int64_t{inside.width} * inside.height / 32'768 + bodies / 32;
     return hasher.value();
 }
 
@@ -157,7 +157,6 @@ private:
         const Rect box = build_of(around_.settings, landing.tuning).box_at(node.centre);
         const Rect floor{box.x, box.bottom(), box.width, 1};
         const bool has_lost_floor = node.grounded && around_.is_free(floor) && !around_.has_platform(floor);
-        budget_.left -= std::ssize(around_.obstacles) / 64;
         // The edges of a node that this search has passed must stay as they are.
         const bool is_passed = index < visits_.size() && visits_[index].is_closed;
         if (!is_passed && (has_lost_floor || !around_.is_free(box))) node.stand_as(landing);

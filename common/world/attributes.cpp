@@ -2,11 +2,25 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 namespace rubble {
 namespace {
 
 constexpr std::int64_t largest_exact_integer = std::int64_t{1} << 53;
+
+void compare_sets(const Target& target, const AttributeSet& before, const AttributeSet& now,
+                  std::vector<AttributeChange>& goings, std::vector<AttributeChange>& comings) {
+    auto old = before.values.begin();
+    const auto old_end = before.values.end();
+    for (const auto& [key, attribute] : now.values) {
+        for (; old != old_end && old->first < key; ++old) goings.push_back({target, "", old->first});
+        const bool is_held =
+            old != old_end && old->first == key && (old++)->second == attribute && before.owner == now.owner;
+        if (!is_held) comings.push_back({target, now.owner, key, attribute});
+    }
+    for (; old != old_end; ++old) goings.push_back({target, "", old->first});
+}
 
 }  // namespace
 
@@ -66,22 +80,20 @@ void AttributeTable::assign(const Target& target, std::shared_ptr<const Attribut
 std::vector<AttributeChange> AttributeTable::changes_since(const AttributeTable& before) const {
     std::vector<AttributeChange> changes;
     if (sets_ == before.sets_) return changes;
-    for (const auto& [target, old] : before.sets()) {
-        const AttributeSet* now = find(target);
-        if (now == old.get()) continue;
-        for (const auto& [key, attribute] : old->values) {
-            if (now == nullptr || !now->values.contains(key)) changes.push_back({target, "", key});
-        }
-    }
+    std::vector<AttributeChange> comings;
+    // Both are in order of target, so one walk pairs them.
+    auto old = before.sets().begin();
+    const auto old_end = before.sets().end();
     for (const auto& [target, now] : sets()) {
-        const AttributeSet* old = before.find(target);
-        if (old == now.get()) continue;
-        for (const auto& [key, attribute] : now->values) {
-            const bool is_held = old != nullptr && old->owner == now->owner && old->values.contains(key) &&
-                                 old->values.at(key) == attribute;
-            if (!is_held) changes.push_back({target, now->owner, key, attribute});
-        }
+        for (; old != old_end && old->first < target; ++old)
+            compare_sets(old->first, *old->second, {}, changes, comings);
+        const AttributeSet* was = old != old_end && old->first == target ? (old++)->second.get() : nullptr;
+        if (was == nullptr) compare_sets(target, {}, *now, changes, comings);
+        if (was != nullptr && was != now.get()) compare_sets(target, *was, *now, changes, comings);
     }
+    for (; old != old_end; ++old) compare_sets(old->first, *old->second, {}, changes, comings);
+    if (changes.empty()) return comings;
+    std::ranges::move(comings, std::back_inserter(changes));
     return changes;
 }
 

@@ -41,7 +41,7 @@ private:
     }
 
     bool enters_body(Pixel centre) const {
-        return std::ranges::any_of(barriers_.bodies, [&](const Obstacle& body) {
+        return barriers_.bodies.any_in(dot_at(centre).grown(1), [&](const Obstacle& body) {
             return body.overlaps(dot_at(centre)) && !body.overlaps(dot_at(origin_));
         });
     }

@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <optional>
-#include <span>
 
 #include "common/world/movement.h"
 
@@ -14,7 +13,7 @@ namespace rubble {
 /// bodies that it is not in already.
 struct Barriers {
     const Mask& walls;
-    std::span<const Obstacle> bodies;
+    Indexed<Obstacle> bodies;
 };
 
 /// The nearest centre within `reach_px` at which the character fits, and of equally near ones the highest.

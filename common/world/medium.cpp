@@ -87,31 +87,32 @@ Passage passage_through(const Polygon& outline, Vec2 from, Vec2 to) {
     return passage;
 }
 
-Medium medium_along(std::span<const ActiveZone> zones, Vec2 from, Vec2 to) {
+Medium medium_along(Indexed<ActiveZone> zones, Vec2 from, Vec2 to) {
     Medium medium;
     if (zones.empty()) return medium;
     const Rect swept =
         enclosing(Rect{0, 0, 1, 1}.moved(pixel_at(from)), Rect{0, 0, 1, 1}.moved(pixel_at(to)));
-    for (const auto& [zone, bounds] : zones) {
-        if (overlap(bounds, swept)) medium.add(*zone, passage_through(zone->outline, from, to).share);
-    }
+    zones.for_each_in(swept, [&](const ActiveZone& near) {
+        medium.add(*near.zone, passage_through(near.zone->outline, from, to).share);
+    });
     return medium;
 }
 
-Medium medium_in(std::span<const ActiveZone> zones, Rect box, Vec2 fraction, Vec2 travel) {
+Medium medium_in(Indexed<ActiveZone> zones, Rect box, Vec2 fraction, Vec2 travel) {
     Medium medium;
     if (zones.empty()) return medium;
     const Vec2 size = to_vec({box.width, box.height});
     const int samples = zone_samples(box, travel);
     for (int sample = 0; sample < samples; ++sample) {
         const Vec2 ahead = travel * (static_cast<float>(sample) / static_cast<float>(samples));
-        for (const auto& [zone, bounds] : zones) {
-            const bool is_only_a_ladder = zone->gravity_scale == 1 && zone->drag == 0 && zone->buoyancy == 0;
-            if (is_only_a_ladder || !overlap(bounds, box.moved(rounded(ahead)).grown(2))) continue;
+        zones.for_each_in(box.moved(rounded(ahead)).grown(2), [&](const ActiveZone& near) {
+            const Zone& zone = *near.zone;
+            const bool is_only_a_ladder = zone.gravity_scale == 1 && zone.drag == 0 && zone.buoyancy == 0;
+            if (is_only_a_ladder) return;
             const Polygon outline = box_polygon(to_vec({box.x, box.y}) + fraction + ahead, size);
-            medium.add(*zone, immersion_of(outline, *zone).area_px /
-                                  (size.x * size.y * static_cast<float>(samples)));
-        }
+            medium.add(zone,
+                       immersion_of(outline, zone).area_px / (size.x * size.y * static_cast<float>(samples)));
+        });
     }
     return medium;
 }

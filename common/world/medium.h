@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "common/world/bounds_index.h"
 #include "common/world/level.h"
 #include "common/world/view.h"
 
@@ -43,7 +44,7 @@ std::vector<ActiveZone> active_zones(const Level& level, std::span<const ZoneVie
 int zone_samples(Rect box, Vec2 travel);
 
 /// `fraction` moves the box by less than a pixel. With `travel`, it is the mean over the way ahead.
-Medium medium_in(std::span<const ActiveZone> zones, Rect box, Vec2 fraction = {}, Vec2 travel = {});
+Medium medium_in(Indexed<ActiveZone> zones, Rect box, Vec2 fraction = {}, Vec2 travel = {});
 
 struct Immersion {
     float area_px = 0;
@@ -60,7 +61,7 @@ struct Passage {
 Passage passage_through(const Polygon& outline, Vec2 from, Vec2 to);
 
 /// The mean over a point's path, so that a fast thing feels a thin zone in proportion.
-Medium medium_along(std::span<const ActiveZone> zones, Vec2 from, Vec2 to);
+Medium medium_along(Indexed<ActiveZone> zones, Vec2 from, Vec2 to);
 
 /// What a convex, clockwise part has in common with a zone.
 Immersion immersion_of(const Polygon& part, const Zone& zone);

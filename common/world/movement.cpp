@@ -41,8 +41,8 @@ Rect knot_at(Pixel point) {
 
 const Obstacle* find_obstacle(const Surroundings& surroundings, EntityId id) {
     if (id == 0) return nullptr;
-    const auto found = std::ranges::find(surroundings.obstacles, id, &Obstacle::id);
-    return found != surroundings.obstacles.end() ? &*found : nullptr;
+    const auto found = std::ranges::lower_bound(surroundings.obstacles, id, {}, &Obstacle::id);
+    return found != surroundings.obstacles.end() && found->id == id ? &*found : nullptr;
 }
 
 Pixel anchor_on(const Obstacle& body, Pixel point) {
@@ -112,15 +112,15 @@ private:
             return near.zone->climb && near.bounds.contains(pixel) &&
                    contains(near.zone->outline, to_vec(pixel) + Vec2{0.5F, 0.5F});
         };
-        return std::any_of(zones_.begin(), zones_.end(), [&](const ActiveZone& near) {
+        return zones_.any_in(box_at(centre).grown(1), [&](const ActiveZone& near) {
             return holds(near, centre) || holds(near, {centre.x, box_at(centre).bottom()});
         });
     }
 
     void feel_zones() {
-        if (around_.known_zones == nullptr && around_.level != nullptr)
+        if (!around_.known_zones && around_.level != nullptr)
             found_zones_ = active_zones(*around_.level, around_.added_zones);
-        zones_ = around_.known_zones != nullptr ? *around_.known_zones : found_zones_;
+        zones_ = around_.known_zones.value_or(found_zones_);
         medium_ = medium_in(zones_, box_at(state_.centre),
                             {0, static_cast<float>(state_.remainder.y) / subpixels_per_px},
                             to_vec(state_.velocity) * (1.0F / subpixels_per_px));
@@ -373,19 +373,19 @@ private:
         state_.support = 0;
         state_.anchor = {};
         if (!on_a_body) return;
-        for (const Obstacle& obstacle : around_.obstacles) {
-            if (!obstacle.overlaps(feet)) continue;
+        around_.obstacles.any_in(feet.grown(1), [&](const Obstacle& obstacle) {
+            if (!obstacle.overlaps(feet)) return false;
             state_.support = obstacle.id;
             state_.anchor = anchor_on(obstacle, state_.centre);
-            return;
-        }
+            return true;
+        });
     }
 
     MoveState state_;
     const Surroundings& around_;
     /// As the zones that it is in change it.
     Build build_;
-    std::span<const ActiveZone> zones_;
+    Indexed<ActiveZone> zones_;
     std::vector<ActiveZone> found_zones_;
     Medium medium_;
     /// Platforms do not hold it.
@@ -396,7 +396,7 @@ private:
 
 bool Surroundings::is_free(Rect box) const {
     return !blocked.any(box) &&
-           std::ranges::none_of(obstacles, [&](const Obstacle& obstacle) { return obstacle.overlaps(box); });
+           !obstacles.any_in(box.grown(1), [&](const Obstacle& obstacle) { return obstacle.overlaps(box); });
 }
 
 bool Surroundings::has_platform(Rect rect) const {

@@ -1,29 +1,31 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
+#include "common/world/bounds_index.h"
 #include "common/world/build.h"
 #include "common/world/input.h"
 #include "common/world/mask.h"
+#include "common/world/medium.h"
 #include "common/world/move_state.h"
 #include "common/world/obstacle.h"
 #include "common/world/settings.h"
 
 namespace rubble {
 
-struct ActiveZone;
-
-/// What a character moves through. The obstacles stand where they are at the end of the tick.
+/// What a character moves through. The obstacles are by rising id, and stand where they are at the end of the
+/// tick.
 struct Surroundings {
     const Settings& settings;
     const Mask& blocked;
-    std::span<const Obstacle> obstacles;
+    Indexed<Obstacle> obstacles;
     /// For its platforms and zones, if they matter.
     const Level* level = nullptr;
     std::span<const ZoneView> added_zones;
     /// What active_zones() gives for those two, from a caller who makes many moves. Else each move finds
     /// them.
-    const std::vector<ActiveZone>* known_zones = nullptr;
+    std::optional<Indexed<ActiveZone>> known_zones;
 
     bool is_free(Rect box) const;
     /// Whether the top of a platform is in a rectangle.

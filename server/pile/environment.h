@@ -102,7 +102,10 @@ public:
     virtual bool has_media() const { return false; }
     /// The y of the first top of a platform, from a point down to `depth_px` below it.
     virtual std::optional<float> platform_below(Vec2 /*point*/, float /*depth_px*/) { return {}; }
-    virtual Medium medium_at(Vec2 /*centre*/, float /*radius_px*/, float /*density*/) { return {}; }
+    /// The mean over a block's move.
+    virtual Medium medium_at(Vec2 /*centre*/, Vec2 /*move*/, float /*radius_px*/, float /*density*/) {
+        return {};
+    }
 
     /// In order of id.
     virtual std::span<const CoupledBody> bodies() { return {}; }

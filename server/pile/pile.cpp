@@ -176,7 +176,8 @@ void Pile::accelerate(Environment& environment) {
         if (!block.is_awake()) continue;
         moved_.push_back(slot);
         const Medium medium =
-            has_media ? environment.medium_at(blocks_.centre(slot), block.radius, blocks_.density(slot))
+            has_media ? environment.medium_at(blocks_.centre(slot), blocks_.velocity(slot) * step_seconds,
+                                              block.radius, blocks_.density(slot))
                       : Medium{};
         const float gravity = block.gravity_px_per_s2 * medium.gravity_scale;
         Motion& motion = blocks_.motions[slot];

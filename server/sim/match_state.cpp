@@ -50,7 +50,7 @@ RoundContext MatchState::get(std::type_identity<RoundContext> /*which*/) {
 
 CharacterContext MatchState::get(std::type_identity<CharacterContext> /*which*/) {
     return {setup.settings, ground.world,        tick,  characters, players, ids,
-            next_spawn,     round_state->bodies, round, log,        vetoes,  round_state->zones.added()};
+            next_spawn,     round_state->bodies, round, log,        vetoes,  round_state->zones};
 }
 
 PropContext MatchState::get(std::type_identity<PropContext> /*which*/) {

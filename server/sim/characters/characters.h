@@ -12,6 +12,7 @@
 #include "server/sim/entities/bodies.h"
 #include "server/sim/entities/event_log.h"
 #include "server/sim/entities/vetoes.h"
+#include "server/sim/match/zones.h"
 
 namespace rubble {
 
@@ -33,10 +34,10 @@ struct CharacterContext {
     RoundView& round;
     EventLog& events;
     const Vetoes& vetoes;
-    const std::vector<ZoneView>& added_zones;
+    const Zones& zones;
 
     Surroundings surroundings() const {
-        return {settings, world.blocked(), bodies.obstacles(), &world.level(), added_zones};
+        return {settings, world.blocked(), bodies.obstacles(), &world.level(), zones.added(), zones.active()};
     }
 };
 

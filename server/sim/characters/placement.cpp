@@ -67,12 +67,10 @@ bool has_ground_below(Pixel centre, const Build& build, const Surroundings& surr
     Rect shaft = build.box_at(centre);
     const int soles = shaft.bottom();
     shaft.height = std::max(shaft.height, surroundings.blocked.area().bottom() - shaft.y);
-    const std::vector<ActiveZone> zones = active_zones(*surroundings.level, surroundings.added_zones);
     const auto catches = [&](const ActiveZone& near) {
-        return (near.zone->climb || near.zone->buoyancy >= near.zone->gravity_scale) &&
-               overlap(near.bounds, shaft);
+        return near.zone->climb || near.zone->buoyancy >= near.zone->gravity_scale;
     };
-    return !surroundings.is_free(shaft) || std::any_of(zones.begin(), zones.end(), catches) ||
+    return !surroundings.is_free(shaft) || surroundings.known_zones->any_in(shaft, catches) ||
            surroundings.has_platform({shaft.x, soles, shaft.width, shaft.bottom() - soles});
 }
 
@@ -123,9 +121,9 @@ Pixel best_spawn(const CharacterContext& context, int team) {
 }
 
 /// The bodies that nothing pushes aside: seesaws, and static and kinematic props.
-std::vector<Obstacle> firm_obstacles(const Bodies& bodies) {
+std::vector<Obstacle> firm_obstacles(const Bodies& bodies, Rect area) {
     std::vector<Obstacle> firm;
-    bodies.query(everywhere, {BodyKind::seesaw, BodyKind::prop}, [&](const Body& body) {
+    bodies.query(area, {BodyKind::seesaw, BodyKind::prop}, [&](const Body& body) {
         if (body.kind == BodyKind::seesaw || body.rigid->GetType() != b2_dynamicBody)
             firm.push_back(bodies.obstacle(body.id));
     });
@@ -148,7 +146,14 @@ std::optional<Pixel> find_way_out(const CharacterContext& context, Pixel centre,
     const Surroundings around = context.surroundings();
     const Build build = build_of(context.settings, tuning);
     if (around.is_free(build.box_at(centre))) return centre;
-    const std::vector<Obstacle> firm = firm_obstacles(context.bodies);
+    // Copies are dear, so those that only the way round can meet wait until it is needed.
+    const std::vector<Obstacle> firm =
+        firm_obstacles(context.bodies, build.box_at(centre).grown(straight_px));
+    const auto way_round = [&](const Mask& walls, const std::function<bool(Pixel)>& is_wanted) {
+        const std::vector<Obstacle> all_firm = firm_obstacles(context.bodies, everywhere);
+        const BoundsIndex index;
+        return reachable_free_place(centre, around, tuning, {walls, {all_firm, &index}}, is_wanted);
+    };
     const auto straight = [&](const Barriers& barriers, int reach_px) {
         return nearest_free_place(centre, reach_px, around, tuning, barriers);
     };
@@ -157,7 +162,7 @@ std::optional<Pixel> find_way_out(const CharacterContext& context, Pixel centre,
     if (!around.blocked.any(build.box_at(centre))) {
         if (const auto place = straight({around.blocked, around.obstacles}, straight_px / 2)) return place;
         if (const auto place = straight({around.blocked, firm}, straight_px / 2)) return place;
-        return reachable_free_place(centre, around, tuning, {around.blocked, firm}, anywhere);
+        return way_round(around.blocked, anywhere);
     }
     // Under a solid tile that the rules have just set, the walls are those that the level began with.
     std::optional<Mask> first_solid;
@@ -169,8 +174,8 @@ std::optional<Pixel> find_way_out(const CharacterContext& context, Pixel centre,
     const auto safe = [&](Pixel place) { return is_safe(place, build, around); };
     const std::optional<Pixel> nearest = straight(barriers, straight_px);
     if (nearest && safe(*nearest)) return nearest;
-    if (const auto place = reachable_free_place(centre, around, tuning, barriers, safe)) return place;
-    return nearest ? nearest : reachable_free_place(centre, around, tuning, barriers, anywhere);
+    if (const auto place = way_round(barriers.walls, safe)) return place;
+    return nearest ? nearest : way_round(barriers.walls, anywhere);
 }
 
 Pixel find_place_near(const CharacterContext& context, Pixel centre, const Tuning& tuning) {

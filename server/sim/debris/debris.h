@@ -62,7 +62,7 @@ struct DebrisContext {
     Ids& ids;
     Random& random;
     std::int64_t& blocks_lost;
-    std::span<const ActiveZone> zones;
+    Indexed<ActiveZone> zones;
 };
 
 /// The blocks of a tile whose cell has its top left at `corner`.

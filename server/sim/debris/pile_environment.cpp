@@ -20,7 +20,7 @@ float share_inside(const Polygon& outline, Vec2 centre, float half_height) {
 
 }  // namespace
 
-PileEnvironment::PileEnvironment(const World& world, std::span<const ActiveZone> zones, DistanceField& field,
+PileEnvironment::PileEnvironment(const World& world, Indexed<ActiveZone> zones, DistanceField& field,
                                  const PileBodies& bodies)
     : world_(world), field_(field), bodies_(bodies) {
     for (const ActiveZone& active : zones) {
@@ -56,16 +56,24 @@ std::optional<float> PileEnvironment::platform_below(Vec2 point, float depth_px)
     return {};
 }
 
-pile::Medium PileEnvironment::medium_at(Vec2 centre, float radius_px, float density) {
+pile::Medium PileEnvironment::medium_at(Vec2 centre, Vec2 move, float radius_px, float density) {
     pile::Medium medium;
     float lift = 0;
-    for (const auto& [zone, bounds] : media_) {
-        if (!bounds.grown(static_cast<int>(radius_px) + 1).contains(pixel_at(centre))) continue;
-        const float share = share_inside(zone->outline, centre, radius_px);
-        medium.gravity_scale *= 1 + (zone->gravity_scale - 1) * share;
-        medium.speed_kept /= 1 + zone->drag * share * step_seconds;
-        lift += zone->buoyancy * share / density;
-    }
+    const Rect box = Rect{0, 0, 1, 1}.moved(pixel_at(centre)).grown(static_cast<int>(radius_px) + 1);
+    // A fast block is tried at several places along its move, so that it skips no thin zone.
+    const int samples = zone_samples(box.grown(-1), move);
+    const Rect swept = samples == 1 ? box : enclosing(box, box.moved(rounded(move)));
+    Indexed<ActiveZone>(media_, &media_index_).for_each_in(swept, [&](const ActiveZone& near) {
+        const Zone& zone = *near.zone;
+        float share = 0;
+        for (int sample = 0; sample < samples; ++sample) {
+            const Vec2 ahead = move * (static_cast<float>(sample) / static_cast<float>(samples));
+            share += share_inside(zone.outline, centre + ahead, radius_px) / static_cast<float>(samples);
+        }
+        medium.gravity_scale *= 1 + (zone.gravity_scale - 1) * share;
+        medium.speed_kept /= 1 + zone.drag * share * step_seconds;
+        lift += zone.buoyancy * share / density;
+    });
     medium.gravity_scale *= 1 - lift;
     return medium;
 }

@@ -12,7 +12,7 @@ namespace rubble {
 /// A match as the pile sees it, for one tick.
 class PileEnvironment final : public pile::Environment {
 public:
-    PileEnvironment(const World& world, std::span<const ActiveZone> zones, DistanceField& field,
+    PileEnvironment(const World& world, Indexed<ActiveZone> zones, DistanceField& field,
                     const PileBodies& bodies);
 
     float clearance_px(Vec2 point) override { return field_.clearance_px(point); }
@@ -22,7 +22,7 @@ public:
     bool has_platforms() const override { return !world_.level().platforms.area().empty(); }
     bool has_media() const override { return !media_.empty(); }
     std::optional<float> platform_below(Vec2 point, float depth_px) override;
-    pile::Medium medium_at(Vec2 centre, float radius_px, float density) override;
+    pile::Medium medium_at(Vec2 centre, Vec2 move, float radius_px, float density) override;
 
     std::span<const pile::CoupledBody> bodies() override { return bodies_.bodies(); }
     std::vector<Polygon> parts_of(std::size_t body) override { return bodies_.parts_of(body); }
@@ -33,6 +33,7 @@ private:
     DistanceField& field_;
     const PileBodies& bodies_;
     std::vector<ActiveZone> media_;
+    BoundsIndex media_index_;
 };
 
 }  // namespace rubble

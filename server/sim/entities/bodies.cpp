@@ -8,12 +8,6 @@
 namespace rubble {
 namespace {
 
-template <typename Obstacles>
-auto obstacle_position(Obstacles& obstacles, EntityId id) {
-    return std::partition_point(obstacles.begin(), obstacles.end(),
-                                [&](const Obstacle& obstacle) { return obstacle.id < id; });
-}
-
 template <typename Rows>
 auto* find_row(Rows& rows_by_kind, EntityId id) {
     decltype(rows_by_kind[0].data()) row = nullptr;
@@ -39,7 +33,13 @@ b2Body* Bodies::add_rigid(Body body, b2BodyDef definition) {
     return body.rigid;
 }
 
+void Bodies::invalidate(BodyKind kind) {
+    indexes_[static_cast<std::size_t>(kind)].invalidate();
+    if (rigid_kinds.has(kind)) obstacle_index_.invalidate();
+}
+
 void Bodies::put(const Body& body) {
+    invalidate(body.kind);
     std::vector<Body>& rows = rows_[static_cast<std::size_t>(body.kind)];
     const auto position = component_position(rows, body.id);
     if (position != rows.end() && position->id == body.id) {
@@ -55,8 +55,9 @@ void Bodies::place(EntityId id, Pose pose, const std::vector<Polygon>& local_par
 
 void Bodies::place(EntityId id, Obstacle placed) {
     Body& body = *find_row(rows_, id);
+    invalidate(body.kind);
     std::vector<Obstacle>& shapes = shapes_for(body);
-    auto position = obstacle_position(shapes, body.id);
+    auto position = component_position(shapes, body.id);
     if (position == shapes.end() || position->id != body.id) {
         position = shapes.emplace(position);
     } else if (std::exchange(body.moved_in_step, step_) != step_) {
@@ -84,15 +85,17 @@ void Bodies::restart_rest(EntityId id) {
 void Bodies::remove(EntityId id) {
     const Body* body = find(id);
     if (body == nullptr) return;
+    invalidate(body->kind);
     if (body->rigid != nullptr) physics_.DestroyBody(body->rigid);
-    if (body->rigid != nullptr) shapes_for(*body).erase(obstacle_position(shapes_for(*body), body->id));
+    if (body->rigid != nullptr) shapes_for(*body).erase(component_position(shapes_for(*body), body->id));
     std::vector<Body>& rows = rows_[static_cast<std::size_t>(body->kind)];
     rows.erase(component_position(rows, id));
 }
 
 void Bodies::set_solid(EntityId id, bool solid) {
     Body body = *find(id);
-    const auto position = obstacle_position(shapes_for(body), body.id);
+    invalidate(body.kind);
+    const auto position = component_position(shapes_for(body), body.id);
     Obstacle shape = std::move(*position);
     shapes_for(body).erase(position);
     std::vector<Body>& rows = rows_[static_cast<std::size_t>(body.kind)];
@@ -100,7 +103,7 @@ void Bodies::set_solid(EntityId id, bool solid) {
 
     body.kind = solid ? BodyKind::prop : BodyKind::marker;
     put(body);
-    shapes_for(body).insert(obstacle_position(shapes_for(body), body.id), std::move(shape));
+    shapes_for(body).insert(component_position(shapes_for(body), body.id), std::move(shape));
 }
 
 void Bodies::remember_moves(std::size_t steps) {
@@ -140,9 +143,9 @@ std::vector<Polygon> Bodies::parts(const Body& body) const {
 }
 
 const Obstacle& Bodies::obstacle(EntityId id) const {
-    const auto position = obstacle_position(obstacles_, id);
+    const auto position = component_position(obstacles_, id);
     const bool is_solid = position != obstacles_.end() && position->id == id;
-    return is_solid ? *position : *obstacle_position(marker_shapes_, id);
+    return is_solid ? *position : *component_position(marker_shapes_, id);
 }
 
 void Bodies::serialize(Archive& archive) {
@@ -153,6 +156,7 @@ void Bodies::serialize(Archive& archive) {
             archive(body.is_target, body.last_frame, body.moved_in_step, body.rest_frame,
                     body.rests_since_step);
             if (body.rigid != nullptr) continue;
+            if (archive.is_loading()) invalidate(body.kind);
             archive.within(2 * max_coordinate_px, "a character's place", body.centre, body.bounds.x,
                            body.bounds.y);
             archive.between(body.bounds.width, 2, 1'024, "a character's width");

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <initializer_list>
 #include <span>
 #include <vector>
 
 #include "common/core/archive.h"
+#include "common/world/bounds_index.h"
 #include "common/world/limits.h"
 #include "common/world/obstacle.h"
 #include "server/sim/entities/entity.h"
@@ -110,7 +112,7 @@ public:
 
     std::span<const Body> of_kind(BodyKind kind) const { return rows_[static_cast<std::size_t>(kind)]; }
     /// By rising id.
-    std::span<const Obstacle> obstacles() const { return obstacles_; }
+    Indexed<Obstacle> obstacles() const { return {obstacles_, &obstacle_index_}; }
     /// For a rigid body that has been placed, a marker too.
     const Obstacle& obstacle(EntityId id) const;
 
@@ -122,10 +124,8 @@ public:
     template <typename Visitor>
     void query(Rect area, BodyKinds kinds, Visitor visit) const {
         for (std::size_t kind = 0; kind < rows_.size(); ++kind) {
-            if (!kinds.has(static_cast<BodyKind>(kind))) continue;
-            for (const Body& body : rows_[kind]) {
-                if (overlap(body.bounds, area)) visit(body);
-            }
+            if (kinds.has(static_cast<BodyKind>(kind)))
+                Indexed<Body>(rows_[kind], &indexes_[kind]).for_each_in(area, std::ref(visit));
         }
     }
 
@@ -137,10 +137,14 @@ private:
         return body.kind == BodyKind::marker ? marker_shapes_ : obstacles_;
     }
 
+    void invalidate(BodyKind kind);
+
     b2World& physics_;
     std::array<std::vector<Body>, body_kind_count> rows_;
     std::vector<Obstacle> obstacles_;
     std::vector<Obstacle> marker_shapes_;
+    std::array<BoundsIndex, body_kind_count> indexes_;
+    BoundsIndex obstacle_index_;
     std::uint32_t step_ = 1;
     /// For each remembered step, the newest first: the bodies that moved in it, by rising id.
     std::vector<std::vector<PastFrame>> past_frames_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <iterator>
 
 #include "common/world/pose.h"
 
@@ -20,8 +21,16 @@ struct Ids {
 /// Where an entity's component is, or belongs, in an array in order of creation.
 template <typename Components>
 auto component_position(Components& components, EntityId id) {
-    return std::partition_point(components.begin(), components.end(),
-                                [&](const auto& component) { return component.id < id; });
+    auto first = components.begin();
+    auto last = components.end();
+    if (first == last || id <= first->id) return first;
+    const EntityId last_id = std::prev(last)->id;
+    if (id > last_id) return last;
+    // Entities tend to be made in even runs, so a guess by proportion is often right.
+    const auto guess = first + (last - first - 1) * std::int64_t{id - first->id} / (last_id - first->id);
+    if (guess->id == id) return guess;
+    (guess->id < id ? first : last) = guess;
+    return std::partition_point(first, last, [&](const auto& component) { return component.id < id; });
 }
 
 /// Null if the entity has none.

@@ -48,6 +48,7 @@ std::vector<Rect> Zones::put(const ZoneView& zone) {
         added_.insert(component_position(added_, zone.id), zone);
     }
     active_ = active_zones(level_, added_);
+    index_.invalidate();
     return stirred;
 }
 
@@ -57,6 +58,7 @@ std::vector<Rect> Zones::remove(EntityId id) {
     std::vector<Rect> stirred = area_stirred_by(*known);
     added_.erase(component_position(added_, id));
     active_ = active_zones(level_, added_);
+    index_.invalidate();
     return stirred;
 }
 

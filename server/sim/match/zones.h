@@ -15,7 +15,7 @@ public:
     /// By rising id.
     const std::vector<ZoneView>& added() const { return added_; }
     /// All that change movement.
-    const std::vector<ActiveZone>& active() const { return active_; }
+    Indexed<ActiveZone> active() const { return {active_, &index_}; }
 
     /// These give the areas in which something at rest may now have to move. The first adds a zone, or
     /// replaces the one of the same id.
@@ -26,6 +26,7 @@ private:
     const Level& level_;
     std::vector<ZoneView> added_;
     std::vector<ActiveZone> active_;
+    BoundsIndex index_;
 };
 
 }  // namespace rubble

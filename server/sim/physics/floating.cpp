@@ -37,10 +37,14 @@ Zone band_across(Rect zone, Rect body) {
 
 }  // namespace
 
-void apply_zones(b2Body& body, std::span<const ActiveZone> zones) {
+void apply_zones(b2Body& body, Indexed<ActiveZone> zones) {
     if (zones.empty() || !is_simulated(body)) return;
     const Vec2 travel = to_px(body.GetLinearVelocity()) * step_seconds;
     const Rect box = bounds_of(body);
+    const Rect swept = enclosing(box, box.moved(rounded(travel))).grown(1);
+    std::vector<const ActiveZone*> met;
+    zones.for_each_in(swept, [&](const ActiveZone& near) { met.push_back(&near); });
+    if (met.empty()) return body.SetGravityScale(1);
     // The lift holds for a whole tick. Taken where the body is now, it would lag, and keep it bobbing.
     const std::vector<Polygon> parts = parts_of(body, step_seconds);
     const b2Vec2 centre = body.GetWorldCenter() + step_seconds * body.GetLinearVelocity();
@@ -54,7 +58,8 @@ void apply_zones(b2Body& body, std::span<const ActiveZone> zones) {
     const int samples = zone_samples(box.grown(-2), travel);
     for (int sample = 0; sample < samples; ++sample) {
         const Vec2 back = travel * (static_cast<float>(-sample) / static_cast<float>(samples));
-        for (const auto& [zone, bounds] : zones) {
+        for (const ActiveZone* near : met) {
+            const auto& [zone, bounds] = *near;
             const Rect reach = box.moved(rounded(travel + back));
             if (!overlap(bounds, reach)) continue;
             const Immersion inside = immersion_of_all(parts, back, *zone);

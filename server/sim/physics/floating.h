@@ -9,6 +9,6 @@ namespace rubble {
 
 /// Before a step, and after set_damping(): sets a dynamic body's gravity and adds to its damping by how much
 /// of it is in each zone, and turns it by its buoyancy.
-void apply_zones(b2Body& body, std::span<const ActiveZone> zones);
+void apply_zones(b2Body& body, Indexed<ActiveZone> zones);
 
 }  // namespace rubble

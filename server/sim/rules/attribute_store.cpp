@@ -137,11 +137,12 @@ void AttributeStore::erase_if(const std::function<bool(const Target&)>& is_gone)
 }
 
 const AttributeTable& AttributeStore::table() const {
-    for (const Target& target : std::exchange(changed_, {})) {
+    for (const Target& target : changed_) {
         const auto set = sets_.find(target);
         table_.assign(target,
                       set == sets_.end() ? nullptr : std::make_shared<const AttributeSet>(set->second));
     }
+    changed_.clear();
     return table_;
 }
 

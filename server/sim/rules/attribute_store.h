@@ -3,8 +3,9 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <set>
 #include <string>
+#include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "common/world/attributes.h"
@@ -50,13 +51,14 @@ private:
 
     void erase_values(const Target& target);
 
-    std::map<Target, AttributeSet> sets_;
+    /// No result depends on its order, or on that of `changed_`.
+    std::unordered_map<Target, AttributeSet> sets_;
     std::map<Target, Remembered> remembered_;
     std::size_t size_ = 0;
     std::uint64_t hash_ = 0;
     mutable AttributeTable table_;
     /// The targets on which `table_` is behind.
-    mutable std::set<Target> changed_;
+    mutable std::unordered_set<Target> changed_;
 };
 
 }  // namespace rubble

@@ -18,8 +18,11 @@ constexpr float touch_reach_px = 0.95F;
 /// A player or a prop, and where it has been in this tick.
 struct Mover {
     const Body* body = nullptr;
-    Vec2 travel;
-    Rect swept_bounds;
+    Path path;
+    /// How far the turn took its farthest point.
+    float arc_px = 0;
+    /// Holds all of its path.
+    Rect bounds;
     /// Null for a prop.
     const Character* character = nullptr;
     bool reports_touches = false;
@@ -29,27 +32,34 @@ struct Mover {
     std::string player_name() const { return character != nullptr ? character->name : ""; }
 };
 
-std::vector<std::pair<EntityId, Vec2>> centres_by_id(const Bodies& bodies) {
-    std::vector<std::pair<EntityId, Vec2>> centres;
+PathStart start_at(const Body& body) {
+    return {body.id, body.centre, body.rigid != nullptr ? body.rigid->GetAngle() : 0};
+}
+
+std::vector<PathStart> starts_by_id(const Bodies& bodies) {
+    std::vector<PathStart> starts;
     for (const BodyKind kind : {BodyKind::prop, BodyKind::character, BodyKind::marker}) {
-        const auto sorted = std::ssize(centres);
-        for (const Body& body : bodies.of_kind(kind)) centres.emplace_back(body.id, body.centre);
-        std::inplace_merge(centres.begin(), centres.begin() + sorted, centres.end(),
-                           [](const auto& a, const auto& b) { return a.first < b.first; });
+        const auto sorted = std::ssize(starts);
+        for (const Body& body : bodies.of_kind(kind)) starts.push_back(start_at(body));
+        std::ranges::inplace_merge(starts, starts.begin() + sorted, {}, &PathStart::id);
     }
-    return centres;
+    return starts;
 }
 
-template <typename Centres>
-auto* find_centre(Centres& centres, EntityId id) {
-    const auto found = std::partition_point(centres.begin(), centres.end(),
-                                            [&](const auto& entry) { return entry.first < id; });
-    return found != centres.end() && found->first == id ? &found->second : nullptr;
-}
-
-Mover mover_of(const ReadingContext& context, const Body& body, Vec2 travel) {
+Mover mover_of(const ReadingContext& context, const Body& body, const Path& path) {
     const Prop* prop = body.rigid != nullptr ? find_component(context.props, body.id) : nullptr;
-    return {&body, travel, enclosing(body.bounds, body.bounds.moved(rounded(travel * -1))).grown(2),
+    float arc_px = 0;
+    if (path.turn_deg != 0) {
+        const Vec2 half = to_vec({body.bounds.width, body.bounds.height}) * 0.5F;
+        const float reach_px =
+            length(to_vec({body.bounds.x, body.bounds.y}) + half - path.pivot) + length(half);
+        arc_px = std::abs(to_radians(path.turn_deg)) * reach_px;
+    }
+    const Rect swept = enclosing(body.bounds, body.bounds.moved(rounded(path.travel * -1)));
+    return {&body,
+            path,
+            arc_px,
+            swept.grown(2 + static_cast<int>(arc_px)),
             body.rigid == nullptr ? find_component(context.characters, body.id) : nullptr,
             prop != nullptr && prop->user_kind != 0};
 }
@@ -57,17 +67,26 @@ Mover mover_of(const ReadingContext& context, const Body& body, Vec2 travel) {
 std::vector<Mover> movers_in(const ReadingContext& context, const Paths& paths) {
     std::vector<Mover> movers;
     context.bodies.query(everywhere, sensed_kinds, [&](const Body& body) {
-        movers.push_back(mover_of(context, body, paths.travel(context, body)));
+        movers.push_back(mover_of(context, body, paths.of(context, body)));
     });
     return movers;
 }
 
-/// A prop's are borrowed, since copying them for each pair would cost more than the test.
-std::span<const Polygon> parts_of_mover(const Bodies& bodies, const Body& body,
+/// Where it is now, but turned as it was at that share of the tick. A prop's are borrowed if they can be,
+/// since copying them for each pair would cost more than the test.
+std::span<const Polygon> parts_of_mover(const Bodies& bodies, const Mover& mover, float share,
                                         std::vector<Polygon>& storage) {
-    if (body.rigid != nullptr && !bodies.obstacle(body.id).parts.empty())
+    const Body& body = *mover.body;
+    const float back_deg = mover.path.turn_deg * (share - 1);
+    if (back_deg == 0 && body.rigid != nullptr && !bodies.obstacle(body.id).parts.empty())
         return bodies.obstacle(body.id).parts;
-    return storage = bodies.parts(body);
+    storage = bodies.parts(body);
+    if (back_deg == 0) return storage;
+    const Rotation back = Pose::of({}, back_deg).frame().rotation;
+    for (Polygon& part : storage) {
+        for (Vec2& corner : part) corner = mover.path.pivot + back.apply(corner - mover.path.pivot);
+    }
+    return storage;
 }
 
 /// The part of a tick in which two convex parts may be touching.
@@ -94,26 +113,38 @@ struct TouchWindow {
     float closes = 1;
 };
 
-/// A test of separating axes, swept along the one's travel as seen from the other. Turning is ignored.
+/// Into how many slices a tick is cut, in each of which two movers are taken not to turn.
+int slices_for(const Mover& first, const Mover& second) {
+    constexpr float longest_arc_px = 3;
+    constexpr float most_slices = 64;
+    return static_cast<int>(std::min(1 + (first.arc_px + second.arc_px) / longest_arc_px, most_slices));
+}
+
+/// A test of separating axes, swept along the one's travel as seen from the other.
 std::optional<Sensed<Touch>> sweep_touch(const Bodies& bodies, const Mover& first, const Mover& second) {
     std::vector<Polygon> first_storage;
     std::vector<Polygon> second_storage;
-    const std::span<const Polygon> second_parts = parts_of_mover(bodies, *second.body, second_storage);
-    const Vec2 travel = second.travel - first.travel;
-    std::optional<Sensed<Touch>> touch;
-    for (const Polygon& a : parts_of_mover(bodies, *first.body, first_storage)) {
-        for (const Polygon& b : second_parts) {
-            TouchWindow window;
-            window.clip(a, b, travel);
-            if (window.opens <= window.closes) window.clip(b, a, travel * -1);
-            if (window.opens > window.closes) continue;
-            if (!touch) touch = {.share = 1, .is_over = true};
-            touch->share = std::min(touch->share, window.opens);
-            touch->is_over = touch->is_over && window.closes < 1;
-            if (touch->share == 0 && !touch->is_over) return touch;
+    const Vec2 travel = second.path.travel - first.path.travel;
+    const int slices = slices_for(first, second);
+    Sensed<Touch> touch{.share = 2, .is_over = true};
+    for (int slice = 0; slice < slices; ++slice) {
+        const TouchWindow whole{static_cast<float>(slice) / static_cast<float>(slices),
+                                static_cast<float>(slice + 1) / static_cast<float>(slices)};
+        const std::span<const Polygon> second_parts =
+            parts_of_mover(bodies, second, whole.closes, second_storage);
+        for (const Polygon& a : parts_of_mover(bodies, first, whole.closes, first_storage)) {
+            for (const Polygon& b : second_parts) {
+                TouchWindow window = whole;
+                window.clip(a, b, travel);
+                if (window.opens <= window.closes) window.clip(b, a, travel * -1);
+                if (window.opens > window.closes) continue;
+                touch.share = std::min(touch.share, window.opens);
+                touch.is_over = touch.is_over && window.closes < 1;
+                if (touch.share <= whole.opens && !touch.is_over) return touch;
+            }
         }
     }
-    return touch;
+    return touch.share <= 1 ? std::optional(touch) : std::nullopt;
 }
 
 /// Where a meeting was sensed twice, it keeps the first that was added.
@@ -128,7 +159,7 @@ void sort_by_meeting(std::vector<Sensed<Meeting>>& all) {
 }  // namespace
 
 void Paths::begin(const Bodies& bodies) {
-    starts_ = centres_by_id(bodies);
+    starts_ = starts_by_id(bodies);
 }
 
 void Paths::clear() {
@@ -137,7 +168,7 @@ void Paths::clear() {
 }
 
 void Paths::forget(EntityId id) {
-    std::erase_if(starts_, [&](const auto& start) { return start.first == id; });
+    std::erase_if(starts_, [&](const auto& start) { return start.id == id; });
 }
 
 void Paths::note_collisions(const Bodies& bodies) {
@@ -160,16 +191,19 @@ void Paths::note_collisions(const Bodies& bodies) {
 
 void Paths::allow_teleports(const Bodies& bodies, const std::function<void()>& work) {
     if (empty()) return work();
-    const std::vector<std::pair<EntityId, Vec2>> before = centres_by_id(bodies);
+    const std::vector<PathStart> before = starts_by_id(bodies);
     work();
-    for (const auto& [id, centre] : before) {
-        const Body* body = bodies.find(id);
-        Vec2* start = body != nullptr && body->centre != centre ? find_centre(starts_, id) : nullptr;
-        if (start != nullptr) *start = body->centre;
+    for (const PathStart& was : before) {
+        const Body* body = bodies.find(was.id);
+        PathStart* start =
+            body != nullptr && start_at(*body) != was ? find_component(starts_, was.id) : nullptr;
+        if (start == nullptr) continue;
+        start->angle_rad = start_at(*body).angle_rad;
+        if (body->centre != was.centre) start->centre = body->centre;
     }
 }
 
-Vec2 Paths::travel(const ReadingContext& context, const Body& body) const {
+Path Paths::of(const ReadingContext& context, const Body& body) const {
     // An attached prop is put beside its holder after the moves, even if the holder was teleported before
     // them.
     const Body* moved = &body;
@@ -178,13 +212,13 @@ Vec2 Paths::travel(const ReadingContext& context, const Body& body) const {
         if (holder == nullptr) break;
         moved = holder;
     }
-    const Vec2* start = find_centre(starts_, moved->id);
-    if (start != nullptr) return moved->centre - *start;
-    const bool is_a_moving_platform =
-        !empty() && !sensed_kinds.has(moved->kind) && context.bodies.is_moving(*moved);
-    return is_a_moving_platform
-               ? context.bodies.obstacle(moved->id).frame.to_world({}) - moved->last_frame.to_world({})
-               : Vec2{};
+    if (const PathStart* start = find_component(starts_, moved->id)) {
+        const float turn_rad = start_at(*moved).angle_rad - start->angle_rad;
+        return {moved->centre - start->centre,
+                turn_rad == 0 ? 0 : static_cast<float>(wrap_degrees(to_degrees(turn_rad))), moved->centre};
+    }
+    if (empty() || sensed_kinds.has(moved->kind) || !context.bodies.is_moving(*moved)) return {};
+    return {context.bodies.obstacle(moved->id).frame.to_world({}) - moved->last_frame.to_world({})};
 }
 
 std::vector<Sensed<ZoneVisit>> sense_zones(const ReadingContext& context, const Paths& paths) {
@@ -192,20 +226,19 @@ std::vector<Sensed<ZoneVisit>> sense_zones(const ReadingContext& context, const 
     const std::vector<Zone>& zones = context.world.level().zones;
     if (zones.empty() && context.added_zones.empty()) return visits;
     const std::vector<Mover> movers = movers_in(context, paths);
+    const BoundsIndex index;
     std::size_t prop_tests = 0;
     const auto sense = [&](std::size_t zone, const Polygon& outline) {
-        const Rect bounds = bounds_of(outline);
-        for (const Mover& mover : movers) {
-            if (!overlap(bounds, mover.swept_bounds)) continue;
-            if (mover.character == nullptr && ++prop_tests > max_sensed_pairs) continue;
+        Indexed<Mover>(movers, &index).for_each_in(bounds_of(outline), [&](const Mover& mover) {
+            if (mover.character == nullptr && ++prop_tests > max_sensed_pairs) return;
             const Vec2 centre = mover.body->centre;
             const bool is_inside = contains(outline, centre);
-            const Passage passage = passage_through(outline, centre - mover.travel, centre);
+            const Passage passage = passage_through(outline, centre - mover.path.travel, centre);
             if (is_inside || passage.share > 0)
                 visits.push_back({{zone, mover.prop_id(), mover.character_id(), mover.player_name()},
                                   passage.entry,
                                   !is_inside});
-        }
+        });
     };
     for (std::size_t zone = 0; zone < zones.size(); ++zone) sense(zone, zones[zone].outline);
     for (const ZoneView& added : context.added_zones) sense(zones.size() + added.id, zone_of(added).outline);
@@ -224,23 +257,24 @@ std::vector<Sensed<Touch>> sense_touches(const ReadingContext& context, const Pa
             touches.push_back({{b.body->id, a.prop_id(), a.character_id(), a.player_name()}, share, is_over});
     };
 
-    // Sweep and prune: sorted from the left, each mover is compared only with those that begin before it
-    // ends.
-    std::vector<Mover> movers = movers_in(context, paths);
-    std::sort(movers.begin(), movers.end(), [](const Mover& a, const Mover& b) {
-        return std::pair(a.swept_bounds.x, a.body->id) < std::pair(b.swept_bounds.x, b.body->id);
-    });
+    const std::vector<Mover> movers = movers_in(context, paths);
+    const BoundsIndex index;
     std::size_t prop_tests = 0;
-    for (auto a = movers.begin(); a != movers.end(); ++a) {
+    for (const Mover& a : movers) {
+        if (a.character == nullptr && !a.reports_touches) continue;
         int own_tests = 0;
-        for (auto b = a + 1; b != movers.end() && b->swept_bounds.x < a->swept_bounds.right(); ++b) {
-            if (!(a->reports_touches || b->reports_touches) || !overlap(a->swept_bounds, b->swept_bounds))
-                continue;
-            const bool are_props = a->character == nullptr && b->character == nullptr;
-            if (are_props && ++prop_tests > max_sensed_pairs && ++own_tests > fewest_tests_each) continue;
-            if (const auto touch = sweep_touch(context.bodies, *a, *b))
-                add(*a, *b, touch->share, touch->is_over);
-        }
+        // A character finds the entities, so that no limit hides it from one. Of two entities, the first
+        // finds the other.
+        Indexed<Mover>(movers, &index).any_in(a.bounds, [&](const Mover& b) {
+            if (a.character != nullptr ? !b.reports_touches
+                                       : b.character != nullptr || (b.reports_touches && &b <= &a))
+                return false;
+            if (a.character == nullptr) prop_tests += slices_for(a, b);
+            if (a.character == nullptr && prop_tests > max_sensed_pairs && ++own_tests > fewest_tests_each)
+                return true;
+            if (const auto touch = sweep_touch(context.bodies, a, b)) add(a, b, touch->share, touch->is_over);
+            return false;
+        });
     }
     for (const auto& [first, second] : paths.collisions()) {
         const Body* a = context.bodies.find(first);
@@ -259,7 +293,7 @@ std::vector<Touch> touches_of(const ReadingContext& context, const Prop& prop,
     const auto part_count = [&](const Body& body) {
         return body.rigid != nullptr ? std::ssize(context.bodies.obstacle(body.id).parts) : 1;
     };
-    context.bodies.query(own.swept_bounds, sensed_kinds, [&](const Body& body) {
+    context.bodies.query(own.bounds, sensed_kinds, [&](const Body& body) {
         if (body.id == prop.id) return;
         spend(10 + 4 * part_count(body) * part_count(*own.body));
         const Mover other = mover_of(context, body, {});

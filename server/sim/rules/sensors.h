@@ -9,8 +9,8 @@
 #include "server/sim/rules/context.h"
 
 // What is in which zone, and what touches what. A fast thing can cross a zone or an entity between two ticks,
-// so each is tested along the straight line from where it began the tick to where it is now. Being put
-// somewhere, by the rules or by a respawn, is not a path.
+// so each is tested along the straight line from where it began the tick to where it is now, and for touches
+// through its turn as well. Being put somewhere, by the rules or by a respawn, is not a path.
 namespace rubble {
 
 /// A living character, or a prop, whose centre is in a zone.
@@ -59,6 +59,23 @@ struct Sensed {
     bool is_over = false;
 };
 
+/// How a body has moved in the present tick: by a turn about a point, while that point travelled.
+struct Path {
+    Vec2 travel;
+    float turn_deg = 0;
+    /// Where that point is now.
+    Vec2 pivot;
+};
+
+/// Where a body was.
+struct PathStart {
+    EntityId id = 0;
+    Vec2 centre;
+    float angle_rad = 0;
+
+    bool operator==(const PathStart&) const = default;
+};
+
 /// How the players and props have moved in the present tick.
 class Paths {
 public:
@@ -73,13 +90,13 @@ public:
     /// Runs some of the rules in the middle of the moves. What they put elsewhere starts its path there.
     void allow_teleports(const Bodies& bodies, const std::function<void()>& work);
 
-    Vec2 travel(const ReadingContext& context, const Body& body) const;
+    Path of(const ReadingContext& context, const Body& body) const;
     /// Each pair has its lower id first.
     const std::set<std::pair<EntityId, EntityId>>& collisions() const { return collisions_; }
 
 private:
     /// By rising id.
-    std::vector<std::pair<EntityId, Vec2>> starts_;
+    std::vector<PathStart> starts_;
     std::set<std::pair<EntityId, EntityId>> collisions_;
 };
 

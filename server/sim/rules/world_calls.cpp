@@ -1,3 +1,4 @@
+#include "common/core/polygon.h"
 #include "common/world/setting_fields.h"
 #include "server/sim/rules/calls.h"
 #include "server/sim/rules/records.h"
@@ -91,11 +92,15 @@ ScriptValue call_cast_ray(ScriptCall& call, const ReadingContext& context) {
     const Vec2 from = read_point(call, "x1", "y1");
     const Vec2 to = read_point(call, "x2", "y2");
     const EntityId ignored = read_culprit(context, call, "ignored").character;
-    std::int64_t parts = std::ssize(context.characters);
-    for (const Obstacle& obstacle : context.bodies.obstacles()) parts += std::ssize(obstacle.parts);
-    call.spend(20 + parts + round_to_int(length(to - from)) / 2);
     const Character* viewer = find_component(context.characters, ignored);
     const int lag = viewer == nullptr ? 0 : viewer->allowed_lag(context.settings);
+    // In the past, a body may have been anywhere.
+    const Rect area = lag != 0 ? everywhere : bounds_of(Polygon{from, to}).grown(2);
+    std::int64_t parts = 0;
+    context.bodies.query(area, shootable_kinds, [&](const Body& body) {
+        parts += body.kind == BodyKind::character ? 1 : std::ssize(context.bodies.obstacle(body.id).parts);
+    });
+    call.spend(20 + parts + round_to_int(length(to - from)) / 2);
     const std::optional<RayHit> hit = cast_ray(
         {context.world.blocked(), context.bodies, context.characters, false, lag}, from, to, ignored);
     return hit ? ray_record(context, from, to, *hit) : ScriptValue();

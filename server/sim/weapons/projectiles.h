@@ -66,7 +66,7 @@ struct FlightContext {
 
     std::span<const Character> characters;
     int wind;
-    std::span<const ActiveZone> zones;
+    Indexed<ActiveZone> zones;
     PendingChanges& pending;
     EventLog& events;
 };

@@ -77,6 +77,20 @@ TEST(RulesPaths, AFastEntityTouchesWhatItPassesThroughAndNotWhatItPassesBy) {
                 ElementsAre("touch zed", "untouch zed", "touch bob", "untouch bob"));
 }
 
+TEST(RulesPaths, ASpinningBladeTouchesWhatItSweepsOverAndNotWhatItIsTurnedPast) {
+    // In one tick it goes from level to 60 degrees. The first flag is at 30, and the second at 120.
+    const std::string scene = telling_touches + R"(function rubble.on_start()
+        watched = rubble.spawn("flag", 150, 150, 200, 2)
+        rubble.spawn("flag", 219, 190, 4, 4)
+        rubble.spawn("flag", 110, 219, 4, 4)
+    )";
+    EXPECT_THAT(RuledMatch(scene + "rubble.set_velocity(watched, 0, 0, 3600) end").play(),
+                ElementsAre("touch 5", "untouch 5"));
+    EXPECT_THAT(
+        RuledMatch(scene + "end function rubble.on_tick() rubble.set_angle(watched, 60) end").play({}, 2),
+        IsEmpty());
+}
+
 TEST(RulesPaths, TwoThatFlySideBySideDoNotTouch) {
     RuledMatch match(telling_touches + R"(function rubble.on_start()
         watched = rubble.spawn("flag", 60, 100)
@@ -115,6 +129,21 @@ TEST(RulesPaths, AThinZoneDragsOnAFastThingWhereverItsTicksFall) {
             // A drag of 40 a second takes 40 px/s for each pixel.
             EXPECT_NEAR(speed_after(0) - speed_after(40), 80, 15) << thing << " from " << x;
         }
+    }
+}
+
+TEST(RulesPaths, AThinZoneDragsOnFastBlocksWhereverTheirTicksFall) {
+    for (int y = 200; y < 240; y += 9) {
+        const auto height_with = [&](float drag) {
+            TestLevel level = TestLevel(2000, 640).tiles({30, 15, 1, 1});
+            level.settings.debris.impulse = 2400;
+            level.level.zones = {
+                {.outline = box_polygon({0, static_cast<float>(y)}, {2000, 2}), .drag = drag}};
+            RuledMatch match("", level);
+            match.play({Shatter{{30, 15, 1, 1}}}, 12);
+            return match.view().bursts.at(0).blocks.at(0).y / block_steps_per_px;
+        };
+        EXPECT_NEAR(height_with(40) - height_with(0), 6, 4) << y;
     }
 }
 
