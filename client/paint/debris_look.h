@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <utility>
 
 #include "client/paint/painter.h"
 #include "common/world/blocks.h"
@@ -23,8 +24,10 @@ public:
             const CrumbColors* colors =
                 is_crumb_kind(level, burst.tile_kind) ? &crumb_colors(burst.tile_kind, painter) : nullptr;
             for (const BlockView& block : burst.blocks) {
-                visit(block_figure(level, settings, burst, block, painter.time_ticks - burst.born,
-                                   colors != nullptr ? (*colors)[block.part % colors->size()] : white));
+                visit(
+                    block_figure(level, settings, burst, block,
+                                 block_alpha(painter.world, settings, burst, block.part, painter.time_ticks),
+                                 colors != nullptr ? (*colors)[block.part % colors->size()] : white));
             }
         }
     }
@@ -35,9 +38,8 @@ private:
     const CrumbColors& crumb_colors(std::uint32_t kind, const Painter& painter);
 
     std::vector<DebrisSettings> settings_by_kind_;
-    /// By kind, under the paint that has this checksum.
-    std::map<std::uint32_t, CrumbColors> crumb_colors_;
-    std::uint64_t paint_checksum_ = 0;
+    /// By kind, with the checksum of the paint that they were taken from.
+    std::map<std::uint32_t, std::pair<std::uint64_t, CrumbColors>> crumb_colors_;
 };
 
 }  // namespace rubble

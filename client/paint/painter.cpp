@@ -1,5 +1,9 @@
 #include "client/paint/painter.h"
 
+#include <map>
+#include <tuple>
+#include <utility>
+
 namespace rubble {
 namespace {
 
@@ -54,6 +58,71 @@ Period paint_terrain_layer(const Painter& painter, Surface& target, Pixel corner
     return shown;
 }
 
+void paint_uncarved_layers(const Painter& painter, Surface& target, Pixel corner, bool textured) {
+    const Level& level = painter.world.level();
+    for (std::size_t layer = 0; layer < level.layers.size(); ++layer) {
+        if (level.layers[layer].visible && level.layers[layer].role == Role::terrain)
+            paint_figures(painter, target, corner,
+                          figures_in(painter.world, layer, target.rect().moved(corner)), textured);
+    }
+}
+
+/// Paints the pictures of settled ground as they are asked for, a small square at a time.
+class SourceCache {
+public:
+    SourceCache(const Painter& painter, bool textured) : painter_(painter), textured_(textured) {}
+
+    SourcePictures pictures() {
+        return {[this](Pixel at, bool is_crumb) {
+                    return ink_at({-1, textured_ && !is_crumb ? 1 : 0}, at);
+                },
+                [this](std::uint16_t layer, std::uint32_t kind, Pixel at) {
+                    const Rect box = painter_.world.level().tile_kinds[kind].box;
+                    return ink_at({layer, kind}, {std::max(box.x, std::min(at.x, box.right() - 1)),
+                                                  std::max(box.y, std::min(at.y, box.bottom() - 1))});
+                }};
+    }
+
+private:
+    static constexpr int side_px = 32;
+    /// A layer and a tile kind, or -1 for the terrain layers and whether they are textured.
+    using Subject = std::pair<int, std::uint32_t>;
+    using Key = std::tuple<Subject, int, int>;
+
+    Ink ink_at(Subject subject, Pixel at) {
+        const Pixel corner{floor_div(at.x, side_px) * side_px, floor_div(at.y, side_px) * side_px};
+        const Key key{subject, corner.x, corner.y};
+        if (last_ == squares_.end() || last_->first != key) last_ = squares_.find(key);
+        if (last_ == squares_.end()) last_ = squares_.emplace(key, painted(subject, corner)).first;
+        return last_->second.row(at.y - corner.y)[at.x - corner.x];
+    }
+
+    Surface painted(Subject subject, Pixel corner) const {
+        Surface square(side_px, side_px);
+        if (subject.first < 0) {
+            paint_uncarved_layers(painter_, square, corner, subject.second != 0);
+            return square;
+        }
+        const Level& level = painter_.world.level();
+        const TileAddress address{static_cast<std::uint16_t>(subject.first), {}};
+        paint_figures(painter_, square, corner + level.layers[address.layer].offset,
+                      {tile_figure(level, address, level.tile_kinds[subject.second], 0, 0)}, false);
+        return square;
+    }
+
+    const Painter& painter_;
+    bool textured_;
+    std::map<Key, Surface> squares_;
+    std::map<Key, Surface>::iterator last_ = squares_.end();
+};
+
+void paint_additions(const Painter& painter, Surface& target, Pixel corner, const TerrainState& terrain) {
+    const bool is_weathered = painter.style == PaintStyle::weathered;
+    SourceCache sources(painter, is_weathered);
+    draw_added_terrain(target, corner, terrain, painter.world, painter.atlas, sources.pictures(),
+                       is_weathered);
+}
+
 /// Those of one layer that touch an area, in drawing order.
 std::vector<LayerFigure> tile_figures_of(const Piece& piece, std::size_t layer, Rect area,
                                          const Painter& painter) {
@@ -72,10 +141,10 @@ std::vector<LayerFigure> tile_figures_of(const Piece& piece, std::size_t layer, 
 Period Painter::paint_layer(Surface& target, Pixel corner, std::size_t layer) const {
     const Role role = world.level().layers[layer].role;
     if (role == Role::terrain) {
-        const Mask first =
-            first_terrain_near(target.rect().moved(corner), world.level().terrain, world.paint());
-        return paint_terrain_layer(*this, target, corner, layer, {first, world.terrain(), world.paint()},
-                                   settings.terrain.collapse ? BackWall::hills : BackWall::everywhere);
+        return paint_terrain_layer(
+            *this, target, corner, layer,
+            terrain_under(target, corner, world.level(), world.terrain(), world.paint()),
+            settings.terrain.collapse ? BackWall::hills : BackWall::everywhere);
     }
     return paint_figures(*this, target, corner,
                          figures_in(world, layer, target.rect().moved(corner), time_ticks),
@@ -85,8 +154,7 @@ Period Painter::paint_layer(Surface& target, Pixel corner, std::size_t layer) co
 Period Painter::paint_piece(Surface& target, Pixel corner, const Piece& piece) const {
     const Level& level = world.level();
     const Rect area = target.rect().moved(corner);
-    const Mask first = first_terrain_near(area, level.terrain, piece.paint);
-    const TerrainState terrain{first, piece.terrain, piece.paint};
+    const TerrainState terrain = terrain_under(target, corner, level, piece.terrain, piece.paint);
     const bool has_terrain = piece.terrain.any(area);
     Period shown;
     for (std::size_t layer = 0; layer < level.layers.size(); ++layer) {
@@ -98,25 +166,23 @@ Period Painter::paint_piece(Surface& target, Pixel corner, const Piece& piece) c
                 paint_figures(*this, target, corner, tile_figures_of(piece, layer, area, *this), false));
         }
     }
-    draw_added_terrain(target, corner, terrain, world, atlas);
+    paint_additions(*this, target, corner, terrain);
     return shown;
 }
 
 void Painter::paint_added_terrain(Surface& target, Pixel corner) const {
-    const Mask first = first_terrain_near(target.rect().moved(corner), world.level().terrain, world.paint());
-    draw_added_terrain(target, corner, {first, world.terrain(), world.paint()}, world, atlas);
+    paint_additions(*this, target, corner,
+                    terrain_under(target, corner, world.level(), world.terrain(), world.paint()));
 }
 
 void Painter::paint_whole_terrain(Surface& target, Pixel corner) const {
-    const Level& level = world.level();
-    const Rect area = target.rect().moved(corner);
-    for (std::size_t layer = 0; layer < level.layers.size(); ++layer) {
-        if (level.layers[layer].visible && level.layers[layer].role == Role::terrain)
-            paint_figures(*this, target, corner, figures_in(world, layer, area), false);
-    }
-    Mask everything(area.grown(terrain_look_reach_px));
+    paint_uncarved_layers(*this, target, corner, false);
+    Mask everything(target.rect().moved(corner).grown(terrain_look_reach_px));
     everything.fill(everything.area(), true);
-    draw_added_terrain(target, corner, {level.terrain, everything, world.paint()}, world, atlas);
+    SourceCache sources(*this, false);
+    draw_added_terrain(target, corner,
+                       terrain_under(target, corner, world.level(), everything, world.paint()), world, atlas,
+                       sources.pictures(), false);
 }
 
 Rect picture_area(const Piece& piece, const Level& level) {

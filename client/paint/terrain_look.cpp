@@ -2,10 +2,13 @@
 
 #include <array>
 #include <bit>
+#include <optional>
+#include <utility>
 
 #include "common/core/hash.h"
 #include "common/core/random.h"
 #include "common/core/trig.h"
+#include "common/world/blocks.h"
 
 namespace rubble {
 namespace {
@@ -35,26 +38,17 @@ std::uint64_t speckle(Pixel pixel) {
     return Hasher().add(pixel).value();
 }
 
+/// Each pass darkens all that lies within its reach of a crater, so the passes add up near the edge.
+constexpr std::array<std::uint32_t, scorch_reaches_px.size()> scorch_brightness{165, 205, 225};
+
 void scorch_crater_rims(Surface& layer, Pixel corner, const TerrainState& terrain) {
-    const auto carved_bits = [&](Pixel first) {
-        return terrain.original.row_bits(first) & ~terrain.present.row_bits(first);
-    };
-    // Each pass darkens all that lies within its distance of a crater, so the passes add up near the edge.
-    constexpr std::array<std::pair<int, std::uint32_t>, 3> passes{{{1, 165}, {3, 205}, {5, 225}}};
-    for (const auto& pass : passes) {
-        const int far = pass.first;
-        const int slant = (far * 7 + 3) / 10;
+    for (std::size_t pass = 0; pass < scorch_reaches_px.size(); ++pass) {
         const auto near_a_crater = [&](Pixel first) {
-            const std::uint64_t standing = terrain.present.row_bits(first);
-            if (standing == 0) return standing;
-            std::uint64_t bits = 0;
-            for (const Pixel step : {Pixel{far, 0}, {0, far}, {slant, slant}, {slant, -slant}}) {
-                bits |= carved_bits(first + step) | carved_bits(first - step);
-            }
-            return bits & standing;
+            const std::uint64_t standing = terrain.unmoved_bits(first);
+            return standing == 0 ? 0 : standing & terrain.scorched_bits(first, scorch_reaches_px[pass]);
         };
         for_each_marked(layer, corner, near_a_crater,
-                        [&](Ink& ink, Pixel) { ink = darkened(ink, pass.second); });
+                        [&](Ink& ink, Pixel) { ink = darkened(ink, scorch_brightness[pass]); });
     }
 }
 
@@ -72,23 +66,107 @@ std::uint64_t back_wall_bits(const Mask& original, Pixel first, BackWall back_wa
     return bits;
 }
 
-/// An edge follows the ground as it was built, so craters get none.
-Ink material_ink(const Material& material, Pixel at, const TerrainState& terrain, const World& world,
-                 Atlas& atlas) {
-    const auto grain = [&] { return static_cast<std::uint32_t>(speckle({at.x >> 1, at.y >> 1}) % 28); };
-    if (material.edge) {
-        const int ragged_px = static_cast<int>(speckle({at.x >> 1, 0}) % (1 + material.edge_px / 2));
-        const Pixel above = at - Pixel{0, material.edge_px - material.edge_px / 4 + ragged_px};
-        const std::optional<Color> over = terrain.paint.at(above);
-        if (over ? *over == coat::hollow : !terrain.original.at(above))
-            return darkened(ink_of(*material.edge), 255 - grain());
-    }
-    const Surface* picture = material.texture ? atlas.picture_of(world, *material.texture) : nullptr;
-    if (picture == nullptr) return darkened(ink_of(material.color.value_or(fill_color)), 255 - grain());
-    const Rect source = material.texture->source;
-    const auto wrapped = [](int place, int size) { return place - floor_div(place, size) * size; };
-    return picture->row(source.y + wrapped(at.y, source.height))[source.x + wrapped(at.x, source.width)];
+Ink grained(Color color, Pixel at) {
+    return darkened(ink_of(color), 255 - static_cast<std::uint32_t>(speckle({at.x >> 1, at.y >> 1}) % 28));
 }
+
+/// The inks of terrain that is not the level's, a pixel at a time.
+class AddedInks {
+public:
+    AddedInks(const TerrainState& terrain, const World& world, Atlas& atlas, const SourcePictures& sources)
+        : terrain_(terrain), world_(world), atlas_(atlas), sources_(sources) {}
+
+    Ink fill(Pixel at) const { return built(at, fill_color, rgb(0xE8C88A), rgb(0x5E4023)); }
+
+    Ink colored(Pixel at, Color own) const {
+        return built(at, own, mixed(own, rgb(0xFFFFE0), 0.35F), mixed(own, rgb(0), 0.55F));
+    }
+
+    /// `in_texture` is where the pixel was when it was filled.
+    Ink of_material(const Material& material, bool is_edge, Pixel at, Pixel in_texture) const {
+        const Ink ink =
+            is_edge && material.edge ? grained(*material.edge, at) : textured(material, in_texture);
+        return is_on_rim(at) ? darkened(ink, 140) : ink;
+    }
+
+    void draw(Ink* row, Rect run, const Deposit& deposit, bool is_weathered) {
+        if (std::exchange(projected_, deposit.placement) != deposit.placement)
+            projection_ = Projection(projected_);
+        std::optional<Ink> flat;
+        for (Pixel at{run.x, run.y}; at.x < run.right(); ++at.x, ++row) {
+            if (!terrain_.present.at(at)) continue;
+            if (deposit.is_flat && !flat) flat = crumb(deposit);
+            Ink ink = flat ? *flat : of_deposit(deposit, at);
+            for (std::size_t pass = 0; pass < scorch_brightness.size() && is_weathered; ++pass) {
+                if ((deposit.scorch >> pass & 1) != 0) ink = darkened(ink, scorch_brightness[pass]);
+            }
+            blend(*row, ink);
+        }
+    }
+
+private:
+    bool is_on_rim(Pixel at) const {
+        const Mask& present = terrain_.present;
+        return !present.at(at + Pixel{1, 0}) || !present.at(at - Pixel{1, 0}) ||
+               !present.at(at + Pixel{0, 1}) || !present.at(at - Pixel{0, 1});
+    }
+
+    Ink built(Pixel at, Color color, Color lit, Color rim) const {
+        return is_on_rim(at) ? ink_of(rim) : grained(terrain_.present.at(at - Pixel{0, 3}) ? color : lit, at);
+    }
+
+    Ink textured(const Material& material, Pixel at) const {
+        const Surface* picture = material.texture ? atlas_.picture_of(world_, *material.texture) : nullptr;
+        if (picture == nullptr) return grained(material.color.value_or(fill_color), at);
+        const Rect source = material.texture->source;
+        const auto wrapped = [](int place, int size) { return place - floor_div(place, size) * size; };
+        return picture->row(source.y + wrapped(at.y, source.height))[source.x + wrapped(at.x, source.width)];
+    }
+
+    Ink of_deposit(const Deposit& deposit, Pixel at) const {
+        using Source = Deposit::Source;
+        if (deposit.source == Source::fill) return fill(at);
+        if (deposit.source == Source::color) return colored(at, rgb(deposit.index));
+        const Pixel from = projection_.source_of(at);
+        if (deposit.source == Source::level || deposit.source == Source::tile) return nearest(deposit, from);
+        return of_material(world_.level().material(deposit.material), deposit.source == Source::edge, at,
+                           from);
+    }
+
+    Ink pictured(const Deposit& deposit, Pixel from) const {
+        return deposit.source == Deposit::Source::tile ? sources_.tile(deposit.layer, deposit.index, from)
+                                                       : sources_.level(from, deposit.is_flat);
+    }
+
+    /// Mortar lies beyond the picture, and a block may be partly clear. Ground must show all the same.
+    Ink nearest(const Deposit& deposit, Pixel from) const {
+        for (const int reach : {0, 1, 2, 4, 8, 16}) {
+            for (const Pixel way :
+                 {Pixel{0, -1}, {0, 1}, {-1, 0}, {1, 0}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}}) {
+                if (const Ink ink = pictured(deposit, from + Pixel{way.x * reach, way.y * reach}); ink != 0)
+                    return ink;
+            }
+        }
+        return ink_of(fill_color);
+    }
+
+    /// The mean of a crumb's worth of the picture, as the crumb had while it fell.
+    Ink crumb(const Deposit& deposit) const {
+        constexpr int side = crumb_square_px / crumbs_per_side;
+        const Pixel from{deposit.placement.x, deposit.placement.y};
+        const Pixel first{floor_div(from.x, side) * side, floor_div(from.y, side) * side};
+        MeanColor mean;
+        for (int i = 0; i < side * side; ++i) mean.add(pictured(deposit, first + Pixel{i % side, i / side}));
+        return mean.color() ? ink_of(*mean.color()) : nearest(deposit, from);
+    }
+
+    const TerrainState& terrain_;
+    const World& world_;
+    Atlas& atlas_;
+    const SourcePictures& sources_;
+    Placement projected_;
+    Projection projection_{projected_};
+};
 
 void draw_crack(Surface& tile, Vec2 at, double degrees, float length_px, Random random) {
     const auto shade = [&](Pixel pixel, Color color) {
@@ -108,13 +186,13 @@ void draw_crack(Surface& tile, Vec2 at, double degrees, float length_px, Random 
 
 void cut_to_terrain(Surface& layer, Pixel corner, const TerrainState& terrain) {
     for_each_marked(
-        layer, corner, [&](Pixel first) { return ~terrain.present.row_bits(first); },
+        layer, corner, [&](Pixel first) { return ~terrain.unmoved_bits(first); },
         [](Ink& ink, Pixel) { ink = 0; });
 }
 
 void weather_terrain(Surface& layer, Pixel corner, const TerrainState& terrain, BackWall back_wall) {
     const auto walled = [&](Pixel first) { return back_wall_bits(terrain.original, first, back_wall); };
-    const auto gone = [&](Pixel first) { return ~terrain.present.row_bits(first); };
+    const auto gone = [&](Pixel first) { return ~terrain.unmoved_bits(first); };
     for_each_marked(
         layer, corner, [&](Pixel first) { return gone(first) & ~walled(first); },
         [](Ink& ink, Pixel) { ink = 0; });
@@ -124,44 +202,36 @@ void weather_terrain(Surface& layer, Pixel corner, const TerrainState& terrain, 
     scorch_crater_rims(layer, corner, terrain);
 }
 
-Mask first_terrain_near(Rect area, const Mask& original, const Paint& paint) {
+TerrainState terrain_under(const Surface& target, Pixel corner, const Level& level, const Mask& present,
+                           const Paint& paint) {
     constexpr int farthest_look_px = 160;
-    Mask terrain = original.cropped(intersection(area.grown(farthest_look_px), original.area()));
-    if (terrain.any(terrain.area()))
-        terrain.erase(paint.pixels_where(terrain.area(), [](Color color) { return color == coat::hollow; }));
-    return terrain;
+    return TerrainState::near(target.rect().moved(corner), farthest_look_px, level, present, paint);
 }
 
 void draw_added_terrain(Surface& target, Pixel corner, const TerrainState& terrain, const World& world,
-                        Atlas& atlas) {
-    const Mask& present = terrain.present;
-    const auto is_on_rim = [&](Pixel at) {
-        return !present.at(at + Pixel{1, 0}) || !present.at(at - Pixel{1, 0}) ||
-               !present.at(at + Pixel{0, 1}) || !present.at(at - Pixel{0, 1});
-    };
-    const auto built = [&](Pixel at, Color color, Color lit, Color rim) {
-        if (is_on_rim(at)) return ink_of(rim);
-        const auto grain = static_cast<std::uint32_t>(speckle({at.x >> 1, at.y >> 1}) % 28);
-        return darkened(ink_of(present.at(at - Pixel{0, 3}) ? color : lit), 255 - grain);
-    };
+                        Atlas& atlas, const SourcePictures& sources, bool is_weathered) {
+    AddedInks inks(terrain, world, atlas, sources);
     for_each_marked(
         target, corner,
-        [&](Pixel first) { return present.row_bits(first) & ~terrain.original.row_bits(first); },
-        [&](Ink& ink, Pixel at) { ink = built(at, fill_color, rgb(0xE8C88A), rgb(0x5E4023)); });
-    if (terrain.paint.empty()) return;
-    for_each_marked(
-        target, corner, [&](Pixel first) { return present.row_bits(first); },
-        [&](Ink& ink, Pixel at) {
-            const std::optional<Color> color = terrain.paint.at(at);
-            if (!color) return;
-            if (coat::has_own_color(*color)) {
-                const Color own{color->red, color->green, color->blue, 255};
-                ink = built(at, own, mixed(own, rgb(0xFFFFE0), 0.35F), mixed(own, rgb(0), 0.55F));
-            } else if (const MaterialId material = coat::material_of(*color); material != 0) {
-                const Ink look = material_ink(world.level().material(material), at, terrain, world, atlas);
-                blend(ink, is_on_rim(at) ? darkened(look, 140) : look);
-            }
-        });
+        [&](Pixel first) { return terrain.unmoved_bits(first) & ~terrain.original.row_bits(first); },
+        [&](Ink& ink, Pixel at) { ink = inks.fill(at); });
+    const Rect area = target.rect().moved(corner);
+    const auto row_of = [&](Rect run) { return target.row(run.y - corner.y) + (run.x - corner.x); };
+    terrain.paint.coats.for_each_run(area, [&](Rect run, Color color) {
+        const MaterialId id = coat::material_of(color);
+        if (id == 0 && !coat::has_own_color(color)) return;
+        const Material& material = world.level().material(id);
+        for (std::uint64_t bits = terrain.unmoved_bits({run.x, run.y}) & bits_between(0, run.width);
+             bits != 0; bits &= bits - 1) {
+            const Pixel at{run.x + std::countr_zero(bits), run.y};
+            blend(row_of(run)[at.x - run.x],
+                  coat::has_own_color(color)
+                      ? inks.colored(at, {color.red, color.green, color.blue, 255})
+                      : inks.of_material(material, terrain.is_edge(material, at), at, at));
+        }
+    });
+    terrain.paint.deposits.for_each_run(
+        area, [&](Rect run, const Deposit& deposit) { inks.draw(row_of(run), run, deposit, is_weathered); });
 }
 
 void draw_plain_ground(Surface& target, Pixel corner, const Mask& shape, Color color, bool textured) {

@@ -140,7 +140,7 @@ std::vector<LayerFigure> figures_in(const World& world, std::size_t layer, Rect 
 }
 
 Figure block_figure(const Level& level, const DebrisSettings& settings, const BurstView& burst,
-                    const BlockView& block, double age_ticks, Color crumb_color) {
+                    const BlockView& block, float alpha, Color crumb_color) {
     const bool is_crumb = is_crumb_kind(level, burst.tile_kind);
     const Rect box = is_crumb
                          ? crumb_source(level, burst.tile_kind, block.part)
@@ -165,7 +165,7 @@ Figure block_figure(const Level& level, const DebrisSettings& settings, const Bu
         figure.sprite->source = part_source(tile, settings.blocks_per_side, block.part);
         figure.color = tint_of(level.layers[burst.layer]);
     }
-    figure.color = faded(figure.color, block_alpha(settings, age_ticks));
+    figure.color = faded(figure.color, alpha);
     return figure;
 }
 

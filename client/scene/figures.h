@@ -51,7 +51,7 @@ inline constexpr std::size_t max_figures_in_area = 1 << 20;
 
 /// A block where it is now, with its fading or its debug colour. A crumb of terrain is `crumb_color`.
 Figure block_figure(const Level& level, const DebrisSettings& settings, const BurstView& burst,
-                    const BlockView& block, double age_ticks, Color crumb_color = white);
+                    const BlockView& block, float alpha, Color crumb_color = white);
 
 /// With its colour key applied. A damaged picture is drawn as a plain magenta one.
 Image decode_picture(const Picture& picture);

@@ -1,5 +1,6 @@
 #include "common/protocol/additions_codec.h"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -22,14 +23,20 @@ void put_tile(Bytes& out, TileAddress address, ChangedTile tile) {
 }
 
 void put_paint(Bytes& out, const Paint& paint) {
-    put_varint(out, paint.squares().size());
-    for (const auto& [place, strokes] : paint.squares()) {
+    put_varint(out, paint.coats.squares().size());
+    for (const auto& [place, square] : paint.coats.squares()) {
         put_pixel(out, {place.second, place.first});
-        for (const auto& [end, color] : strokes) {
+        for (const auto& [end, color] : square->strokes) {
             put_varint(out, end);
             out.insert(out.end(), {color.red, color.green, color.blue, color.alpha});
         }
     }
+}
+
+void put_deposits(Bytes& out, const Deposits& deposits) {
+    const std::vector<std::int32_t> numbers = numbers_of(deposits);
+    put_varint(out, numbers.size());
+    for (const std::int32_t number : numbers) put_signed_varint(out, number);
 }
 
 void put_piece(Bytes& out, const Piece& piece) {
@@ -56,10 +63,18 @@ public:
         Additions additions;
         for (int left = count_up_to(max_changed_tiles); left > 0; --left) additions.tiles.insert(tile());
         additions.paint = paint(level_.terrain.area());
-        for (int left = count_up_to(max_pieces); left > 0; --left) {
-            std::shared_ptr<const Piece> next = piece();
-            require(next->id > (additions.pieces.empty() ? 0 : additions.pieces.back()->id));
-            additions.pieces.push_back(std::move(next));
+        std::vector<PieceContent> pieces;
+        for (int left = count_up_to(max_pieces); left > 0; --left) pieces.push_back(piece());
+        if (!reader_.done()) {
+            additions.paint.deposits = deposits(level_.terrain.area());
+            for (PieceContent& content : pieces) content.paint.deposits = deposits(content.terrain.area());
+        }
+        for (PieceContent& content : pieces) {
+            require(content.id > (additions.pieces.empty() ? 0 : additions.pieces.back()->id));
+            const Piece& read =
+                *additions.pieces.emplace_back(std::make_shared<const Piece>(level_, std::move(content)));
+            require(read.pixels > 0 && read.shape.chunks().size() <= chunks_left_);
+            chunks_left_ -= read.shape.chunks().size();
         }
         return additions;
     }
@@ -92,18 +107,26 @@ private:
         Paint read;
         for (int left = count_up_to(INT32_MAX); left > 0; --left) {
             const Pixel square = pixel();
-            require(Paint::squares_under(area).contains(square));
-            std::vector<Paint::Stroke> strokes;
-            for (int last = 0; last < Paint::square_pixels; last = strokes.back().end) {
-                const int end = count_up_to(Paint::square_pixels);
+            require(squares_under(area).contains(square));
+            Coats::Strokes strokes;
+            for (int last = 0; last < square_pixels; last = strokes.back().end) {
+                const int end = count_up_to(square_pixels);
                 require(end > last);
                 const ByteView color = reader_.take(4);
                 strokes.push_back(
                     {static_cast<std::uint16_t>(end), {color[0], color[1], color[2], color[3]}});
             }
-            read.set_square({square.y, square.x}, std::move(strokes));
+            read.coats.set_square({square.y, square.x}, std::move(strokes));
         }
         return read;
+    }
+
+    Deposits deposits(Rect area) {
+        std::vector<std::int32_t> numbers(count_up_to(reader_.rest().size()));
+        for (std::int32_t& number : numbers) number = reader_.next_signed();
+        std::optional<Deposits> read = deposits_from(numbers, level_, area);
+        require(read.has_value());
+        return std::move(*read);
     }
 
     Mask mask() {
@@ -126,7 +149,7 @@ private:
         return read;
     }
 
-    std::shared_ptr<const Piece> piece() {
+    PieceContent piece() {
         PieceContent content{static_cast<EntityId>(reader_.next()), pixel(), mask()};
         content.paint = paint(content.terrain.area());
         for (int left = count_up_to(INT32_MAX); left > 0; --left) {
@@ -138,10 +161,7 @@ private:
             const Rect shape = level_.tile_kinds[added.kind].shape.area();
             require(overlap(shape.moved(added.corner(level_)), level_.terrain.area()));
         }
-        auto read = std::make_shared<const Piece>(level_, std::move(content));
-        require(read->pixels > 0 && read->shape.chunks().size() <= chunks_left_);
-        chunks_left_ -= read->shape.chunks().size();
-        return read;
+        return content;
     }
 
     VarintReader reader_;
@@ -159,6 +179,10 @@ Bytes encode_additions(const Additions& additions) {
     put_paint(out, additions.paint);
     put_varint(out, additions.pieces.size());
     for (const auto& piece : additions.pieces) put_piece(out, *piece);
+    const auto has_deposits = [](const auto& piece) { return !piece->paint.deposits.empty(); };
+    if (additions.paint.deposits.empty() && std::ranges::none_of(additions.pieces, has_deposits)) return out;
+    put_deposits(out, additions.paint.deposits);
+    for (const auto& piece : additions.pieces) put_deposits(out, piece->paint.deposits);
     return out;
 }
 

@@ -74,7 +74,8 @@ void ViewChecker::check_bodies(const View& view) const {
 }
 
 void ViewChecker::check(const BurstView& burst) const {
-    require_in_view(burst.layer < level_->layers.size(), "a burst's layer");
+    require_in_view(burst.layer < level_->layers.size() || is_crumb_kind(*level_, burst.tile_kind),
+                    "a burst's layer");
     require_in_view(burst.tile_kind < burst_kind_count(*level_), "a burst's tile");
     int least_part = 0;
     for (const BlockView& block : burst.blocks) {

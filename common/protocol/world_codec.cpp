@@ -1,5 +1,6 @@
 #include "common/protocol/world_codec.h"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -42,9 +43,10 @@ flatbuffers::Offset<fb::WorldState> write_chunks(flat::Builder& builder, const W
 flatbuffers::Offset<fb::WorldState> write_world(flat::Builder& builder, const World& world) {
     const std::span<const Chunk> original = world.level().terrain.chunks();
     std::vector<std::uint32_t> changed;
-    for (std::uint32_t index = 0; index < original.size(); ++index) {
+    for (const std::uint32_t index : world.edited_chunks()) {
         if (world.terrain().chunks()[index] != original[index]) changed.push_back(index);
     }
+    std::ranges::sort(changed);
     return write_chunks(builder, world, changed);
 }
 

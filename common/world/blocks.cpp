@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include "common/world/view.h"
+#include "common/world/world.h"
+
 namespace rubble {
 namespace {
 
@@ -71,8 +74,20 @@ Rect part_source(const TileKind& tile, int blocks_per_side, int part) {
     return piece.moved({source.x, source.y});
 }
 
+DebrisSettings grain_settings(DebrisSettings crumbs) {
+    crumbs.settle = true;
+    crumbs.lifetime = crumbs.hold = crumbs.bounce = 0;
+    crumbs.gravity_scale = 1;
+    crumbs.one_way = false;
+    return crumbs;
+}
+
+Tick block_prime(const DebrisSettings& settings) {
+    return ticks_in(settings.lifetime + settings.hold);
+}
+
 Tick block_lifespan(const DebrisSettings& settings) {
-    return ticks_in(settings.lifetime + settings.hold) + ticks_in(settings.fade);
+    return block_prime(settings) + (settings.settle ? ticks_in(60) : 0) + ticks_in(settings.fade);
 }
 
 float block_alpha(const DebrisSettings& settings, double age_ticks) {
@@ -80,6 +95,23 @@ float block_alpha(const DebrisSettings& settings, double age_ticks) {
     const double fade = ticks_in(settings.fade);
     if (left <= 0) return 0;
     return left >= fade ? 1 : static_cast<float>(left / fade);
+}
+
+float block_alpha(const World& world, const DebrisSettings& settings, const BurstView& burst, int part,
+                  double time_ticks) {
+    const double age_ticks = time_ticks - burst.born;
+    const float alpha = block_alpha(settings, age_ticks);
+    const Level& level = world.level();
+    if (alpha == 1 || !is_crumb_kind(level, burst.tile_kind) ||
+        std::ranges::none_of(level.materials, &Material::is_loose))
+        return alpha;
+    const Rect home = crumb_source(level, burst.tile_kind, part);
+    for (int i = 0; i < home.width * home.height; ++i) {
+        const Pixel at{home.x + i % home.width, home.y + i / home.width};
+        if (level.material(world.paint().material_over(level.ground_materials, at)).is_loose)
+            return block_alpha(grain_settings(settings), age_ticks);
+    }
+    return alpha;
 }
 
 }  // namespace rubble

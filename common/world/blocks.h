@@ -9,6 +9,9 @@
 // How a tile divides into blocks, and how they fade. The server makes blocks by it; clients draw by it.
 namespace rubble {
 
+class World;
+struct BurstView;
+
 /// The debris settings of each of the level's tile kinds, with its overrides applied, and then those of
 /// crumbs.
 std::vector<DebrisSettings> debris_settings_by_kind(const Level& level, const Settings& settings);
@@ -40,10 +43,18 @@ Rect part_box(const TileKind& tile, int blocks_per_side, int part);
 /// The rectangle of the tile's picture that a part shows, with the tile's flips still to be applied.
 Rect part_source(const TileKind& tile, int blocks_per_side, int part);
 
-/// The age at which blocks are gone.
+/// Crumbs of a loose material are grains, which settle as soon as they sleep.
+DebrisSettings grain_settings(DebrisSettings crumbs);
+
+/// The age at which blocks start to fade, or to settle.
+Tick block_prime(const DebrisSettings& settings);
+/// The age at which blocks are gone. Those that settle last a minute longer, in case they cannot.
 Tick block_lifespan(const DebrisSettings& settings);
 
 /// From 1 down to 0.
 float block_alpha(const DebrisSettings& settings, double age_ticks);
+/// The same at a time, for a block that may be a grain.
+float block_alpha(const World& world, const DebrisSettings& settings, const BurstView& burst, int part,
+                  double time_ticks);
 
 }  // namespace rubble

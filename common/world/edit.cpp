@@ -1,5 +1,6 @@
 #include "common/world/edit.h"
 
+#include <algorithm>
 #include <span>
 
 #include "common/world/limits.h"
@@ -50,6 +51,36 @@ std::optional<Color> coat_of(const Edit& edit) {
         return material != 0 ? std::optional(coat::of(material)) : std::nullopt;
     const auto byte = [&](int shift) { return static_cast<std::uint8_t>(edit.numbers[0] >> shift); };
     return coat::of(material, {byte(16), byte(8), byte(0), 255});
+}
+
+Edit settle_piece_edit(EntityId piece, Placement placement) {
+    return {.kind = EditKind::settle_piece,
+            .target = piece,
+            .numbers = {placement.x, placement.y, placement.angle}};
+}
+
+std::optional<Placement> placement_of(const Edit& edit) {
+    if (edit.numbers.size() < 3) return std::nullopt;
+    return Placement::checked(edit.numbers[0], edit.numbers[1], edit.numbers[2]);
+}
+
+Edit crumble_edit(std::span<const Rect> rects, EntityId target) {
+    Edit edit{.kind = EditKind::crumble, .at = {rects[0].x, rects[0].y}, .target = target};
+    for (const Rect rect : rects)
+        edit.numbers.insert(edit.numbers.end(),
+                            {rect.x - edit.at.x, rect.y - edit.at.y, rect.width, rect.height});
+    return edit;
+}
+
+std::vector<Rect> rects_of(const Edit& edit) {
+    const auto is_in_range = [](std::int32_t number) { return within_reach(Pixel{number / 2, 0}); };
+    if (edit.numbers.size() > 4 * max_crumbled_rects || !within_reach(edit.at) ||
+        !std::ranges::all_of(edit.numbers, is_in_range))
+        return {};
+    std::vector<Rect> rects;
+    for (std::span rest = edit.numbers; rest.size() >= 4; rest = rest.subspan(4))
+        rects.push_back(Rect{rest[0], rest[1], rest[2], rest[3]}.moved(edit.at));
+    return rects;
 }
 
 }  // namespace rubble

@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "common/world/deposits.h"
 #include "common/world/level.h"
 #include "common/world/level_materials.h"
 #include "common/world/pose.h"
@@ -33,6 +35,9 @@ enum class EditKind : std::uint8_t {
     carve_polygon,  ///< target, layer (as for carve), numbers (x and y of each corner)
     fill_polygon,   ///< layer (a material), numbers (0 or 0x1RRGGBB, then x and y of each corner)
     noise,          ///< see noise_edit()
+    settle_piece,   ///< target, numbers (the placement of its home)
+    deposit,        ///< numbers (see numbers_of())
+    crumble,        ///< at, target, numbers (x and y from `at`, width and height of each rectangle)
 };
 
 inline constexpr std::size_t max_edit_corners = 1'024;
@@ -67,5 +72,14 @@ Edit fill_polygon_edit(const Polygon& outline, std::optional<Color> color, Mater
 Polygon outline_of(const Edit& edit);
 /// What a filling edit paints with, if anything.
 std::optional<Color> coat_of(const Edit& edit);
+
+Edit settle_piece_edit(EntityId piece, Placement placement);
+std::optional<Placement> placement_of(const Edit& edit);
+
+inline constexpr std::size_t max_crumbled_rects = 64;
+/// Takes away the terrain of loose materials within some rectangles.
+Edit crumble_edit(std::span<const Rect> rects, EntityId target = 0);
+/// There are none if the edit is out of range.
+std::vector<Rect> rects_of(const Edit& edit);
 
 }  // namespace rubble

@@ -1,16 +1,15 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
-#include <functional>
-#include <map>
 #include <optional>
 #include <span>
-#include <utility>
-#include <vector>
 
 #include "common/core/image.h"
+#include "common/world/deposits.h"
 #include "common/world/level_materials.h"
 #include "common/world/mask.h"
+#include "common/world/strokes.h"
 
 namespace rubble {
 
@@ -40,55 +39,38 @@ constexpr MaterialId material_of(Color paint) {
 
 }  // namespace coat
 
-/// Colours and materials that edits have laid over the terrain's picture. They show only where there is
-/// terrain.
-class Paint {
-public:
-    /// Pixels of one colour in a square, in reading order, from the end of the stroke before.
-    struct Stroke {
-        std::uint16_t end = 0;
-        /// Clear where there is no paint.
-        Color color;
-        bool operator==(const Stroke&) const = default;
-    };
-    /// The row and column of a square of chunk_side_px, counted from the origin.
-    using Place = std::pair<int, int>;
-    static constexpr int square_pixels = chunk_side_px * chunk_side_px;
+struct CoatTraits {
+    static constexpr Color bare{0, 0, 0, 0};
+    static bool is_bare(Color color) { return color.alpha == 0; }
+    static void hash(Hasher& hasher, Color color) { hasher.add(std::bit_cast<std::uint32_t>(color)); }
+};
+
+using Coats = StrokeMap<Color, CoatTraits>;
+
+/// What edits have laid over the terrain's picture: coats of colour and material, and over those what has
+/// settled. They show only where there is terrain. A carve leaves them, so that crumbs can take their colours
+/// from where they were.
+struct Paint {
+    Coats coats;
+    Deposits deposits;
 
     bool operator==(const Paint&) const = default;
-    bool empty() const { return squares_.empty(); }
+    bool empty() const { return coats.empty() && deposits.empty(); }
     /// 0 while it is empty.
-    std::uint64_t checksum() const { return checksum_; }
+    std::uint64_t checksum() const { return coats.checksum() ^ deposits.checksum(); }
+    /// The coat there.
     std::optional<Color> at(Pixel pixel) const;
     /// The squares that touch a rectangle.
-    Paint under(Rect rect) const;
+    Paint under(Rect rect) const { return {coats.under(rect), deposits.under(rect)}; }
 
     void cover(const Mask& shape, Color color);
-    /// Takes the materials off, so that filling a hole does not bring its ore back.
+    /// Takes the materials and deposits off, so that filling a hole does not bring its ore back.
     void scrub(const Mask& shape);
-    /// The pixels of a rectangle whose coats pass a test.
-    Mask pixels_where(Rect rect, const std::function<bool(Color)>& test) const;
     /// The materials of the ground in a rectangle: those that it gives, and elsewhere the level's.
     MaterialMap materials_over(const MaterialMap& level, Rect rect) const;
     MaterialId material_over(const MaterialMap& level, Pixel pixel) const;
     /// With each material's id replaced by the one at that place in a list, or by none.
     Paint renumbered(std::span<const MaterialId> materials) const;
-
-    const std::map<Place, std::vector<Stroke>>& squares() const { return squares_; }
-    /// The strokes' ends must rise, to square_pixels.
-    void set_square(Place place, std::vector<Stroke> strokes);
-    /// The columns and rows of the squares that touch a rectangle.
-    static Rect squares_under(Rect rect);
-
-private:
-    template <typename Recoat>
-    void recoat_square(Place place, const Mask& shape, Recoat recoat);
-    /// Calls visit(row, coat) for each painted run of pixels in the squares that touch a rectangle.
-    template <typename Visit>
-    void for_each_run(Rect rect, Visit visit) const;
-
-    std::map<Place, std::vector<Stroke>> squares_;
-    std::uint64_t checksum_ = 0;
 };
 
 }  // namespace rubble

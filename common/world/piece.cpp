@@ -31,13 +31,15 @@ struct Moments {
     double sum_squares = 0;
 };
 
-void add_terrain_run(Moments& moments, const Level& level, const MaterialMap& materials, Rect run) {
-    if (materials.planes.empty()) return moments.add(run, 1);
+/// Calls visit(part, material) for each stretch of one material in a run.
+template <typename Visit>
+void split_run(const MaterialMap& materials, Rect run, Visit visit) {
+    if (materials.planes.empty()) return visit(run, MaterialId{0});
     for (Pixel at{run.x, run.y}; at.x < run.right();) {
         const MaterialId material = materials.at(at);
         const int alike =
             std::clamp(std::countr_one(materials.row_bits(at, material)), 1, run.right() - at.x);
-        moments.add({at.x, at.y, alike, 1}, level.material(material).density);
+        visit(Rect{at.x, at.y, alike, 1}, material);
         at.x += alike;
     }
 }
@@ -57,7 +59,10 @@ Piece::Piece(const Level& level, PieceContent content) : PieceContent(std::move(
         level.materials.empty() ? MaterialMap() : paint.materials_over(level.ground_materials, area);
     Hasher hasher;
     terrain.for_each_run([&](Rect run) {
-        add_terrain_run(moments, level, materials, run);
+        split_run(materials, run, [&](Rect part, MaterialId material) {
+            moments.add(part, level.material(material).density);
+            has_loose_terrain = has_loose_terrain || level.material(material).is_loose;
+        });
         hasher.add(run.x, run.y, run.width);
     });
     for (const PieceTile& tile : tiles) {

@@ -64,6 +64,8 @@ struct Piece : PieceContent {
     /// What collides: the terrain and the tiles.
     Mask shape;
     std::int64_t pixels = 0;
+    /// Whether any of its terrain is of a loose material.
+    bool has_loose_terrain = false;
     /// Its pixels, each times its density.
     double mass_px = 0;
     /// In its own frame.

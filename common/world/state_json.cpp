@@ -116,12 +116,13 @@ Json entities_json(const Kind<Entity>& kind, const StateReport& report) {
     });
 }
 
-Json debris_json(const View& view, const Level& level, const Settings& settings) {
+Json debris_json(const View& view, const World& world, const Settings& settings) {
+    const Level& level = world.level();
     const std::vector<DebrisSettings> by_kind = debris_settings_by_kind(level, settings);
     Json list = Json::array();
     for (const BurstView& burst : view.bursts) {
         const DebrisSettings& debris = debris_of(by_kind, burst.tile_kind);
-        const float alpha = block_alpha(debris, static_cast<double>(view.tick) - burst.born);
+
         for (const BlockView& block : burst.blocks) {
             const Rect source =
                 is_crumb_kind(level, burst.tile_kind)
@@ -130,7 +131,7 @@ Json debris_json(const View& view, const Level& level, const Settings& settings)
             list.push_back({{"x", static_cast<double>(block.x) / block_steps_per_px},
                             {"y", static_cast<double>(block.y) / block_steps_per_px},
                             {"angle", wrap_degrees(block.angle * 360.0 / block_angle_steps)},
-                            {"alpha", alpha},
+                            {"alpha", block_alpha(world, debris, burst, block.part, view.tick)},
                             {"source", {source.x, source.y, source.width, source.height}}});
         }
     }
@@ -195,7 +196,7 @@ nlohmann::ordered_json state_json(const StateReport& report) {
             state[std::string(kind.name)] = entities_json(kind, report);
     });
 
-    state["debris"] = debris_json(view, level, report.settings);
+    state["debris"] = debris_json(view, report.world, report.settings);
     state["values"] = Json::object();
     for (const auto& [key, value] : view.values) state["values"][key] = value_json(value);
     state["events"] = list_json(report.events, event_json);

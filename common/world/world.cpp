@@ -32,13 +32,18 @@ World::World(std::shared_ptr<const Level> level, int speck_size_px)
       speck_size_px_(speck_size_px),
       has_hardness_(std::ranges::any_of(level_->materials,
                                         [](const Material& material) { return material.hardness != 1; })),
+      terrain_(level_->terrain),
       blocked_(level_->terrain.area()),
       chunk_summaries_(blocked_.chunks().size()) {
     find_breakable_layers();
-    restore();
+    count_tiles();
+    summarise_chunks(terrain_.area());
+    rebuild_blocked(terrain_.area());
+    forget_edited();
 }
 
 Rect World::apply(const Edit& edit) {
+    if (edit.kind == EditKind::settle_piece) return settle_piece(edit);
     if (edit.target != 0) {
         edit_piece(edit);
         return {};
@@ -50,13 +55,16 @@ Rect World::apply(const Edit& edit) {
         case EditKind::fill:
         case EditKind::carve_polygon:
         case EditKind::fill_polygon:
+        case EditKind::crumble:
         case EditKind::noise: return edit_terrain(edit);
+        case EditKind::deposit: return deposit(edit);
         case EditKind::break_tile: return break_tile(address);
         case EditKind::damage_tile: return damage_tile(address, number);
         case EditKind::set_tile: return set_tile(address, static_cast<std::uint32_t>(number));
         case EditKind::lift: return lift(edit.at, static_cast<EntityId>(number));
         case EditKind::restore: return restore();
         case EditKind::add_assets: add_assets(edit.assets); break;
+        case EditKind::settle_piece:
         case EditKind::remove_piece: break;
     }
     return {};
@@ -71,20 +79,29 @@ void World::set_broken_cells(ByteView bits) {
     set_tiles_and_additions(bits, additions_);
 }
 
+/// It costs what differs from the level, before or after.
 void World::set_tiles_and_additions(ByteView broken_bits, Additions additions) {
-    broken_cells_ = Bytes(broken_bits.begin(), broken_bits.end());
     additions_ = {.paint = std::move(additions.paint)};
     changed_tiles_checksum_ = pieces_checksum_ = piece_chunks_ = 0;
     for (const auto& piece : additions.pieces) put_piece(piece->id, piece);
+    solid_tiles_ = level_solid_tiles_;
+    breakable_tiles_ = level_breakable_tiles_;
+    break_cells(broken_bits);
     bool changes_solid = false;
     for (const auto& [address, tile] : additions.tiles) {
+        const Role role = level_->layers[address.layer].role;
+        const int gained = (tile.cell != 0 ? 1 : 0) - (cell_at(address) != 0 ? 1 : 0);
+        solid_tiles_ += role == Role::solid ? gained : 0;
+        breakable_tiles_ += role == Role::breakable ? gained : 0;
+        changes_solid = changes_solid || role == Role::solid;
+        note_edited(tile_reach(address));
         change_tile(address, tile);
-        changes_solid = changes_solid || level_->layers[address.layer].role == Role::solid;
+        note_edited(tile_reach(address));
     }
-    count_tiles();
-    edited_solid_.reset();
-    if (changes_solid) rebuild_solid(blocked_.area());
-    rebuild_blocked(blocked_.area());
+    for (const std::uint32_t chunk : std::vector(edited_chunks_)) {
+        if (changes_solid || edited_solid_) rebuild_solid(blocked_.chunk_rect(chunk));
+        rebuild_blocked(blocked_.chunk_rect(chunk));
+    }
 }
 
 Rect World::edit_terrain(const Edit& edit) {
@@ -96,6 +113,8 @@ Rect World::edit_terrain(const Edit& edit) {
         touched = shape.area();
     } else if (edit.kind == EditKind::noise) {
         touched = apply_noise(edit);
+    } else if (edit.kind == EditKind::crumble) {
+        touched = crumble_from(terrain_, paint(), edit);
     } else if (edit.kind != EditKind::fill) {
         touched = edit.layer == 1 ? carve_without_trace(edit) : carve_from(terrain_, paint(), edit);
     } else if (is_disc_in_range(edit)) {
@@ -174,9 +193,12 @@ void World::mark_hollow(Mask carved) {
 }
 
 Rect World::restore() {
-    terrain_ = level_->terrain;
-    summarise_chunks(terrain_.area());
-    set_tiles_and_additions(Bytes(broken_cells_.size()), {});
+    for (const std::uint32_t chunk : edited_chunks_) {
+        terrain_.set_chunk(chunk, level_->terrain.chunks()[chunk]);
+        summarise_chunks(terrain_.chunk_rect(chunk));
+    }
+    set_tiles_and_additions({}, {});
+    forget_edited();
     return enclosing(terrain_.area(), level_->bounds);
 }
 
@@ -191,13 +213,27 @@ bool World::summarise_chunks(Rect rect) {
         for (const std::uint64_t row : chunk) now.pixels += std::popcount(row);
         terrain_checksum_ ^= before.checksum ^ now.checksum;
         terrain_pixels_ += now.pixels - before.pixels;
-        before = now;
+        before.checksum = now.checksum;
+        before.pixels = now.pixels;
         changed = true;
     });
     return changed;
 }
 
+void World::note_edited(Rect rect) {
+    terrain_.for_each_chunk_under(rect, [&](std::size_t chunk) {
+        if (!std::exchange(chunk_summaries_[chunk].is_edited, true))
+            edited_chunks_.push_back(static_cast<std::uint32_t>(chunk));
+    });
+}
+
+void World::forget_edited() {
+    for (const std::uint32_t chunk : std::exchange(edited_chunks_, {}))
+        chunk_summaries_[chunk].is_edited = false;
+}
+
 void World::rebuild_blocked(Rect rect) {
+    note_edited(rect);
     blocked_.fill(rect, false);
     blocked_.stamp(terrain_, {}, rect);
     blocked_.stamp(solid(), {}, rect);

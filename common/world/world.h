@@ -99,6 +99,8 @@ public:
     /// The checksums are kept up by each edit, and cost nothing to read.
     std::uint64_t terrain_checksum() const { return terrain_checksum_ ^ paint().checksum(); }
     std::uint64_t chunk_checksum(std::size_t chunk) const { return chunk_summaries_[chunk].checksum; }
+    /// In no order. In all others, terrain, solids and tiles are as the level has them.
+    const std::vector<std::uint32_t>& edited_chunks() const { return edited_chunks_; }
     std::uint64_t tiles_checksum() const { return tiles_checksum_ ^ changed_tiles_checksum_; }
     /// 0 without pieces.
     std::uint64_t pieces_checksum() const { return pieces_checksum_; }
@@ -117,6 +119,7 @@ private:
     struct ChunkSummary {
         std::uint64_t checksum = 0;
         int pixels = 0;
+        bool is_edited = false;
     };
     struct BreakableLayer {
         std::uint16_t index = 0;
@@ -135,6 +138,8 @@ private:
     void add_assets(const std::shared_ptr<const Assets>& assets);
     bool summarise_chunks(Rect rect);
     void rebuild_blocked(Rect rect);
+    void note_edited(Rect rect);
+    void forget_edited();
 
     void find_breakable_layers();
     const BreakableLayer* find_breakable_layer(std::uint16_t index) const;
@@ -145,6 +150,7 @@ private:
     Rect tile_reach(TileAddress address) const;
     void change_tile(TileAddress address, std::optional<ChangedTile> tile);
     void count_tiles();
+    void break_cells(ByteView bits);
     void rebuild_solid(Rect rect);
 
     Rect lift(Pixel seed, EntityId id);
@@ -153,6 +159,10 @@ private:
     bool can_add_piece(EntityId id) const;
     void add_piece(PieceContent content);
     void put_piece(EntityId id, std::shared_ptr<const Piece> piece);
+
+    Rect settle_piece(const Edit& edit);
+    Rect deposit(const Edit& edit);
+    Rect crumble_from(Mask& terrain, const Paint& paint, const Edit& edit) const;
 
     std::shared_ptr<const Level> level_;
     int speck_size_px_;
@@ -163,11 +173,14 @@ private:
     std::optional<Mask> edited_solid_;
     Additions additions_;
     std::vector<ChunkSummary> chunk_summaries_;
+    std::vector<std::uint32_t> edited_chunks_;
     std::vector<BreakableLayer> breakable_layers_;
     Bytes broken_cells_;
     std::int64_t terrain_pixels_ = 0;
     int solid_tiles_ = 0;
     int breakable_tiles_ = 0;
+    int level_solid_tiles_ = 0;
+    int level_breakable_tiles_ = 0;
     std::uint64_t terrain_checksum_ = 0;
     std::uint64_t tiles_checksum_ = 0;
     std::uint64_t changed_tiles_checksum_ = 0;

@@ -69,6 +69,8 @@ void World::edit_piece(const Edit& edit) {
     const auto tile = std::ranges::find(content.tiles, TileAddress{edit.layer, edit.at}, &PieceTile::address);
     if (edit.kind == EditKind::carve || edit.kind == EditKind::carve_polygon) {
         if (carve_from(content.terrain, content.paint, edit).empty()) return;
+    } else if (edit.kind == EditKind::crumble) {
+        if (crumble_from(content.terrain, content.paint, edit).empty()) return;
     } else if (edit.kind == EditKind::break_tile && tile != content.tiles.end()) {
         content.tiles.erase(tile);
     } else if (edit.kind == EditKind::damage_tile && tile != content.tiles.end()) {

@@ -167,7 +167,7 @@ Rect World::set_tile(TileAddress address, std::uint32_t cell) {
     if (layer.role == Role::breakable && cell == 0) return break_tile(address);
     if (additions_.tiles.size() >= max_changed_tiles && !additions_.tiles.contains(address)) return {};
 
-    Rect touched = enclosing(cell_rect(*level_, address), tile_reach(address));
+    Rect touched = tile_reach(address);
     const bool is_original =
         layer.role != Role::breakable && cell == layer.cells[layer.cell_index(address.cell)];
     change_tile(address, is_original ? std::nullopt : std::optional(ChangedTile{cell}));
@@ -195,12 +195,12 @@ Rect World::clear_breakable_cell(TileAddress address) {
     return touched;
 }
 
-/// Holds the picture and the shape of a cell's tile.
+/// Holds a cell, and the picture and the shape of its tile.
 Rect World::tile_reach(TileAddress address) const {
     const TileKind* tile = tile_at(address);
-    if (tile == nullptr) return {};
-    return enclosing(tile->box, tile->shape.area())
-        .moved(level_->cell_corner(level_->layers[address.layer], address.cell));
+    const Rect cell = cell_rect(*level_, address);
+    if (tile == nullptr) return cell;
+    return enclosing(cell, enclosing(tile->box, tile->shape.area()).moved({cell.x, cell.y}));
 }
 
 void World::change_tile(TileAddress address, std::optional<ChangedTile> tile) {
@@ -215,36 +215,31 @@ void World::change_tile(TileAddress address, std::optional<ChangedTile> tile) {
     }
 }
 
-/// Also clears the broken bits of cells that never had a tile.
 void World::count_tiles() {
-    const Bytes wanted = std::exchange(broken_cells_, Bytes(broken_cells_.size()));
-    solid_tiles_ = breakable_tiles_ = 0;
-    tiles_checksum_ = 0;
     for (const Layer& layer : level_->layers) {
-        if (layer.role == Role::solid)
-            solid_tiles_ += static_cast<int>(std::ssize(layer.cells) - std::ranges::count(layer.cells, 0U));
+        const auto tiles = static_cast<int>(std::ssize(layer.cells) - std::ranges::count(layer.cells, 0U));
+        level_solid_tiles_ += layer.role == Role::solid ? tiles : 0;
+        level_breakable_tiles_ += layer.role == Role::breakable ? tiles : 0;
     }
+    solid_tiles_ = level_solid_tiles_;
+    breakable_tiles_ = level_breakable_tiles_;
+}
+
+/// For a world with no changed tiles. It mends all other cells, and passes over those that never had a tile.
+void World::break_cells(ByteView bits) {
+    // They may be the world's own.
+    const Bytes wanted(bits.begin(), bits.end());
+    std::ranges::fill(broken_cells_, 0);
+    tiles_checksum_ = 0;
+    if (wanted.empty()) return;
     for (const BreakableLayer& breakable : breakable_layers_) {
-        std::size_t bit = breakable.first_bit;
-        for (const std::uint32_t cell : level_->layers[breakable.index].cells) {
-            if (cell != 0 && bit_at(wanted, bit)) {
-                set_bit(broken_cells_, bit);
-                tiles_checksum_ ^= broken_cell_checksum(bit);
-            } else if (cell != 0) {
-                ++breakable_tiles_;
-            }
-            ++bit;
+        const Layer& layer = level_->layers[breakable.index];
+        for (int i = 0; i < std::ssize(layer.cells); ++i) {
+            if (layer.cells[i] == 0 || !bit_at(wanted, breakable.first_bit + i)) continue;
+            const Pixel cell{layer.grid.x + i % layer.grid.width, layer.grid.y + i / layer.grid.width};
+            note_edited(clear_breakable_cell({breakable.index, cell}));
         }
     }
-    // With the changes set aside, cell_at() gives what each replaced.
-    std::map<TileAddress, ChangedTile> changes = std::exchange(additions_.tiles, {});
-    for (const auto& [address, tile] : changes) {
-        const int gained = (tile.cell != 0 ? 1 : 0) - (cell_at(address) != 0 ? 1 : 0);
-        const Role role = level_->layers[address.layer].role;
-        solid_tiles_ += role == Role::solid ? gained : 0;
-        breakable_tiles_ += role == Role::breakable ? gained : 0;
-    }
-    additions_.tiles = std::move(changes);
 }
 
 /// The level has its solid tiles only as one mask, so a tile that goes takes all of that in its cell, and a

@@ -114,6 +114,10 @@ PieceContext MatchState::piece_context() {
             [this](const Obstacle& piece) { crush_blocks_under(debris_context(), piece); }};
 }
 
+SettlingContext MatchState::settling_context() {
+    return {round_state->settling, piece_context(), debris_context(), characters, round_state->props};
+}
+
 DebrisContext MatchState::debris_context() {
     RoundState& now = *round_state;
     return {setup.settings, debris_by_kind, ground.world, tick,   now.debris,  now.bodies,

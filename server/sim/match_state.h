@@ -11,6 +11,7 @@
 #include "server/sim/pieces/pieces.h"
 #include "server/sim/rules/rules.h"
 #include "server/sim/seesaws/seesaws.h"
+#include "server/sim/settling/settling.h"
 #include "server/sim/terrain/colliders.h"
 
 // Only the files at the top of this folder and in checkpoint/ include this. A feature sees a context: the
@@ -39,6 +40,7 @@ struct RoundState {
     Joints joints;
     Pieces pieces;
     Debris debris;
+    Settling settling;
 
     PendingChanges pending;
 };
@@ -64,12 +66,14 @@ struct MatchState final : RulesHost {
     FlightContext flight_context();
     DebrisContext debris_context();
     PieceContext piece_context();
+    SettlingContext settling_context();
 
     /// All of the view but the bursts, which are the dear part.
     void describe(View& view) const;
 
     const MatchSetup setup;
     const std::vector<DebrisSettings> debris_by_kind;
+    const bool can_settle = has_settling(setup.settings, *setup.level, debris_by_kind);
 
     /// During a step, the tick that it leads to.
     Tick tick = 0;

@@ -69,6 +69,7 @@ BurialContext burial_context(MatchState& match) {
 
 /// Brings pieces, colliders, the distance field and all that stood on or in edited ground up to date.
 void settle_ground(MatchState& match) {
+    if (match.can_settle) disturb_loose_ground(match.round_state->settling, match.ground, match.tick);
     std::vector<Rect> built = built_areas(match.ground);
     const EntityId first_new_id = match.ids.next_entity;
     const bool changed_pieces = settle_pieces(match.piece_context());
@@ -154,7 +155,9 @@ void step_match(MatchState& match, std::span<const Command> commands) {
     for (const RouteEnd arrival : follow_routes(match.context<BotsContext>())) {
         if (match.rules) match.rules->after_arrival(arrival.character, arrival.has_reached);
     }
+    if (match.can_settle) step_settling(match.settling_context());
     settle_ground(match);
+
     use_controls(match.context<CharacterContext>(), match.context<LaunchContext>(),
                  match.round_state->pending);
     if (match.rules) match.rules->before_moves();

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "common/world/blocks.h"
 #include "common/world/ground_ray.h"
 #include "common/world/movement.h"
 
@@ -80,6 +81,20 @@ struct Matter {
     std::int64_t tiles;
 };
 
+std::int64_t area_of_lost_blocks(const View& before, const View& now, const Level& level,
+                                 const Settings& settings) {
+    std::int64_t area = 0;
+    for (const BurstView& burst : before.bursts) {
+        const auto rest = std::ranges::find(now.bursts, burst.id, &BurstView::id);
+        const Rect box = is_crumb_kind(level, burst.tile_kind) ? crumb_source(level, burst.tile_kind, 0)
+                                                               : part_box(level.tile_kinds[burst.tile_kind],
+                                                                          settings.debris.blocks_per_side, 0);
+        area += (std::ssize(burst.blocks) - (rest == now.bursts.end() ? 0 : std::ssize(rest->blocks))) *
+                box.width * box.height;
+    }
+    return area;
+}
+
 bool is_accounted_for(const Edit& edit, std::int64_t more_pixels, std::int64_t more_tiles) {
     const std::int64_t side_px = 2 * edit.radius_px + 1;
     switch (edit.kind) {
@@ -88,6 +103,10 @@ bool is_accounted_for(const Edit& edit, std::int64_t more_pixels, std::int64_t m
         case EditKind::fill: return more_pixels > 0 && more_pixels <= side_px * side_px && more_tiles == 0;
         case EditKind::fill_polygon: return more_pixels >= 0 && more_tiles == 0;
         case EditKind::noise: return more_tiles == 0;
+        case EditKind::deposit: return more_pixels > 0 && more_tiles == 0;
+        case EditKind::crumble: return more_pixels < 0 && more_tiles == 0;
+        // check_settling() counts its pixels.
+        case EditKind::settle_piece:
         case EditKind::break_tile: return more_pixels == 0 && more_tiles == -1;
         case EditKind::set_tile: return more_pixels == 0 && std::abs(more_tiles) <= 1;
         case EditKind::restore:
@@ -157,12 +176,16 @@ void Invariants::find_causes() {
     for (const Edit& edit : simulation_.edits()) {
         causes_.ground_added |= edit.kind == EditKind::fill || edit.kind == EditKind::fill_polygon ||
                                 edit.kind == EditKind::set_tile || edit.kind == EditKind::noise;
+        causes_.ground_settled |= edit.kind == EditKind::settle_piece || edit.kind == EditKind::deposit;
     }
 }
 
 void Invariants::check_pixels() {
     for (const Edit& edit : simulation_.edits()) {
         if (edit.kind == EditKind::remove_piece) check_removal(*world_.piece(edit.target));
+        if (edit.kind == EditKind::settle_piece || edit.kind == EditKind::deposit) check_settling(edit);
+        if (edit.kind == EditKind::crumble && !has_new_debris() && !causes_.new_round)
+            fail("pixels are conserved", "loose ground left no grains");
         const Matter before(world_);
         world_.apply(edit);
         const Matter after(world_);
@@ -183,15 +206,46 @@ void Invariants::check_pixels() {
         fail("pixels are conserved", "a piece has pixels but no body, or a body but no pixels");
 }
 
+bool Invariants::has_new_debris() const {
+    const auto& bursts = simulation_.view().bursts;
+    return !bursts.empty() && bursts.back().born == simulation_.tick();
+}
+
+/// A piece keeps its area, a heap has no more than its blocks with their gaps and ramps, and neither covers
+/// anyone.
+void Invariants::check_settling(const Edit& edit) {
+    World after = world_;
+    const Rect changed = after.apply(edit);
+    Mask added = after.blocked().cropped(changed);
+    added.erase(world_.blocked());
+    const Settings& settings = simulation_.setup().settings;
+    if (const auto piece = world_.piece(edit.target)) {
+        if (std::abs(added.count() - piece->pixels) * 50 >= piece->pixels)
+            fail("pixels are conserved",
+                 fmt::format("a piece of {} pixels settled as {}", piece->pixels, added.count()));
+    } else if (added.count() >
+               3 * area_of_lost_blocks(before_, simulation_.view(), world_.level(), settings)) {
+        fail("pixels are conserved", fmt::format("{} pixels settled out of too few blocks", added.count()));
+    }
+    if (!causes_.placed.empty() || causes_.new_round) return;
+    for_each_character(before_, [&](const CharacterView& was) {
+        for_each_character(simulation_.view(), [&](const CharacterView& now) {
+            const bool is_the_same =
+                now.id == was.id && now.alive && was.alive && now.state.tuning == was.state.tuning;
+            if (is_the_same && added.any(character_box(was.state, settings)))
+                fail("settling buries nobody", fmt::format("character {}", was.id));
+        });
+    });
+}
+
 /// A piece goes only by falling out of the level, or by crumbling into debris.
 void Invariants::check_removal(const Piece& piece) {
     constexpr int pixels_a_block = 16;
     const auto was = things_before_.find(fmt::format("piece {}", piece.id));
     const bool fell_out =
         was != things_before_.end() && !world_.level().bounds.contains(pixel_at(was->second.core));
-    const auto& bursts = simulation_.view().bursts;
-    const bool left_debris = !bursts.empty() && bursts.back().born == simulation_.tick();
-    if (!fell_out && !left_debris && piece.pixels > 4 * pixels_a_block && !causes_.new_round &&
+
+    if (!fell_out && !has_new_debris() && piece.pixels > 4 * pixels_a_block && !causes_.new_round &&
         !causes_.ground_added)
         fail("pixels are conserved",
              fmt::format("piece {} of {} pixels left nothing", piece.id, piece.pixels));
@@ -314,7 +368,8 @@ void Invariants::follow(const std::string& name, Thing now, int grace_ticks) {
         const Vec2 from = was->second.core;
         now.step_px = length(now.core - from);
         // What a fill buries is lifted out through terrain, but never through what nothing can break.
-        const bool may_be_lifted = causes_.ground_added || causes_before_.ground_added;
+        const bool may_be_lifted = causes_.ground_added || causes_before_.ground_added ||
+                                   (causes_.ground_settled && name.starts_with("block"));
         const bool is_rigid = name.starts_with("prop") || name.starts_with("piece");
         const Mask& walls =
             may_be_lifted || (is_rigid && was->second.ticks_buried > 0) ? world_.solid() : world_.blocked();

@@ -42,12 +42,15 @@ private:
 
         bool new_round = false;
         bool ground_added = false;
+        bool ground_settled = false;
         bool speed_given = false;
     };
 
     void find_causes();
     void check_pixels();
     void check_removal(const Piece& piece);
+    void check_settling(const Edit& edit);
+    bool has_new_debris() const;
     void check_character(const CharacterView& character, std::span<const Obstacle> obstacles);
     void check_platforms(const CharacterView& before, const CharacterView& now);
     void check_bodies(std::span<const Obstacle> obstacles);

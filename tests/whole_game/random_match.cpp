@@ -1,6 +1,8 @@
 #include "tests/whole_game/random_match.h"
 
+#include <cstring>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
@@ -75,6 +77,18 @@ kinds.ball = { body = 'dynamic', ellipse = true, width = 14, height = 14, materi
 kinds.barrel = { body = 'dynamic', width = 14, height = 20, health = 30, upright = true }
 kinds.anvil = { body = 'dynamic', width = 24, height = 16, weight = <4 20> }
 )";
+
+/// Turns it on in the settings that have been written, and leaves some sand in `objects`.
+void add_settling(ScenarioWriter& out, ScenarioWriter& objects) {
+    for (const auto& [table, keys] : {std::pair("settings.terrain = {", " settle = <0.2|1|3>,"),
+                                      {"settings.debris = {", " settle = <true|true|false>,"}}) {
+        objects.write(keys);
+        out.text.insert(out.text.find(table) + std::strlen(table), std::exchange(objects.text, {}));
+    }
+    out.write("materials.sand = { loose = true }\n");
+    objects.object("terrain", "x = <20 540>, y = <370 400>, width = <30 70>, height = 30, material = 'sand'");
+    objects.object("terrain", "x = <20 540>, y = <200 340>, width = 30, height = 24, material = 'sand'");
+}
 
 /// The room is 640 by 480. Its walls are often thin, so that a thing that ignores them gets through.
 void add_walls(ScenarioWriter& out) {
@@ -189,12 +203,17 @@ std::string random_scenario(std::uint64_t seed) {
     ScenarioWriter out(seed);
     out.text = fmt::format("seed = {0}\nlevel = '{1}/empty.tmx'\nrules = '{1}/random_calls.lua'", seed,
                            RUBBLE_SOURCE_DIR "/tests/whole_game");
+    // Settling has numbers of its own, so that one seed in four is the same match without it.
+    const bool settles = seed % 4 != 3;
+    ScenarioWriter settling(~seed);
     out.write(random_settings);
+    if (settles) add_settling(out, settling);
     out.write("object = [\n");
     add_walls(out);
     add_breakable_ground(out);
     add_platforms_and_zones(out);
     add_bodies(out);
+    out.text += settling.text;
     out.write("]\nat = [\n");
     add_timeline(out);
     out.write("]\n");

@@ -1,8 +1,10 @@
 // The members of a match that its view and the tables of a checkpoint lack or round. A member that lasts from
 // one tick to the next must be listed here; one that each step sets before it reads it need not be. Changing
 // a list changes the simulation's revision.
+#include <algorithm>
 #include <set>
 
+#include "common/world/blocks.h"
 #include "common/world/entity_lookup.h"
 #include "server/sim/checkpoint/box2d_state.h"
 #include "server/sim/checkpoint/restore.h"
@@ -88,6 +90,25 @@ void serialize_joint(Archive& archive, Box2dState& box2d, Joint& joint) {
 void serialize_projectile(Archive& archive, Projectile& shot) {
     archive.within(farthest_saved_px, "a projectile's place", shot.position);
     archive.between(shot.trigger.lag, 0, max_rewind_ticks, "a projectile's lag");
+}
+
+void serialize_crumbs(Archive& archive, Burst& burst, const MatchState& match) {
+    const Level& level = *match.setup.level;
+    archive(burst.is_loose);
+    archive.list(burst.crumbs, UINT8_MAX, [&](Crumb& crumb) {
+        Deposit& deposit = crumb.deposit;
+        archive.choice(deposit.source, Deposit::Source::fill, "a crumb's picture");
+        archive(crumb.part, crumb.pixels, deposit.material, deposit.is_flat, deposit.index, deposit.layer,
+                deposit.placement.x, deposit.placement.y);
+        archive.require(deposit.fits(level), "a crumb's picture");
+    });
+    if (!archive.is_loading() || !is_crumb_kind(level, burst.tile_kind))
+        return archive.require(!burst.is_loose, "a burst");
+    const bool settles = burst.is_loose || match.setup.settings.debris.settle;
+    archive.require(
+        !settles || (std::ranges::is_sorted(burst.crumbs, {}, &Crumb::part) &&
+                     std::ranges::includes(burst.crumbs, burst.blocks, {}, &Crumb::part, &PiledBlock::part)),
+        "a burst's crumbs");
 }
 
 void serialize_debris(Archive& archive, Debris& debris) {
@@ -196,6 +217,8 @@ void serialize_caches(Archive& archive, MatchState& match) {
     }
     now.bodies.serialize(archive);
     serialize_debris(archive, now.debris);
+    for (Burst& burst : now.debris.bursts) serialize_crumbs(archive, burst, match);
+    now.settling.serialize(archive);
     match.bots.serialize(archive);
 
     bool has_supports = now.pieces.supports.has_value();

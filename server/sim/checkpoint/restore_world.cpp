@@ -11,6 +11,7 @@
 #include "server/sim/checkpoint/restore.h"
 #include "server/sim/match_state.h"
 #include "server/sim/physics/platforms.h"
+#include "server/sim/pieces/crumbling.h"
 #include "server/sim/props/handling.h"
 #include "server/sim/seesaws/stops.h"
 
@@ -237,6 +238,7 @@ void restore_pieces(MatchState& match, const SavedMatch& saved) {
         build_piece_body(piece, *match.setup.level, now.bodies);
         put_body(*piece.body, seen.pose, saved.pieces[i]);
     }
+    now.settling.has_begun = match.tick > 0;
     if (match.setup.settings.terrain.collapse && match.tick > 0)
         now.pieces.supports.emplace(match.ground.world);
 }
@@ -307,7 +309,7 @@ void restore_debris(MatchState& match, const SavedMatch& saved) {
         match.ids.next_burst = burst.id;
         DebrisContext context = match.debris_context();
         context.tick = burst.born;
-        add_burst(context, burst.layer, burst.tile_kind, plans);
+        add_burst(context, burst.layer, burst.tile_kind, plans, guess_crumbs(context, burst));
     }
     match.round_state->debris.pile.make_solid();
 }

@@ -19,6 +19,15 @@ std::uint16_t angle_step_of(float radians) {
     return static_cast<std::int64_t>(steps + (steps < 0 ? -0.5 : 0.5)) & (block_angle_steps - 1);
 }
 
+/// Takes the blocks that have left the pile out of their bursts.
+void forget_removed_blocks(Debris& debris) {
+    for (Burst& burst : debris.bursts) {
+        std::erase_if(burst.blocks, [&](PiledBlock block) {
+            return debris.pile.blocks().states[block.slot].activity == pile::Activity::vacant;
+        });
+    }
+}
+
 /// Removes the blocks that are awake and for which `goes` is true.
 template <typename Goes>
 void remove_awake_blocks(Debris& debris, Goes goes) {
@@ -27,12 +36,7 @@ void remove_awake_blocks(Debris& debris, Goes goes) {
     for (pile::BlockIndex slot = 1; slot < blocks.end(); ++slot) {
         if (blocks.states[slot].is_awake() && goes(slot)) debris.pile.remove(slot);
     }
-    if (blocks.count() == before) return;
-    for (Burst& burst : debris.bursts) {
-        std::erase_if(burst.blocks, [&](PiledBlock block) {
-            return blocks.states[block.slot].activity == pile::Activity::vacant;
-        });
-    }
+    if (blocks.count() != before) forget_removed_blocks(debris);
 }
 
 /// False if it is buried too deep to free.
@@ -133,17 +137,35 @@ std::vector<BlockPlan> plan_blocks(const TileKind& tile, Pixel corner, const Deb
 }
 
 void add_burst(const DebrisContext& context, std::uint16_t layer, std::uint32_t tile_kind,
-               std::span<const BlockPlan> plans) {
-    const DebrisSettings& settings = debris_of(context.debris_by_kind, tile_kind);
+               std::span<const BlockPlan> plans, std::vector<Crumb> crumbs) {
+    const bool is_loose =
+        !crumbs.empty() && context.world.level().material(crumbs[0].deposit.material).is_loose;
+    Burst burst{.layer = layer,
+                .tile_kind = tile_kind,
+                .born = context.tick,
+                .crumbs = std::move(crumbs),
+                .is_loose = is_loose};
+    const DebrisSettings settings = settings_of(context, burst);
     if (plans.empty() || block_lifespan(settings) == 0) return;
-
-    Burst burst{context.ids.next_burst++, layer, tile_kind, context.tick,
-                context.tick + block_lifespan(settings)};
+    burst.id = context.ids.next_burst++;
+    burst.gone_at = context.tick + block_lifespan(settings);
     add_blocks(context, burst, plans, settings);
     context.debris.bursts.push_back(std::move(burst));
     // The exact limit is applied once a step. This bounds the memory of a step that breaks a whole level.
     constexpr std::size_t slack_blocks = 20'000;
     if (excess_blocks(context) > slack_blocks) remove_oldest(context.debris, excess_blocks(context));
+}
+
+DebrisSettings settings_of(const DebrisContext& context, const Burst& burst) {
+    const DebrisSettings& settings = debris_of(context.debris_by_kind, burst.tile_kind);
+    return burst.is_loose ? grain_settings(settings) : settings;
+}
+
+void remove_blocks(Debris& debris, std::span<const pile::BlockIndex> slots) {
+    if (slots.empty()) return;
+    for (const pile::BlockIndex slot : slots) debris.pile.remove(slot);
+    forget_removed_blocks(debris);
+    remove_empty_bursts(debris);
 }
 
 void throw_debris(Debris& debris, const Blast& blast) {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "common/core/random.h"
+#include "common/world/deposits.h"
 #include "common/world/medium.h"
 #include "common/world/view.h"
 #include "server/pile/pile.h"
@@ -32,6 +34,14 @@ struct PiledBlock {
     std::uint8_t part = 0;
 };
 
+/// What a block of terrain becomes if it settles.
+struct Crumb {
+    std::uint8_t part = 0;
+    /// The terrain that it stands for.
+    std::uint8_t pixels = 0;
+    Deposit deposit;
+};
+
 /// The blocks of one shattered tile.
 struct Burst {
     std::uint32_t id = 0;
@@ -40,6 +50,14 @@ struct Burst {
     Tick born = 0;
     Tick gone_at = 0;
     std::vector<PiledBlock> blocks;
+    /// By rising part, if it is of terrain and settles.
+    std::vector<Crumb> crumbs;
+    /// Its blocks are grains of a loose material.
+    bool is_loose = false;
+
+    const Crumb& crumb(std::uint8_t part) const {
+        return *std::ranges::lower_bound(crumbs, part, {}, &Crumb::part);
+    }
 };
 
 struct Debris {
@@ -71,7 +89,9 @@ std::vector<BlockPlan> plan_blocks(const TileKind& tile, Pixel corner, const Deb
 
 /// Adds the blocks of a tile that has just broken, or of a square of terrain that has crumbled.
 void add_burst(const DebrisContext& context, std::uint16_t layer, std::uint32_t tile_kind,
-               std::span<const BlockPlan> plans);
+               std::span<const BlockPlan> plans, std::vector<Crumb> crumbs = {});
+DebrisSettings settings_of(const DebrisContext& context, const Burst& burst);
+void remove_blocks(Debris& debris, std::span<const pile::BlockIndex> slots);
 
 void throw_debris(Debris& debris, const Blast& blast);
 

@@ -5,12 +5,16 @@
 #include <vector>
 
 #include "common/world/blocks.h"
+#include "common/world/imprint.h"
 
 namespace rubble {
 namespace {
 
 /// Crumbs drop apart, where a shattered tile bursts.
 constexpr double crumb_scatter_px_per_s = 25;
+/// A grain is a little smaller than its cell, so that it does not jam in the shaft that it leaves, and a heap
+/// of them with its gaps is as large as the ground that they make.
+constexpr float grain_share = 0.9375F;
 
 void carry_along(std::vector<BlockPlan>& plans, const PieceMotion& motion) {
     for (BlockPlan& plan : plans) {
@@ -21,34 +25,83 @@ void carry_along(std::vector<BlockPlan>& plans, const PieceMotion& motion) {
     }
 }
 
-int pixels_in(const Mask& mask, Rect small) {
-    int pixels = 0;
-    for (int y = small.y; y < small.bottom(); ++y)
-        pixels += std::popcount(mask.row_bits({small.x, y}) & bits_between(0, small.width));
-    return pixels;
+/// The set pixels in a crumb's cell.
+struct CellPixels {
+    CellPixels(const Mask& mask, Rect cell) {
+        for (int y = cell.y; y < cell.bottom(); ++y) {
+            for (std::uint64_t bits = mask.row_bits({cell.x, y}) & bits_between(0, cell.width); bits != 0;
+                 bits &= bits - 1) {
+                const Pixel at{cell.x + std::countr_zero(bits), y};
+                if (2 * count++ <= cell.width * cell.height) sample = at;
+                sum = sum + at;
+            }
+        }
+    }
+
+    Vec2 centre() const { return to_vec(sum) * (1 / static_cast<float>(count)) + Vec2{0.5F, 0.5F}; }
+
+    int count = 0;
+    Pixel sum;
+    /// One of them, near the middle if there are many.
+    Pixel sample;
+};
+
+Rect crumb_square(const Level& level, std::uint32_t kind) {
+    const Rect first = crumb_source(level, kind, 0);
+    return {first.x, first.y, crumb_square_px, crumb_square_px};
 }
 
-/// `owed_px` is the area that earlier crumbs have left over, so that what is thin makes some too.
-std::vector<BlockPlan> plan_crumbs(const DebrisContext& context, const Mask& terrain, std::uint32_t kind,
-                                   int& owed_px) {
+Crumb crumb_of(const DepositImage& image, int part, const CellPixels& pixels) {
+    return {static_cast<std::uint8_t>(part), static_cast<std::uint8_t>(pixels.count),
+            image.palette()[image.at(pixels.sample)].flattened(pixels.sample)};
+}
+
+/// A sliver of sand goes with the grain before it, so that no pixel is lost and few grains are small.
+bool join_last_grain(std::vector<Crumb>& grains, const Crumb& sliver, int cell_px) {
+    if (grains.empty() || grains.back().deposit.material != sliver.deposit.material) return false;
+    if (2 * std::min(sliver.pixels, grains.back().pixels) >= cell_px || grains.back().pixels > cell_px)
+        return false;
+    grains.back().pixels += sliver.pixels;
+    return true;
+}
+
+/// `owed_px` is the area that earlier firm crumbs have left over, so that what is thin makes some too.
+void burst_square(const DebrisContext& context, const CrumblingTerrain& crumbling, std::uint32_t kind,
+                  const PieceMotion& motion, const std::function<Vec2(int)>& push, int& owed_px) {
+    const Level& level = context.world.level();
+    std::optional<DepositImage> image;
+    if (crumbling.is_loose || context.settings.debris.settle)
+        image = deposits_in(crumb_square(level, kind), level, crumbling.terrain, crumbling.paint);
     std::vector<BlockPlan> plans;
+    std::vector<Crumb> crumbs;
     for (int part = 0; part < crumbs_per_side * crumbs_per_side; ++part) {
-        const Rect box = crumb_source(context.world.level(), kind, part);
-        const int pixels = pixels_in(terrain, box);
-        owed_px += pixels;
-        if (pixels == 0 || 2 * owed_px < box.width * box.height) continue;
-        owed_px -= box.width * box.height;
+        const Rect box = crumb_source(level, kind, part);
+        const int cell_px = box.width * box.height;
+        const CellPixels pixels(crumbling.pixels, box);
+        owed_px += pixels.count;
+        if (pixels.count == 0) continue;
+        const Crumb crumb = image ? crumb_of(*image, part, pixels) : Crumb{};
+        if (crumbling.is_loose ? join_last_grain(crumbs, crumb, cell_px) : 2 * owed_px < cell_px) continue;
+        owed_px -= cell_px;
+        if (image) crumbs.push_back(crumb);
         const auto scatter = [&] {
             return static_cast<float>(context.random.real(-crumb_scatter_px_per_s, crumb_scatter_px_per_s));
         };
         const Vec2 size = to_vec({box.width, box.height});
-        plans.push_back({.part = static_cast<std::uint8_t>(part),
-                         .centre = to_vec({box.x, box.y}) + size * 0.5F,
-                         .size = size,
-                         .velocity_px_per_s = {scatter(), scatter()},
-                         .bounce = static_cast<float>(context.settings.debris.bounce)});
+        BlockPlan plan{.part = static_cast<std::uint8_t>(part),
+                       .centre = to_vec({box.x, box.y}) + size * 0.5F,
+                       .size = size,
+                       .velocity_px_per_s = Vec2{scatter(), scatter()} + (push ? push(part) : Vec2{}),
+                       .bounce = static_cast<float>(context.settings.debris.bounce)};
+        if (crumbling.is_loose) {
+            plan.centre = pixels.centre();
+            plan.size = size * grain_share;
+            plan.bounce = 0;
+        }
+        plans.push_back(plan);
     }
-    return plans;
+    carry_along(plans, motion);
+    add_burst(context, 0, kind, plans, std::move(crumbs));
 }
 
 }  // namespace
@@ -66,6 +119,7 @@ void crush_blocks_under(const DebrisContext& context, const Obstacle& piece) {
     const int reach_px = context.world.level().tile_height + 1;
     pile::Pile& pile = context.debris.pile;
     for (const Burst& burst : context.debris.bursts) {
+        if (burst.is_loose) continue;
         for (const PiledBlock block : burst.blocks) {
             const Pixel centre = pixel_at(pile.blocks().centre(block.slot));
             if (piece.overlaps({centre.x, centre.y - reach_px, 1, reach_px}))
@@ -74,22 +128,42 @@ void crush_blocks_under(const DebrisContext& context, const Obstacle& piece) {
     }
 }
 
-void burst_terrain(const DebrisContext& context, const Piece& piece, const PieceMotion& motion) {
+void burst_crumbs(const DebrisContext& context, const CrumblingTerrain& crumbling, const PieceMotion& motion,
+                  const std::function<Vec2(int)>& push) {
     const Level& level = context.world.level();
-    const Rect area = piece.terrain.area();
-    // A burst must name a layer, though crumbs have no use for one.
-    if (area.empty() || level.layers.empty()) return;
-    const Rect first = crumb_source(level, crumb_kind_at(level, {area.x, area.y}), 0);
+    const Rect area = crumbling.pixels.bounds();
+    if (area.empty()) return;
+    const Rect first = crumb_square(level, crumb_kind_at(level, {area.x, area.y}));
     int owed_px = 0;
     for (int y = first.y; y < area.bottom(); y += crumb_square_px) {
         for (int x = first.x; x < area.right(); x += crumb_square_px) {
-            if (!piece.terrain.any({x, y, crumb_square_px, crumb_square_px})) continue;
-            const std::uint32_t kind = crumb_kind_at(level, {x, y});
-            std::vector<BlockPlan> plans = plan_crumbs(context, piece.terrain, kind, owed_px);
-            carry_along(plans, motion);
-            add_burst(context, 0, kind, plans);
+            if (crumbling.pixels.any({x, y, crumb_square_px, crumb_square_px}))
+                burst_square(context, crumbling, crumb_kind_at(level, {x, y}), motion, push, owed_px);
         }
     }
+}
+
+std::vector<Crumb> guess_crumbs(const DebrisContext& context, const BurstView& burst) {
+    const Level& level = context.world.level();
+    if (!is_crumb_kind(level, burst.tile_kind)) return {};
+    Mask whole(crumb_square(level, burst.tile_kind));
+    whole.fill(whole.area(), true);
+    const DepositImage image = deposits_in(whole.area(), level, whole, context.world.paint());
+    std::vector<Crumb> crumbs;
+    for (const BlockView& block : burst.blocks)
+        crumbs.push_back(
+            crumb_of(image, block.part, {whole, crumb_source(level, burst.tile_kind, block.part)}));
+    return crumbs;
+}
+
+void burst_terrain(const DebrisContext& context, const Piece& piece, const PieceMotion& motion) {
+    Mask firm = piece.terrain;
+    if (piece.has_loose_terrain) {
+        const Mask loose = loose_pixels(firm.area(), context.world.level(), firm, piece.paint);
+        burst_crumbs(context, {loose, piece.terrain, piece.paint, true}, motion);
+        firm.erase(loose);
+    }
+    burst_crumbs(context, {firm, piece.terrain, piece.paint}, motion);
 }
 
 }  // namespace rubble

@@ -51,7 +51,11 @@ void drop_removed(Pieces& pieces) {
 }
 
 void remove_piece(const PieceContext& context, PieceBody& piece) {
-    apply_edit(context.ground.ground, {.kind = EditKind::remove_piece, .target = piece.id});
+    remove_piece(context, piece, {.kind = EditKind::remove_piece, .target = piece.id});
+}
+
+void remove_piece(const PieceContext& context, PieceBody& piece, const Edit& edit) {
+    apply_edit(context.ground.ground, edit);
     context.bodies.remove(piece.id);
     piece.body = nullptr;
     piece.shape = nullptr;

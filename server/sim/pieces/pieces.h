@@ -47,6 +47,8 @@ void place_piece(const PieceContext& context, PieceBody& piece);
 /// Removes it from the world and the table of bodies. It stays in the list, with no shape, until
 /// drop_removed().
 void remove_piece(const PieceContext& context, PieceBody& piece);
+/// The same, by another edit that takes it away.
+void remove_piece(const PieceContext& context, PieceBody& piece, const Edit& edit);
 /// The same, and it becomes debris.
 void crumble_piece(const PieceContext& context, PieceBody& piece);
 

@@ -77,9 +77,10 @@ bool apply_edit(GroundState& ground, const Edit& edit, const std::string& by) {
     if (edit.kind == EditKind::damage_tile) return true;
     if (!changed.empty()) ground.unsettled.push_back(changed);
     if (edit.kind == EditKind::lift || edit.kind == EditKind::remove_piece) return true;
-    const bool builds = edit.kind == EditKind::fill || edit.kind == EditKind::fill_polygon ||
+    const bool settles = edit.kind == EditKind::settle_piece || edit.kind == EditKind::deposit;
+    const bool builds = settles || edit.kind == EditKind::fill || edit.kind == EditKind::fill_polygon ||
                         edit.kind == EditKind::set_tile || edit.kind == EditKind::noise;
-    ground.cuts.push_back({changed, edit.target, by, builds});
+    ground.cuts.push_back({changed, settles ? 0 : edit.target, by, builds, settles});
     return true;
 }
 

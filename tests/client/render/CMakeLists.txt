@@ -1,1 +1,1 @@
-rubble_tests(render_tests rubble_render rubble_sim rubble_content rubble_test_support)
+rubble_tests(render_tests rubble_render rubble_sim rubble_protocol rubble_content rubble_test_support)

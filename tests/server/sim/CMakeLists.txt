@@ -1,1 +1,1 @@
-rubble_tests(sim_tests rubble_sim rubble_box2d rubble_test_support)
+rubble_tests(sim_tests rubble_sim rubble_protocol rubble_box2d rubble_test_support)

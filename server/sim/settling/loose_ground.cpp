@@ -1,0 +1,205 @@
+// Loose terrain is looked at only where an edit has been, in the 4x4 px cells of crumbs. A cell runs if it
+// has air under any of its loose pixels, or if the cell beside it and the one under that are both empty,
+// which allows slopes of up to 45 degrees. It becomes a grain, and the pile does the rest. The edit that
+// takes it away disturbs the cells around it in turn, and so does the one with which it settles.
+//
+// A cell with nothing but debris or a body in its way waits. A cliff thus comes down a layer at a time, and
+// what has run holds up the rest.
+#include <algorithm>
+#include <bit>
+#include <optional>
+
+#include "common/world/blocks.h"
+#include "common/world/imprint.h"
+#include "server/sim/pieces/crumbling.h"
+#include "server/sim/settling/settling.h"
+
+namespace rubble {
+namespace {
+
+constexpr int cell_px = crumb_square_px / crumbs_per_side;
+constexpr Tick run_every_ticks = 4;
+constexpr Tick hindered_wait_ticks = 12;
+constexpr int squares_per_run = 48;
+/// Nothing runs while there are this many blocks. It is a limit on the cost of a tick.
+constexpr int most_running_blocks = 6'000;
+constexpr float run_off_px_per_s = 70;
+
+std::int64_t room_for_grains(const DebrisContext& context) {
+    return std::min(context.settings.debris.max_blocks, most_running_blocks) -
+           static_cast<std::int64_t>(context.debris.pile.blocks().count());
+}
+
+/// Finds the cells that run, in one square after another.
+class Slopes {
+public:
+    explicit Slopes(const DebrisContext& context) : context_(context) {}
+
+    struct Outcome {
+        Mask running;
+        /// For each crumb of the square: -1, 1, or 0 if it only falls.
+        std::array<int, std::size_t{crumbs_per_side} * crumbs_per_side> sides{};
+        /// Neighbouring cells of a row are one.
+        std::vector<Rect> rects;
+        bool is_hindered = false;
+    };
+
+    Outcome look_at(Rect square) {
+        const World& world = context_.world;
+        Mask loose = loose_pixels(square, world.level(), world.terrain(), world.paint());
+        if (!loose.any(square)) return {};
+        Outcome outcome{Mask(square)};
+        // The level's sides and bottom hold it, as they hold all ground.
+        Mask firm(square.grown(cell_px));
+        firm.fill(firm.area(), true);
+        firm.fill(world.blocked().area(), false);
+        firm.stamp(world.blocked());
+        firm.stamp(world.level().platforms);
+        for (int part = crumbs_per_side * crumbs_per_side - 1; part >= 0; --part) {
+            const Rect cell{square.x + part % crumbs_per_side * cell_px,
+                            square.y + part / crumbs_per_side * cell_px, cell_px, cell_px};
+            if (!loose.any(cell)) continue;
+            const std::optional<int> side =
+                is_undermined(cell, loose, firm) ? 0 : way_down(cell, firm, outcome);
+            if (!side) continue;
+            outcome.sides[part] = *side;
+            outcome.running.stamp(loose, {}, cell);
+            firm.erase(outcome.running);
+            firm.stamp(world.solid(), {}, cell);
+            add_cell(outcome.rects, cell);
+        }
+        return outcome;
+    }
+
+private:
+    static bool is_undermined(Rect cell, const Mask& loose, const Mask& firm) {
+        std::uint64_t hanging = 0;
+        for (int y = cell.y; y < cell.bottom(); ++y)
+            hanging |= loose.row_bits({cell.x, y}) & ~firm.row_bits({cell.x, y + 1});
+        return (hanging & bits_between(0, cell_px)) != 0;
+    }
+
+    static void add_cell(std::vector<Rect>& rects, Rect cell) {
+        if (!rects.empty() && rects.back().y == cell.y && rects.back().x == cell.right()) {
+            rects.back() = enclosing(rects.back(), cell);
+        } else {
+            rects.push_back(cell);
+        }
+    }
+
+    std::optional<int> way_down(Rect cell, const Mask& firm, Outcome& outcome) {
+        for (const int side : {-1, 1}) {
+            const Rect way{cell.x + side * cell_px, cell.y, cell_px, 2 * cell_px};
+            if (firm.any(way)) continue;
+            if (!outcome.running.any(way) && !has_block_or_body(way)) return side;
+            outcome.is_hindered = true;
+        }
+        return std::nullopt;
+    }
+
+    bool has_block_or_body(Rect way) {
+        if (!blocks_) list_blocks();
+        for (int y = way.y; y < way.bottom(); ++y) {
+            const auto first = std::ranges::lower_bound(*blocks_, std::pair(y, way.x));
+            if (first != blocks_->end() && *first < std::pair(y, way.right())) return true;
+        }
+        bool has_body = false;
+        context_.bodies.query(way, rigid_kinds, [&](const Body& body) {
+            has_body = has_body || context_.bodies.obstacle(body.id).overlaps(way);
+        });
+        return has_body;
+    }
+
+    void list_blocks() {
+        blocks_.emplace();
+        for (const Burst& burst : context_.debris.bursts) {
+            for (const PiledBlock block : burst.blocks) {
+                const Pixel centre = pixel_at(context_.debris.pile.blocks().centre(block.slot));
+                blocks_->emplace_back(centre.y, centre.x);
+            }
+        }
+        std::ranges::sort(*blocks_);
+    }
+
+    const DebrisContext& context_;
+    /// The row and column of each block's centre, in order.
+    std::optional<std::vector<std::pair<int, int>>> blocks_;
+};
+
+/// A piece drops its loose terrain, from the bottom up as far as there is room for grains.
+void shed_loose_terrain(const SettlingContext& context, const PieceBody& body) {
+    const std::shared_ptr<const Piece> piece = context.debris.world.piece(body.id);
+    if (!piece || !piece->has_loose_terrain) return;
+    const Mask loose =
+        loose_pixels(piece->terrain.area(), context.debris.world.level(), piece->terrain, piece->paint);
+    const Rect all = loose.bounds();
+    std::int64_t room_px = room_for_grains(context.debris) * cell_px * cell_px;
+    Rect part{all.x, all.bottom(), all.width, 0};
+    for (; part.y > all.y; --part.y, ++part.height) {
+        for (int x = all.x; x < all.right(); x += chunk_side_px)
+            room_px -= std::popcount(loose.row_bits({x, part.y - 1}));
+        if (room_px < 0) break;
+    }
+    if (part.empty() || !apply_edit(context.ground(), crumble_edit({&part, 1}, piece->id))) return;
+    burst_crumbs(context.debris, {loose.cropped(part), piece->terrain, piece->paint, true}, body.motion());
+}
+
+void run_square(const SettlingContext& context, Slopes& slopes, std::uint32_t kind) {
+    const World& world = context.debris.world;
+    const Rect first = crumb_source(world.level(), kind, 0);
+    const Slopes::Outcome outcome = slopes.look_at({first.x, first.y, crumb_square_px, crumb_square_px});
+    if (outcome.is_hindered)
+        context.settling.disturbed.emplace(kind, context.debris.tick + hindered_wait_ticks);
+    if (outcome.rects.empty()) return;
+    burst_crumbs(context.debris, {outcome.running, world.terrain(), world.paint(), true}, {}, [&](int part) {
+        return Vec2{static_cast<float>(outcome.sides[part]) * run_off_px_per_s, 0};
+    });
+    apply_edit(context.ground(), crumble_edit(outcome.rects));
+}
+
+}  // namespace
+
+void disturb_loose_ground(Settling& settling, const GroundState& ground, Tick tick) {
+    const Level& level = ground.world.level();
+    if (!std::exchange(settling.has_begun, true) ||
+        std::ranges::none_of(level.materials, &Material::is_loose))
+        return;
+    for (const Cut& cut : ground.cuts) {
+        const Rect near = intersection(cut.rect.grown(cell_px), level.terrain.area());
+        if (cut.piece != 0 || cut.rect.empty() || near.empty()) continue;
+        const Rect first = crumb_source(level, crumb_kind_at(level, {near.x, near.y}), 0);
+        for (int y = first.y; y < near.bottom(); y += crumb_square_px) {
+            for (int x = first.x; x < near.right(); x += crumb_square_px) {
+                if (ground.world.terrain().any({x, y, crumb_square_px, crumb_square_px}))
+                    settling.disturbed[crumb_kind_at(level, {x, y})] = tick;
+            }
+        }
+    }
+}
+
+void run_loose_ground(const SettlingContext& context) {
+    const Tick tick = context.debris.tick;
+    for (const PieceBody& piece : context.pieces.pieces.bodies) {
+        // Its parts are made again each time, so one that is too large to go at once goes in few steps.
+        const bool fits = piece.shape->has_loose_terrain &&
+                          piece.shape->pixels <= room_for_grains(context.debris) * cell_px * cell_px;
+        if (fits || (piece.shape->has_loose_terrain && tick % ticks_per_second == 0))
+            shed_loose_terrain(context, piece);
+    }
+    std::map<std::uint32_t, Tick>& disturbed = context.settling.disturbed;
+    if (tick % run_every_ticks != 0 || disturbed.empty()) return;
+    std::vector<std::uint32_t> due;
+    for (auto square = disturbed.rbegin(); square != disturbed.rend() && due.size() < squares_per_run;
+         ++square) {
+        if (square->second <= tick) due.push_back(square->first);
+    }
+    Slopes slopes(context.debris);
+    const Level& level = context.debris.world.level();
+    for (const std::uint32_t kind : due) {
+        if (room_for_grains(context.debris) < std::int64_t{crumbs_per_side} * crumbs_per_side) break;
+        disturbed.erase(kind);
+        if (is_crumb_kind(level, kind) && kind < burst_kind_count(level)) run_square(context, slopes, kind);
+    }
+}
+
+}  // namespace rubble
