@@ -18,4 +18,5 @@ endif()
 rubble_module(rubble_sim PUBLIC rubble_world PRIVATE rubble_bot rubble_box2d rubble_pile rubble_protocol rubble_script)
 # Nothing reads floating-point flags, and saying so lets GCC vectorise comparisons. No result changes.
 target_compile_options(rubble_sim PRIVATE -fno-trapping-math)
-set_source_files_properties(checkpoint/box2d_state.cpp PROPERTIES COMPILE_OPTIONS -fno-access-control)
+set_source_files_properties(checkpoint/box2d_state.cpp physics/broad_phase.cpp physics/stepper.cpp
+                            PROPERTIES COMPILE_OPTIONS -fno-access-control)

@@ -9,6 +9,7 @@
 #include "server/sim/physics/floating.h"
 #include "server/sim/physics/joint_access.h"
 #include "server/sim/physics/platforms.h"
+#include "server/sim/physics/stepper.h"
 #include "server/sim/pieces/impacts.h"
 #include "server/sim/props/handling.h"
 #include "server/sim/seesaws/stops.h"
@@ -96,19 +97,22 @@ void move_bodies(MatchState& match) {
     now.bodies.begin_step();
     now.bodies.query(everywhere, rigid_kinds, [](const Body& body) { wrap_angle(*body.rigid); });
     drive_seesaws(match.seesaw_context(), now.seesaws);
-    prepare_props(match.context<PropContext>(), now.colliders);
-    prepare_pieces(now.pieces, now.colliders);
+    prepare_props(match.context<PropContext>());
+    prepare_pieces(now.pieces);
     now.bodies.query(everywhere, loose_kinds, [&](const Body& body) {
         set_damping(body);
         apply_zones(*body.rigid, now.zones.active());
     });
     step_debris(match.debris_context());
     prepare_joints(match.context<JointContext>());
-    step_physics(*now.physics, match.setup.settings.physics.substeps, [&] {
-        weigh_joints(match.context<JointContext>());
-        note_piece_touches(now.pieces);
-        if (match.rules) match.rules->after_physics_substep();
-    });
+    step_physics(*now.physics, match.setup.settings.physics.substeps,
+                 {.prepare_ground = [&](Rect area) { now.colliders.prepare(area); },
+                  .after_substep =
+                      [&](std::span<b2Contact* const> pressing) {
+                          weigh_joints(match.context<JointContext>());
+                          note_piece_touches(now.pieces, now.props);
+                          if (match.rules) match.rules->after_physics_substep(pressing);
+                      }});
     sync_seesaws(match.seesaw_context(), now.seesaws);
     sync_props(match.context<PropContext>());
     sync_pieces(match.piece_context());
@@ -132,8 +136,8 @@ void begin_round(MatchState& match, std::uint32_t number) {
     make_level_props(match.context<PropContext>());
     make_level_joints(match.context<JointContext>(), first_prop);
     free_buried_bodies(burial_context(match));
-    // A step of no time finds the contacts, so that what starts on a seesaw is a load from the first tick.
-    now.physics->Step(0, 0, 0);
+    // So that what starts on a seesaw is a load from the first tick.
+    find_contacts(*now.physics);
     open_round(match.context<RoundContext>(), number);
     reset_players(match.context<CharacterContext>());
 }

@@ -1,10 +1,10 @@
-// An exact copy of a Box2D 2.4.1 world. This one file is compiled without access control.
+// An exact copy of a Box2D 2.4.1 world. This file is compiled without access control.
 //
 // Box2D's results depend on more than its bodies: on the impulses that contacts and joints start from, on the
 // order of its lists, and on the shape of the broad-phase tree and the numbers of its nodes, which decide the
 // order in which new contacts are found. So bodies, fixtures, joints and contacts are made again oldest
 // first, which gives every list its old order, and the tree is laid out node by node. Whatever Box2D works
-// out anew in each step is left out: islands, times of impact, the boxes of inner nodes and most of the
+// out anew in each step is left out: islands, the boxes of inner nodes and most of the
 // solver's scratch.
 //
 // Box2D aborts on state that it could not have made, so loading checks all that its assertions rely on.
@@ -38,6 +38,11 @@ void serialize_sizes(Archive& archive, const char* what, Numbers&... numbers) {
     (archive.between(numbers, 0, largest_quantity, what), ...);
 }
 
+/// As an entity's shapes are, and not the ground's.
+bool is_convex_area(b2Shape::Type type) {
+    return type == b2Shape::e_polygon || type == b2Shape::e_circle;
+}
+
 void serialize_box(Archive& archive, b2AABB& box) {
     archive.within(2 * farthest_m, "a fixture's box", box.lowerBound, box.upperBound);
     archive.require(box.IsValid(), "a fixture's box");
@@ -55,6 +60,11 @@ void serialize_shape(Archive& archive, b2PolygonShape& polygon) {
         archive.require(b2Cross(polygon.m_normals[i], edge) > 0.9F * edge.Length() + 1e-6F,
                         "a polygon's edge");
     }
+}
+
+void serialize_shape(Archive& archive, b2CircleShape& circle) {
+    archive.within(farthest_m, "a circle's centre", circle.m_p);
+    archive.between(circle.m_radius, b2_polygonRadius, farthest_m, "a circle's radius");
 }
 
 void serialize_shape(Archive& archive, b2EdgeShape& edge) {
@@ -95,11 +105,18 @@ struct Leaf {
 void serialize_proxies(Archive& archive, b2Fixture& fixture, std::vector<Leaf>& leaves) {
     const b2DynamicTree& tree = fixture.m_body->m_world->m_contactManager.m_broadPhase.m_tree;
     const int32 count = fixture.m_shape->GetChildCount();
+    bool is_in_tree = fixture.m_proxyCount > 0;
+    archive(is_in_tree);
     for (int32 child = 0; child < count; ++child) {
         b2FixtureProxy& proxy = fixture.m_proxies[child];
+        if (archive.is_loading()) {
+            proxy.fixture = &fixture;
+            proxy.childIndex = child;
+        }
+        if (!is_in_tree) continue;
         archive(proxy.proxyId);
         b2AABB fat_box{};
-        if (fixture.GetType() == b2Shape::e_polygon) {
+        if (is_convex_area(fixture.GetType())) {
             if (!archive.is_loading()) fat_box = tree.m_nodes[proxy.proxyId].aabb;
             serialize_box(archive, proxy.aabb);
             serialize_box(archive, fat_box);
@@ -109,10 +126,7 @@ void serialize_proxies(Archive& archive, b2Fixture& fixture, std::vector<Leaf>& 
             fixture.m_shape->ComputeAABB(&proxy.aabb, fixture.m_body->m_xf, child);
             fat_box = {proxy.aabb.lowerBound - margin, proxy.aabb.upperBound + margin};
         }
-        if (!archive.is_loading()) continue;
-        proxy.fixture = &fixture;
-        proxy.childIndex = child;
-        leaves.push_back({&proxy, fat_box});
+        if (archive.is_loading()) leaves.push_back({&proxy, fat_box});
     }
 }
 
@@ -120,9 +134,10 @@ void serialize_fixture(Archive& archive, b2Body& body, b2Fixture*& fixture) {
     b2Shape::Type type = fixture != nullptr ? fixture->GetType() : b2Shape::e_polygon;
     archive.choice(type, b2Shape::e_chain, "a shape's type");
     const bool is_entity = body.m_userData.pointer != 0;
-    archive.require(type != b2Shape::e_circle && is_entity == (type == b2Shape::e_polygon), "a shape's type");
+    archive.require(is_entity == is_convex_area(type), "a shape's type");
     switch (type) {
         case b2Shape::e_polygon: serialize_shape_of<b2PolygonShape>(archive, body, fixture); break;
+        case b2Shape::e_circle: serialize_shape_of<b2CircleShape>(archive, body, fixture); break;
         case b2Shape::e_edge: serialize_shape_of<b2EdgeShape>(archive, body, fixture); break;
         case b2Shape::e_chain: serialize_shape_of<b2ChainShape>(archive, body, fixture); break;
         default: throw std::logic_error("a checkpoint cannot hold this kind of shape");
@@ -147,9 +162,9 @@ void serialize_body(Archive& archive, b2Body& body, std::vector<Leaf>& leaves) {
     archive.require(id != 0 || body.m_type == b2_staticBody, "a body's type");
 
     b2Sweep& sweep = body.m_sweep;
-    archive.within(farthest_m, "a body's position", body.m_xf.p, sweep.localCenter, sweep.c0, sweep.c);
+    archive.within(farthest_m, "a body's position", body.m_xf.p, sweep.localCenter, sweep.c);
     archive.within(1.01, "a body's rotation", body.m_xf.q.s, body.m_xf.q.c);
-    archive.within(1e6, "a body's angle", sweep.a0, sweep.a);
+    archive.within(1e6, "a body's angle", sweep.a);
     archive.within(largest_quantity, "a body's motion", body.m_linearVelocity, body.m_angularVelocity,
                    body.m_force, body.m_torque, body.m_gravityScale);
     serialize_mass(archive, body.m_mass, body.m_invMass);
@@ -254,22 +269,6 @@ void load_tree(Archive& archive, b2DynamicTree& tree, std::span<const Leaf> leav
     for (const Leaf& leaf : leaves) ++leaf.proxy->fixture->m_proxyCount;
 }
 
-b2TreeNode& serialize_leaf(Archive& archive, b2DynamicTree& tree, int32& id) {
-    archive.between(id, 0, tree.m_nodeCapacity - 1, "a proxy");
-    archive.require(tree.m_nodes[id].height == 0, "a proxy");
-    return tree.m_nodes[id];
-}
-
-/// The proxies that have moved since contacts were last looked for.
-void serialize_moves(Archive& archive, b2BroadPhase& broad_phase) {
-    std::vector<int32> moves(broad_phase.m_moveBuffer, broad_phase.m_moveBuffer + broad_phase.m_moveCount);
-    std::erase(moves, b2BroadPhase::e_nullProxy);
-    archive.list(moves, SIZE_MAX, [&](int32& id) {
-        archive(serialize_leaf(archive, broad_phase.m_tree, id).moved);
-        if (archive.is_loading()) broad_phase.BufferMove(id);
-    });
-}
-
 template <typename Joint>
 void serialize_limited_motor(Archive& archive, Joint& joint, float& lower, float& upper, float& strength) {
     archive(joint.m_enableLimit, joint.m_enableMotor);
@@ -347,7 +346,8 @@ b2Contact* add_contact(Archive& archive, b2ContactManager& manager, const b2Fixt
                        const b2FixtureProxy& b) {
     b2Body& body_a = *a.fixture->m_body;
     b2Body& body_b = *b.fixture->m_body;
-    archive.require(&body_a != &body_b && b.fixture->GetType() == b2Shape::e_polygon &&
+    archive.require(&body_a != &body_b && is_convex_area(b.fixture->GetType()) &&
+                        (is_round(*b.fixture) || !is_round(*a.fixture)) &&
                         (body_a.m_type == b2_dynamicBody || body_b.m_type == b2_dynamicBody),
                     "a contact's pair of bodies");
     b2Contact* contact =
@@ -371,8 +371,6 @@ Box2dState::Box2dState(Archive& archive, b2World& physics)
     serialize_bodies();
     serialize_joints();
     serialize_contacts();
-    archive.between(physics.m_inv_dt0, 0, 1e4, "the length of a step");
-    archive(physics.m_newContacts);
 }
 
 void Box2dState::serialize_bodies() {
@@ -395,7 +393,6 @@ void Box2dState::serialize_bodies() {
     } else {
         save_tree(archive_, broad_phase.m_tree);
     }
-    serialize_moves(archive_, broad_phase);
 }
 
 b2Body* Box2dState::body_at(std::int32_t index) const {
@@ -433,17 +430,31 @@ void Box2dState::serialize_joints() {
 }
 
 void Box2dState::serialize_contacts() {
+    std::vector<b2Fixture*> fixtures;
+    for (b2Body* body : bodies_) {
+        if (!body->IsEnabled()) continue;
+        for (b2Fixture* fixture = body->m_fixtureList; fixture != nullptr; fixture = fixture->m_next) {
+            // Nothing else has a use for this member.
+            fixture->m_userData.pointer = fixtures.size();
+            fixtures.push_back(fixture);
+        }
+    }
+    const auto serialize_part = [&](b2FixtureProxy*& part) {
+        auto number = static_cast<int32>(part != nullptr ? part->fixture->m_userData.pointer : 0);
+        int32 child = part != nullptr ? part->childIndex : 0;
+        archive_.between(number, 0, static_cast<double>(fixtures.size()) - 1, "a contact's fixture");
+        archive_.between(child, 0, fixtures[number]->m_shape->GetChildCount() - 1, "a contact's edge");
+        part = &fixtures[number]->m_proxies[child];
+    };
+
     b2ContactManager& manager = physics_.m_contactManager;
     std::vector<b2Contact*> contacts = oldest_first(manager.m_contactList);
     archive_.list(contacts, SIZE_MAX, [&](b2Contact*& contact) {
-        int32 id_a = contact != nullptr ? contact->m_fixtureA->m_proxies[contact->m_indexA].proxyId : 0;
-        int32 id_b = contact != nullptr ? contact->m_fixtureB->m_proxies[contact->m_indexB].proxyId : 0;
-        const b2TreeNode& a = serialize_leaf(archive_, manager.m_broadPhase.m_tree, id_a);
-        const b2TreeNode& b = serialize_leaf(archive_, manager.m_broadPhase.m_tree, id_b);
-        if (archive_.is_loading()) {
-            contact = add_contact(archive_, manager, *static_cast<b2FixtureProxy*>(a.userData),
-                                  *static_cast<b2FixtureProxy*>(b.userData));
-        }
+        b2FixtureProxy* a = contact != nullptr ? &contact->m_fixtureA->m_proxies[contact->m_indexA] : nullptr;
+        b2FixtureProxy* b = contact != nullptr ? &contact->m_fixtureB->m_proxies[contact->m_indexB] : nullptr;
+        serialize_part(a);
+        serialize_part(b);
+        if (archive_.is_loading()) contact = add_contact(archive_, manager, *a, *b);
         std::uint8_t flags = contact->m_flags & (b2Contact::e_enabledFlag | b2Contact::e_filterFlag);
         archive_(flags, contact->m_restitutionThreshold);
         serialize_sizes(archive_, "a contact's material", contact->m_friction, contact->m_restitution);

@@ -11,6 +11,7 @@
 #include "server/sim/checkpoint/restore.h"
 #include "server/sim/match_state.h"
 #include "server/sim/physics/platforms.h"
+#include "server/sim/physics/stepper.h"
 #include "server/sim/pieces/crumbling.h"
 #include "server/sim/props/handling.h"
 #include "server/sim/seesaws/stops.h"
@@ -318,12 +319,12 @@ void restore_debris(MatchState& match, const SavedMatch& saved) {
 void restore_rest(MatchState& match, const SavedMatch& saved) {
     RoundState& now = *match.round_state;
     now.bodies.query(everywhere, loose_kinds, [&](const Body& body) {
-        if (body.rigid->GetType() == b2_dynamicBody) now.colliders.prepare_for(*body.rigid);
+        if (body.rigid->GetType() == b2_dynamicBody) now.colliders.prepare(body.bounds.grown(2));
     });
-    now.physics->Step(0, 0, 0);
+    find_contacts(*now.physics);
     const auto let_sleep = [](const auto& components, const std::vector<SavedBody>& bodies) {
         for (std::size_t i = 0; i < bodies.size(); ++i) {
-            if (bodies[i].is_asleep) components[i].body->SetAwake(false);
+            if (bodies[i].is_asleep) put_to_sleep(*components[i].body);
         }
     };
     let_sleep(now.seesaws, saved.seesaws);

@@ -15,15 +15,9 @@ EntityId entity_id_of(b2Body& rigid) {
     return static_cast<EntityId>(rigid.GetUserData().pointer);
 }
 
-bool stops_blocks(const b2Fixture& fixture) {
-    return !fixture.IsSensor() && fixture.GetType() == b2Shape::e_polygon &&
-           (fixture.GetFilterData().maskBits & category::block) != 0;
-}
-
-const b2Fixture* first_that_stops_blocks(const b2Body& rigid) {
-    const b2Fixture* fixture = rigid.GetFixtureList();
-    while (fixture != nullptr && !stops_blocks(*fixture)) fixture = fixture->GetNext();
-    return fixture;
+/// All of a body's fixtures have one filter.
+bool stops_blocks(const b2Body& rigid) {
+    return (rigid.GetFixtureList()->GetFilterData().maskBits & category::block) != 0;
 }
 
 /// The joint that pins a body to the world, if any.
@@ -56,24 +50,22 @@ void add_stop(b2Body& rigid, Vec2 pivot, float substeps, std::vector<pile::Suppo
 PileBodies::PileBodies(const Bodies& table, int substeps) : substeps_(static_cast<float>(substeps)) {
     for (std::size_t kind = 0; kind < body_kind_count; ++kind) {
         for (const Body& row : table.of_kind(static_cast<BodyKind>(kind))) {
-            if (row.rigid != nullptr && row.rigid->IsEnabled() &&
-                first_that_stops_blocks(*row.rigid) != nullptr)
+            if (row.rigid != nullptr && row.rigid->IsEnabled() && stops_blocks(*row.rigid))
                 rigids_.push_back(row.rigid);
         }
     }
     std::ranges::sort(rigids_, {}, [](b2Body* rigid) { return entity_id_of(*rigid); });
     bodies_.reserve(rigids_.size());
     for (b2Body* rigid : rigids_) {
-        bodies_.push_back(describe(*rigid));
-        bodies_.back().is_piece = table.find(*rigid)->kind == BodyKind::piece;
+        const Body& row = *table.find(*rigid);
+        bodies_.push_back(describe(*rigid, row.bounds));
+        bodies_.back().is_piece = row.kind == BodyKind::piece;
     }
 }
 
-pile::CoupledBody PileBodies::describe(b2Body& rigid) const {
-    const b2Fixture& first = *first_that_stops_blocks(rigid);
-    b2AABB box = first.GetAABB(0);
-    for (const b2Fixture* fixture = &first; fixture != nullptr; fixture = fixture->GetNext())
-        box.Combine(fixture->GetAABB(0));
+pile::CoupledBody PileBodies::describe(b2Body& rigid, Rect bounds) const {
+    const b2Fixture& first = *rigid.GetFixtureList();
+    const b2AABB box = box_of(bounds.grown(1));
     pile::CoupledBody body{
         .id = entity_id_of(rigid),
         .bounds = {to_px(box.lowerBound), to_px(box.upperBound)},
@@ -119,17 +111,7 @@ pile::CoupledBody PileBodies::describe(b2Body& rigid) const {
 }
 
 std::vector<Polygon> PileBodies::parts_of(std::size_t body) const {
-    const b2Body& rigid = *rigids_[body];
-    std::vector<Polygon> parts;
-    for (const b2Fixture* fixture = rigid.GetFixtureList(); fixture != nullptr;
-         fixture = fixture->GetNext()) {
-        if (!stops_blocks(*fixture)) continue;
-        const auto& shape = *static_cast<const b2PolygonShape*>(fixture->GetShape());
-        Polygon& part = parts.emplace_back(shape.m_count);
-        for (std::size_t i = 0; i < part.size(); ++i)
-            part[i] = to_px(rigid.GetWorldPoint(shape.m_vertices[i]));
-    }
-    return parts;
+    return rubble::parts_of(*rigids_[body]);
 }
 
 std::optional<std::size_t> PileBodies::place_of(b2Body& rigid) const {

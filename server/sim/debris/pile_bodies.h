@@ -21,7 +21,7 @@ public:
     void apply(std::span<const pile::Reaction> reactions) const;
 
 private:
-    pile::CoupledBody describe(b2Body& rigid) const;
+    pile::CoupledBody describe(b2Body& rigid, Rect bounds) const;
     std::optional<std::size_t> place_of(b2Body& rigid) const;
 
     /// Box2D's impulses are those of its last substep.

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "server/sim/physics/joint_access.h"
+#include "server/sim/physics/stepper.h"
 
 namespace rubble {
 namespace {
@@ -60,11 +61,11 @@ std::vector<b2Body*> island_of(b2Body& first, std::set<const b2Body*>& seen) {
 void set_damping(const Body& body) {
     b2Body& rigid = *body.rigid;
     if (!is_simulated(rigid)) return;
-    // Otherwise a round piece in a hollow rocks for ever.
+    // Otherwise a ball rolls, and a round piece in a hollow rocks, for ever.
     const float rim_metres =
         static_cast<float>(std::max(body.bounds.width, body.bounds.height)) / 2 / px_per_metre;
     const float rolling =
-        body.kind == BodyKind::piece
+        body.kind == BodyKind::piece || is_round(*rigid.GetFixtureList())
             ? 0.3F + 1.5F * friction_damping(std::abs(rigid.GetAngularVelocity()) * rim_metres)
             : 0;
     const bool swings = can_swing(rigid);
@@ -84,7 +85,7 @@ void sleep_still_bodies(Bodies& bodies) {
                                  [&](b2Body* rigid) { return is_still(bodies, *bodies.find(*rigid)); }))
             return;
         for (b2Body* rigid : island) {
-            rigid->SetAwake(false);
+            put_to_sleep(*rigid);
             bodies.restart_rest(bodies.find(*rigid)->id);
         }
     });

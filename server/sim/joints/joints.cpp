@@ -148,28 +148,6 @@ bool is_driving(b2Joint& joint) {
     return has_room(slider, slider.GetJointTranslation(), b2_linearSlop);
 }
 
-void take_snapshots(Joint& joint) {
-    joint.footings = {BodySnapshot::of(*joint.rigid->GetBodyA()), BodySnapshot::of(*joint.rigid->GetBodyB())};
-}
-
-/// A joint that Box2D cannot satisfy, such as one on a very long arm, throws its bodies further in each step,
-/// until their places are not numbers.
-bool was_flung(const b2Body& body, const BodySnapshot& before) {
-    constexpr float longest_leap_px = 1'024;
-    constexpr float greatest_turn_rad = 4 * b2_pi;
-    return !(length(to_px(body.GetPosition() - before.position)) <= longest_leap_px &&
-             std::abs(body.GetAngle() - before.angle) <= greatest_turn_rad);
-}
-
-void give_way_if_flung(const JointContext& context, Joint& joint) {
-    const std::array bodies{joint.rigid->GetBodyA(), joint.rigid->GetBodyB()};
-    if (!was_flung(*bodies[0], joint.footings[0]) && !was_flung(*bodies[1], joint.footings[1])) return;
-    destroy_joint(context, joint);
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-        if (bodies[i]->GetType() == b2_dynamicBody) put_back(*bodies[i], joint.footings[i]);
-    }
-}
-
 bool holds(const JointContext& context, const Joint& joint) {
     // Box2D ignores the joints of a prop that is attached to something.
     return !joint.overloaded && is_in_physics(joint, context.bodies) && joint.rigid->IsEnabled() &&
@@ -286,10 +264,13 @@ void break_stretched_pins(const JointContext& context, EntityId body) {
 
 void prepare_joints(const JointContext& context) {
     for (Joint& joint : context.joints.list) {
-        if (!is_in_physics(joint, context.bodies)) continue;
-        take_snapshots(joint);
-        // Box2D would put a slow motor to sleep.
-        if (!is_driving(*joint.rigid)) continue;
+        if (!is_in_physics(joint, context.bodies)) joint.rigid = nullptr;
+        if (joint.rigid == nullptr) continue;
+        // A body that was put this far away is not fetched back.
+        constexpr float longest_stretch_px = 1'024;
+        if (length(stretch_of(*joint.rigid)) > longest_stretch_px) destroy_joint(context, joint);
+        // A slow motor would be put to sleep.
+        if (joint.rigid == nullptr || !is_driving(*joint.rigid)) continue;
         joint.rigid->GetBodyA()->SetAwake(true);
         joint.rigid->GetBodyB()->SetAwake(true);
     }
@@ -298,16 +279,12 @@ void prepare_joints(const JointContext& context) {
 void weigh_joints(const JointContext& context) {
     const auto steps_per_second = static_cast<float>(ticks_per_second * context.settings.physics.substeps);
     for (Joint& joint : context.joints.list) {
-        if (is_in_physics(joint, context.bodies)) give_way_if_flung(context, joint);
-        if (joint.break_force == 0 || !is_in_physics(joint, context.bodies)) continue;
+        if (joint.break_force == 0 || joint.rigid == nullptr) continue;
         float load = joint.rigid->GetReactionForce(steps_per_second).Length();
         // A weld is also wrenched apart, by a force at an arm of a metre.
         if (joint.kind == JointKind::weld)
             load = std::max(load, std::abs(joint.rigid->GetReactionTorque(steps_per_second)));
         joint.overloaded = joint.overloaded || load > joint.break_force;
-    }
-    for (Joint& joint : context.joints.list) {
-        if (is_in_physics(joint, context.bodies)) take_snapshots(joint);
     }
 }
 

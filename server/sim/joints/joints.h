@@ -1,13 +1,12 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "common/world/world.h"
 #include "server/sim/entities/bodies.h"
 #include "server/sim/entities/event_log.h"
-#include "server/sim/terrain/rescue.h"
 
 namespace rubble {
 
@@ -33,8 +32,6 @@ struct Joint : JointView {
     /// In Box2D's units. With 0, it never breaks.
     float break_force = 0;
     bool overloaded = false;
-    /// Where Box2D's two bodies were before this sub-step.
-    std::array<BodySnapshot, 2> footings;
     JointOrigin origin;
 };
 
@@ -78,9 +75,9 @@ bool remove_joint(const JointContext& context, EntityId id);
 /// it back in.
 void break_stretched_pins(const JointContext& context, EntityId body);
 
-/// Just before Box2D's first sub-step.
+/// Just before the first sub-step.
 void prepare_joints(const JointContext& context);
-/// After each of them: notes which joints bore more than they can. One that flung a body gives way at once.
+/// After each of them: notes which joints bore more than they can.
 void weigh_joints(const JointContext& context);
 /// Breaks those, and those that have lost what they held, and reads where the others' ends are.
 void sync_joints(const JointContext& context);

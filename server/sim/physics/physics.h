@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -25,7 +24,7 @@ inline constexpr float unit_area_px = px_per_metre * px_per_metre;
 /// Box2D rests shapes this far apart, so shapes are drawn in by as much to rest where their pictures touch.
 inline constexpr float skin_px = (2 * b2_polygonRadius - b2_linearSlop) * px_per_metre;
 
-/// Box2D moves nothing faster.
+/// No loose body moves faster.
 inline constexpr float top_speed_px_per_s = b2_maxTranslation * px_per_metre * ticks_per_second;
 
 /// A fixture's category bits.
@@ -65,8 +64,6 @@ inline float rebound_threshold(float bounce) {
 b2FixtureDef fixture_made_of(const Material& material);
 
 std::unique_ptr<b2World> make_physics(double gravity_px_per_s2);
-/// One tick. Forces last through all its sub-steps.
-void step_physics(b2World& physics, int substeps = 1, const std::function<void()>& after_each = {});
 
 struct BodyPlan {
     b2BodyType type = b2_dynamicBody;
@@ -99,19 +96,23 @@ inline float central_inertia(const b2Body& body) {
     return std::max(body.GetInertia() - body.GetMass() * body.GetLocalCenter().LengthSquared(),
                     body.GetInertia() * 1e-6F);
 }
+/// Then it is its body's only fixture. Any other fixture of a body that can move is a polygon.
+inline bool is_round(const b2Fixture& fixture) {
+    return fixture.GetType() == b2Shape::e_circle;
+}
 bool is_a(const b2Body& body, std::uint16_t categories);
 Pose pose_of(const b2Body& body);
+inline b2AABB box_of(Rect rect) {
+    return {to_metres(to_vec({rect.x, rect.y})), to_metres(to_vec({rect.right(), rect.bottom()}))};
+}
+Rect pixels_under(const b2AABB& box);
 Rect bounds_of(const b2Body& body);
 /// Its fixtures' corners in the world, once it has kept its velocities for some time.
 std::vector<Polygon> parts_of(const b2Body& body, float seconds_ahead = 0);
 /// Lets it rebound from whatever it meets at more than a crawl.
 void set_bounce(b2Body& body, float bounce);
-/// Before a step: holds it to the top speed, and has Box2D sweep it against other bodies if it is fast.
-void guard_against_tunnelling(b2Body& body);
 /// Does nothing to a body that is not dynamic.
 void add_velocity(b2Body& body, Vec2 px_per_s);
-/// Moves and turns it about its centre of mass, and neither wakes it nor changes its speed.
-void nudge(b2Body& body, b2Vec2 shift, float turn);
 void hash_body(Hasher& hasher, const b2Body& body);
 
 /// Whether the shapes touch, and Box2D keeps them apart.
@@ -120,10 +121,14 @@ inline bool is_pressing(const b2Contact& contact) {
 }
 /// With the normal pointing out of `body`, which is one of the two.
 b2WorldManifold manifold_from(const b2Body& body, const b2Contact& contact);
+/// In metres, and negative for an overlap. The manifold must have a point.
+inline float least_separation(const b2WorldManifold& touch, const b2Manifold& manifold) {
+    return std::min(touch.separations[0], touch.separations[manifold.pointCount - 1]);
+}
 /// At the deepest point of shapes that touch.
 float overlap_px(const b2Contact& contact);
 
-/// The moving bodies whose bounds touch a rectangle, each once.
-std::vector<b2Body*> bodies_in(const b2World& physics, Rect rect);
+/// Wakes the loose bodies whose parts' boxes touch a rectangle.
+void wake_bodies_in(const b2World& physics, Rect rect);
 
 }  // namespace rubble

@@ -25,6 +25,17 @@ void add_top_faces(b2Body& body, const Outline& outline, const Level& level) {
 
 }  // namespace
 
+bool platform_bears(const b2Contact& contact, const Gap& gap, const b2Manifold& previous) {
+    if (gap.axis.y > -0.3F) return false;
+    // What it bore in the last step is on top, however hard that is pressed in.
+    const auto bore = [](const b2ManifoldPoint& point) { return point.normalImpulse > 0; };
+    if (std::any_of(previous.points, previous.points + previous.pointCount, bore)) return true;
+    constexpr float deepest_px = 4;
+    // Along the normal, since what slides up a ramp rises too.
+    const bool emerges = b2Dot(contact.GetFixtureB()->GetBody()->GetLinearVelocity(), gap.axis) > 1;
+    return -gap.width * px_per_metre < (emerges ? 0 : deepest_px);
+}
+
 void make_platforms(b2World& physics, const Level& level) {
     const Mask& platforms = level.platforms;
     for (std::size_t chunk = 0; chunk < platforms.chunks().size(); ++chunk) {

@@ -30,8 +30,9 @@ std::optional<Backstop> backstop_of(b2Body& body, b2Vec2 way, int bodies_between
     constexpr float least_backing = 0.8F;
     for (b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
         b2Contact& contact = *edge->contact;
-        if (!is_pressing(contact) || b2Dot(manifold_from(body, contact).normal, way) < least_backing)
-            continue;
+        if (!is_pressing(contact)) continue;
+        const b2WorldManifold touch = manifold_from(body, contact);
+        if (b2Dot(touch.normal, way) < least_backing) continue;
         std::optional<Backstop> found;
         if (!is_dynamic(*edge->other)) {
             found = Backstop{edge->other};
@@ -39,7 +40,7 @@ std::optional<Backstop> backstop_of(b2Body& body, b2Vec2 way, int bodies_between
             found = backstop_of(*edge->other, way, bodies_between - 1);
         }
         if (!found) continue;
-        found->overlap += std::max(0.0F, overlap_px(contact) / px_per_metre - allowed_overlap);
+        found->overlap += std::max(0.0F, -least_separation(touch, *contact.GetManifold()) - allowed_overlap);
         return found;
     }
     return std::nullopt;
@@ -92,9 +93,8 @@ void relieve_squeeze(b2Contact& contact, b2Body& heavy, b2Body& light) {
 
 }  // namespace
 
-void relieve_squeezed_bodies(b2World& physics) {
-    for (b2Contact* contact = physics.GetContactList(); contact != nullptr; contact = contact->GetNext()) {
-        if (!is_pressing(*contact)) continue;
+void relieve_squeezed_bodies(std::span<b2Contact* const> pressing) {
+    for (b2Contact* contact : pressing) {
         b2Body* heavy = contact->GetFixtureA()->GetBody();
         b2Body* light = contact->GetFixtureB()->GetBody();
         if (heavy->GetMass() < light->GetMass()) std::swap(heavy, light);

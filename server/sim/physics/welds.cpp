@@ -159,12 +159,10 @@ void correct_weld_places(const std::vector<WeldedBody>& tree) {
 
 }  // namespace
 
-void stiffen_welds(b2World& physics) {
+void stiffen_welds(std::span<b2Joint* const> awake_joints) {
     std::vector<b2Joint*> welds;
-    for (b2Joint* joint = physics.GetJointList(); joint != nullptr; joint = joint->GetNext()) {
-        if (is_weld(*joint) && (is_simulated(*joint->GetBodyA()) || is_simulated(*joint->GetBodyB())))
-            welds.push_back(joint);
-    }
+    std::ranges::copy_if(awake_joints, std::back_inserter(welds),
+                         [](b2Joint* joint) { return is_weld(*joint); });
 
     // The fixed roots grow together, so that a beam between two walls hangs from both.
     std::set<const b2Body*> seen;

@@ -83,20 +83,14 @@ bool is_fast(const PieceBody& piece) {
     return length(piece.earlier.velocity_px_per_s) + rim_px_per_s > harmless_px_per_s;
 }
 
-void note_touches(PieceBody& piece) {
+void note_touch(PieceBody& piece, const b2Contact& contact, b2Body& other) {
     const Frame frame = piece.motion().frame;
-    for (const b2ContactEdge* edge = piece.body->GetContactList(); edge != nullptr; edge = edge->next) {
-        b2Contact& contact = *edge->contact;
-        const int points = contact.GetManifold()->pointCount;
-        if (!contact.IsTouching() || !contact.IsEnabled() || points == 0) continue;
-        b2WorldManifold touch{};
-        contact.GetWorldManifold(&touch);
-        const float side = contact.GetFixtureA()->GetBody() == piece.body ? 1 : -1;
-        piece.touches.push_back({static_cast<EntityId>(edge->other->GetUserData().pointer),
-                                 piece.shape->to_home(frame, to_px(touch.points[0])),
-                                 piece.shape->to_home(frame, to_px(touch.points[points - 1])),
-                                 Vec2{touch.normal.x, touch.normal.y} * side});
-    }
+    const b2WorldManifold touch = manifold_from(*piece.body, contact);
+    piece.touches.push_back(
+        {static_cast<EntityId>(other.GetUserData().pointer),
+         piece.shape->to_home(frame, to_px(touch.points[0])),
+         piece.shape->to_home(frame, to_px(touch.points[contact.GetManifold()->pointCount - 1])),
+         {touch.normal.x, touch.normal.y}});
 }
 
 /// How fast a piece goes outwards at a touch.
@@ -159,9 +153,13 @@ void break_landing_tiles(const GroundContext& context, const PieceBody& piece) {
 
 }  // namespace
 
-void note_piece_touches(Pieces& pieces) {
+void note_piece_touches(Pieces& pieces, std::span<const Prop> props) {
+    const bool has_enemies = std::ranges::find(props, PropClass::enemy, &Prop::kind) != props.end();
     for (PieceBody& piece : pieces.bodies) {
-        if (is_fast(piece)) note_touches(piece);
+        if ((!has_enemies && piece.shape->tiles.empty()) || !is_fast(piece)) continue;
+        for (const b2ContactEdge* edge = piece.body->GetContactList(); edge != nullptr; edge = edge->next) {
+            if (is_pressing(*edge->contact)) note_touch(piece, *edge->contact, *edge->other);
+        }
     }
 }
 

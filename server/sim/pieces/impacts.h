@@ -6,8 +6,8 @@
 
 namespace rubble {
 
-/// After each of Box2D's substeps, since what collides may have parted again by the last.
-void note_piece_touches(Pieces& pieces);
+/// After each of the sub-steps, since what collides may have parted again by the last.
+void note_piece_touches(Pieces& pieces, std::span<const Prop> props);
 
 /// After the pieces have moved, and before the characters do: pieces hurt the characters and enemies that
 /// they ran into, and their tiles take the force of a hard landing.

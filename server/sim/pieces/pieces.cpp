@@ -16,16 +16,10 @@ void undo_sinking(const Mask& blocked, const PieceBody& piece) {
 
 }  // namespace
 
-void prepare_pieces(Pieces& pieces, Colliders& colliders) {
+void prepare_pieces(Pieces& pieces) {
     for (PieceBody& piece : pieces.bodies) {
-        if (piece.body->IsAwake()) guard_against_tunnelling(*piece.body);
         piece.earlier = piece.motion();
         piece.footing = BodySnapshot::of(*piece.body);
-        if (!piece.body->IsAwake()) continue;
-        const Rect bounds = piece.shape->bounds(piece.earlier.frame);
-        const float rim_px_per_s =
-            std::abs(piece.earlier.spin_rad_per_s) * length(to_vec({bounds.width, bounds.height}));
-        colliders.prepare_for(bounds, length(piece.earlier.velocity_px_per_s) + rim_px_per_s);
     }
 }
 

@@ -6,7 +6,6 @@
 
 #include "server/sim/pieces/piece_body.h"
 #include "server/sim/pieces/supports.h"
-#include "server/sim/terrain/colliders.h"
 #include "server/sim/terrain/ground.h"
 
 namespace rubble {
@@ -37,7 +36,7 @@ struct PieceContext {
 bool settle_pieces(const PieceContext& context);
 
 /// Before Box2D's step.
-void prepare_pieces(Pieces& pieces, Colliders& colliders);
+void prepare_pieces(Pieces& pieces);
 /// After it: reads where the pieces are, and removes those that left the world.
 void sync_pieces(const PieceContext& context);
 

@@ -26,7 +26,7 @@ void put_prop(const PropContext& context, Prop& prop, Vec2 centre, float radians
 }
 
 void wake_bodies_around(const PropContext& context, const Prop& prop) {
-    for (b2Body* body : bodies_in(context.bodies.physics(), bounds_of(*prop.body))) body->SetAwake(true);
+    wake_bodies_in(context.bodies.physics(), bounds_of(*prop.body));
 }
 
 /// What is carried passes through walls. Before it turns solid, this draws it back towards its holder, until
@@ -108,8 +108,6 @@ bool set_prop_velocity(Prop& prop, Vec2 px_per_s, double spin_deg_per_s) {
     if (prop.body->GetType() != b2_kinematicBody) return true;
     prop.velocity_px_per_s = px_per_s;
     prop.spin_deg_per_s = spin_deg_per_s;
-    // Box2D would put a slow one to sleep.
-    prop.body->SetSleepingAllowed(px_per_s == Vec2{} && spin_deg_per_s == 0);
     return true;
 }
 

@@ -151,13 +151,10 @@ void sync_prop(const PropContext& context, Prop& prop) {
         context.bodies.place(prop.id, pose, local_parts(prop, context.world));
 }
 
-void prepare_props(const PropContext& context, Colliders& colliders) {
+void prepare_props(const PropContext& context) {
     for (Prop& prop : context.props) {
         prop.footing = BodySnapshot::of(*prop.body);
         if (prop.body->GetType() == b2_kinematicBody) steer_kinematic(context, prop);
-        if (!is_simulated(*prop.body)) continue;
-        guard_against_tunnelling(*prop.body);
-        colliders.prepare_for(*prop.body);
     }
 }
 

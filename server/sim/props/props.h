@@ -9,7 +9,6 @@
 #include "server/sim/entities/bodies.h"
 #include "server/sim/entities/event_log.h"
 #include "server/sim/entities/vetoes.h"
-#include "server/sim/terrain/colliders.h"
 #include "server/sim/terrain/rescue.h"
 
 namespace rubble {
@@ -61,7 +60,7 @@ void wound_prop(const PropContext& context, EntityId id, int hit_points, const s
 void sync_prop(const PropContext& context, Prop& prop);
 
 /// Before Box2D's step.
-void prepare_props(const PropContext& context, Colliders& colliders);
+void prepare_props(const PropContext& context);
 /// After it: reads where the props are, and removes those that left the world.
 void sync_props(const PropContext& context);
 /// Removes one that has left the world or has no room in it, with an `out_of_bounds` event.

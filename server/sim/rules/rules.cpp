@@ -224,8 +224,8 @@ void Rules::before_moves() {
     if (watches_zones() || watches_touches()) paths_.begin(scene().bodies);
 }
 
-void Rules::after_physics_substep() {
-    if (watches_touches()) paths_.note_collisions(scene().bodies);
+void Rules::after_physics_substep(std::span<b2Contact* const> pressing) {
+    if (watches_touches()) paths_.note_collisions(scene().bodies, pressing);
 }
 
 void Rules::after_moves() {

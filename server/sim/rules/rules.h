@@ -59,7 +59,7 @@ public:
     /// For each order of go_to that has ended.
     void after_arrival(EntityId character, bool has_reached);
     void before_moves();
-    void after_physics_substep();
+    void after_physics_substep(std::span<b2Contact* const> pressing);
     void after_moves();
     void after_round();
 

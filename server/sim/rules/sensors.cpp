@@ -171,13 +171,11 @@ void Paths::forget(EntityId id) {
     std::erase_if(starts_, [&](const auto& start) { return start.id == id; });
 }
 
-void Paths::note_collisions(const Bodies& bodies) {
+void Paths::note_collisions(const Bodies& bodies, std::span<b2Contact* const> pressing) {
     // Slower props are still within reach when the tick ends.
     constexpr float parting_px_per_s = 30;
     if (empty()) return;
-    for (b2Contact* contact = bodies.physics().GetContactList(); contact != nullptr;
-         contact = contact->GetNext()) {
-        if (!contact->IsTouching() || !contact->IsEnabled()) continue;
+    for (b2Contact* contact : pressing) {
         b2Body& a = *contact->GetFixtureA()->GetBody();
         b2Body& b = *contact->GetFixtureB()->GetBody();
         if (length(to_px(a.GetLinearVelocity() - b.GetLinearVelocity())) < parting_px_per_s) continue;

@@ -86,7 +86,7 @@ public:
     bool empty() const { return starts_.empty(); }
 
     /// After each of Box2D's steps. A prop can strike another and rebound, which its straight line misses.
-    void note_collisions(const Bodies& bodies);
+    void note_collisions(const Bodies& bodies, std::span<b2Contact* const> pressing);
     /// Runs some of the rules in the middle of the moves. What they put elsewhere starts its path there.
     void allow_teleports(const Bodies& bodies, const std::function<void()>& work);
 

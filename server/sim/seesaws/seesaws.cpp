@@ -41,8 +41,6 @@ Seesaw make_seesaw(const Settings& settings, Bodies& bodies, EntityId id, const 
                                    definition.shape.parts);
     if (material.bounce) set_bounce(*seesaw.body, *material.bounce);
     if (rigid) hinge(bodies.physics(), seesaw);
-    // Box2D would put one that turns slowly to sleep, and so stop it.
-    seesaw.body->SetSleepingAllowed(rigid);
     bodies.place(id, seesaw.pose(), definition.shape.parts);
     return seesaw;
 }
@@ -52,9 +50,12 @@ Seesaw make_seesaw(const Settings& settings, Bodies& bodies, EntityId id, const 
 void steer_body(Seesaw& seesaw) {
     b2Body& body = *seesaw.body;
 
-    const b2Vec2 velocity = ticks_per_second * (to_metres(seesaw.pivot) - body.GetPosition());
-    const float spin =
+    b2Vec2 velocity = ticks_per_second * (to_metres(seesaw.pivot) - body.GetPosition());
+    float spin =
         ticks_per_second * to_radians(wrap_degrees(seesaw.swing.angle_deg - to_degrees(body.GetAngle())));
+    // Chasing what rounding has left would keep its load awake for ever.
+    if (seesaw.velocity_px_per_s == Vec2{} && length(to_px(velocity)) < 1) velocity.SetZero();
+    if (seesaw.swing.speed_deg_per_s == 0 && std::abs(spin) < 1e-3F) spin = 0;
     carry_cargo(body, velocity - body.GetLinearVelocity(), spin - body.GetAngularVelocity());
     body.SetLinearVelocity(velocity);
     body.SetAngularVelocity(spin);
@@ -108,11 +109,7 @@ std::vector<Seesaw> make_seesaws(const Level& level, const Settings& settings, B
 
 void drive_seesaws(const SeesawContext& context, std::span<Seesaw> seesaws) {
     for (Seesaw& seesaw : seesaws) {
-        if (seesaw.definition->mode == SeesawMode::kinematic) {
-            drive_kinematic(context, seesaw);
-        } else {
-            guard_against_tunnelling(*seesaw.body);
-        }
+        if (seesaw.definition->mode == SeesawMode::kinematic) drive_kinematic(context, seesaw);
     }
 }
 

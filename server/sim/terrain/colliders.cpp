@@ -71,16 +71,9 @@ Colliders::Colliders(b2World& physics, const World& world)
                               [](const Material& material) { return material.friction || material.bounce; })),
       chunks_(blocked_.chunks().size()) {}
 
-void Colliders::prepare_for(const b2Body& body) {
-    prepare_for(bounds_of(body), length(to_px(body.GetLinearVelocity())));
-}
-
-void Colliders::prepare_for(Rect bounds, float speed_px_per_s) {
-    // A collision within the step can send a body any way, and one at rest can be struck.
-    constexpr int margin_px = 16;
-    const float speed = std::min(speed_px_per_s, top_speed_px_per_s);
-    const Rect reach = bounds.grown(margin_px + static_cast<int>(speed * step_seconds));
-    blocked_.for_each_chunk_under(reach, [&](std::size_t chunk) {
+void Colliders::prepare(Rect area) {
+    // An outline strays a little from its chunk.
+    blocked_.for_each_chunk_under(area.grown(2), [&](std::size_t chunk) {
         if (!chunks_[chunk].built) build(chunk);
     });
 }
@@ -95,9 +88,7 @@ void Colliders::refresh(std::span<const Rect> edited) {
         });
     }
     for (const std::size_t chunk : stale) build(chunk);
-    for (const Rect rect : edited) {
-        for (b2Body* body : bodies_in(physics_, rect.grown(2))) body->SetAwake(true);
-    }
+    for (const Rect rect : edited) wake_bodies_in(physics_, rect.grown(2));
 }
 
 void Colliders::build(std::size_t chunk) {

@@ -16,10 +16,8 @@ class Colliders {
 public:
     Colliders(b2World& physics, const World& world);
 
-    /// Builds the chunks that a body could touch in the next step.
-    void prepare_for(const b2Body& body);
-    /// The same, for a body whose bounds and whose fastest point's speed are known.
-    void prepare_for(Rect bounds, float speed_px_per_s);
+    /// Builds the chunks that a body in this area could touch.
+    void prepare(Rect area);
     /// Builds again the chunks that edits changed, and wakes only what the edits touched.
     void refresh(std::span<const Rect> edited);
 

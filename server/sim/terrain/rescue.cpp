@@ -9,6 +9,7 @@ namespace rubble {
 namespace {
 
 b2Vec2 middle_of_part(const b2Fixture& fixture) {
+    if (is_round(fixture)) return static_cast<const b2CircleShape*>(fixture.GetShape())->m_p;
     return static_cast<const b2PolygonShape*>(fixture.GetShape())->m_centroid;
 }
 
