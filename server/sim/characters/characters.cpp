@@ -108,42 +108,51 @@ float borne_mass(const Character& character, const b2Body& bearer) {
     return std::min(static_cast<float>(character.settings.weight), 4 * bearer.GetMass());
 }
 
+/// `force` is in px/s² times a mass, and `point` in metres.
+Burden burden_on(const Body& body, Vec2 force, b2Vec2 point) {
+    // Otherwise whoever stood on a ball would drive it like a treadmill.
+    const b2Vec2 arm =
+        is_round(*body.rigid->GetFixtureList()) ? b2Vec2(0, 0) : point - body.rigid->GetWorldCenter();
+    return {body.id, force * (1 / px_per_metre), b2Cross(arm, to_metres(force))};
+}
+
 /// Presses on the body underfoot, and harder on landing.
-void weigh_on_support(Bodies& bodies, const Character& character, const MoveState& before,
-                      const Settings& settings) {
-    const Body* support = bodies.find_rigid(character.state.support);
+void weigh_on_support(const CharacterContext& context, const Character& character, const MoveState& before,
+                      std::vector<Burden>& burdens) {
+    const Body* support = context.bodies.find_rigid(character.state.support);
     if (support == nullptr || support->rigid->GetType() != b2_dynamicBody) return;
     b2Body* body = support->rigid;
     const float mass = borne_mass(character, *body);
+    const Vec2 weight{0, mass * static_cast<float>(context.settings.physics.gravity)};
     if (character.state.mounted) {
         // At where the seat will be: a force that lags behind it would keep the body rocking.
         const b2Vec2 seat = to_metres(to_vec(character.state.anchor) * (1.0F / subpixels_per_px));
         const b2Vec2 ahead =
             body->GetWorldPoint(seat) +
             step_seconds * (body->GetLinearVelocityFromLocalPoint(seat) - body->GetLinearVelocity());
-        return body->ApplyForce(to_metres({0, mass * static_cast<float>(settings.physics.gravity)}), ahead,
-                                true);
+        return burdens.push_back(burden_on(*support, weight, ahead));
     }
-    const Vec2 feet = to_vec({character.state.centre.x, character_box(character.state, settings).bottom()});
-    body->ApplyForce(to_metres({0, mass * static_cast<float>(settings.physics.gravity)}), to_metres(feet),
-                     true);
+    const b2Vec2 feet = to_metres(
+        to_vec({character.state.centre.x, character_box(character.state, context.settings).bottom()}));
+    burdens.push_back(burden_on(*support, weight, feet));
     if (before.grounded || !is_a(*body, category::seesaw)) return;
     const float falling_px_per_s = static_cast<float>(before.velocity.y) / (subpixels_per_px * step_seconds);
-    body->ApplyLinearImpulse(to_metres({0, mass * std::max(falling_px_per_s, 0.0F) / 2}), to_metres(feet),
-                             true);
+    body->ApplyLinearImpulse(to_metres({0, mass * std::max(falling_px_per_s, 0.0F) / 2}), feet, true);
 }
 
 /// Pulls on the body that a character hangs from, with the part of its weight that lies along the rope.
-void weigh_on_rope(Bodies& bodies, const Character& character, const Settings& settings) {
+void weigh_on_rope(const CharacterContext& context, const Character& character,
+                   std::vector<Burden>& burdens) {
     const Rope& rope = character.state.rope;
-    const Body* holder = bodies.find_rigid(rope.body);
+    const Body* holder = context.bodies.find_rigid(rope.body);
     if (holder == nullptr || holder->rigid->GetType() != b2_dynamicBody || character.state.grounded) return;
     const Vec2 arm = to_vec(character.state.centre - rope.point);
     const bool is_taut = (length(arm) + 2) * subpixels_per_px >= static_cast<float>(rope.length);
     if (!is_taut || arm.y <= 0) return;
-    const float weight = borne_mass(character, *holder->rigid) * static_cast<float>(settings.physics.gravity);
-    holder->rigid->ApplyForce(to_metres(arm * (weight * arm.y / dot(arm, arm))),
-                              to_metres(to_vec(rope.point)), true);
+    const float weight =
+        borne_mass(character, *holder->rigid) * static_cast<float>(context.settings.physics.gravity);
+    burdens.push_back(
+        burden_on(*holder, arm * (weight * arm.y / dot(arm, arm)), to_metres(to_vec(rope.point))));
 }
 
 }  // namespace
@@ -278,6 +287,7 @@ void tune(const CharacterContext& context, Character& character, const Character
 
 void step_characters(const CharacterContext& context) {
     context.bodies.remember_moves(ticks_in(context.settings.network.rewind));
+    std::vector<Burden> burdens;
     for (Character& character : context.characters) {
         if (!character.alive) {
             character.trail.clear();
@@ -292,13 +302,14 @@ void step_characters(const CharacterContext& context) {
         character.move = before.frozen || before.mounted ? std::int8_t{0} : character.input.move;
         sync_body(context, character);
         push_props(context.bodies, character, context.settings);
-        weigh_on_support(context.bodies, character, before, context.settings);
-        weigh_on_rope(context.bodies, character, context.settings);
+        weigh_on_support(context, character, before, burdens);
+        weigh_on_rope(context, character, burdens);
         resize(context, character);
         if (!is_out_of_bounds(context.world, to_vec(character.state.centre))) continue;
         context.events.report(character.event(EventType::out_of_bounds), character.id);
         die_by_accident(context, character);
     }
+    context.bodies.set_burdens(std::move(burdens));
     if (free_characters(context)) return;
     // Only here, and not whenever the ground settles, so that the rules hear of the death in this tick.
     for (Character& character : context.characters) {

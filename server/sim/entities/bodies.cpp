@@ -106,6 +106,26 @@ void Bodies::set_solid(EntityId id, bool solid) {
     shapes_for(body).insert(component_position(shapes_for(body), body.id), std::move(shape));
 }
 
+void Bodies::set_burdens(std::vector<Burden> burdens) {
+    std::ranges::stable_sort(burdens, {}, &Burden::id);
+    const auto wake_if_changed = [&](const Burden& burden) {
+        const Body* body = find_rigid(burden.id);
+        if (body != nullptr && !body->rigid->IsAwake() &&
+            !std::ranges::equal(std::ranges::equal_range(burdens, burden.id, {}, &Burden::id),
+                                std::ranges::equal_range(burdens_, burden.id, {}, &Burden::id)))
+            body->rigid->SetAwake(true);
+    };
+    std::ranges::for_each(burdens_, wake_if_changed);
+    for (const Burden& burden : burdens) {
+        const Body* body = find_rigid(burden.id);
+        if (body == nullptr) continue;
+        wake_if_changed(burden);
+        body->rigid->ApplyForceToCenter({burden.force.x, burden.force.y}, false);
+        body->rigid->ApplyTorque(burden.torque, false);
+    }
+    burdens_ = std::move(burdens);
+}
+
 void Bodies::remember_moves(std::size_t steps) {
     if (steps == 0) return;
     std::vector<PastFrame>& moved = *past_frames_.emplace(past_frames_.begin());
@@ -163,6 +183,9 @@ void Bodies::serialize(Archive& archive) {
             archive.between(body.bounds.height, 2, 1'024, "a character's height");
         }
     }
+    archive.list(burdens_, SIZE_MAX,
+                 [&](Burden& burden) { archive(burden.id, burden.force, burden.torque); });
+    archive.require(std::ranges::is_sorted(burdens_, {}, &Burden::id), "the order of burdens");
     archive.list(past_frames_, max_rewind_ticks, [&](std::vector<PastFrame>& moved) {
         archive.list(moved, SIZE_MAX, [&](PastFrame& past) {
             archive(past.id);

@@ -71,6 +71,15 @@ struct PastFrame {
     Frame frame;
 };
 
+/// What characters lay on a body for one step, in Box2D's units.
+struct Burden {
+    EntityId id = 0;
+    Vec2 force;
+    float torque = 0;
+
+    bool operator==(const Burden&) const = default;
+};
+
 /// The one table of a round's bodies. It makes and destroys their Box2D bodies, whose user data is the id.
 class Bodies {
 public:
@@ -98,6 +107,10 @@ public:
     void restart_rest(EntityId id);
     /// True twice a second, for checks that are too dear for every step.
     bool is_review_step() const { return step_ % (ticks_per_second / 2) == 0; }
+
+    /// Applies these in the next step, in place of the last. Only a change wakes a body, so one can sleep
+    /// under a character that stands still.
+    void set_burdens(std::vector<Burden> burdens);
 
     /// For lag compensation. Call it once a step, after the bodies have moved. It keeps that many steps.
     void remember_moves(std::size_t steps);
@@ -145,6 +158,8 @@ private:
     std::vector<Obstacle> marker_shapes_;
     std::array<BoundsIndex, body_kind_count> indexes_;
     BoundsIndex obstacle_index_;
+    /// By rising id.
+    std::vector<Burden> burdens_;
     std::uint32_t step_ = 1;
     /// For each remembered step, the newest first: the bodies that moved in it, by rising id.
     std::vector<std::vector<PastFrame>> past_frames_;

@@ -35,6 +35,8 @@ bool is_still(const Bodies& bodies, const Body& body) {
     // Well under what it gains in one tick of falling, since its support may only just have gone.
     const float slow =
         std::max(b2_linearSleepTolerance, rigid.GetWorld()->GetGravity().Length() * step_seconds / 8);
+    // What is wedged may have a speed that takes it nowhere.
+    if (bodies.steps_at_rest(body) >= 3 * still_steps) return true;
     return bodies.steps_at_rest(body) >= still_steps && rigid.GetLinearVelocity().Length() < slow &&
            std::abs(rigid.GetAngularVelocity()) < 4 * b2_angularSleepTolerance;
 }

@@ -148,6 +148,21 @@ bool is_driving(b2Joint& joint) {
     return has_room(slider, slider.GetJointTranslation(), b2_linearSlop);
 }
 
+/// Whether a joint's ends are far apart, and something stands between them, as after one has been moved.
+bool is_torn(b2Joint& joint, Vec2 stretch) {
+    constexpr float most_px = 24;
+    if (length(stretch) < most_px) return false;
+    const auto is_held_back = [&](b2Body& body, Vec2 way) {
+        for (b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
+            if (!is_dynamic(body) || !is_pressing(*edge->contact)) continue;
+            const b2Vec2 normal = manifold_from(body, *edge->contact).normal;
+            if (dot({normal.x, normal.y}, way) > 0 && overlap_px(*edge->contact) > 0.4F) return true;
+        }
+        return false;
+    };
+    return is_held_back(*joint.GetBodyA(), stretch) || is_held_back(*joint.GetBodyB(), stretch * -1);
+}
+
 bool holds(const JointContext& context, const Joint& joint) {
     // Box2D ignores the joints of a prop that is attached to something.
     return !joint.overloaded && is_in_physics(joint, context.bodies) && joint.rigid->IsEnabled() &&
@@ -268,7 +283,9 @@ void prepare_joints(const JointContext& context) {
         if (joint.rigid == nullptr) continue;
         // A body that was put this far away is not fetched back.
         constexpr float longest_stretch_px = 1'024;
-        if (length(stretch_of(*joint.rigid)) > longest_stretch_px) destroy_joint(context, joint);
+        const Vec2 stretch = stretch_of(*joint.rigid);
+        if (length(stretch) > longest_stretch_px || is_torn(*joint.rigid, stretch))
+            destroy_joint(context, joint);
         // A slow motor would be put to sleep.
         if (joint.rigid == nullptr || !is_driving(*joint.rigid)) continue;
         joint.rigid->GetBodyA()->SetAwake(true);

@@ -22,17 +22,20 @@ int rank_of(const BodyPart& part) {
 
 }  // namespace
 
-void BroadPhase::add(b2Body& body) {
+float BroadPhase::add(b2Body& body) {
     b2BroadPhase& still = physics_.m_contactManager.m_broadPhase;
     // Box2D notes what it is given, for a search for pairs that is never made.
     still.m_moveCount = 0;
     const std::size_t first = parts_.size();
+    float reach = 0;
     for (b2Fixture* fixture = body.GetFixtureList(); fixture != nullptr; fixture = fixture->GetNext()) {
         if (fixture->m_proxyCount > 0) fixture->DestroyProxies(&still);
         parts_.push_back({{}, {fixture->m_proxies, reach_of(*fixture)}});
+        reach = std::max(reach, parts_.back().part.reach);
     }
     bodies_.push_back({&body, first, parts_.size() - first});
     boxes_.emplace_back();
+    return reach;
 }
 
 void BroadPhase::put_back_in_tree(b2Body& body) {

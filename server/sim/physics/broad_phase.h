@@ -36,7 +36,8 @@ public:
 
     /// Takes in a body that has woken. They are numbered from 0, and each must be covered before pairs are
     /// found.
-    void add(b2Body& body);
+    /// Returns the greatest reach of its parts.
+    float add(b2Body& body);
     /// Gives a body boxes that hold it while its centre moves within `way` of where it is, and it turns by up
     /// to `turn`. Returns the box of them all.
     b2AABB cover(int number, const b2AABB& way, float turn);

@@ -61,7 +61,8 @@ inline void ContactConstraint::aim_rebound(const SolverBodies& bodies) {
     }
 }
 
-inline ContactConstraint::Two ContactConstraint::impulses_to_cancel(Two closing) const {
+[[gnu::always_inline]] inline ContactConstraint::Two ContactConstraint::impulses_to_cancel(
+    Two closing) const {
     const Two both{(coupling_ * closing[1] - compliance_[1] * closing[0]) * inverse_determinant_,
                    (coupling_ * closing[0] - compliance_[0] * closing[1]) * inverse_determinant_};
     if (both[0] > 0 && both[1] > 0) return both;
@@ -70,7 +71,8 @@ inline ContactConstraint::Two ContactConstraint::impulses_to_cancel(Two closing)
     return alone[0] * closing[0] <= alone[1] * closing[1] ? Two{alone[0], 0} : Two{0, alone[1]};
 }
 
-inline void ContactConstraint::apply(SolverBodies& bodies, Two normal, float friction) const {
+[[gnu::always_inline]] inline void ContactConstraint::apply(SolverBodies& bodies, Two normal,
+                                                            float friction) const {
     b2Velocity& a = bodies.velocities[a_];
     b2Velocity& b = bodies.velocities[b_];
     const b2Vec2 impulse = (normal[0] + normal[1]) * normal_ + friction * b2Cross(normal_, 1.0F);
@@ -84,7 +86,7 @@ inline void ContactConstraint::warm_start(SolverBodies& bodies) const {
     apply(bodies, impulse_, friction_impulse_);
 }
 
-inline void ContactConstraint::solve_velocities(SolverBodies& bodies, int pass) {
+[[gnu::always_inline]] inline void ContactConstraint::solve_velocities(SolverBodies& bodies, int pass) {
     const b2Velocity a = bodies.velocities[a_];
     const b2Velocity b = bodies.velocities[b_];
     // Friction comes first, so that not sinking in has the last word.
@@ -113,7 +115,7 @@ inline void ContactConstraint::solve_velocities(SolverBodies& bodies, int pass) 
     if (change * of_b_.linear > settled_speed) bodies.changed_in[b_] = pass;
 }
 
-inline void ContactConstraint::push_apart(SolverBodies& bodies, int pass) const {
+[[gnu::always_inline]] inline void ContactConstraint::push_apart(SolverBodies& bodies, int pass) const {
     // In metres: a pixel. More would throw bodies that were made inside each other.
     constexpr float longest_push = 1.0F / 32;
     // Shapes rest a little way in each other, so that their contact lasts.

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <span>
 
+#include "server/sim/physics/physics.h"
+
 namespace rubble {
 namespace {
 
@@ -108,10 +110,6 @@ b2Transform transform_at(const b2Body& body, const b2Position& place) {
 
 std::optional<float> time_of_impact(const b2FixtureProxy& first, const BodyPath& a,
                                     const b2FixtureProxy& second, const BodyPath& b) {
-    // What is already that deep may sink a little further, or it could not roll or slide. But not without
-    // end.
-    constexpr float creep = 1.5F * b2_linearSlop;
-    constexpr float deepest_creep = 2 * deepest_sweep;
     constexpr int most_steps = 48;
     const b2Vec2 shift = (b.to.c - b.from.c) - (a.to.c - a.from.c);
     const float arcs = std::abs(a.to.a - a.from.a) * a.reach + std::abs(b.to.a - b.from.a) * b.reach;
@@ -120,8 +118,7 @@ std::optional<float> time_of_impact(const b2FixtureProxy& first, const BodyPath&
     for (int step = 0; step < most_steps; ++step) {
         const Gap gap = gap_between(first, transform_at(*first.fixture->GetBody(), a.at(share)), second,
                                     transform_at(*second.fixture->GetBody(), b.at(share)));
-        if (step == 0)
-            floor = std::min(-deepest_sweep, gap.width - (gap.width > -deepest_creep ? creep : creep / 16));
+        if (step == 0) floor = std::min(-deepest_sweep, gap.width - sweep_creep);
         const float room = gap.width - floor;
         const float closing = arcs - b2Dot(gap.axis, shift);
         if (closing * (1 - share) <= room) return std::nullopt;
@@ -129,6 +126,31 @@ std::optional<float> time_of_impact(const b2FixtureProxy& first, const BodyPath&
         share += room / closing;
     }
     return share;
+}
+
+std::optional<Impact> impact_at(b2Contact& contact, float share, const BodyPath& a, const BodyPath& b) {
+    const b2Fixture& first = *contact.GetFixtureA();
+    const b2Fixture& second = *contact.GetFixtureB();
+    const auto transforms_at = [&](float moment) {
+        return std::pair(transform_at(*first.GetBody(), a.at(moment)),
+                         transform_at(*second.GetBody(), b.at(moment)));
+    };
+    b2Manifold manifold;
+    const auto gap_at = [&](const std::pair<b2Transform, b2Transform>& transforms) {
+        b2WorldManifold touch;
+        touch.Initialize(&manifold, transforms.first, first.GetShape()->m_radius, transforms.second,
+                         second.GetShape()->m_radius);
+        return Gap{least_separation(touch, manifold), touch.normal};
+    };
+    const auto meeting = transforms_at(share);
+    contact.Evaluate(&manifold, meeting.first, meeting.second);
+    if (manifold.pointCount == 0) return std::nullopt;
+    const Gap gap = gap_at(meeting);
+    // Circles that have passed each other's centres would seem to part.
+    const float sinking = manifold.type == b2Manifold::e_circles
+                              ? (1 - share) * b2Dot(gap.axis, (a.to.c - a.from.c) - (b.to.c - b.from.c))
+                              : gap.width - gap_at(transforms_at(1)).width;
+    return sinking > b2_linearSlop / 2 ? std::optional(Impact{gap, sinking}) : std::nullopt;
 }
 
 }  // namespace rubble

@@ -40,9 +40,21 @@ struct BodyPath {
 
 /// Box2D's shapes rest a little way in each other. One that is swept stops before it is this deep.
 inline constexpr float deepest_sweep = 3 * b2_linearSlop;
+/// What is that deep already may sink this much further in a step, or it could not roll or slide.
+inline constexpr float sweep_creep = 1.5F * b2_linearSlop;
 
 /// The share of the step at which the shapes touch and are about to sink in too far, if they do.
 std::optional<float> time_of_impact(const b2FixtureProxy& first, const BodyPath& a,
                                     const b2FixtureProxy& second, const BodyPath& b);
+
+struct Impact {
+    Gap gap;
+    /// How much deeper they would be at the end of the step.
+    float sinking = 0;
+};
+
+/// By the manifold that the contact would have at that share of the step. There is none if the shapes only
+/// graze, or meet at a side of the ground that cannot be reached.
+std::optional<Impact> impact_at(b2Contact& contact, float share, const BodyPath& a, const BodyPath& b);
 
 }  // namespace rubble

@@ -47,6 +47,9 @@ struct Member {
     bool is_stopped = false;
     /// The last pass of sweeps that moved it.
     int swept_in = 0;
+    /// How far a turn of a radian can move any of it, and how far any of it has moved in this sub-step.
+    float reach = 0;
+    float travel = 0;
     /// The places that its boxes allow for.
     b2AABB centres{{0, 0}, {0, 0}};
     float middle_angle = 0;
@@ -172,7 +175,7 @@ private:
         body.m_flags |= b2Body::e_awakeFlag;
         members_[number].awake_index = static_cast<int>(awake_.size());
         awake_.push_back(number);
-        broad_phase_.add(body);
+        members_[number].reach = broad_phase_.add(body);
         const float seconds = seconds_ * static_cast<float>(steps_left_);
         limit_speed(body, bodies_.velocities[number]);
         cover(number, seconds * bodies_.velocities[number].v, seconds * bodies_.velocities[number].w);
@@ -337,8 +340,9 @@ private:
             bodies_.places[number].c += seconds_ * velocity.v;
             bodies_.places[number].a += seconds_ * velocity.w;
         }
+        sweep_all(sweep_passes, false);
         solve_all_places();
-        sweep_all();
+        sweep_all(2, true);
         publish();
         correct();
         if (steps_left_ == 1) return;
@@ -446,75 +450,75 @@ private:
         return {place_of_body(*members_[number].body), bodies_.places[number], reach};
     }
 
-    /// Holding one body back may put it in another's way, so there are several passes. The last is against
-    /// the ground alone, which only shortens paths, and so leaves nothing through it.
-    void sweep_all() {
+    /// Holding one body back may put it in another's way, so there are several passes. The last one against
+    /// the ground only shortens paths, and so leaves nothing through it.
+    void sweep_all(int passes, bool is_ground_only) {
         for (const int number : awake_) {
             members_[number].is_stopped = false;
             members_[number].swept_in = 0;
         }
-        for (int pass = 1; pass <= sweep_passes + 1; ++pass) {
-            for (const int number : awake_) keep_covered(number);
+        for (int pass = 1; pass <= passes && note_travels(); ++pass) {
             list_neighbours();
             bool has_moved = false;
             for (NearPair& pair : pairs_) {
-                const std::optional<float> gap = pair.changed_gap(bodies_.places);
-                if (!gap || *gap > -deepest_sweep) continue;
                 const Member& a = members_[pair.a];
                 const Member& b = members_[pair.b];
-                if (std::max(a.swept_in, b.swept_in) < pass - 1) continue;
-                if (pass <= sweep_passes || !a.is_awake || !b.is_awake) has_moved |= sweep(pair, pass);
+                if ((is_ground_only && a.is_awake && b.is_awake) || a.travel + b.travel < sweep_creep ||
+                    std::max(a.swept_in, b.swept_in) < pass - 1)
+                    continue;
+                const std::optional<float> gap = pair.changed_gap(bodies_.places);
+                if (gap && *gap < -deepest_sweep)
+                    has_moved |= sweep(pair, pass, is_ground_only && pass == passes);
             }
             if (!has_moved) return;
         }
     }
 
+    /// Whether any body goes far enough to sink into another.
+    bool note_travels() {
+        float farthest = 0;
+        for (const int number : awake_) {
+            keep_covered(number);
+            Member& member = members_[number];
+            const auto [from, to, reach] = path_of(number, member.reach);
+            member.travel =
+                std::abs(to.c.x - from.c.x) + std::abs(to.c.y - from.c.y) + std::abs(to.a - from.a) * reach;
+            farthest = std::max(farthest, member.travel);
+        }
+        return 2 * farthest >= sweep_creep;
+    }
+
     /// Whether it held a body back.
-    bool sweep(NearPair& pair, int pass) {
+    bool sweep(NearPair& pair, int pass, bool must_shorten) {
         if (pair.is_touching && !pair.contact->IsEnabled()) return false;
         const std::array paths{path_of(pair.a, pair.first.reach), path_of(pair.b, pair.second.reach)};
         const std::optional<float> share =
             time_of_impact(*pair.first.proxy, paths[0], *pair.second.proxy, paths[1]);
         if (!share) return false;
         b2Contact& contact = contact_of(pair);
-
-        // The manifold of that moment, followed to the end of the step, says how far they would sink in.
-        const std::array ends{&members_[pair.a], &members_[pair.b]};
-        b2Manifold manifold;
-        contact.Evaluate(&manifold, transform_at(*ends[0]->body, paths[0].at(*share)),
-                         transform_at(*ends[1]->body, paths[1].at(*share)));
-        if (manifold.pointCount == 0) return false;
-        const auto touch_at = [&](float moment) {
-            b2WorldManifold touch;
-            touch.Initialize(&manifold, transform_at(*ends[0]->body, paths[0].at(moment)),
-                             contact.m_fixtureA->m_shape->m_radius,
-                             transform_at(*ends[1]->body, paths[1].at(moment)),
-                             contact.m_fixtureB->m_shape->m_radius);
-            return touch;
-        };
-        const b2WorldManifold met = touch_at(*share);
-        const Gap gap{least_separation(met, manifold), met.normal};
-        if (is_with_platform(contact) && !contact.IsTouching() && !platform_bears(contact, gap, {}))
+        const std::optional<Impact> impact = impact_at(contact, *share, paths[0], paths[1]);
+        if (!impact ||
+            (is_with_platform(contact) && !pair.is_touching && !platform_bears(contact, impact->gap, {})))
             return false;
 
-        if (!ends[0]->gives_way() && !ends[1]->gives_way()) {
-            wake_if_dynamic(*ends[0]->body);
-            wake_if_dynamic(*ends[1]->body);
+        if (!members_[pair.a].gives_way() && !members_[pair.b].gives_way()) {
+            wake_if_dynamic(*members_[pair.a].body);
+            wake_if_dynamic(*members_[pair.b].body);
         }
-        if (!ends[0]->is_awake || !ends[1]->is_awake) {
-            const int side = ends[0]->is_awake ? 0 : 1;
-            bodies_.places[side == 0 ? pair.a : pair.b] = paths[side].at(*share);
-            ends[side]->is_stopped = true;
-            ends[side]->swept_in = pass;
+        const bool is_a_still = !members_[pair.a].is_awake;
+        // What touched already has had its speed solved, so to stop it would be to stop it in every sub-step.
+        if ((!is_a_still && members_[pair.b].is_awake) || (pair.is_touching && !must_shorten)) {
+            part(pair, paths, impact->sinking * impact->gap.axis, pass);
             return true;
         }
-        // Circles that have passed each other's centres would seem to part.
-        const float sinking = manifold.type == b2Manifold::e_circles
-                                  ? (1 - *share) * b2Dot(gap.axis, (paths[0].to.c - paths[0].from.c) -
-                                                                       (paths[1].to.c - paths[1].from.c))
-                                  : gap.width - least_separation(touch_at(1), manifold);
-        if (sinking < b2_linearSlop / 2) return false;
-        part(pair, paths, sinking * gap.axis, pass);
+        const int number = is_a_still ? pair.b : pair.a;
+        bodies_.places[number] = paths[is_a_still ? 1 : 0].at(*share);
+        members_[number].is_stopped = true;
+        members_[number].swept_in = pass;
+        if (pair.is_touching) {
+            bodies_.velocities[number].v *= *share;
+            bodies_.velocities[number].w *= *share;
+        }
         return true;
     }
 
@@ -533,6 +537,7 @@ private:
             if (weights[i] == 0) continue;
             bodies_.places[numbers[i]].c += weights[i] / (weights[0] + weights[1]) * ways[i];
             members_[numbers[i]].swept_in = pass;
+            members_[numbers[i]].is_stopped |= weights[1 - i] == 0;
         }
     }
 
