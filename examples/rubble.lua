@@ -193,6 +193,12 @@ rubble.state = {}
 ---@field by string?
 ---@field piece integer? The one that it had fallen with.
 
+---@class rubble.Strain
+---@field x integer The middle of the crack.
+---@field y integer
+---@field pixels integer Of the ground that will fall.
+---@field by string?
+
 ---@class rubble.Collapse
 ---@field piece integer A small one has crumbled already.
 ---@field x integer
@@ -268,6 +274,10 @@ function rubble.on_explosion(explosion) end
 ---Hook: a tool, a weapon or a call has taken terrain from the ground or from pieces.
 ---@param carve rubble.Carve
 function rubble.on_carve(carve) end
+
+---Hook: under `terrain.stress`, ground will crack here in a second, unless it is propped.
+---@param strain rubble.Strain
+function rubble.on_strain(strain) end
 
 ---Hook: ground has come loose.
 ---@param collapse rubble.Collapse

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "common/world/match_setup.h"
@@ -12,6 +13,7 @@
 #include "server/sim/rules/rules.h"
 #include "server/sim/seesaws/seesaws.h"
 #include "server/sim/settling/settling.h"
+#include "server/sim/stress/stress.h"
 #include "server/sim/terrain/colliders.h"
 
 // Only the files at the top of this folder and in checkpoint/ include this. A feature sees a context: the
@@ -41,6 +43,8 @@ struct RoundState {
     Pieces pieces;
     Debris debris;
     Settling settling;
+    /// With terrain.stress, from when the round's ground first settles.
+    std::optional<Stress> stress;
 
     PendingChanges pending;
 };

@@ -73,8 +73,13 @@ void settle_ground(MatchState& match) {
     if (match.can_settle) disturb_loose_ground(match.round_state->settling, match.ground, match.tick);
     std::vector<Rect> built = built_areas(match.ground);
     const EntityId first_new_id = match.ids.next_entity;
+    std::optional<Stress>& stress = match.round_state->stress;
+    if (stress) stress->note_cuts(match.ground.cuts, match.tick);
     const bool changed_pieces = settle_pieces(match.piece_context());
     const std::vector<Rect> edited = take_unsettled(match.ground);
+    const TerrainSettings& terrain = match.setup.settings.terrain;
+    if (stress) stress->note_changes(edited);
+    if (!stress && terrain.stress && terrain.collapse) stress.emplace(match.ground.world);
     if (edited.empty() && !changed_pieces) return;
     RoundState& now = *match.round_state;
     now.colliders.refresh(edited);
@@ -84,6 +89,14 @@ void settle_ground(MatchState& match) {
     free_buried_bodies(burial_context(match), std::move(built), first_new_id);
     rescue_debris(match.debris_context());
     free_characters(match.context<CharacterContext>());
+}
+
+void bear_loads(MatchState& match) {
+    RoundState& now = *match.round_state;
+    if (now.stress &&
+        now.stress->step({match.setup.settings.terrain, match.tick, match.context<GroundContext>(),
+                          match.characters, now.props, now.debris}))
+        settle_ground(match);
 }
 
 /// Lets go of whatever has gone, or has been carved away.
@@ -177,6 +190,7 @@ void step_match(MatchState& match, std::span<const Command> commands) {
     if (match.rules) match.rules->after_round();
     sweep_characters(match.context<CharacterContext>());
     settle_ground(match);
+    bear_loads(match);
     sync_ties(match);
     answer_menus(match.context<BotsContext>(), match.setup.seed);
 }

@@ -90,6 +90,16 @@ void add_settling(ScenarioWriter& out, ScenarioWriter& objects) {
     objects.object("terrain", "x = <20 540>, y = <200 340>, width = 30, height = 24, material = 'sand'");
 }
 
+/// The same for load, where there is collapse, with a ledge that is near its limit.
+void add_stress(ScenarioWriter& out, ScenarioWriter& objects) {
+    const std::size_t place = out.text.find("collapse = true");
+    if (place == std::string::npos) return;
+    objects.write("stress = true, strength = <30|60|120>, ");
+    out.text.insert(place, std::exchange(objects.text, {}));
+    out.text += "materials.chalk = { strength = 100 }\n";
+    objects.object("terrain", "y = <180 300>, width = <70 110>, height = 16, material = 'chalk'");
+}
+
 /// The room is 640 by 480. Its walls are often thin, so that a thing that ignores them gets through.
 void add_walls(ScenarioWriter& out) {
     out.object("solid", "width = 640, height = <2|4|20>");
@@ -203,17 +213,19 @@ std::string random_scenario(std::uint64_t seed) {
     ScenarioWriter out(seed);
     out.text = fmt::format("seed = {0}\nlevel = '{1}/empty.tmx'\nrules = '{1}/random_calls.lua'", seed,
                            RUBBLE_SOURCE_DIR "/tests/whole_game");
-    // Settling has numbers of its own, so that one seed in four is the same match without it.
+    // Settling and load have numbers of their own, so that one seed in four is the same match without them.
     const bool settles = seed % 4 != 3;
     ScenarioWriter settling(~seed);
     out.write(random_settings);
     if (settles) add_settling(out, settling);
+    ScenarioWriter stress(~seed + 1);
+    if (seed % 2 == 0) add_stress(out, stress);
     out.write("object = [\n");
     add_walls(out);
     add_breakable_ground(out);
     add_platforms_and_zones(out);
     add_bodies(out);
-    out.text += settling.text;
+    out.text += settling.text + stress.text;
     out.write("]\nat = [\n");
     add_timeline(out);
     out.write("]\n");

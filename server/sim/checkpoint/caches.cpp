@@ -225,6 +225,7 @@ void serialize_caches(Archive& archive, MatchState& match) {
     archive(has_supports);
     if (has_supports && archive.is_loading()) now.pieces.supports.emplace(match.ground.world, archive);
     if (has_supports && !archive.is_loading()) now.pieces.supports->save(archive);
+    if (now.stress) now.stress->serialize(archive);
     archive.list(now.pending, SIZE_MAX,
                  [&](auto& change) { serialize_pending(archive, change, match.setup); });
 }

@@ -356,6 +356,9 @@ void restore_status(MatchState& match, const SavedMatch& saved) {
     restore_attributes(match.attributes, saved);
     match.round_state = std::make_unique<RoundState>(match.setup.settings, match.ground.world);
     for (const ZoneView& zone : view.zones) match.round_state->zones.put(zone);
+    const TerrainSettings& terrain = match.setup.settings.terrain;
+    if (saved.stress && terrain.stress && terrain.collapse)
+        match.round_state->stress.emplace(match.ground.world, *saved.stress);
 }
 
 void restore_players(MatchState& match, const SavedMatch& saved) {

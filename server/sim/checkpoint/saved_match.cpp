@@ -213,6 +213,7 @@ SavedMatch save_match(MatchState& match, const View& view) {
     for (const Projectile& shot : now.projectiles)
         saved.projectiles.push_back(save_projectile(shot, match.setup.settings));
 
+    if (now.stress) saved.stress = now.stress->save();
     SavedRules rules = match.rules ? match.rules->save() : SavedRules{match.rules_state};
     saved.rules_state = std::move(rules.lasting);
     saved.rules_variables = std::move(rules.exact);
@@ -275,6 +276,7 @@ void identify_player(SavedMatch& match, const Join& join) {
 
 void take_what_lasts(const SavedMatch& earlier, SavedMatch& seen) {
     seen.rules_state = earlier.rules_state;
+    if (seen.view.round.number == earlier.view.round.number) seen.stress = earlier.stress;
     seen.removed_attributes = earlier.removed_attributes;
     seen.ids.next_entity = std::max(seen.ids.next_entity, earlier.ids.next_entity);
     for (std::size_t i = 0; i < earlier.characters.size(); ++i) {

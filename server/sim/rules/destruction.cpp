@@ -80,6 +80,11 @@ ScriptRecord broken_tile_record(const Level& level, EntityId piece, const EventD
             {"piece", id_or_nil(piece)}};
 }
 
+ScriptRecord strain_record(const Event& event) {
+    return {
+        {"x", event.at.x}, {"y", event.at.y}, {"pixels", event.amount}, {"by", text_or_nil(event.player)}};
+}
+
 ScriptRecord collapse_record(const Event& event, EntityId piece) {
     return {{"piece", piece},
             {"x", event.at.x},

@@ -11,6 +11,7 @@ namespace rubble {
 ScriptRecord explosion_record(const Event& event, const EventDetails& details);
 ScriptRecord carve_record(const Level& level, const Event& event, const EventDetails& details);
 ScriptRecord broken_tile_record(const Level& level, EntityId piece, const EventDetails& details);
+ScriptRecord strain_record(const Event& event);
 ScriptRecord collapse_record(const Event& event, EntityId piece);
 
 }  // namespace rubble

@@ -30,8 +30,8 @@ constexpr int max_public_errors_per_tick = 16;
 
 bool has_hook(EventType type) {
     using enum EventType;
-    constexpr std::array types{joined, left,        spawned,     fired,     hit,      out_of_bounds,
-                               death,  tile_broken, round_ended, explosion, collapsed};
+    constexpr std::array types{joined, left,        spawned,     fired,     hit,       out_of_bounds,
+                               death,  tile_broken, round_ended, explosion, collapsed, strained};
     return std::ranges::find(types, type) != types.end();
 }
 
@@ -364,6 +364,7 @@ void Rules::dispatch(const PendingEvent& pending) {
         case EventType::explosion: return call(Hook::explosion, {explosion_record(event, details)});
         case EventType::carved: return call(Hook::carve, {carve_record(level, event, details)});
         case EventType::collapsed: return call(Hook::collapse, {collapse_record(event, subject)});
+        case EventType::strained: return call(Hook::strain, {strain_record(event)});
         case EventType::round_ended: return call(Hook::end, {text_or_nil(event.text)});
         default: return;
     }

@@ -88,5 +88,26 @@ TEST(LateJoin, GivesCracksInTheGroundAndInPiecesAndTheJointsThatAreLeft) {
     EXPECT_EQ(latecomer.stats().repairs, 0U);
 }
 
+TEST(Load, AClientIsWarnedAndRidesALedgeDownOnThreeEdits) {
+    TestLevel level = TestLevel(640, 448).solid({0, 384, 640, 64}).terrain({0, 300, 100, 84});
+    level.terrain({100, 300, 300, 16}).terrain({392, 316, 8, 68});
+    level.level.spawns = {{{250, 280}}};
+    level.settings.terrain.collapse = level.settings.terrain.stress = true;
+    Scenario scenario = scenario_of(level);
+    scenario.commands = {{120, Carve{{396, 350}, 40}}};
+    VirtualMatch match((Room(scenario)));
+    Client& player = match.join({.name = "ann"}, "rtt=100,loss=5");
+    match.run(2.6);
+    EXPECT_EQ(std::ranges::count(player.take_events(), EventType::strained, &Event::type), 1);
+    EXPECT_TRUE(player.world().pieces().empty());
+    match.run(4);
+    EXPECT_EQ(player.view().edit_count, 3U);
+    EXPECT_EQ(player.world().pieces().size(), 1U);
+    EXPECT_TRUE(match.has_servers_ground(player));
+    EXPECT_GT(player.view().characters.at(0).state.centre.y, 340);
+    EXPECT_EQ(player.view().characters.at(0).state, match.simulation().view().characters.at(0).state);
+    EXPECT_EQ(player.stats().repairs, 0U);
+}
+
 }  // namespace
 }  // namespace rubble

@@ -84,6 +84,14 @@ TEST(RulesAnnotations, NameExactlyTheFieldsOfEachTable) {
              {Join{"ann", Pixel{205, 290}}, Join{"bob", Pixel{350, 140}}, SetInput{"ann", {.aim = 1}}}, 5)) {
         fields[line.substr(0, line.find(' '))].insert(line.substr(line.find(' ') + 1));
     }
+    TestLevel ledge = TestLevel(550, 400).terrain({0, 100, 400, 16}).terrain({392, 116, 8, 284});
+    ledge.settings.terrain.collapse = ledge.settings.terrain.stress = true;
+    RuledMatch strained(R"(
+        function rubble.on_tick(tick) if tick == 1 then rubble.carve(396, 380, 9, "ann") end end
+        function rubble.on_strain(strain) for field in pairs(strain) do print(field) end end)",
+                        ledge);
+    for (const std::string& field : strained.play({Join{"ann", Pixel{10, 80}}}, 10))
+        fields["Strain"].insert(field);
     // A player inherits the fields of a character.
     for (const std::string& field : fields["Character"]) {
         if (field != "name") fields["Player"].erase(field);
