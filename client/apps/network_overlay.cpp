@@ -4,11 +4,14 @@
 
 #include <fmt/core.h>
 
+#include "client/paint/palette.h"
+#include "client/present/stock_panels.h"
 #include "common/net/rates.h"
 
 namespace rubble {
 namespace {
 
+constexpr std::size_t graph_samples = 82;
 constexpr Duration sample_interval = Duration(std::chrono::seconds(10)) / static_cast<int>(graph_samples);
 constexpr double bytes_per_kbit = 125;
 
@@ -30,21 +33,28 @@ void NetworkOverlay::observe(const ClientStats& stats, Instant now) {
     latest_ = stats;
 }
 
-std::vector<TableRow> NetworkOverlay::rows() const {
+Widget NetworkOverlay::panel() const {
     const ConnectionStats& link = latest_.connection;
     const auto ms = [](Duration duration) { return duration / std::chrono::milliseconds(1); };
-    return {
-        {"Round trip", fmt::format("{} ms ± {}", ms(link.round_trip), ms(link.jitter)), round_trips_ms_, 100},
-        {"Loss in, out", fmt::format("{:.0f}%, {:.0f}%", link.incoming_loss * 100, link.outgoing_loss * 100),
-         losses_percent_, 10},
-        {"Bandwidth in, out",
-         fmt::format("{:.0f}, {:.0f} kbit/s", link.received_bytes_per_s / bytes_per_kbit,
-                     link.sent_bytes_per_s / bytes_per_kbit),
-         received_kbit_per_s_, 50},
-        {"Corrected ticks", fmt::format("{} of {}", latest_.corrected_ticks, latest_.predicted_ticks),
-         corrected_ticks_, 4},
-        {"Interpolation", fmt::format("{} ms", ms(latest_.interpolation_delay))},
+    Widget table = framed(column_widget({}, 3), 10);
+    const auto add = [&](std::string_view label, const std::string& value) {
+        table.children.push_back(row_widget({text_widget(label, 12, muted_color), text_widget(value, 12)}));
+        table.children.back().children[0].grows = true;
     };
+    const auto graph = [&](const std::vector<float>& samples, float least_scale) {
+        table.children.push_back(graph_widget(samples, graph_samples, least_scale));
+    };
+    add("Round trip", fmt::format("{} ms ± {}", ms(link.round_trip), ms(link.jitter)));
+    graph(round_trips_ms_, 100);
+    add("Loss in, out", fmt::format("{:.0f}%, {:.0f}%", link.incoming_loss * 100, link.outgoing_loss * 100));
+    graph(losses_percent_, 10);
+    add("Bandwidth in, out", fmt::format("{:.0f}, {:.0f} kbit/s", link.received_bytes_per_s / bytes_per_kbit,
+                                         link.sent_bytes_per_s / bytes_per_kbit));
+    graph(received_kbit_per_s_, 50);
+    add("Corrected ticks", fmt::format("{} of {}", latest_.corrected_ticks, latest_.predicted_ticks));
+    graph(corrected_ticks_, 4);
+    add("Interpolation", fmt::format("{} ms", ms(latest_.interpolation_delay)));
+    return table;
 }
 
 }  // namespace rubble

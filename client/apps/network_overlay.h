@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "client/core/client.h"
-#include "client/render/panels.h"
+#include "common/world/cues.h"
 
 namespace rubble {
 
@@ -12,7 +12,7 @@ class NetworkOverlay {
 public:
     /// Call it every frame, shown or not.
     void observe(const ClientStats& stats, Instant now);
-    std::vector<TableRow> rows() const;
+    Widget panel() const;
 
 private:
     ClientStats latest_;

@@ -6,7 +6,7 @@
 #include <CLI/CLI.hpp>
 
 #include "client/io/replay_player.h"
-#include "client/render/camera.h"
+#include "client/present/camera.h"
 #include "common/core/error.h"
 #include "common/core/text.h"
 #include "common/world/arguments.h"
@@ -81,6 +81,7 @@ void add_picture_options(CLI::App& app, ClientCommand& command) {
         ->type_name("FACTOR")
         ->check(between(least_zoom, greatest_zoom));
     app.add_option("--follow", command.follow, "Keep the camera on this player")->type_name("NAME");
+    app.add_flag("--touch", command.touch, "Lay the display out as on a phone; the mouse is a finger");
     app.add_flag("--colliders", command.colliders, "Outline what collides");
     app.add_flag("--bare", command.bare,
                  "Save the whole level at 1:1, on a transparent ground with no overlay");

@@ -5,15 +5,9 @@
 #include <vector>
 
 #include "client/io/live_match.h"
+#include "client/present/conversation.h"
 
 namespace rubble {
-
-/// For the rules.
-struct TypedCommand {
-    std::string name;
-    /// A JSON object.
-    std::string args;
-};
 
 /// What rubble-client's command line asks for, checked.
 struct ClientCommand {
@@ -43,6 +37,8 @@ struct ClientCommand {
     Pixel size{1280, 720};
     std::optional<float> zoom;
     std::string follow;
+    /// A phone's layout.
+    bool touch = false;
     bool colliders = false;
     bool bare = false;
     std::filesystem::path screenshot;

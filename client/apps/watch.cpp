@@ -1,6 +1,8 @@
+#include <fmt/core.h>
+
 #include "client/apps/console.h"
-#include "client/apps/controls.h"
 #include "client/apps/modes.h"
+#include "client/apps/screen.h"
 #include "client/apps/video_writer.h"
 #include "common/core/error.h"
 #include "common/core/text.h"
@@ -8,19 +10,7 @@
 namespace rubble {
 namespace {
 
-constexpr int timeline_divisions = 400;
-
-/// Plays the moments before a tick too, so that its picture has their smoke and its state their events.
-void wind_to(Tick tick, ReplayPlayer& replay, Presenter& presenter) {
-    replay.seek(std::int64_t{tick} - effect_memory_ticks);
-    presenter.observe();
-    while (replay.time() < tick && !replay.at_end()) {
-        replay.play(1);
-        presenter.observe();
-    }
-}
-
-void export_video(const ClientCommand& command, Tick end, ReplayPlayer& replay, Presenter& presenter) {
+void export_video(const ClientCommand& command, Tick end, ReplayPlayer& replay, Screen& screen) {
     const std::unique_ptr<VideoWriter> video = start_video(command.export_path, command.frames_per_s);
     const double start = replay.time();
     const double ticks_a_frame = command.speed * ticks_per_second / command.frames_per_s;
@@ -29,38 +19,27 @@ void export_video(const ClientCommand& command, Tick end, ReplayPlayer& replay, 
         const double due = std::min<double>(start + frames * ticks_a_frame, end);
         while (replay.time() < due && !replay.at_end()) {
             replay.play(std::min(1.0, due - replay.time()));
-            presenter.observe();
+            screen.observe();
         }
-        video->add(image_of(presenter.draw(command.size)));
+        video->add(image_of(screen.draw()));
     } while (start + ++frames * ticks_a_frame < end && !stop_requested());
     video->finish();
     log_line(fmt::format("wrote {} frames to {}", frames, printable(command.export_path.string())));
 }
 
-void play_in_window(const ClientCommand& command, Tick end, ReplayPlayer& replay, Presenter& presenter) {
-    Window window(command.size);
-    std::vector<TimelineMark> marks;
-    for (const Mark mark : replay.playback().marks(timeline_divisions))
-        marks.push_back({mark.tick, mark.type});
+void play_in_window(const ClientCommand& command, Tick end, ReplayPlayer& replay, Screen& screen) {
     replay.set_speed(command.speed);
     replay.set_paused(command.tick && !command.seconds);
-
-    TransportControls transport;
+    if (!replay.flaw().empty()) screen.match().presenter().notify(replay.flaw(), true);
     Pacer pacer(ticks_per_second);
-    while (!window.closed() && !stop_requested() && (!command.seconds || replay.time() < end)) {
+    while (!screen.closed() && !stop_requested() && (!command.seconds || replay.time() < end)) {
         const Instant now = pacer.wait();
-        const Gestures gestures = window.poll();
-        if (gestures.pressed({GLFW_KEY_ESCAPE})) window.close();
-        control_view(gestures, Seat::viewer, presenter);
-        transport.apply(gestures, to_vec(window.picture_size()), replay);
+        screen.control(now);
         replay.advance(now);
-        presenter.observe();
-        presenter.overlays.timeline = {replay.playback().last_tick(), replay.speed(),
-                                       replay.paused() || replay.at_end(), marks,
-                                       replay.playback().first_tick()};
-        window.show(presenter.draw(window.picture_size()));
+        screen.observe();
+        screen.show();
     }
-    presenter.overlays.timeline.reset();
+    screen.match().shows_timeline = false;
     replay.set_paused(true);
 }
 
@@ -90,14 +69,14 @@ int watch_recording(const ClientCommand& command) {
     }
     const Tick end = command.seconds ? start + std::min(ticks_in(*command.seconds), last - start) : last;
 
-    Presenter presenter(replay, command);
+    Screen screen(replay, command);
     if (command.headless && command.export_path.empty()) {
-        wind_to(command.tick && !command.seconds ? start : end, replay, presenter);
+        screen.match().seek(command.tick && !command.seconds ? start : end);
     } else {
-        wind_to(start, replay, presenter);
-        (command.headless ? export_video : play_in_window)(command, end, replay, presenter);
+        screen.match().seek(start);
+        (command.headless ? export_video : play_in_window)(command, end, replay, screen);
     }
-    presenter.report();
+    screen.report();
     return report_extent(command, replay.playback().extent()) ? 0 : 1;
 }
 

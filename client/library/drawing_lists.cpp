@@ -1,6 +1,7 @@
 #include <map>
 
 #include "client/library/handle.h"
+#include "client/present/icons.h"
 #include "client/scene/figures.h"
 #include "common/core/polygon.h"
 #include "common/world/entity_lookup.h"
@@ -115,7 +116,10 @@ using namespace rubble;
 int32_t rubble_get_picture(RubbleClient* client, int32_t index, RubblePicture* out, size_t size) {
     return with_client(client, [&](RubbleClient& self) {
         const World& world = match_of(self).world();
-        self.picture = decode_picture(*world.picture(checked_index(index, world.picture_count(), "picture")));
+        const std::optional<Surface> icon = paint_icon(static_cast<std::uint32_t>(index));
+        self.picture =
+            icon ? image_of(*icon)
+                 : decode_picture(*world.picture(checked_index(index, world.picture_count(), "picture")));
         const auto* pixels = reinterpret_cast<const RubbleColor*>(self.picture.pixels.data());
         copy_out(RubblePicture{pixels, self.picture.width, self.picture.height}, out, size);
         return 0;

@@ -4,9 +4,12 @@
 #include <exception>
 #include <functional>
 #include <iterator>
+#include <map>
+#include <set>
 
 #include "client/io/keyring.h"
 #include "client/io/live_match.h"
+#include "client/io/presented_match.h"
 #include "client/io/replay_player.h"
 #include "client/library/datagram_queues.h"
 #include "client/library/rubble_client.h"
@@ -30,6 +33,28 @@ struct LevelArt {
     std::optional<std::size_t> picture_count;
 };
 
+/// The widths that the caller has measured, as shares of the font's size.
+struct TextWidths {
+    /// For a text that has not been measured it guesses, and asks.
+    float of(std::string_view text);
+
+    std::map<std::string, float, std::less<>> measured;
+    std::size_t measured_bytes = 0;
+    std::set<std::string> wanted;
+};
+
+/// What the last rubble_present() gave.
+struct PresenterOutput {
+    TextWidths widths;
+    /// Texts have been measured since the display was laid out.
+    bool is_stale = false;
+    std::vector<std::string> unmeasured;
+    std::vector<SoundStart> sounds;
+    std::string title;
+    std::string pressed;
+    std::string draft;
+};
+
 }  // namespace rubble
 
 /// A source, and all that the pointers given to the caller point into.
@@ -42,6 +67,13 @@ struct RubbleClient {
     rubble::ReplayPlayer* replay = nullptr;
     /// The live match's transport, if that is the caller.
     rubble::DatagramQueues* queues = nullptr;
+    bool is_spectator = false;
+
+    /// Null while the presenter is off.
+    std::unique_ptr<rubble::PresentedMatch> presented;
+    rubble::PresenterOutput shown;
+    /// Called with the news of each poll, and of each tick that a seek plays.
+    std::function<void(std::span<const rubble::Rect>, std::span<const rubble::Event>)> on_news;
 
     std::uint32_t generation = 0;
     std::uint32_t source_generation = 0;
@@ -96,6 +128,9 @@ RubbleClient* new_client(std::unique_ptr<ReplayPlayer> replay);
 
 const Source& match_of(const RubbleClient& client);
 LiveMatch& live_of(RubbleClient& client);
+/// Takes what the source has done since the last call: its changes are added to the client's.
+void take_news(RubbleClient& client);
+RubbleEvent c_event(const Event& event);
 
 template <typename Struct>
 Struct copy_in(const Struct* from, std::size_t size, std::string_view name) {

@@ -11,27 +11,6 @@ namespace {
 
 thread_local std::array<char, 1024> last_error{};
 
-void take_news(RubbleClient& client) {
-    Source& source = *client.source;
-    if (client.live != nullptr && client.failure.empty())
-        client.failure = client.live->failure().value_or("");
-    if (client.replay != nullptr) client.failure = client.replay->flaw();
-    if (source.generation() == 0) return;
-    client.changes = source.take_changes();
-    client.events = source.take_events();
-    const World& world = source.world();
-    if (client.source_generation != source.generation()) {
-        client.source_generation = source.generation();
-        client.art = std::make_unique<LevelArt>(world.level(), source.setup().settings);
-    }
-    // Callers make their textures once a generation.
-    if (std::exchange(client.art->picture_count, world.picture_count()) != world.picture_count()) {
-        ++client.generation;
-        client.changes = {world.terrain().area()};
-    }
-    client.art->sprites.observe(client.events);
-}
-
 RubbleState state_of(const RubbleClient& client) {
     if (client.replay != nullptr) return client.replay->at_end() ? RUBBLE_ENDED : RUBBLE_PLAYING;
     switch (client.live->client().state()) {
@@ -73,6 +52,30 @@ void set_last_error(const char* message) noexcept {
     std::snprintf(last_error.data(), last_error.size(), "%s", message);
 }
 
+void take_news(RubbleClient& client) {
+    Source& source = *client.source;
+    if (client.live != nullptr && client.failure.empty())
+        client.failure = client.live->failure().value_or("");
+    if (client.replay != nullptr) client.failure = client.replay->flaw();
+    if (source.generation() == 0) return;
+    std::vector<Rect> changes = source.take_changes();
+    client.events = source.take_events();
+    const World& world = source.world();
+    if (client.source_generation != source.generation()) {
+        client.source_generation = source.generation();
+        client.art = std::make_unique<LevelArt>(world.level(), source.setup().settings);
+    }
+    // Callers make their textures once a generation.
+    if (std::exchange(client.art->picture_count, world.picture_count()) != world.picture_count()) {
+        ++client.generation;
+        changes = {world.terrain().area()};
+    }
+    client.changes.insert(client.changes.end(), changes.begin(), changes.end());
+    client.art->sprites.observe(client.events);
+    if (client.presented) client.presented->observe(client.events);
+    if (client.on_news) client.on_news(changes, client.events);
+}
+
 LiveMatch& live_of(RubbleClient& client) {
     if (client.live == nullptr) throw InputError("this needs a live match, not a recording");
     return *client.live;
@@ -97,8 +100,11 @@ const char* rubble_last_error() {
 
 int32_t rubble_poll(RubbleClient* client) {
     return with_client(client, [](RubbleClient& self) {
+        self.changes.clear();
         try {
-            self.source->advance(Instant::clock::now());
+            const Instant now = Instant::clock::now();
+            if (self.presented) self.presented->control(now);
+            self.source->advance(now);
         } catch (const ConnectionError& error) {
             self.failure = error.what();
             live_of(self).client().leave();
@@ -176,8 +182,15 @@ int32_t rubble_set_speed(RubbleClient* client, double speed) {
 
 int32_t rubble_seek(RubbleClient* client, uint32_t tick) {
     return with_client(client, [&](RubbleClient& self) {
-        replay_of(self).seek(tick);
-        take_news(self);
+        ReplayPlayer& replay = replay_of(self);
+        self.changes.clear();
+        self.events.clear();
+        if (self.presented) {
+            self.presented->seek(tick);
+        } else {
+            replay.seek(tick);
+            take_news(self);
+        }
         return 0;
     });
 }

@@ -1,4 +1,5 @@
 #include "client/library/handle.h"
+#include "client/paint/palette.h"
 #include "client/scene/characters.h"
 #include "client/scene/positions.h"
 #include "common/core/polygon.h"
@@ -96,7 +97,8 @@ RubbleCharacter c_character(const CharacterView& character, const Source& source
             .out_of_sight = character.out_of_sight,
             .player = character.name.c_str(),
             .id = character.id,
-            .mount = character.state.mounted ? character.state.support : 0};
+            .mount = character.state.mounted ? character.state.support : 0,
+            .color = c_color(color_of(character, source.world().level()))};
 }
 
 std::vector<std::reference_wrapper<const CharacterView>> characters_of(const RubbleClient& client) {
@@ -162,21 +164,6 @@ RubbleWeapon c_weapon(const Weapon& weapon, const Source& source) {
             .has_shot_sprite = sheet_of(weapon, SheetUse::shot, source.world().level()) != nullptr};
 }
 
-RubbleEvent c_event(const Event& event) {
-    // The names are string literals, so each ends in a zero.
-    return {name_of(event.type).data(),
-            event.player.c_str(),
-            event.by.c_str(),
-            event.text.c_str(),
-            event.tick,
-            event.at.x,
-            event.at.y,
-            event.amount,
-            event.at2.value_or(event.at).x,
-            event.at2.value_or(event.at).y,
-            event.character};
-}
-
 RubbleValue c_value(const std::string& key, const PublishedValue& value) {
     RubbleValue out{.key = key.c_str(), .text = "", .player = "", .label = ""};
     if (const bool* truth = std::get_if<bool>(&value)) {
@@ -229,6 +216,22 @@ auto view_member(List View::*member) {
 }
 
 }  // namespace
+
+RubbleEvent c_event(const Event& event) {
+    // The names are string literals, so each ends in a zero.
+    return {name_of(event.type).data(),
+            event.player.c_str(),
+            event.by.c_str(),
+            event.text.c_str(),
+            event.tick,
+            event.at.x,
+            event.at.y,
+            event.amount,
+            event.at2.value_or(event.at).x,
+            event.at2.value_or(event.at).y,
+            event.character};
+}
+
 }  // namespace rubble
 
 using namespace rubble;

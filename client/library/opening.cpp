@@ -61,6 +61,7 @@ RubbleClient* new_client(const RubbleOptions& given, std::unique_ptr<Transport> 
     auto client = std::make_unique<RubbleClient>();
     client->key_lock = std::move(kept.lock);
     client->live = live.get();
+    client->is_spectator = options.spectate;
     client->source = std::move(live);
     return client.release();
 }

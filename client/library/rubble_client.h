@@ -198,6 +198,7 @@ typedef struct RubbleCharacter {
     const char* player;   /* who controls it, or "" */
     uint32_t id;          /* 0 from a server or a recording that gives none */
     uint32_t mount;       /* the body that it is seated on, or 0 */
+    RubbleColor color;    /* its team's, or else its player's */
 } RubbleCharacter;
 /* Those that players control come first. */
 RUBBLE_API int32_t rubble_get_characters(RubbleClient* client, RubbleCharacter* out, size_t capacity,

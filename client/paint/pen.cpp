@@ -104,7 +104,9 @@ void Pen::line(Vec2 from, Vec2 to, float width, Color color) const {
     }
 }
 
-void Pen::box(Vec2 corner, Vec2 size, float corner_radius, Color color) const {
+/// `coverage` is given how far a pixel lies within the box.
+template <typename Coverage>
+void Pen::shade_box(Vec2 corner, Vec2 size, float corner_radius, Color color, Coverage coverage) const {
     const Vec2 centre = corner + size * 0.5F;
     const Frame middle{to_surface(centre), frame_.rotation};
     const float radius_px = std::min({corner_radius, size.x / 2, size.y / 2}) * scale_;
@@ -114,8 +116,17 @@ void Pen::box(Vec2 corner, Vec2 size, float corner_radius, Color color) const {
     shade(*target_, area, color, [&](Vec2 p) {
         const Vec2 local = middle.to_local(p);
         const Vec2 out{std::abs(local.x) - core.x, std::abs(local.y) - core.y};
-        return 0.5F + radius_px - (out.x > 0 && out.y > 0 ? length(out) : std::max(out.x, out.y));
+        return coverage(radius_px - (out.x > 0 && out.y > 0 ? length(out) : std::max(out.x, out.y)));
     });
+}
+
+void Pen::box(Vec2 corner, Vec2 size, float corner_radius, Color color) const {
+    shade_box(corner, size, corner_radius, color, [](float depth_px) { return 0.5F + depth_px; });
+}
+
+void Pen::border(Vec2 corner, Vec2 size, float corner_radius, float width, Color color) const {
+    shade_box(corner, size, corner_radius, color,
+              [&](float depth_px) { return 0.5F + std::min(depth_px, width * scale_ - depth_px); });
 }
 
 void Pen::polygon(const Polygon& corners, Color color) const {

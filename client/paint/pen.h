@@ -30,11 +30,16 @@ public:
     /// With round ends.
     void line(Vec2 from, Vec2 to, float width, Color color) const;
     void box(Vec2 corner, Vec2 size, float corner_radius, Color color) const;
+    /// The inner edge of such a box.
+    void border(Vec2 corner, Vec2 size, float corner_radius, float width, Color color) const;
     /// By the even-odd rule.
     void polygon(const Polygon& corners, Color color) const;
     void outline(const Polygon& corners, float width, Color color) const;
 
 private:
+    template <typename Coverage>
+    void shade_box(Vec2 corner, Vec2 size, float corner_radius, Color color, Coverage coverage) const;
+
     Surface* target_;
     Frame frame_;
     float scale_;

@@ -9,6 +9,18 @@
 // What a front end reports. Places are in the screen's own units, such as CSS pixels.
 namespace rubble {
 
+struct Box {
+    Vec2 corner;
+    Vec2 size;
+
+    Vec2 far_corner() const { return corner + size; }
+    Vec2 centre() const { return corner + size * 0.5F; }
+    Box grown(float by) const { return {corner - Vec2{by, by}, size + Vec2{2 * by, 2 * by}}; }
+    bool contains(Vec2 p) const {
+        return p.x >= corner.x && p.y >= corner.y && p.x < corner.x + size.x && p.y < corner.y + size.y;
+    }
+};
+
 struct Viewport {
     Vec2 size{1280, 720};
     /// Device pixels to a unit.

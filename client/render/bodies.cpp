@@ -1,7 +1,6 @@
 #include <cmath>
 
-#include "client/render/characters.h"
-#include "client/render/palette.h"
+#include "client/paint/palette.h"
 #include "client/render/passes.h"
 #include "client/scene/figures.h"
 #include "client/scene/sprites.h"
@@ -138,21 +137,6 @@ void draw_props(const Pen& world, const Scene& scene, Atlas& atlas, bool in_fron
         }
         if (shape->figures.empty() && prop.user_kind == 0) draw_plain(pen, shape->parts);
         draw_art(pen, *shape, scene, atlas);
-    }
-}
-
-void draw_enemy_health(const Pen& world, const Scene& scene) {
-    for (const PropView& prop : scene.view.props) {
-        if (prop.kind != PropClass::enemy) continue;
-        const PropDefinition* definition = scene.world.prop_definition(prop.definition);
-        const int full = prop.user_kind != 0     ? scene.world.level().kinds[prop.user_kind - 1].health
-                         : definition != nullptr ? definition->health
-                                                 : 0;
-        if (full <= 0 || prop.health >= full) continue;
-        const float above =
-            static_cast<float>(extent_of(shape_of(prop, scene.world)->parts).height) * 0.7F + 4;
-        draw_health_bar(world.at(prop.pose.position()), {-10, -above}, {20, 2},
-                        static_cast<float>(prop.health) / static_cast<float>(full));
     }
 }
 

@@ -2,11 +2,10 @@
 
 #include <cmath>
 
-#include "client/render/palette.h"
-#include "client/render/weapon_art.h"
+#include "client/paint/palette.h"
+#include "client/paint/weapon_art.h"
 #include "client/scene/characters.h"
 #include "client/scene/positions.h"
-#include "common/world/entity_lookup.h"
 
 namespace rubble {
 namespace {
@@ -22,7 +21,7 @@ void draw_leg(const Pen& pen, float hip_x, Vec2 foot, float facing, Color color)
     pen.line(foot, foot + Vec2{facing * 1.4F, 0}, 2.8F, outline_color);
 }
 
-void draw_legs(const Pen& pen, const CharacterView& character, float facing, bool climbs) {
+void draw_legs(const Pen& pen, const CharacterView& character, Color color, float facing, bool climbs) {
     // The phase follows the ground covered, so feet never skate and a paused picture is right.
     const float phase = position_of(character).x / walk_cycle_px * 2 * static_cast<float>(pi);
     for (const float side : {-1.0F, 1.0F}) {
@@ -35,7 +34,7 @@ void draw_legs(const Pen& pen, const CharacterView& character, float facing, boo
         } else if (character.move != 0) {
             foot = {side * 3.6F * std::sin(phase), 8.5F - 2 * std::max(0.0F, side * std::cos(phase))};
         }
-        draw_leg(pen, side * 1.5F, foot, facing, darker(color_of(character), 0.45F));
+        draw_leg(pen, side * 1.5F, foot, facing, darker(color, 0.45F));
     }
 }
 
@@ -55,8 +54,8 @@ float facing_of(const CharacterView& character) {
 }
 
 void draw_plain_body(const Pen& pen, const CharacterView& character, const Level& level) {
-    const Color color = color_of(character);
-    draw_legs(pen, character, facing_of(character), is_on_ladder(character, level));
+    const Color color = color_of(character, level);
+    draw_legs(pen, character, color, facing_of(character), is_on_ladder(character, level));
     pen.box({-4.6F, -2.6F}, {9.2F, 8.6F}, 3, outline_color);
     pen.box({-3.8F, -1.8F}, {7.6F, 7}, 2.3F, color);
     draw_head(pen, color, facing_of(character), Rotation::of_degrees(degrees_of(character.aim)).sin * 0.7F);
@@ -88,33 +87,6 @@ void draw_character(const Pen& world, const CharacterView& character, const Scen
     } else if (is_seen && is_armed(character, scene.settings)) {
         draw_plain_weapon(pen, character, scene.settings.weapons[character.weapon]);
     }
-}
-
-void draw_health_bar(const Pen& pen, Vec2 corner, Vec2 size, float share) {
-    const Color color = share > 0.5F ? mixed(accent_color, rgb(0x5BDB57), share * 2 - 1)
-                                     : mixed(rgb(0xF0413A), accent_color, share * 2);
-    pen.box(corner - Vec2{1, 1}, size + Vec2{2, 2}, size.y, rgb(0x141826, 220));
-    if (share > 0) pen.box(corner, {size.x * std::min(share, 1.0F), size.y}, size.y, color);
-}
-
-void draw_character_labels(const Pen& world, const Scene& scene, Font& font, float text_scale) {
-    for_each_character(scene.view, [&](const CharacterView& character) {
-        const Vec2 centre = position_of(character);
-        if (!character.alive || !world.sees(centre, 100)) return;
-        const CharacterSettings settings = settings_of(character, scene.settings);
-        const auto height_px = static_cast<float>(settings.height);
-        const Pen label(world.target(), world.to_surface(centre - Vec2{0, height_px * 0.6F}), text_scale);
-        draw_health_bar(label, {-13, -7}, {26, 3},
-                        static_cast<float>(character.health) / static_cast<float>(settings.health));
-        font.draw(label, {0, -16}, name_of(character, scene.view),
-                  {11, lighter(color_of(character), 0.6F), Align::centre, 130});
-        if (&character != scene.protagonist()) return;
-        const Pen aim = world.at(centre, degrees_of(character.aim));
-        for (const float step : {0.0F, 8.0F, 16.0F}) {
-            aim.disc({height_px + 2 + step, 0}, 1.6F, panel_color);
-            aim.disc({height_px + 2 + step, 0}, 1, white);
-        }
-    });
 }
 
 }  // namespace rubble

@@ -2,11 +2,9 @@
 
 #include <cmath>
 
-#include <fmt/core.h>
-
-#include "client/render/palette.h"
+#include "client/paint/palette.h"
+#include "client/paint/weapon_art.h"
 #include "client/render/stress.h"
-#include "client/render/weapon_art.h"
 #include "client/scene/figures.h"
 #include "client/scene/positions.h"
 #include "client/scene/sprites.h"
@@ -16,7 +14,6 @@
 namespace rubble {
 namespace {
 
-constexpr std::size_t max_remembered_events = 512;
 constexpr std::size_t max_puffs = 1024;
 constexpr Tick puff_ticks = 26;
 constexpr std::size_t max_thuds = 96;
@@ -127,7 +124,7 @@ float radius_of(const Event& event) {
     return std::clamp(radius, 4.0F, largest_fireball_px);
 }
 
-void draw_event(const Pen& world, const Event& event, float age_ticks, Font& font) {
+void draw_event(const Pen& world, const Event& event, float age_ticks) {
     if (event.type == EventType::strained) return draw_strain(world, event, age_ticks / ticks_per_second);
     const Pen pen = world.at(to_vec(event.at));
     const float radius = radius_of(event);
@@ -150,11 +147,7 @@ void draw_event(const Pen& world, const Event& event, float age_ticks, Font& fon
         case EventType::death:
             draw_dust(pen, scatter, 18, rgb(0xFFFFFF, 220), age_ticks / 40);
             return draw_sparks(pen, scatter, 14, 44, accent_color, age_ticks / 40);
-        case EventType::hit:
-            draw_sparks(pen, scatter, 6, 16, white, age_ticks / 14);
-            if (event.amount == 0) return;
-            return font.draw(pen, {14, -6 - 22 * eased(age_ticks / 60)}, fmt::format("−{}", event.amount),
-                             {10, faded(rgb(0xFF8A7A), 3 - age_ticks / 20), Align::centre});
+        case EventType::hit: return draw_sparks(pen, scatter, 6, 16, white, age_ticks / 14);
         default: return;
     }
 }
@@ -164,15 +157,10 @@ void draw_event(const Pen& world, const Event& event, float age_ticks, Font& fon
 void Effects::observe(const Scene& scene, std::span<const Event> events) {
     const Tick now = scene.view.tick;
     if (now < tick_) {
-        std::erase_if(events_, [&](const Event& event) { return event.tick >= now; });
         std::erase_if(puffs_, [&](const Puff& puff) { return puff.tick >= now; });
         std::erase_if(thuds_, [&](const Thud& thud) { return thud.tick >= now; });
     }
-    events_.insert(events_.end(), events.begin(), events.end());
-    while (!events_.empty() &&
-           (events_.size() > max_remembered_events || events_.front().tick + effect_memory_ticks < now)) {
-        events_.pop_front();
-    }
+    recent_.observe(now, events);
     if (now == tick_) return;
     tick_ = now;
     for (const Thud& thud : landings_.observe(scene)) thuds_.push_back(thud);
@@ -189,7 +177,7 @@ void Effects::observe(const Scene& scene, std::span<const Event> events) {
     }
 }
 
-void Effects::draw(const Pen& world, const Scene& scene, Font& font) const {
+void Effects::draw(const Pen& world, const Scene& scene) const {
     for (const Puff& puff : puffs_) {
         const auto progress = static_cast<float>((scene.time - puff.tick) / puff_ticks);
         if (progress < 0.06F) continue;
@@ -198,15 +186,15 @@ void Effects::draw(const Pen& world, const Scene& scene, Font& font) const {
     }
     for (const Thud& thud : thuds_)
         draw_thud(world, thud, static_cast<float>(std::max(0.0, scene.time - thud.tick) / thud_ticks));
-    for (const Event& event : events_) {
+    for (const Event& event : recent_.events()) {
         const auto age_ticks = static_cast<float>(std::max(0.0, scene.time - event.tick));
-        draw_event(world, event, age_ticks, font);
+        draw_event(world, event, age_ticks);
         if (event.type != EventType::beam || age_ticks >= beam_ticks) continue;
         // In an older recording, only its `fired` event says where a beam began.
-        const auto shot = std::ranges::find_if(events_, [&](const Event& other) {
+        const auto shot = std::ranges::find_if(recent_.events(), [&](const Event& other) {
             return other.type == EventType::fired && other.tick == event.tick && other.player == event.player;
         });
-        const Pixel from = event.at2.value_or(shot == events_.end() ? event.at : shot->at);
+        const Pixel from = event.at2.value_or(shot == recent_.events().end() ? event.at : shot->at);
         draw_beam(world, to_vec(from), event, age_ticks / beam_ticks);
     }
 }

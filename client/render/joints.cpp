@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "client/render/palette.h"
+#include "client/paint/palette.h"
 #include "client/render/passes.h"
 #include "client/scene/characters.h"
 #include "client/scene/positions.h"

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "client/render/scene.h"
+#include "client/scene/scene.h"
 
 namespace rubble {
 

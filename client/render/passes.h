@@ -3,17 +3,19 @@
 #include "client/paint/atlas.h"
 #include "client/paint/pen.h"
 #include "client/paint/surface.h"
-#include "client/render/camera.h"
-#include "client/render/hud.h"
-#include "client/render/scene.h"
+#include "client/present/camera.h"
+#include "client/scene/scene.h"
 #include "common/world/level.h"
 
 // The passes that draw a frame, from the back to the front. The renderer calls them in turn.
 namespace rubble {
 
-/// Covers `target`, whose top left corner is at `corner` in the world, with the level's background colour.
-/// A level without one gets a sky with clouds and far hills.
-void draw_sky(Surface& target, Pixel corner, const Level& level, double seconds);
+/// The level's background colour; or else that of the top of its own picture of a sky, which then goes on
+/// upwards with no seam.
+std::optional<Color> plain_sky_of(const World& world, Atlas& atlas);
+/// Covers `target`, whose top left corner is at `corner` in the world, with a plain colour, or else with a
+/// sky with clouds and far hills.
+void draw_sky(Surface& target, Pixel corner, std::optional<Color> plain, double seconds);
 
 void draw_ladders(const Pen& world, const Scene& scene, const Camera& camera);
 
@@ -31,16 +33,9 @@ void draw_fastenings(const Pen& world, const Scene& scene);
 void draw_seesaws(const Pen& world, const Scene& scene, Atlas& atlas);
 /// Those that are drawn over characters, or else the others.
 void draw_props(const Pen& world, const Scene& scene, Atlas& atlas, bool in_front);
-void draw_enemy_health(const Pen& world, const Scene& scene);
 
 /// Outlines all that stops a character, each character's box, the joints, what only reports touches, and the
 /// level's spawns, zones and anchors.
 void draw_colliders(const Pen& world, const Scene& scene, const Camera& camera);
-
-/// The first few players and the protagonist, small, in a corner.
-void draw_leaders(const Hud& hud, const Scene& scene);
-
-/// As many players as fit, best first, in the middle of the screen.
-void draw_scoreboard(const Hud& hud, const Scene& scene);
 
 }  // namespace rubble

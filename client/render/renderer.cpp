@@ -1,31 +1,17 @@
 #include "client/render/renderer.h"
 
-#include <fmt/core.h>
-
+#include "client/paint/weapon_art.h"
 #include "client/render/characters.h"
 #include "client/render/passes.h"
-#include "client/render/weapon_art.h"
 #include "client/scene/figures.h"
 #include "client/scene/positions.h"
 
 namespace rubble {
 namespace {
 
-constexpr Tick round_banner_ticks = 2 * ticks_per_second;
-constexpr float tables_top = 142;
-
 /// A margin all round gives enlarge() a neighbour for each pixel that it reads.
 Pixel backdrop_corner(const Camera& camera) {
     return pixel_at(camera.corner) - Pixel{1, 1};
-}
-
-std::string banner_text(const Scene& scene, const std::deque<Event>& events) {
-    const RoundView& round = scene.view.round;
-    if (round.over) return round.winner.empty() ? "A draw" : round.winner + " wins";
-    const bool just_begun = std::ranges::any_of(events, [&](const Event& event) {
-        return event.type == EventType::round_started && scene.view.tick < event.tick + round_banner_ticks;
-    });
-    return just_begun && round.number > 1 ? fmt::format("Round {}", round.number) : "";
 }
 
 }  // namespace
@@ -43,24 +29,15 @@ void Renderer::observe(const Scene& scene, std::span<const Rect> changes, std::s
     effects_.observe(scene, events);
 }
 
-void Renderer::draw(Surface& screen, const Scene& scene, const Camera& camera, const Overlays& overlays) {
-    const Hud hud(screen, font_);
-    draw_match(screen, scene, camera, hud.pen.scale(), overlays.colliders);
-    draw_hud(hud, scene, overlays);
-}
-
-void Renderer::draw_match(Surface& screen, const Scene& scene, const Camera& camera, float text_scale,
-                          bool colliders) {
+void Renderer::draw(Surface& screen, const Scene& scene, const Camera& camera, bool colliders) {
     const Pen world(screen, camera.to_screen({}), camera.zoom);
     draw_backdrop(screen, scene, camera);
     draw_ladders(world, scene, camera);
     draw_moving_things(world, scene);
     draw_water(screen, scene, camera);
     if (scenery_.has_foreground()) draw_foreground(screen, scene, camera);
-    effects_.draw(world, scene, font_);
+    effects_.draw(world, scene);
     if (colliders) draw_colliders(world, scene, camera);
-    draw_enemy_health(world, scene);
-    draw_character_labels(world, scene, font_, text_scale);
 }
 
 Surface Renderer::draw_bare(const Scene& scene) {
@@ -78,7 +55,7 @@ void Renderer::draw_backdrop(Surface& screen, const Scene& scene, const Camera& 
     const Pixel corner = backdrop_corner(camera);
     const Pixel size = pixel_at(screen.size() * (1 / camera.zoom)) + Pixel{4, 4};
     if (size != Pixel{backdrop_.width, backdrop_.height}) backdrop_ = Surface(size.x, size.y);
-    draw_sky(backdrop_, corner, scene.world.level(), scene.time * tick_seconds);
+    draw_sky(backdrop_, corner, plain_sky_of(scene.world, atlas_), scene.time * tick_seconds);
     scenery_.draw(backdrop_, corner, painter(scene));
     enlarge(screen, backdrop_, camera.corner - to_vec(corner), camera.zoom);
 }
@@ -112,22 +89,6 @@ void Renderer::draw_moving_things(const Pen& world, const Scene& scene) {
         draw_projectile(world.at(position_of(projectile), degrees_of(projectile.heading)),
                         look_of(scene.settings.weapons[projectile.weapon]), scene.time);
     }
-}
-
-void Renderer::draw_hud(const Hud& hud, const Scene& scene, const Overlays& overlays) {
-    draw_match_status(hud, scene);
-    draw_loadout(hud, scene, atlas_, hud.size.y - 10 - (overlays.timeline ? timeline_height : 0));
-    draw_news(hud, scene, effects_.recent_events());
-    const std::string banner =
-        overlays.notice.empty() ? banner_text(scene, effects_.recent_events()) : overlays.notice;
-    if (!banner.empty()) draw_banner(hud, banner);
-    if (overlays.scoreboard || scene.view.round.over) {
-        draw_scoreboard(hud, scene);
-    } else {
-        draw_leaders(hud, scene);
-    }
-    draw_table(hud, overlays.help, draw_table(hud, overlays.network, tables_top));
-    if (overlays.timeline) draw_timeline(hud, *overlays.timeline, scene.time);
 }
 
 }  // namespace rubble

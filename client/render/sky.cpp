@@ -3,6 +3,7 @@
 
 #include "client/paint/pen.h"
 #include "client/render/passes.h"
+#include "client/scene/figures.h"
 #include "common/core/random.h"
 
 namespace rubble {
@@ -61,10 +62,26 @@ void draw_ridge(Surface& target, const Ridge& ridge, double scroll_px) {
 
 }  // namespace
 
-void draw_sky(Surface& target, Pixel corner, const Level& level, double seconds) {
-    if (const std::optional<Color> color = level.background) {
-        return fill(target, target.rect(), {color->red, color->green, color->blue, 255});
-    }
+std::optional<Color> plain_sky_of(const World& world, Atlas& atlas) {
+    const Level& level = world.level();
+    if (level.background) return level.background;
+    const auto back = std::ranges::find(level.layers, true, &Layer::visible);
+    if (back == level.layers.end() || back->role != Role::decoration || back->figures.size() != 1)
+        return std::nullopt;
+    const Figure& figure = back->figures[0];
+    const Surface* picture = figure.sprite ? atlas.picture_of(world, *figure.sprite) : nullptr;
+    const Vec2 whole = to_vec({level.bounds.width, level.bounds.height});
+    const bool covers = (back->repeat_x || figure.box_size.x >= whole.x) && figure.box_size.y >= whole.y;
+    if (picture == nullptr || !covers || figure.sprite->source.empty() || tint_of(*back) != white)
+        return std::nullopt;
+    const Rect source = figure.sprite->source;
+    const Ink ink = picture->row(source.y)[source.x + source.width / 2];
+    const auto channel = [&](int shift) { return static_cast<std::uint8_t>(ink >> shift); };
+    return channel(24) == 255 ? std::optional(Color{channel(0), channel(8), channel(16), 255}) : std::nullopt;
+}
+
+void draw_sky(Surface& target, Pixel corner, std::optional<Color> plain, double seconds) {
+    if (plain) return fill(target, target.rect(), {plain->red, plain->green, plain->blue, 255});
     for (int y = 0; y < target.height; ++y) {
         const float height = 1.6F * static_cast<float>(y) / static_cast<float>(target.height);
         fill(target, {0, y, target.width, 1}, mixed(zenith_color, horizon_color, height));

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "client/render/palette.h"
+#include "client/paint/palette.h"
 #include "client/render/passes.h"
 #include "common/core/polygon.h"
 #include "common/world/medium.h"

@@ -10,7 +10,7 @@ namespace {
 constexpr int storm_rows_drawn = 5;
 constexpr int frames_drawn = 300;
 
-/// Whole frames, with the sky and the HUD, while 5,040 blocks fly and settle.
+/// Whole frames, with the sky, while 5,040 blocks fly and settle.
 TickTimes storm_frame_times(float zoom) {
     TestLevel arena = storm_level(storm_rows_drawn);
     Simulation simulation(arena.setup());

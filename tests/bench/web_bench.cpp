@@ -1,5 +1,4 @@
 #include "client/io/replay_player.h"
-#include "client/render/director.h"
 #include "client/render/renderer.h"
 #include "common/core/error.h"
 #include "tests/bench/measure.h"
@@ -57,7 +56,7 @@ double native_frame_ms(const std::string& recording) {
             replay.seek(tick);
             const Scene scene{replay.setup().settings, replay.world(), replay.view(), replay.time()};
             renderer.observe(scene, replay.take_changes(), replay.take_events());
-            renderer.draw(screen, scene, director.aim(scene, screen.size()));
+            renderer.draw(screen, scene, director.aim(scene, {screen.size()}));
         });
     }
     return times.mean_ms();

@@ -1,6 +1,5 @@
 #include <gtest/gtest.h>
 
-#include "client/render/director.h"
 #include "client/scene/characters.h"
 #include "common/core/png.h"
 #include "tests/client/render/studio.h"
@@ -165,7 +164,7 @@ TEST(Camera, OfAPlayerWithNoCharacterFollowsWhoeverHasOneAndWaitsBetweenTurns) {
     Director director("", 8);
     const auto middle = [&] {
         const Scene scene{still.setup.settings, still.world, still.view, still.time += 600, Slot{0}};
-        return rounded(director.aim(scene, {320, 256}).to_world({160, 128}));
+        return rounded(director.aim(scene, {{320, 256}}).to_world({160, 128}));
     };
     EXPECT_EQ(middle(), (Pixel{200, 150}));
     still.view.characters[1] = {.slot = 1, .name = "bob", .alive = false, .is_bodiless = true};

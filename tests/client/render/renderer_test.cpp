@@ -100,31 +100,21 @@ TEST(Renderer, ACraterShowsWithAScorchedRim) {
     EXPECT_EQ(after.at(250, 240), before.at(250, 240));
 }
 
-TEST(Renderer, EachOverlayShows) {
+TEST(Renderer, CollidersShow) {
     Studio studio(green_field());
     const Image plain = studio.step({Join{"a"}}).framed();
-    for (const Overlays& overlays : std::vector<Overlays>{{.scoreboard = true},
-                                                          {.colliders = true},
-                                                          {.timeline = Timeline{600}},
-                                                          {.network = {{"Round trip", "150 ms"}}},
-                                                          {.notice = "Reconnecting"}}) {
-        EXPECT_GT(count_differences(studio.framed({}, overlays), plain), 500);
-    }
+    EXPECT_GT(count_differences(studio.framed({}, true), plain), 500);
 }
 
-TEST(Renderer, AMessageForOnePlayerShowsToThatPlayerAlone) {
-    const auto picture_with = [](const std::vector<Event>& events) {
-        Studio studio(green_field());
-        studio.step({Join{"a"}, Join{"b"}});
-        studio.renderer.observe(studio.scene(), {}, events);
-        return studio.framed();
-    };
-    const auto message = [](const char* player) {
-        return Event{.tick = 1, .type = EventType::message, .player = player, .text = "Your turn"};
-    };
-    EXPECT_GT(count_differences(picture_with({message("")}), picture_with({})), 200);
-    EXPECT_GT(count_differences(picture_with({message("a")}), picture_with({})), 200);
-    EXPECT_EQ(count_differences(picture_with({message("b")}), picture_with({})), 0);
+TEST(Renderer, ALevelsOwnSkyGoesOnUpwardsWithNoSeam) {
+    constexpr Color dusk = rgb(0x603070);
+    const std::string map =
+        R"(<map orientation="orthogonal" width="4" height="3" tilewidth="32" tileheight="32">
+        <imagelayer name="sky" repeatx="1"><image source="sky.png"/></imagelayer></map>)";
+    Studio studio(setup_from("level = 'map.tmx'", {{"map.tmx", Bytes(map.begin(), map.end())},
+                                                   {"sky.png", encode_png(Image(32, 96, dusk))}}));
+    const Image picture = studio.framed({{0, -200}}, false, {100, 280});
+    EXPECT_EQ(std::ranges::count(picture.pixels, dusk), 100 * 280);
 }
 
 TEST(Renderer, EveryPixelIsOpaqueAtAnySizeZoomAndPlace) {
@@ -133,8 +123,7 @@ TEST(Renderer, EveryPixelIsOpaqueAtAnySizeZoomAndPlace) {
     for (const Pixel size : {Pixel{1, 1}, {64, 301}, {333, 64}}) {
         for (const Camera camera :
              {Camera{{-90'000, 90'000}, least_zoom}, {{290.3F, 500.7F}, greatest_zoom}, {{7, 400}, 1.37F}}) {
-            const Image picture =
-                studio.framed(camera, {.scoreboard = true, .colliders = true, .timeline = Timeline{}}, size);
+            const Image picture = studio.framed(camera, true, size);
             EXPECT_EQ(std::ranges::count(picture.pixels, 255, &Color::alpha), size.x * size.y);
         }
     }

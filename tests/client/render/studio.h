@@ -36,9 +36,9 @@ struct Studio {
 
     Image bare() { return image_of(renderer.draw_bare(scene())); }
 
-    Image framed(const Camera& camera = {}, const Overlays& overlays = {}, Pixel size = {550, 400}) {
+    Image framed(const Camera& camera = {}, bool colliders = false, Pixel size = {550, 400}) {
         Surface screen(size.x, size.y);
-        renderer.draw(screen, scene(), camera, overlays);
+        renderer.draw(screen, scene(), camera, colliders);
         return image_of(screen);
     }
 

@@ -1,6 +1,6 @@
-#include "client/render/weapon_art.h"
+#include "client/paint/weapon_art.h"
 
-#include "client/render/palette.h"
+#include "client/paint/palette.h"
 
 namespace rubble {
 namespace {

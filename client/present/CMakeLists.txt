@@ -1,0 +1,1 @@
+rubble_module(rubble_present PUBLIC rubble_paint)
