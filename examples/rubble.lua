@@ -759,3 +759,37 @@ function rubble.fill_noise(options) end
 ---@param layer? string
 ---@return integer changed
 function rubble.set_tiles(column, row, columns, tiles, layer) end
+
+---Directs a player's camera, or with nil everyone's. With no table, it is the usual one again.
+---@param player string?
+---@param camera? {follow: rubble.Target?, x: number?, y: number?, zoom: number?, shake: number?}
+---@return boolean found
+function rubble.camera(player, camera) end
+
+---Writes a line over a player, a character, a prop, a piece, a seesaw or a projectile. Nil removes it.
+---@param target rubble.Target
+---@param text string|number|nil
+---@param options? {color: string|integer?, to: string?}
+---@return boolean found
+function rubble.label(target, text, options) end
+
+---Shows a player a panel, or with nil everyone, until it is replaced. A spec of nil removes it.
+---@param player string?
+---@param name string
+---@param spec table? A tree of {type = "text", "bar", "image", "button", "row", "column" or "grid", ...}.
+---@return boolean found
+function rubble.panel(player, name, spec) end
+
+---Plays one of the scenario's sounds, or a stock one. Without a place, it is as loud everywhere.
+---@param name string
+---@param options? {x: number?, y: number?, to: string?, volume: number?}
+---@return boolean found False if the player `to` has gone.
+function rubble.sound(name, options) end
+
+---Plays one of the scenario's effects once, or the built-in "text".
+---@param name string
+---@param x number
+---@param y number
+---@param options? {text: string|number?, color: string|integer?, to: string?}
+---@return boolean found False if the player `to` has gone.
+function rubble.effect(name, x, y, options) end

@@ -28,7 +28,8 @@ void print_line(const std::string& line) {
 }
 
 void print_state(const Source& source, std::span<const Event> events) {
-    print_line(state_text({source.setup().settings, source.world(), source.view(), source.hash(), events}));
+    print_line(state_text(
+        {source.setup().settings, source.world(), source.view(), source.hash(), events, source.player()}));
 }
 
 void catch_stop_signals() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/core/error.h"
+#include "common/protocol/cue_codec.h"
 
 namespace rubble {
 namespace {
@@ -24,6 +25,8 @@ Replica::Replica(MatchSetup setup, const MatchStart& start, const Ground& ground
     check(start.status);
     apply_status(start.status, status_);
     for (const AttributeChange& change : start.attributes) status_.attributes.apply(change);
+    apply_cue_changes(start.cues, status_.cues);
+    newest_cues_ = status_.cues;
 }
 
 void Replica::check(const Update& update) const {
@@ -42,6 +45,12 @@ bool Replica::receive(Update update) {
     update.edits = {};
     updates_.push_back(std::move(update));
     return agrees;
+}
+
+void Replica::receive(AttributeUpdate update) {
+    // They are read now, while a malformed one can still be refused.
+    apply_cue_changes(std::exchange(update.cues, {}), newest_cues_);
+    attribute_updates_.push_back({std::move(update), newest_cues_});
 }
 
 bool Replica::receive(const Snapshot& snapshot, Instant now) {
@@ -99,10 +108,11 @@ void Replica::advance(Instant now, std::deque<Event>& events) {
         std::ranges::move(update.events, std::back_inserter(events));
         updates_.pop_front();
     }
-    while (!attribute_updates_.empty() &&
-           (attribute_updates_.front().tick <= time_ || attribute_updates_.size() > max_waiting_updates)) {
-        for (const AttributeChange& change : attribute_updates_.front().changes)
+    while (!attribute_updates_.empty() && (attribute_updates_.front().update.tick <= time_ ||
+                                           attribute_updates_.size() > max_waiting_updates)) {
+        for (const AttributeChange& change : attribute_updates_.front().update.changes)
             status_.attributes.apply(change);
+        status_.cues = std::move(attribute_updates_.front().cues);
         attribute_updates_.pop_front();
     }
 }
@@ -115,6 +125,7 @@ View Replica::view() const {
     view.round = status_.round;
     view.values = status_.values;
     view.attributes = status_.attributes;
+    view.cues = status_.cues;
     const std::vector<CharacterView> by_slot = std::exchange(view.characters, {});
     for (const CharacterView& listed : status_.characters) {
         const auto body = std::ranges::lower_bound(by_slot, listed.slot, {}, &CharacterView::slot);

@@ -21,7 +21,7 @@ public:
     bool receive(const Snapshot& snapshot, Instant now);
     void receive(const Ground& repair);
     void receive(Final last);
-    void receive(AttributeUpdate update) { attribute_updates_.push_back(std::move(update)); }
+    void receive(AttributeUpdate update);
 
     /// Until the repair comes, only the reliable updates' edits are applied, and not the snapshots' copies.
     void await_repair() { awaits_repair_ = true; }
@@ -61,7 +61,13 @@ private:
     /// The players, round and values as of the picture, and the updates that it has yet to reach.
     View status_;
     std::deque<Update> updates_;
-    std::deque<AttributeUpdate> attribute_updates_;
+    /// An update of attributes, with the cues as they are after it.
+    struct WaitingAttributes {
+        AttributeUpdate update;
+        CueTable cues;
+    };
+    std::deque<WaitingAttributes> attribute_updates_;
+    CueTable newest_cues_;
     /// The edit count of each snapshot's tick, from the one shown.
     std::map<Tick, std::uint32_t> edit_counts_;
 

@@ -8,6 +8,7 @@
 #include "common/core/png.h"
 #include "common/core/text.h"
 #include "common/protocol/level_check_values.h"
+#include "common/world/arguments.h"
 #include "common/world/setting_fields.h"
 
 namespace rubble {
@@ -55,6 +56,7 @@ public:
         check_each("display item", level_.display, max_display_items);
         check_each("object", level_.objects, max_objects);
         check_ground_materials();
+        check(level_.presentation);
         check_totals();
     }
 
@@ -334,6 +336,51 @@ private:
         require_label(item.label);
     }
 
+    static void require_shown(std::string_view what, std::string_view text, std::size_t max_bytes) {
+        require_at_most(fmt::format("bytes in {}", what), text.size(), max_bytes);
+        if (printable(text) != text) throw InputError("{} is not printable text", what);
+    }
+
+    static void check(const CustomControl& control) {
+        check_command_name(control.name);
+        require_shown("its key", control.key, max_key_bytes);
+        require_shown("its label", control.label, max_label_bytes);
+    }
+
+    void check(const SoundClip& sound) {
+        require_range("its rate", sound.sample_rate, min_sample_rate, max_sample_rate);
+        require_range("its number of samples", static_cast<double>(sound.samples.size()), 1,
+                      max_sound_seconds * sound.sample_rate);
+        sound_samples_ += sound.samples.size();
+    }
+
+    void check(const EffectSheet& effect) {
+        require_range("its scale", effect.scale, sprite_scale_range);
+        if (effect.frames.empty()) throw InputError("it has no frames");
+        check_each("frame", effect.frames, max_asset_frames);
+    }
+
+    void check(const PanelPicture& picture) {
+        if (picture.frames.empty()) throw InputError("it has no frames");
+        check_each("frame", picture.frames, max_asset_frames);
+    }
+
+    void check(const Presentation& presentation) {
+        require_shown("the title", presentation.title, max_text_bytes);
+        std::string help = presentation.help;
+        std::ranges::replace(help, '\n', ' ');
+        require_shown("the help", help, max_help_bytes);
+        if (presentation.icon) require_index("picture", *presentation.icon, level_.pictures.size());
+        check_each("team name", presentation.team_names, max_teams,
+                   [](const std::string& name) { require_shown("it", name, max_name_bytes); });
+        require_at_most("teams' colours", presentation.team_colors.size(), max_teams);
+        check_each("control", presentation.controls, max_custom_controls);
+        check_each("sound", presentation.sounds, max_named_assets);
+        require_at_most("samples in its sounds", sound_samples_, max_sound_samples);
+        check_each("effect", presentation.effects, max_named_assets);
+        check_each("panel picture", presentation.pictures, max_named_assets);
+    }
+
     /// An object that does nothing may lie anywhere.
     void check(const LevelObject& object) const {
         constexpr double reach_px = 1e15;
@@ -361,6 +408,7 @@ private:
     std::uint64_t figures_ = 0;
     std::uint64_t parts_ = 0;
     std::uint64_t frames_ = 0;
+    std::uint64_t sound_samples_ = 0;
 };
 
 }  // namespace

@@ -46,8 +46,9 @@ struct BodyWriter {
         const auto name = flat::write_text(builder, start.name);
         const auto status = (*this)(start.status);
         const auto tables = write_layout(builder, start.layout);
-        return fb::CreateMatchStart(builder, start.epoch, start.level_id, name, status, tables,
-                                    write_attribute_changes(builder, start.attributes));
+        const auto attributes = write_attribute_changes(builder, start.attributes);
+        return fb::CreateMatchStart(builder, start.epoch, start.level_id, name, status, tables, attributes,
+                                    flat::write_bytes(builder, start.cues));
     }
 
     auto operator()(const Ground& ground) const {
@@ -60,8 +61,9 @@ struct BodyWriter {
     }
 
     auto operator()(const AttributeUpdate& update) const {
-        return fb::CreateAttributeUpdate(builder, update.tick,
-                                         write_attribute_changes(builder, update.changes));
+        const auto changes = write_attribute_changes(builder, update.changes);
+        return fb::CreateAttributeUpdate(builder, update.tick, changes,
+                                         flat::write_bytes(builder, update.cues));
     }
 
     auto operator()(std::monostate /*unknown*/) const { return flatbuffers::Offset<std::monostate>(); }
@@ -110,7 +112,8 @@ ServerMessage read_server_body(const fb::ServerMessage& message) {
                           flat::read_text(start->name(), max_name_bytes),
                           read_update(*start->status()),
                           read_layout(start->tables()),
-                          read_attribute_changes(start->attributes())};
+                          read_attribute_changes(start->attributes()),
+                          copy_of(start->cues())};
     }
     if (const auto* ground = message.body_as_Ground())
         return Ground{ground->whole(), copy_of(ground->state())};
@@ -124,7 +127,8 @@ ServerMessage read_server_body(const fb::ServerMessage& message) {
     if (const auto* last = message.body_as_Final())
         return Final{read_unchecked_view(*last->view(), read_layout(last->tables())), last->hash()};
     if (const auto* update = message.body_as_AttributeUpdate())
-        return AttributeUpdate{update->tick(), read_attribute_changes(update->changes())};
+        return AttributeUpdate{update->tick(), read_attribute_changes(update->changes()),
+                               copy_of(update->cues())};
     return {};
 }
 

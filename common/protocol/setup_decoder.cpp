@@ -300,6 +300,47 @@ private:
                 from.prop()};
     }
 
+    CustomControl take(const stored::Control& from) {
+        return {text(from.name()), text(from.key()), text(from.label()), from.button()};
+    }
+
+    SoundClip take(const stored::Sound& from) {
+        const Bytes steps = numbers(from.steps());
+        const std::size_t count = steps.size() / 2;
+        SoundClip sound{text(from.name()), from.sample_rate(), std::vector<std::int16_t>(count)};
+        std::int16_t sample = 0;
+        for (std::size_t index = 0; index < count; ++index) {
+            sample = static_cast<std::int16_t>(sample + (steps[index] | steps[count + index] << 8));
+            sound.samples[index] = sample;
+        }
+        return sound;
+    }
+
+    EffectSheet take(const stored::Effect& from) {
+        return {text(from.name()), structs(from.frames()), from.scale()};
+    }
+
+    PanelPicture take(const stored::PanelPicture& from) {
+        return {text(from.name()), structs(from.frames())};
+    }
+
+    Presentation take(const stored::Presentation& from) {
+        Presentation presentation{
+            .title = text(from.title()),
+            .help = text(from.help()),
+            .icon = from.icon(),
+            .team_names =
+                flat::read_list(from.team_names(), max_teams, [&](const auto& name) { return text(&name); }),
+            .team_colors = structs(from.team_colors()),
+            .controls = take_each(from.controls()),
+            .sounds = take_each(from.sounds()),
+            .effects = take_each(from.effects()),
+            .pictures = take_each(from.pictures())};
+        for (std::size_t bit = 0; bit < hud_parts.size(); ++bit)
+            presentation.hud.*hud_parts[bit].second = (from.hidden() >> bit & 1) == 0;
+        return presentation;
+    }
+
     Level take(const stored::Level& from) {
         return {.name = text(from.name()),
                 .bounds = plain(from.bounds()),
@@ -327,7 +368,8 @@ private:
                 .kinds = take_each(from.kinds()),
                 .sprite_sheets = take_each(from.sprite_sheets()),
                 .display = take_each(from.display()),
-                .objects = take_each(from.objects())};
+                .objects = take_each(from.objects()),
+                .presentation = from.presentation() != nullptr ? take(*from.presentation()) : Presentation()};
     }
 
     template <typename Table>

@@ -242,6 +242,55 @@ private:
                                     object.rotation_deg, points, put_any(object.properties), object.prop);
     }
 
+    Offset<stored::Control> put(const CustomControl& control) {
+        const auto name = out_.CreateString(control.name);
+        const auto key = flat::write_text(out_, control.key);
+        return stored::CreateControl(out_, name, key, flat::write_text(out_, control.label),
+                                     control.has_button);
+    }
+
+    /// Neighbouring samples are close, so zstd does better on the steps between them.
+    Offset<stored::Sound> put(const SoundClip& sound) {
+        const auto name = out_.CreateString(sound.name);
+        const std::size_t count = sound.samples.size();
+        Bytes steps(2 * count);
+        for (std::size_t index = 0; index < count; ++index) {
+            const int step = sound.samples[index] - (index == 0 ? 0 : sound.samples[index - 1]);
+            steps[index] = static_cast<std::uint8_t>(step);
+            steps[count + index] = static_cast<std::uint8_t>(step >> 8);
+        }
+        return stored::CreateSound(out_, name, sound.sample_rate, out_.CreateVector(steps));
+    }
+
+    Offset<stored::Effect> put(const EffectSheet& effect) {
+        const auto name = out_.CreateString(effect.name);
+        return stored::CreateEffect(out_, name, put_frames(effect.frames), effect.scale);
+    }
+
+    Offset<stored::PanelPicture> put(const PanelPicture& picture) {
+        const auto name = out_.CreateString(picture.name);
+        return stored::CreatePanelPicture(
+            out_, name,
+            flat::write_list(out_, picture.frames, [](const Sprite& frame) { return flat(frame); }));
+    }
+
+    Offset<stored::Presentation> put(const Presentation& from) {
+        if (from == Presentation()) return 0;
+        const auto title = flat::write_text(out_, from.title);
+        const auto help = flat::write_text(out_, from.help);
+        const auto team_names = out_.CreateVectorOfStrings(from.team_names);
+        const auto team_colors =
+            flat::write_list(out_, from.team_colors, [](Color color) { return flat(color); });
+        std::uint32_t hidden = 0;
+        for (std::size_t bit = 0; bit < hud_parts.size(); ++bit)
+            hidden |= (from.hud.*hud_parts[bit].second ? 0U : 1U) << bit;
+        const auto controls = put_any(from.controls);
+        const auto sounds = put_any(from.sounds);
+        const auto effects = put_any(from.effects);
+        return stored::CreatePresentation(out_, title, help, from.icon, team_names, team_colors, hidden,
+                                          controls, sounds, effects, put_any(from.pictures));
+    }
+
     Offset<stored::Level> put(const Level& level, Audience audience) {
         const auto name = out_.CreateString(level.name);
         const auto pictures = put_each(level.pictures);
@@ -262,12 +311,13 @@ private:
         const auto sheets = put_any(level.sprite_sheets);
         const auto display = put_any(level.display);
         const auto objects = audience == Audience::client ? 0 : put_any(level.objects);
+        const auto presentation = put(level.presentation);
         return stored::CreateLevel(
             out_, name, address(flat(level.bounds)), level.tile_width, level.tile_height,
             level.background ? address(flat(*level.background)) : nullptr,
             address(flat(level.parallax_origin)), level.draws_leftwards, level.draws_upwards,
             level.object_count, pictures, tile_kinds, layers, terrain, solid, seesaws, props, spawns, zones,
-            platforms, anchors, joints, materials, planes, kinds, sheets, display, objects);
+            platforms, anchors, joints, materials, planes, kinds, sheets, display, objects, presentation);
     }
 
     template <typename Item>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/protocol/cue_codec.h"
 #include "common/protocol/format_1.h"
 #include "common/protocol/rows.h"
 #include "common/protocol/value_codec.h"
@@ -113,8 +114,9 @@ flatbuffers::Offset<fb::View> write_view(flat::Builder& builder, const View& vie
     });
     const auto entities = write_entities(builder, view, layout);
     const auto attributes = write_attribute_changes(builder, view.attributes.changes_since({}));
+    const auto cues = flat::write_bytes(builder, cue_changes({}, view.cues));
     return fb::CreateView(builder, view.tick, view.edit_count, round, names, {}, {}, {}, bursts, values,
-                          entities, attributes);
+                          entities, attributes, cues);
 }
 
 flatbuffers::Offset<fb::View> write_rows_as_view(flat::Builder& builder, KindNumber kind, const Rows& rows) {
@@ -147,6 +149,7 @@ View read_unchecked_view(const fb::View& from, const Layout& layout) {
         read_names(from, view);
         for (const AttributeChange& change : read_attribute_changes(from.attributes()))
             view.attributes.apply(change);
+        apply_cue_changes(flat::read_bytes(from.cues()), view.cues);
     }
     return view;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/protocol/cue_codec.h"
 #include "common/protocol/edit_codec.h"
 #include "common/protocol/event_codec.h"
 #include "common/protocol/setup_codec.h"
@@ -94,15 +95,19 @@ void RecordingEncoder::add_frame(const TickRecord& tick) {
     debris_.encode(view.bursts, pending_.motion);
     flat::Builder builder(4096);
     flat::List<fb::AttributeChange> changes;
+    flat::ByteList cues;
     if (view.tick != key_tick_) {
         changes = write_attribute_changes(builder, view.attributes.changes_since(attributes_));
         view.attributes = {};
+        cues = flat::write_bytes(builder, cue_changes(cues_, view.cues));
+        view.cues = {};
     }
     attributes_ = tick.view.attributes;
+    cues_ = tick.view.cues;
     const auto stored_view = write_view(builder, view, tables_.layout);
     flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>> edits;
     if (!tick.edits.empty()) edits = builder.CreateVector(encode_edits(tick.edits));
-    const auto frame = fb::recording::CreateFrame(builder, stored_view, {}, edits, changes);
+    const auto frame = fb::recording::CreateFrame(builder, stored_view, {}, edits, changes, cues);
     pending_.frames.push_back(flat::finish(builder, frame));
 }
 

@@ -84,6 +84,7 @@ private:
     /// Shapes and pictures outlast a restore and are large, so they go into a ground block and no list.
     bool needs_ground_ = true;
     AttributeTable attributes_;
+    CueTable cues_;
 };
 
 }  // namespace rubble

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/protocol/cue_codec.h"
 #include "common/protocol/edit_codec.h"
 #include "common/protocol/event_codec.h"
 #include "common/protocol/value_codec.h"
@@ -125,6 +126,8 @@ void TickCursor::decode_tick() {
         decoded.view.attributes = now_.view.attributes;
         for (const AttributeChange& change : read_attribute_changes(frame.attribute_changes()))
             decoded.view.attributes.apply(change);
+        decoded.view.cues = now_.view.cues;
+        apply_cue_changes(flat::read_bytes(frame.cue_changes()), decoded.view.cues);
     }
     loaded.checker.check(decoded.view);
     std::memcpy(&decoded.hash, loaded.views->hashes()->Data() + index * sizeof decoded.hash,

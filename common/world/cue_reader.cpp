@@ -216,7 +216,7 @@ private:
             widget.fill = most > 0 ? static_cast<float>(std::clamp(value, 0.0, most) / most) : 0;
         }
         if (widget.type == image || widget.type == button) {
-            widget.image = table.text("image", max_asset_name_bytes);
+            widget.image = lower_case(table.text("image", max_asset_name_bytes));
             if (widget.type == image && widget.image.empty()) throw InputError("it needs the key image");
             widget.frame = table.whole("frame", 0, max_asset_frames - 1, 0);
         }

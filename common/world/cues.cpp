@@ -16,10 +16,11 @@ std::vector<const Content*> contents_for(const View& view, std::string_view view
     return contents;
 }
 
+/// A view's lists are in order of creation, and so of ids.
 template <typename Entity>
 const Entity* entity_with_id(const std::vector<Entity>& entities, EntityId id) {
-    const auto found = std::ranges::find(entities, id, &Entity::id);
-    return found == entities.end() ? nullptr : &*found;
+    const auto found = std::ranges::lower_bound(entities, id, {}, &Entity::id);
+    return found != entities.end() && found->id == id ? &*found : nullptr;
 }
 
 std::optional<TargetPlace> place_of_character(const CharacterView& character) {
@@ -70,7 +71,9 @@ std::optional<TargetPlace> place_of(const Target& target, const View& view, cons
     }
     const EntityId id = std::get<EntityId>(target);
     if (id >= 1 && id <= view.seesaws.size()) return TargetPlace{view.seesaws[id - 1].pose.position()};
-    if (const auto* character = entity_with_id(view.characters, id)) return place_of_character(*character);
+    if (const auto player = std::ranges::find(view.characters, id, &CharacterView::id);
+        player != view.characters.end())
+        return place_of_character(*player);
     if (const auto* npc = entity_with_id(view.npcs, id)) return place_of_character(*npc);
     if (const auto* shot = entity_with_id(view.projectiles, id)) {
         return TargetPlace{{static_cast<float>(shot->position.x) / subpixels_per_px,

@@ -31,6 +31,7 @@ struct Input {
     bool carve = false;
     Aim aim = 0;
     WeaponIndex weapon = 0;
+    /// The pointer's place in the level.
     Pixel target;
     /// -1 up, 0, or 1 down, which also drops through a platform.
     std::int8_t climb = 0;
@@ -57,6 +58,7 @@ constexpr void add_presses(const Input& presses, Input& input) {
         input.fire = true;
         input.aim = presses.aim;
         input.weapon = presses.weapon;
+        if (!input.carve) input.target = presses.target;
     }
     if (presses.carve && !input.carve) {
         input.carve = true;

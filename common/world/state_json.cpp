@@ -4,6 +4,7 @@
 
 #include "common/core/hash.h"
 #include "common/world/blocks.h"
+#include "common/world/cues.h"
 #include "common/world/entity_lookup.h"
 #include "common/world/fields/kinds.h"
 
@@ -173,6 +174,22 @@ Json event_json(const Event& event) {
 
 }  // namespace
 
+nlohmann::ordered_json cues_json(const View& view, std::string_view viewer) {
+    Json json{{"camera", nullptr}, {"labels", Json::array()}, {"panels", Json::object()}};
+    for (const Cue* cue : cues_for(view.cues, viewer, CueKind::camera)) {
+        json["camera"] = document_json(cue->json);
+        if (json["camera"].is_object()) json["camera"].erase("shaken_at");
+    }
+    for (const Cue* cue : cues_for(view.cues, viewer, CueKind::label)) {
+        Json label{{"target", std::visit([](const auto& target) { return Json(target); }, cue->key.subject)}};
+        if (const Json spec = document_json(cue->json); spec.is_object()) label.update(spec);
+        json["labels"].push_back(std::move(label));
+    }
+    for (const Cue* cue : cues_for(view.cues, viewer, CueKind::panel))
+        json["panels"][std::get<std::string>(cue->key.subject)] = document_json(cue->json);
+    return json;
+}
+
 nlohmann::ordered_json state_json(const StateReport& report) {
     const View& view = report.view;
     const World& world = report.world;
@@ -199,6 +216,7 @@ nlohmann::ordered_json state_json(const StateReport& report) {
     state["debris"] = debris_json(view, report.world, report.settings);
     state["values"] = Json::object();
     for (const auto& [key, value] : view.values) state["values"][key] = value_json(value);
+    state.update(cues_json(view, report.viewer));
     state["events"] = list_json(report.events, event_json);
     return state;
 }

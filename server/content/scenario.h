@@ -21,6 +21,8 @@ struct Expectation {
     double tolerance = 0;
     /// The file and line, for the failure's message.
     std::string origin;
+    /// Whose camera, labels and panels the state has; if empty, everyone's.
+    std::string player;
 };
 
 /// A recording whose last tick a scenario begins at, as `extract --from` writes it.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "common/core/text.h"
+
 namespace rubble {
 namespace {
 
@@ -11,15 +13,15 @@ namespace fs = std::filesystem;
 constexpr std::string_view module_name_letters =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
 
-/// What stands between two quotes, or in long brackets, and could be a module's name.
-std::set<std::string> quoted_names(std::string_view source) {
+/// What stands between two quotes, or in long brackets, and has only these letters.
+std::set<std::string> quoted_names(std::string_view source, std::string_view letters) {
     std::set<std::string> names;
     for (std::size_t at = 0; (at = source.find_first_of("\"'[", at)) != std::string_view::npos;) {
         const bool is_long = source[at] == '[';
         const bool opens = !is_long || (at > 0 && source[at - 1] == '[');
         const char closing = is_long ? ']' : source[at];
         const std::size_t start = at + 1;
-        at = source.find_first_not_of(module_name_letters, start);
+        at = source.find_first_not_of(letters, start);
         if (opens && at != std::string_view::npos && source[at] == closing)
             names.emplace(source.substr(start, at - start));
     }
@@ -57,7 +59,7 @@ private:
 
     void note_names_in(std::string_view source) {
         if (source.find("require") == std::string_view::npos) return;
-        for (const std::string& name : quoted_names(source)) note(name);
+        for (const std::string& name : quoted_names(source, module_name_letters)) note(name);
         ask_for_required_in(source);
     }
 
@@ -130,6 +132,17 @@ Script read_script(const fs::path& file, SourceFiles& files) {
 bool mentions(const Script& rules, std::string_view text) {
     const auto holds_it = [&](const auto& module) { return module.second.find(text) != std::string::npos; };
     return rules.source.find(text) != std::string::npos || std::ranges::any_of(rules.modules, holds_it);
+}
+
+std::set<std::string> pictures_named_in(const Script& rules) {
+    const std::string letters = std::string(module_name_letters) + "/ ";
+    std::set<std::string> names = quoted_names(rules.source, letters);
+    for (const auto& [name, source] : rules.modules) names.merge(quoted_names(source, letters));
+    std::erase_if(names, [](const std::string& name) {
+        return !lower_case(name).ends_with(".png") || name.starts_with('/') ||
+               name.size() > max_asset_name_bytes;
+    });
+    return names;
 }
 
 }  // namespace rubble

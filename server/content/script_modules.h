@@ -2,6 +2,8 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
+#include <string>
 #include <string_view>
 
 #include "server/content/source/source_files.h"
@@ -20,5 +22,8 @@ Script read_script(const std::filesystem::path& file, SourceFiles& files);
 /// Whether the rules or any of their modules hold this text. It tells what they may call without running
 /// them.
 bool mentions(const Script& rules, std::string_view text);
+
+/// The strings in the rules that are a PNG's relative path, such as "art/coin.png".
+std::set<std::string> pictures_named_in(const Script& rules);
 
 }  // namespace rubble

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "common/core/hash.h"
+#include "common/protocol/cue_codec.h"
 #include "common/protocol/setup_codec.h"
+#include "common/world/cues.h"
 
 namespace rubble {
 namespace {
@@ -14,6 +16,19 @@ constexpr Tick checksum_period = 2 * ticks_per_second;
 constexpr std::size_t max_snapshot_edit_numbers = 32;
 /// In a world that large, most edits are far away, and their copies would outweigh what is near.
 constexpr std::size_t max_copied_edits_with_a_view = 4;
+
+constexpr Tick camera_memory_ticks = ticks_per_second / 2;
+
+/// Everyone's records, and then one player's.
+Bytes cue_records_for(const std::map<std::string, Bytes>& by_viewer, const std::string& name) {
+    Bytes records;
+    for (const std::string& viewer : {std::string(), name}) {
+        if (const auto own = by_viewer.find(viewer); own != by_viewer.end())
+            records.insert(records.end(), own->second.begin(), own->second.end());
+        if (name.empty()) break;
+    }
+    return records;
+}
 
 SharedBytes share(const ServerMessage& message, Encoding encoding) {
     return std::make_shared<const Bytes>(encode_server_message(message, encoding));
@@ -71,6 +86,31 @@ void Broadcast::publish(const View& view, const World& world) {
     previous_attributes_ = std::exchange(attributes_, AttributeState(view));
     attribute_delta_ = AttributeDelta(previous_attributes_, attributes_);
     public_attribute_update_ = {};
+    previous_cues_ = std::exchange(cues_, view.cues);
+    cue_changes_ = cue_changes_by_viewer(previous_cues_, cues_);
+    if (has_view_size(network_) && !(cues_.all().empty() && cameras_.empty())) follow_cameras(view, world);
+}
+
+void Broadcast::follow_cameras(const View& view, const World& world) {
+    const std::map<std::string, DirectedCamera> before = std::exchange(cameras_, {});
+    const auto follow = [&](const std::string& viewer) {
+        const CameraCue* cue = camera_for(view, viewer);
+        const auto known = before.find(viewer);
+        DirectedCamera camera = known != before.end() ? known->second : DirectedCamera();
+        if (const std::optional centre = cue != nullptr ? camera_centre(*cue, view, world) : std::nullopt) {
+            camera = {rounded(*centre), view.tick};
+        } else if (view.tick - camera.placed_at > camera_memory_ticks) {
+            camera.centre.reset();
+        }
+        camera.zoom = cue != nullptr ? cue->zoom : 1;
+        if (cue != nullptr || camera.centre) cameras_[viewer] = camera;
+    };
+    follow("");
+    for (const CharacterView& player : view.characters) follow(player.name);
+}
+
+Bytes Broadcast::cues_since(const CueTable& held, const std::string& name) const {
+    return cue_records_for(cue_changes_by_viewer(held, cues_), name);
 }
 
 Interest Broadcast::interest_of(const std::string& name, std::optional<Pixel> focus) const {
@@ -82,7 +122,17 @@ Interest Broadcast::interest_of(const std::string& name, std::optional<Pixel> fo
         centre = places_[own->second];
     }
     interest.focus = focus.value_or(centre);
-    if (has_view_size(network_)) interest.area.emplace(centre, network_, bounds);
+    if (!has_view_size(network_)) return interest;
+    const auto directed = cameras_.find(interest.own_slot ? name : "");
+    const DirectedCamera camera = directed != cameras_.end() ? directed->second : DirectedCamera();
+    interest.area.emplace(camera.centre.value_or(centre), network_, bounds, camera.zoom);
+    if (!camera.centre) return interest;
+    // A spectator may still look where it likes.
+    if (interest.own_slot && camera.placed_at == status_.tick) {
+        interest.area->add_surroundings_of(centre);
+    } else {
+        interest.area->add({centre, network_, bounds, camera.zoom});
+    }
     return interest;
 }
 
@@ -96,6 +146,11 @@ std::vector<Event> Broadcast::events_for(const std::string& name,
             events.push_back(std::move(*told));
     }
     return events;
+}
+
+bool Broadcast::knows_player(const std::string& name) const {
+    return slots_.contains(name) ||
+           std::ranges::count(previous_status_.characters, name, &CharacterView::name) != 0;
 }
 
 const Ground& Broadcast::ground() {
@@ -131,23 +186,27 @@ SharedBytes Broadcast::update_for(const std::string& name, Encoding encoding,
 }
 
 SharedBytes Broadcast::attribute_update_for(const std::string& name, Encoding encoding) {
-    if (attribute_delta_.empty()) return nullptr;
+    if (attribute_delta_.empty() && cue_changes_.empty()) return nullptr;
     const auto encode = [&] {
-        AttributeUpdate update{status_.tick, attribute_delta_.changes_for(name)};
-        return update.changes.empty() ? nullptr : share(std::move(update), encoding);
+        AttributeUpdate update{status_.tick, attribute_delta_.changes_for(name),
+                               cue_records_for(cue_changes_, name)};
+        return update.changes.empty() && update.cues.empty() ? nullptr : share(std::move(update), encoding);
     };
-    if (!attribute_delta_.is_public_for(name)) return encode();
+    if (cue_changes_.contains(name) || !attribute_delta_.is_public_for(name)) return encode();
     SharedBytes& shared = public_attribute_update_[static_cast<std::size_t>(encoding)];
     if (!shared) shared = encode();
     return shared;
 }
 
 SharedBytes Broadcast::final_message_for(const std::string& name, Encoding encoding) {
-    if (final_->view.attributes.size() != 0) {
+    if (final_->view.attributes.size() != 0 || !final_->view.cues.all().empty()) {
         Final seen = *final_;
         seen.view.attributes = {};
         for (const AttributeChange& change : visible_attributes(AttributeState(final_->view), name))
             seen.view.attributes.apply(change);
+        for (const SharedCue& cue : final_->view.cues.all()) {
+            if (!cue->key.viewer.empty() && cue->key.viewer != name) seen.view.cues.erase(cue->key);
+        }
         return share(std::move(seen), encoding);
     }
     SharedBytes& shared = final_message_[static_cast<std::size_t>(encoding)];

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <deque>
+#include <map>
 #include <memory>
 #include <span>
 #include <unordered_map>
@@ -34,10 +35,16 @@ public:
     const View& previous_status() const { return previous_status_; }
     const AttributeState& attributes() const { return attributes_; }
     const AttributeState& previous_attributes() const { return previous_attributes_; }
-    /// A player's area of interest is about their character, whatever `focus` they claim.
+    const CueTable& previous_cues() const { return previous_cues_; }
+    /// The records that take a client from those of `held` that it may see to the present ones.
+    Bytes cues_since(const CueTable& held, const std::string& name) const;
+    /// A player's area of interest is about their character, or where the rules have put their camera,
+    /// whatever `focus` they claim.
     Interest interest_of(const std::string& name, std::optional<Pixel> focus) const;
     /// Those of the last publish() that this client is told.
     std::vector<Event> events_for(const std::string& name, const std::optional<InterestArea>& area) const;
+    /// Whether there is a player of this name, or was at the publish() before.
+    bool knows_player(const std::string& name) const;
     const World& world() const { return *world_; }
     GroupHistory& history() { return history_; }
     bool has_concluded() const { return final_.has_value(); }
@@ -56,6 +63,17 @@ public:
 private:
     using Encoded = std::array<SharedBytes, encoding_count>;
 
+    /// Where the rules have a camera.
+    struct DirectedCamera {
+        /// It is remembered for a moment after `placed_at`, since a client's picture is behind, and must show
+        /// how the shot that it followed ended.
+        std::optional<Pixel> centre;
+        Tick placed_at = 0;
+        float zoom = 1;
+    };
+
+    void follow_cameras(const View& view, const World& world);
+
     LevelId level_id_ = 0;
     SharedBytes level_offer_;
     NetworkSettings network_;
@@ -69,6 +87,11 @@ private:
     AttributeState attributes_;
     AttributeState previous_attributes_;
     AttributeDelta attribute_delta_;
+    CueTable cues_;
+    CueTable previous_cues_;
+    /// Both by the viewer's name, which is empty for everyone's.
+    std::map<std::string, Bytes> cue_changes_;
+    std::map<std::string, DirectedCamera> cameras_;
 
     std::vector<Edit> edits_;
     std::vector<Event> events_;

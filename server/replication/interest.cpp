@@ -156,9 +156,10 @@ Tick GroupPlaces::changed_at(Members seen) const {
     return latest;
 }
 
-InterestArea::InterestArea(Pixel centre, const NetworkSettings& settings, Rect level_bounds) {
-    const auto span = [](int middle, int size, int first, int room) {
+InterestArea::InterestArea(Pixel centre, const NetworkSettings& settings, Rect level_bounds, float zoom) {
+    const auto span = [&](int middle, int size, int first, int room) {
         if (size == 0) return std::pair(-4 * max_coordinate_px, 8 * max_coordinate_px);
+        if (zoom < 1) size = round_to_int(static_cast<float>(size) / zoom);
         const int start = size >= room ? first + (room - size) / 2
                                        : std::clamp(middle - size / 2, first, first + room - size);
         return std::pair(start, size);
@@ -168,12 +169,20 @@ InterestArea::InterestArea(Pixel centre, const NetworkSettings& settings, Rect l
     area_ = enclosing({x, y, width, height}, around(centre, 0)).grown(interest_margin_px);
 }
 
+void InterestArea::add_surroundings_of(Pixel character) {
+    second_ = around(character, interest_hysteresis_px);
+}
+
+bool InterestArea::overlaps(Rect bounds, int margin_px) const {
+    return overlap(bounds, area_.grown(margin_px)) || (second_ && overlap(bounds, second_->grown(margin_px)));
+}
+
 Members InterestArea::members_seen(const GroupPlaces& places, Members seen_before) const {
-    const Rect further = area_.grown(interest_hysteresis_px);
     Members seen = 0;
-    if (!overlap(places.bounds, further)) return seen;
+    if (!overlaps(places.bounds, interest_hysteresis_px)) return seen;
     for (const GroupPlaces::Member& member : places.members) {
-        if (overlap(member.bounds, (seen_before & member.bit) != 0 ? further : area_)) seen |= member.bit;
+        if (overlaps(member.bounds, (seen_before & member.bit) != 0 ? interest_hysteresis_px : 0))
+            seen |= member.bit;
     }
     return seen;
 }
@@ -181,8 +190,11 @@ Members InterestArea::members_seen(const GroupPlaces& places, Members seen_befor
 std::optional<Event> InterestArea::told(const Event& event, const std::string& name,
                                         const Level& level) const {
     const EventExtent extent = kind_of(event.type).extent;
-    if (extent == EventExtent::path) return clipped_to(area_, event);
-    if (!has_place(event) || overlap(bounds_of(event, level), area_)) return event;
+    if (extent == EventExtent::path) {
+        std::optional<Event> part = clipped_to(area_, event);
+        return part || !second_ ? part : clipped_to(*second_, event);
+    }
+    if (!has_place(event) || overlaps(bounds_of(event, level), 0)) return event;
     // A shooter is told of a hit, but a blind shot must not give away where the target is.
     const bool is_own_hit = event.type == EventType::hit && event.by == name;
     if (event.type != EventType::death && !is_own_hit) return std::nullopt;

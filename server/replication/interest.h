@@ -43,7 +43,13 @@ struct GroupPlaces {
 class InterestArea {
 public:
     /// A camera stops at the level's edges, so the view about `centre` does too.
-    InterestArea(Pixel centre, const NetworkSettings& settings, Rect level_bounds);
+    /// A `zoom` below 1 widens it.
+    InterestArea(Pixel centre, const NetworkSettings& settings, Rect level_bounds, float zoom = 1);
+
+    /// Adds a second part, in place of any that it has.
+    void add(const InterestArea& other) { second_ = other.area_; }
+    /// The same, with just enough about a character for its player to predict it.
+    void add_surroundings_of(Pixel character);
 
     /// What was `seen_before` stays in sight a little further out, so that nothing flickers at the edge.
     Members members_seen(const GroupPlaces& places, Members seen_before) const;
@@ -51,7 +57,10 @@ public:
     std::optional<Event> told(const Event& event, const std::string& name, const Level& level) const;
 
 private:
+    bool overlaps(Rect bounds, int margin_px) const;
+
     Rect area_;
+    std::optional<Rect> second_;
 };
 
 /// Where a client is looking.

@@ -42,8 +42,8 @@ bool Subscriber::receive(const Inputs& inputs) {
     return true;
 }
 
-void Subscriber::send_reliable(Broadcast& broadcast, const std::string& name, Connection& connection,
-                               Instant now) {
+void Subscriber::send_reliable(Broadcast& broadcast, const std::string& name, bool is_spectator,
+                               Connection& connection, Instant now) {
     if (phase_ == Phase::concluded || downloading_) return;
     if (level_ != broadcast.level_id()) {
         connection.send_reliable(Channel::bulk, broadcast.level_offer());
@@ -51,27 +51,30 @@ void Subscriber::send_reliable(Broadcast& broadcast, const std::string& name, Co
         downloading_ = true;
         return;
     }
-    interest_ = broadcast.interest_of(name, focus_);
+    const std::string player = is_spectator && broadcast.knows_player(name) ? "" : name;
+    interest_ = broadcast.interest_of(player, focus_);
     if (phase_ == Phase::waiting) {
-        start(broadcast, name, connection);
+        start(broadcast, name, player, connection);
     } else {
-        send_updates(broadcast, name, connection, now);
+        send_updates(broadcast, player, connection, now);
     }
     answer_requests(broadcast, connection, now);
     if (broadcast.has_concluded() && phase_ != Phase::waiting) {
-        connection.send_reliable(Channel::urgent, broadcast.final_message_for(name, encoding_));
+        connection.send_reliable(Channel::urgent, broadcast.final_message_for(player, encoding_));
         phase_ = Phase::concluded;
     }
 }
 
-void Subscriber::start(Broadcast& broadcast, const std::string& name, Connection& connection) {
+void Subscriber::start(Broadcast& broadcast, const std::string& name, const std::string& player,
+                       Connection& connection) {
     const std::size_t waiting_bytes = connection.backlog_bytes(Channel::urgent);
     const MatchStart message{++epoch_,
                              level_,
                              name,
                              status_update({}, broadcast.status()),
                              Layout::current(),
-                             visible_attributes(broadcast.attributes(), name)};
+                             visible_attributes(broadcast.attributes(), player),
+                             broadcast.cues_since({}, player)};
     connection.send_reliable(Channel::urgent, encode_server_message(message, encoding_));
     connection.send_reliable(Channel::urgent, encode_server_message(broadcast.ground(), encoding_));
     state_bytes_ = connection.backlog_bytes(Channel::urgent) - waiting_bytes;
@@ -87,7 +90,8 @@ void Subscriber::send_updates(Broadcast& broadcast, const std::string& name, Con
                               Instant now) {
     const std::size_t waiting_bytes = connection.backlog_bytes(Channel::urgent);
     if (!backlog_ && waiting_bytes > state_bytes_ + max_waiting_update_bytes)
-        backlog_ = {broadcast.previous_status(), broadcast.previous_attributes(), now};
+        backlog_ = {broadcast.previous_status(), broadcast.previous_attributes(), broadcast.previous_cues(),
+                    now};
     if (!backlog_) {
         for (const SharedBytes& message : {broadcast.update_for(name, encoding_, interest_.area),
                                            broadcast.attribute_update_for(name, encoding_)}) {
@@ -113,8 +117,9 @@ void Subscriber::catch_up(Broadcast& broadcast, const std::string& name, Connect
     connection.send_reliable(Channel::urgent, encode_server_message(std::move(update), encoding_));
     const AttributeUpdate attributes{
         broadcast.status().tick,
-        AttributeDelta(backlog_->attributes, broadcast.attributes()).changes_for(name)};
-    if (!attributes.changes.empty())
+        AttributeDelta(backlog_->attributes, broadcast.attributes()).changes_for(name),
+        broadcast.cues_since(backlog_->cues, name)};
+    if (!attributes.changes.empty() || !attributes.cues.empty())
         connection.send_reliable(Channel::urgent, encode_server_message(attributes, encoding_));
     backlog_.reset();
     repair_.reset();

@@ -23,8 +23,10 @@ public:
     /// Says whether they belong to the present MatchStart, and not to an earlier one.
     bool receive(const Inputs& inputs);
 
-    /// Call after each Broadcast::publish(), before the simulation steps again.
-    void send_reliable(Broadcast& broadcast, const std::string& name, Connection& connection, Instant now);
+    /// Call after each Broadcast::publish(), before the simulation steps again. A spectator is told
+    /// nothing that is for a player whom the rules have given its name.
+    void send_reliable(Broadcast& broadcast, const std::string& name, bool is_spectator,
+                       Connection& connection, Instant now);
     /// Call at any time from then until the next publish(). Returns the bytes sent.
     std::size_t send_snapshot(Broadcast& broadcast, std::optional<InputTiming> timing, Connection& connection,
                               Instant now);
@@ -39,9 +41,10 @@ private:
 
     /// A client whose link cannot carry the updates is sent none for a while, and then the state instead.
     struct Backlog {
-        /// The status and the attributes that the client was last sent.
+        /// The status, the attributes and the cues that the client was last sent.
         View status;
         AttributeState attributes;
+        CueTable cues;
         Instant since;
         /// When its link had carried everything that was queued.
         std::optional<Instant> drained_at;
@@ -49,7 +52,8 @@ private:
         std::vector<Event> events;
     };
 
-    void start(Broadcast& broadcast, const std::string& name, Connection& connection);
+    void start(Broadcast& broadcast, const std::string& name, const std::string& player,
+               Connection& connection);
     void send_updates(Broadcast& broadcast, const std::string& name, Connection& connection, Instant now);
     void catch_up(Broadcast& broadcast, const std::string& name, Connection& connection);
     void answer_requests(Broadcast& broadcast, Connection& connection, Instant now);

@@ -47,7 +47,7 @@ Input InputQueue::take(Tick now) {
     } else if (silent_ticks_ < repeated_ticks) {
         ++silent_ticks_;
     } else {
-        held_ = {.aim = held_.aim, .weapon = held_.weapon};
+        held_ = {.aim = held_.aim, .weapon = held_.weapon, .target = held_.target};
     }
     Input input = held_;
     add_presses(std::exchange(late_presses_, {}), input);

@@ -134,7 +134,7 @@ struct Room::State {
         const bool may_wait = !match->is_snapshot_tick(1);
         std::size_t sent_bytes = 0;
         for (Member* member : turns) {
-            member->session->subscriber.send_reliable(match->broadcast(), member->name,
+            member->session->subscriber.send_reliable(match->broadcast(), member->name, member->spectator,
                                                       member->session->connection, now);
             member->session->is_owed_a_snapshot = true;
             if (!may_wait || sent_bytes < bytes_before_waiting)

@@ -83,7 +83,8 @@ TickHashes hash_match(const MatchState& match) {
     return {{world.terrain_checksum() ^ hash_pieces(now.pieces, world), world.tiles_checksum(),
              hash_lists(match.players, match.characters), hash_lists(now.seesaws),
              hash_lists(now.props, now.joints.list, now.zones.added()), hash_lists(now.projectiles),
-             hash_debris(now.debris), Hasher().add(hash_round(match), match.attributes.hash()).value()}};
+             hash_debris(now.debris),
+             Hasher().add(hash_round(match), match.attributes.hash() + match.cues.hash()).value()}};
 }
 
 }  // namespace rubble

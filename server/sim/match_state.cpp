@@ -131,6 +131,7 @@ void MatchState::describe(View& view) const {
     view.round = round;
     view.values = values;
     view.attributes = attributes.table();
+    view.cues = cues;
     view.characters.clear();
     for (const Player& player : players) view.characters.push_back(view_of(player, characters));
     view.npcs.clear();

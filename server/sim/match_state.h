@@ -61,6 +61,7 @@ struct MatchState final : RulesHost {
     LaunchContext get(std::type_identity<LaunchContext>) override;
     ExplosionContext get(std::type_identity<ExplosionContext>) override;
     AttributeContext get(std::type_identity<AttributeContext> /*which*/) override { return {attributes}; }
+    CueContext get(std::type_identity<CueContext> /*which*/) override { return {cues}; }
     JointContext get(std::type_identity<JointContext>) override;
     ZoneContext get(std::type_identity<ZoneContext>) override;
     BotsContext get(std::type_identity<BotsContext> /*which*/) override {
@@ -93,6 +94,7 @@ struct MatchState final : RulesHost {
     RoundView round;
     std::map<std::string, PublishedValue> values;
     AttributeStore attributes;
+    CueTable cues;
     std::int64_t blocks_lost = 0;
     EventLog log;
     Vetoes vetoes;

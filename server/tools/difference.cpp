@@ -96,7 +96,8 @@ std::optional<Difference> first_difference(const MatchSetup& setup, const SeenTi
     if (auto found = compare_lists(a.view.bursts, b.view.bursts, numbered("debris of tile"))) return found;
     if (auto found = compare_lists(a.events, b.events, numbered("event"))) return found;
     if (a.view.round == b.view.round && a.view.values == b.view.values &&
-        a.view.attributes == b.view.attributes && a.view.edit_count == b.view.edit_count) {
+        a.view.attributes == b.view.attributes && a.view.cues == b.view.cues &&
+        a.view.edit_count == b.view.edit_count) {
         return std::nullopt;
     }
     return compare_fields("match", list_fields(a.view), list_fields(b.view));

@@ -8,6 +8,7 @@
 #include "common/core/text.h"
 #include "common/protocol/event_codec.h"
 #include "common/protocol/setup_codec.h"
+#include "common/world/cues.h"
 #include "common/world/fields/input_fields.h"
 #include "common/world/setting_fields.h"
 
@@ -156,6 +157,15 @@ FieldList list_fields(const View& view) {
         const std::string name = printable(fmt::format("attribute {} of {}", change.key, target));
         std::visit([&](const auto& value) { out.add(name, value); }, change.attribute->value);
         out.add(name + ", audience", static_cast<int>(change.attribute->visibility));
+    }
+    for (const SharedCue& cue : view.cues.all()) {
+        constexpr std::array kinds{"camera", "label of ", "panel "};
+        const auto& [viewer, kind, subject] = cue->key;
+        out.add(
+            printable(fmt::format("{}{} for {}", kinds[static_cast<std::size_t>(kind)],
+                                  std::visit([](const auto& held) { return fmt::to_string(held); }, subject),
+                                  viewer.empty() ? "everyone" : viewer)),
+            cue->json);
     }
     return out.done();
 }

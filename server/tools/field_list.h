@@ -25,7 +25,7 @@ FieldList list_fields(const BurstView& burst);
 FieldList list_fields(const Edit& edit);
 FieldList list_fields(const Event& event);
 FieldList list_fields(const Command& command);
-/// The round, the published values, the attributes and the count of edits.
+/// The round, the published values, the attributes, the cues and the count of edits.
 FieldList list_fields(const View& view);
 FieldList list_fields(const MatchSetup& setup);
 

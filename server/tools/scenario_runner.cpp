@@ -84,9 +84,16 @@ void observe_tick(RunResult& run, std::span<const Expectation>& pending, bool ke
     if (keep_events)
         run.events.insert(run.events.end(), simulation.events().begin(), simulation.events().end());
     if (pending.empty() || pending.front().tick != simulation.tick()) return;
-    const auto state = state_json(report_of(simulation, run.events));
+    auto state = state_json(report_of(simulation, run.events));
     for (; !pending.empty() && pending.front().tick == simulation.tick(); pending = pending.subspan(1)) {
-        if (auto failure = failure_of(pending.front(), state)) {
+        const Expectation& expectation = pending.front();
+        state.update(cues_json(simulation.view(), expectation.player));
+        if (!expectation.player.empty() &&
+            std::ranges::count(simulation.view().characters, expectation.player, &CharacterView::name) == 0) {
+            run.failures.push_back(fmt::format("{}: at tick {}, there is no player \"{}\"",
+                                               expectation.origin, expectation.tick,
+                                               printable(expectation.player)));
+        } else if (auto failure = failure_of(expectation, state)) {
             run.failures.push_back(std::move(*failure));
         } else {
             ++run.expectations_met;

@@ -73,12 +73,13 @@ StatePath::StatePath(std::string_view text) {
 
 StateJson StatePath::find_in(StateJson state) const {
     for (const Step& step : steps_) {
-        if (state.is_object()) {
+        const bool counts = !step.in_brackets && step.text == "length" && !state.contains(step.text);
+        if (counts && (state.is_structured() || state.is_null())) {
+            state = state.size();
+        } else if (state.is_object()) {
             state = member_of(state, step.text);
         } else if (!state.is_array()) {
             throw InputError("a {} has no \"{}\"", state.type_name(), printable(step.text));
-        } else if (!step.in_brackets && step.text == "length") {
-            state = state.size();
         } else {
             state = entry_of(state, step.text);
         }

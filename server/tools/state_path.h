@@ -9,7 +9,7 @@
 namespace rubble {
 
 /// A place in the state's JSON, such as `characters[ann].y` or `events[type=hit].length`:
-/// - `.key` or `[key]` is an object's member, and `.length` a list's length;
+/// - `.key` or `[key]` is an object's member, and `.length` how many a list or an object has, or 0 of null;
 /// - `[2]` is a list's entry, counted from 0, or from the end if it is negative;
 /// - `[ann]` is the first entry whose `player` or `name` is that;
 /// - `[key=value]` is the list of the entries that have that value.

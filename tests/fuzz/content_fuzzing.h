@@ -10,13 +10,17 @@
 
 namespace rubble {
 
-/// A picture and a tileset for fuzzed files to name.
+/// A picture, a tileset and a sound for fuzzed files to name.
 inline MemoryFiles fuzzing_files() {
     Image image(16, 16, white);
     image.at(3, 3) = {};
     const ByteView tileset =
         bytes_of(R"(<tileset tilewidth="8" tileheight="8"><image source="a.png"/></tileset>)");
-    return {{"a.png", encode_png(image)}, {"a.tsx", Bytes(tileset.begin(), tileset.end())}};
+    constexpr char wav[] =
+        "RIFF\x26\0\0\0WAVEfmt \x10\0\0\0\1\0\1\0\x40\x1f\0\0\x40\x1f\0\0\1\0\x08\0data\2\0\0\0xy";
+    return {{"a.png", encode_png(image)},
+            {"a.wav", Bytes(std::begin(wav), std::end(wav) - 1)},
+            {"a.tsx", Bytes(tileset.begin(), tileset.end())}};
 }
 
 /// Whatever loads must also play. Large levels would only slow the fuzzer down.

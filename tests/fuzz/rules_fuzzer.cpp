@@ -2,6 +2,7 @@
 
 #include "common/core/error.h"
 #include "common/core/polygon.h"
+#include "common/protocol/cue_codec.h"
 #include "common/protocol/view_checker.h"
 #include "server/sim/simulation.h"
 #include "tests/support/scenes.h"
@@ -43,12 +44,17 @@ void play_twice(const MatchSetup& setup) {
     static const ViewChecker checker(setup);
     Simulation first(setup);
     Simulation second(setup);
+    CueTable sent;
     for (const std::vector<Command>& commands : commands_by_tick) {
         first.step(commands);
         second.step(commands);
         if (first.hashes() != second.hashes() || !std::ranges::equal(first.events(), second.events()))
             std::abort();
-        [&]() noexcept { checker.check(first.view()); }();
+        [&]() noexcept {
+            checker.check(first.view());
+            apply_cue_changes(cue_changes(sent, first.view().cues), sent);
+        }();
+        if (sent != first.view().cues) std::abort();
     }
 }
 

@@ -12,7 +12,7 @@ root=$(realpath "$(dirname "$0")/../..")
 work=$(realpath -m "${MATRIX_DIR:-$root/build-matrix}")
 goldens=("$root"/tests/golden/*.rubble)
 arm_packages=(libstdc++-12-dev libasio-dev libcli11-dev libcurl4-openssl-dev libflatbuffers-dev libfmt-dev
-    liblua5.4-dev libpugixml-dev libsodium-dev libspdlog-dev libspng-dev libtomlplusplus-dev libxxhash-dev
+    liblua5.4-dev libpugixml-dev libsndfile1-dev libsodium-dev libspdlog-dev libspng-dev libtomlplusplus-dev libxxhash-dev
     libboost1.81-dev libutfcpp-dev libzstd-dev nlohmann-json3-dev prometheus-cpp-dev zlib1g-dev)
 
 # usage: build LEG CMAKE_ARGUMENT...

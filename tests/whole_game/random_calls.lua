@@ -133,6 +133,16 @@ local calls = {
     end),
     with_player(function(_, name) rubble.push(name, any_speed(), any_speed()) end),
     with_player(function(_, name) rubble.hurt(name, random(60), "cy") end),
+    with_player(function(player, name)
+        rubble.camera(player.player, pick{{follow = name, shake = 3}, {x = any_x(), y = any_y(), zoom = 0.5}, false} or nil)
+        rubble.label(name, pick{"Mo", 7}, {to = pick{"cy", false} or nil})
+        rubble.panel(player.player, pick{"a", "b"}, pick{{type = "row", "x", {type = "bar", value = random()}}, false} or nil)
+    end),
+    with_prop(function(prop, id)
+        rubble.label(id, prop.class)
+        rubble.sound("hit", {x = prop.x, y = prop.y})
+        rubble.effect("text", prop.x, prop.y, {text = id})
+    end),
     with_player(function(_, name) rubble.freeze(name, random(5) == 1) end),
     with_player(function(_, name) rubble.set_weapons(name, random(3) == 1 and {any_weapon()} or nil) end),
     with_player(function(_, name) if rubble.move(name, any_x(), any_y()) then rubble.log("moved " .. name) end end),

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "common/world/cues.h"
 #include "server/tools/verifier.h"
 #include "tests/support/process.h"
 #include "tests/support/virtual_match.h"
@@ -130,9 +131,13 @@ TEST_P(WholeGame, ItsClientsAgreeAndItsRecordingVerifies) {
         }
         ASSERT_TRUE(
             match.run_until([&] { return std::ranges::all_of(match.clients, &Client::finished); }, 10));
+        View seen_by_all = match.simulation().view();
+        for (const SharedCue& cue : match.simulation().view().cues.all()) {
+            if (!cue->key.viewer.empty()) seen_by_all.cues.erase(cue->key);
+        }
         for (const Client& client : match.clients) {
             EXPECT_EQ(client.final_hash(), match.simulation().hashes().whole());
-            EXPECT_TRUE(client.view() == match.simulation().view());
+            EXPECT_TRUE(client.view() == seen_by_all);
             EXPECT_TRUE(match.has_servers_ground(client));
         }
         EXPECT_EQ(match.room.stats().repairs, 0U);

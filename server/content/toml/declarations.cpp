@@ -83,22 +83,21 @@ EntityKind read_kind(const Declaration& declared, SourceFiles& source, LevelDraf
     return kind;
 }
 
-template <typename Item>
-void put_by_name(std::vector<Item>& items, Item item, std::size_t limit, std::string_view what,
-                 const Origin& place) {
-    if (const auto known = std::ranges::find(items, item.name, &Item::name); known != items.end()) {
-        *known = std::move(item);
-    } else {
-        require_room(items.size(), limit, what, place);
-        items.push_back(std::move(item));
-    }
-}
-
 }  // namespace
 
 Sprite Declaration::read_image(SourceFiles& source, Pictures& pictures, std::string_view key) const {
     const std::filesystem::path file = source.resolve(image_document, keys, key);
     return keys.origin_of(key).blame([&] { return pictures.add_file(source, file); });
+}
+
+FrameGrid Declaration::read_frame_grid(SourceFiles& source, Pictures& pictures) const {
+    const Sprite picture = read_image(source, pictures);
+    const Rect whole = picture.source;
+    const int width = keys.whole("width", 1, whole.width, whole.width);
+    const int height = keys.whole("height", 1, whole.height, whole.height);
+    return {{picture.picture, {0, 0, width, height}},
+            whole.width / width,
+            whole.width / width * (whole.height / height)};
 }
 
 std::vector<Declaration> declarations(const ScenarioFiles& files, const std::string& section,
@@ -119,9 +118,11 @@ std::vector<Declaration> declarations(const ScenarioFiles& files, const std::str
             const Attributes keys = attributes_of(*node, place, 0, list_keys);
             const auto known = std::ranges::find(merged, name, &Declaration::name);
             Declaration& declared = known != merged.end() ? *known : merged.emplace_back(Declaration{name});
+            declared.written_name = trimmed(written);
             declared.keys.origin = place;
             declared.keys.overlay(keys);
-            if (keys.has("image") || keys.has("texture")) declared.image_document = file->path;
+            if (keys.has("image") || keys.has("texture") || keys.has("file"))
+                declared.image_document = file->path;
             for (const std::string_view key : list_keys) {
                 if (keys.has(key)) declared.lists[key] = member_of(*node, key, place);
             }

@@ -10,28 +10,6 @@ namespace {
 constexpr std::array<std::string_view, 4> sheet_groups{"characters", "weapons", "shots", "kinds"};
 constexpr std::array<std::string_view, 6> clip_names{"idle", "walk", "jump", "fall", "climb", "fire"};
 
-/// A picture cut into frames of one size, numbered from 0 in reading order.
-struct FrameGrid {
-    Sprite first;
-    int columns = 1;
-    int count = 1;
-
-    Sprite frame(int number) const {
-        const Rect cell = first.source;
-        return {first.picture, cell.moved({number % columns * cell.width, number / columns * cell.height})};
-    }
-};
-
-FrameGrid read_frame_grid(const Declaration& declared, SourceFiles& source, Pictures& pictures) {
-    const Sprite picture = declared.read_image(source, pictures);
-    const Rect whole = picture.source;
-    const int width = declared.keys.whole("width", 1, whole.width, whole.width);
-    const int height = declared.keys.whole("height", 1, whole.height, whole.height);
-    return {{picture.picture, {0, 0, width, height}},
-            whole.width / width,
-            whole.width / width * (whole.height / height)};
-}
-
 std::vector<int> frame_numbers(const Declaration& declared, std::string_view clip, const FrameGrid& grid) {
     if (!declared.lists.contains(clip)) return clip == "idle" ? std::vector{0} : std::vector<int>{};
     const Origin place = declared.keys.origin_of(clip);
@@ -63,7 +41,7 @@ SpriteSheet read_sprite_sheet(SheetUse use, std::span<const std::string_view> cl
     if (use == SheetUse::character || use == SheetUse::weapon) allowed.emplace_back("fire");
     if (use == SheetUse::character) allowed.insert(allowed.end(), {"walk", "jump", "fall", "climb"});
     keys.allow_only(allowed);
-    const FrameGrid grid = read_frame_grid(declared, source, pictures);
+    const FrameGrid grid = declared.read_frame_grid(source, pictures);
     const Rect cell = grid.first.source;
     SpriteSheet sheet{
         use,

@@ -30,8 +30,10 @@ ScenarioFile::ScenarioFile(std::filesystem::path location, Bytes bytes)
         sections_[name] = node;
     }
     values.allow_only(std::to_array<std::string_view>(
-        {"level", "rules", "checkpoint", "seed", "ticks", "revision", "include", "world", "layers", "classes",
-         "settings", "weapons", "materials", "kinds", "sprites", "display", "server", "object", "at"}));
+        {"level",    "rules",   "checkpoint", "seed",     "ticks",    "revision",  "include",
+         "world",    "layers",  "classes",    "settings", "weapons",  "materials", "kinds",
+         "sprites",  "display", "game",       "hud",      "controls", "sounds",    "effects",
+         "pictures", "server",  "object",     "at"}));
     if (values.has("level") && values.has("world"))
         values.origin_of("world").fail("give `level` or [world], not both");
 }

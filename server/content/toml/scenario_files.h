@@ -15,8 +15,10 @@ public:
     ScenarioFile(const ScenarioFile&) = delete;
     ScenarioFile& operator=(const ScenarioFile&) = delete;
 
-    /// All three are empty if the file lacks the section.
-    Attributes table(const std::string& name) const { return attributes_of(section(name), place_of(name)); }
+    /// All three are empty if the file lacks the section. `structured` is as for attributes_of().
+    Attributes table(const std::string& name, std::span<const std::string_view> structured = {}) const {
+        return attributes_of(section(name), place_of(name), 0, structured);
+    }
     std::vector<TomlMember> members(const std::string& name) const {
         return members_of(section(name), place_of(name));
     }

@@ -23,4 +23,9 @@ void read_timeline(const ScenarioFiles& files, Scenario& scenario);
 /// The canonical JSON of an entry's `args`: a table, or JSON in quotes.
 std::string read_arguments(const toml::node& args, const Origin& place);
 
+/// [game], [hud], [controls.*], [sounds.*], [effects.*] and [pictures.*], and the pictures that the rules
+/// name.
+void add_presentation(const ScenarioFiles& files, const std::optional<Script>& rules, SourceFiles& source,
+                      LevelDraft& draft);
+
 }  // namespace rubble

@@ -147,6 +147,7 @@ Scenario read_scenario_file(const std::filesystem::path& path, SourceFiles& sour
     for (const auto& file : files.all())
         add_scenario_objects(file->entries("object"), file->path, source, draft);
     add_game_art(files, scenario.setup.settings, source, draft);
+    add_presentation(files, scenario.setup.rules, source, draft);
     read_timeline(files, scenario);
     finish_level(std::move(draft), roles, scenario);
     return scenario;

@@ -143,12 +143,13 @@ Command read_command(std::string_view action, const Attributes& entry, const tom
 }
 
 Expectation read_expectation(Tick tick, const Attributes& entry, const toml::node& table) {
-    allow_entry_keys(entry, {"path", "value", "tolerance"});
+    allow_entry_keys(entry, {"path", "value", "tolerance", "player"});
     Expectation expectation{.tick = tick,
                             .path = std::string(trimmed(entry.text("path"))),
                             .value = std::string(entry.text("value")),
                             .tolerance = entry.number("tolerance", 0, 1e15, 0),
-                            .origin = entry.origin.text()};
+                            .origin = entry.origin.text(),
+                            .player = std::string(entry.text("player", ""))};
     for (const auto& [key, node] : members_of(table, entry.origin)) {
         if (lower_case(key) != "value") continue;
         if (node->is_boolean()) expectation.value = entry.flag("value", false);

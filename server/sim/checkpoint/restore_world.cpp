@@ -354,6 +354,8 @@ void restore_status(MatchState& match, const SavedMatch& saved) {
     match.next_spawn = saved.next_spawn;
     match.blocks_lost = saved.blocks_lost;
     restore_attributes(match.attributes, saved);
+    // Without rules, nothing could take them away.
+    if (match.setup.rules) match.cues = view.cues;
     match.round_state = std::make_unique<RoundState>(match.setup.settings, match.ground.world);
     for (const ZoneView& zone : view.zones) match.round_state->zones.put(zone);
     const TerrainSettings& terrain = match.setup.settings.terrain;

@@ -121,4 +121,14 @@ std::string public_text(std::string_view text, std::size_t max_bytes) {
     return std::string(cut_to(printable(cut_to(text, max_bytes)), max_bytes));
 }
 
+std::optional<Color> read_color(ScriptCall& call) {
+    if (call.skips()) return std::nullopt;
+    const std::string text = call.next_is_number() ? fmt::format("#{:06x}", call.whole("color", 0, 0xFFFFFF))
+                                                   : std::string(call.text("color"));
+    const std::optional color = text.starts_with('#') ? parse_color(text) : std::nullopt;
+    if (!color)
+        throw InputError(R"(color must be like "#8b5a2b", not "{}")", public_text(text, max_key_bytes));
+    return Color{color->red, color->green, color->blue, 255};
+}
+
 }  // namespace rubble

@@ -41,6 +41,12 @@ std::span<const RulesFunction> character_functions();
 std::span<const RulesFunction> bot_functions();
 std::span<const RulesFunction> entity_functions();
 std::span<const RulesFunction> zone_functions();
+std::span<const RulesFunction> cue_functions();
+
+/// Removes what a player who has left was shown, and their labels.
+void forget_cues_of(CueTable& cues, const std::string& player);
+/// Removes the labels of all entities, or of those that are no longer in a scene.
+void forget_entities_labels(CueTable& cues, const ReadingContext* except_in = nullptr);
 
 /// To one player, or to all if the name is empty.
 void send_message(EventLog& events, ScriptCall& call, std::string_view text, std::string player);
@@ -68,6 +74,8 @@ void pay_for_placing(ScriptCall& call, const CharacterContext& context, Pixel of
 float read_coordinate(ScriptCall& call, std::string_view name);
 Vec2 read_point(ScriptCall& call, std::string_view x = "x", std::string_view y = "y");
 Vec2 read_velocity(ScriptCall& call);
+/// None for nil. It is opaque.
+std::optional<Color> read_color(ScriptCall& call);
 EntityId read_body_id(ScriptCall& call, std::string_view name = "id");
 WeaponIndex read_weapon_name(const std::vector<Weapon>& weapons, ScriptCall& call);
 /// What scripts call a kind of tile.

@@ -41,6 +41,10 @@ struct AttributeContext {
     AttributeStore& attributes;
 };
 
+struct CueContext {
+    CueTable& cues;
+};
+
 /// What the rules can reach. A call names the parts that it needs as its parameters, and is given only those.
 /// Spans would not survive what a call adds, so they are made afresh for each.
 class RulesHost {
@@ -55,6 +59,7 @@ public:
     virtual LaunchContext get(std::type_identity<LaunchContext>) = 0;
     virtual ExplosionContext get(std::type_identity<ExplosionContext>) = 0;
     virtual AttributeContext get(std::type_identity<AttributeContext>) = 0;
+    virtual CueContext get(std::type_identity<CueContext>) = 0;
     virtual JointContext get(std::type_identity<JointContext>) = 0;
     virtual ZoneContext get(std::type_identity<ZoneContext>) = 0;
     virtual BotsContext get(std::type_identity<BotsContext>) = 0;

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <limits>
 #include <map>
 
@@ -73,23 +72,6 @@ Polygon read_polygon(ScriptCall& call, const World& world) {
     const Rect area = intersection(bounds_of(polygon), world.blocked().area());
     call.spend(50 + (std::int64_t{area.width} / 256 + 1 + std::ssize(polygon) / 16) * area.height);
     return polygon;
-}
-
-/// "#rrggbb", Tiled's "#aarrggbb", or the number 0xrrggbb. Ground is never transparent.
-std::optional<Color> read_color(ScriptCall& call) {
-    if (call.skips()) return std::nullopt;
-    std::uint32_t bits = 0;
-    if (call.next_is_number()) {
-        bits = static_cast<std::uint32_t>(call.whole("color", 0, 0xFFFFFF));
-    } else {
-        const std::string_view text = call.text("color");
-        const char* end = text.data() + text.size();
-        const bool has_the_form = text.starts_with('#') && (text.size() == 7 || text.size() == 9);
-        if (!has_the_form || std::from_chars(text.data() + 1, end, bits, 16).ptr != end)
-            throw InputError(R"(color must be like "#8b5a2b", not "{}")", public_text(text, max_key_bytes));
-    }
-    const auto byte = [&](int shift) { return static_cast<std::uint8_t>(bits >> shift); };
-    return Color{byte(16), byte(8), byte(0), 255};
 }
 
 struct Filling {

@@ -111,7 +111,7 @@ std::unique_ptr<Sandbox> Rules::compile() {
     for (const auto functions :
          {world_functions(), actor_functions(), reading_functions(), match_functions(), attribute_functions(),
           output_functions(), level_functions(), destruction_functions(), player_functions(),
-          character_functions(), bot_functions(), entity_functions(), zone_functions()}) {
+          character_functions(), bot_functions(), entity_functions(), zone_functions(), cue_functions()}) {
         for (const RulesFunction& function : functions) {
             api.functions.push_back(
                 {function.name, [this, &function](ScriptCall& call) { return function.body(host_, call); }});
@@ -253,6 +253,7 @@ void Rules::after_round() {
     attributes().erase_if([&](const Target& target) {
         return std::holds_alternative<EntityId>(target) && !exists(now, target);
     });
+    forget_entities_labels(cues(), &now);
     if (const std::optional<std::string> fault = script_->check_state()) report_error(*fault, {});
 }
 
@@ -309,6 +310,7 @@ void Rules::start_round() {
     visits_.clear();
     touches_.clear();
     attributes().erase_if([](const Target& target) { return std::holds_alternative<EntityId>(target); });
+    forget_entities_labels(cues());
     if (script_->is_full()) {
         // Nothing else would free a leak, not even a restart from a checkpoint.
         try {
@@ -397,6 +399,7 @@ void Rules::dispatch_leave(const std::string& player) {
     }
     attributes().erase(player);
     attributes().disown(player);
+    forget_cues_of(cues(), player);
 }
 
 // Commands and inputs.

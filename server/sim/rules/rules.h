@@ -87,6 +87,7 @@ private:
     bool is_announced(const std::string& player) const { return announced_.contains(player); }
     ReadingContext scene() const { return host_.context<ReadingContext>(); }
     AttributeStore& attributes() const { return host_.context<AttributeContext>().attributes; }
+    CueTable& cues() const { return host_.context<CueContext>().cues; }
     bool is_present(const std::string& player) const;
     ScriptList announced_players() const;
     std::unique_ptr<Sandbox> compile();

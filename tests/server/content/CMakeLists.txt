@@ -1,6 +1,6 @@
-pkg_check_modules(png_writer REQUIRED IMPORTED_TARGET spng)
+pkg_check_modules(file_writers REQUIRED IMPORTED_TARGET sndfile spng)
 rubble_tests(content_tests rubble_content rubble_protocol rubble_sim rubble_test_support
-             nlohmann_json::nlohmann_json PkgConfig::png_writer)
+             nlohmann_json::nlohmann_json PkgConfig::file_writers)
 
 include(${PROJECT_SOURCE_DIR}/docker/packages/RubbleReplayTest.cmake)
 foreach(part bridge catapult tower)

@@ -22,11 +22,14 @@ TEST(InputQueue, RepeatsTheLastForTenTicksAndThenLetsGo) {
     EXPECT_EQ(queue.take(11), (Input{.aim = 7, .weapon = 2}));
 }
 
-TEST(InputQueue, PlaysALatePressOnceWithItsOwnAim) {
+TEST(InputQueue, PlaysALatePressOnceWithItsOwnAimAndPointer) {
     InputQueue queue;
-    queue.receive({.first_tick = 5, .inputs = {{.fire = true, .aim = 100}, {.aim = 200}}}, 20);
-    EXPECT_EQ(queue.take(20), (Input{.fire = true, .aim = 100}));
-    EXPECT_EQ(queue.take(21), (Input{.aim = 200}));
+    queue.receive({.first_tick = 5,
+                   .inputs = {{.fire = true, .aim = 100, .target = {1, 2}}, {.aim = 200, .target = {3, 4}}}},
+                  20);
+    EXPECT_EQ(queue.take(20), (Input{.fire = true, .aim = 100, .target = {1, 2}}));
+    for (Tick tick = 21; tick < 40; ++tick)
+        EXPECT_EQ(queue.take(tick), (Input{.aim = 200, .target = {3, 4}}));
 }
 
 TEST(InputQueue, KeepsNothingFromFarInTheFutureButSaysHowEarlyItCame) {

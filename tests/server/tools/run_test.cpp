@@ -24,6 +24,21 @@ TEST_F(RunScenario, ExpectationsFindValuesByKeyIndexNameAndFilter) {
     EXPECT_THAT(ran.output, HasSubstr("met 10 of 10 expectations"));
 }
 
+TEST_F(RunScenario, AnExpectationSeesWhatItsPlayerIsShown) {
+    folder.write("game.lua",
+                 "function rubble.on_join(p) rubble.panel(p, 'power', {type = 'bar', value = 0.5}) end");
+    const auto run_for = [&](const std::string& player) {
+        return rubble_tools(
+            {"run", folder.write("a.toml",
+                                 "rules = 'game.lua'\n" + yard_scenario +
+                                     expect_entry(9, "panels.power.value", "0.5\nplayer = '" + player + "'") +
+                                     expect_entry(9, "panels.length", "0") +
+                                     expect_entry(9, "camera.length", "0"))});
+    };
+    EXPECT_THAT(run_for("ann").output, HasSubstr("met 3 of 3"));
+    EXPECT_THAT(run_for("anne").log, HasSubstr("there is no player \"anne\""));
+}
+
 TEST_F(RunScenario, EachUnmetExpectationPrintsExpectedAndActual) {
     const Finished ran =
         run(expect_entry(60, "characters[0].y", "188\ntolerance = 1.5") +
