@@ -134,9 +134,11 @@ local calls = {
     with_player(function(_, name) rubble.push(name, any_speed(), any_speed()) end),
     with_player(function(_, name) rubble.hurt(name, random(60), "cy") end),
     with_player(function(player, name)
-        rubble.camera(player.player, pick{{follow = name, shake = 3}, {x = any_x(), y = any_y(), zoom = 0.5}, false} or nil)
+        local camera = pick{{follow = name, shake = 3}, {x = any_x(), y = any_y(), zoom = 0.5}, false}
+        local panel = pick{{type = "row", "x", {type = "bar", value = random()}}, false}
+        rubble.camera(player.player, camera or nil)
+        rubble.panel(player.player, pick{"a", "b"}, panel or nil)
         rubble.label(name, pick{"Mo", 7}, {to = pick{"cy", false} or nil})
-        rubble.panel(player.player, pick{"a", "b"}, pick{{type = "row", "x", {type = "bar", value = random()}}, false} or nil)
     end),
     with_prop(function(prop, id)
         rubble.label(id, prop.class)
