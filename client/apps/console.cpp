@@ -27,9 +27,9 @@ void print_line(const std::string& line) {
         throw InputError("cannot write the results: {}", std::generic_category().message(errno));
 }
 
-void print_state(const Source& source, std::span<const Event> events) {
-    print_line(state_text(
-        {source.setup().settings, source.world(), source.view(), source.hash(), events, source.player()}));
+void print_state(const Source& source, std::span<const Event> events, std::string_view followed) {
+    print_line(state_text({source.setup().settings, source.world(), source.view(), source.hash(), events,
+                           source.player().empty() ? followed : source.player()}));
 }
 
 void catch_stop_signals() {

@@ -15,8 +15,8 @@ void log_line(std::string_view line);
 /// One line on stdout. Throws InputError if it cannot be written.
 void print_line(const std::string& line);
 
-/// The state as one line of JSON on stdout.
-void print_state(const Source& source, std::span<const Event> events = {});
+/// The state as one line of JSON on stdout. A recording's has what the `followed` player was shown.
+void print_state(const Source& source, std::span<const Event> events = {}, std::string_view followed = {});
 
 /// From then on, SIGINT and SIGTERM only make stop_requested() true. A second one ends the process.
 void catch_stop_signals();

@@ -126,7 +126,7 @@ void Screen::report() {
     if (!renderer_) return;
     if (command_.json) {
         const std::deque<Event>& events = match_.presenter().recent_events();
-        print_state(source_, std::vector(events.begin(), events.end()));
+        print_state(source_, std::vector(events.begin(), events.end()), match_.viewer());
     }
     if (command_.screenshot.empty()) return;
     write_file(command_.screenshot,

@@ -40,6 +40,9 @@ public:
     /// With the slot of the player who is played or followed.
     Scene scene() const { return presenter_.followed(own_scene()); }
 
+    /// The player whose panels are shown, or empty.
+    std::string viewer() const { return presenter_.viewer_in(own_scene()); }
+
     /// Whether a recording has its timeline and buttons.
     bool shows_timeline = true;
 

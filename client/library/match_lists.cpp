@@ -320,8 +320,10 @@ int32_t rubble_get_attributes(RubbleClient* client, RubbleValue* out, size_t cap
 const char* rubble_state_json(RubbleClient* client) {
     return guarded<const char*>(nullptr, [&] {
         const Source& source = match_of(required(client, "the client"));
+        const std::string viewer =
+            client->presented ? client->presented->viewer() : std::string(source.player());
         client->json = state_text(
-            {source.setup().settings, source.world(), source.view(), source.hash(), client->events});
+            {source.setup().settings, source.world(), source.view(), source.hash(), client->events, viewer});
         return client->json.c_str();
     });
 }

@@ -12,6 +12,8 @@ constexpr float close_view_side_px = 480;
 constexpr float follow_margin_px = 40;
 /// The camera closes all but 1/e of the gap to its subject in this long.
 constexpr double camera_lag_ticks = 9;
+/// The camera stays this long where what it followed has gone, so that a shot's blast is seen.
+constexpr Tick linger_ticks = 30;
 /// From the subject's centre to a thumb.
 constexpr float thumb_margin_px = 24;
 /// On a phone, a character is too small to play at less.
@@ -96,8 +98,19 @@ std::optional<Slot> Director::slot_in(const View& view, std::optional<Slot> own)
     return followed != view.characters.end() ? followed->slot : own;
 }
 
+std::optional<Vec2> Director::directed_centre(const Scene& scene, const CameraCue& cue) {
+    if (const auto place = cue.follow ? place_of(*cue.follow, scene.view, scene.world) : std::nullopt) {
+        last_followed_ = cue.follow;
+        last_seen_at_ = scene.view.tick;
+        return last_place_ = place->character != nullptr ? position_of(*place->character) : place->centre;
+    }
+    const bool has_just_gone =
+        cue.follow && cue.follow == last_followed_ && scene.view.tick - last_seen_at_ < linger_ticks;
+    return has_just_gone ? last_place_ : cue.at;
+}
+
 const Camera& Director::aim(const Scene& scene, const Framing& framing, const CameraCue* cue) {
-    const std::optional<Vec2> directed = cue ? camera_centre(*cue, scene.view, scene.world) : std::nullopt;
+    const std::optional<Vec2> directed = cue ? directed_centre(scene, *cue) : std::nullopt;
     const Vec2 subject = directed.value_or(point_of_interest(scene, focus_));
     const double elapsed_ticks = std::max(std::abs(scene.time - aimed_at_ticks_), 0.25);
     const float lag = focus_ ? static_cast<float>(std::exp(-elapsed_ticks / camera_lag_ticks)) : 0;

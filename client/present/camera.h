@@ -73,10 +73,16 @@ public:
     void magnify(float factor, std::optional<Vec2> about = std::nullopt);
 
 private:
+    std::optional<Vec2> directed_centre(const Scene& scene, const CameraCue& cue);
+
     std::string followed_;
     std::optional<float> zoom_;
     /// The rules' factor on the zoom, on its way to what they ask for.
     float directed_zoom_ = 1;
+    /// Where and when the thing that the rules follow was last seen.
+    std::optional<Target> last_followed_;
+    Vec2 last_place_;
+    Tick last_seen_at_ = 0;
     Camera camera_;
     Vec2 size_;
     std::optional<Vec2> focus_;

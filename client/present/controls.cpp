@@ -256,7 +256,8 @@ bool Controls::steer_focus(const std::string& key) {
     std::vector<const DisplayRegion*> buttons;
     for (const DisplayRegion& region : display_.regions) {
         const bool counts = open.empty() ? region.panel.starts_with("panel:") : region.panel == open;
-        if (counts && !region.name.starts_with("close_")) buttons.push_back(&region);
+        if (counts && !region.command.empty() && !region.name.starts_with("close_"))
+            buttons.push_back(&region);
     }
     const auto focused = std::ranges::find(buttons, focus_, &DisplayRegion::name);
     const bool has_focus = focused != buttons.end();
@@ -362,9 +363,9 @@ void Controls::grip(int id, Vec2 at) {
     const bool was_typing = conversation_.draft.has_value();
     const DisplayRegion* line = display_.region("chat");
     if (line == nullptr || !line->box.contains(at)) conversation_.draft.reset();
-    const auto is_on = [&](std::string_view name) {
-        return display_.region(name) != nullptr && display_.region(name)->box.contains(at);
-    };
+    const bool is_among_buttons = std::ranges::any_of(display_.regions, [&](const DisplayRegion& region) {
+        return region.is_inner && display_.region(region.panel)->box.contains(at);
+    });
     if (control != nullptr) {
         const Intent action = action_of(*control);
         // The button that opens the chat line closes it too.
@@ -373,7 +374,7 @@ void Controls::grip(int id, Vec2 at) {
         } else if (action != Intent::chat || !was_typing) {
             made.button = *control;
         }
-    } else if (was_typing || is_on("menu") || (help == Help::open && is_on("help"))) {
+    } else if (was_typing || is_among_buttons) {
         // It neither shoots nor steers.
     } else if (help == Help::open) {
         help = Help::closed;

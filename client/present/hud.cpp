@@ -22,7 +22,10 @@ constexpr float weapons_height = 56;
 /// Less needed panels are left out, rather than be far from their places.
 constexpr float short_reach = 150;
 
-constexpr Color deck_color = rgb(0x141826);
+/// For chat, since a phone's keyboard covers the bottom. The toolbar pushes it down.
+constexpr Anchoring by_toolbar{.anchor = {0, 0}, .offset = {0, 30}, .least_size = 0.7F};
+
+constexpr Color deck_color = rgb(0x232A45);
 constexpr Color thumb_color = rgb(0x141826, 120);
 constexpr Color thumb_rim_color = rgb(0xFFFFFF, 110);
 
@@ -65,21 +68,24 @@ public:
         if (has_thumbs_) add_thumbs();
         if (from_.has_toolbar) place("toolbar", stock_.toolbar(), {{0, 0}});
         if (from_.extras.timeline) add_transport(*from_.extras.timeline);
-        if (from_.conversation.draft) place("chat", stock_.chat_line(std::min(size_.x, 420.0F)), by_feed(0));
+        if (from_.conversation.draft) place("chat", stock_.chat_line(std::min(size_.x, 420.0F)), by_toolbar);
         if (has_thumbs_) add_custom_buttons();
         if (from_.controls.help == Controls::Help::open) add_help({0.5F, 0.3F}, 1e6F, 0.7F);
-        place("round", stock_.round(), {.anchor = {0.5F, 0}, .reach = 2 * short_reach, .least_size = 0.7F});
+        place("round", stock_.round(),
+              {.anchor = {size_.x < 440 && from_.has_toolbar ? 1 : 0.5F, 0},
+               .reach = 2 * short_reach,
+               .least_size = 0.7F});
         add_results();
         if (from_.conversation.menu) add_menu(*from_.conversation.menu);
         add_rules_panels(true);
         add_loadout();
         add_rules_panels(false);
-        add_words();
         if (!is_small_ && !shows_scoreboard())
             place("leaders", stock_.leaders(), {.anchor = {1, 0}, .reach = short_reach});
-        for (const std::size_t lines : {12, 6, 3, 1}) {
+        for (const std::size_t lines : {is_small_ ? 3 : 12, 3, 1}) {
             if (place("values", stock_.values(lines), {.anchor = {0, 0}, .reach = short_reach})) break;
         }
+        add_words();
         if (from_.extras.panel) place("extra", *from_.extras.panel, {.anchor = {1, 0}, .least_size = 0.5F});
         if (from_.controls.help == Controls::Help::introducing)
             add_help(is_touched_ ? Vec2{0.5F, 0} : Vec2{1, 0}, 2 * short_reach, 0.85F);
@@ -96,12 +102,6 @@ private:
     bool shows_scoreboard() const {
         return game_.hud.scores &&
                (from_.controls.shows_scores() || (from_.scene.view.round.over && game_.hud.banner));
-    }
-
-    /// A phone's keyboard covers the bottom, so there chat is at the top.
-    Anchoring by_feed(float above) const {
-        if (is_touched_ || is_small_) return {.anchor = {0, 0}, .offset = units(0, 40), .least_size = 0.7F};
-        return {.anchor = {0, 1}, .offset = units(0, -110 - above), .least_size = 0.7F};
     }
 
     // Touch controls.
@@ -234,9 +234,11 @@ private:
         const Anchoring placement{.anchor = is_upright_ ? Vec2{0.5F, 0} : Vec2{0.72F, 0.35F},
                                   .least_size = 0.85F};
         const float narrow = std::min(size_.x, is_small_ ? 240.0F : 300.0F);
-        const float wide = std::min(size_.x, 330.0F);
+        const float wide = std::min(size_.x, is_upright_ ? 400.0F : 330.0F);
         for (const std::size_t page_size : {9, 5, 3, 1}) {
             menu.page_size = page_size;
+            // On an upright phone, two columns end above the character.
+            if (has_thumbs_ && is_upright_ && place("menu", stock_.menu(menu, 2, wide), placement)) return;
             if (place("menu", stock_.menu(menu, 1, narrow), placement) ||
                 place("menu", stock_.menu(menu, 2, wide), placement))
                 return;
@@ -262,7 +264,7 @@ private:
             place("vitals", stock_.vitals(size_.x),
                   {{0, 1}, units(0, 3 - deck_height), 2 * short_reach, 0.7F});
         } else {
-            place("vitals", stock_.vitals(size_.x * 0.3F), {{1, 0}, {}, 2 * short_reach, 0.7F});
+            place("vitals", stock_.vitals(size_.x / 2 - 84), {{1, 0}, {}, 2 * short_reach, 0.7F});
         }
     }
 
@@ -314,11 +316,11 @@ private:
         for (const std::size_t entries : {3, 1}) {
             if (place("messages", stock_.messages(entries, is_small_ ? 14 : 18), low)) break;
         }
-        Anchoring aside = by_feed(44);
+        Anchoring aside = by_toolbar;
         aside.least_size = 0.85F;
         for (const std::size_t entries : {is_small_ ? 4 : 8, 2, 1}) {
             const Widget feed = stock_.feed(entries);
-            aside.reach = entries > 1 ? short_reach : 1e6F;
+            aside.reach = entries > 1 && is_small_ ? short_reach : 1e6F;
             for (const float width : {is_small_ ? 300.0F : 420.0F, 190.0F}) {
                 aside.max_width = width;
                 if (place("feed", feed, aside)) return;

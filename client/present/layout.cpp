@@ -397,20 +397,25 @@ void DisplayLayout::add_ground(const Measured& node, Box box, float scale) {
     const Widget& widget = *node.widget;
     Color ground = node.background;
     Color rim = widget.border.value_or(widget.is_selected ? accent_color : Color{});
-    if (widget.type == WidgetType::button && !widget.is_disabled) {
+    if (widget.type == WidgetType::button) {
         // A stock button is named for its action, and one of the rules' for its place.
         const std::string& panel = display_.regions[panel_].name;
         std::string name = panel + ":" + std::to_string(display_.regions.size() - panel_);
         if (widget.command.starts_with('@'))
             name = widget.command.substr(1) + (widget.args.empty() ? "" : ":" + widget.args);
         if (name == highlights_.focus) rim = white;
-        if (std::ranges::any_of(highlights_.presses, [&](Vec2 at) { return box.contains(at); })) {
-            ground = mixed(ground, accent_color, 0.4F);
-        } else if (highlights_.mouse && box.contains(*highlights_.mouse)) {
-            ground = lighter(ground, 0.16F);
+        if (widget.is_disabled) {
+            display_.regions.push_back(
+                {.name = std::move(name), .text = widget.text, .box = box, .is_inner = true, .panel = panel});
+        } else {
+            if (std::ranges::any_of(highlights_.presses, [&](Vec2 at) { return box.contains(at); })) {
+                ground = mixed(ground, accent_color, 0.4F);
+            } else if (highlights_.mouse && box.contains(*highlights_.mouse)) {
+                ground = lighter(ground, 0.16F);
+            }
+            display_.regions.push_back(
+                {std::move(name), widget.text, box, true, widget.command, widget.args, widget.key, panel});
         }
-        display_.regions.push_back(
-            {std::move(name), widget.text, box, true, widget.command, widget.args, widget.key, panel});
     }
     const float radius = (widget.type == WidgetType::button ? panel_radius - 2 : panel_radius) * scale;
     const bool is_speck = widget.type == WidgetType::text && std::min(box.size.x, box.size.y) < 4 * scale;

@@ -85,10 +85,10 @@ public:
     /// Those of the last few seconds, oldest first.
     const std::deque<Event>& recent_events() const { return recent_.events(); }
 
-private:
     /// The player whose panels, messages and sounds are shown, or empty.
     std::string viewer_in(const Scene& scene) const;
 
+private:
     PresenterOptions options_;
     MeasureText measure_;
     Viewport viewport_;

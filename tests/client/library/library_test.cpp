@@ -80,6 +80,80 @@ TEST_F(OpenRecording, GivesTheMatchAsPlainArrays) {
     EXPECT_THAT(rubble_state_json(client), HasSubstr(R"("tick":30)"));
 }
 
+TEST_F(OpenRecording, ThePresenterLaysOutWithTheCallersWidthsAndSteersByItsEvents) {
+    RubblePresentation shown;
+    EXPECT_EQ(rubble_present(client, &shown, sizeof shown), -1);
+    EXPECT_THAT(rubble_last_error(), HasSubstr("rubble_set_viewport"));
+    RubbleViewport viewport{.width = 390, .height = 0, .touch = 1, .buttons = "Leave"};
+    EXPECT_EQ(rubble_set_viewport(client, &viewport, sizeof viewport), -1);
+    viewport.height = 720;
+    ASSERT_EQ(rubble_set_viewport(client, &viewport, sizeof viewport), 0);
+    rubble_set_speed(client, 0);
+    const auto tap = [&](std::string_view name) {
+        ASSERT_EQ(rubble_present(client, &shown, sizeof shown), 0) << rubble_last_error();
+        const auto regions = list<RubbleRegion>(rubble_get_regions);
+        const auto found = std::ranges::find(regions, name, &RubbleRegion::name);
+        ASSERT_NE(found, regions.end()) << name;
+        const RubblePoint at{static_cast<float>(found->box.x + found->box.width / 2.0),
+                             static_cast<float>(found->box.y + 9)};
+        for (const int kind : {RUBBLE_TOUCH_DOWN, RUBBLE_TOUCH_UP}) {
+            const RubbleDeviceEvent event{.kind = kind, .at = at};
+            EXPECT_EQ(rubble_put_device_event(client, &event, sizeof event), RUBBLE_ANSWER_USED);
+        }
+        rubble_poll(client);
+    };
+    tap("menu_button");
+    tap("button:Leave");
+    rubble_present(client, &shown, sizeof shown);
+    EXPECT_STREQ(shown.pressed, "Leave");
+
+    for (const RubbleUnmeasured& each : list<RubbleUnmeasured>(rubble_get_unmeasured))
+        ASSERT_EQ(rubble_set_text_width(client, each.text, 2), 0);
+    EXPECT_THAT(list<RubbleUnmeasured>(rubble_get_unmeasured), testing::IsEmpty());
+    int pictures = 0;
+    for (const RubbleShape& shape : list<RubbleShape>(rubble_get_shapes)) {
+        if (shape.text == std::string_view("Leave")) {
+            EXPECT_FLOAT_EQ(shape.size.x, 2 * shape.text_size);
+        }
+        if (shape.kind != RUBBLE_SHAPE_PICTURE) continue;
+        RubblePicture picture{};
+        EXPECT_EQ(rubble_get_picture(client, shape.picture, &picture, sizeof picture), 0);
+        EXPECT_EQ(picture.width, shape.source.width);
+        ++pictures;
+    }
+    EXPECT_GT(pictures, 3);
+
+    tap("timeline");
+    RubbleStatus status;
+    rubble_get_status(client, &status, sizeof status);
+    EXPECT_NEAR(status.time_ticks, 60, 1);
+}
+
+TEST_F(OpenRecording, AfterASeekThePresenterHasTheEventsJustBeforeButPlayingAloneIsHeard) {
+    const RubbleViewport viewport{.width = 640, .height = 400};
+    rubble_set_viewport(client, &viewport, sizeof viewport);
+    RubblePresentation shown;
+    for (const uint32_t from : {0, 120}) {
+        rubble_seek(client, from);
+        rubble_seek(client, 39);
+        rubble_present(client, &shown, sizeof shown);
+        const auto events = list<RubbleEvent>(rubble_get_recent_events);
+        EXPECT_EQ(std::ranges::count(events, std::string_view("carved"), &RubbleEvent::type), 1);
+        EXPECT_THAT(list<RubbleSound>(rubble_get_sounds), testing::IsEmpty());
+    }
+    rubble_seek(client, 30);
+    ASSERT_TRUE(eventually([&] {
+        rubble_poll(client);
+        rubble_present(client, &shown, sizeof shown);
+        return rubble_get_sounds(client, nullptr, 0, 0) > 0;
+    }));
+    RubbleSoundClip clip{};
+    ASSERT_EQ(rubble_get_sound_clip(client, list<RubbleSound>(rubble_get_sounds)[0].clip, &clip, sizeof clip),
+              0);
+    EXPECT_GT(clip.count, 100);
+    EXPECT_EQ(rubble_get_sound_clip(client, 1000, &clip, sizeof clip), -1);
+}
+
 TEST_F(OpenRecording, GivesWhatTheRulesPublished) {
     const auto values = list<RubbleValue>(rubble_get_values);
     ASSERT_EQ(values.size(), 5U);

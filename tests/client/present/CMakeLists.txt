@@ -1,0 +1,1 @@
+rubble_tests(presenter_tests rubble_present rubble_test_support)
