@@ -101,6 +101,8 @@ Landing Lookahead::play(const MoveState& from, Stride stride) {
         landing.swept = enclosing(landing.swept, box);
         if (!landing.arrival && box.grown(1).contains(destination_)) landing.arrival = landing.ticks;
         landing.is_fatal = state.centre.y > around.level->bounds.bottom() || !within_reach(state.centre);
+        // A body may have come to lie where it starts, and each tick of trying to get clear of that is dear.
+        if (landing.ticks == 1 && !around.is_free(box)) landing.is_fatal = true;
     }
     // Each body that is near makes a move dearer.
     budget_.left -= landing.ticks + landing.ticks * std::ssize(near_) / 8;

@@ -114,7 +114,7 @@ void move_bodies(MatchState& match) {
     prepare_pieces(now.pieces);
     now.bodies.query(everywhere, loose_kinds, [&](const Body& body) {
         set_damping(body);
-        apply_zones(*body.rigid, now.zones.active());
+        calm_if_lingering(now.bodies, body, apply_zones(*body.rigid, now.zones.active()));
     });
     step_debris(match.debris_context());
     prepare_joints(match.context<JointContext>());

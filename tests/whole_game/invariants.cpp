@@ -171,7 +171,9 @@ void Invariants::find_causes() {
     const View& view = simulation_.view();
     for (const PropView& was : before_.props) {
         const auto now = std::ranges::find(view.props, was.id, &PropView::id);
-        causes_.speed_given |= was.is_attached() && now != view.props.end() && !now->is_attached();
+        if (!was.is_attached() || now == view.props.end() || now->is_attached()) continue;
+        causes_.speed_given = true;
+        causes_.let_go.insert(fmt::format("prop {}", was.id));
     }
     for (const Edit& edit : simulation_.edits()) {
         causes_.ground_added |= edit.kind == EditKind::fill || edit.kind == EditKind::fill_polygon ||
@@ -367,8 +369,10 @@ void Invariants::follow(const std::string& name, Thing now, int grace_ticks) {
     if (is_known && !causes_.placed.contains(name)) {
         const Vec2 from = was->second.core;
         now.step_px = length(now.core - from);
-        // What a fill buries is lifted out through terrain, but never through what nothing can break.
-        const bool may_be_lifted = causes_.ground_added || causes_before_.ground_added ||
+        // What a fill buries, or is let go in a wall, is lifted out through terrain, but never through what
+        // nothing can break.
+        const bool may_be_lifted = causes_.let_go.contains(name) || causes_before_.let_go.contains(name) ||
+                                   causes_.ground_added || causes_before_.ground_added ||
                                    (causes_.ground_settled && name.starts_with("block"));
         const bool is_rigid = name.starts_with("prop") || name.starts_with("piece");
         const Mask& walls =

@@ -39,7 +39,7 @@ private:
     struct Causes {
         /// The names of the things that the rules or a spawn put somewhere.
         std::set<std::string> placed;
-
+        std::set<std::string> let_go;
         bool new_round = false;
         bool ground_added = false;
         bool ground_settled = false;

@@ -99,7 +99,8 @@ void push_props(Bodies& bodies, const Character& character, const Settings& sett
         // Enough to slide about five plain crates.
         constexpr float strongest_push = 50;
         const float impulse = std::clamp(lacking * body.GetMass(), 0.0F, strongest_push);
-        body.ApplyLinearImpulseToCenter(to_metres({impulse * side, 0}), true);
+        body.SetAwake(true);
+        body.ApplyLinearImpulseToCenter(to_metres({impulse * side, 0}), false);
     });
 }
 
@@ -135,6 +136,7 @@ void weigh_on_support(const CharacterContext& context, const Character& characte
     const b2Vec2 feet = to_metres(
         to_vec({character.state.centre.x, character_box(character.state, context.settings).bottom()}));
     burdens.push_back(burden_on(*support, weight, feet));
+    if (character.move != 0 || !before.grounded) body->SetAwake(true);
     if (before.grounded || !is_a(*body, category::seesaw)) return;
     const float falling_px_per_s = static_cast<float>(before.velocity.y) / (subpixels_per_px * step_seconds);
     body->ApplyLinearImpulse(to_metres({0, mass * std::max(falling_px_per_s, 0.0F) / 2}), feet, true);

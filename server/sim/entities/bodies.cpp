@@ -82,6 +82,12 @@ void Bodies::restart_rest(EntityId id) {
     find_row(rows_, id)->rests_since_step = step_;
 }
 
+void Bodies::set_lingering(EntityId id, Vec2 at, std::uint32_t steps) {
+    Body& body = *find_row(rows_, id);
+    body.lingers_at = at;
+    body.steps_lingered = steps;
+}
+
 void Bodies::remove(EntityId id) {
     const Body* body = find(id);
     if (body == nullptr) return;
@@ -174,7 +180,7 @@ void Bodies::serialize(Archive& archive) {
         for (Body& body : rows) {
             archive.between(body.weight, 0, 1e12, "a body's weight");
             archive(body.is_target, body.last_frame, body.moved_in_step, body.rest_frame,
-                    body.rests_since_step);
+                    body.rests_since_step, body.lingers_at, body.steps_lingered);
             if (body.rigid != nullptr) continue;
             if (archive.is_loading()) invalidate(body.kind);
             archive.within(2 * max_coordinate_px, "a character's place", body.centre, body.bounds.x,

@@ -63,6 +63,9 @@ struct Body {
     /// It has kept within a pixel of this frame since this step.
     Frame rest_frame;
     std::uint32_t rests_since_step = 0;
+    /// It has been awake in a zone, near this place and left alone, for so many steps.
+    Vec2 lingers_at;
+    std::uint32_t steps_lingered = 0;
 };
 
 /// Where a body stood before a step in which it moved.
@@ -105,6 +108,7 @@ public:
     bool is_moving(const Body& body) const { return body.moved_in_step == step_; }
     std::uint32_t steps_at_rest(const Body& body) const { return step_ - body.rests_since_step; }
     void restart_rest(EntityId id);
+    void set_lingering(EntityId id, Vec2 at, std::uint32_t steps);
     /// True twice a second, for checks that are too dear for every step.
     bool is_review_step() const { return step_ % (ticks_per_second / 2) == 0; }
 

@@ -75,6 +75,23 @@ void set_damping(const Body& body) {
     rigid.SetAngularDamping(rolling + (swings ? swing_damping(std::abs(rigid.GetAngularVelocity())) : 0));
 }
 
+void calm_if_lingering(Bodies& bodies, const Body& body, bool is_in_zone) {
+    constexpr float neighbourhood_px = 64;
+    constexpr float patience_s = 10;
+    b2Body& rigid = *body.rigid;
+    if (!is_simulated(rigid) || was_disturbed(rigid) ||
+        length(body.centre - body.lingers_at) > neighbourhood_px) {
+        if (is_in_zone || body.steps_lingered > 0) bodies.set_lingering(body.id, body.centre, 0);
+        return;
+    }
+    if (!is_in_zone) return;
+    bodies.set_lingering(body.id, body.lingers_at, body.steps_lingered + 1);
+    const float overdue_s =
+        std::max(0.0F, static_cast<float>(body.steps_lingered) * step_seconds - patience_s);
+    rigid.SetLinearDamping(rigid.GetLinearDamping() + overdue_s * overdue_s);
+    rigid.SetAngularDamping(rigid.GetAngularDamping() + overdue_s * overdue_s);
+}
+
 void sleep_still_bodies(Bodies& bodies) {
     if (!bodies.is_review_step()) return;
     std::set<const b2Body*> seen;

@@ -11,8 +11,13 @@ namespace rubble {
 /// from a joint its friction.
 void set_damping(const Body& body);
 
+/// After the zones. Their pull ends at their edges, which can drive a body round or keep it rocking for ever.
+/// So one that they have kept awake in one place for ten seconds feels a drag that grows, until it is
+/// disturbed.
+void calm_if_lingering(Bodies& bodies, const Body& body, bool is_in_zone);
+
 /// After the step: now and then, puts to sleep each group of touching or jointed bodies that are all slow and
-/// have kept within a pixel of their places for two seconds.
+/// have kept within a pixel of their places for two seconds, or for six whatever their speeds.
 void sleep_still_bodies(Bodies& bodies);
 
 }  // namespace rubble

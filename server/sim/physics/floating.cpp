@@ -37,14 +37,17 @@ Zone band_across(Rect zone, Rect body) {
 
 }  // namespace
 
-void apply_zones(b2Body& body, Indexed<ActiveZone> zones) {
-    if (zones.empty() || !is_simulated(body)) return;
+bool apply_zones(b2Body& body, Indexed<ActiveZone> zones) {
+    if (zones.empty() || !is_simulated(body)) return false;
     const Vec2 travel = to_px(body.GetLinearVelocity()) * step_seconds;
     const Rect box = bounds_of(body);
     const Rect swept = enclosing(box, box.moved(rounded(travel))).grown(1);
     std::vector<const ActiveZone*> met;
     zones.for_each_in(swept, [&](const ActiveZone& near) { met.push_back(&near); });
-    if (met.empty()) return body.SetGravityScale(1);
+    if (met.empty()) {
+        body.SetGravityScale(1);
+        return false;
+    }
     // The lift holds for a whole tick. Taken where the body is now, it would lag, and keep it bobbing.
     const std::vector<Polygon> parts = parts_of(body, step_seconds);
     const b2Vec2 centre = body.GetWorldCenter() + step_seconds * body.GetLinearVelocity();
@@ -79,6 +82,7 @@ void apply_zones(b2Body& body, Indexed<ActiveZone> zones) {
     body.SetGravityScale(medium.pull(body.GetMass() / lifted_mass));
     body.SetLinearDamping(body.GetLinearDamping() + medium.drag);
     body.SetAngularDamping(body.GetAngularDamping() + medium.drag);
+    return body.GetGravityScale() != 1;
 }
 
 }  // namespace rubble

@@ -582,7 +582,7 @@ private:
             const bool is_slow = is_dynamic(body) &&
                                  body.m_linearVelocity.Length() <= b2_linearSleepTolerance &&
                                  std::abs(body.m_angularVelocity) <= b2_angularSleepTolerance;
-            body.m_sleepTime = is_slow ? body.m_sleepTime + step_seconds : 0;
+            body.m_sleepTime = is_slow ? body.m_sleepTime + step_seconds : b2_epsilon;
             if (!is_dynamic(body) && body.m_linearVelocity == b2Vec2(0, 0) && body.m_angularVelocity == 0)
                 put_to_sleep(body);
         }
@@ -637,6 +637,11 @@ void step_physics(b2World& physics, int substeps, const StepHooks& hooks) {
 
 void find_contacts(b2World& physics) {
     Stepper(physics, 1, {}).find_contacts();
+}
+
+bool was_disturbed(const b2Body& body) {
+    // Box2D zeroes this when a body is woken or given a velocity, and a step never leaves it at zero.
+    return body.m_sleepTime == 0;
 }
 
 void put_to_sleep(b2Body& body) {

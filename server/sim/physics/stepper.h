@@ -20,6 +20,9 @@ void step_physics(b2World& physics, int substeps, const StepHooks& hooks);
 /// Finds what touches, and moves nothing.
 void find_contacts(b2World& physics);
 
+/// Whether it has been woken or given a velocity since the last step.
+bool was_disturbed(const b2Body& body);
+
 /// Unlike SetAwake(false), this also lets other bodies find it.
 void put_to_sleep(b2Body& body);
 

@@ -155,6 +155,7 @@ std::vector<Load> loads_on(const SeesawContext& context, const Seesaw& seesaw) {
 }
 
 void carry_cargo(b2Body& seesaw, b2Vec2 velocity_change, float spin_change) {
+    if (velocity_change == b2Vec2(0, 0) && spin_change == 0) return;
     std::vector<b2Body*> stack{&seesaw};
     std::set<const b2Body*> carried;
     for (std::size_t i = 0; i < stack.size(); ++i) {

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "common/core/polygon.h"
+#include "server/sim/physics/platforms.h"
 #include "server/sim/terrain/rescue.h"
 
 namespace rubble {
@@ -122,6 +123,29 @@ bool is_wedged(b2Body& body) {
     return false;
 }
 
+/// No motion takes a prop this deep into the ground, so it was put there, as by being let go in a narrow gap.
+bool was_put_in_ground(const Body& body) {
+    constexpr float deep_px = 3;
+    if (body.kind != BodyKind::prop || body.rigid->GetJointList() != nullptr) return false;
+    for (b2ContactEdge* edge = body.rigid->GetContactList(); edge != nullptr; edge = edge->next) {
+        if (edge->other->GetUserData().pointer == 0 && is_pressing(*edge->contact) &&
+            !is_with_platform(*edge->contact) && overlap_px(*edge->contact) > deep_px)
+            return true;
+    }
+    return false;
+}
+
+/// Why a body must be moved, which says how far it may be.
+enum class Predicament : std::uint8_t {
+    free,
+    /// Others have pressed it a little into the ground or a body. It stays so rather than leap.
+    wedged,
+    /// They have pressed the middle of one of its parts into the ground.
+    sunk,
+    /// Ground or a body has been put where it is, or it has been put in the ground.
+    covered,
+};
+
 Silhouette silhouette_of(const Body& body) {
     Mask pixels(body.bounds);
     draw_body(*body.rigid, pixels);
@@ -144,7 +168,8 @@ Silhouette silhouette_of(const Body& body) {
 
 /// The best way keeps to the side of the ground that the body is on. A prop cannot crumble, so failing that
 /// it goes further, and through terrain: the world is open at the top, so only a solid can hold it.
-std::optional<Pixel> find_way_out(const BurialContext& context, const Body& body, const Silhouette& shape) {
+std::optional<Pixel> find_way_out(const BurialContext& context, const Body& body, const Silhouette& shape,
+                                  Predicament predicament) {
     const World& world = context.props.world;
     const auto search = [&](Escape escape) {
         return way_out(world, heavier_bodies(context.props.bodies, body, body.bounds.grown(escape.reach_px)),
@@ -154,6 +179,9 @@ std::optional<Pixel> find_way_out(const BurialContext& context, const Body& body
     constexpr int pressed_px = 6;
     const std::optional<Pixel> back = way_out(world, {}, shape, {.reach_px = pressed_px});
     if (back && !is_in_heavier_body(context.props.bodies, body)) return back;
+    if (predicament == Predicament::wedged ||
+        (predicament == Predicament::sunk && body.kind == BodyKind::piece))
+        return search({.reach_px = 20});
     const std::optional<Pixel> near =
         search({.reach_px = 64, .crosses_terrain = world.blocked().at(shape.middle)});
     if (near || body.kind == BodyKind::piece) return near;
@@ -171,9 +199,10 @@ bool outlasts_burial(const BurialContext& context, const Body& body, const Piece
 }
 
 /// Gives the bounds of where it now is, which are empty if it has not moved.
-Rect dig_out(const BurialContext& context, const Body& body) {
+Rect dig_out(const BurialContext& context, const Body& body, Predicament predicament) {
     const Silhouette shape = silhouette_of(body);
-    const std::optional<Pixel> move = find_way_out(context, body, shape);
+    const std::optional<Pixel> move = find_way_out(context, body, shape, predicament);
+    if (!move && predicament == Predicament::wedged) return {};
     if (move) {
         set_down(*body.rigid, *move);
         break_stretched_pins(context.joints, body.id);
@@ -206,26 +235,33 @@ void free_buried_bodies(const BurialContext& context, std::vector<Rect> built, E
         });
     }
     const Mask& blocked = context.props.world.blocked();
-    const auto is_stuck = [&](const Body& body) {
-        if (!is_dynamic(*body.rigid)) return false;
+    // Where bodies have been moved to without being covered. What they now overlap is only wedged.
+    std::vector<Rect> entered;
+    const auto predicament_of = [&](const Body& body) {
+        if (!is_dynamic(*body.rigid)) return Predicament::free;
         const auto is_embedded = [&](Rect area) { return embedded_pixels(context, body, area) > 0; };
-        if (std::ranges::any_of(built, is_embedded)) return true;
-        return body.rigid->IsAwake() &&
-               (has_buried_part(body, blocked) ||
-                (bodies.is_review_step() && is_wedged(*body.rigid) && is_embedded(everywhere)));
+        const bool is_awake = body.rigid->IsAwake();
+        if (std::ranges::any_of(built, is_embedded) ||
+            (is_awake && was_put_in_ground(body) && is_embedded(everywhere)))
+            return Predicament::covered;
+        if (is_awake && has_buried_part(body, blocked)) return Predicament::sunk;
+        const bool is_pressed_in =
+            is_awake && bodies.is_review_step() && is_wedged(*body.rigid) && is_embedded(everywhere);
+        return is_pressed_in || std::ranges::any_of(entered, is_embedded) ? Predicament::wedged
+                                                                          : Predicament::free;
     };
-
     std::map<std::pair<float, EntityId>, Body> stuck;
     bodies.query(everywhere, loose_kinds, [&](const Body& body) {
-        if (is_stuck(body)) stuck.emplace(precedence_of(body), body);
+        if (predicament_of(body) != Predicament::free) stuck.emplace(precedence_of(body), body);
     });
     while (!stuck.empty()) {
         const Body body = stuck.extract(stuck.begin()).mapped();
         // What it was stuck in may have moved since.
-        if (!is_stuck(body)) continue;
-        const Rect place = dig_out(context, body);
+        const Predicament predicament = predicament_of(body);
+        if (predicament == Predicament::free) continue;
+        const Rect place = dig_out(context, body, predicament);
         if (place.empty()) continue;
-        built.push_back(place);
+        (predicament == Predicament::covered ? built : entered).push_back(place);
         bodies.query(place, loose_kinds, [&](const Body& other) {
             if (precedence_of(body) < precedence_of(other)) stuck.emplace(precedence_of(other), other);
         });

@@ -195,7 +195,7 @@ void restore_ground(GroundState& ground) {
 std::vector<Rect> built_areas(const GroundState& ground) {
     std::vector<Rect> built;
     for (const Cut& cut : ground.cuts) {
-        if (cut.builds) built.push_back(cut.rect.grown(2));
+        if (cut.builds && !cut.settles) built.push_back(cut.rect.grown(2));
     }
     return few_rects(std::move(built));
 }
