@@ -131,6 +131,23 @@ TEST(RulesJoints, OneWhoseBodyIsMovedFarAwayBreaksAndLeavesItThere) {
     }
 }
 
+TEST(RulesJoints, OneWhoseBodyIsMovedBehindAWallTearsAndOtherwiseFetchesItBack) {
+    for (const bool has_wall : {false, true}) {
+        AfterRunning match("rubble.join('weld', 2, nil, 510, 290) rubble.move(2, 400, 289)",
+                           has_wall ? rules_yard().solid({450, 0, 4, 300}) : rules_yard());
+        match.play({}, 30);
+        EXPECT_EQ(match.view().joints.size(), has_wall ? 0U : 1U);
+        EXPECT_NEAR(match.view().props[0].pose.position().x, has_wall ? 440 : 510, 2);
+    }
+}
+
+TEST(RulesProps, OneThatIsPutInTooNarrowAGapIsLiftedOutAtOnce) {
+    AfterRunning match("rubble.move(2, 406, 289)",
+                       rules_yard().solid({380, 260, 20, 40}).solid({412, 260, 20, 40}));
+    match.play();
+    EXPECT_NEAR(match.view().props[0].pose.position().y, 250, 2);
+}
+
 TEST(RulesJoints, OneBetweenBodiesThatNoForceMovesChangesNothing) {
     for (const std::string kind : {"hinge", "rope", "weld", "spring", "slider"}) {
         AfterRunning match(

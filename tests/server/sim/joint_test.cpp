@@ -47,6 +47,15 @@ TEST(Rope, HangsSlack) {
     EXPECT_NEAR(Play(level).run(120).prop().y, 300, 1);
 }
 
+TEST(Spring, SagsUnderACharacterWhoStandsStillAndRisesWhenTheyLeave) {
+    TestLevel level = hanging_crate(JointKind::spring, {300, 200});
+    add_joint(level, JointKind::slider, on_prop(0, {300, 200}), {.point = {300, 200}}).axis = {0, 1};
+    Play play(level);
+    const float unloaded = play.run(300).prop().y;
+    EXPECT_GT(play.run(600, {join_at(300, 170)}).prop().y, unloaded + 2);
+    EXPECT_NEAR(play.run(300, {Leave{"a"}}).prop().y, unloaded, 0.5);
+}
+
 TEST(Joint, BreaksWhenItsGroundIsCarvedAndComesBackWithTheRound) {
     Play play(hanging_crate(JointKind::rope, {300, 200}));
     EXPECT_EQ(play.run(120).run(1, {Carve{{291, 91}, 3}}).view().joints.size(), 1U);
