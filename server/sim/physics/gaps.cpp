@@ -75,6 +75,36 @@ Gap gap_from(const ConvexShape& shape, const ConvexShape& other, const b2Transfo
     return widest;
 }
 
+/// By the manifold that the contact would have at that share of the step.
+std::optional<Impact> impact_at(b2Contact& contact, float share, const BodyPath& a, const BodyPath& b) {
+    const b2Fixture& first = *contact.GetFixtureA();
+    const b2Fixture& second = *contact.GetFixtureB();
+    const auto transforms_at = [&](float moment) {
+        return std::pair(transform_at(*first.GetBody(), a.at(moment)),
+                         transform_at(*second.GetBody(), b.at(moment)));
+    };
+    b2Manifold manifold;
+    const auto gap_at = [&](const std::pair<b2Transform, b2Transform>& transforms) {
+        b2WorldManifold touch;
+        touch.Initialize(&manifold, transforms.first, first.GetShape()->m_radius, transforms.second,
+                         second.GetShape()->m_radius);
+        return Gap{least_separation(touch, manifold), touch.normal};
+    };
+    const auto meeting = transforms_at(share);
+    contact.Evaluate(&manifold, meeting.first, meeting.second);
+    if (manifold.pointCount == 0) return std::nullopt;
+    const Gap gap = gap_at(meeting);
+    // By the manifold alone, circles that pass each other's centres, and a face that turns away, would seem
+    // to part.
+    const float onset = (1 - share) * b2Dot(gap.axis, (a.to.c - a.from.c) - (b.to.c - b.from.c));
+    const float arcs =
+        (1 - share) * (std::abs(a.to.a - a.from.a) * a.reach + std::abs(b.to.a - b.from.a) * b.reach);
+    const float sinking = manifold.type == b2Manifold::e_circles
+                              ? onset
+                              : std::max(onset - arcs, gap.width - gap_at(transforms_at(1)).width);
+    return sinking > b2_linearSlop / 2 ? std::optional(Impact{share, gap, sinking}) : std::nullopt;
+}
+
 }  // namespace
 
 Gap gap_between(const b2FixtureProxy& first, const b2Transform& a, const b2FixtureProxy& second,
@@ -108,9 +138,10 @@ b2Transform transform_at(const b2Body& body, const b2Position& place) {
     return {place.c - b2Mul(turn, body.GetLocalCenter()), turn};
 }
 
-std::optional<float> time_of_impact(const b2FixtureProxy& first, const BodyPath& a,
-                                    const b2FixtureProxy& second, const BodyPath& b) {
-    constexpr int most_steps = 48;
+std::optional<Impact> first_impact(const b2FixtureProxy& first, const BodyPath& a,
+                                   const b2FixtureProxy& second, const BodyPath& b,
+                                   const std::function<b2Contact&()>& contact) {
+    constexpr int most_steps = 64;
     const b2Vec2 shift = (b.to.c - b.from.c) - (a.to.c - a.from.c);
     const float arcs = std::abs(a.to.a - a.from.a) * a.reach + std::abs(b.to.a - b.from.a) * b.reach;
     float share = 0;
@@ -119,38 +150,17 @@ std::optional<float> time_of_impact(const b2FixtureProxy& first, const BodyPath&
         const Gap gap = gap_between(first, transform_at(*first.fixture->GetBody(), a.at(share)), second,
                                     transform_at(*second.fixture->GetBody(), b.at(share)));
         if (step == 0) floor = std::min(-deepest_sweep, gap.width - sweep_creep);
-        const float room = gap.width - floor;
         const float closing = arcs - b2Dot(gap.axis, shift);
-        if (closing * (1 - share) <= room) return std::nullopt;
-        if (room < b2_linearSlop) break;
-        share += room / closing;
+        if (closing * (1 - share) <= gap.width - floor) return std::nullopt;
+        if (gap.width - floor < b2_linearSlop) {
+            if (const std::optional<Impact> impact = impact_at(contact(), share, a, b)) return impact;
+            // One corner only grazes, but the next may strike.
+            floor = gap.width - 2 * sweep_creep;
+        }
+        share += (gap.width - floor) / closing;
+        if (share >= 1) break;
     }
-    return share;
-}
-
-std::optional<Impact> impact_at(b2Contact& contact, float share, const BodyPath& a, const BodyPath& b) {
-    const b2Fixture& first = *contact.GetFixtureA();
-    const b2Fixture& second = *contact.GetFixtureB();
-    const auto transforms_at = [&](float moment) {
-        return std::pair(transform_at(*first.GetBody(), a.at(moment)),
-                         transform_at(*second.GetBody(), b.at(moment)));
-    };
-    b2Manifold manifold;
-    const auto gap_at = [&](const std::pair<b2Transform, b2Transform>& transforms) {
-        b2WorldManifold touch;
-        touch.Initialize(&manifold, transforms.first, first.GetShape()->m_radius, transforms.second,
-                         second.GetShape()->m_radius);
-        return Gap{least_separation(touch, manifold), touch.normal};
-    };
-    const auto meeting = transforms_at(share);
-    contact.Evaluate(&manifold, meeting.first, meeting.second);
-    if (manifold.pointCount == 0) return std::nullopt;
-    const Gap gap = gap_at(meeting);
-    // Circles that have passed each other's centres would seem to part.
-    const float sinking = manifold.type == b2Manifold::e_circles
-                              ? (1 - share) * b2Dot(gap.axis, (a.to.c - a.from.c) - (b.to.c - b.from.c))
-                              : gap.width - gap_at(transforms_at(1)).width;
-    return sinking > b2_linearSlop / 2 ? std::optional(Impact{gap, sinking}) : std::nullopt;
+    return std::nullopt;
 }
 
 }  // namespace rubble

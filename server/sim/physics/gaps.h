@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include <box2d/box2d.h>
@@ -43,18 +44,19 @@ inline constexpr float deepest_sweep = 3 * b2_linearSlop;
 /// What is that deep already may sink this much further in a step, or it could not roll or slide.
 inline constexpr float sweep_creep = 1.5F * b2_linearSlop;
 
-/// The share of the step at which the shapes touch and are about to sink in too far, if they do.
-std::optional<float> time_of_impact(const b2FixtureProxy& first, const BodyPath& a,
-                                    const b2FixtureProxy& second, const BodyPath& b);
-
+/// The moment at which two shapes touch and are about to sink in too far.
 struct Impact {
+    /// Of the step.
+    float share = 0;
     Gap gap;
-    /// How much deeper they would be at the end of the step.
+    /// How much deeper they would be at its end.
     float sinking = 0;
 };
 
-/// By the manifold that the contact would have at that share of the step. There is none if the shapes only
-/// graze, or meet at a side of the ground that cannot be reached.
-std::optional<Impact> impact_at(b2Contact& contact, float share, const BodyPath& a, const BodyPath& b);
+/// There is none where shapes only graze, or meet at a side of the ground that cannot be reached.
+/// Their contact is asked for only if they come to touch.
+std::optional<Impact> first_impact(const b2FixtureProxy& first, const BodyPath& a,
+                                   const b2FixtureProxy& second, const BodyPath& b,
+                                   const std::function<b2Contact&()>& contact);
 
 }  // namespace rubble

@@ -492,13 +492,11 @@ private:
     bool sweep(NearPair& pair, int pass, bool must_shorten) {
         if (pair.is_touching && !pair.contact->IsEnabled()) return false;
         const std::array paths{path_of(pair.a, pair.first.reach), path_of(pair.b, pair.second.reach)};
-        const std::optional<float> share =
-            time_of_impact(*pair.first.proxy, paths[0], *pair.second.proxy, paths[1]);
-        if (!share) return false;
-        b2Contact& contact = contact_of(pair);
-        const std::optional<Impact> impact = impact_at(contact, *share, paths[0], paths[1]);
-        if (!impact ||
-            (is_with_platform(contact) && !pair.is_touching && !platform_bears(contact, impact->gap, {})))
+        const std::optional<Impact> impact =
+            first_impact(*pair.first.proxy, paths[0], *pair.second.proxy, paths[1],
+                         [&]() -> b2Contact& { return contact_of(pair); });
+        if (!impact || (is_with_platform(*pair.contact) && !pair.is_touching &&
+                        !platform_bears(*pair.contact, impact->gap, {})))
             return false;
 
         if (!members_[pair.a].gives_way() && !members_[pair.b].gives_way()) {
@@ -512,12 +510,12 @@ private:
             return true;
         }
         const int number = is_a_still ? pair.b : pair.a;
-        bodies_.places[number] = paths[is_a_still ? 1 : 0].at(*share);
+        bodies_.places[number] = paths[is_a_still ? 1 : 0].at(impact->share);
         members_[number].is_stopped = true;
         members_[number].swept_in = pass;
         if (pair.is_touching) {
-            bodies_.velocities[number].v *= *share;
-            bodies_.velocities[number].w *= *share;
+            bodies_.velocities[number].v *= impact->share;
+            bodies_.velocities[number].w *= impact->share;
         }
         return true;
     }
