@@ -8,7 +8,7 @@
 namespace rubble {
 
 inline constexpr Color outline_color = rgb(0x1B1E2E);
-inline constexpr Color panel_color = rgb(0x141826, 185);
+inline constexpr Color panel_color = rgb(0x141826, 200);
 inline constexpr Color button_color = rgb(0x3C4A78);
 /// The empty part of a bar.
 inline constexpr Color well_color = rgb(0x0B0D16, 220);

@@ -70,15 +70,19 @@ public:
         if (from_.extras.timeline) add_transport(*from_.extras.timeline);
         if (from_.conversation.draft) place("chat", stock_.chat_line(std::min(size_.x, 420.0F)), by_toolbar);
         if (has_thumbs_) add_custom_buttons();
-        if (from_.controls.help == Controls::Help::open) add_help({0.5F, 0.3F}, 1e6F, 0.7F);
+
         place("round", stock_.round(),
               {.anchor = {size_.x < 440 && from_.has_toolbar ? 1 : 0.5F, 0},
                .reach = 2 * short_reach,
                .least_size = 0.7F});
+        if (from_.controls.help == Controls::Help::open) add_open_help();
         add_results();
         if (from_.conversation.menu) add_menu(*from_.conversation.menu);
         add_rules_panels(true);
         add_loadout();
+        // One's own character is usually in the middle of the picture.
+        const Vec2 middle = framing().size * 0.5F;
+        layout_.keep_clear({middle - units(30, 36), units(60, 56)});
         add_rules_panels(false);
         if (!is_small_ && !shows_scoreboard())
             place("leaders", stock_.leaders(), {.anchor = {1, 0}, .reach = short_reach});
@@ -87,8 +91,7 @@ public:
         }
         add_words();
         if (from_.extras.panel) place("extra", *from_.extras.panel, {.anchor = {1, 0}, .least_size = 0.5F});
-        if (from_.controls.help == Controls::Help::introducing)
-            add_help(is_touched_ ? Vec2{0.5F, 0} : Vec2{1, 0}, 2 * short_reach, 0.85F);
+        if (from_.controls.help == Controls::Help::introducing) add_introduction();
     }
 
 private:
@@ -96,6 +99,8 @@ private:
     bool place(const std::string& name, const Widget& panel, const Anchoring& placement) {
         return panel.children.empty() || layout_.place(name, panel, placement);
     }
+
+    Framing framing() const { return framing_of(from_.viewport, from_.seat, from_.controls.device); }
 
     Vec2 units(float x, float y) const { return Vec2{x, y} * layout_.scale(); }
 
@@ -106,14 +111,21 @@ private:
 
     // Touch controls.
 
-    void add_thumbs() {
-        // Below the level there is nothing to see.
+    /// Covers what the camera shows beyond the level to keep the character clear of the thumbs.
+    void add_deck() {
         const Vec2 screen = from_.viewport.size;
         const Rect bounds = from_.scene.world.level().bounds;
-        const float top = std::min(framing_of(from_.viewport, from_.seat, from_.controls.device).size.y,
-                                   from_.camera.to_screen(to_vec({0, bounds.bottom()})).y);
+        const Vec2 first = from_.camera.to_screen(to_vec({bounds.x, bounds.y}));
+        const Vec2 last = from_.camera.to_screen(to_vec({bounds.right(), bounds.bottom()}));
+        const float top = std::clamp(last.y, 0.0F, framing().size.y);
         layout_.fill({{0, top}, {screen.x, screen.y - top}}, 0, deck_color);
+        if (last.x - first.x < screen.x) return;
+        layout_.fill({{}, {first.x, top}}, 0, deck_color);
+        layout_.fill({{last.x, 0}, {screen.x - last.x, top}}, 0, deck_color);
+    }
 
+    void add_thumbs() {
+        add_deck();
         const CharacterView* self = from_.scene.protagonist();
         const bool shoots = self != nullptr && is_armed(*self, from_.scene.settings);
         add_stick(Intent::move_stick, "move", {{0, 1}, units(6, -6)});
@@ -124,14 +136,20 @@ private:
                              {{1, 1}, units(-stick_side - 12, -thumb_button_side - 10)});
     }
 
+    /// In rows above the right thumb.
     void add_custom_buttons() {
-        const float above = is_upright_ ? deck_height + 42 : stick_side + 14;
+        const float above = is_upright_ ? deck_height + 42 : 2 * thumb_button_side + 16;
         const auto count = std::ranges::count(game_.controls, true, &CustomControl::has_button);
+        const float side = count > 3 ? 44 : thumb_button_side;
+        const int columns =
+            std::max(static_cast<int>((is_upright_ ? size_.x : right_thumb_width + 6) / (side + 5)), 1);
+        int place = 0;
         for (const CustomControl& control : game_.controls) {
             if (!control.has_button) continue;
+            const Vec2 back = to_vec({place % columns, place / columns}) * (side + 5);
             add_thumb_button(Intent::control, control.name, control.label,
-                             {.anchor = {1, 1}, .offset = units(0, -above), .least_size = 0.7F},
-                             count > 4 ? 46 : thumb_button_side);
+                             {{1, 1}, units(-back.x, -above - back.y)}, side);
+            ++place;
         }
     }
 
@@ -200,17 +218,24 @@ private:
         layout_.fill(Box{track.corner + Vec2{played, 3 * unit}, {}}.grown(7 * unit), 7 * unit, white);
     }
 
-    void add_help(Vec2 anchor, float reach, float least_size) {
-        const Anchoring placement{.anchor = anchor, .reach = reach, .least_size = least_size};
-        const bool is_open = from_.controls.help == Controls::Help::open;
-        const float narrow = std::min(size_.x, is_open || is_touched_ ? 330.0F : 270.0F);
-        if (place("help", stock_.help(1, max_help_bytes, narrow), placement)) return;
-        if (is_open && size_.x >= 560 && place("help", stock_.help(2, max_help_bytes, 560), placement))
-            return;
-        for (const std::size_t bytes : {400, 120, 0}) {
-            if (place("help", stock_.help(is_open || bytes > 0 ? 1 : 0, bytes, narrow), placement)) return;
+    void add_open_help() {
+        const Anchoring placement{.anchor = {0.5F, 0.3F}, .least_size = 0.7F};
+        const float narrow = std::min(size_.x, 330.0F);
+        for (const std::size_t bytes : {max_help_bytes, std::size_t{400}, std::size_t{120}}) {
+            if (place("help", stock_.help(1, bytes, narrow), placement)) return;
+            if (size_.x >= 560 && place("help", stock_.help(2, bytes, 560), placement)) return;
         }
-        if (is_open) place("help", stock_.help(0, 0, narrow), {.anchor = anchor, .least_size = 0.3F});
+        // Its buttons may be the only way out.
+        place("help", stock_.help(0, 0, narrow), {.anchor = placement.anchor, .least_size = 0.3F});
+    }
+
+    void add_introduction() {
+        const Anchoring placement{.anchor = {is_touched_ ? 0.5F : 1, 0}, .least_size = 0.7F};
+        for (const std::size_t bytes : {max_help_bytes, std::size_t{400}, std::size_t{120}}) {
+            if (place("help", stock_.help(1, bytes, std::min(size_.x, is_upright_ ? 330.0F : 270.0F)),
+                      placement))
+                return;
+        }
     }
 
     void add_results() {

@@ -106,6 +106,8 @@ public:
     std::optional<Box> place(const std::string& name, const Widget& root, const Anchoring& placement);
     /// The same for a control that the caller draws. `size` is in the display's units.
     std::optional<Box> reserve(DisplayRegion region, Vec2 size, const Anchoring& placement);
+    /// No later panel goes there.
+    void keep_clear(Box box) { taken_.push_back(box); }
     /// In the screen's units, before any shrinking.
     Vec2 size_of(const Widget& root, float max_width) const;
 

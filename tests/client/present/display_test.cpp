@@ -76,6 +76,30 @@ TEST(Phones, WithChatAMenuGoldOrTheScoresEachIsShownAndNothingIsCovered) {
     }
 }
 
+TEST(Phones, AsManyControlsAsAGameMayHaveEachGetAButtonBesideTheWeapons) {
+    TestLevel level = stage_level();
+    for (std::size_t i = 0; i < max_custom_controls; ++i)
+        level.level.presentation.controls.push_back({std::to_string(i), "", "Use it"});
+    for (const Vec2 size : phone_sizes) {
+        const Stage stage({.size = size, .touch = true}, level);
+        for (const CustomControl& control : level.level.presentation.controls)
+            EXPECT_GE(stage.region("control:" + control.name).box.size.x, 44);
+        EXPECT_TRUE(stage.shows("weapons") && stage.shows("vitals"));
+        expect_nothing_covered(stage);
+    }
+}
+
+TEST(Phones, APanelAtTheSideLeavesTheCharacterInSight) {
+    for (const Vec2 size : phone_sizes) {
+        Stage stage({.size = size, .touch = true}, team_level());
+        stage.cue("", CueKind::panel, "bag",
+                  R"({"type":"text","text":"bag","anchor":"right","width":230,"height":90})");
+        stage.frame();
+        const Box body = Box{stage.presenter.camera().to_screen({640, 400}), {}}.grown(12);
+        EXPECT_FALSE(boxes_overlap(stage.region("panel:bag").box, body)) << size.x;
+    }
+}
+
 TEST(Phones, EveryChoiceOfTheLongestMenuCanBeReached) {
     std::vector<std::string> wares(32);
     for (std::size_t i = 0; i < wares.size(); ++i) wares[i] = fmt::format("ware {}", i);
