@@ -104,6 +104,7 @@ const Surface& Screen::draw(std::optional<Widget> panel) {
 void Screen::show(std::optional<Widget> panel) {
     window_->show(draw(std::move(panel)));
     window_->point_at_button(match_.presenter().is_over_button());
+    if (match_.presenter().is_muted()) speaker_->stop_all();
     for (const SoundStart& start : match_.presenter().take_sounds())
         speaker_->play(*sound_numbered(start.clip, source_.world().level().presentation), start.gain,
                        start.pan);

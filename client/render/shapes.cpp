@@ -42,7 +42,7 @@ void ShapePainter::draw(Surface& target, std::span<const DisplayShape> shapes, c
             case DisplayShape::Kind::text:
                 font.draw(pen, box.centre(), shape.text,
                           {shape.text_size, shape.color, Align::centre, box.size.x + 2 * shape.text_size,
-                           shape.rim});
+                           shape.rim, shape.rim_width});
                 break;
             case DisplayShape::Kind::picture: draw_picture(pen, shape, world); break;
         }

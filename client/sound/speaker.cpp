@@ -6,6 +6,8 @@
 #include <vector>
 
 #include <AL/alext.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 namespace rubble {
 namespace {
@@ -13,9 +15,21 @@ namespace {
 /// OpenAL Soft gives a sound this far to one side to that speaker alone.
 constexpr float full_pan_radians = std::numbers::pi_v<float> / 3;
 
+/// Where there is no device, ALSA writes a page of errors, and it has no setting against that.
+ALCdevice* open_default_device_quietly() {
+    const int log = dup(STDERR_FILENO);
+    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    dup2(nowhere, STDERR_FILENO);
+    ALCdevice* const device = alcOpenDevice(nullptr);
+    dup2(log, STDERR_FILENO);
+    close(nowhere);
+    close(log);
+    return device;
+}
+
 }  // namespace
 
-Speaker::Speaker() : Speaker(alcOpenDevice(nullptr), {}) {}
+Speaker::Speaker() : Speaker(open_default_device_quietly(), {}) {}
 
 Speaker::Speaker(ALCdevice* device, std::span<const ALCint> attributes) : device_(device, alcCloseDevice) {
     if (!device_) return;

@@ -1,4 +1,7 @@
+#include <complex>
 #include <csignal>
+#include <cstring>
+#include <numbers>
 
 #include <gtest/gtest.h>
 
@@ -67,7 +70,7 @@ struct Desktop : testing::Test {
                   "-fbdir", folder.path().string()}};
     // Mesa keeps memory until the process ends, which a leak checker takes for a fault.
     Words variables{"DISPLAY=:" + xvfb.wait_for(R"(^(\d+)$)"), "LP_NUM_THREADS=0",
-                    "LSAN_OPTIONS=detect_leaks=0"};
+                    "LSAN_OPTIONS=detect_leaks=0", "ALSOFT_DRIVERS=null"};
 };
 
 TEST_F(Desktop, KeysMoveTheCharacterAndTheMouseCarvesAndShoots) {
@@ -104,6 +107,46 @@ TEST_F(Desktop, KeysMoveTheCharacterAndTheMouseCarvesAndShoots) {
     }));
     xdotool({"keyup", "space"});
     EXPECT_LT(quit(*client)["terrain"]["solid_pixels"], 640 * 120 - 1500);
+}
+
+TEST_F(Desktop, TheRulesOggSoundIsHeardAtItsPitchOnItsSide) {
+    ASSERT_EQ(run_program({"ffmpeg", "-f", "lavfi", "-i", "sine=660:d=0.4", folder / "horn.ogg"}).status, 0);
+    folder.write("horn.lua", "rubble.every(0.5, function() rubble.sound('horn', {x = 640, y = 200}) end)");
+    TestServer server({folder.write("horn.toml", R"(
+        rules = "horn.lua"
+        world = {width = 640, height = 400}
+        sounds.horn = {file = "horn.ogg", volume = 4})")});
+    const std::string heard = folder.write("heard.wav", "");
+    variables.back() = "ALSOFT_DRIVERS=wave";
+    variables.push_back(
+        "ALSOFT_CONF=" +
+        std::string(folder.write(
+            "alsoft.conf",
+            "channels=stereo\nsample-type=int16\nfrequency=22050\n[wave]\nfile=" + heard + "\n")));
+    const std::unique_ptr<Process> client = open({server.address, "--spectate"});
+
+    // The amplitude of a pitch in one channel's last tenth of a second.
+    Bytes file;
+    const auto strength = [&](double hz, std::size_t channel) {
+        constexpr std::size_t frames = 2205;
+        if (file.size() < 8 * frames) return 0.0;
+        std::array<std::array<std::int16_t, 2>, frames> samples;
+        std::memcpy(samples.data(), &file[file.size() / 4 * 4 - sizeof samples], sizeof samples);
+        std::complex<double> sum;
+        for (std::size_t i = 0; i < frames; ++i)
+            sum += std::polar(1.0, 2 * std::numbers::pi * hz * static_cast<double>(i) / 22050) *
+                   (samples[i][channel] / 32768.0);
+        return 2 * std::abs(sum) / frames;
+    };
+    ASSERT_TRUE(eventually(
+        [&] {
+            file = read_file(heard, 1 << 26);
+            return strength(660, 1) > 0.2;
+        },
+        glance_interval));
+    EXPECT_GT(strength(660, 1), 2 * strength(660, 0));
+    EXPECT_LT(strength(990, 1), 0.02);
+    quit(*client);
 }
 
 TEST_F(Desktop, UpClimbsALadderWithoutJumpingAndDownComesBack) {

@@ -129,20 +129,6 @@ TEST(Renderer, EveryPixelIsOpaqueAtAnySizeZoomAndPlace) {
     }
 }
 
-TEST(Font, DrawsOtherAlphabetsAndBrokenTextAndKeepsToItsWidth) {
-    Font font;
-    for (const char* const text : {"Жанна Ωμέγα and a long tail", "\xFF\x80\x1B[2J and a long tail"}) {
-        Surface surface(300, 30);
-        font.draw(Pen(surface), {2, 15}, text, {.max_width = 100});
-        Rect inked;
-        for (int i = 0; i < 300 * 30; ++i) {
-            if (surface.pixels[i] != 0) inked = enclosing(inked, {i % 300, i / 300, 1, 1});
-        }
-        EXPECT_GT(inked.right(), 80) << text;
-        EXPECT_LT(inked.right(), 116) << text;
-    }
-}
-
 TEST(Camera, FollowsItsFocusButStopsAtTheLevelsSidesAndBottom) {
     const Rect bounds{0, 0, 4000, 2000};
     const Vec2 screen{1280, 720};

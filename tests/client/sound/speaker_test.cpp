@@ -2,6 +2,8 @@
 
 #include <cmath>
 #include <complex>
+#include <cstdio>
+#include <cstdlib>
 #include <numbers>
 
 #include <AL/alext.h>
@@ -91,11 +93,19 @@ TEST_F(Loopback, AFloodOfShortSoundsCutsNoTuneShortAndDoesNotClip) {
     EXPECT_LT(listen(0.2).strength(300), 0.001);
 }
 
-TEST(Speaker, WithoutADeviceItLeavesOpenAlAlone) {
-    Speaker speaker(nullptr, {});
-    speaker.play(sine_clip(440, 0.1), 1, 0);
-    speaker.stop_all();
-    EXPECT_EQ(alcGetCurrentContext(), nullptr);
+TEST(SpeakerDeathTest, WithoutADeviceItSaysNothingAndGoesOn) {
+    // OpenAL reads its settings once, so this needs a new process.
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const auto play = [] {
+        setenv("ALSOFT_DRIVERS", "alsa", 1);
+        setenv("ALSA_CONFIG_PATH", "/dev/null", 1);
+        Speaker speaker;
+        speaker.play(sine_clip(440, 0.1), 1, 0);
+        speaker.stop_all();
+        std::fputs("done", stderr);
+        std::_Exit(alcGetCurrentContext() == nullptr ? 0 : 1);
+    };
+    EXPECT_EXIT(play(), testing::ExitedWithCode(0), "^done$");
 }
 
 }  // namespace
