@@ -135,6 +135,8 @@ void wound_prop(const PropContext& context, EntityId id, int hit_points, const s
                 .at = rounded(prop->pose.position()),
                 .amount = hit_points,
                 .text = name_of(*prop, context.world)};
+    // So that a display does not call a barrel an enemy.
+    if (event.text.empty() && prop->user_kind != 0) event.text = class_of(*prop, context.world.level());
     const int radius_px = radius_px_of(*prop, context.world);
     event.at2 = event.at + Pixel{radius_px, radius_px};
     context.events.report(event, id);

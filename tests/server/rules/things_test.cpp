@@ -28,6 +28,15 @@ TEST(RulesKinds, OneWithHealthTakesHitsAndDies) {
     EXPECT_THAT(match.play({Signal{"fire"}}, 10), ElementsAre("hit nil", "death true"));
 }
 
+TEST(RulesKinds, OneWithNoNameDiesUnderThatOfItsKind) {
+    TestLevel yard = rules_yard();
+    yard.level.kinds[1].health = 30;
+    RuledMatch match(R"(function rubble.on_signal() rubble.hurt(rubble.spawn("ball", 200, 292), 30) end)",
+                     yard);
+    match.play({Signal{"fire"}});
+    EXPECT_THAT(match.events(EventType::death), ElementsAre(testing::Field(&Event::text, "ball")));
+}
+
 TEST(RulesKinds, AnUprightOneKeepsTheAngleThatItIsGiven) {
     for (const bool is_upright : {true, false}) {
         TestLevel yard = rules_yard();
