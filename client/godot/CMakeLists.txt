@@ -1,5 +1,12 @@
-# All but engine.cpp compiles without Godot, so every build keeps it in step with the library's header.
-add_library(rubble_godot_methods OBJECT extension/dictionaries.cpp extension/meshes.cpp extension/methods.cpp)
+set(library ${PROJECT_SOURCE_DIR}/client/library)
+add_custom_command(OUTPUT bindings.cpp enums.gd
+                   DEPENDS make_bindings.py ${library}/c_header.py ${library}/rubble_client.h
+                   COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${library}
+                           python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/make_bindings.py . ${library}/rubble_client.h)
+
+# All but engine.cpp compiles without Godot, so every build checks that the library's header can be bound.
+add_library(rubble_godot_methods OBJECT bindings.cpp extension/meshes.cpp extension/methods.cpp)
+target_include_directories(rubble_godot_methods PRIVATE extension)
 target_link_libraries(rubble_godot_methods PUBLIC rubble_client)
 if(NOT RUBBLE_GODOT)
     return()
@@ -17,7 +24,7 @@ set_target_properties(rubble_godot PROPERTIES INSTALL_RPATH $ORIGIN)
 set(addon DESTINATION addons/rubble COMPONENT godot EXCLUDE_FROM_ALL)
 set(binaries DESTINATION addons/rubble/bin COMPONENT godot EXCLUDE_FROM_ALL)
 install(DIRECTORY addon/ ${addon})
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${addon})
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${CMAKE_CURRENT_BINARY_DIR}/enums.gd ${addon})
 install(TARGETS rubble_godot LIBRARY ${binaries})
 if(WIN32)
     set_target_properties(rubble_godot PROPERTIES PREFIX "")

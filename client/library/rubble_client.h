@@ -364,9 +364,9 @@ RUBBLE_API int32_t rubble_get_debris(RubbleClient* client, RubbleFigure* out, si
 RUBBLE_API int32_t rubble_get_sprites(RubbleClient* client, RubbleFigure* out, size_t capacity, size_t size);
 
 /* Paints an area as rubble-client shows it, with craters, cracks and what players have built, on a
- * transparent ground. With an id of 0 it paints the visible layers that have no parallax, and with a piece's
- * id that piece, in its own frame. `out` holds `capacity` pixels, in reading order. Returns 1 if an animated
- * tile is in the picture, or else 0. */
+ * transparent ground. With an id of 0 it paints the visible layers that have no parallax and are not
+ * `foreground`, and with a piece's id that piece, in its own frame. `out` holds `capacity` pixels, in reading
+ * order. Returns 1 if an animated tile is in the picture, or else 0. */
 RUBBLE_API int32_t rubble_paint(RubbleClient* client, uint32_t id, const RubbleRect* area, RubbleColor* out,
                                 size_t capacity);
 

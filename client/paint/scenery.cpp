@@ -85,7 +85,7 @@ void Scenery::draw(Surface& target, Pixel corner, const Painter& painter, Depth 
 Period Scenery::paint(Surface& target, Pixel corner, const Painter& painter, Layers layers) const {
     Period shown;
     const auto is_wanted = [&](const Plane& plane) {
-        if (layers == Layers::without_parallax) return plane.parallax == no_parallax;
+        if (layers == Layers::without_parallax && plane.parallax != no_parallax) return false;
         return (layers == Layers::in_front) == (plane.depth == Depth::in_front);
     };
     // A sheet at a time, since a whole level may hold more figures than are listed at once.

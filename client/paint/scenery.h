@@ -24,6 +24,7 @@ public:
     /// point at its middle.
     void draw(Surface& target, Pixel corner, const Painter& painter, Depth depth = Depth::behind);
 
+    /// Those without parallax are only of the ones behind.
     enum class Layers : std::uint8_t { behind, in_front, without_parallax };
     /// Paints afresh, with each layer where the editor has it. Returns for how long that stays right.
     Period paint(Surface& target, Pixel corner, const Painter& painter, Layers layers) const;

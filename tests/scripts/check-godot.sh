@@ -33,8 +33,8 @@ godot none --script strict_warnings.gd
 "$build/bin/rubble-client" "project/осада.rubble" --headless --tick 300 --seconds 0 --json >project/last_state.json
 "$build/bin/rubble-client" "project/осада.rubble" --headless --tick 200 --seconds 0 --bare --screenshot "$pictures/bare.png"
 for screen in none xvfb; do
-    echo "The demo plays capture the flag, and a recording plays (screen: $screen)"
-    serve "$root/examples/flags/flags.toml" --seed 1
+    echo "The demo plays a match, and a recording plays (screen: $screen)"
+    serve "$root/tests/ports/demo.toml" --seed 1
     godot "$screen" --script demo_test.gd -- "127.0.0.1:$port" "Zoë" "$pictures"
     stop_serving
     godot "$screen" --script recording_test.gd -- "$pictures/bare.png" "$pictures"

@@ -1,9 +1,10 @@
 class_name RubbleClient
-extends RubbleCore
+extends "enums.gd"
 ## Joins a Rubble match or plays a recording, and draws it in this node's own coordinates.
 ##
 ## Lists such as [code]get_characters()[/code] hold dictionaries whose keys are the fields in
 ## rubble_client.h. A call that fails gives false or nothing, and [code]get_last_error()[/code] says why.
+## Add a [RubblePresenter] for the game's own controls, camera, sounds and display.
 
 signal state_changed(state: State)
 ## It could not start, or was refused, kicked or cut off.
@@ -20,10 +21,6 @@ signal value_changed(key: String, value: Variant)
 ## The lists are up to date and have yet to be drawn, so this is the time to move a camera.
 signal polled
 
-enum State { CLOSED = -1, CONNECTING, LOADING, PLAYING, RECONNECTING, ENDED, FAILED }
-enum BodyKind { SEESAW, CRATE, ENEMY, ENTITY, PIECE }
-enum JointKind { HINGE, ROPE, WELD, SPRING, SLIDER }
-enum Ground { TERRAIN = 1, ORIGINAL = 2, BLOCKED = 4, PLATFORM = 8 }
 ## The parts of the picture.
 enum Part { LEVEL = 1, ZONES = 2, JOINTS = 4, BODIES = 8, DEBRIS = 16, CHARACTERS = 32, EFFECTS = 64 }
 
@@ -61,10 +58,13 @@ var carve: bool = false
 ## A place in [code]get_weapons()[/code].
 var weapon: int = 0
 var aim_degrees: float = 0.0
+## The pointer, which the rules may read at any time.
 var target: Vector2 = Vector2.ZERO
 
 ## Only read it.
 var state: State = State.CLOSED
+## A [RubblePresenter] has taken over until this is closed, so the controls above do nothing.
+var is_presented: bool = false
 
 var _is_live: bool = false
 var _generation: int = 0
@@ -96,12 +96,22 @@ func _notification(what: int) -> void:
 func join() -> bool:
 	close()
 	_is_live = true
-	var folder: String = ProjectSettings.globalize_path(identity_folder)
-	return _start(
-		_connect_to(
-			address, player_name, room, password, token, server_key, link, identity, folder, spectate, team, timeout_s
-		)
-	)
+	var options: Dictionary = {
+		"address": address,
+		"name": player_name,
+		"room": room,
+		"password": password,
+		"token": token,
+		"link": link,
+		"spectate": spectate,
+		"team": team,
+		"timeout_s": timeout_s,
+		"identity": identity,
+		"identity_folder": ProjectSettings.globalize_path(identity_folder),
+	}
+	if server_key:
+		options.server_key = server_key
+	return _start(_connect(options))
 
 
 ## Plays a .rubble file from any path that Godot can read.
@@ -112,12 +122,13 @@ func open_recording(path: String) -> bool:
 	if FileAccess.get_open_error() != OK:
 		_fail("%s: %s" % [path, error_string(FileAccess.get_open_error())])
 		return false
-	return _start(_open_bytes(contents))
+	return _start(_open_recording_bytes(contents))
 
 
 ## Says goodbye, and does not wait. Freeing the node does the same.
 func close() -> void:
 	_close()
+	is_presented = false
 	_generation = 0
 	_picture = null
 	_known = {}
@@ -196,15 +207,29 @@ func _enter(next: State) -> void:
 func _advance() -> void:
 	if state == State.CLOSED or state == State.FAILED:
 		return
-	if _is_live:
-		_set_focus(get_area_in_view().get_center())
-		# Every change is sent and recorded, so the target moves only when it counts.
-		if not _set_input(move, jump, fire, carve, weapon, aim_degrees, target if carve else Vector2.ZERO, climb):
-			push_error(get_last_error())
+	if _is_live and not is_presented:
+		_send_controls()
 	if _poll() < 0:
 		_fail(get_last_error())
 	else:
 		_take_news()
+
+
+func _send_controls() -> void:
+	var focus: Vector2 = get_area_in_view().get_center()
+	_set_focus(focus.x, focus.y)
+	var input: Dictionary = {
+		"move": move,
+		"jump": jump,
+		"fire": fire,
+		"carve": carve,
+		"weapon": weapon,
+		"aim_degrees": aim_degrees,
+		"target": target,
+		"climb": climb,
+	}
+	if not _set_input(input):
+		push_error(get_last_error())
 
 
 # Whoever hears a signal may close this client, or join anew. What is left of the old match is then dropped.

@@ -1,5 +1,5 @@
 extends RefCounted
-## A level's layers. Those without parallax are painted in patches, as these come into view or change.
+## A level's layers. Those behind what moves and without parallax are painted in patches, as these come into view or change.
 
 const Art := preload("art.gd")
 
@@ -39,11 +39,10 @@ func draw(view: Rect2) -> void:
 	var is_ground_drawn: bool = false
 	for index: int in _layers.size():
 		var layer: Dictionary = _layers[index]
-		if not layer.visible:
+		if not layer.visible or layer.foreground:
 			continue
 		if layer.parallax != Vector2.ONE:
-			if not layer.foreground:
-				_draw_layer(index, view)
+			_draw_layer(index, view)
 		elif index == _last_layer_without_parallax():
 			_draw_ground(view)
 			is_ground_drawn = true
@@ -66,7 +65,9 @@ func _draw_layer(index: int, view: Rect2) -> void:
 
 
 func _last_layer_without_parallax() -> int:
-	return _layers.rfind_custom(func(layer: Dictionary) -> bool: return layer.visible and layer.parallax == Vector2.ONE)
+	return _layers.rfind_custom(
+		func(layer: Dictionary) -> bool: return layer.visible and not layer.foreground and layer.parallax == Vector2.ONE
+	)
 
 
 func _cells_under(area: Rect2) -> Rect2i:

@@ -6,9 +6,7 @@ const ROPE := Color("d9b26f")
 const METAL := Color("aeb8cb")
 const LADDER := Color("b9814a")
 const WATER := Color("2278c888")
-const NEUTRAL := Color("8a94a6")
 const HEALTH := Color("6fdc5a")
-const PLAYERS: Array[Color] = [Color("2462ff"), Color("f0413a"), Color("ffc21f"), Color("b356f0"), Color("19c9b8")]
 const RUNG_GAP_PX: int = 8
 const ROPE_STRANDS: int = 16
 const LEFT := HORIZONTAL_ALIGNMENT_LEFT
@@ -68,13 +66,13 @@ func draw_characters(characters: Array[Dictionary]) -> void:
 			continue
 		var box: Rect2 = Rect2(character.centre - character.size / 2, character.size)
 		if not character.has_sprite:
-			var look: int = character.team - 1 if character.team > 0 else character.slot
-			_client.draw_rect(box, PLAYERS[look % PLAYERS.size()] if look >= 0 else NEUTRAL)
+			_client.draw_rect(box, character.color)
 			_client.draw_rect(box, OUTLINE, false, 1)
 		if character.weapon < _weapons.size() and not _weapons[character.weapon].has_sprite:
 			var barrel: Vector2 = Vector2.from_angle(deg_to_rad(character.aim_degrees)) * (box.size.x / 2 + 6)
 			_client.draw_line(character.centre, character.centre + barrel, OUTLINE, 2.5)
-		_draw_label(character, Vector2(character.centre.x, box.position.y - 7))
+		if not _client.is_presented:
+			_draw_label(character, Vector2(character.centre.x, box.position.y - 7))
 
 
 func draw_shots() -> void:

@@ -228,7 +228,7 @@ Variant::Variant(double value) {
 }
 
 Variant::Variant(const char* text) {
-    wrap(*this, GDEXTENSION_VARIANT_TYPE_STRING, String(text).get());
+    wrap(*this, GDEXTENSION_VARIANT_TYPE_STRING, String(text != nullptr ? text : "").get());
 }
 
 Variant::Variant(RubblePoint point) {
@@ -287,8 +287,21 @@ void Variant::append(const Variant& element) {
     call(*this, "append", {&element});
 }
 
-bool Variant::boolean() const {
-    return *static_cast<const bool*>(inside(*this, Type::boolean));
+Variant Variant::at(const char* key) const {
+    Variant same(*this);
+    const Variant name(key);
+    return call(same, "get", {&name});
+}
+
+Type Variant::type() const {
+    return static_cast<Type>(ENGINE(VariantGetType, variant_get_type)(this));
+}
+
+Variant Variant::as(Type wanted) const {
+    Variant result;
+    construct(result, wanted, {this});
+    if (result.type() != wanted) construct(result, wanted);
+    return result;
 }
 
 std::int64_t Variant::integer() const {

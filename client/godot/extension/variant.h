@@ -56,6 +56,7 @@ public:
     Variant(std::uint32_t value);
     Variant(std::uint64_t value);
     Variant(double value);
+    /// NULL is empty.
     Variant(const char* text);
     Variant(RubblePoint point);
     Variant(RubbleRect rect);
@@ -70,8 +71,14 @@ public:
     static Variant array(Type element);
     void append(const Variant& element);
 
+    /// A dictionary's value, or nil.
+    Variant at(const char* key) const;
+
+    Type type() const;
+    /// What cannot be converted gives that type's empty value.
+    Variant as(Type wanted) const;
+
     /// Each needs a value of its own type.
-    bool boolean() const;
     std::int64_t integer() const;
     double real() const;
     std::string text() const;

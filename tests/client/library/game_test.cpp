@@ -119,6 +119,29 @@ TEST(SquadRecording, ListsPlayersApartFromCharacters) {
     EXPECT_EQ(characters[1].slot, -1);
 }
 
+TEST(LayeredRecording, PaintingLeavesOutTheForegroundWhichIsDrawnLater) {
+    const TemporaryFolder folder;
+    Image art(8, 8);
+    std::ranges::fill(art.pixels, Color{200, 0, 0, 128});
+    write_file(folder / "art.png", encode_png(art));
+    const std::string map =
+        folder.write("a.tmx", R"(<map width="10" height="8" tilewidth="32" tileheight="32">
+        <imagelayer><image source="art.png"/></imagelayer>
+        <imagelayer class="foreground" offsetx="8"><image source="art.png"/></imagelayer></map>)");
+    const std::string path = folder / "a.rubble";
+    const std::string replay = RUBBLE_BIN_DIR "/rubble-replay";
+    ASSERT_EQ(run_program({replay, "run", map, "--ticks", "1", "--record", path}).status, 0);
+    const std::unique_ptr<RubbleClient, decltype(&rubble_close)> client(rubble_open_recording(path.c_str()),
+                                                                        rubble_close);
+    rubble_seek(client.get(), 1);
+
+    const RubbleRect across_both{7, 0, 2, 1};
+    std::array<RubbleColor, 2> pixels{};
+    ASSERT_EQ(rubble_paint(client.get(), 0, &across_both, pixels.data(), pixels.size()), 0);
+    EXPECT_EQ(pixels[0].alpha, 128);
+    EXPECT_EQ(pixels[1].alpha, 0);
+}
+
 TEST_F(GameRecording, APieceIsABodyWithItsOwnPictureAndShape) {
     const RubbleBody piece = body_of(RUBBLE_PIECE);
     EXPECT_STREQ(piece.class_name, "piece");
