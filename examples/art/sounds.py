@@ -90,7 +90,7 @@ def tune(notes: str, beat_s: float, shape: Shape = brass, decay: float = 1.5) ->
 
 def level(peak: float, sound: Sound) -> Sound:
     """Scaled to that peak."""
-    gain = peak / max(map(abs, sound))
+    gain = peak / max(abs(value) for value in sound)
     return [gain * value for value in sound]
 
 

@@ -49,7 +49,7 @@ function computer.play()
     local me, all = survey()
     local x = me.x + (all[1].x > me.x and 1 or -1) * (distance(me, all[1]) > 150 and 70 or -50)
     local y = island.surface(x)
-        for _, prop in ipairs(rubble.props()) do
+    for _, prop in ipairs(rubble.props()) do
         if prop.class == "mine" and math.abs(prop.x - (me.x + x) / 2) < 50 then y = nil end
     end
     if y and y < me.y + 90 then rubble.go_to(me.id, x, y) end

@@ -1,9 +1,12 @@
 -- Mines, barrels, fire, crates and falls.
+local display = require("display")
+local island = require("island")
 local hazards, state, fall_speeds = {}, rubble.state, {}
 local SAFE_LANDING = 480 -- In px/s: a drop of about 120 px.
 
 local function light(mine)
     rubble.set(mine, "animation", "lit")
+    rubble.sound("beep")
     rubble.after(1.5, function()
         local place = rubble.prop(mine)
         if rubble.remove(mine) then rubble.explode("mine", place.x, place.y) end
@@ -29,6 +32,9 @@ function rubble.on_touch(id, _, character)
         local stock = state.squads[soldier.team].stock
         stock.airstrike = stock.airstrike + 1
         rubble.set_health(character, soldier.health + 25)
+        display.health_changed(character, soldier.x, soldier.y)
+        rubble.message(soldier.name .. " has found an air strike")
+        rubble.sound("supplies")
     end
 end
 
@@ -37,7 +43,8 @@ function hazards.burst(place) -- A barrel or a crate bursts into napalm, and eac
 end
 
 function rubble.on_explosion(blast)
-    local fire = blast.weapon == "napalm" and rubble.spawn("fire", blast.x, blast.y - 4)
+    if blast.weapon ~= "napalm" then return display.look_at(blast.x, blast.y, 5) end
+    local fire = rubble.spawn("fire", blast.x, blast.y - 4)
     if fire then rubble.set(fire, "fuel", 8, {to = "server"}) end
 end
 
@@ -50,11 +57,22 @@ rubble.every(0.5, function()
 end)
 
 function hazards.on_tick() -- Returns whether anything is going on that the next turn should wait for.
-    local busy, speeds = #rubble.projectiles() > 0, {}
+    local shots, speeds = rubble.projectiles(), {}
+    local busy = #shots > 0
+    for place, shot in ipairs(shots) do
+        if shot.y > state.sea_level then
+            rubble.remove(shot.id)
+            island.splash(shot.x)
+            if place == 1 then display.look_at(shot.x, shot.y) end
+        elseif place == 1 and shot.weapon ~= "napalm" then
+            display.follow(shot)
+        end
+    end
+
     for _, soldier in ipairs(rubble.characters()) do
         local excess = (fall_speeds[soldier.id] or 0) - SAFE_LANDING
         if soldier.grounded and excess > 0 then rubble.hurt(soldier.id, math.ceil(excess / 8)) end
-                speeds[soldier.id], busy = soldier.vy, busy or not soldier.grounded
+        speeds[soldier.id], busy = soldier.vy, busy or not soldier.grounded
     end
     fall_speeds = speeds
 
@@ -63,6 +81,8 @@ function hazards.on_tick() -- Returns whether anything is going on that the next
             local crate = prop.attached_to and rubble.prop(prop.attached_to)
             local aloft = crate and not rubble.cast_ray(crate.x, crate.y + 12, crate.x, crate.y + 20)
             if aloft then rubble.set_velocity(crate.id, rubble.round().wind / 6, 50) else rubble.remove(prop.id) end
+        elseif prop.class == "fire" and not rubble.material_at(prop.x, prop.y + 7) then
+            rubble.move(prop.id, prop.x, prop.y + 2) -- Fire has no body, so nothing else would make it fall.
         end
         busy = busy or prop.class == "fire" or rubble.get(prop.id, "animation") == "lit"
     end

@@ -56,8 +56,15 @@ function island.flood(pixels)
     rubble.set_zone(state.sea, {y = state.sea_level})
 end
 
+function island.splash(x)
+    rubble.effect("splash", x, state.sea_level)
+    rubble.sound("splash", {x = x, y = state.sea_level})
+end
+
 function rubble.on_enter(visit)
-    if visit.zone ~= "sea" then return end
+    if visit.zone ~= "sea" or visit.prop and visit.prop == state.mark then return end
+    local sunk = visit.character and rubble.character(visit.character) or visit.prop and rubble.prop(visit.prop)
+    if sunk and sunk.class ~= "fire" then island.splash(sunk.x) end
     if visit.character then rubble.hurt(visit.character, 1000000) else rubble.remove(visit.prop) end
 end
 
