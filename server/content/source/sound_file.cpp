@@ -39,27 +39,39 @@ struct SoundSource {
     }
 };
 
-/// libsndfile plays what is left of a file without a word.
-bool is_cut_short(std::string_view file) {
-    const auto byte = [&](std::size_t at) -> std::size_t { return static_cast<std::uint8_t>(file[at]); };
-    if (file.starts_with("RIFF")) {
+bool is_wav(std::string_view file) {
+    return file.size() >= 12 && file.starts_with("RIFF") && file.substr(8, 4) == "WAVE";
+}
+
+bool is_ogg_vorbis(std::string_view file) {
+    return file.starts_with("OggS") && file.substr(0, 64).find("\1vorbis") != std::string_view::npos;
+}
+
+/// How much of a file is its sound, or 0 if some is missing. libsndfile plays what is left of a file without
+/// a word, and cannot tell the length of an Ogg stream that a tag follows.
+std::size_t sound_bytes_in(std::string_view file) {
+    if (is_wav(file)) {
         std::uint32_t size = 0;
         std::memcpy(&size, file.data() + 4, sizeof size);
         // A program that wrote to a pipe could not know the size, and gave one of about 2 GiB or more.
         // Some count the header in it.
-        return size > file.size() && size < 0x7F000000;
+        return size > file.size() && size < 0x7F000000 ? 0 : file.size();
     }
     // Ogg pages have a header, a table of their segments' lengths, and a flag on the last.
     constexpr std::size_t header_bytes = 27;
-    while (file.size() >= header_bytes && file.starts_with("OggS")) {
+    for (std::string_view rest = file; rest.size() >= header_bytes && rest.starts_with("OggS");) {
+        const auto byte = [&](std::size_t at) -> std::size_t { return static_cast<std::uint8_t>(rest[at]); };
+        const bool is_last = (byte(5) & 4) != 0;
         const std::size_t table_end = header_bytes + byte(header_bytes - 1);
         std::size_t size = table_end;
-        for (std::size_t at = header_bytes; at < std::min(table_end, file.size()); ++at) size += byte(at);
-        if (size > file.size()) break;
-        if ((byte(5) & 4) != 0) return false;
-        file.remove_prefix(size);
+        for (std::size_t at = header_bytes; at < std::min(table_end, rest.size()); ++at) size += byte(at);
+        if (size > rest.size()) break;
+        rest.remove_prefix(size);
+        if (is_last && rest.starts_with("OggS"))
+            throw InputError("the file has several streams; export it as one");
+        if (is_last) return file.size() - rest.size();
     }
-    return true;
+    return 0;
 }
 
 void check_sound_format(const SF_INFO& info) {
@@ -79,16 +91,14 @@ void check_sound_format(const SF_INFO& info) {
 }  // namespace
 
 SoundClip decode_sound(ByteView file, double volume) {
-    const std::string_view text = text_of(file);
-    if (!text.starts_with("OggS") &&
-        !(text.size() >= 12 && text.starts_with("RIFF") && text.substr(8, 4) == "WAVE"))
+    if (!is_wav(text_of(file)) && !is_ogg_vorbis(text_of(file)))
         throw InputError("not a WAV or an Ogg Vorbis sound; convert it to one of those");
-    if (is_cut_short(text)) throw InputError("the sound is damaged or cut short; export it again");
+    SoundSource source{file.first(sound_bytes_in(text_of(file)))};
+    if (source.bytes.empty()) throw InputError("the sound is damaged or cut short; export it again");
 
     // libsndfile keeps the last error of opening a file in a global.
     static std::mutex one_at_a_time;
     const std::scoped_lock lock(one_at_a_time);
-    SoundSource source{file};
     SF_VIRTUAL_IO calls{SoundSource::length, SoundSource::seek, SoundSource::read, nullptr,
                         SoundSource::tell};
     SF_INFO info{};
@@ -103,7 +113,7 @@ SoundClip decode_sound(ByteView file, double volume) {
     while (std::ssize(clip.samples) < info.frames) {
         const sf_count_t wanted = std::min<sf_count_t>(4'096, info.frames - std::ssize(clip.samples));
         if (sf_readf_float(sound.get(), block.data(), wanted) != wanted)
-            throw InputError("the sound is damaged in the middle; export it again");
+            throw InputError("the sound is damaged in the middle, or oddly compressed; export it again");
         for (auto frame = block.begin(); frame != block.begin() + wanted * info.channels;
              frame += info.channels) {
             const double level = std::accumulate(frame, frame + info.channels, 0.0) / info.channels * volume;

@@ -69,7 +69,7 @@ TEST(GameSounds, EveryKindOfFileGivesItsSamplesMixedToOneChannel) {
     for (const int format : {plain_wav, vorbis, SF_FORMAT_WAV | SF_FORMAT_PCM_U8,
                              SF_FORMAT_WAVEX | SF_FORMAT_PCM_24, SF_FORMAT_WAV | SF_FORMAT_FLOAT}) {
         const Level level = scenario_with("sounds.a = {file = 'a', volume = 0.5}")
-                                .with("a", sound_file(format, 800, 2))
+                                .with("a", sound_file(format, 800, 2) + "TAG by an editor")
                                 .level("s.toml");
         const SoundClip& clip = level.presentation.sounds.at(0);
         ASSERT_EQ(std::tuple(clip.sample_rate, clip.samples.size()), std::tuple(8'000, 800U)) << format;
@@ -88,6 +88,7 @@ TEST(GameSounds, OneThatIsDamagedOrPastALimitIsRefusedWithTheCause) {
              {sound_file(plain_wav).substr(0, 900), "cut short"},
              {ogg.substr(0, ogg.size() - 1), "cut short"},
              {scratched, "damaged"},
+             {ogg + ogg, "several streams"},
              {sound_file(plain_wav).replace(12, 3, "xyz"), "damaged"},
              {sound_file(plain_wav, 0), "has no samples"},
              {sound_file(plain_wav, 248'000), "lasts 31.0 seconds, and the limit is 30"},

@@ -1,3 +1,5 @@
+#include <set>
+
 #include <nlohmann/json.hpp>
 
 #include "common/recording/playback.h"
@@ -74,6 +76,24 @@ TEST(DirectedMatch, WhatIsForOnePlayerReachesNoOtherAndARecordingHoldsItAll) {
         playback.seek(tick);
         EXPECT_TRUE(playback.view().cues == truth.at(tick)) << tick;
     }
+}
+
+TEST(DirectedMatch, ABarThatChangesEachTickAddsLittleToWhatItsPlayerIsSent) {
+    const auto kilobits_per_s = [](const std::string& value) {
+        VirtualMatch match(
+            Room(directed("function rubble.on_tick(tick) rubble.panel('ann', 'power', "
+                          "{type = 'bar', anchor = 'bottom', value = " +
+                          value + "}) end")));
+        match.join({.name = "ann"});
+        match.run(0.5);
+        const std::uint64_t before = match.room.stats().bytes_sent;
+        match.run(2);
+        return static_cast<double>(match.room.stats().bytes_sent - before) * 8 / 1000 / 2;
+    };
+    const double added = kilobits_per_s("tick / 333") - kilobits_per_s("0");
+    RecordProperty("kilobits_per_s", fmt::to_string(added));
+    EXPECT_GT(added, 0);
+    EXPECT_LT(added, 25);
 }
 
 TEST(DirectedMatch, AClientThatFellBehindEndsWithTheServersPanels) {
