@@ -32,6 +32,16 @@ function capture.drop(player)
     end
 end
 
+-- Each team hears its own side of what has happened.
+---@param team integer
+---@param its_sound string
+---@param others_sound string
+local function announce(team, its_sound, others_sound)
+    for _, player in ipairs(rubble.players()) do
+        rubble.sound(player.team == team and its_sound or others_sound, {to = player.name})
+    end
+end
+
 ---@param team integer Whose flag it is.
 ---@param player rubble.Player
 local function reach(team, player)
@@ -40,15 +50,20 @@ local function reach(team, player)
     if player.team ~= team then
         flag.carrier, flag.returns_at = player.name, nil
         rubble.attach(flag.id, player.name, 4, -18)
+        announce(team, "alarm", "taken")
         rubble.message(player.name .. " has the " .. flag.colour .. " flag")
     elseif flag.returns_at then
         send_home(flag)
+        rubble.sound("returned")
+        rubble.effect("sparkle", flag.home.x, flag.home.y)
         rubble.message(player.name .. " returns the " .. flag.colour .. " flag")
     elseif other.carrier == player.name then
         send_home(other)
         captures[team] = captures[team] + 1
         rubble.set_score(player.name, player.score + 5)
         supplies.pay(player.name, 30)
+        announce(team, "captured", "alarm")
+        rubble.effect("sparkle", player.x, player.y - 20)
         rubble.message(player.name .. " captures the " .. other.colour .. " flag")
     end
 end

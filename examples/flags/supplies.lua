@@ -12,8 +12,42 @@ local effects = {
     medkit = function(player) rubble.set_health(player, 100) end,
     rope = function(player) rubble.set_weapons(player, {"hook", table.unpack(classes.of(player).weapons)}) end,
 }
-local prices, wares = {ammo = 10, medkit = 10, rope = 20}, {}
-for ware, price in pairs(prices) do table.insert(wares, ware .. " for " .. price) end
+local prices = {ammo = 10, medkit = 10, rope = 20}
+local wares = {
+    {name = "ammo", title = "Ammo", image = "ammo"},
+    {name = "medkit", title = "Medkit", image = "medkit"},
+    {name = "rope", title = "Hook", image = "art/hook.png"},
+}
+
+-- The shop is open for as long as a player stands at it.
+---@param player string
+local function show_shop(player)
+    local shelf = {type = "row", gap = 4}
+    for place, ware in ipairs(wares) do
+        shelf[place] = {
+            type = "button", command = "buy", args = {choice = ware.name}, key = place, align = "center", gap = 2,
+            disabled = (rubble.get(player, "gold") or 0) < prices[ware.name], width = 76,
+            {type = "image", image = ware.image, width = 28, height = 28},
+            ware.title,
+            {type = "text", text = prices[ware.name] .. " gold", size = 12, color = "#ffd24a"},
+        }
+    end
+    rubble.panel(player, "shop", {
+        type = "column", anchor = "top", order = 1, align = "center", background = "#f0141826", border = "#c8862e",
+        "Shop", shelf, {type = "text", text = "A kill earns 10 gold, and a capture 30.", size = 11},
+    })
+end
+
+---@param player string
+---@return boolean
+local function is_at_shop(player)
+    for _, shop in ipairs(rubble.objects("shop")) do
+        for _, target in ipairs(rubble.touching(shop.entity)) do
+            if target == player then return true end
+        end
+    end
+    return false
+end
 
 function supplies.start() state.restocking = {} end
 
@@ -21,12 +55,16 @@ function supplies.start() state.restocking = {} end
 ---@param gold integer
 function supplies.pay(player, gold)
     rubble.set(player, "gold", (rubble.get(player, "gold") or 0) + gold, {to = "team"})
+    rubble.sound("coin", {to = player})
+    if is_at_shop(player) and not rubble.round().over then show_shop(player) end
 end
 
 ---@param player string
 ---@return boolean had_any
 function supplies.spend_ammo(player)
     local ammo = rubble.get(player, "ammo")
+    -- A held trigger asks in every tick.
+    if ammo == 0 and rubble.round().tick % 20 == 0 then rubble.sound("empty", {to = player}) end
     return ammo > 0 and rubble.set(player, "ammo", ammo - 1, {to = "owner"})
 end
 
@@ -34,19 +72,20 @@ end
 ---@param player string
 function supplies.touch(entity, player)
     if entity.class == "shop" then
-        rubble.menu(player, "buy", "Shop", wares)
+        if not rubble.round().over then show_shop(player) end
     elseif effects[entity.class] then
         effects[entity.class](player)
+        rubble.sound("pickup", {x = entity.x, y = entity.y})
+        rubble.effect("sparkle", entity.x, entity.y)
         rubble.remove(entity.id)
         state.restocking[entity.id] = {entity = entity, due = rubble.round().tick + 10 * 60}
     end
 end
 
 ---@param player string
----@param choice any
-function supplies.sell(player, choice)
-    local ware = tostring(choice):match("^%a*")
-    if not prices[ware] or not rubble.player(player).alive then return end
+---@param ware any
+function supplies.sell(player, ware)
+    if not prices[ware] or not is_at_shop(player) then return end
     if (rubble.get(player, "gold") or 0) < prices[ware] then return rubble.message("Not enough gold", player) end
     supplies.pay(player, -prices[ware])
     effects[ware](player)

@@ -1,4 +1,6 @@
 """The pictures of the game in examples/flags."""
+import math
+
 import backdrops
 import ground
 import props
@@ -7,6 +9,7 @@ from tiles import IRON, WOOD
 
 TEAMS = {"red": props.CLOTH, "blue": ramp("1c2c5c 28489a 3f74d0 74aef0")}
 SKIN = ramp("a86848 e0a074 f8cfa0")
+GOLD = ramp("7a4a14 c8862e f0b434 ffd24a fff4c0")
 #: The width and the height of each class's box.
 CLASSES = {"scout": (10, 18), "soldier": (10, 20), "heavy": (14, 24)}
 FRAME_WIDTH, FRAME_HEIGHT = 20, 24
@@ -69,9 +72,56 @@ def shop() -> Canvas:
     return canvas
 
 
+def coin() -> Canvas:
+    canvas = Canvas(14, 14)
+    canvas.ball(7, 7, 7, 7, GOLD, 0.6)
+    canvas.box(6, 4, 2, 6, GOLD[1])
+    return canvas.outlined(GOLD[0])
+
+
+def hook() -> Canvas:
+    canvas = Canvas(16, 16)
+    for step in range(13):
+        turn = math.pi * step / 12
+        canvas.slab(round(7 + 6 * math.cos(turn)), round(7 - 6 * math.sin(turn)), 2, 2, IRON, 0.9)
+    canvas.slab(7, 0, 2, 10, IRON, 0.9)
+    canvas.slab(6, 9, 4, 7, WOOD, 0.8)
+    return canvas
+
+
+def sparkle() -> Canvas:
+    """Eight frames of stars that fly apart and shrink."""
+    canvas = Canvas(8 * 48, 48)
+    for frame in range(8):
+        for star in range(10):
+            reach, arm = (5 + 5.5 * math.sqrt(frame)) * (1 - 0.35 * (star % 2)), 3 - frame // 2
+            x = round(48 * frame + 24 + reach * math.cos(math.tau * star / 10))
+            y = round(24 + reach * math.sin(math.tau * star / 10))
+            canvas.box(x - arm, y, 2 * arm + 1, 1, GOLD[3 + star % 2])
+            canvas.box(x, y - arm, 1, 2 * arm + 1, GOLD[3 + star % 2])
+    return canvas
+
+
+def icon() -> Canvas:
+    """The two flags back to back on a hill, with each pixel doubled."""
+    small, canvas = Canvas(64, 64), Canvas(128, 128)
+    small.box(0, 0, 64, 64, rgb("1b2340"))
+    small.ball(32, 30, 22, 22, GOLD, 0.8)
+    blue = props.flag(TEAMS["blue"])
+    for x, y in blue.places():
+        if blue.get(x, y)[3]:
+            small.put(31 - x, 10 + y, blue.get(x, y))
+    small.paste(props.flag(TEAMS["red"]), 32, 10)
+    small.ball(32, 68, 44, 18, ground.GRASS, 0.45)
+    for x, y in small.places():
+        canvas.box(2 * x, 2 * y, 2, 2, small.get(x, y))
+    return canvas
+
+
 def pictures() -> dict[str, Canvas]:
     painted = {"ammo": ammo(), "medkit": medkit(), "shop": shop(), "sky": backdrops.sky(backdrops.DAY),
-               "mountains": backdrops.mountains(backdrops.DAY)}
+               "mountains": backdrops.mountains(backdrops.DAY), "coin": coin(), "hook": hook(),
+               "sparkle": sparkle(), "icon": icon()}
     for colour, cloth in TEAMS.items():
         painted[f"{colour}-flag"] = props.flag(cloth)
         painted |= {f"{name}-{colour}": sheet(*size, cloth) for name, size in CLASSES.items()}
