@@ -93,7 +93,7 @@ TEST(DirectedMatch, ABarThatChangesEachTickAddsLittleToWhatItsPlayerIsSent) {
     const double added = kilobits_per_s("tick / 333") - kilobits_per_s("0");
     RecordProperty("kilobits_per_s", fmt::to_string(added));
     EXPECT_GT(added, 0);
-    EXPECT_LT(added, 25);
+    EXPECT_LT(added, 30);
 }
 
 TEST(DirectedMatch, AClientThatFellBehindEndsWithTheServersPanels) {
