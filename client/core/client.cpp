@@ -24,7 +24,11 @@ Hello hello_from(const ClientOptions& options) {
         throw InputError("a name may have at most {} bytes", max_name_bytes);
     if (options.team < 0 || options.team > max_teams)
         throw InputError("a team must be from 0 to {}", max_teams);
-    return {options.name, options.spectate, options.team, options.encoding};
+    return {.name = options.name,
+            .spectate = options.spectate,
+            .team = options.team,
+            .encoding = options.encoding,
+            .reads_packed_paint = options.encoding == Encoding::packed};
 }
 
 }  // namespace

@@ -27,8 +27,7 @@ const DebrisLook::CrumbColors& DebrisLook::crumb_colors(std::uint32_t kind, cons
     if (crumb_colors_.size() == max_remembered_kinds) crumb_colors_.clear();
     const Level& level = painter.world.level();
     const Paint& paint = painter.world.paint();
-    const Rect first = crumb_source(level, kind, 0);
-    const Rect home{first.x, first.y, crumb_square_px, crumb_square_px};
+    const Rect home = crumb_square(level, kind);
     const std::uint64_t checksum = paint.coats.checksum_under(home) ^ paint.deposits.checksum_under(home);
     const auto [entry, is_new] = crumb_colors_.try_emplace(kind);
     CrumbColors& colors = entry->second.second;

@@ -48,7 +48,8 @@ Bytes encode_hello(const Hello& hello) {
     if (hello.ticket) ticket = builder.CreateVector(hello.ticket->data(), hello.ticket->size());
     return flat::finish(builder,
                         fb::CreateHello(builder, name, hello.spectate, static_cast<std::uint8_t>(hello.team),
-                                        static_cast<fb::Encoding>(hello.encoding), ticket, hello.level_id));
+                                        static_cast<fb::Encoding>(hello.encoding), ticket, hello.level_id,
+                                        hello.reads_packed_paint));
 }
 
 Hello decode_hello(ByteView bytes) {
@@ -57,7 +58,8 @@ Hello decode_hello(ByteView bytes) {
                 .spectate = from.spectate(),
                 .team = from.team(),
                 .encoding = from.encoding() == fb::Encoding::Packed ? Encoding::packed : Encoding::plain,
-                .level_id = from.level_id()};
+                .level_id = from.level_id(),
+                .reads_packed_paint = from.reads_packed_paint()};
     const ByteView ticket = flat::read_bytes(from.ticket());
     if (ticket.size() == Ticket().size()) std::ranges::copy(ticket, hello.ticket.emplace().begin());
     return hello;

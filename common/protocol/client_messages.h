@@ -18,6 +18,7 @@ struct Hello {
     Encoding encoding = Encoding::plain;
     std::optional<Ticket> ticket;
     LevelId level_id = 0;
+    bool reads_packed_paint = false;
     bool operator==(const Hello&) const = default;
 };
 

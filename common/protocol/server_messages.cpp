@@ -153,15 +153,16 @@ ServerMessage decode_server_message(ByteView bytes) {
     return read_server_body(flat::verified<fb::ServerMessage>(inner, "a compressed message"));
 }
 
-Ground whole_ground(const World& world) {
+Ground whole_ground(const World& world, PaintPacker* packer) {
     flat::Builder builder;
-    return {true, compress(flat::finish(builder, write_world(builder, world)), message_compression_level)};
+    return {true,
+            compress(flat::finish(builder, write_world(builder, world, packer)), message_compression_level)};
 }
 
-Ground partial_ground(const World& world, const std::vector<std::uint32_t>& chunks) {
+Ground partial_ground(const World& world, const std::vector<std::uint32_t>& chunks, PaintPacker* packer) {
     flat::Builder builder;
-    return {false,
-            compress(flat::finish(builder, write_chunks(builder, world, chunks)), message_compression_level)};
+    return {false, compress(flat::finish(builder, write_chunks(builder, world, chunks, packer)),
+                            message_compression_level)};
 }
 
 void apply_ground(const Ground& ground, World& world) {

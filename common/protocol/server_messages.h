@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "common/protocol/encoding.h"
+#include "common/protocol/packed_paint.h"
 #include "common/protocol/snapshot.h"
 #include "common/protocol/update.h"
 
@@ -59,8 +60,10 @@ Bytes encode_server_message(const ServerMessage& message, Encoding encoding);
 /// Throws InputError. The views in it are still to be checked against the level.
 ServerMessage decode_server_message(ByteView bytes);
 
-Ground whole_ground(const World& world);
-Ground partial_ground(const World& world, const std::vector<std::uint32_t>& chunks);
+/// With a packer, the paint is packed.
+Ground whole_ground(const World& world, PaintPacker* packer = nullptr);
+Ground partial_ground(const World& world, const std::vector<std::uint32_t>& chunks,
+                      PaintPacker* packer = nullptr);
 
 /// Throws InputError.
 void apply_ground(const Ground& ground, World& world);

@@ -23,7 +23,8 @@ std::size_t max_edits_since_ground(std::size_t ground_bytes) {
 
 Bytes encode_ground(const World& world) {
     flat::Builder builder;
-    return flat::finish(builder, write_world(builder, world));
+    PaintPacker packer;
+    return flat::finish(builder, write_world(builder, world, &packer));
 }
 
 }  // namespace

@@ -46,13 +46,17 @@ std::size_t burst_kind_count(const Level& level) {
            static_cast<std::size_t>(crumb_squares_along(area.width)) * crumb_squares_along(area.height);
 }
 
-Rect crumb_source(const Level& level, std::uint32_t tile_kind, int part) {
+Rect crumb_square(const Level& level, std::uint32_t tile_kind) {
     const Rect area = level.terrain.area();
     const int columns = crumb_squares_along(area.width);
     const auto square = static_cast<int>(tile_kind - level.tile_kinds.size());
-    return nth_of({area.x + square % columns * crumb_square_px, area.y + square / columns * crumb_square_px,
-                   crumb_square_px, crumb_square_px},
-                  crumbs_per_side, part % crumbs_per_side, part / crumbs_per_side);
+    return {area.x + square % columns * crumb_square_px, area.y + square / columns * crumb_square_px,
+            crumb_square_px, crumb_square_px};
+}
+
+Rect crumb_source(const Level& level, std::uint32_t tile_kind, int part) {
+    return nth_of(crumb_square(level, tile_kind), crumbs_per_side, part % crumbs_per_side,
+                  part / crumbs_per_side);
 }
 
 Rect part_box(const TileKind& tile, int blocks_per_side, int part) {

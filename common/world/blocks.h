@@ -34,6 +34,8 @@ inline bool is_crumb_kind(const Level& level, std::uint32_t tile_kind) {
 std::uint32_t crumb_kind_at(const Level& level, Pixel pixel);
 /// Tile kinds and crumb kinds together.
 std::size_t burst_kind_count(const Level& level);
+/// The square of the level that a kind of crumbs is cut from.
+Rect crumb_square(const Level& level, std::uint32_t tile_kind);
 /// The rectangle of the level whose terrain a crumb shows.
 Rect crumb_source(const Level& level, std::uint32_t tile_kind, int part);
 

@@ -83,4 +83,10 @@ std::vector<Rect> rects_of(const Edit& edit) {
     return rects;
 }
 
+Edit tidy_edit(std::span<const SquarePlace> squares, bool with_coats) {
+    Edit edit{.kind = EditKind::tidy, .layer = with_coats};
+    for (const auto& [row, column] : squares) edit.numbers.insert(edit.numbers.end(), {column, row});
+    return edit;
+}
+
 }  // namespace rubble

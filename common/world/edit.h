@@ -38,6 +38,7 @@ enum class EditKind : std::uint8_t {
     settle_piece,   ///< target, numbers (the placement of its home)
     deposit,        ///< numbers (see numbers_of())
     crumble,        ///< at, target, numbers (x and y from `at`, width and height of each rectangle)
+    tidy,           ///< layer (1 if it drops colours too), numbers (the column and row of each square)
 };
 
 inline constexpr std::size_t max_edit_corners = 1'024;
@@ -81,5 +82,10 @@ inline constexpr std::size_t max_crumbled_rects = 64;
 Edit crumble_edit(std::span<const Rect> rects, EntityId target = 0);
 /// There are none if the edit is out of range.
 std::vector<Rect> rects_of(const Edit& edit);
+
+inline constexpr std::size_t max_tidied_squares = 128;
+/// Drops the deposits where some squares have no terrain, and perhaps the coats of a colour. Nothing looks
+/// different.
+Edit tidy_edit(std::span<const SquarePlace> squares, bool with_coats);
 
 }  // namespace rubble

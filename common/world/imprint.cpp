@@ -240,10 +240,8 @@ bool TerrainState::is_edge(const Material& material, Pixel at) const {
 }
 
 DepositImage deposits_in(Rect area, const Level& level, const Mask& terrain, const Paint& paint) {
-    const bool has_edges =
-        std::ranges::any_of(level.materials, [](const Material& one) { return one.edge.has_value(); });
     const TerrainState state = TerrainState::near(
-        area, has_edges ? 2 * max_edge_px : scorch_reaches_px.back(), level, terrain, paint);
+        area, level.has_edges() ? 2 * max_edge_px : scorch_reaches_px.back(), level, terrain, paint);
     DepositImage image(area);
     add_unpainted(image, level, state);
     add_coats(image, level, state);

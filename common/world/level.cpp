@@ -39,4 +39,8 @@ float radius_of(const BodyShape& shape) {
     return radius;
 }
 
+bool Level::has_edges() const {
+    return std::ranges::any_of(materials, [](const Material& one) { return one.edge.has_value(); });
+}
+
 }  // namespace rubble

@@ -224,6 +224,8 @@ struct Level {
     bool operator==(const Level&) const = default;
     /// For 0, or an id that the level lacks, one with every default.
     const Material& material(MaterialId id) const;
+    /// Whether any material has an edge.
+    bool has_edges() const;
     /// Null for a crate or an enemy.
     const EntityKind* kind_of(const PropDefinition& prop) const {
         return prop.user_kind && *prop.user_kind < kinds.size() ? &kinds[*prop.user_kind] : nullptr;

@@ -137,6 +137,14 @@ Mask Regions::mask_at(Pixel pixel) {
     return mask;
 }
 
+void Regions::draw(const Region& region, Mask& target) {
+    for (const Patch patch : region.patches) {
+        Chunk bits = target.chunks()[patch.chunk];
+        for (const Run run : runs_of(patch)) bits[run.row] |= bits_between(run.x, run.x + run.width);
+        target.set_chunk(patch.chunk, bits);
+    }
+}
+
 const Regions::Labels& Regions::labels_of(std::size_t chunk) {
     LabelledChunk& entry = chunks_[chunk];
     if (entry.labels) return *entry.labels;

@@ -54,6 +54,9 @@ public:
     /// The region that holds a pixel, over the smallest area that holds it. Empty if the pixel is clear.
     Mask mask_at(Pixel pixel);
 
+    /// Sets the pixels of a region in another mask over the same area.
+    void draw(const Region& region, Mask& target);
+
 private:
     struct Run {
         std::uint8_t row = 0;

@@ -63,6 +63,7 @@ Rect World::apply(const Edit& edit) {
         case EditKind::set_tile: return set_tile(address, static_cast<std::uint32_t>(number));
         case EditKind::lift: return lift(edit.at, static_cast<EntityId>(number));
         case EditKind::restore: return restore();
+        case EditKind::tidy: tidy(edit); break;
         case EditKind::add_assets: add_assets(edit.assets); break;
         case EditKind::settle_piece:
         case EditKind::remove_piece: break;
@@ -186,9 +187,7 @@ Rect World::carve_without_trace(const Edit& edit) {
 
 /// Only the level's own terrain leaves a wall behind, and only an edge needs to know what was always air.
 void World::mark_hollow(Mask carved) {
-    if (std::ranges::none_of(level_->materials,
-                             [](const Material& material) { return material.edge.has_value(); }))
-        carved.keep(level_->terrain);
+    if (!level_->has_edges()) carved.keep(level_->terrain);
     additions_.paint.cover(carved, coat::hollow);
 }
 

@@ -162,6 +162,7 @@ private:
 
     Rect settle_piece(const Edit& edit);
     Rect deposit(const Edit& edit);
+    void tidy(const Edit& edit);
     Rect crumble_from(Mask& terrain, const Paint& paint, const Edit& edit) const;
 
     std::shared_ptr<const Level> level_;

@@ -52,4 +52,20 @@ Rect World::crumble_from(Mask& terrain, const Paint& paint, const Edit& edit) co
     return gone.bounds();
 }
 
+void World::tidy(const Edit& edit) {
+    if (edit.numbers.size() > 2 * max_tidied_squares) return;
+    // Under bare air an edge would grow.
+    const Color dropped = level_->has_edges() ? coat::refilled : CoatTraits::bare;
+    for (std::size_t i = 0; i + 1 < edit.numbers.size(); i += 2) {
+        if (!squares_under(terrain_.area()).contains({edit.numbers[i], edit.numbers[i + 1]})) continue;
+        Mask air(square_rect({edit.numbers[i + 1], edit.numbers[i]}));
+        air.fill(air.area(), true);
+        air.erase(terrain_);
+        additions_.paint.deposits.change(air, [](const Deposit& /*old*/) { return Deposit{}; });
+        if (edit.layer == 1)
+            additions_.paint.coats.change(
+                air, [&](Color old) { return coat::has_own_color(old) ? dropped : old; });
+    }
+}
+
 }  // namespace rubble

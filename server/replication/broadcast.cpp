@@ -56,7 +56,7 @@ void Broadcast::publish(const View& view, const World& world) {
     world_ = &world;
     history_.record(view, has_view_size(network_) ? &world : nullptr);
     for (const CharacterView& character : view.characters) places_[character.slot] = character.state.centre;
-    if (view.edit_count != status_.edit_count) ground_.reset();
+    if (view.edit_count != status_.edit_count) grounds_ = {};
     const std::span newest = std::span(edits_).last(std::min(edits_.size(), max_snapshot_edits));
     newest_edits_.insert(newest_edits_.end(), newest.begin(), newest.end());
     while (newest_edits_.size() > max_snapshot_edits) newest_edits_.pop_front();
@@ -153,9 +153,14 @@ bool Broadcast::knows_player(const std::string& name) const {
            std::ranges::count(previous_status_.characters, name, &CharacterView::name) != 0;
 }
 
-const Ground& Broadcast::ground() {
-    if (!ground_) ground_ = whole_ground(*world_);
-    return *ground_;
+const Ground& Broadcast::ground(bool packs_paint) {
+    std::optional<Ground>& ground = grounds_[packs_paint ? 1 : 0];
+    if (!ground) ground = whole_ground(*world_, packs_paint ? &paint_packer_ : nullptr);
+    return *ground;
+}
+
+Ground Broadcast::some_ground(const std::vector<std::uint32_t>& chunks, bool packs_paint) {
+    return partial_ground(*world_, chunks, packs_paint ? &paint_packer_ : nullptr);
 }
 
 SharedBytes Broadcast::update_for(const std::string& name, Encoding encoding,

@@ -49,7 +49,8 @@ public:
     GroupHistory& history() { return history_; }
     bool has_concluded() const { return final_.has_value(); }
 
-    const Ground& ground();
+    const Ground& ground(bool packs_paint);
+    Ground some_ground(const std::vector<std::uint32_t>& chunks, bool packs_paint);
     /// Both are null if nothing has changed.
     SharedBytes update_for(const std::string& name, Encoding encoding,
                            const std::optional<InterestArea>& area = {});
@@ -105,7 +106,9 @@ private:
     Encoded public_update_;
     Encoded eventless_update_;
     Encoded public_attribute_update_;
-    std::optional<Ground> ground_;
+    /// With its paint plain, and packed.
+    std::array<std::optional<Ground>, 2> grounds_;
+    PaintPacker paint_packer_;
     std::optional<Final> final_;
     Encoded final_message_;
 };

@@ -76,7 +76,8 @@ void Subscriber::start(Broadcast& broadcast, const std::string& name, const std:
                              visible_attributes(broadcast.attributes(), player),
                              broadcast.cues_since({}, player)};
     connection.send_reliable(Channel::urgent, encode_server_message(message, encoding_));
-    connection.send_reliable(Channel::urgent, encode_server_message(broadcast.ground(), encoding_));
+    connection.send_reliable(Channel::urgent,
+                             encode_server_message(broadcast.ground(reads_packed_paint_), encoding_));
     state_bytes_ = connection.backlog_bytes(Channel::urgent) - waiting_bytes;
     backlog_.reset();
     phase_ = Phase::started;
@@ -112,7 +113,7 @@ void Subscriber::send_updates(Broadcast& broadcast, const std::string& name, Con
 void Subscriber::catch_up(Broadcast& broadcast, const std::string& name, Connection& connection) {
     Update update = status_update(backlog_->status, broadcast.status());
     update.events = std::move(backlog_->events);
-    update.ground = broadcast.ground().state;
+    update.ground = broadcast.ground(reads_packed_paint_).state;
     state_bytes_ = update.ground.size();
     connection.send_reliable(Channel::urgent, encode_server_message(std::move(update), encoding_));
     const AttributeUpdate attributes{
@@ -133,8 +134,9 @@ void Subscriber::answer_requests(Broadcast& broadcast, Connection& connection, I
     }
     std::vector<std::uint32_t> chunks = differing_chunks(broadcast.world(), repair_->band_checksums);
     chunks.resize(std::min(chunks.size(), max_repaired_chunks));
-    connection.send_reliable(Channel::urgent,
-                             encode_server_message(partial_ground(broadcast.world(), chunks), encoding_));
+    connection.send_reliable(
+        Channel::urgent,
+        encode_server_message(broadcast.some_ground(chunks, reads_packed_paint_), encoding_));
     repair_.reset();
 }
 

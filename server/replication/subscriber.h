@@ -12,8 +12,11 @@ namespace rubble {
 /// status, then updates and snapshots, and at last the final state.
 class Subscriber {
 public:
-    Subscriber(Encoding encoding, LevelId held_level)
-        : encoding_(encoding), feed_(encoding_), level_(held_level) {}
+    Subscriber(Encoding encoding, LevelId held_level, bool reads_packed_paint = false)
+        : encoding_(encoding),
+          reads_packed_paint_(reads_packed_paint),
+          feed_(encoding_),
+          level_(held_level) {}
 
     /// Call for the first match and for each that follows.
     void begin_match(const NetworkSettings& settings, Instant now);
@@ -59,6 +62,7 @@ private:
     void answer_requests(Broadcast& broadcast, Connection& connection, Instant now);
 
     Encoding encoding_;
+    bool reads_packed_paint_;
     SnapshotFeed feed_;
     Phase phase_ = Phase::waiting;
     /// The level that it holds or, while `downloading_`, is being sent.

@@ -70,7 +70,7 @@ BurialContext burial_context(MatchState& match) {
 
 /// Brings pieces, colliders, the distance field and all that stood on or in edited ground up to date.
 void settle_ground(MatchState& match) {
-    if (match.can_settle) disturb_loose_ground(match.round_state->settling, match.ground, match.tick);
+    note_cuts(match.round_state->settling, match.ground, match.tick);
     std::vector<Rect> built = built_areas(match.ground);
     const EntityId first_new_id = match.ids.next_entity;
     std::optional<Stress>& stress = match.round_state->stress;
@@ -138,10 +138,14 @@ void move_bodies(MatchState& match) {
 
 void begin_round(MatchState& match, std::uint32_t number) {
     const Settings& settings = match.setup.settings;
+    std::unique_ptr<Supports> supports =
+        match.round_state ? std::move(match.round_state->pieces.supports) : nullptr;
+    if (supports) supports->end_round();
     if (number > 1) restore_ground(match.ground);
     match.ground.unsettled.clear();
     match.round_state = std::make_unique<RoundState>(settings, match.ground.world);
     RoundState& now = *match.round_state;
+    now.pieces.supports = std::move(supports);
     now.seesaws = make_seesaws(*match.setup.level, settings, now.bodies);
     set_ground_stops(now.seesaws, match.ground.world.blocked(), {&everywhere, 1});
     make_platforms(*now.physics, *match.setup.level);
@@ -173,6 +177,7 @@ void step_match(MatchState& match, std::span<const Command> commands) {
         if (match.rules) match.rules->after_arrival(arrival.character, arrival.has_reached);
     }
     if (match.can_settle) step_settling(match.settling_context());
+    tidy_paint(match.round_state->settling, match.ground, match.round_state->debris, match.tick);
     settle_ground(match);
 
     use_controls(match.context<CharacterContext>(), match.context<LaunchContext>(),

@@ -105,10 +105,11 @@ bool is_accounted_for(const Edit& edit, std::int64_t more_pixels, std::int64_t m
         case EditKind::noise: return more_tiles == 0;
         case EditKind::deposit: return more_pixels > 0 && more_tiles == 0;
         case EditKind::crumble: return more_pixels < 0 && more_tiles == 0;
-        // check_settling() counts its pixels.
-        case EditKind::settle_piece:
+
         case EditKind::break_tile: return more_pixels == 0 && more_tiles == -1;
         case EditKind::set_tile: return more_pixels == 0 && std::abs(more_tiles) <= 1;
+        // check_settling() counts the pixels of a piece that settles.
+        case EditKind::settle_piece:
         case EditKind::restore:
         case EditKind::remove_piece: return true;
         default: return more_pixels == 0 && more_tiles == 0;

@@ -221,9 +221,10 @@ void serialize_caches(Archive& archive, MatchState& match) {
     now.settling.serialize(archive);
     match.bots.serialize(archive);
 
-    bool has_supports = now.pieces.supports.has_value();
+    bool has_supports = now.pieces.supports != nullptr;
     archive(has_supports);
-    if (has_supports && archive.is_loading()) now.pieces.supports.emplace(match.ground.world, archive);
+    if (has_supports && archive.is_loading())
+        now.pieces.supports = std::make_unique<Supports>(match.ground.world, archive);
     if (has_supports && !archive.is_loading()) now.pieces.supports->save(archive);
     if (now.stress) now.stress->serialize(archive);
     archive.list(now.pending, SIZE_MAX,

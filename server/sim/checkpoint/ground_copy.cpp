@@ -1,6 +1,6 @@
 #include "server/sim/checkpoint/ground_copy.h"
 
-#include "common/protocol/additions_codec.h"
+#include "common/protocol/world_codec.h"
 
 namespace rubble {
 
@@ -35,15 +35,12 @@ Additions GroundCopy::additions() const {
 }
 
 flatbuffers::Offset<fb::WorldState> GroundCopy::write(flat::Builder& builder) const {
-    std::vector<std::uint32_t> changed;
-    std::vector<std::uint64_t> rows;
+    WorldParts parts{*level_, {}, *broken_cells_, additions()};
     for (std::uint32_t i = 0; i < chunks_.size(); ++i) {
-        if (!chunks_[i].bits) continue;
-        changed.push_back(i);
-        rows.insert(rows.end(), chunks_[i].bits->begin(), chunks_[i].bits->end());
+        if (chunks_[i].bits) parts.chunks.emplace_back(i, chunks_[i].bits.get());
     }
-    const Bytes added = encode_additions(additions());
-    return fb::CreateWorldStateDirect(builder, &changed, &rows, broken_cells_.get(), nullptr, &added);
+    PaintPacker packer;
+    return write_parts(builder, std::move(parts), &packer);
 }
 
 World GroundCopy::world() const {

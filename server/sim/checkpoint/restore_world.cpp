@@ -241,7 +241,7 @@ void restore_pieces(MatchState& match, const SavedMatch& saved) {
     }
     now.settling.has_begun = match.tick > 0;
     if (match.setup.settings.terrain.collapse && match.tick > 0)
-        now.pieces.supports.emplace(match.ground.world);
+        now.pieces.supports = std::make_unique<Supports>(match.ground.world);
 }
 
 /// The definition that gives the same joint if it is made now, with the bodies where they have got to.

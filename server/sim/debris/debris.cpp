@@ -66,11 +66,22 @@ void list_loads(const DebrisContext& context) {
     }
 }
 
+/// Grains sink in any water, or they could never settle.
+float density_of(const DebrisContext& context, const Burst& burst) {
+    const Level& level = context.world.level();
+    const MaterialId material = burst.is_loose ? burst.crumbs[0].deposit.material
+                                : burst.tile_kind < level.tile_kinds.size()
+                                    ? level.tile_kinds[burst.tile_kind].material
+                                    : 0;
+    float density = std::max(level.material(material).density, 0.01F);
+    if (!burst.is_loose) return density;
+    for (const ActiveZone& active : context.zones) density = std::max(density, 1.5F * active.zone->buoyancy);
+    return density;
+}
+
 void add_blocks(const DebrisContext& context, Burst& burst, std::span<const BlockPlan> plans,
                 const DebrisSettings& settings) {
-    const Level& level = context.world.level();
-    const MaterialId material =
-        burst.tile_kind < level.tile_kinds.size() ? level.tile_kinds[burst.tile_kind].material : 0;
+    const float density = density_of(context, burst);
     burst.blocks.reserve(plans.size());
     for (const BlockPlan& plan : plans) {
         const pile::BlockIndex slot = context.debris.pile.add(
@@ -85,7 +96,7 @@ void add_blocks(const DebrisContext& context, Burst& burst, std::span<const Bloc
              .burst = context.tick,
              .one_way = settings.one_way,
              .angle = to_radians(wrap_degrees(to_degrees(plan.angle_rad))),
-             .density = std::max(level.material(material).density, 0.01F)});
+             .density = density});
         burst.blocks.push_back({slot, plan.part});
     }
 }

@@ -46,11 +46,6 @@ struct CellPixels {
     Pixel sample;
 };
 
-Rect crumb_square(const Level& level, std::uint32_t kind) {
-    const Rect first = crumb_source(level, kind, 0);
-    return {first.x, first.y, crumb_square_px, crumb_square_px};
-}
-
 Crumb crumb_of(const DepositImage& image, int part, const CellPixels& pixels) {
     return {static_cast<std::uint8_t>(part), static_cast<std::uint8_t>(pixels.count),
             image.palette()[image.at(pixels.sample)].flattened(pixels.sample)};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "common/world/regions.h"
@@ -15,6 +16,8 @@ public:
     Islands& operator=(const Islands&) = delete;
 
     const Mask& pixels() const { return pixels_; }
+    /// For the next round to use. Nothing else may be called afterwards.
+    Mask take_pixels() { return std::move(pixels_); }
     /// Drops what is no longer `standing` within the rectangles, and the parts that this cuts off. The
     /// rectangles must not touch.
     void trim(std::span<const Rect> cuts, const Mask& standing);

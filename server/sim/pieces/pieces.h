@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -14,7 +15,7 @@ struct Pieces {
     /// By rising id.
     std::vector<PieceBody> bodies;
     /// With terrain.collapse, from when the round's ground first settles.
-    std::optional<Supports> supports;
+    std::unique_ptr<Supports> supports;
 };
 
 struct PieceContext {

@@ -43,11 +43,52 @@ Supports::Supports(const World& world)
     : world_(world), regions_(world.breakable_regions()), holds_(world.blocked().area()) {
     const Rect area = holds_.area();
     find_holds(area);
-    const std::vector<Region> hanging =
-        regions_.regions_of(regions_.patches_in(area), [this](Patch patch) { return is_held(patch); });
-    if (hanging.empty()) return;
-    Mask pixels(area);
-    for (const Region& region : hanging) pixels.stamp(regions_.mask_at(region.seed));
+    find_islands(regions_.patches_in(area));
+}
+
+void Supports::end_round() {
+    std::vector<std::uint32_t>& stale = stale_chunks_ ? *stale_chunks_ : stale_chunks_.emplace();
+    stale.insert(stale.end(), world_.edited_chunks().begin(), world_.edited_chunks().end());
+}
+
+/// A region that hangs either hung as the last round began, or is next to where the two beginnings may
+/// differ.
+void Supports::begin_round() {
+    end_round();
+    std::vector<std::uint32_t> stale = *std::exchange(stale_chunks_, std::nullopt);
+    std::ranges::sort(stale);
+    stale.erase(std::unique(stale.begin(), stale.end()), stale.end());
+    std::vector<Rect> places;
+    for (const std::uint32_t chunk : stale) {
+        regions_.forget(holds_.chunk_rect(chunk));
+        find_holds(places.emplace_back(holds_.chunk_rect(chunk).grown(1)));
+    }
+    if (!first_islands_) {
+        islands_.reset();
+        return find_islands(regions_.patches_in(holds_.area()));
+    }
+    for (const Region& island : *first_islands_) places.push_back({island.seed.x, island.seed.y, 1, 1});
+    std::vector<Patch> candidates;
+    // A solid that is set holds the pixels next to its chunk.
+    for (const Rect place : places)
+        std::ranges::copy(regions_.patches_in(place.grown(1)), std::back_inserter(candidates));
+    find_islands(candidates);
+}
+
+void Supports::find_islands(std::span<const Patch> candidates) {
+    Mask pixels;
+    if (islands_) {
+        // On a large level, a new mask would cost more than all the rest.
+        pixels = islands_->take_pixels();
+        for (const Region& island : *first_islands_) {
+            for (const Patch patch : island.patches) pixels.set_chunk(patch.chunk, {});
+        }
+        islands_.reset();
+    }
+    first_islands_ = regions_.regions_of(candidates, [this](Patch patch) { return is_held(patch); });
+    if (first_islands_->empty()) return;
+    if (pixels.area().empty()) pixels = Mask(holds_.area());
+    for (const Region& island : *first_islands_) regions_.draw(island, pixels);
     islands_.emplace(std::move(pixels));
 }
 

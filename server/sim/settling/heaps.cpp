@@ -327,14 +327,24 @@ std::vector<pile::BlockIndex> settle_square(const SettlingContext& context,
     }
     canvas.close_gaps(drop_px, std::max(context.debris.settings.character.max_step - 1, 2));
     std::vector<pile::BlockIndex> settled;
+    bool may_run_on = false;
     for (const RestingBlock& resting : blocks) {
-        if (resting.burst->is_loose ? canvas.pour(resting.centre, resting.burst->crumb(resting.block.part))
-                                    : canvas.is_taken(pixel_at(resting.centre)))
-            settled.push_back(resting.block.slot);
+        const Burst& burst = *resting.burst;
+        if (burst.is_loose ? !canvas.pour(resting.centre, burst.crumb(resting.block.part))
+                           : !canvas.is_taken(pixel_at(resting.centre)))
+            continue;
+        settled.push_back(resting.block.slot);
+        may_run_on =
+            may_run_on || !burst.is_loose ||
+            pixel_at(resting.centre).y >=
+                crumb_source(context.debris.world.level(), burst.tile_kind, resting.block.part).bottom();
     }
     if (settled.empty()) return settled;
     canvas.fill_holes();
     if (apply_edit(context.ground(), canvas.edit())) report_settled(context, canvas.added());
+    if (may_run_on)
+        disturb_loose_ground(context.settling, context.debris.world, canvas.added().bounds(),
+                             context.debris.tick);
     return settled;
 }
 

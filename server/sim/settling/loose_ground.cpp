@@ -1,7 +1,8 @@
 // Loose terrain is looked at only where an edit has been, in the 4x4 px cells of crumbs. A cell runs if it
 // has air under any of its loose pixels, or if the cell beside it and the one under that are both empty,
 // which allows slopes of up to 45 degrees. It becomes a grain, and the pile does the rest. The edit that
-// takes it away disturbs the cells around it in turn, and so does the one with which it settles.
+// takes it away disturbs the cells around it in turn, and so does the one with which it settles, if it has
+// come down at all. So running always ends.
 //
 // A cell with nothing but debris or a body in its way waits. A cliff thus comes down a layer at a time, and
 // what has run holds up the rest.
@@ -146,8 +147,8 @@ void shed_loose_terrain(const SettlingContext& context, const PieceBody& body) {
 
 void run_square(const SettlingContext& context, Slopes& slopes, std::uint32_t kind) {
     const World& world = context.debris.world;
-    const Rect first = crumb_source(world.level(), kind, 0);
-    const Slopes::Outcome outcome = slopes.look_at({first.x, first.y, crumb_square_px, crumb_square_px});
+
+    const Slopes::Outcome outcome = slopes.look_at(crumb_square(world.level(), kind));
     if (outcome.is_hindered)
         context.settling.disturbed.emplace(kind, context.debris.tick + hindered_wait_ticks);
     if (outcome.rects.empty()) return;
@@ -159,26 +160,22 @@ void run_square(const SettlingContext& context, Slopes& slopes, std::uint32_t ki
 
 }  // namespace
 
-void disturb_loose_ground(Settling& settling, const GroundState& ground, Tick tick) {
-    const Level& level = ground.world.level();
-    if (!std::exchange(settling.has_begun, true) ||
-        std::ranges::none_of(level.materials, &Material::is_loose))
-        return;
-    for (const Cut& cut : ground.cuts) {
-        const Rect near = intersection(cut.rect.grown(cell_px), level.terrain.area());
-        if (cut.piece != 0 || cut.rect.empty() || near.empty()) continue;
-        const Rect first = crumb_source(level, crumb_kind_at(level, {near.x, near.y}), 0);
-        for (int y = first.y; y < near.bottom(); y += crumb_square_px) {
-            for (int x = first.x; x < near.right(); x += crumb_square_px) {
-                if (ground.world.terrain().any({x, y, crumb_square_px, crumb_square_px}))
-                    settling.disturbed[crumb_kind_at(level, {x, y})] = tick;
-            }
+void disturb_loose_ground(Settling& settling, const World& world, Rect changed, Tick tick) {
+    const Level& level = world.level();
+    const Rect near = intersection(changed.grown(cell_px), level.terrain.area());
+    if (changed.empty() || near.empty() || std::ranges::none_of(level.materials, &Material::is_loose)) return;
+    const Rect first = crumb_square(level, crumb_kind_at(level, {near.x, near.y}));
+    for (int y = first.y; y < near.bottom(); y += crumb_square_px) {
+        for (int x = first.x; x < near.right(); x += crumb_square_px) {
+            if (world.terrain().any({x, y, crumb_square_px, crumb_square_px}))
+                settling.disturbed[crumb_kind_at(level, {x, y})] = tick;
         }
     }
 }
 
 void run_loose_ground(const SettlingContext& context) {
     const Tick tick = context.debris.tick;
+    if (context.debris.settings.physics.gravity <= 0) return context.settling.disturbed.clear();
     for (const PieceBody& piece : context.pieces.pieces.bodies) {
         // Its parts are made again each time, so one that is too large to go at once goes in few steps.
         const bool fits = piece.shape->has_loose_terrain &&

@@ -14,12 +14,23 @@ void Settling::serialize(Archive& archive) {
     std::vector<std::pair<std::uint32_t, Tick>> squares(disturbed.begin(), disturbed.end());
     archive.list(squares, SIZE_MAX, [&](auto& square) { archive(square.first, square.second); });
     disturbed = {squares.begin(), squares.end()};
+    std::vector<SquarePlace> places(untidy.begin(), untidy.end());
+    archive.list(places, SIZE_MAX, [&](SquarePlace& place) { archive(place.first, place.second); });
+    untidy = {places.begin(), places.end()};
 }
 
 bool has_settling(const Settings& settings, const Level& level,
                   std::span<const DebrisSettings> debris_by_kind) {
     return settings.terrain.settle > 0 || std::ranges::any_of(level.materials, &Material::is_loose) ||
            std::ranges::any_of(debris_by_kind, &DebrisSettings::settle);
+}
+
+void note_cuts(Settling& settling, const GroundState& ground, Tick tick) {
+    if (!std::exchange(settling.has_begun, true)) return;
+    for (const Cut& cut : ground.cuts) {
+        if (!cut.settles) disturb_loose_ground(settling, ground.world, cut.rect, tick);
+        note_untidy(settling, ground.world, cut);
+    }
 }
 
 void step_settling(const SettlingContext& context) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 #include <utility>
 #include <vector>
@@ -29,6 +30,8 @@ struct Settling {
     std::vector<Sleeper> sleepers;
     /// The squares in which loose terrain may run, by their crumb kinds, and when to look at each.
     std::map<std::uint32_t, Tick> disturbed;
+    /// The squares that may have paint in the air.
+    std::set<SquarePlace> untidy;
     /// What the rules build as a round starts stands until it is disturbed.
     bool has_begun = false;
 };
@@ -47,8 +50,14 @@ struct SettlingContext {
 bool has_settling(const Settings& settings, const Level& level,
                   std::span<const DebrisSettings> debris_by_kind);
 
-/// Before the cuts are used up: notes where they may set loose terrain running.
-void disturb_loose_ground(Settling& settling, const GroundState& ground, Tick tick);
+/// Before the cuts are used up: notes where they may set loose terrain running, or have left paint in the
+/// air.
+void note_cuts(Settling& settling, const GroundState& ground, Tick tick);
+void disturb_loose_ground(Settling& settling, const World& world, Rect changed, Tick tick);
+void note_untidy(Settling& settling, const World& world, const Cut& cut);
+
+/// Once a tick, in any match.
+void tidy_paint(Settling& settling, GroundState& ground, const Debris& debris, Tick tick);
 
 /// Once a tick, between steps of the bodies. These only make edits, after which the ground must be brought up
 /// to date.

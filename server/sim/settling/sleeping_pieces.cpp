@@ -155,6 +155,7 @@ int try_to_settle(const SettlingContext& context, PieceBody& piece) {
         if (is_true_to(*piece.shape, shape, context)) {
             remove_piece(context.pieces, piece, settle_piece_edit(piece.id, placement));
             report_settled(context, shape);
+            disturb_loose_ground(context.settling, context.debris.world, shape.area(), context.debris.tick);
             break;
         }
         // It lies on a platform or on debris, or floats.

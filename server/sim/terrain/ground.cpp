@@ -1,6 +1,7 @@
 #include "server/sim/terrain/ground.h"
 
 #include <algorithm>
+#include <iterator>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -10,6 +11,7 @@
 #include "common/world/limits.h"
 #include "common/world/setting_fields.h"
 #include "server/sim/terrain/carve_tally.h"
+#include "server/sim/terrain/shelter.h"
 
 namespace rubble {
 namespace {
@@ -26,32 +28,44 @@ std::vector<Rect> few_rects(std::vector<Rect> rects) {
     return {std::accumulate(rects.begin(), rects.end(), Rect{}, enclosing)};
 }
 
-/// Applies edit_for(piece, its frame) to each piece near an area, and says whether any changed.
-template <typename EditFor>
-bool edit_pieces(const GroundContext& context, Rect area, const std::string& by, EditFor edit_for) {
-    bool changed = false;
-    context.bodies.query(area, {BodyKind::piece}, [&](const Body& body) {
-        const Obstacle& placed = context.bodies.obstacle(body.id);
-        if (apply_edit(context.ground, edit_for(*placed.piece, placed.frame), by)) changed = true;
-    });
-    return changed;
-}
-
-/// Applies an edit to the ground and edit_for() to the pieces within `reach`, and tells the rules what went.
-template <typename EditFor>
-bool carve_everything(const GroundContext& context, Edit edit, Pixel centre, Rect reach,
-                      const std::string& by, EditFor edit_for) {
+/// Applies edits to the ground, and edits_for(piece, its frame) to the pieces within `reach`, and tells the
+/// rules what went.
+template <typename EditsFor>
+bool carve_everything(const GroundContext& context, std::vector<Edit> edits, Pixel centre, Rect reach,
+                      const std::string& by, EditsFor edits_for) {
     static const int largest_speck_px = static_cast<int>(setting_field("terrain.speck_size").max);
     EventLog& events = context.events;
     std::optional<CarveTally> tally;
-    edit.layer = context.ground.is_generating ? 1 : 0;
+    for (Edit& edit : edits) edit.layer = context.ground.is_generating ? 1 : 0;
     if (!context.ground.is_generating && events.wants_carves && events.wants_carves())
         tally.emplace(context.ground.world, reach.grown(largest_speck_px));
-    const bool bit_ground = apply_edit(context.ground, edit, by);
-    if (!edit_pieces(context, reach, by, edit_for) && !bit_ground) return false;
-    if (tally)
+    context.bodies.query(reach, {BodyKind::piece}, [&](const Body& body) {
+        const Obstacle& placed = context.bodies.obstacle(body.id);
+        std::ranges::move(edits_for(*placed.piece, placed.frame), std::back_inserter(edits));
+    });
+    bool bit = false;
+    for (const Edit& edit : edits) bit = apply_edit(context.ground, edit, by) || bit;
+    if (bit && tally)
         events.listener({.type = EventType::carved, .at = centre}, 0, {.by = by, .pixels = tally->pixels()});
-    return true;
+    return bit;
+}
+
+/// A carve of a disc, or of what is left of it if that would take terrain in the shadow. shade(terrain) gives
+/// that.
+template <typename Shade>
+std::vector<Edit> sheltered_carve(const Edit& carve, const Level& level, const Mask& terrain,
+                                  const Paint& paint, Shade shade) {
+    Mask shape = disc_by_hardness(level, paint, carve.at, carve.radius_px, terrain.area());
+    Mask taken = shape;
+    taken.keep(terrain);
+    const Mask spared = shade(taken);
+    if (!spared.any(spared.area())) return {carve};
+    taken.erase(spared);
+    shape.erase(spared);
+    std::vector<Edit> edits;
+    for (const Polygon& strip : strips_of(shape.cropped(taken.bounds())))
+        edits.push_back(carve_polygon_edit(strip, carve.target));
+    return edits;
 }
 
 std::optional<PieceTile> find_tile(const World& world, const TileHit& hit) {
@@ -70,11 +84,14 @@ std::optional<PieceTile> find_tile(const World& world, const TileHit& hit) {
 
 bool apply_edit(GroundState& ground, const Edit& edit, const std::string& by) {
     const std::uint64_t pieces_before = ground.world.pieces_checksum();
+    const std::uint64_t paint_before = ground.world.paint().checksum();
     const Rect changed = ground.world.apply(edit);
-    if (changed.empty() && ground.world.pieces_checksum() == pieces_before) return false;
+    if (changed.empty() && ground.world.pieces_checksum() == pieces_before &&
+        ground.world.paint().checksum() == paint_before)
+        return false;
     ground.edits.push_back(edit);
     ++ground.edit_count;
-    if (edit.kind == EditKind::damage_tile) return true;
+    if (edit.kind == EditKind::damage_tile || edit.kind == EditKind::tidy) return true;
     if (!changed.empty()) ground.unsettled.push_back(changed);
     if (edit.kind == EditKind::lift || edit.kind == EditKind::remove_piece) return true;
     const bool settles = edit.kind == EditKind::settle_piece || edit.kind == EditKind::deposit;
@@ -85,15 +102,38 @@ bool apply_edit(GroundState& ground, const Edit& edit, const std::string& by) {
 }
 
 void carve(const GroundContext& context, const Carve& disc, const std::string& by) {
+    carve_in_sight(context, disc, by, {});
+}
+
+void carve_in_sight(const GroundContext& context, const Carve& disc, const std::string& by,
+                    const Mask& shadow) {
     if (!within_reach(disc.centre) || disc.radius_px < 0 || disc.radius_px > max_radius_px) return;
-    const Rect reach =
-        disc_bounds(disc.centre, furthest_reach_px(context.ground.world.level(), disc.radius_px));
-    const auto edit_for = [&](const Piece& piece, const Frame& frame) {
+    const World& world = context.ground.world;
+    const Rect reach = disc_bounds(disc.centre, furthest_reach_px(world.level(), disc.radius_px));
+    const auto edits_for = [&](const Piece& piece, const Frame& frame) -> std::vector<Edit> {
         const Pixel centre = pixel_at(piece.to_home(frame, to_vec(disc.centre) + Vec2{0.5F, 0.5F}));
-        return Edit{.kind = EditKind::carve, .at = centre, .radius_px = disc.radius_px, .target = piece.id};
+        const Edit edit{
+            .kind = EditKind::carve, .at = centre, .radius_px = disc.radius_px, .target = piece.id};
+        if (!shadow.any(piece.bounds(frame))) return {edit};
+        return sheltered_carve(edit, world.level(), piece.terrain, piece.paint, [&](const Mask& taken) {
+            Mask spared(taken.area());
+            taken.for_each_run([&](Rect run) {
+                for (Pixel at{run.x, run.y}; at.x < run.right(); ++at.x) {
+                    if (shadow.at(pixel_at(piece.to_world(frame, to_vec(at) + Vec2{0.5F, 0.5F}))))
+                        spared.set(at, true);
+                }
+            });
+            return spared;
+        });
     };
-    if (carve_everything(context, {EditKind::carve, disc.centre, disc.radius_px}, disc.centre, reach, by,
-                         edit_for) &&
+    std::vector<Edit> edits{{EditKind::carve, disc.centre, disc.radius_px}};
+    if (shadow.overlaps(world.terrain(), {})) {
+        edits = sheltered_carve(edits[0], world.level(), world.terrain(), world.paint(), [&](Mask taken) {
+            taken.keep(shadow);
+            return taken;
+        });
+    }
+    if (carve_everything(context, std::move(edits), disc.centre, reach, by, edits_for) &&
         !context.ground.is_generating)
         context.events.report({.type = EventType::carved, .at = disc.centre, .amount = disc.radius_px});
 }
@@ -129,11 +169,11 @@ bool carve_polygon(const GroundContext& context, const Polygon& outline, const s
     const auto edit_for = [&](const Piece& piece, const Frame& frame) {
         Polygon at_home = outline;
         for (Vec2& corner : at_home) corner = piece.to_home(frame, corner);
-        return carve_polygon_edit(at_home, piece.id);
+        return std::vector{carve_polygon_edit(at_home, piece.id)};
     };
     const Rect reach = bounds_of(outline);
     const Pixel centre{reach.x + reach.width / 2, reach.y + reach.height / 2};
-    return carve_everything(context, carve_polygon_edit(outline), centre, reach, by, edit_for);
+    return carve_everything(context, {carve_polygon_edit(outline)}, centre, reach, by, edit_for);
 }
 
 bool fill_polygon(const GroundContext& context, const Polygon& outline, std::optional<Color> color,

@@ -64,6 +64,9 @@ inline void carve(const GroundContext& context, const Carve& disc) {
 inline void fill(const GroundContext& context, const Fill& disc) {
     fill(context, disc, {});
 }
+/// It spares what is in a shadow.
+void carve_in_sight(const GroundContext& context, const Carve& disc, const std::string& by,
+                    const Mask& shadow);
 void shatter(const GroundContext& context, const Shatter& block);
 void restore_ground(GroundState& ground);
 

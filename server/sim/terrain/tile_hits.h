@@ -7,7 +7,8 @@
 namespace rubble {
 
 /// The tile that an explosion struck takes the weapon's hit points. Others within its shatter radius, in the
-/// ground and in pieces, take fewer the further off they are.
-void hit_tiles(const GroundContext& context, const Weapon& weapon, const Explosion& explosion);
+/// ground and in pieces, take fewer the further off they are, and none if they are wholly in `shadow`.
+void hit_tiles(const GroundContext& context, const Weapon& weapon, const Explosion& explosion,
+               const Mask& shadow);
 
 }  // namespace rubble

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "common/world/disc.h"
+#include "server/sim/terrain/shelter.h"
 #include "server/sim/terrain/tile_hits.h"
 #include "server/sim/weapons/blast.h"
 #include "server/sim/weapons/ray.h"
@@ -36,6 +38,22 @@ bool is_sheltered(const ExplosionContext& context, Vec2 centre, const Body& body
         const float skipped = blocked.at(pixel_at(centre)) ? 2 / std::max(length(to - centre), 2.0F) : 0;
         return has_ground_between(blocked, context.bodies, centre + (to - centre) * skipped, to, body.id);
     });
+}
+
+/// Where unbreakable ground shields terrain and tiles from a blast.
+Mask blast_shadow(const ExplosionContext& context, const Explosion& explosion, const Weapon& weapon) {
+    const World& world = context.characters.world;
+    const int reach_px =
+        std::max(furthest_reach_px(world.level(), weapon.carve_radius), weapon.shatter_radius);
+    if (!context.settings.match.shelter || reach_px == 0) return {};
+    // A shot goes off where it strikes, which may be just inside the wall.
+    Pixel from = pixel_at(explosion.at);
+    for (int out = 1; out <= 2 && world.solid().at(from); ++out)
+        from = pixel_at(explosion.at + explosion.surface_normal * static_cast<float>(out));
+    Mask shadow = shadow_of(world.solid(), from, disc_bounds(from, reach_px + 3));
+    // Terrain that lies within a solid goes unseen, and is no reason for a longer edit.
+    shadow.erase(world.solid());
+    return shadow;
 }
 
 /// A copy, since whatever dies leaves the table.
@@ -101,8 +119,10 @@ void explode(const ExplosionContext& context, const Explosion& explosion) {
     strike_props(context, explosion, weapon, blast);
     if (weapon.blast_radius > 0) context.on_blast(blast);
 
-    hit_tiles(context.ground, weapon, explosion);
-    if (weapon.carve_radius > 0) carve(context.ground, {centre, weapon.carve_radius}, explosion.by);
+    const Mask shadow = blast_shadow(context, explosion, weapon);
+    hit_tiles(context.ground, weapon, explosion, shadow);
+    if (weapon.carve_radius > 0)
+        carve_in_sight(context.ground, {centre, weapon.carve_radius}, explosion.by, shadow);
     if (weapon.fill_radius > 0) fill(context.ground, {centre, weapon.fill_radius}, explosion.by);
 
     if (weapon.fragments == 0) return;

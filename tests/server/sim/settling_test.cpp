@@ -307,6 +307,19 @@ TEST(LooseGround, LeavesAPieceAsThatFallsAndTheRockStaysWhole) {
     EXPECT_NEAR(pixels_of_material(play.sim.world(), sand, {0, 300, 640, 84}), 50 * 24, 24);
 }
 
+TEST(LooseGround, SinksInWaterAndComesToRestWhereItCannotFall) {
+    for (const Zone& medium : {Zone{.drag = 6, .buoyancy = 2}, Zone{.gravity_scale = 0, .drag = 50}}) {
+        TestLevel level = sandy_level({300, 360, 24, 24});
+        level.level.zones.emplace_back(medium).outline = {{200, 300}, {440, 300}, {440, 400}, {200, 400}};
+        Play play(level);
+        play.run(1).run(1, {Carve{{300, 380}, 5}});
+        const std::int64_t pixels = play.sim.world().terrain_pixels();
+        const std::uint32_t edits = play.run(420).view().edit_count;
+        EXPECT_EQ(play.run(90).view().edit_count, edits);
+        EXPECT_TRUE(medium.buoyancy == 0 || play.sim.world().terrain_pixels() >= pixels);
+    }
+}
+
 TEST(LooseGround, IsPoorAgainWhereItsHoleIsFilled) {
     Play play(sandy_level({300, 300, 40, 40}).terrain({310, 340, 4, 44}));
     run_until_no_blocks(play.run(1).run(5, {Carve{{312, 362}, 23}}));
@@ -372,6 +385,44 @@ TEST(SettledGround, KeepsNothingOfHowOftenItHasFallen) {
     for (int i = 0; i < 199; ++i) turn(90);
     EXPECT_EQ(turn(90), early);
     EXPECT_EQ(world.terrain_pixels(), 60 * 40);
+}
+
+TEST(SettledGround, LeavesNothingBehindOnceItHasBeenDugAway) {
+    Play play(settling_level());
+    run_until_settled(play.run(1).run(1, {cut_thread(hung_slab)}));
+    ASSERT_FALSE(play.run(30).sim.world().paint().empty());
+    EXPECT_TRUE(play.run(31, {Carve{{260, 372}, 80}}).sim.world().paint().empty());
+}
+
+TEST(NewRound, HasTheGroundAndTheIslandsOfAFreshMatchWhateverTheLastOneDid) {
+    TestLevel level =
+        collapsing_level().terrain({100, 100, 200, 20}).terrain({400, 200, 20, 184}).tiles({2, 10, 2, 2});
+    MatchSetup setup = level.setup();
+    // It cuts the pillar as every other round starts, which leaves an island.
+    setup.rules = Script{.name = "rules.lua", .source = R"(
+        local rounds = 0
+        function rubble.on_start()
+            rounds = rounds + 1
+            if rounds % 2 == 0 then rubble.carve(410, 350, 15) end
+        end)"};
+    Play play(level);
+    play.sim = Simulation(setup);
+    const World fresh(setup.level, 0);
+    for (int round = 1; round <= 6; ++round) {
+        play.run(1, round == 1 ? std::vector<Command>{} : std::vector<Command>{Restart{}}).run(1);
+        if (round % 2 == 1) {
+            EXPECT_EQ(play.sim.world().blocked(), fresh.blocked());
+            EXPECT_EQ(world_checksum(play.sim.world()), world_checksum(fresh));
+            EXPECT_EQ(play.sim.world().breakable_tiles(), 4);
+        }
+        // Of an island the largest part stays. Of a pillar, the lowest.
+        play.run(
+            1, {Carve{{130, 110}, 12}, Carve{{410, 310}, 12}, Shatter{{2, 10, 1, 1}}, Fill{{500, 384}, 20}});
+        ASSERT_EQ(play.view().pieces.size(), 2U) << round;
+        EXPECT_TRUE(play.sim.world().blocked().at({290, 110}));
+        EXPECT_EQ(play.sim.world().blocked().at({410, 210}), round % 2 == 0) << round;
+        if (round == 4) play.sim = Simulation(setup, play.sim.checkpoint().encode(), Restore::exact);
+    }
 }
 
 TEST(SettledGround, AnEditThatIsOutOfRangeChangesNothing) {

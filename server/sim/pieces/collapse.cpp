@@ -122,7 +122,10 @@ bool settle_pieces(const PieceContext& context) {
     if (!context.settings.collapse) {
         std::erase_if(cuts, [](const Cut& cut) { return cut.piece == 0; });
     } else if (!context.pieces.supports) {
-        context.pieces.supports.emplace(context.world());
+        context.pieces.supports = std::make_unique<Supports>(context.world());
+        return false;
+    } else if (context.pieces.supports->is_between_rounds()) {
+        context.pieces.supports->begin_round();
         return false;
     }
     if (cuts.empty()) return false;
