@@ -42,7 +42,8 @@ constexpr std::array pad_button_order{
 std::string code_of(int key) {
     if (key >= GLFW_KEY_A && key <= GLFW_KEY_Z) return std::string("Key") + static_cast<char>(key);
     if (key >= GLFW_KEY_0 && key <= GLFW_KEY_9) return std::string("Digit") + static_cast<char>(key);
-    if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12) return "F" + std::to_string(key - GLFW_KEY_F1 + 1);
+    if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12)
+        return std::string("F").append(std::to_string(key - GLFW_KEY_F1 + 1));
     const auto found = std::ranges::find_if(key_codes, [&](const auto& pair) { return pair.first == key; });
     return found == key_codes.end() ? "" : found->second;
 }

@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "client/scene/characters.h"
 #include "client/scene/positions.h"
 #include "common/core/text.h"
@@ -169,7 +171,7 @@ void append_word(std::string& text, std::string_view separator, const std::strin
 }  // namespace
 
 std::string command_of(Intent action) {
-    return "@" + std::string(std::ranges::find(bindings, action, &Binding::action)->name);
+    return std::string("@").append(std::ranges::find(bindings, action, &Binding::action)->name);
 }
 
 void Controls::begin_level(std::vector<CustomControl> controls) {
@@ -442,7 +444,7 @@ void Controls::turn_wheel(float clicks, Vec2 at) {
 
 bool Controls::put(const DeviceEvent& event) {
     using Kind = DeviceEvent::Kind;
-    const std::string button = "Mouse" + std::to_string(event.id);
+    const std::string button = fmt::format("Mouse{}", event.id);
     switch (event.kind) {
         case Kind::key_down: {
             // A phone's own keyboard sends keys too.
@@ -695,6 +697,8 @@ Highlights Controls::highlights() const {
     for (const auto& [id, held] : grips_) {
         if (held.button) shown.presses.push_back(held.from);
     }
+    if (device == Device::keyboard && seat_ == Seat::player)
+        shown.label_of = [this](std::string_view key) { return label_of(key); };
     return shown;
 }
 

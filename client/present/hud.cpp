@@ -21,6 +21,8 @@ constexpr float right_thumb_width = 190;
 constexpr float weapons_height = 56;
 /// Less needed panels are left out, rather than be far from their places.
 constexpr float short_reach = 150;
+/// Past this many lines of text in a frame, the rules' other panels are left out.
+constexpr std::size_t max_measured_lines = 4'000;
 
 /// For chat, since a phone's keyboard covers the bottom. The toolbar pushes it down.
 constexpr Anchoring by_toolbar{.anchor = {0, 0}, .offset = {0, 30}, .least_size = 0.7F};
@@ -305,6 +307,8 @@ private:
         }
     }
 
+    bool has_budget() const { return layout_.lines_measured() < max_measured_lines; }
+
     void add_stack(std::vector<const PanelCue*>& stack, Vec2 anchor) {
         const float max_width =
             has_thumbs_ && !is_upright_ ? size_.x - left_thumb_width - right_thumb_width : 560;
@@ -313,18 +317,27 @@ private:
         if (way < 0) std::ranges::reverse(stack);
         const Box area = layout_.area();
         float height = -layout_.gap();
-        for (const PanelCue* panel : stack)
-            height += layout_.size_of(panel->root, max_width).y + layout_.gap();
+        for (const PanelCue* panel : stack) {
+            if (anchor.y == 0.5F && has_budget())
+                height += layout_.size_of(panel->root, max_width).y + layout_.gap();
+        }
         // The middle and the bottom are those of the picture, above the controls of an upright phone.
         const float usable =
             area.size.y - (has_thumbs_ && is_upright_ ? (deck_height - 3) * layout_.scale() : 0);
         float edge = way < 0 ? usable : std::max((usable - height) * anchor.y, 0.0F);
         for (const PanelCue* panel : stack) {
-            const Anchoring placement{.anchor = {anchor.x, way < 0 ? 1.0F : 0.0F},
-                                      .offset = {0, way < 0 ? edge - area.size.y : edge},
-                                      .least_size = 0.25F,
-                                      .max_width = max_width};
-            const std::optional<Box> box = layout_.place("panel:" + panel->name, panel->root, placement);
+            if (!has_budget()) return;
+            // It would sooner be a little smaller than far from its anchor.
+            Anchoring placement{{anchor.x, way < 0 ? 1.0F : 0.0F},
+                                {0, way < 0 ? edge - area.size.y : edge},
+                                2 * short_reach,
+                                0.7F,
+                                max_width};
+            const std::string name = "panel:" + panel->name;
+            std::optional<Box> box = layout_.place(name, panel->root, placement);
+            placement.reach = Anchoring().reach;
+            placement.least_size = 0.25F;
+            if (!box) box = layout_.place(name, panel->root, placement);
             if (box)
                 edge = (way < 0 ? box->corner.y : box->far_corner().y) - area.corner.y + way * layout_.gap();
         }

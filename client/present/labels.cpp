@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include <fmt/core.h>
+
 #include "client/paint/palette.h"
 #include "client/scene/characters.h"
 #include "client/scene/figures.h"
@@ -31,8 +33,8 @@ public:
         const auto age_ticks = static_cast<float>(std::max(0.0, scene_.time - event.tick));
         const Vec2 at = camera_.to_screen(to_vec(event.at));
         if (event.type == EventType::hit && event.amount > 0 && hud().health)
-            add_floating(at + Vec2{14, -6} * camera_.zoom, "−" + std::to_string(event.amount), 13,
-                         error_color, age_ticks);
+            add_floating(at + Vec2{14, -6} * camera_.zoom, fmt::format("−{}", event.amount), 13, error_color,
+                         age_ticks);
         if (event.type != EventType::effect) return;
         const Color color = color_of_effect(event).value_or(white);
         if (const EffectSheet* sheet = scene_.world.level().presentation.effect(event.by))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "client/paint/palette.h"
 #include "client/present/icons.h"
@@ -14,10 +15,13 @@ namespace {
 constexpr float line_spacing = 1.3F;
 constexpr float usual_gap = 5;
 constexpr float panel_radius = 8;
+constexpr float hint_size = 11;
 /// Rounding must not make text wrap at the very width that it was measured at.
 constexpr float layout_slack = 0.01F;
 /// A row leaves its text at least this, and overflows if it must.
 constexpr float least_text_width = 40;
+/// Far more than a screen shows. It bounds the work that one panel can ask for.
+constexpr std::size_t max_panel_lines = 1'000;
 constexpr float shrink_step = 0.86F;
 /// Moving sideways counts for more, so that panels at one anchor stack.
 constexpr float sideways_cost = 2.5F;
@@ -26,6 +30,12 @@ constexpr Color text_rim_color = rgb(0x141826, 210);
 bool is_container(const Widget& widget) {
     return widget.type == WidgetType::row || widget.type == WidgetType::column ||
            widget.type == WidgetType::grid;
+}
+
+Color usual_background(WidgetType type, bool is_root) {
+    if (type == WidgetType::button) return button_color;
+    if (type == WidgetType::bar) return well_color;
+    return is_root ? panel_color : Color{};
 }
 
 float share_of(WidgetAlign align) {
@@ -80,6 +90,9 @@ struct DisplayLayout::Measured {
     Vec2 text_size;
     std::optional<Sprite> sprite;
     Vec2 picture_size;
+    /// The label of a button's key, and the room that it takes before the text.
+    std::string hint;
+    float hint_width = 0;
     std::vector<Measured> children;
     /// Of all the children together.
     Vec2 children_size;
@@ -126,7 +139,8 @@ std::vector<std::string> DisplayLayout::wrapped(std::string_view text, float siz
                                                 float height) const {
     const float most_lines = std::max(1.0F, std::floor(height / (size * line_spacing) + layout_slack));
     std::vector<std::string> lines;
-    while (!text.empty()) {
+    while (!text.empty() && lines_measured_ < last_line_) {
+        ++lines_measured_;
         const std::string_view paragraph = text.substr(0, text.find('\n'));
         if (static_cast<float>(lines.size() + 1) >= most_lines) {
             lines.push_back(fitted(paragraph, size, width));
@@ -197,6 +211,25 @@ Vec2 DisplayLayout::measure_stack(Measured& node, float width) const {
                                  (is_grid ? largest.y * rows : sum) + node.gap * (rows - 1)};
 }
 
+Vec2 DisplayLayout::measure_button(Measured& node, float width, float height) const {
+    const Widget& widget = *node.widget;
+    if (node.sprite) {
+        const Vec2 natural = natural_size(*node.sprite);
+        const float tallest =
+            widget.text.empty() ? std::min(natural.y, height) : node.style.text_size * line_spacing * 1.2F;
+        node.picture_size = size_within(natural, {width, tallest});
+    }
+    if (!widget.key.empty() && highlights_.label_of) node.hint = highlights_.label_of(widget.key);
+    if (!node.hint.empty() && !widget.text.empty())
+        node.hint_width = measure_(node.hint, hint_size) + node.gap + 2;
+    const float lead =
+        node.hint_width + node.picture_size.x + (node.sprite && !widget.text.empty() ? node.gap : 0);
+    const Vec2 text = measure_text(node, width - lead, height);
+    const Vec2 below = measure_stack(node, width);
+    const float head = std::max(text.y, node.picture_size.y);
+    return {std::max(lead + text.x, below.x), head + below.y + (head > 0 && below.y > 0 ? node.gap : 0)};
+}
+
 Vec2 DisplayLayout::measure_content(Measured& node, float width) const {
     const Widget& widget = *node.widget;
     const float height = widget.height.value_or(1e6F) - 2 * node.padding.y;
@@ -213,19 +246,7 @@ Vec2 DisplayLayout::measure_content(Measured& node, float width) const {
             const bool is_sized = widget.width || widget.height;
             return size_within(natural, {is_sized ? width : std::min(width, natural.x), height});
         }
-        case WidgetType::button: {
-            if (node.sprite) {
-                const Vec2 natural = natural_size(*node.sprite);
-                const float tallest = widget.text.empty() ? std::min(natural.y, height) : line_height * 1.2F;
-                node.picture_size = size_within(natural, {width, tallest});
-            }
-            const float lead = node.picture_size.x + (node.sprite && !widget.text.empty() ? node.gap : 0);
-            const Vec2 text = measure_text(node, width - lead, height);
-            const Vec2 below = measure_stack(node, width);
-            const float head = std::max(text.y, node.picture_size.y);
-            return {std::max(lead + text.x, below.x),
-                    head + below.y + (head > 0 && below.y > 0 ? node.gap : 0)};
-        }
+        case WidgetType::button: return measure_button(node, width, height);
         case WidgetType::row: return measure_row(node, width);
         default: return measure_stack(node, width);
     }
@@ -235,11 +256,7 @@ DisplayLayout::Measured DisplayLayout::measure(const Widget& widget, Style style
     const bool is_button = widget.type == WidgetType::button;
     const bool is_bar = widget.type == WidgetType::bar;
     Measured node{.widget = &widget, .gap = widget.gap.value_or(usual_gap)};
-    const Color usual_background = is_button       ? button_color
-                                   : is_bar        ? well_color
-                                   : style.is_root ? panel_color
-                                                   : Color{};
-    node.background = widget.background.value_or(usual_background);
+    node.background = widget.background.value_or(usual_background(widget.type, style.is_root));
     const bool is_padded = !is_bar && (node.background.alpha > 0 || widget.border);
     // A plain box of a given size, such as a pip or a rule, is not made larger.
     const bool is_plain = widget.type == WidgetType::text && widget.text.empty();
@@ -247,7 +264,7 @@ DisplayLayout::Measured DisplayLayout::measure(const Widget& widget, Style style
                    : is_padded && !is_plain ? Vec2{10, 6}
                                             : Vec2{};
 
-    style.is_root = false;
+    if (std::exchange(style.is_root, false)) last_line_ = lines_measured_ + max_panel_lines;
     style.text_size = widget.text_size.value_or(style.text_size);
     if (!is_bar && widget.type != WidgetType::image) style.color = widget.color.value_or(style.color);
     style.align = widget.align.value_or(is_button || is_bar ? WidgetAlign::centre : style.align);
@@ -465,16 +482,24 @@ void DisplayLayout::arrange_stack(const Measured& node, Box inner, float scale) 
 
 void DisplayLayout::arrange_button(const Measured& node, Box inner, float scale) {
     const Vec2 picture = node.picture_size * scale;
-    const float lead = picture.x + (node.sprite && !node.lines.empty() ? node.gap * scale : 0);
+    const float hint_width = node.hint_width * scale;
+    const float lead = hint_width + picture.x + (node.sprite && !node.lines.empty() ? node.gap * scale : 0);
     const Vec2 head{lead + node.text_size.x * scale, std::max(node.text_size.y * scale, picture.y)};
     const float below = node.children_size.y * scale;
     const float between = head.y > 0 && below > 0 ? node.gap * scale : 0;
     const float across = share_of(node.style.align);
     const Vec2 corner =
         inner.corner + Vec2{(inner.size.x - head.x) * across, (inner.size.y - head.y - between - below) / 2};
-    add_picture(node, {corner, {picture.x, head.y}});
+    add_picture(node, {corner + Vec2{hint_width, 0}, {picture.x, head.y}});
     add_lines(node, {corner + Vec2{lead, 0}, head - Vec2{lead, 0}}, scale, across);
     arrange_stack(node, {{inner.corner.x, corner.y + head.y + between}, {inner.size.x, below}}, scale);
+    if (node.hint.empty()) return;
+    // A button with no text, such as an inventory's slot, has it in its corner.
+    const Vec2 start =
+        hint_width > 0 ? corner + Vec2{0, head.y / 2} : inner.corner + (Vec2{3, 8} - node.padding) * scale;
+    const float width = measure_(node.hint, hint_size * scale);
+    write(start + Vec2{width / 2, 0}, node.hint, hint_size * scale, faded(accent_color, node.style.opacity),
+          width);
 }
 
 void DisplayLayout::arrange(const Measured& node, Box box, float scale) {

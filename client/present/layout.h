@@ -76,12 +76,14 @@ struct Anchoring {
     float max_width = 1e6F;
 };
 
-/// What the pointers and a gamepad are on.
+/// What the devices add to the look of buttons.
 struct Highlights {
     std::optional<Vec2> mouse;
     std::vector<Vec2> presses;
     /// A region's name.
     std::string focus;
+    /// What is printed on a key. Without it, buttons do not show their keys.
+    std::function<std::string(std::string_view key)> label_of;
 };
 
 class DisplayLayout {
@@ -101,6 +103,9 @@ public:
     float scale() const { return scale_; }
     /// Between panels, in the screen's units.
     float gap() const { return 5 * scale_; }
+
+    /// So far, which is what a layout costs.
+    std::size_t lines_measured() const { return lines_measured_; }
 
     /// Returns where it went, or nothing if there is no room.
     std::optional<Box> place(const std::string& name, const Widget& root, const Anchoring& placement);
@@ -127,6 +132,7 @@ private:
     Vec2 measure_text(Measured& node, float width, float height) const;
     Vec2 measure_row(Measured& node, float width) const;
     Vec2 measure_stack(Measured& node, float width) const;
+    Vec2 measure_button(Measured& node, float width, float height) const;
     Vec2 measure_content(Measured& node, float width) const;
 
     std::optional<Box> free_place(Vec2 size, const Anchoring& placement) const;
@@ -146,6 +152,9 @@ private:
     float scale_;
     Highlights highlights_;
     std::vector<Box> taken_;
+    mutable std::size_t lines_measured_ = 0;
+    /// The count at which the text of the panel that is being measured ends.
+    mutable std::size_t last_line_ = 0;
     /// The place in the display's regions of the panel that is being arranged.
     std::size_t panel_ = 0;
 };

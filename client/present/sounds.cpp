@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "client/scene/recent_events.h"
 #include "common/world/sounds.h"
@@ -20,6 +21,8 @@ constexpr std::size_t max_waiting_sounds = 32;
 
 void SoundPicker::observe(const Scene& scene, std::span<const Event> events, std::string_view viewer,
                           Vec2 ear) {
+    // A recording may have been wound back.
+    if (scene.view.tick < std::exchange(tick_, scene.view.tick)) started_at_.clear();
     for (const Event& event : events) {
         const std::optional<EventSound> sound = sound_of(event, scene.world.level().presentation);
         if (!sound || !is_meant_for(viewer, event)) continue;

@@ -31,6 +31,7 @@ private:
     std::vector<std::pair<Tick, SoundStart>> waiting_;
     /// By clip.
     std::map<std::size_t, Tick> started_at_;
+    Tick tick_ = 0;
 };
 
 }  // namespace rubble

@@ -197,7 +197,7 @@ TEST_F(Desktop, APlayerChatsAndAnswersMenusWithoutMovingOrShooting) {
         });
     };
     const std::unique_ptr<Process> client = open({server.address});
-    const Rect menu_title{365, 110, 50, 20};
+    const Rect menu_title{290, 118, 50, 20};
     ASSERT_TRUE(comes_to_show(accent_yellow, menu_title));
     xdotool({"key", "2"});
     ASSERT_TRUE(comes_to_publish("buy", "a \"hat\""));
@@ -207,7 +207,7 @@ TEST_F(Desktop, APlayerChatsAndAnswersMenusWithoutMovingOrShooting) {
     xdotool({"key", "BackSpace", "Return"});
     ASSERT_TRUE(comes_to_publish("say", "Dad 2"));
     ASSERT_TRUE(comes_to_show(accent_yellow, menu_title));
-    xdotool({"mousemove", "450", "144", "click", "1"});
+    xdotool({"mousemove", "450", "156", "click", "1"});
     ASSERT_TRUE(comes_to_publish("buy", "rope"));
 
     EXPECT_EQ(spectator.seen(EventType::fired), 0);
@@ -226,7 +226,7 @@ TEST_F(Desktop, TheViewerStepsSkipsAndScrubs) {
     EXPECT_EQ(tick_after({"key", "period"}), 101);
     EXPECT_EQ(tick_after({"key", "comma"}), 99);
     EXPECT_EQ(tick_after({"key", "Right"}), 400);
-    EXPECT_NEAR(tick_after({"mousemove", "357", "388", "click", "1"}), 300, 2);
+    EXPECT_NEAR(tick_after({"mousemove", "349", "380", "click", "1"}), 300, 2);
 }
 
 }  // namespace

@@ -177,6 +177,20 @@ TEST(Panels, OfAnyShapeAndNumberCoverNothingOnAnyScreen) {
     }
 }
 
+TEST(Panels, ThatWrapAtEveryLetterCostBoundedWorkAndLeaveTheStockDisplay) {
+    Stage stage;
+    std::string texts = R"({"type":"bar"})";
+    for (int i = 0; i < 30; ++i)
+        texts += fmt::format(R"(,{{"type":"text","width":1,"text":"{}"}})", std::string(900, 'w'));
+    for (int i = 0; i < 32; ++i)
+        stage.cue("", CueKind::panel, std::to_string(i),
+                  R"({"type":"row","anchor":"center","children":[)" + texts + "]}");
+    stage.measures = 0;
+    stage.frame();
+    EXPECT_LT(stage.measures, 20'000);
+    EXPECT_EQ(stage.region("vitals").text, "ann 100");
+}
+
 TEST(Panels, StandAtTheirAnchorsInTheirOrderAndABarIsAsFullAsItsValue) {
     Stage stage;
     stage.cue("", CueKind::panel, "a", R"({"type":"text","text":"second","anchor":"bottom","order":2})");
@@ -198,6 +212,7 @@ TEST(Panels, AButtonSendsItsCommandByClickOrKeyUnlessItIsDisabled) {
         {"type":"button","text":"Rope","command":"buy","args":{"item":1},"key":"R"},
         {"type":"button","text":"Hat","command":"buy","disabled":true,"key":"H"}]})");
     stage.frame();
+    EXPECT_LT(stage.text("R")->box.far_corner().x, stage.text("Rope")->box.corner.x);
     EXPECT_FALSE(stage.click(stage.text("Rope")->box.centre()).fire);
     EXPECT_FALSE(stage.click(stage.text("Hat")->box.centre()).fire);
     stage.press("KeyR");

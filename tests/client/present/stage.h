@@ -37,7 +37,8 @@ struct Stage {
         : setup(level.setup()),
           world(setup.level, 0),
           seat(options.seat),
-          presenter(std::move(options), [](std::string_view text, float size) {
+          presenter(std::move(options), [this](std::string_view text, float size) {
+              ++measures;
               return 0.65F * size * static_cast<float>(std::ranges::count_if(text, [](char byte) {
                          return (byte & 0xC0) != 0x80;
                      }));
@@ -127,6 +128,7 @@ struct Stage {
     World world;
     View view;
     Seat seat;
+    int measures = 0;
     Presenter presenter;
     HudExtras extras;
     std::vector<TypedCommand> sent;

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include "client/present/presenter.h"
+#include "client/render/shapes.h"
 #include "client/scene/characters.h"
 #include "common/core/png.h"
 #include "tests/client/render/studio.h"
@@ -36,6 +38,19 @@ struct Still {
     Image framed() {
         Surface screen(320, 256);
         renderer.draw(screen, scene(), {});
+        return image_of(screen);
+    }
+
+    /// The presenter's shapes alone, as the first player is shown them.
+    Image display(Pixel size) const {
+        Font font;
+        Presenter presenter(
+            {}, [&](std::string_view text, float text_size) { return font.width(text, text_size); });
+        presenter.set_viewport({.size = to_vec(size)});
+        presenter.begin_level(*setup.level);
+        presenter.present({setup.settings, world, view, time, Slot{0}});
+        Surface screen(size.x, size.y);
+        ShapePainter().draw(screen, presenter.display().shapes, world, font);
         return image_of(screen);
     }
 
@@ -146,8 +161,9 @@ TEST(Npcs, AreDrawnWithTheirOwnNameAndSheetAndOnlyOnceWhileControlPasses) {
         still.view.npcs.emplace_back(NpcView{{.alive = true, .state = {.centre = {100, 100}}, .id = 7}});
     const Image plain = still.framed();
     EXPECT_GT(count_differences(plain, empty), 100);
+    const Image nameless = still.display({320, 256});
     still.view.attributes.apply({npc.id, "", "name", Attribute{std::string("Mo")}});
-    EXPECT_GT(count_differences(still.framed(), plain), 20);
+    EXPECT_GT(count_differences(still.display({320, 256}), nameless), 20);
     still.view.attributes.apply({npc.id, "", "sprite", Attribute{std::string("ogre")}});
     EXPECT_EQ(still.bare().at(90, 90), art_red);
 
@@ -269,11 +285,7 @@ TEST(SpriteSheets, ShowAWeaponInTheHandAndInItsSlot) {
     still.view.characters[0].weapon = weapon_named(still.setup.settings.weapons, "builder");
     EXPECT_EQ(still.bare().at(100, 100), art_red);
 
-    Surface screen(1280, 720);
-    Scene scene = still.scene();
-    scene.slot = 0;
-    still.renderer.draw(screen, scene, {});
-    EXPECT_EQ(image_of(screen).at(1241, 680), art_red);
+    EXPECT_EQ(still.display({1280, 720}).at(1241, 680), art_red);
 }
 
 TEST(Props, TakePicturesThatComeInMidMatchAndAreBoxesUntilThen) {

@@ -21,9 +21,7 @@ Color color_at(const Image& image, Pixel pixel) {
 
 TEST(StressView, TintsALedgeRedAtItsRootAndGreenNearItsTip) {
     const auto picture = [](bool stress) {
-        return Studio(propped_ledge(190, stress))
-            .step({Carve{{286, 222}, 8}}, 60)
-            .framed({}, {.colliders = true});
+        return Studio(propped_ledge(190, stress)).step({Carve{{286, 222}, 8}}, 60).framed({}, true);
     };
     const Image tinted = picture(true);
     const Image plain = picture(false);
