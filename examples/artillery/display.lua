@@ -23,7 +23,9 @@ local function aim_camera(camera)
     rubble.camera(nil, camera)
 end
 
-local function whole_island() return {x = level.width / 2, y = level.height / 2, zoom = 0.3} end
+local function whole_island() -- A narrow screen gets the part around the sailor whose turn it is.
+    return {follow = state.soldier, x = level.width / 2, y = level.height / 2, zoom = 0.3}
+end
 
 function display.toggle_map(player)
     on_map[player] = not on_map[player]
@@ -79,7 +81,7 @@ function display.health_changed(id, x, y)
     local health = now and now.alive and now.health or 0
     if not sailor or health == sailor.health then return end
     local change, scorer = health - sailor.health, state.squad and state.squad.team ~= sailor.team and state.squad
-    rubble.effect("text", x, y - 24, {text = ("%+d"):format(change), color = change > 0 and "#a8ec98" or "#ff7a66"})
+    rubble.effect("text", x, y - 44, {text = ("%+d"):format(change), color = change > 0 and "#a8ec98" or "#ff7a66"})
     if scorer and change < 0 then scorer.damage = scorer.damage - change end
     sailor.health = health
     if health > 0 then
@@ -154,6 +156,7 @@ function display.results(winner, seconds)
                                  {type = "image", image = tostring(winner.team), height = 40},
                                  text("The " .. display.crew_name(winner.team) .. " win!", 22, color_of(winner.team))}
     rubble.panel(nil, "crews", nil)
+    aim_camera(whole_island())
     rubble.panel(nil, "card", card(headline or text("The sea takes all", 22, GOLD), rows,
                                    text(("A new island in %d"):format(seconds), 13, DIM)))
 end
