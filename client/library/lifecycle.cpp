@@ -175,7 +175,7 @@ int32_t rubble_set_speed(RubbleClient* client, double speed) {
         const bool in_range = speed >= least_playback_speed && speed <= greatest_playback_speed;
         if (speed != 0 && !in_range) throw InputError("a speed is 0, or from 1/16 to 64");
         replay_of(self).set_paused(speed == 0);
-        replay_of(self).set_speed(speed);
+        if (speed != 0) replay_of(self).set_speed(speed);
         return 0;
     });
 }

@@ -119,7 +119,30 @@ def artillery() -> dict[str, Sound]:
     }
 
 
-GAMES = [artillery]
+def flags() -> dict[str, Sound]:
+    return {
+        "rifle.wav": level(0.55, mix((0, 1, noise(3600, 900, 0.25, 7)), (0, 0.7, tone(260, 70, 0.1)))),
+        "shotgun.wav": level(0.65, mix((0, 1, noise(1600, 250, 0.3, 5)), (0, 1, tone(130, 45, 0.15)),
+                                       (0.38, 0.3, noise(2800, 2200, 0.04)),
+                                       (0.48, 0.3, noise(1900, 1500, 0.05)))),
+        "hook.wav": level(0.35, mix((0, 1, noise(1200, 3400, 0.1, 1)),
+                                    (0.09, 1, tone(980, 960, 0.15, bell)))),
+        "empty.wav": level(0.25, noise(2600, 1800, 0.03)),
+        "pickup.wav": level(0.35, tone(440, 1100, 0.16, reed, 2)),
+        "coin.wav": level(0.35, tune("D6 A6:4", 0.06, bell, 3)),
+        "taken.wav": level(0.45, tune("D4 F#4 A4 D5:3", 0.08)),
+        "alarm.wav": level(0.35, tune("A4 F4 A4 F4", 0.14, reed, 0.5)),
+        "returned.wav": level(0.4, tune("A5 F#5 D5:3", 0.09, bell, 2)),
+        "captured.ogg": level(0.55, mix((0, 1, tune("A4 A4 D5:2 A4 D5 F#5:6", 0.09)),
+                                        (0, 0.6, tune("D3:4 A3:2 D4:6", 0.09, reed)))),
+        "victory.ogg": level(0.55, mix((0, 1, tune("-:9 D5:2 E5 F#5:2 D5 G5:2 F#5 E5:2 A5:9", 0.12)),
+                                       (0, 0.7, tune("-:9 D3:6 G3:3 A3:2 D4:9", 0.12, reed)))),
+        "defeat.ogg": level(0.45, mix((0, 1, tune("-:5 A4:3 G4 F4:2 E4:2 D4:8", 0.14)),
+                                      (0, 0.7, tune("-:5 D3:4 A2:4 D3:8", 0.14, reed)))),
+    }
+
+
+GAMES = [artillery, flags]
 
 
 def save(sound: Sound, path: Path) -> None:

@@ -2,7 +2,8 @@ function rubble.on_join(player)
     rubble.set(player, "class", "soldier")
     rubble.set(player, "ammo", 30, {to = "owner"})
     rubble.menu(player, "class", "Choose a class", {"scout", "heavy"})
-    rubble.panel(player, "sign", {type = "text", anchor = "right", text = "مرحبا", padding = 20, background = "#ff00ff"})
+    rubble.panel(player, "sign", {type = "text", anchor = "right", text = "مرحبا", padding = 20,
+                                  background = "#ff00ff"})
 end
 
 function rubble.on_command(player, name, args)

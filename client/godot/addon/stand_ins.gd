@@ -68,7 +68,8 @@ func draw_characters(characters: Array[Dictionary]) -> void:
 		if not character.has_sprite:
 			_client.draw_rect(box, character.color)
 			_client.draw_rect(box, OUTLINE, false, 1)
-		if character.weapon < _weapons.size() and not _weapons[character.weapon].has_sprite:
+		var is_armed: bool = character.weapon < _weapons.size() and character.weapons & (1 << character.weapon) != 0
+		if is_armed and not _weapons[character.weapon].has_sprite:
 			var barrel: Vector2 = Vector2.from_angle(deg_to_rad(character.aim_degrees)) * (box.size.x / 2 + 6)
 			_client.draw_line(character.centre, character.centre + barrel, OUTLINE, 2.5)
 		if not _client.is_presented:
