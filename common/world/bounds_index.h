@@ -7,15 +7,14 @@
 #include <span>
 #include <vector>
 
-#include "common/core/geometry.h"
+#include "common/world/rect_tree.h"
 
 // Finds the items of a list whose `bounds` overlap an area, without looking at them all.
 //
-// The index is a packed R-tree: the items sorted along a Z-order curve, under boxes that each hold eight of
-// the level below. It is never updated, only dropped when the list changes, and it is built only once so many
-// searches have gone through the whole list that it would have paid. So moving an item costs nothing, nor
-// does a short list. A search gives the same items in the same order with the tree or without, so it is no
-// part of any state.
+// The index is a RectTree. It is never updated, only dropped when the list changes, and it is built only once
+// so many searches have gone through the whole list that it would have paid. So moving an item costs nothing,
+// nor does a short list. A search gives the same items in the same order with the tree or without, so it is
+// no part of any state.
 namespace rubble {
 
 class BoundsIndex {
@@ -35,16 +34,9 @@ private:
     /// Places in the list.
     using Found = std::array<std::uint32_t, 96>;
 
-    void build(const std::vector<Rect>& bounds) const;
-    /// Gives how many, in rising order; or more than `found` holds, if it was too small.
-    std::size_t search(Rect area, Found& found) const;
-    bool descend(std::size_t level, std::size_t first, Rect area, Found& found, std::size_t& count) const;
-
     std::uint32_t version_ = 0;
     mutable std::size_t searches_ = 0;
-    /// The first level has the items' own bounds, and `places_` says whose they are.
-    mutable std::vector<std::vector<Rect>> levels_;
-    mutable std::vector<std::uint32_t> places_;
+    mutable RectTree tree_;
 };
 
 /// A span that can be searched by area, perhaps with the index that its owner keeps.
@@ -64,7 +56,7 @@ public:
         if (is_indexed()) {
             BoundsIndex::Found found;
             const std::uint32_t version = index_->version_;
-            const std::size_t count = index_->search(area, found);
+            const std::size_t count = index_->tree_.find(area, found);
             for (std::size_t i = 0; count <= found.size() && index_->version_ == version; ++i) {
                 if (i == count) return false;
                 if (test((*this)[found[i]])) return true;
@@ -90,7 +82,7 @@ private:
             std::vector<Rect> bounds;
             bounds.reserve(this->size());
             for (const Item& item : *this) bounds.push_back(item.bounds);
-            index_->build(bounds);
+            index_->tree_ = RectTree(bounds);
         }
         return index_->searches_ >= BoundsIndex::searches_to_build;
     }

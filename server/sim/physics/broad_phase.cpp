@@ -15,6 +15,12 @@ bool may_collide(const b2Body& a, const b2Body& b) {
            a.ShouldCollide(&b);
 }
 
+/// Without branches, which a search could not predict.
+bool boxes_overlap(const b2AABB& a, const b2AABB& b) {
+    return std::min(std::min(a.upperBound.x - b.lowerBound.x, a.upperBound.y - b.lowerBound.y),
+                    std::min(b.upperBound.x - a.lowerBound.x, b.upperBound.y - a.lowerBound.y)) >= 0;
+}
+
 int rank_of(const BodyPart& part) {
     const b2Shape::Type type = part.fixture().GetType();
     return type == b2Shape::e_circle ? 2 : type == b2Shape::e_polygon ? 1 : 0;
@@ -58,7 +64,7 @@ b2AABB BroadPhase::cover(int number, const b2AABB& way, float turn) {
         whole.Combine(box);
     }
     boxes_[number] = whole;
-    if (std::cmp_less(number, in_tree_)) tree_.enlarge(number, whole);
+    if (std::cmp_less(number, in_tree_)) tree_.enlarge(number, pixels_under(whole));
     if (!std::exchange(awake.is_waiting, true)) waiting_.push_back(number);
     return whole;
 }
@@ -92,19 +98,24 @@ bool BroadPhase::QueryCallback(int32 proxy_id) {
 
 std::span<const PartPair> BroadPhase::find_pairs() {
     found_.clear();
-    if (std::exchange(in_tree_, bodies_.size()) != bodies_.size()) tree_ = BoxTree(boxes_);
+    if (std::exchange(in_tree_, bodies_.size()) != bodies_.size()) {
+        std::vector<Rect> rects(boxes_.size());
+        std::ranges::transform(boxes_, rects.begin(), pixels_under);
+        tree_ = RectTree(rects);
+        neighbours_.resize(boxes_.size());
+    }
     given_.reserve(parts_.size());
     for (const int number : waiting_) {
         AwakeBody& awake = bodies_[number];
         awake.is_waiting = false;
         if (awake.body->GetFixtureList()->GetFilterData().maskBits == 0) continue;
 
-        tree_.find(boxes_[number], neighbours_);
-        for (const int other : neighbours_) {
+        for (const std::uint32_t other :
+             std::span(neighbours_).first(tree_.find(pixels_under(boxes_[number]), neighbours_))) {
             // One that is still waiting will find this one.
             const AwakeBody& neighbour = bodies_[other];
-            if (other == number || neighbour.is_waiting || !boxes_overlap(boxes_[number], boxes_[other]) ||
-                !may_collide(*awake.body, *neighbour.body))
+            if (&neighbour == &awake || neighbour.is_waiting ||
+                !boxes_overlap(boxes_[number], boxes_[other]) || !may_collide(*awake.body, *neighbour.body))
                 continue;
             near_parts_.clear();
             for (const BoxedPart& part : parts_of(awake)) {

@@ -7,7 +7,7 @@
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
-#include "server/sim/physics/box_tree.h"
+#include "common/world/rect_tree.h"
 #include "server/sim/physics/physics.h"
 
 // Finds the pairs of shapes that may touch within one tick.
@@ -76,7 +76,7 @@ private:
     std::vector<b2AABB> boxes_;
     std::vector<BoxedPart> parts_;
     /// Of the first so many bodies.
-    BoxTree tree_;
+    RectTree tree_;
     std::size_t in_tree_ = 0;
     /// Those that have new boxes.
     std::vector<int> waiting_;
@@ -84,7 +84,7 @@ private:
     boost::unordered_flat_set<std::pair<const b2FixtureProxy*, const b2FixtureProxy*>> given_;
 
     std::vector<PartPair> found_;
-    std::vector<int> neighbours_;
+    std::vector<std::uint32_t> neighbours_;
     std::vector<BoxedPart> near_parts_;
     std::vector<b2FixtureProxy*> still_parts_;
 };
