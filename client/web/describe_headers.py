@@ -15,13 +15,15 @@ SCALARS = {"uint8_t": 1, "int32_t": 4, "uint32_t": 4, "float": 4, "double": 8, "
 TYPES = {"int64_t": "number | bigint", "uint64_t": "bigint",
          "text": "string", "flag": "boolean", "outline": "Point[]"}
 # C has only int32_t for these.
-FLAGS = set("""alive animated can_climb carve climbing drawn fire front grounded has_shot_sprite
+FLAGS = set("""alive animated carve climbing drawn fire front grounded has_shot_sprite
     has_sprite hitscan jump on_rope out_of_sight round_over selectable sending spectate visible
-    Zone.climb AddedZone.climb foreground""".split())
+    Zone.climb AddedZone.climb foreground touch text_field muted standard typing over_button smooth
+    control inner""".split())
 ENUMS = {"Status.state": "State", "Body.kind": "BodyKind", "Joint.kind": "JointKind",
-         "Value.kind": "ValueKind", "Layer.role": "Role"}
-# The DOM has an Event already.
-RENAMED = {"Event": "MatchEvent"}
+         "Value.kind": "ValueKind", "Layer.role": "Role", "Shape.kind": "ShapeKind",
+         "DeviceEvent.kind": "DeviceEventKind"}
+# The DOM has these already.
+RENAMED = {"Event": "MatchEvent", "Gamepad": "GamepadState"}
 
 
 def camel(name: str) -> str:
@@ -59,7 +61,7 @@ def main(folder: Path, headers: str) -> None:
     structs = re.findall(r"typedef struct Rubble(\w+) \{(.*?)\n\}", headers, re.S)
     described = [describe_struct(name, body, shapes) for name, body in structs]
     bare = re.sub(r"/\*.*?\*/", "", headers, flags=re.S)
-    enums = {name: [value.lower() for value in re.findall(r"RUBBLE_(\w+)", body)]
+    enums = {name: [value.lower() for value in re.findall(r"RUBBLE_(?:SHAPE_)?(\w+)", body)]
              for name, body in re.findall(r"enum Rubble(\w+) \{([^=}]*)\}", bare)}
     calls = re.findall(r"^RUBBLE_API [^(]*?(rubble_\w+)\(", bare, re.M)
     # These need sockets or files.

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstring>
 #include <fstream>
+#include <functional>
 #include <mutex>
-#include <sstream>
 
 #include "common/core/compression.h"
 #include "common/core/hash.h"
@@ -57,8 +57,9 @@ Bytes seal_section(const Section& section, std::uint64_t file_bytes) {
 }
 
 struct SectionFile::Source {
+    /// Returns false if it cannot. Only a file needs a stream, which would add 30 kB to the web page.
+    std::function<bool(std::uint64_t offset, Bytes& out)> fill;
     std::mutex mutex;
-    std::unique_ptr<std::istream> stream;
 };
 
 SectionFile::SectionFile(const std::filesystem::path& path) : source_(std::make_unique<Source>()) {
@@ -67,15 +68,24 @@ SectionFile::SectionFile(const std::filesystem::path& path) : source_(std::make_
     size_ = std::filesystem::file_size(path, error);
     if (error == std::errc::not_supported) throw InputError("not a regular file");
     if (error) throw InputError("cannot read it: {}", error.message());
-    source_->stream = std::make_unique<std::ifstream>(path, std::ios::binary);
-    if (!*source_->stream) throw InputError("cannot read it: {}", std::generic_category().message(errno));
+    const auto file = std::make_shared<std::ifstream>(path, std::ios::binary);
+    if (!*file) throw InputError("cannot read it: {}", std::generic_category().message(errno));
     // A running server may have renamed a new save into place in between.
-    size_ = static_cast<std::uint64_t>(source_->stream->seekg(0, std::ios::end).tellg());
+    size_ = static_cast<std::uint64_t>(file->seekg(0, std::ios::end).tellg());
+    source_->fill = [file](std::uint64_t offset, Bytes& out) {
+        file->clear();
+        file->seekg(static_cast<std::streamoff>(offset));
+        return !file->read(reinterpret_cast<char*>(out.data()), std::ssize(out)).fail();
+    };
     read_preamble();
 }
 
 SectionFile::SectionFile(ByteView contents) : source_(std::make_unique<Source>()), size_(contents.size()) {
-    source_->stream = std::make_unique<std::istringstream>(std::string(text_of(contents)));
+    source_->fill = [copy = Bytes(contents.begin(), contents.end())](std::uint64_t offset, Bytes& out) {
+        if (offset > copy.size() || out.size() > copy.size() - offset) return false;
+        std::copy_n(copy.data() + offset, out.size(), out.begin());
+        return true;
+    };
     read_preamble();
 }
 
@@ -135,11 +145,7 @@ Bytes SectionFile::content(const StoredSection& section) const {
 Bytes SectionFile::read(std::uint64_t offset, std::size_t count) const {
     Bytes bytes(count);
     const std::lock_guard lock(source_->mutex);
-    std::istream& stream = *source_->stream;
-    stream.clear();
-    stream.seekg(static_cast<std::streamoff>(offset));
-    stream.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(count));
-    if (!stream) throw InputError("cannot read byte {}", offset);
+    if (!source_->fill(offset, bytes)) throw InputError("cannot read byte {}", offset);
     return bytes;
 }
 

@@ -78,7 +78,7 @@ const Measure web_drawing("web", [] {
     server.reset();
     page.drop(recording);
     page.comes_true("client()?.status().timeTicks > 0");
-    page.press("Comma");
+    page.press(",");
     page.command("/timeouts", {{"script", 120'000}});
     page.devtools("Performance.enable", nlohmann::json::object());
     const double before_ms = page_cpu_ms(page);

@@ -1,7 +1,9 @@
 // Run by package_test.cpp, in a folder where the package is installed.
 import assert from 'node:assert/strict';
 import {execFileSync, spawnSync} from 'node:child_process';
+import {once} from 'node:events';
 import {readFileSync} from 'node:fs';
+import {createServer} from 'node:http';
 import {test} from 'node:test';
 import {setTimeout} from 'node:timers/promises';
 
@@ -59,6 +61,44 @@ test('a kept key brings a killed program its character back, and a second client
   for (const name of ['renamed', 'kept']) clients.push(await connect({address: udp, name, identityFolder: 'keys'}));
   await until(clients, () => clients.every(client => client.status().slot >= 0));
   assert.deepEqual(clients.map(client => client.status().name), ['kept', 'kept 2']);
+});
+
+test('the presenter turns keys into play and chat, and lays a display out', async t => {
+  const client = await connect({address: udp, name: 'shown'});
+  t.after(() => client.close());
+  client.setViewport({width: 640, height: 400, buttons: 'Quit'});
+  const self = () => client.characters().find(({name}) => name === 'shown');
+  await until([client], () => self()?.grounded && client.present().zoom > 0);
+  assert.deepEqual(client.putDeviceEvent({kind: 'key_down', key: 'KeyD'}), {used: true, typing: false});
+  await until([client], () => self().move === 1);
+  assert.equal(client.putDeviceEvent({kind: 'key_down', key: 'KeyT'}).typing, true);
+  client.putDeviceEvent({kind: 'draft', text: 'ahoy'});
+  client.putDeviceEvent({kind: 'key_down', key: 'Enter'});
+  const shape = () => client.present() && client.shapes().find(({kind, text}) => kind === 'text' && text === 'ahoy');
+  await until([client], shape);
+  assert.ok(client.unmeasured().includes('ahoy'));
+  client.setTextWidth('ahoy', 5);
+  assert.ok(Math.abs(shape().size.x - 5 * shape().textSize) < 2);
+
+  for (const region of ['menu_button', 'button:Quit']) {
+    client.present();
+    const {x, y} = client.regions().find(({name}) => name === region).box;
+    for (const kind of ['mouse_down', 'mouse_up']) client.putDeviceEvent({kind, at: {x: x + 5, y: y + 5}});
+  }
+  assert.equal(client.present().pressed, 'Quit');
+  assert.ok(client.soundClip(0).samples.some(sample => sample > 0.05));
+  assert.throws(() => client.putDeviceEvent({kind: 'sneeze'}), /none of key_down/);
+});
+
+test('a browser that is served a page in place of the module is told of the option that finds it', async t => {
+  const entry = await import(new URL('index.js', import.meta.resolve('rubble-client')));
+  const wasm = readFileSync(new URL(import.meta.resolve('rubble-client/rubble.wasm')));
+  const host = createServer(({url}, response) => response.end(url === '/rubble.wasm' ? wasm : '<!doctype html>'));
+  await once(host.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => host.close().closeAllConnections());
+  const open = path => entry.openRecording(readFileSync(recording), {wasmUrl: `http://127.0.0.1:${host.address().port}${path}`});
+  await assert.rejects(open('/deps/rubble.wasm'), /not WebAssembly. The option wasmUrl/);
+  (await open('/rubble.wasm')).close();
 });
 
 test('bad input gets a clear error', async t => {

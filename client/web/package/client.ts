@@ -3,7 +3,11 @@ import {Module} from './module.js';
 import * as C from './structs.js';
 import {Dial, Transport} from './transport.js';
 
-export type ConnectOptions = Partial<Omit<C.Options, 'address' | 'link'>> & {
+export interface LoadOptions {
+  /** In a browser, where `rubble.wasm` is, if a bundler has not left it beside the package's scripts. */
+  wasmUrl?: string | URL;
+}
+export type ConnectOptions = LoadOptions & Partial<Omit<C.Options, 'address' | 'link'>> & {
   /** A WebSocket's URL, such as `wss://example.org/play`. In Node, also `HOST:PORT` for UDP. */
   address: string;
 };
@@ -14,6 +18,12 @@ export interface Pixels {
   height: number;
 }
 
+export interface Clip {
+  /** Of one channel, from -1 to 1. */
+  samples: Float32Array;
+  sampleRate: number;
+}
+
 const maxDatagramBytes = 1200;
 const maxUntaken = 4096;
 /** A hidden tab gets no frames and few timers, but it gets messages, so those drive the client too. */
@@ -22,8 +32,6 @@ const idlePollMs = 250;
 
 /** A live match or a recording. Each method is the function of that name in rubble_client.h, and throws where that fails. */
 export class Client {
-  /** @internal Runs after each poll and seek, the client's own too. */
-  afterPoll?: () => void;
   private transport?: Transport;
   private lease?: KeyLease;
   private timer?: number;
@@ -87,16 +95,13 @@ export class Client {
   }
 
   /** It holds until the next call. What is left out is 0 or false. */
-  setInput(input: Partial<C.Input>): void {
-    this.module.pass('Input', input, (address, size) => this.call('_rubble_set_input', address, size));
-  }
+  setInput(input: Partial<C.Input>): void { this.put('Input', '_rubble_set_input', input); }
   /** The middle of the screen. */
   setFocus(x: number, y: number): void { this.call('_rubble_set_focus', x, y); }
   /** Sends the rules a command, such as `send('say', {text: 'hello'})`. */
   send(name: string, args: object = {}): void {
-    const encoder = new TextEncoder();
-    this.module.lend(encoder.encode(name), first =>
-      this.module.lend(encoder.encode(JSON.stringify(args)), second => this.call('_rubble_send', first, second)));
+    this.module.lendText(name, first =>
+      this.module.lendText(JSON.stringify(args), second => this.call('_rubble_send', first, second)));
   }
 
   /** Of a recording: 0 to pause, or from 1/16 to 64. */
@@ -154,6 +159,32 @@ export class Client {
     return this.module.c.HEAPU8.slice(out, out + count);
   }
 
+  /** Turns the presenter on. From then on it sets the input and the focus. */
+  setViewport(viewport: Partial<C.Viewport>): void { this.put('Viewport', '_rubble_set_viewport', viewport); }
+  /** If it is `used`, keep it from the browser. While `typing`, the chat line is open. */
+  putDeviceEvent(event: Partial<C.DeviceEvent>): {used: boolean, typing: boolean} {
+    const bits = this.put('DeviceEvent', '_rubble_put_device_event', event);
+    return {used: (bits & 1) !== 0, typing: (bits & 2) !== 0};
+  }
+  setGamepad(pad: Partial<C.GamepadState>): void { this.put('Gamepad', '_rubble_set_gamepad', pad); }
+  notify(text: string): void { this.module.lendText(text, address => this.call('_rubble_notify', address)); }
+  /** Moves the camera and lays the display out. Throws while `status().generation` is 0. */
+  present(): C.Presentation { return this.module.get('Presentation', this.bound('_rubble_present')); }
+  /** The texts whose widths the layout had to guess. */
+  unmeasured(): string[] { return this.list('Unmeasured', '_rubble_get_unmeasured').map(({text}) => text); }
+  /** As a share of the font's size. */
+  setTextWidth(text: string, width: number): void {
+    this.module.lendText(text, address => this.call('_rubble_set_text_width', address, width));
+  }
+  shapes(): C.Shape[] { return this.list('Shape', '_rubble_get_shapes'); }
+  regions(): C.Region[] { return this.list('Region', '_rubble_get_regions'); }
+  sounds(): C.Sound[] { return this.list('Sound', '_rubble_get_sounds'); }
+  soundClip(clip: number): Clip {
+    const {samples, count, sampleRate} = this.module.get('SoundClip', this.bound('_rubble_get_sound_clip', clip));
+    return {samples: Float32Array.from(new Int16Array(this.module.c.HEAPU8.buffer, samples, count), one => one / 32768), sampleRate};
+  }
+  recentEvents(): C.MatchEvent[] { return this.list('Event', '_rubble_get_recent_events'); }
+
   /** @internal */
   call(name: C.Call, ...values: number[]): number {
     if (this.address === 0) throw new Error('the client is closed');
@@ -162,6 +193,10 @@ export class Client {
 
   private bound(name: C.Call, ...first: number[]): (...rest: number[]) => number {
     return (...rest) => this.call(name, ...first, ...rest);
+  }
+
+  private put<Name extends keyof C.Structs>(struct: Name, name: C.Call, value: Partial<C.Structs[Name]>): number {
+    return this.module.pass(struct, value, this.bound(name));
   }
 
   private list<Name extends keyof C.Structs>(struct: Name, name: C.Call, ...first: number[]) {
@@ -197,7 +232,6 @@ export class Client {
     this.events.splice(0, this.events.length - maxUntaken);
     this.changes.push(...this.list('Rect', '_rubble_get_changes'));
     if (this.changes.length > maxUntaken) this.changes = [this.changes.reduce(enclosing)];
-    this.afterPoll?.();
   }
 }
 

@@ -1,5 +1,5 @@
 // The package's entry in a browser.
-import {Client, ConnectOptions} from './client.js';
+import {Client, ConnectOptions, LoadOptions} from './client.js';
 import {attempt, KeyLease, randomHex} from './keyring.js';
 import {Module} from './module.js';
 import {WebSocketTransport} from './transport.js';
@@ -8,15 +8,18 @@ export * from './types.js';
 
 let loading: Promise<Module> | undefined;
 
-async function fetchModule(): Promise<Module> {
-  const response = await fetch(new URL('./rubble.wasm', import.meta.url));
-  if (!response.ok) throw new Error(`cannot load ${response.url}: status ${response.status}`);
-  return Module.load(await response.arrayBuffer());
+async function fetchModule(url: string | URL): Promise<Module> {
+  const response = await fetch(url);
+  const bytes = await response.arrayBuffer();
+  if (response.ok && new TextDecoder().decode(bytes.slice(0, 4)) === '\0asm') return Module.load(bytes);
+  // A development server answers with its own page for a file that its bundler has left behind.
+  const cause = response.ok ? 'it is not WebAssembly' : `status ${response.status}`;
+  throw new Error(`cannot load ${response.url}: ${cause}. The option wasmUrl says where rubble.wasm is`);
 }
 
 /** @internal All clients share one. */
-export function loadModule(): Promise<Module> {
-  return loading ??= fetchModule().catch(error => {
+export function loadModule({wasmUrl}: LoadOptions = {}): Promise<Module> {
+  return loading ??= fetchModule(wasmUrl ?? new URL('./rubble.wasm', import.meta.url)).catch(error => {
     loading = undefined;
     throw error;
   });
@@ -40,11 +43,11 @@ function takeKey(player: string): KeyLease {
 
 /** Starts to join a match. `poll()` tells how that goes. */
 export async function connect(options: ConnectOptions): Promise<Client> {
-  return Client.connect(await loadModule(), options, receive => new WebSocketTransport(options.address, receive),
+  return Client.connect(await loadModule(options), options, receive => new WebSocketTransport(options.address, receive),
     () => attempt(() => takeKey(options.name ?? '')));
 }
 
 /** Plays the contents of a `.rubble` file, from its first tick. */
-export async function openRecording(bytes: Uint8Array | ArrayBuffer): Promise<Client> {
-  return Client.play(await loadModule(), new Uint8Array(bytes));
+export async function openRecording(bytes: Uint8Array | ArrayBuffer, options?: LoadOptions): Promise<Client> {
+  return Client.play(await loadModule(options), new Uint8Array(bytes));
 }

@@ -5,8 +5,7 @@ import {Call, enums, layouts, Structs} from './structs.js';
 export type Exports = Record<Call, (...values: number[]) => number> & {
   HEAPU8: Uint8Array;
   UTF8ToString(address: number): string;
-  typeface?: unknown;
-};
+  };
 type Fields = Record<string, unknown>;
 
 export class Module {
@@ -53,6 +52,10 @@ export class Module {
     } finally {
       this.c._free(address);
     }
+  }
+
+  lendText<Result>(text: string, use: (address: number) => Result): Result {
+    return this.lend(new TextEncoder().encode(text), use);
   }
 
   /** Lends `use` a struct. Fields that are left out are zero. */
@@ -144,6 +147,10 @@ export class Module {
       const text = this.copyIn(new TextEncoder().encode(String(value)));
       texts.push(text);
       return this.memory.setUint32(address, text, true);
+    }
+    if (kind in enums) {
+      if (!enums[kind].includes(String(value))) throw new Error(`${JSON.stringify(value)} is none of ${enums[kind].join(', ')}`);
+      return this.memory.setInt32(address, enums[kind].indexOf(String(value)), true);
     }
     if (!(kind in layouts)) return this.memory.setInt32(address, Number(value), true);
     for (const [field, fieldKind, offset] of layouts[kind].fields) {

@@ -10,28 +10,35 @@ const redialMs = 500;
 /** A socket on a network that has gone away stays open, and says nothing. */
 const silenceMs = 4000;
 const openingMs = 10_000;
+const probeMs = 2500;
 const maxBufferedBytes = 16_384;
 
-/** One datagram a message, over one WebSocket after another. */
+/** The URLs whose latest socket has not opened. Like a browser's delay, this outlasts a transport. */
+const unopened = new Set<string>();
+
+/**
+ * One datagram a message, over one WebSocket after another.
+ *
+ * Firefox delays each WebSocket to a server longer than the last that failed, up to a minute. So after a failure this
+ * probes with plain requests, and dials when one is answered. A page may be forbidden those, so it also dials now and then.
+ */
 export class WebSocketTransport implements Transport {
-  private socket: WebSocket;
-  private dialledAt = 0;
+  private socket?: WebSocket;
+  private dialledAt = performance.now();
+  private probedAt = -Infinity;
   private unansweredSince?: number;
   private early?: Uint8Array;
+  private isClosed = false;
 
   constructor(private readonly url: string, private readonly receive: (datagram: Uint8Array) => void) {
-    this.socket = this.dial();
+    if (!unopened.has(url)) this.dial();
   }
 
   send(datagram: Uint8Array): void {
     const now = performance.now();
-    if (this.isLost(now)) {
-      this.close();
-      this.socket = this.dial();
-    }
-    if (this.socket.readyState !== WebSocket.OPEN) {
+    if (this.socket?.readyState !== WebSocket.OPEN || now - (this.unansweredSince ?? now) > silenceMs) {
       this.early = datagram;
-      return;
+      return this.mend(now);
     }
     this.unansweredSince ??= now;
     // A stalled link drops datagrams, as UDP would.
@@ -39,27 +46,46 @@ export class WebSocketTransport implements Transport {
   }
 
   close(): void {
+    this.isClosed = true;
+    this.hangUp();
+  }
+
+  private mend(now: number): void {
+    const isOpening = this.socket?.readyState === WebSocket.CONNECTING;
+    if (now - this.dialledAt > (unopened.has(this.url) ? openingMs : redialMs)) return this.dial();
+    if (now - this.probedAt < redialMs || (this.socket && now - this.dialledAt < (isOpening ? probeMs : redialMs))) return;
+    this.probedAt = now;
+    const socket = this.socket;
+    const limit = new AbortController();
+    setTimeout(() => limit.abort(), probeMs);
+    // A proxy answers 502 or the like for a server that is down.
+    fetch(this.url.replace(/^ws/, 'http'), {cache: 'no-store', signal: limit.signal}).then(({status}) => {
+      if (status < 500 && !this.isClosed && this.socket === socket && socket?.readyState !== WebSocket.OPEN) this.dial();
+    }, () => {});
+  }
+
+  private hangUp(): void {
+    if (!this.socket) return;
     this.socket.onopen = this.socket.onmessage = null;
     this.socket.close();
   }
 
-  private isLost(now: number): boolean {
-    if (this.socket.readyState === WebSocket.OPEN) return now - (this.unansweredSince ?? now) > silenceMs;
-    return now - this.dialledAt > (this.socket.readyState === WebSocket.CONNECTING ? openingMs : redialMs);
-  }
-
-  private dial(): WebSocket {
+  private dial(): void {
+    this.hangUp();
     this.dialledAt = performance.now();
     this.unansweredSince = undefined;
-    const socket = new WebSocket(this.url);
+    const socket = this.socket = new WebSocket(this.url);
+    unopened.add(this.url);
     socket.binaryType = 'arraybuffer';
-    socket.onopen = () => this.early && socket.send(this.early);
+    socket.onopen = () => {
+      unopened.delete(this.url);
+      if (this.early) socket.send(this.early);
+    };
     // The client's core tells of a server that does not answer.
     socket.onerror = () => {};
     socket.onmessage = ({data}) => {
       this.unansweredSince = undefined;
       if (data instanceof ArrayBuffer) this.receive(new Uint8Array(data));
     };
-    return socket;
   }
 }

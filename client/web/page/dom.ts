@@ -5,11 +5,12 @@ export function byId<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
   return document.getElementById(id) as Kind;
 }
 
-export function make<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className: string,
-                                                              ...children: (Node | string | number)[]) {
+export const field = (id: string) => byId<HTMLInputElement>(id);
+
+export function make<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className: string, ...children: (Node | string)[]) {
   const element = document.createElement(tag);
   if (className) element.className = className;
-  element.append(...children.map(child => typeof child === 'number' ? String(child) : child));
+  element.append(...children);
   return element;
 }
 
@@ -19,21 +20,6 @@ export function show(id: string, ...children: (Node | string)[]): void {
   const wanted = target.cloneNode() as HTMLElement;
   wanted.append(...children);
   if (!wanted.isEqualNode(target)) target.replaceChildren(...wanted.childNodes);
-}
-
-/** Adds listeners that last until the signal. */
-export function listener(signal: AbortSignal) {
-  return <Name extends keyof WindowEventMap>(target: EventTarget | string, name: Name,
-                                             handle: (event: WindowEventMap[Name]) => void) =>
-    (typeof target === 'string' ? byId(target) : target)
-      .addEventListener(name, handle as EventListener, {signal, passive: false});
-}
-export type Listen = ReturnType<typeof listener>;
-
-/** Such as 2:05. */
-export function clockText(ticks: number): string {
-  const seconds = Math.floor(Math.max(ticks, 0) / 60);
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
 }
 
 /** A browser may forbid storage, and then nothing is remembered. */
