@@ -31,7 +31,7 @@ enum class Phase : std::uint8_t { fresh, touched, landed };
 
 enum class Activity : std::uint8_t { vacant, awake, asleep };
 
-/// What the kernels do not read of a block. It has no padding, so that it can be hashed as bytes.
+/// What the kernels do not read of a block. It has no padding, so that it can be saved as bytes.
 struct Block {
     float angle = 0;
     float radius = 0;
@@ -60,10 +60,14 @@ struct Block {
     bool is_asleep() const { return activity == Activity::asleep; }
     /// 1, -1, or 0 without gravity.
     float down() const { return std::min(std::max(gravity_px_per_s2 * 1e6F, -1.0F), 1.0F); }
-    /// Two blocks pass through each other if these are the same, and not -1.
+    /// Two blocks make no contact if these are the same, and not -1.
     std::int32_t kin() const {
-        return phase == Phase::fresh ? static_cast<std::int32_t>(burst & INT32_MAX) : -1;
+        const std::int32_t awake =
+            phase == Phase::fresh ? static_cast<std::int32_t>(burst % sleepers_kin) : -1;
+        return is_asleep() ? sleepers_kin : awake;
     }
+
+    static constexpr std::int32_t sleepers_kin = 1 << 30;
 };
 static_assert(sizeof(Block) == 56);
 

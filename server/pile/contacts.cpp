@@ -9,6 +9,25 @@
 namespace rubble::pile {
 namespace {
 
+/// It has no branch, which would often go wrong.
+constexpr std::uint32_t mark_if(bool condition, std::uint32_t mark) {
+    return static_cast<std::uint32_t>(condition) * mark;
+}
+
+/// It tests a run of slots before it visits any, for the same reason.
+template <typename Test, typename Visit>
+void for_each_slot_if(BlockIndex end, Test test, Visit visit) {
+    std::array<BlockIndex, 256> chosen;
+    for (BlockIndex slot = 1; slot < end;) {
+        std::size_t count = 0;
+        for (const BlockIndex stop = std::min<BlockIndex>(slot + chosen.size(), end); slot < stop; ++slot) {
+            chosen[count] = slot;
+            count += test(slot) ? 1 : 0;
+        }
+        for (std::size_t i = 0; i < count; ++i) visit(chosen[i]);
+    }
+}
+
 constexpr std::size_t batches_for(std::size_t contacts) {
     return (contacts + batch_size - 1) / batch_size;
 }
@@ -100,38 +119,37 @@ void Contacts::find_pairs(const Blocks& blocks, const Grid& grid) {
     pair_counts_ = {};
     with_sleepers_.clear();
     resize_tightly(caches_, blocks.end());
+    is_cached_.resize(blocks.end(), 1);
     resize_tightly(marks_, blocks.end());
     resize_tightly(loads_, blocks.end());
-    for (BlockIndex slot = 0; slot < blocks.end(); ++slot) {
+    for (BlockIndex slot = 0, end = blocks.end(); slot < end; ++slot) {
         const Block& block = blocks.states[slot];
-        marks_[slot] = (block.is_asleep() ? sleeps : 0) | (block.one_way ? one_way : 0) |
-                       (block.phase == Phase::landed ? has_landed : 0);
+        marks_[slot] = mark_if(block.is_asleep(), sleeps) | mark_if(block.one_way, one_way) |
+                       mark_if(block.phase == Phase::landed, has_landed);
         loads_[slot] = block.mass * std::abs(block.gravity_px_per_s2) * step_seconds;
     }
     const GridArrays arrays = grid.arrays();
     const std::span<const BlockIndex> slots = grid.slots();
-    constexpr std::size_t enough = 256;
-    std::array<BlockIndex, enough + most_neighbours + batch_size> a{};
-    std::array<BlockIndex, a.size()> b{};
-    std::array<std::uint32_t, most_neighbours + batch_size> found{};
-    std::size_t count = 0;
-    for (std::uint32_t entry = 0; entry < slots.size(); ++entry) {
-        if (arrays.rank[entry] < 0) continue;
-        const std::size_t neighbours =
-            kernels_->find_neighbours(arrays, entry, grid.search_range_px(entry), found.data());
-        for (std::size_t i = 0; i < neighbours; ++i, ++count) {
-            a[count] = std::min(slots[entry], slots[found[i]]);
-            b[count] = std::max(slots[entry], slots[found[i]]);
+    std::array<BlockIndex, room_for_pairs> a{};
+    std::array<BlockIndex, room_for_pairs> b{};
+    const std::uint32_t* next = grid.searchers().data();
+    const std::uint32_t* const end = next + grid.searchers().size();
+    while (next != end) {
+        const std::size_t count = kernels_->find_pairs(arrays, next, end, a.data(), b.data());
+        for (std::size_t i = 0; i < count; ++i) {
+            const BlockIndex finder = slots[a[i]];
+            const BlockIndex found = slots[b[i]];
+            a[i] = std::min(finder, found);
+            b[i] = finder + found - a[i];
         }
-        if (count < enough) continue;
+        std::fill_n(&a[count], batch_size, fixed_slot);
+        std::fill_n(&b[count], batch_size, fixed_slot);
         keep_touching(blocks, a.data(), b.data(), count);
-        count = 0;
     }
-    keep_touching(blocks, a.data(), b.data(), count);
 }
 
 void Contacts::keep_touching(const Blocks& blocks, BlockIndex* a, BlockIndex* b, std::size_t count) {
-    std::array<float, 256 + most_neighbours + batch_size> slack;
+    std::array<float, room_for_pairs> slack;
     std::array<float, slack.size()> normal_y;
     kernels_->measure_pairs(blocks.arrays(), a, b, batches_for(count) * batch_size, slack.data(),
                             normal_y.data());
@@ -159,7 +177,8 @@ void Contacts::keep_touching(const Blocks& blocks, BlockIndex* a, BlockIndex* b,
         marks_[b[i]] |=
             (b_sleeps ? 0 : 1) << colour | b_is_lower * covered_above | a_is_lower * covered_below;
         if (a_sleeps || b_sleeps) with_sleepers_.push_back(a_sleeps ? Pair{b[i], a[i]} : Pair{a[i], b[i]});
-        pairs_.push_back({a[i], b[i] & 0xFFFFFF, colour & 0xFF});
+        const ColouredPair pair{a[i], b[i] | colour << 24};
+        pairs_.push_back(pair);
         ++pair_counts_[colour];
     }
 }
@@ -230,11 +249,12 @@ void Contacts::lay_out(const Blocks& blocks) {
         constexpr std::size_t pairs_ahead = 12;
         prefetch(caches_[pairs_[std::min(i + pairs_ahead, pairs_.size() - 1)].a]);
         const ColouredPair pair = pairs_[i];
-        const std::size_t lane = pair_next[pair.colour]++;
+        const std::size_t lane = pair_next[pair.b_and_colour >> 24]++;
+        const BlockIndex b = pair.b_and_colour & 0xFFFFFF;
         Batch& batch = batches_[lane / batch_size];
         batch.a[lane % batch_size] = pair.a;
-        batch.b[lane % batch_size] = pair.b;
-        const Impulses impulses = caches_[pair.a].find(pair.b);
+        batch.b[lane % batch_size] = b;
+        const Impulses impulses = caches_[pair.a].find(b);
         set_impulses(batch, lane % batch_size, impulses);
         first_pushes_[lane] = impulses.push();
     }
@@ -325,20 +345,26 @@ std::span<const Motion> Contacts::solve_positions(const Blocks& blocks) {
 }
 
 void Contacts::remember(Blocks& blocks, std::vector<BlockIndex>& struck) {
-    for (BlockIndex slot = 1; slot < blocks.end(); ++slot) {
-        if ((marks_[slot] & sleeps) == 0) caches_[slot].clear();
-    }
+    const std::uint32_t* const marks = marks_.data();
+    std::uint8_t* const is_cached = is_cached_.data();
+    for_each_slot_if(
+        blocks.end(), [=](BlockIndex slot) { return is_cached[slot] > (marks[slot] & sleeps); },
+        [&](BlockIndex slot) {
+            caches_[slot].clear();
+            is_cached[slot] = 0;
+        });
     for (std::size_t batch = 0; batch < pair_batch_count_; ++batch) {
         for (const BlockIndex slot : batches_[std::min(batch + 2, pair_batch_count_ - 1)].a)
             prefetch(caches_[slot]);
         remember_pairs(blocks, batch, struck);
     }
-    for (BlockIndex slot = 1; slot < blocks.end(); ++slot) {
-        if ((marks_[slot] & is_pushed) == 0) continue;
-        Block& block = blocks.states[slot];
-        block.is_held = true;
-        block.phase = (marks_[slot] & (has_landed | pushed_by_landed)) != 0 ? Phase::landed : Phase::touched;
-    }
+    for_each_slot_if(
+        blocks.end(), [=](BlockIndex slot) { return (marks[slot] & is_pushed) != 0; },
+        [&](BlockIndex slot) {
+            Block& block = blocks.states[slot];
+            block.is_held = true;
+            block.phase = (marks[slot] & pushed_by_landed) != 0 ? Phase::landed : Phase::touched;
+        });
     for (std::size_t i = 0; i < with_ground.size(); ++i)
         remember_surface(blocks, with_ground[i], ground_lanes_[i], struck);
     for (std::size_t i = 0; i < with_bodies.size(); ++i)
@@ -366,6 +392,7 @@ void Contacts::remember_pairs(const Blocks& blocks, std::size_t index, std::vect
         const Impulses lasting = lasting_part(impulses, first_push, std::max(loads_[a], loads_[b]))
                                      .scaled(1 - (1 - falling_share) * fallers);
         const std::uint32_t either = marks_[a] | marks_[b];
+        is_cached_[a] = 1;
         if ((either & sleeps) != 0) {
             caches_[a].set(b, lasting);
             const BlockIndex sleeper = (marks_[a] & sleeps) != 0 ? a : b;
@@ -373,9 +400,10 @@ void Contacts::remember_pairs(const Blocks& blocks, std::size_t index, std::vect
         } else {
             caches_[a].add(b, lasting);
         }
-        const std::uint32_t pushed = is_pushed | ((either & has_landed) != 0 ? pushed_by_landed : 0);
-        marks_[a] |= impulses.push() > 0 ? pushed : 0;
-        marks_[b] |= impulses.push() > 0 ? pushed : 0;
+        const std::uint32_t pushed =
+            mark_if(impulses.push() > 0, is_pushed | mark_if((either & has_landed) != 0, pushed_by_landed));
+        marks_[a] |= pushed;
+        marks_[b] |= pushed;
     }
 }
 
@@ -393,6 +421,7 @@ void Contacts::remember_surface(Blocks& blocks, SurfaceContact& contact, std::si
     const float rebound = contact.impact_px_per_s * std::max(block.bounce, contact.material.bounce);
     if (push > 0 && rebound > least_rebound_px_per_s && block.is_awake()) lasting = {{-rebound, 0}};
     caches_[contact.other].set(contact.key, lasting);
+    is_cached_[contact.other] = 1;
     if (push == 0) return;
     block.is_held = true;
     block.phase =

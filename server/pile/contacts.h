@@ -55,8 +55,8 @@ private:
     /// A contact between blocks that has yet to get its lane.
     struct ColouredPair {
         BlockIndex a;
-        BlockIndex b : 24;
-        BlockIndex colour : 8;
+        /// The colour is in the top byte.
+        std::uint32_t b_and_colour;
     };
 
     void keep_touching(const Blocks& blocks, BlockIndex* a, BlockIndex* b, std::size_t count);
@@ -75,6 +75,8 @@ private:
     const Kernels* kernels_;
     /// By slot.
     std::vector<ImpulseCache> caches_;
+    /// 0 only if the cache is empty. It spares blocks in flight from touching theirs.
+    std::vector<std::uint8_t> is_cached_;
     std::vector<std::uint32_t> marks_;
     /// The impulse of a tick's weight.
     std::vector<float> loads_;

@@ -37,35 +37,47 @@ bool has_jumped(const CoupledBody& before, const CoupledBody& now) {
            distance_px(now, before.centre, before.angle) > 2 + stride_px(before) + stride_px(now);
 }
 
-void wake_borne(Blocks& blocks, std::uint32_t bearer) {
+void wake_borne(Blocks& blocks, std::span<const std::uint32_t> sorted_bearers) {
+    if (sorted_bearers.empty()) return;
     for (BlockIndex slot = 1; slot < blocks.end(); ++slot) {
-        if (blocks.states[slot].bearer == bearer) blocks.wake(slot);
+        const std::uint32_t bearer = blocks.states[slot].bearer;
+        if (bearer != 0 && std::ranges::binary_search(sorted_bearers, bearer)) blocks.wake(slot);
     }
 }
 
 }  // namespace
 
-void wake_in(Blocks& blocks, const Bounds& bounds) {
-    for (BlockIndex slot = 1; slot < blocks.end(); ++slot) {
-        const Block& block = blocks.states[slot];
-        if (block.is_asleep() && bounds.grown(block.radius + 2).contains(blocks.centre(slot)))
-            blocks.wake(slot);
+void wake_in(Blocks& blocks, Grid& grid, std::span<const Bounds> areas) {
+    if (blocks.awake_count() == blocks.count()) return;
+    // Filling the grid costs about as much as this many looks at every block.
+    const bool uses_grid = areas.size() > 6;
+    if (uses_grid) grid.fill(blocks);
+    for (const Bounds& area : areas) {
+        const auto wake = [&](BlockIndex slot) {
+            const Block& block = blocks.states[slot];
+            if (block.is_asleep() && area.grown(block.radius + 2).contains(blocks.centre(slot)))
+                blocks.wake(slot);
+        };
+        if (uses_grid) grid.for_each_in(area.grown(grid.largest_sleeper_px() + 2), wake);
+        for (BlockIndex slot = 1; !uses_grid && slot < blocks.end(); ++slot) wake(slot);
     }
 }
 
-bool Coupling::notice_changes(Blocks& blocks, std::span<const CoupledBody> bodies) {
+bool Coupling::notice_changes(Blocks& blocks, Grid& grid, std::span<const CoupledBody> bodies) {
     std::vector<Tracked> now;
     now.reserve(bodies.size());
     auto old = tracked_.begin();
     bool any_may_move = false;
+    std::vector<Bounds> vacated;
+    std::vector<std::uint32_t> started;
     for (const CoupledBody& body : bodies) {
-        for (; old != tracked_.end() && old->body.id < body.id; ++old) wake_in(blocks, old->body.bounds);
+        for (; old != tracked_.end() && old->body.id < body.id; ++old) vacated.push_back(old->body.bounds);
         Tracked& tracked = now.emplace_back(Tracked{body, body.centre, body.angle, true});
         if (old != tracked_.end() && old->body.id == body.id) {
             const Tracked& before = *old++;
             const bool jumped = has_jumped(before.body, body);
-            if (jumped) wake_in(blocks, before.body.bounds);
-            if (may_move(body) && !may_move(before.body)) wake_borne(blocks, body.id);
+            if (jumped) vacated.push_back(before.body.bounds);
+            if (may_move(body) && !may_move(before.body)) started.push_back(body.id);
             tracked.moves = jumped || stride_px(body) > calm_range_px / 2 ||
                             distance_px(body, before.calm_centre, before.calm_angle) > calm_range_px;
             if (!tracked.moves) {
@@ -75,7 +87,9 @@ bool Coupling::notice_changes(Blocks& blocks, std::span<const CoupledBody> bodie
         }
         any_may_move = any_may_move || tracked.moves || may_move(body);
     }
-    for (; old != tracked_.end(); ++old) wake_in(blocks, old->body.bounds);
+    for (; old != tracked_.end(); ++old) vacated.push_back(old->body.bounds);
+    wake_in(blocks, grid, vacated);
+    wake_borne(blocks, started);
     tracked_ = std::move(now);
     reactions_.assign(bodies.size(), {});
     return any_may_move;
@@ -112,12 +126,22 @@ void Coupling::clear_the_way(Blocks& blocks, const Grid& grid, Environment& envi
 }
 
 void Coupling::notice_disturbances(const Blocks& blocks) {
+    if (std::ranges::none_of(tracked_, [](const Tracked& tracked) { return tracked.body.is_asleep; })) return;
+    const auto x_of = [](const Disturbance& place) { return place.centre.x; };
+    std::vector<Disturbance> places = blocks.disturbances;
+    std::ranges::sort(places, {}, x_of);
+    float largest_px = 0;
+    for (const Disturbance& place : places) largest_px = std::max(largest_px, place.radius);
     for (std::size_t i = 0; i < tracked_.size(); ++i) {
         const CoupledBody& body = tracked_[i].body;
+        const Bounds reach = body.bounds.grown(largest_px + 1);
         reactions_[i].wakes =
-            body.is_asleep && std::ranges::any_of(blocks.disturbances, [&](const auto& place) {
-                return body.bounds.grown(place.radius + 1).contains(place.centre);
-            });
+            body.is_asleep &&
+            std::any_of(std::ranges::lower_bound(places, reach.low.x, {}, x_of),
+                        std::ranges::upper_bound(places, reach.high.x, {}, x_of),
+                        [&](const Disturbance& place) {
+                            return body.bounds.grown(place.radius + 1).contains(place.centre);
+                        });
     }
 }
 
@@ -181,9 +205,8 @@ void Coupling::add_supports(BlockIndex first_slot, Environment& environment,
     }
 }
 
-void Coupling::find_bearers(Blocks& blocks, const Contacts& contacts) {
-    const auto is_borne = [](const Block& block) { return block.bearer != 0 && block.is_awake(); };
-    if (contacts.with_bodies.empty() && std::ranges::none_of(blocks.states, is_borne) &&
+void Coupling::find_bearers(Blocks& blocks, const Contacts& contacts, bool any_awake_is_borne) {
+    if (contacts.with_bodies.empty() && !any_awake_is_borne &&
         std::ranges::none_of(contacts.with_sleepers(),
                              [&](Pair pair) { return blocks.states[pair.b].bearer != 0; }))
         return;

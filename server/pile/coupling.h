@@ -12,7 +12,7 @@ namespace rubble::pile {
 class Coupling {
 public:
     /// Wakes the blocks on bodies that have gone, jumped or begun to move. Says whether any body may move.
-    bool notice_changes(Blocks& blocks, std::span<const CoupledBody> bodies);
+    bool notice_changes(Blocks& blocks, Grid& grid, std::span<const CoupledBody> bodies);
     /// Wakes the blocks in the way of moving bodies.
     void clear_the_way(Blocks& blocks, const Grid& grid, Environment& environment);
     /// Wakes the bodies beside the blocks' disturbances.
@@ -21,7 +21,7 @@ public:
     void enter(Blocks& blocks, const Grid& grid, Environment& environment,
                std::vector<SurfaceContact>& contacts);
     /// Passes each block's bearer one layer further up.
-    void find_bearers(Blocks& blocks, const Contacts& contacts);
+    void find_bearers(Blocks& blocks, const Contacts& contacts, bool any_awake_is_borne);
     /// Once the blocks have moved: sums up the reactions, and takes the bodies' slots away.
     void leave(Blocks& blocks, std::span<const SurfaceContact> contacts, std::span<const Motion> moves);
 
@@ -67,7 +67,7 @@ private:
     std::vector<Footing> footings_;
 };
 
-/// Wakes the blocks that could be touching the bounds.
-void wake_in(Blocks& blocks, const Bounds& bounds);
+/// Wakes the blocks that could be touching the areas. It may fill the grid.
+void wake_in(Blocks& blocks, Grid& grid, std::span<const Bounds> areas);
 
 }  // namespace rubble::pile

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -23,6 +24,12 @@ struct Bounds {
     Vec2 low;
     Vec2 high;
 
+    /// It holds no point, until it takes one in.
+    static Bounds none() { return {{1e9F, 1e9F}, {-1e9F, -1e9F}}; }
+    void take_in(Vec2 p) {
+        low = {std::min(low.x, p.x), std::min(low.y, p.y)};
+        high = {std::max(high.x, p.x), std::max(high.y, p.y)};
+    }
     Bounds grown(float by) const { return {low - Vec2{by, by}, high + Vec2{by, by}}; }
     bool contains(Vec2 p) const { return p.x >= low.x && p.x <= high.x && p.y >= low.y && p.y <= high.y; }
 };
@@ -93,6 +100,10 @@ public:
 
     /// No ground is nearer to the point than this. It is negative in the ground, and only there.
     virtual float clearance_px(Vec2 point) = 0;
+    /// The same for many points, which saves a call for each.
+    virtual void measure_clearances(std::span<const Vec2> points, float* clearances_px) {
+        for (const Vec2 point : points) *clearances_px++ = clearance_px(point);
+    }
     virtual Plane ground_near(Vec2 point) = 0;
     /// For a point just inside the ground or a platform.
     virtual SurfaceMaterial material_at(Vec2 /*point*/) { return {}; }

@@ -19,8 +19,8 @@ public:
     /// The blocks in order of cell. A place in this is an entry.
     std::span<const BlockIndex> slots() const { return slots_; }
     GridArrays arrays() const;
-    /// How far from an awake block the blocks of lower rank can be, and still meet it.
-    float search_range_px(std::uint32_t entry) const;
+    /// The entries that must search for pairs.
+    std::span<const std::uint32_t> searchers() const { return {searchers_.data(), searcher_count_}; }
     /// The farthest that any block reaches from its place in the grid.
     float longest_reach_px() const { return longest_reach_px_; }
     float largest_sleeper_px() const { return largest_sleeper_px_; }
@@ -28,8 +28,11 @@ public:
     /// Calls visit(slot) once for each block whose place is within the bounds.
     template <typename Visit>
     void for_each_in(const Bounds& bounds, Visit visit) const {
-        const Pixel low = cell_at(bounds.low);
-        const Pixel high = cell_at(bounds.high);
+        const Pixel low =
+            cell_at({std::max(bounds.low.x, extent_.low.x), std::max(bounds.low.y, extent_.low.y)});
+        const Pixel high =
+            cell_at({std::min(bounds.high.x, extent_.high.x), std::min(bounds.high.y, extent_.high.y)});
+        if (low.x > high.x) return;
         const std::uint32_t cells = cell_mask_ + 1;
         const std::uint32_t columns = std::min<std::uint32_t>(high.x - low.x + 1, cells);
         const auto scan = [&](int row, std::uint32_t first, std::uint32_t end) {
@@ -66,12 +69,14 @@ private:
     std::vector<BlockIndex> slots_;
     std::vector<float> x_, y_, move_x_, move_y_, radius_;
     std::vector<std::int32_t> rank_, kin_;
-    /// The mean of the moves. A reach counts only what differs from it, so a falling cloud searches no
-    /// further than a heap.
+    std::vector<std::uint32_t> searchers_;
+    std::size_t searcher_count_ = 0;
+    /// Holds every block's place.
+    Bounds extent_;
     Vec2 drift_;
     float longest_reach_px_ = 0;
-    /// Among those that do not search.
-    float longest_idle_reach_px_ = 0;
+    std::int32_t mean_reach_steps_ = 0;
+    float common_reach_px_ = 0;
     float largest_sleeper_px_ = 0;
 };
 

@@ -23,12 +23,19 @@ float within(float value, float limit) {
     return std::min(std::max(value, -limit), limit);
 }
 
+bool is_within(Vec2 way, float range_px) {
+    return dot(way, way) < range_px * std::abs(range_px);
+}
+
 void note_calm(Block& block, Vec2 centre) {
-    if (block.is_held && block.restless_ticks < UINT16_MAX) ++block.restless_ticks;
+    block.restless_ticks =
+        static_cast<std::uint16_t>(std::min(block.restless_ticks + (block.is_held ? 1 : 0), UINT16_MAX));
     const float range_px = std::min(
         calm_range_px * (1 + block.restless_ticks * (1 / restless_ticks_to_double)), +widest_calm_range_px);
-    const float turned_px = std::abs(wrapped(block.angle - block.calm_angle)) * block.radius / 2;
-    if (length(centre - block.calm_centre) + turned_px > range_px) {
+    const float turn = std::abs(block.angle - block.calm_angle);
+    const float left_px = range_px - std::min(turn, 2 * half_turn - turn) * block.radius / 2;
+
+    if (!is_within(centre - block.calm_centre, left_px)) {
         block.calm_centre = centre;
         block.calm_angle = block.angle;
         block.calm_ticks = 0;
@@ -44,6 +51,34 @@ bool is_at_rest(const Block& block) {
     const float lob_px = block.pull_px_per_s2 * half_the_time * half_the_time / 2;
     return block.calm_ticks >= ticks_when_weightless ||
            (block.is_held && block.calm_ticks >= calm_ticks_to_sleep && lob_px > widest_calm_range_px);
+}
+
+/// The angles are copied out in runs, so that the compiler can make vector code of the series.
+void turn_blocks(Blocks& blocks, std::span<const BlockIndex> slots, std::span<const Motion> moves) {
+    constexpr std::size_t run = 64;
+    std::array<float, run> angles{};
+    std::array<float, run> spins{};
+    std::array<float, run> sines{};
+    std::array<float, run> cosines{};
+    for (; !slots.empty(); slots = slots.subspan(std::min(run, slots.size()))) {
+        const std::size_t count = std::min(run, slots.size());
+        for (std::size_t i = 0; i < count; ++i) {
+            angles[i] = blocks.states[slots[i]].angle;
+            spins[i] = moves[slots[i]].spin;
+        }
+        for (std::size_t i = 0; i < run; ++i) {
+            angles[i] = wrapped(angles[i] + within(spins[i], top_spin_rad_per_s) * step_seconds);
+            Place turned;
+            set_rotation(turned, angles[i]);
+            sines[i] = turned.sin;
+            cosines[i] = turned.cos;
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            blocks.states[slots[i]].angle = angles[i];
+            blocks.places[slots[i]].cos = cosines[i];
+            blocks.places[slots[i]].sin = sines[i];
+        }
+    }
 }
 
 template <typename Item>
@@ -97,39 +132,33 @@ void Pile::make_solid() {
     }
 }
 
-void Pile::wake(const Bounds& bounds) {
+void Pile::wake(std::span<const Bounds> areas) {
     hash_.reset();
-    wake_in(blocks_, bounds);
+    wake_in(blocks_, grid_, areas);
 }
 
 std::uint64_t Pile::hash() const {
     if (!hash_) {
-        hash_ = hash_bytes(bytes_in(blocks_.states),
-                           hash_bytes(bytes_in(blocks_.motions), hash_bytes(bytes_in(blocks_.places))));
+        // Any other difference between two piles soon shows in these, and hashing it too would take a
+        // thirtieth of a storm.
+        const std::uint64_t counts = std::uint64_t{blocks_.count()} << 32 | blocks_.awake_count();
+        hash_ = hash_bytes(bytes_in(blocks_.motions), hash_bytes(bytes_in(blocks_.places), counts));
     }
     return *hash_;
 }
 
 bool Pile::step(Environment& environment) {
-    moved_.clear();
-    const bool bodies_may_move = coupling_.notice_changes(blocks_, environment.bodies());
+    const bool bodies_may_move = coupling_.notice_changes(blocks_, grid_, environment.bodies());
     if (blocks_.awake_count() == 0 && blocks_.disturbances.empty() && !bodies_may_move) return false;
     hash_.reset();
 
     grid_.fill(blocks_);
     coupling_.clear_the_way(blocks_, grid_, environment);
     spread_waking();
-    accelerate(environment);
+    const bool any_is_borne =
+        environment.has_media() ? accelerate<true>(environment) : accelerate<false>(environment);
 
-    contacts_.with_ground.clear();
-    contacts_.with_bodies.clear();
-    const bool has_platforms = environment.has_platforms();
-    resize_tightly(free_circles_, moved_.size());
-    for (std::size_t i = 0; i < moved_.size(); ++i) {
-        const BlockIndex slot = moved_[i];
-        free_circles_[i] = meet_ground(blocks_, slot, environment, contacts_.with_ground);
-        if (has_platforms) meet_platforms(blocks_, slot, environment, contacts_.with_ground);
-    }
+    meet_surfaces(environment);
     coupling_.enter(blocks_, grid_, environment, contacts_.with_bodies);
     predict_landings();
     grid_.update(blocks_);
@@ -137,7 +166,7 @@ bool Pile::step(Environment& environment) {
 
     contacts_.solve_velocities(blocks_);
     contacts_.remember(blocks_, struck_);
-    coupling_.find_bearers(blocks_, contacts_);
+    coupling_.find_bearers(blocks_, contacts_, any_is_borne);
     const std::span<const Motion> moves = contacts_.solve_positions(blocks_);
     advance(environment, moves);
     coupling_.leave(blocks_, contacts_.with_bodies, moves);
@@ -168,28 +197,57 @@ void Pile::spread_waking() {
     blocks_.disturbances.clear();
 }
 
-void Pile::accelerate(Environment& environment) {
-    const bool has_media = environment.has_media();
-    moved_.reserve(blocks_.states.capacity());
-    for (BlockIndex slot = 1; slot < blocks_.end(); ++slot) {
+template <bool HasMedia>
+bool Pile::accelerate(Environment& environment) {
+    const BlockIndex end = blocks_.end();
+    resize_tightly(moved_, blocks_.awake_count() + 1);
+    std::size_t count = 0;
+    for (BlockIndex slot = 1; slot < end; ++slot) {
+        moved_[count] = slot;
+        count += blocks_.states[slot].is_awake() ? 1 : 0;
+    }
+    moved_.resize(count);
+    resize_tightly(midpoints_, count);
+    Vec2* midpoint = midpoints_.data();
+    bool any_is_borne = false;
+    for (const BlockIndex slot : moved_) {
         Block& block = blocks_.states[slot];
-        if (!block.is_awake()) continue;
-        moved_.push_back(slot);
         const Medium medium =
-            has_media ? environment.medium_at(blocks_.centre(slot), blocks_.velocity(slot) * step_seconds,
-                                              block.radius, blocks_.density(slot))
-                      : Medium{};
+            HasMedia ? environment.medium_at(blocks_.centre(slot), blocks_.velocity(slot) * step_seconds,
+                                             block.radius, blocks_.density(slot))
+                     : Medium{};
         const float gravity = block.gravity_px_per_s2 * medium.gravity_scale;
-        Motion& motion = blocks_.motions[slot];
+        Motion motion = blocks_.motions[slot];
         motion.x = within(motion.x * medium.speed_kept, top_speed_px_per_s);
         motion.y = within((motion.y + gravity * step_seconds) * medium.speed_kept, top_speed_px_per_s);
         motion.spin = within(motion.spin * medium.speed_kept, top_spin_rad_per_s);
         block.is_held = medium.speed_kept < 1;
         block.pull_px_per_s2 = std::abs(block.is_held ? block.gravity_px_per_s2 : gravity);
-        const float falling = std::clamp(motion.y * block.down() * (1 / falling_px_per_s), 0.0F, 1.0F);
+        const float falling =
+            std::min(std::max(motion.y * block.down() * (1 / falling_px_per_s), 0.0F), 1.0F);
         motion.lean = block.down() * (resting_lean + (falling_lean - resting_lean) * falling * falling) *
                       std::clamp(medium.gravity_scale, 0.0F, 1.0F);
         if (block.bearer != 0 && coupling_.is_weighed(block)) motion.lean *= 1 - block.borne_share;
+        any_is_borne = any_is_borne || block.bearer != 0;
+        blocks_.motions[slot] = motion;
+        *midpoint++ = blocks_.centre(slot) + Vec2{motion.x, motion.y} * (step_seconds / 2);
+    }
+    return any_is_borne;
+}
+
+void Pile::meet_surfaces(Environment& environment) {
+    contacts_.with_ground.clear();
+    contacts_.with_bodies.clear();
+    resize_tightly(clearances_px_, moved_.size());
+    environment.measure_clearances(midpoints_, clearances_px_.data());
+    const bool has_platforms = environment.has_platforms();
+    for (std::size_t i = 0; i < moved_.size(); ++i) {
+        const BlockIndex slot = moved_[i];
+        const float room_px =
+            clearances_px_[i] - blocks_.states[slot].radius - (surface_margin_px + 2 * centre_margin_px);
+        if (!is_within(midpoints_[i] - blocks_.centre(slot), room_px))
+            meet_ground(blocks_, slot, environment, contacts_.with_ground);
+        if (has_platforms) meet_platforms(blocks_, slot, environment, contacts_.with_ground);
     }
 }
 
@@ -211,12 +269,15 @@ void Pile::predict_landings() {
                 land(contact.other, contact.impact_px_per_s);
         }
     }
-    fallers_.clear();
+    resize_tightly(fallers_, moved_.size());
+    std::size_t count = 0;
     for (const BlockIndex slot : moved_) {
         const Block& block = blocks_.states[slot];
         const float speed = blocks_.motions[slot].y * block.down();
-        if (block.phase != Phase::landed && speed > 0) fallers_.push_back({slot, speed});
+        fallers_[count] = {slot, speed};
+        count += (block.phase != Phase::landed ? 1 : 0) & (speed > 0 ? 1 : 0);
     }
+    fallers_.resize(count);
 }
 
 void Pile::land(BlockIndex slot, float speed_px_per_s) {
@@ -231,6 +292,10 @@ void Pile::land(BlockIndex slot, float speed_px_per_s) {
 }
 
 void Pile::advance(Environment& environment, std::span<const Motion> moves) {
+    near_ground_.clear();
+    calm_.clear();
+    turn_blocks(blocks_, moved_, moves);
+    Bounds extent = moved_.empty() ? Bounds{} : Bounds::none();
     for (std::size_t i = 0; i < moved_.size(); ++i) {
         const BlockIndex slot = moved_[i];
         Block& block = blocks_.states[slot];
@@ -240,18 +305,24 @@ void Pile::advance(Environment& environment, std::span<const Motion> moves) {
             Vec2{within(moves[slot].x, top_speed_px_per_s), within(moves[slot].y, top_speed_px_per_s)} *
             step_seconds;
         const Vec2 from = blocks_.centre(slot);
-        const bool is_clear = free_circles_[i].holds(from) && free_circles_[i].holds(from + move);
-        const Vec2 centre = is_clear ? from + move : farthest_free(environment, from, move);
-        if (centre != from + move) motion.x = motion.y = 0;
+        const float room_px = clearances_px_[i] - 2 * centre_margin_px;
+        Vec2 centre = from + move;
+        if (!is_within(from - midpoints_[i], room_px) || !is_within(centre - midpoints_[i], room_px)) {
+            near_ground_.push_back(slot);
+            centre = farthest_free(environment, from, move);
+            if (centre != from + move) motion.x = motion.y = 0;
+        }
+        extent.take_in(centre);
         place.x = centre.x;
         place.y = centre.y;
-        block.angle = wrapped(block.angle + within(moves[slot].spin, top_spin_rad_per_s) * step_seconds);
-        set_rotation(place, block.angle);
+
         motion.x = within(motion.x, top_speed_px_per_s);
         motion.y = within(motion.y, top_speed_px_per_s);
-        motion.spin *= block.is_held ? rolling_spin_kept : 1;
+        motion.spin *= 1 - (1 - rolling_spin_kept) * static_cast<float>(block.is_held);
         note_calm(block, centre);
+        if (block.calm_ticks >= calm_ticks_to_sleep) calm_.push_back(slot);
     }
+    moved_extent_ = extent;
 }
 
 void Pile::settle() {
@@ -261,7 +332,7 @@ void Pile::settle() {
             (blocks_.places[pair.a].y - blocks_.places[pair.b].y) * sleeper.down() > 0)
             struck_.push_back(pair.b);
     }
-    for (const BlockIndex slot : moved_) {
+    for (const BlockIndex slot : calm_) {
         const Block& block = blocks_.states[slot];
         if (is_at_rest(block) && (block.bearer == 0 || !coupling_.is_carried(block)))
             blocks_.put_to_sleep(slot);

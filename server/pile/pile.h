@@ -46,7 +46,7 @@ public:
     /// Ends the time in which new blocks pass through each other, for a heap that is made as it lay.
     void make_solid();
     /// Wakes the blocks near ground that has changed.
-    void wake(const Bounds& bounds);
+    void wake(std::span<const Bounds> areas);
 
     /// One tick. It comes before that of the bodies, which are then given the reactions. It is false
     /// if all was at rest.
@@ -55,6 +55,10 @@ public:
     /// True once the last block has gone and a step has woken the bodies that lay on it.
     bool is_idle() const { return blocks_.count() == 0 && blocks_.disturbances.empty(); }
     const Blocks& blocks() const { return blocks_; }
+    /// Of the last step: what holds the blocks that it moved, and those of them that it may have left in the
+    /// ground.
+    const Bounds& moved_extent() const { return moved_extent_; }
+    std::span<const BlockIndex> near_ground() const { return near_ground_; }
     /// One for each of the last step's bodies.
     std::span<const Reaction> reactions() const { return coupling_.reactions(); }
     std::uint64_t hash() const;
@@ -63,7 +67,10 @@ public:
 
 private:
     void spread_waking();
-    void accelerate(Environment& environment);
+    /// Says whether any block that moves lies on a body.
+    template <bool HasMedia>
+    bool accelerate(Environment& environment);
+    void meet_surfaces(Environment& environment);
     void predict_landings();
     void land(BlockIndex slot, float speed_px_per_s);
     void advance(Environment& environment, std::span<const Motion> moves);
@@ -75,8 +82,13 @@ private:
     Coupling coupling_;
     /// The blocks that are awake in this step.
     std::vector<BlockIndex> moved_;
-    /// For each block of `moved_`, where it can go without testing the ground.
-    std::vector<FreeCircle> free_circles_;
+    /// For each of them, the middle of its move, and how far the ground is from there.
+    std::vector<Vec2> midpoints_;
+    std::vector<float> clearances_px_;
+    Bounds moved_extent_;
+    std::vector<BlockIndex> near_ground_;
+    /// Those that have been calm for long enough that they may sleep.
+    std::vector<BlockIndex> calm_;
     /// Sleepers to wake at the end of the step.
     std::vector<BlockIndex> struck_;
     /// The blocks that had not landed at the start of the last step, and how fast they fell.

@@ -9,10 +9,6 @@
 namespace rubble::pile {
 namespace {
 
-/// Wider than between blocks, since others may shove a block at a surface within the tick.
-constexpr float surface_margin_px = 1;
-/// A crushed block's centre stays this far from the ground, so that it is not in it once rounded for a view.
-constexpr float centre_margin_px = 0.125F;
 constexpr std::uint32_t ground_key = 0x8000'0000;
 constexpr std::uint32_t platform_key = ground_key + 0xFFFF;
 
@@ -140,8 +136,7 @@ Hull::Hull(const Polygon& corners) : bounds_{corners[0], corners[0]} {
     edges_.reserve(corners.size());
     for (std::size_t i = 0; i < corners.size(); ++i) {
         const Vec2 corner = corners[i];
-        bounds_ = {{std::min(bounds_.low.x, corner.x), std::min(bounds_.low.y, corner.y)},
-                   {std::max(bounds_.high.x, corner.x), std::max(bounds_.high.y, corner.y)}};
+        bounds_.take_in(corner);
         const Vec2 edge = corners[(i + 1) % corners.size()] - corner;
         if (edge != Vec2{}) edges_.push_back({corner, edge * (1 / length(edge)), length(edge)});
     }
@@ -164,23 +159,20 @@ Plane Hull::plane_near(Vec2 point) const {
     return {length(away), away * (1 / std::max(length(away), 0.001F))};
 }
 
-FreeCircle meet_ground(const Blocks& blocks, BlockIndex slot, Environment& environment,
-                       std::vector<SurfaceContact>& contacts) {
+void meet_ground(const Blocks& blocks, BlockIndex slot, Environment& environment,
+                 std::vector<SurfaceContact>& contacts) {
     const Vec2 centre = blocks.centre(slot);
     const Vec2 move = blocks.velocity(slot) * step_seconds;
     const float near_px = blocks.states[slot].radius + surface_margin_px;
     const auto clearance = [&](Vec2 point) { return environment.clearance_px(point); };
-    const FreeCircle free_circle{centre + move * 0.5F,
-                                 clearance(centre + move * 0.5F) - 2 * centre_margin_px};
-    if (free_circle.radius_px > near_px + length(move) / 2) return free_circle;
+
     const Vec2 ahead = move_until_touching(centre, blocks.shapes[slot], move, clearance);
-    if (clearance(centre + ahead) > near_px + 1) return free_circle;
+    if (clearance(centre + ahead) > near_px + 1) return;
     const std::size_t first = contacts.size();
     probe_cells(
         blocks, slot, ahead, blocks.velocity(slot), {.key = ground_key},
         [&](Vec2 point) { return environment.ground_near(point); }, contacts);
     for (std::size_t i = first; i < contacts.size(); ++i) look_up_material(contacts[i], environment);
-    return free_circle;
 }
 
 void meet_platforms(const Blocks& blocks, BlockIndex slot, Environment& environment,
@@ -218,7 +210,8 @@ void meet_hull(const Blocks& blocks, BlockIndex slot, const Hull& hull, const Su
     const Vec2 move = velocity * step_seconds;
     const float near_px = blocks.states[slot].radius + surface_margin_px;
     const auto distance = [&](Vec2 point) { return hull.plane_near(point).distance_px; };
-    if (distance(centre) > near_px + length(move)) return;
+    const float reach_px = near_px + length(move);
+    if (!hull.bounds().grown(reach_px + 1).contains(centre) || distance(centre) > reach_px) return;
     const Vec2 ahead = move_until_touching(centre, blocks.shapes[slot], move, distance);
     probe_cells(
         blocks, slot, ahead, velocity, pattern, [&](Vec2 point) { return hull.plane_near(point); }, contacts);

@@ -49,19 +49,14 @@ private:
     Bounds bounds_;
 };
 
-/// A circle that holds no ground.
-struct FreeCircle {
-    Vec2 centre;
-    float radius_px = 0;
-
-    bool holds(Vec2 point) const {
-        return radius_px > 0 && dot(point - centre, point - centre) < radius_px * radius_px;
-    }
-};
+/// Wider than between blocks, since others may shove a block at a surface within the tick.
+inline constexpr float surface_margin_px = 1;
+/// A crushed block's centre stays this far from the ground, so that it is not in it once rounded for a view.
+inline constexpr float centre_margin_px = 0.125F;
 
 /// These append a block's contacts for the coming tick.
-FreeCircle meet_ground(const Blocks& blocks, BlockIndex slot, Environment& environment,
-                       std::vector<SurfaceContact>& contacts);
+void meet_ground(const Blocks& blocks, BlockIndex slot, Environment& environment,
+                 std::vector<SurfaceContact>& contacts);
 void meet_platforms(const Blocks& blocks, BlockIndex slot, Environment& environment,
                     std::vector<SurfaceContact>& contacts);
 /// `pattern` has the body's slot and material, and a key for the part.

@@ -46,8 +46,8 @@ inline constexpr float falling_warm_start_share = 0.3F;
 inline constexpr float landing_reach_ticks = 3;
 
 /// A block sleeps once no part of it has strayed this far for this long.
-inline constexpr float calm_range_px = 0.5F;
-inline constexpr int calm_ticks_to_sleep = 12;
+inline constexpr float calm_range_px = 0.65F;
+inline constexpr int calm_ticks_to_sleep = 9;
 /// A block that is wedged can tremble for ever, so the range grows with its ticks in contact, up to a limit.
 inline constexpr float restless_ticks_to_double = 120;
 inline constexpr float widest_calm_range_px = 2;

@@ -72,20 +72,36 @@ struct GridArrays {
     const float *x, *y, *move_x, *move_y;
     /// With the margin.
     const float* radius;
-    /// Of two blocks, the one of higher rank finds the other. It is -1 for one that does not search.
+    /// Of two blocks, the one of higher rank finds the other. It is -1 for one that does not search. Of two
+    /// whose
+    /// ranks are 0, the later in reading order finds the earlier.
     const std::int32_t* rank;
     /// See Block::kin().
     const std::int32_t* kin;
+    /// The mean of the moves. A reach counts only what differs from it, so a falling cloud searches no
+    /// further than a heap.
+    float drift_x, drift_y;
+    /// The longest reach of those whose rank is 0 or less.
+    float common_reach_px;
 };
+
+/// Any other rank is a block's reach in whole steps, and then its entry to part equals.
+inline constexpr int entry_bits = 18;
+inline constexpr float reach_steps_per_px = 4;
 
 /// The most that one search finds. It bounds the work where blocks are crushed together.
 inline constexpr std::size_t most_neighbours = 32;
+inline constexpr std::size_t enough_pairs = 256;
+/// How many of its scans a search may have yet to turn into pairs.
+inline constexpr std::size_t most_notes = 32;
+/// What an array of pairs must hold.
+inline constexpr std::size_t room_for_pairs = enough_pairs + most_neighbours + (most_notes + 2) * batch_size;
 
 struct Kernels {
-    /// Lists the entries within `range_px` of one, whose circles meet its own during the tick. `found` needs
-    /// room for most_neighbours and a batch.
-    std::size_t (*find_neighbours)(const GridArrays& grid, std::uint32_t entry, float range_px,
-                                   std::uint32_t* found);
+    /// Searches from entries, and lists the pairs whose circles meet during the tick. It stops once it has
+    /// `enough_pairs`, and moves `next` past those that have searched. Returns how many.
+    std::size_t (*find_pairs)(const GridArrays& grid, const std::uint32_t*& next, const std::uint32_t* end,
+                              std::uint32_t* finders, std::uint32_t* found);
     /// For whole batches of pairs: how far each is from being in contact, and its normal's y.
     void (*measure_pairs)(BlockArrays blocks, const BlockIndex* a, const BlockIndex* b, std::size_t count,
                           float* slack, float* normal_y);

@@ -7,7 +7,7 @@
 namespace rubble::pile {
 
 template <typename Lanes>
-inline constexpr Kernels kernels_of{Search<Lanes>::find_neighbours, Collide<Lanes>::measure_pairs,
+inline constexpr Kernels kernels_of{Search<Lanes>::find_pairs,      Collide<Lanes>::measure_pairs,
                                     Collide<Lanes>::collide,        Solve<Lanes>::warm_start,
                                     Solve<Lanes>::solve_velocities, Solve<Lanes>::solve_positions};
 

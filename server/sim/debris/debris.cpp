@@ -195,11 +195,18 @@ void step_debris(const DebrisContext& context) {
     PileEnvironment environment(context.world, context.zones, context.field, bodies);
     if (!pile.step(environment)) return;
     bodies.apply(pile.reactions());
-    remove_awake_blocks(context.debris, [&](pile::BlockIndex slot) {
-        const bool lost = is_out_of_bounds(context.world, pile.blocks().centre(slot));
-        context.blocks_lost += lost ? 1 : 0;
-        return lost || !free_if_buried(pile, slot, context.world);
-    });
+    const auto is_buried = [&](pile::BlockIndex slot) {
+        return context.world.blocked().at(pixel_at(pile.blocks().centre(slot)));
+    };
+    if (is_out_of_bounds(context.world, pile.moved_extent().low) ||
+        is_out_of_bounds(context.world, pile.moved_extent().high) ||
+        std::ranges::any_of(pile.near_ground(), is_buried)) {
+        remove_awake_blocks(context.debris, [&](pile::BlockIndex slot) {
+            const bool lost = is_out_of_bounds(context.world, pile.blocks().centre(slot));
+            context.blocks_lost += lost ? 1 : 0;
+            return lost || !free_if_buried(pile, slot, context.world);
+        });
+    }
     list_loads(context);
 }
 
@@ -211,8 +218,11 @@ void remove_expired_debris(Debris& debris, Tick tick) {
 }
 
 void wake_debris(Debris& debris, std::span<const Rect> edited) {
+    std::vector<pile::Bounds> areas;
+    areas.reserve(edited.size());
     for (const Rect rect : edited)
-        debris.pile.wake({to_vec({rect.x, rect.y}), to_vec({rect.right(), rect.bottom()})});
+        areas.push_back({to_vec({rect.x, rect.y}), to_vec({rect.right(), rect.bottom()})});
+    debris.pile.wake(areas);
 }
 
 void rescue_debris(const DebrisContext& context) {

@@ -3,23 +3,6 @@
 #include "common/core/polygon.h"
 
 namespace rubble {
-namespace {
-
-/// The share of an upright line that lies in a polygon, if it crosses the outline once at most.
-float share_inside(const Polygon& outline, Vec2 centre, float half_height) {
-    const auto is_inside = [&](float share) {
-        return contains(outline, centre + Vec2{0, half_height * (2 * share - 1)});
-    };
-    const bool top_is_inside = is_inside(0);
-    if (top_is_inside == is_inside(1)) return top_is_inside ? 1 : 0;
-    float crossing = 0.5F;
-    for (int halving = 2; halving < 9; ++halving)
-        crossing += (is_inside(crossing) == top_is_inside ? 1.0F : -1.0F) / static_cast<float>(1 << halving);
-    return top_is_inside ? crossing : 1 - crossing;
-}
-
-}  // namespace
-
 PileEnvironment::PileEnvironment(const World& world, Indexed<ActiveZone> zones, DistanceField& field,
                                  const PileBodies& bodies)
     : world_(world), field_(field), bodies_(bodies) {
@@ -27,6 +10,11 @@ PileEnvironment::PileEnvironment(const World& world, Indexed<ActiveZone> zones, 
         const Zone& zone = *active.zone;
         if (zone.gravity_scale != 1 || zone.drag != 0 || zone.buoyancy != 0) media_.push_back(active);
     }
+}
+
+[[gnu::flatten]] void PileEnvironment::measure_clearances(std::span<const Vec2> points,
+                                                          float* clearances_px) {
+    for (const Vec2 point : points) *clearances_px++ = field_.clearance_px(point);
 }
 
 pile::Plane PileEnvironment::ground_near(Vec2 point) {
@@ -59,17 +47,16 @@ std::optional<float> PileEnvironment::platform_below(Vec2 point, float depth_px)
 pile::Medium PileEnvironment::medium_at(Vec2 centre, Vec2 move, float radius_px, float density) {
     pile::Medium medium;
     float lift = 0;
-    const Rect box = Rect{0, 0, 1, 1}.moved(pixel_at(centre)).grown(static_cast<int>(radius_px) + 1);
-    // A fast block is tried at several places along its move, so that it skips no thin zone.
-    const int samples = zone_samples(box.grown(-1), move);
-    const Rect swept = samples == 1 ? box : enclosing(box, box.moved(rounded(move)));
+    // A block is felt along a line through its height and its move, so it sinks by degrees and skips no thin
+    // zone.
+    const Vec2 half_height{0, move.y < 0 ? -radius_px : radius_px};
+    const Vec2 from = centre - half_height;
+    const Vec2 to = centre + move + half_height;
+    const Rect swept =
+        enclosing(Rect{0, 0, 1, 1}.moved(pixel_at(from)), Rect{0, 0, 1, 1}.moved(pixel_at(to)));
     Indexed<ActiveZone>(media_, &media_index_).for_each_in(swept, [&](const ActiveZone& near) {
         const Zone& zone = *near.zone;
-        float share = 0;
-        for (int sample = 0; sample < samples; ++sample) {
-            const Vec2 ahead = move * (static_cast<float>(sample) / static_cast<float>(samples));
-            share += share_inside(zone.outline, centre + ahead, radius_px) / static_cast<float>(samples);
-        }
+        const float share = passage_through(zone.outline, from, to).share;
         medium.gravity_scale *= 1 + (zone.gravity_scale - 1) * share;
         medium.speed_kept /= 1 + zone.drag * share * step_seconds;
         lift += zone.buoyancy * share / density;

@@ -16,6 +16,7 @@ public:
                     const PileBodies& bodies);
 
     float clearance_px(Vec2 point) override { return field_.clearance_px(point); }
+    void measure_clearances(std::span<const Vec2> points, float* clearances_px) override;
     pile::Plane ground_near(Vec2 point) override;
     pile::SurfaceMaterial material_at(Vec2 point) override;
 
