@@ -20,6 +20,8 @@ struct TimedScene {
     int count = 0;
 };
 
+std::string path_of(const TimedScene& scene);
+
 /// The simulation's ticks. Every run is the same, so each tick is given its least time of that many runs.
 TickTimes time_scene(Build build, const TimedScene& scene, int runs);
 

@@ -143,6 +143,23 @@ end, tick = function(tick)
     for _, id in ipairs(ids) do rubble.set(id, "key1", tick) end
 end}
 
+scenes.attributes = {most = 2000, make = marker, tick = function(tick)
+    for i, id in ipairs(ids) do rubble.set(id, "heat", tick + i) end
+end}
+
+scenes.labelled = {most = 2000, make = marker, tick = in_turns(4, function(i, tick) rubble.label(ids[i], tick) end)}
+
+scenes.effects = {most = 500, make = ignore, tick = in_turns(4, function(i)
+    local x, y = spot(i, 12, 60)
+    rubble.effect("text", x, y, {text = i})
+end)}
+
+scenes.panels = {most = 500, make = ignore, tick = function(tick)
+    local grid = {type = "grid", columns = 25}
+    for i = 1, made do grid[i] = {type = "text", text = (tick + i) % 10} end
+    rubble.panel(nil, "board", grid)
+end}
+
 scenes.digging = {most = 2000, make = crate, tick = in_turns(50, function(i, tick)
     rubble.carve(40 + i * 4, 1920 + tick // 10, 6)
 end)}
