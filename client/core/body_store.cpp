@@ -13,6 +13,7 @@ constexpr Tick samples_kept_ticks = 2 * max_baseline_age;
 /// Longer than the server waits for an ack, so that a straggler cannot bring a group back.
 constexpr Tick ends_kept_ticks = 600;
 constexpr std::size_t max_groups = 1 << 17;
+constexpr std::size_t max_waiting_records = 4096;
 
 /// A group that is sent less often than this is taken to have been at rest in between.
 constexpr Tick longest_glide_ticks = 60;
@@ -56,14 +57,33 @@ bool BodyStore::add(const Snapshot& snapshot) {
     newest_tick_ = std::max(newest_tick_, snapshot.header.tick);
     if (newest_tick_ - snapshot.header.tick >= ends_kept_ticks) return true;
     bool complete = true;
-    for (const GroupRecord& group : snapshot.groups) complete = add(snapshot, group) && complete;
+    const Tick tick = snapshot.header.tick;
+    std::erase_if(waiting_,
+                  [&](const auto& entry) { return newest_tick_ - entry.first.second > samples_kept_ticks; });
+    for (const GroupRecord& group : snapshot.groups) {
+        if (add(tick, snapshot.encoding, group)) {
+            retry_waiting(group.key);
+        } else if (!is_debris(group.key.kind)) {
+            const Sample* latest = newest(group.key);
+            complete = complete && latest != nullptr && latest->tick > tick;
+        } else if (waiting_.size() < max_waiting_records) {
+            waiting_[{group.key, tick}] = {group.ages, {group.bytes.begin(), group.bytes.end()}};
+        }
+    }
     return complete;
 }
 
-bool BodyStore::add(const Snapshot& snapshot, const GroupRecord& group) {
+void BodyStore::retry_waiting(GroupKey key) {
+    for (auto entry = waiting_.lower_bound({key, 0}); entry != waiting_.end() && entry->first.first == key;) {
+        const bool is_added =
+            add(entry->first.second, Encoding::packed, {key, entry->second.ages, entry->second.bytes});
+        entry = is_added ? waiting_.erase(entry) : std::next(entry);
+    }
+}
+
+bool BodyStore::add(Tick tick, Encoding encoding, const GroupRecord& group) {
     if (!codec_.knows(group.key.kind)) return true;
     static const Track unknown;
-    const Tick tick = snapshot.header.tick;
     const auto found = tracks_.find(group.key);
     const Track& known = found == tracks_.end() ? unknown : found->second;
     if (known.at(tick) != nullptr) return true;
@@ -72,12 +92,10 @@ bool BodyStore::add(const Snapshot& snapshot, const GroupRecord& group) {
     for (const Tick age : group.ages) {
         if (age == 0) break;
         const Sample* baseline = known.at(tick - age);
-        if (baseline == nullptr || age > tick || !has_bodies(*baseline->bodies)) {
-            return !known.samples.empty() && known.samples.back().tick > tick;
-        }
+        if (baseline == nullptr || age > tick || !has_bodies(*baseline->bodies)) return false;
         baselines.push_back(*baseline);
     }
-    View bodies = codec_.decode(snapshot.encoding, group.key, tick, baselines, group.bytes);
+    View bodies = codec_.decode(encoding, group.key, tick, baselines, group.bytes);
     bodies.tick = tick;
     if (tracks_.size() >= max_groups) throw InputError("there are more groups than a match can have");
     Track& track = tracks_[group.key];

@@ -12,7 +12,8 @@ class BodyStore {
 public:
     explicit BodyStore(const MatchSetup& setup, Layout layout = Layout::current());
 
-    /// Returns false if it lacks a baseline that the server counts on. Throws InputError.
+    /// Returns false if it lacks a baseline that the server counts on. Debris may come against one that is
+    /// still on its way, or lost, and then waits for it. Throws InputError.
     bool add(const Snapshot& snapshot);
 
     /// Moves the picture on to a time in ticks, and forgets what neither it nor the server can need.
@@ -42,7 +43,15 @@ private:
         View shown() const;
     };
 
-    bool add(const Snapshot& snapshot, const GroupRecord& group);
+    /// A packed record of debris.
+    struct Waiting {
+        BaselineAges ages;
+        Bytes bytes;
+    };
+
+    /// False if a baseline is missing.
+    bool add(Tick tick, Encoding encoding, const GroupRecord& group);
+    void retry_waiting(GroupKey key);
 
     GroupCodec codec_;
     /// The seesaws as the level has them, until their groups come.
@@ -50,6 +59,7 @@ private:
     double snapshot_ticks_;
     Tick newest_tick_ = 0;
     std::map<GroupKey, Track> tracks_;
+    std::map<std::pair<GroupKey, Tick>, Waiting> waiting_;
 };
 
 }  // namespace rubble

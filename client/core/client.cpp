@@ -28,7 +28,8 @@ Hello hello_from(const ClientOptions& options) {
             .spectate = options.spectate,
             .team = options.team,
             .encoding = options.encoding,
-            .reads_packed_paint = options.encoding == Encoding::packed};
+            .reads_packed_paint = options.encoding == Encoding::packed,
+            .takes_unacked_baselines = true};
 }
 
 }  // namespace

@@ -178,9 +178,7 @@ struct Connection::State {
         }
     }
 
-    void update_stats(Instant now) {
-        sender.report(stats);
-        stats.incoming_loss = arrivals.loss();
+    void update_rates(Instant now) {
         const double seconds = to_seconds(now - second_began);
         if (seconds < 1) return;
         stats.sent_bytes_per_s = (stats.bytes_sent - stats_a_second_ago.bytes_sent) / seconds;
@@ -193,7 +191,6 @@ struct Connection::State {
 Connection::Connection(const ConnectionParameters& parameters, const ConnectionLimits& limits, Instant now)
     : state_(new State{parameters, limits, now}) {
     start_sodium();
-    state_->update_stats(now);
 }
 
 Connection::Connection(Connection&&) noexcept = default;
@@ -282,7 +279,7 @@ void Connection::flush(Instant now, Outbox& out) {
         state.send_payload(state.parameters.peer, now, out);
     }
     if (state.reason) state.sender.discard_unreliable();
-    state.update_stats(now);
+    state.update_rates(now);
 }
 
 void Connection::close(DisconnectReason reason) {
@@ -314,6 +311,8 @@ Instant Connection::last_heard() const {
 }
 
 const ConnectionStats& Connection::stats() const {
+    state_->sender.report(state_->stats);
+    state_->stats.incoming_loss = state_->arrivals.loss();
     return state_->stats;
 }
 

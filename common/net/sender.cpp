@@ -138,11 +138,12 @@ bool Sender::take_ack(const AckFrame& ack, Instant now) {
     if (ack.newest < first_number_) return true;
     const SentPacket& newest = sent_[ack.newest - first_number_];
     const bool is_news = !newest.acknowledged;
-    acknowledge(ack.newest);
+    // Oldest first, so that a gap among the acks means a loss.
     const std::size_t bits = std::min<std::size_t>(ack.earlier.size() * 8, ack.newest - first_number_);
     for (std::size_t bit = bits; bit-- > 0;) {
         if (((ack.earlier[bit / 8] >> (bit % 8)) & 1) != 0) acknowledge(ack.newest - 1 - bit);
     }
+    acknowledge(ack.newest);
     newest_acknowledged_ = std::max(newest_acknowledged_.value_or(0), ack.newest);
     if (!is_news) return true;
     last_ack_at_ = now;

@@ -49,7 +49,7 @@ Bytes encode_hello(const Hello& hello) {
     return flat::finish(builder,
                         fb::CreateHello(builder, name, hello.spectate, static_cast<std::uint8_t>(hello.team),
                                         static_cast<fb::Encoding>(hello.encoding), ticket, hello.level_id,
-                                        hello.reads_packed_paint));
+                                        hello.reads_packed_paint, hello.takes_unacked_baselines));
 }
 
 Hello decode_hello(ByteView bytes) {
@@ -59,7 +59,8 @@ Hello decode_hello(ByteView bytes) {
                 .team = from.team(),
                 .encoding = from.encoding() == fb::Encoding::Packed ? Encoding::packed : Encoding::plain,
                 .level_id = from.level_id(),
-                .reads_packed_paint = from.reads_packed_paint()};
+                .reads_packed_paint = from.reads_packed_paint(),
+                .takes_unacked_baselines = from.takes_unacked_baselines()};
     const ByteView ticket = flat::read_bytes(from.ticket());
     if (ticket.size() == Ticket().size()) std::ranges::copy(ticket, hello.ticket.emplace().begin());
     return hello;

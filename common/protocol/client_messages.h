@@ -19,6 +19,7 @@ struct Hello {
     std::optional<Ticket> ticket;
     LevelId level_id = 0;
     bool reads_packed_paint = false;
+    bool takes_unacked_baselines = false;
     bool operator==(const Hello&) const = default;
 };
 

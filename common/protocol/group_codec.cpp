@@ -35,9 +35,11 @@ bool is_whole_group(GroupKey key, const View& bodies, std::size_t seesaw_count) 
         repeats = std::ranges::adjacent_find(bodies.*kind.list, same) != (bodies.*kind.list).end();
     });
     if (repeats) return false;
-    const std::map<GroupKey, View> groups = split_into_groups(bodies);
-    return groups.empty() ? bodies == View()
-                          : groups.begin()->first == key && groups.begin()->second == bodies;
+    bool is_whole = bodies == View();
+    for_each_group(bodies, [&](GroupKey its_key, const View& group) {
+        is_whole = is_whole || (its_key == key && group == bodies);
+    });
+    return is_whole;
 }
 
 }  // namespace
@@ -81,12 +83,17 @@ RowBaselines GroupCodec::rows_of(GroupKind kind, Tick tick, Baselines baselines)
     return rows;
 }
 
-Bytes GroupCodec::encode_entities(Encoding encoding, GroupKey key, const Rows& rows,
-                                  const RowBaselines& baselines) const {
-    if (encoding == Encoding::plain) return plain_rows(key.kind, rows);
-    RangeEncoder encoder;
-    code_rows(encoder, *layout_.find(key.kind), key.index, rows, baselines);
-    return encoder.finish();
+Bytes GroupCodec::encode_entities(Encoding encoding, GroupKey key, const MemberRows& rows,
+                                  const MemberBaselines& baselines) const {
+    const KindTable& table = *layout_.find(key.kind);
+    if (encoding == Encoding::packed) return pack_rows(table, rows, baselines);
+    Rows listed{table.columns.size()};
+    for (Members left = rows.members; left != 0; left &= left - 1) {
+        const int n = std::countr_zero(left);
+        std::copy_n(rows.rows[n], listed.width,
+                    listed.add(static_cast<std::uint32_t>(first_member(key) + n)).begin());
+    }
+    return plain_rows(key.kind, listed);
 }
 
 View GroupCodec::decode(Encoding encoding, GroupKey key, Tick tick, Baselines baselines,
@@ -95,11 +102,13 @@ View GroupCodec::decode(Encoding encoding, GroupKey key, Tick tick, Baselines ba
     if (encoding == Encoding::plain) {
         const Bytes aligned(bytes.begin(), bytes.end());
         bodies = read_unchecked_view(flat::verified<fb::View>(aligned, "a group"), layout_);
-    } else if (RangeDecoder decoder(bytes); is_debris(key.kind)) {
+    } else if (is_debris(key.kind)) {
+        RangeDecoder decoder(bytes);
         bodies = code_burst(decoder, key, tick, {}, baselines);
     } else {
         const KindTable& table = *layout_.find(key.kind);
-        add_rows(code_rows(decoder, table, key.index, {}, rows_of(key.kind, tick, baselines)), table, bodies);
+        const RowBaselines before = rows_of(key.kind, tick, baselines);
+        add_rows(unpack_rows(bytes, table, key.index, before.by_member(table.group_span)), table, bodies);
     }
     check(key, bodies);
     return bodies;

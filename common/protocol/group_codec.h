@@ -13,7 +13,7 @@
 // How a group of bodies becomes bytes.
 //
 // The plain encoding is a FlatBuffers View. The packed one is delta compression against baselines: earlier
-// samples of the same group that the client has acknowledged. Both ends predict each value from the baselines
+// samples of the same group that the client holds. Both ends predict each value from the baselines
 // in whole numbers, so they agree exactly, and only the error of that prediction is sent, through an adaptive
 // range coder (range_coder.h). Entities are coded as rows of fields (packed_rows.h). Debris, which is most of
 // a busy snapshot, has a model of its own that knows about gravity (packed_blocks.h).
@@ -41,8 +41,8 @@ public:
     /// Any other kind is encoded from its rows, which a server makes once and then filters for each client.
     Rows rows_of(GroupKind kind, const View& bodies) const;
     RowBaselines rows_of(GroupKind kind, Tick tick, Baselines baselines) const;
-    Bytes encode_entities(Encoding encoding, GroupKey key, const Rows& rows,
-                          const RowBaselines& baselines) const;
+    Bytes encode_entities(Encoding encoding, GroupKey key, const MemberRows& rows,
+                          const MemberBaselines& baselines) const;
 
     /// Returns bodies that belong to the group and fit the level. Throws InputError.
     View decode(Encoding encoding, GroupKey key, Tick tick, Baselines baselines, ByteView bytes) const;

@@ -5,17 +5,31 @@
 namespace rubble {
 namespace {
 
-void split_burst(const BurstView& burst, std::map<GroupKey, View>& groups) {
-    const auto rest = std::partition_point(burst.blocks.begin(), burst.blocks.end(), [](BlockView block) {
-        return block.part < group_span(GroupKind::burst);
-    });
-    const auto add = [&](GroupKind kind, auto first, auto last) {
-        if (first == last) return;
-        groups[{kind, burst.id}].bursts = {
-            {burst.id, burst.layer, burst.tile_kind, burst.born, {first, last}}};
-    };
-    add(GroupKind::burst, burst.blocks.begin(), rest);
-    add(GroupKind::burst_rest, rest, burst.blocks.end());
+using GroupVisitor = std::function<void(GroupKey, const View&)>;
+
+/// `bodies` is empty before and after, as in split_kind().
+void split_bursts(GroupKind kind, std::span<const BurstView* const> bursts, View& bodies,
+                  const GroupVisitor& visit) {
+    BurstView& part = bodies.bursts.emplace_back();
+    for (const BurstView* burst : bursts) {
+        const std::vector<BlockView>& blocks = burst->blocks;
+        const auto rest =
+            std::partition_point(blocks.begin(), blocks.end(),
+                                 [span = group_span(kind)](BlockView block) { return block.part < span; });
+        part = {burst->id, burst->layer, burst->tile_kind, burst->born, std::move(part.blocks)};
+        kind == GroupKind::burst ? part.blocks.assign(blocks.begin(), rest)
+                                 : part.blocks.assign(rest, blocks.end());
+        if (!part.blocks.empty()) visit({kind, burst->id}, bodies);
+    }
+    bodies.bursts.clear();
+}
+
+template <typename Item, typename Number>
+std::vector<const Item*> by_rising(const std::vector<Item>& items, Number number) {
+    std::vector<const Item*> order(items.size());
+    std::ranges::transform(items, order.begin(), [](const Item& item) { return &item; });
+    if (!std::ranges::is_sorted(order, {}, number)) std::ranges::sort(order, {}, number);
+    return order;
 }
 
 void merge_burst(BurstView burst, std::vector<BurstView>& bursts) {
@@ -29,25 +43,39 @@ void merge_burst(BurstView burst, std::vector<BurstView>& bursts) {
 }
 
 template <typename Entity>
-void split_kind(const Kind<Entity>& kind, const View& view, std::map<GroupKey, View>& groups) {
-    std::size_t place = 0;
-    for (const Entity& entity : view.*kind.list) {
-        const std::uint32_t number = number_of(entity, place++);
-        std::vector<Entity>& members = groups[{kind.number, number / kind.group_span}].*kind.list;
-        const auto later = std::partition_point(members.begin(), members.end(), [&](const Entity& other) {
-            return is_numbered_by_place<Entity> || number_of(other, 0) < number;
-        });
-        Entity& added = *members.insert(later, entity);
-        if constexpr (std::is_same_v<Entity, CharacterView>) added.name.clear();
+void split_kind(const Kind<Entity>& kind, const View& view, View& bodies, const GroupVisitor& visit) {
+    const std::vector<Entity>& all = view.*kind.list;
+    const auto number = [&](const Entity* entity) { return number_of(*entity, entity - all.data()); };
+    const std::vector<const Entity*> order = by_rising(all, number);
+    std::vector<Entity>& members = bodies.*kind.list;
+    for (auto next = order.begin(); next != order.end(); members.clear()) {
+        const std::uint32_t index = number(*next) / kind.group_span;
+        const std::uint64_t end = (index + std::uint64_t{1}) * kind.group_span;
+        for (; next != order.end() && number(*next) < end; ++next) {
+            members.push_back(**next);
+            if constexpr (std::is_same_v<Entity, CharacterView>) members.back().name.clear();
+        }
+        visit({kind.number, index}, bodies);
     }
 }
 
 }  // namespace
 
+void for_each_group(const View& view, const GroupVisitor& visit) {
+    const auto bursts = by_rising(view.bursts, [](const BurstView* burst) { return burst->id; });
+    GroupKind last = GroupKind::burst_rest;
+    for_each_kind([&](const auto& kind) { last = std::max(last, kind.number); });
+    View bodies;
+    for (std::uint32_t number = 0; number <= static_cast<std::uint32_t>(last); ++number) {
+        const auto next = static_cast<GroupKind>(number);
+        if (is_debris(next) && !bursts.empty()) split_bursts(next, bursts, bodies, visit);
+        with_kind(next, [&](const auto& kind) { split_kind(kind, view, bodies, visit); });
+    }
+}
+
 std::map<GroupKey, View> split_into_groups(const View& view) {
     std::map<GroupKey, View> groups;
-    for_each_kind([&](const auto& kind) { split_kind(kind, view, groups); });
-    for (const BurstView& burst : view.bursts) split_burst(burst, groups);
+    for_each_group(view, [&](GroupKey key, const View& bodies) { groups[key] = bodies; });
     return groups;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <functional>
 #include <map>
 #include <memory>
 
@@ -49,7 +50,10 @@ struct Sample {
     std::shared_ptr<const View> bodies;
 };
 
-/// Names are left out, since they travel reliably. Each group's members are in rising order.
+/// By rising key. Names are left out, since they travel reliably. Each group's members are in rising order.
+/// The bodies last only for the call, so a caller who has them already allocates nothing.
+void for_each_group(const View& view, const std::function<void(GroupKey, const View& bodies)>& visit);
+
 std::map<GroupKey, View> split_into_groups(const View& view);
 
 /// Adds a group's bodies to a view. Groups must come in the order of their keys, and the view must already

@@ -5,73 +5,82 @@
 namespace rubble {
 namespace {
 
-using Row = std::span<const std::int32_t>;
+/// For code_signed().
+using ColumnProbabilities = std::array<Probability, 6>;
 
-struct RowProbabilities {
-    explicit RowProbabilities(const KindTable& table) {
-        columns.reserve(table.columns.size());
-        for (const Column& column : table.columns) {
-            const Probability exact = column.predict == Predict::rare   ? 4064
-                                      : column.predict == Predict::hold ? 3840
-                                                                        : even_probability;
-            columns.push_back({exact, even_probability, 1024, 1024, 1024, 640});
-        }
-    }
-
-    Probability unchanged = even_probability;
-    /// For code_signed(), by column.
-    std::vector<std::array<Probability, 6>> columns;
-};
-
-Members members_of(const Rows& rows, std::uint32_t span) {
-    Members members = 0;
-    for (const std::uint32_t number : rows.numbers) members |= Members{1} << number % span;
-    return members;
+constexpr ColumnProbabilities first_probabilities(Predict predict) {
+    const Probability exact = predict == Predict::rare   ? 4064
+                              : predict == Predict::hold ? 3840
+                                                         : even_probability;
+    return {exact, even_probability, 1024, 1024, 1024, 640};
 }
 
-/// Empty if the group lacks that member.
-Row member_row(const Rows& rows, Members members, std::uint32_t n) {
-    const std::optional<std::size_t> place = place_among(members, n);
-    return place ? rows[*place] : Row();
+/// Null if the group lacks that member.
+const std::int32_t* member_row(const MemberRows& group, int n) {
+    return (group.members >> n & 1) != 0 ? group.rows[n] : nullptr;
+}
+
+/// `row_for(n)` is called once a member is known to be there. It gives the row to write, or the place for the
+/// one that is read, which must stay put.
+template <typename Coder, typename RowFor>
+void code_rows(Coder& coder, const KindTable& table, Members members, const MemberBaselines& baselines,
+               RowFor row_for) {
+    static constexpr std::array<std::int32_t, max_columns> zeros{};
+    const std::span<const Column> columns = table.columns;
+    Probability unchanged = even_probability;
+    std::array<ColumnProbabilities, max_columns> probabilities;
+    std::ranges::transform(columns, probabilities.begin(), first_probabilities, &Column::predict);
+
+    const std::int32_t* neighbour = zeros.data();
+    for (Members left = members; left != 0; left &= left - 1) {
+        const int n = std::countr_zero(left);
+        const std::int32_t* known = member_row(baselines.last, n);
+        const std::int32_t* last = known != nullptr ? known : neighbour;
+        const std::int32_t* earlier = known != nullptr ? member_row(baselines.earlier, n) : nullptr;
+        auto* const row = row_for(n);
+        neighbour = row;
+        if constexpr (!Coder::knows_values) std::copy_n(last, columns.size(), row);
+        const bool differs =
+            Coder::knows_values && row != last && !std::equal(row, row + columns.size(), last);
+        if (!coder.bit(unchanged, differs)) continue;
+        for (std::size_t i = 0; i < columns.size(); ++i) {
+            std::int64_t guess = last[i];
+            if (earlier != nullptr && columns[i].predict == Predict::linear)
+                guess += (guess - earlier[i]) * baselines.age / baselines.gap;
+            const std::int32_t miss =
+                code_signed(coder, probabilities[i], static_cast<std::int32_t>(row[i] - guess));
+            if constexpr (!Coder::knows_values) row[i] = static_cast<std::int32_t>(guess + miss);
+        }
+    }
 }
 
 }  // namespace
 
-template <typename Coder>
-Rows code_rows(Coder& coder, const KindTable& table, std::uint32_t group_index, const Rows& now,
-               const RowBaselines& baselines) {
-    const std::uint32_t span = table.group_span;
-    const Members in_last = members_of(baselines.last, span);
-    const Members in_earlier = members_of(baselines.earlier, span);
-    const Members members = code_members(coder, span, in_last, members_of(now, span));
+MemberRows::MemberRows(const Rows& all, std::uint32_t span) {
+    for (std::size_t place = 0; place < all.numbers.size(); ++place) {
+        const std::uint32_t n = all.numbers[place] % span;
+        members |= Members{1} << n;
+        rows[n] = all[place].data();
+    }
+}
 
-    RowProbabilities probabilities(table);
+Bytes pack_rows(const KindTable& table, const MemberRows& now, const MemberBaselines& baselines) {
+    RangeEncoder encoder;
+    code_members(encoder, table.group_span, baselines.last.members, now.members);
+    code_rows(encoder, table, now.members, baselines, [&](int n) { return now.rows[n]; });
+    return encoder.finish();
+}
+
+Rows unpack_rows(ByteView bytes, const KindTable& table, std::uint32_t group_index,
+                 const MemberBaselines& baselines) {
+    RangeDecoder decoder(bytes);
+    const Members members = code_members(decoder, table.group_span, baselines.last.members, 0);
     Rows result{table.columns.size()};
     result.numbers.reserve(std::popcount(members));
     result.values.reserve(std::popcount(members) * result.width);
-    std::vector<std::int32_t> neighbour(result.width);
-    for (Members left = members; left != 0; left &= left - 1) {
-        const auto n = static_cast<std::uint32_t>(std::countr_zero(left));
-        const Row known = member_row(baselines.last, in_last, n);
-        const Row last = known.empty() ? Row(neighbour) : known;
-        const Row earlier = known.empty() ? Row() : member_row(baselines.earlier, in_earlier, n);
-        const Row given = Coder::knows_values ? now[result.numbers.size()] : last;
-        const std::span row = result.add(group_index * span + n);
-        std::ranges::copy(last, row.begin());
-        const bool changed = coder.bit(probabilities.unchanged, !std::ranges::equal(given, last));
-        for (std::size_t i = 0; changed && i < row.size(); ++i) {
-            std::int64_t guess = last[i];
-            if (table.columns[i].predict == Predict::linear && !earlier.empty())
-                guess += (guess - earlier[i]) * baselines.age / baselines.gap;
-            const auto miss = static_cast<std::int32_t>(given[i] - guess);
-            row[i] = static_cast<std::int32_t>(guess + code_signed(coder, probabilities.columns[i], miss));
-        }
-        std::ranges::copy(row, neighbour.begin());
-    }
+    code_rows(decoder, table, members, baselines,
+              [&](int n) { return result.add(group_index * table.group_span + n).data(); });
     return result;
 }
-
-template Rows code_rows(RangeEncoder&, const KindTable&, std::uint32_t, const Rows&, const RowBaselines&);
-template Rows code_rows(RangeDecoder&, const KindTable&, std::uint32_t, const Rows&, const RowBaselines&);
 
 }  // namespace rubble

@@ -39,19 +39,41 @@ constexpr std::optional<std::size_t> place_among(Members members, std::uint32_t 
     return std::popcount(members & ((Members{1} << n) - 1));
 }
 
-/// A group's two newest baselines. One that is missing has no rows.
-struct RowBaselines {
-    Rows last;
-    Rows earlier;
+/// A group's rows, wherever they lie. A server so picks each client's from those that all clients share.
+struct MemberRows {
+    MemberRows() = default;
+    /// It points into them.
+    MemberRows(const Rows& all, std::uint32_t span);
+
+    Members members = 0;
+    /// By member. Only those of `members` are set.
+    std::array<const std::int32_t*, 64> rows;
+};
+
+/// A group's two newest baselines. One that is missing has no members.
+struct MemberBaselines {
+    MemberRows last;
+    MemberRows earlier;
     /// The ticks from `earlier` to `last`, and from there to now.
     std::int64_t gap = 1;
     std::int64_t age = 0;
 };
 
-/// Returns the rows that were written or read, for a RangeEncoder or a RangeDecoder. How the bits are read
-/// never depends on a baseline's values, so a decoder need not keep the columns that it does not know.
-template <typename Coder>
-Rows code_rows(Coder& coder, const KindTable& table, std::uint32_t group_index, const Rows& now,
-               const RowBaselines& baselines);
+/// The same, with rows of their own.
+struct RowBaselines {
+    Rows last;
+    Rows earlier;
+    std::int64_t gap = 1;
+    std::int64_t age = 0;
+
+    MemberBaselines by_member(std::uint32_t span) const { return {{last, span}, {earlier, span}, gap, age}; }
+};
+
+Bytes pack_rows(const KindTable& table, const MemberRows& now, const MemberBaselines& baselines);
+
+/// How the bits are read never depends on a baseline's values, so a decoder need not keep the columns that it
+/// does not know.
+Rows unpack_rows(ByteView bytes, const KindTable& table, std::uint32_t group_index,
+                 const MemberBaselines& baselines);
 
 }  // namespace rubble

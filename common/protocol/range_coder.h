@@ -125,7 +125,8 @@ std::uint32_t code_magnitude(Coder& coder, std::span<Probability> steps, std::ui
 /// Whether it is not 0, then whether it is negative, then its magnitude. It needs three probabilities or
 /// more.
 template <typename Coder>
-std::int32_t code_signed(Coder& coder, std::span<Probability> probabilities, std::int32_t value) {
+[[gnu::always_inline]] inline std::int32_t code_signed(Coder& coder, std::span<Probability> probabilities,
+                                                       std::int32_t value) {
     if (!coder.bit(probabilities[0], value != 0)) return 0;
     const bool negative = coder.bit(probabilities[1], value < 0);
     const auto bits = static_cast<std::uint32_t>(value);

@@ -16,6 +16,8 @@ struct Rows {
     std::vector<std::uint32_t> numbers;
     std::vector<std::int32_t> values;
 
+    bool operator==(const Rows&) const = default;
+
     std::span<const std::int32_t> operator[](std::size_t row) const {
         return std::span(values).subspan(row * width, width);
     }

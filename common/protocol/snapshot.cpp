@@ -12,6 +12,8 @@ constexpr std::uint8_t key_follows = 0x80;
 constexpr std::uint8_t ages_follow = 0x40;
 constexpr std::uint8_t length_follows = 0x3F;
 constexpr int kind_bits = 3;
+/// Those of one datagram.
+constexpr std::size_t max_record_bytes = 1200;
 constexpr std::uint32_t kind_follows = 7;
 
 /// What FlatBuffers adds to a plain group: a table, a vtable, an offset and padding.
@@ -39,6 +41,7 @@ void put_record_head(const GroupRecord& before, const GroupRecord& group, Bytes&
 
 Bytes pack_records(const std::vector<GroupRecord>& groups) {
     Bytes bytes;
+    bytes.reserve(max_record_bytes);
     const GroupRecord* before = &record_before_first;
     for (const GroupRecord& group : groups) {
         put_record_head(*before, group, bytes);
@@ -108,7 +111,8 @@ std::size_t edit_bytes(const Snapshot& snapshot) {
 
 Bytes encode_snapshot(const Snapshot& snapshot) {
     const SnapshotHeader& header = snapshot.header;
-    flat::Builder builder(1280);
+    thread_local flat::Builder builder(1280);
+    builder.Clear();
     flat::ByteList packed;
     flat::List<fb::PlainGroup> plain;
     if (snapshot.encoding == Encoding::packed) {

@@ -6,7 +6,7 @@
 #include "common/protocol/group_codec.h"
 #include "common/world/world.h"
 
-// The unreliable message from the server. A tick may take several, each of which decodes by itself.
+// The unreliable message from the server. A tick may take several, none of which needs another.
 namespace rubble {
 
 /// Numbers the MatchStart messages of a connection, and wraps.

@@ -11,7 +11,7 @@ constexpr std::array<Tick, max_baselines> baseline_gaps{0, 2, 2, 6, 16};
 
 }  // namespace
 
-void AckedTicks::add(Tick tick) {
+void RecentTicks::add(Tick tick) {
     if (tick > newest_) {
         bits_ = tick - newest_ < 64 ? bits_ << (tick - newest_) : 0;
         newest_ = tick;
@@ -19,20 +19,21 @@ void AckedTicks::add(Tick tick) {
     if (newest_ - tick < 64) bits_ |= std::uint64_t{1} << (newest_ - tick);
 }
 
-AckedTicks AckedTicks::up_to(Tick tick) const {
+RecentTicks RecentTicks::up_to(Tick tick) const {
     if (tick >= newest_) return *this;
-    AckedTicks earlier;
+    RecentTicks earlier;
     earlier.newest_ = tick;
     earlier.bits_ = newest_ - tick < 64 ? bits_ >> (newest_ - tick) : 0;
     return earlier;
 }
 
-BaselineAges AckedTicks::baselines(Tick now, Tick known_since, std::size_t most) const {
+BaselineAges RecentTicks::baselines(Tick now, Tick known_since, std::size_t most) const {
     BaselineAges ages{};
     std::size_t chosen = 0;
     for (std::uint64_t left = bits_; left != 0 && chosen < most; left &= left - 1) {
         const Tick age = now - newest_ + std::countr_zero(left);
         if (age > max_baseline_age || age > now - known_since) break;
+        if (age == 0) continue;
         // If none is old enough, the oldest stays.
         ages[chosen] = static_cast<std::uint8_t>(age);
         if (chosen == 0 || age >= ages[chosen - 1] + baseline_gaps[chosen]) ++chosen;

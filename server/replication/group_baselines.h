@@ -10,14 +10,14 @@
 
 namespace rubble {
 
-/// The recent ticks at which a client is known to have a group.
-class AckedTicks {
+/// Some of the last 64 ticks, such as those at which a client has a group.
+class RecentTicks {
 public:
     void add(Tick tick);
     bool has(Tick tick) const { return newest_ - tick < 64 && (bits_ >> (newest_ - tick) & 1) != 0; }
     bool has_since(Tick tick) const { return bits_ != 0 && newest_ >= tick; }
     /// A copy without the ticks after `tick`.
-    AckedTicks up_to(Tick tick) const;
+    RecentTicks up_to(Tick tick) const;
 
     /// Up to `most` of them, none before `known_since`, spaced as the codec likes them.
     BaselineAges baselines(Tick now, Tick known_since, std::size_t most = max_baselines) const;
@@ -30,7 +30,9 @@ private:
 
 /// Which samples of one group a client holds, and which members each had. The next is coded against them.
 struct GroupBaselines {
-    AckedTicks acked;
+    /// Delivered, and so were their baselines.
+    RecentTicks acked;
+    RecentTicks sent;
     /// When the group was last sent with bodies.
     std::optional<Tick> sent_at;
     /// When the group last came into sight. Nothing from before can be a baseline.

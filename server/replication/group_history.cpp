@@ -13,47 +13,52 @@ constexpr std::size_t block_encoding_limit = 8'000;
 constexpr std::size_t entity_baselines = 2;
 
 GroupHistory::Version& version_at(GroupHistory::Track& track, Tick tick) {
-    return *std::prev(std::ranges::upper_bound(track.versions, tick, {}, &Sample::tick));
+    // From the newest, since baselines are seldom old.
+    return *std::find_if(track.versions.rbegin(), track.versions.rend(),
+                         [&](const Sample& version) { return version.tick <= tick; });
 }
 
 }  // namespace
 
+GroupHistory::GroupHistory(const MatchSetup& setup) : codec_(setup) {
+    gone_.versions.push_back({{0, std::make_shared<const View>()}});
+}
+
 void GroupHistory::record(const View& view, const World* world) {
     tick_ = view.tick;
     blocks_encoded_ = 0;
-    std::vector<Track> old_tracks = std::move(tracks_);
-    tracks_.clear();
-    auto old = old_tracks.begin();
-    for (auto& [key, bodies] : split_into_groups(view)) {
-        while (old != old_tracks.end() && old->key < key) ++old;
-        Track& track =
-            tracks_.emplace_back(old != old_tracks.end() && old->key == key ? std::move(*old) : Track{key});
+    old_tracks_.swap(tracks_);
+    auto old = old_tracks_.begin();
+    for_each_group(view, [&](GroupKey key, const View& bodies) {
+        while (old != old_tracks_.end() && old->key < key) ++old;
+        Track& track = old != old_tracks_.end() && old->key == key ? tracks_.emplace_back(std::move(*old))
+                                                                   : tracks_.emplace_back(Track{key});
         track.encodings.clear();
         if (track.versions.empty() || *track.versions.back().bodies != bodies) {
             track.centre = centre_of_bodies(bodies);
             const View* before = track.versions.empty() ? nullptr : track.versions.back().bodies.get();
             if (world != nullptr) track.places.update(key, before, bodies, tick_, *world);
-            track.versions.push_back({{tick_, std::make_shared<const View>(std::move(bodies))}});
+            track.versions.push_back({{tick_, std::make_shared<const View>(bodies)}});
         }
         while (track.versions.size() > 1 && track.versions[1].tick + max_baseline_age <= tick_) {
             track.versions.erase(track.versions.begin());
         }
-    }
+    });
+    old_tracks_.clear();
 }
 
 // Entities are cheap to encode, so each client gets its own newest two baselines. Debris is not, so a client
 // takes an encoding that was made for another if it holds those baselines too. The more blocks a tick has
 // encoded, the less particular it is: first it takes any encoding that it can decode, and at last one with no
 // baselines.
-BaselineAges GroupHistory::choose_baselines(Encoding encoding, const Track& track,
-                                            const GroupBaselines& client) const {
-    const AckedTicks& acked = client.acked;
-    const Tick known_since = std::max(track.known_since(), client.relevant_since);
-    const BaselineAges few = acked.baselines(tick_, known_since, entity_baselines);
+BaselineAges GroupHistory::choose_baselines(Encoding encoding, const Track& track, const RecentTicks& held,
+                                            Tick relevant_since) const {
+    const Tick known_since = std::max(track.known_since(), relevant_since);
+    const BaselineAges few = held.baselines(tick_, known_since, entity_baselines);
     if (!is_debris(track.key.kind) || few[0] == 0) return few;
     const bool thrifty = blocks_encoded_ > block_encoding_budget;
     const auto is_held = [&](Tick age) {
-        return age == 0 || (acked.has(tick_ - age) && tick_ - age >= known_since);
+        return age == 0 || (held.has(tick_ - age) && tick_ - age >= known_since);
     };
     const Encoded* best = nullptr;
     for (const Encoded& other : track.encodings) {
@@ -66,45 +71,43 @@ BaselineAges GroupHistory::choose_baselines(Encoding encoding, const Track& trac
     }
     if (best != nullptr) return best->ages;
     if (blocks_encoded_ > block_encoding_limit) return {};
-    if (!thrifty) return acked.baselines(tick_, known_since);
+    if (!thrifty) return held.baselines(tick_, known_since);
     // Fewer and older baselines are likely to serve the next clients too.
     const Tick age = (few[0] + thrifty_age_step - 1) / thrifty_age_step * thrifty_age_step;
-    return acked.up_to(tick_ - std::min(tick_, age)).baselines(tick_, known_since, entity_baselines);
+    return held.up_to(tick_ - std::min(tick_, age)).baselines(tick_, known_since, entity_baselines);
 }
 
-void GroupHistory::gather_rows(Track& track, Tick age, Members seen, Rows& rows) const {
+void GroupHistory::gather_rows(Track& track, Tick age, Members seen, MemberRows& rows) const {
     Version& version = version_at(track, tick_ - age);
-    if (!version.rows) version.rows = codec_.rows_of(track.key.kind, *version.bodies);
-    if (seen == all_members) {
-        rows = *version.rows;
-        return;
+    const GroupKind kind = track.key.kind;
+    if (!version.rows) version.rows = std::make_unique<const Rows>(codec_.rows_of(kind, *version.bodies));
+    if (seen != all_members && !version.unseen_rows) {
+        Rows unseen = codec_.rows_of(kind, unseen_part(*version.bodies));
+        if (!track.unseen_rows || *track.unseen_rows != unseen)
+            track.unseen_rows = std::make_shared<const Rows>(std::move(unseen));
+        version.unseen_rows = track.unseen_rows;
     }
-    if (!version.unseen_rows)
-        version.unseen_rows = codec_.rows_of(track.key.kind, unseen_part(*version.bodies));
     const auto first = static_cast<std::uint32_t>(first_member(track.key));
-    rows.width = version.rows->width;
     for (std::size_t place = 0; place < version.rows->numbers.size(); ++place) {
-        const std::uint32_t number = version.rows->numbers[place];
-        const Rows& source = (seen >> (number - first) & 1) != 0 ? *version.rows : *version.unseen_rows;
+        const std::uint32_t n = version.rows->numbers[place] - first;
+        const Rows& source = (seen >> n & 1) != 0 ? *version.rows : *version.unseen_rows;
         if (source.numbers.empty()) continue;
-        rows.numbers.push_back(number);
-        rows.values.insert(rows.values.end(), source[place].begin(), source[place].end());
+        rows.members |= Members{1} << n;
+        rows.rows[n] = source[place].data();
     }
 }
 
 Bytes GroupHistory::encode_entities(Encoding encoding, Track& track, BaselineAges ages, const Seen& seen) {
-    for (Rows* rows : {&rows_now_, &rows_before_.last, &rows_before_.earlier}) {
-        rows->numbers.clear();
-        rows->values.clear();
-    }
-    gather_rows(track, 0, seen[0], rows_now_);
-    if (ages[0] != 0) gather_rows(track, ages[0], seen[1], rows_before_.last);
+    MemberRows now;
+    MemberBaselines before;
+    gather_rows(track, 0, seen[0], now);
+    if (ages[0] != 0) gather_rows(track, ages[0], seen[1], before.last);
     if (ages[1] != 0) {
-        gather_rows(track, ages[1], seen[2], rows_before_.earlier);
-        rows_before_.gap = ages[1] - ages[0];
-        rows_before_.age = ages[0];
+        gather_rows(track, ages[1], seen[2], before.earlier);
+        before.gap = ages[1] - ages[0];
+        before.age = ages[0];
     }
-    return codec_.encode_entities(encoding, track.key, rows_now_, rows_before_);
+    return codec_.encode_entities(encoding, track.key, now, before);
 }
 
 Bytes GroupHistory::encode_burst(Encoding encoding, Track& track, BaselineAges ages) {
@@ -112,6 +115,7 @@ Bytes GroupHistory::encode_burst(Encoding encoding, Track& track, BaselineAges a
         return Sample{tick_ - age, version_at(track, tick_ - age).bodies};
     };
     std::vector<Sample> baselines;
+    baselines.reserve(max_baselines);
     for (const Tick age : ages) {
         if (age != 0) baselines.push_back(sample_of(age));
     }
@@ -131,9 +135,11 @@ ByteView GroupHistory::encoded(Encoding encoding, Track& track, BaselineAges age
     return track.encodings.back().bytes;
 }
 
-GroupRecord GroupHistory::encode(Encoding encoding, Track& track, const GroupBaselines& client) {
-    const BaselineAges ages =
-        encoding == Encoding::packed ? choose_baselines(encoding, track, client) : BaselineAges();
+GroupRecord GroupHistory::encode(Encoding encoding, Track& track, const GroupBaselines& client,
+                                 const RecentTicks& held) {
+    const BaselineAges ages = encoding == Encoding::packed
+                                  ? choose_baselines(encoding, track, held, client.relevant_since)
+                                  : BaselineAges();
     const Seen seen{client.seen_at(tick_), client.seen_at(tick_ - ages[0]), client.seen_at(tick_ - ages[1])};
     return {track.key, ages, encoded(encoding, track, ages, seen)};
 }

@@ -21,8 +21,8 @@ public:
     };
     struct Version : Sample {
         /// Made when first needed: every member's row, and those that are sent of members out of sight.
-        std::optional<Rows> rows;
-        std::optional<Rows> unseen_rows;
+        std::unique_ptr<const Rows> rows;
+        std::shared_ptr<const Rows> unseen_rows;
     };
     struct Track {
         GroupKey key;
@@ -32,12 +32,14 @@ public:
         std::vector<Encoded> encodings;
         /// Kept only if record() is given the world.
         GroupPlaces places;
+        /// The last that were made. They seldom change, so versions share them.
+        std::shared_ptr<const Rows> unseen_rows;
 
         Tick changed_at() const { return versions.back().tick; }
         Tick known_since() const { return versions.front().tick; }
     };
 
-    explicit GroupHistory(const MatchSetup& setup) : codec_(setup) {}
+    explicit GroupHistory(const MatchSetup& setup);
 
     /// With the world, it also notes where each member is, for an InterestArea.
     void record(const View& view, const World* world = nullptr);
@@ -46,16 +48,18 @@ public:
     /// The groups that have bodies now, by key.
     std::span<Track> tracks() { return tracks_; }
 
-    /// Against baselines that the client holds. The bytes last until the next record().
-    GroupRecord encode(Encoding encoding, Track& track, const GroupBaselines& client);
+    /// Against baselines that are among `held`. The bytes last until the next record().
+    GroupRecord encode(Encoding encoding, Track& track, const GroupBaselines& client,
+                       const RecentTicks& held);
     GroupRecord encode_gone(Encoding encoding, GroupKey key);
 
     /// How many times the codec has run.
     std::uint64_t encodings_made() const { return encodings_made_; }
 
 private:
-    BaselineAges choose_baselines(Encoding encoding, const Track& track, const GroupBaselines& client) const;
-    void gather_rows(Track& track, Tick age, Members seen, Rows& rows) const;
+    BaselineAges choose_baselines(Encoding encoding, const Track& track, const RecentTicks& held,
+                                  Tick relevant_since) const;
+    void gather_rows(Track& track, Tick age, Members seen, MemberRows& rows) const;
     Bytes encode_entities(Encoding encoding, Track& track, BaselineAges ages, const Seen& seen);
     Bytes encode_burst(Encoding encoding, Track& track, BaselineAges ages);
     ByteView encoded(Encoding encoding, Track& track, BaselineAges ages, const Seen& seen);
@@ -65,10 +69,9 @@ private:
     Tick tick_ = 0;
     std::vector<Track> tracks_;
     /// Being gone is encoded alike for every group.
-    Track gone_{.versions = {Version{{0, std::make_shared<const View>()}}}};
-    /// Scratch space, kept so that encoding does not allocate.
-    Rows rows_now_;
-    RowBaselines rows_before_;
+    Track gone_;
+    /// Scratch space for record().
+    std::vector<Track> old_tracks_;
     std::uint64_t encodings_made_ = 0;
     std::size_t blocks_encoded_ = 0;
 };

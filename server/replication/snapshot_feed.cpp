@@ -8,6 +8,8 @@ namespace {
 /// An ack that takes longer is ignored, and its groups are sent again.
 constexpr Tick max_ack_ticks = 300;
 constexpr std::size_t max_unacked_messages = 2048;
+/// After a loss. It is far more than a baseline's greatest age, so what was lost is then out of reach.
+constexpr Tick careful_ticks = 5 * ticks_per_second;
 
 /// A client that has yet to learn of this many groups' ends is told of no new ones.
 constexpr std::size_t max_unconfirmed_ends = 4096;
@@ -59,28 +61,35 @@ bool SnapshotFeed::Entry::is_due(const Interest& interest) const {
     return !acked.has_since(std::max({track->places.changed_at(seen), seen_since, relevant_since}));
 }
 
-std::vector<SnapshotFeed::Entry*> SnapshotFeed::due_groups(GroupHistory& history, const Interest& interest) {
-    std::vector<Entry> merged;
-    merged.reserve(entries_.size() + 8);
-    std::size_t unconfirmed_ends = 0;
-    auto old = entries_.begin();
-    const auto note_gone = [&](Entry& entry) {
-        if (!entry.sent_at || entry.acked.has_since(*entry.sent_at + 1)) return;
-        merged.emplace_back(std::move(entry)).track = nullptr;
-        ++unconfirmed_ends;
-    };
+std::size_t SnapshotFeed::follow_tracks(GroupHistory& history, const Interest& interest) {
+    // Few groups begin or end in a tick, so the entries change in place.
+    const std::size_t old_count = entries_.size();
+    std::size_t at = 0;
     for (GroupHistory::Track& track : history.tracks()) {
-        while (old != entries_.end() && old->key < track.key) note_gone(*old++);
-        Entry entry =
-            old != entries_.end() && old->key == track.key ? std::move(*old++) : Entry{{}, track.key};
-        if (entry.follow(track, interest, history.tick())) {
-            merged.push_back(std::move(entry));
-        } else {
-            note_gone(entry);
+        while (at < old_count && entries_[at].key < track.key) entries_[at++].track = nullptr;
+        if (at < old_count && entries_[at].key == track.key) {
+            Entry& entry = entries_[at++];
+            if (!entry.follow(track, interest, tick_)) entry.track = nullptr;
+        } else if (Entry entry{{}, track.key}; entry.follow(track, interest, tick_)) {
+            entries_.push_back(std::move(entry));
         }
     }
-    std::for_each(old, entries_.end(), note_gone);
-    entries_ = std::move(merged);
+    while (at < old_count) entries_[at++].track = nullptr;
+    std::ranges::inplace_merge(entries_, entries_.begin() + static_cast<std::ptrdiff_t>(old_count), {},
+                               &Entry::key);
+
+    std::size_t unconfirmed_ends = 0;
+    std::erase_if(entries_, [&](const Entry& entry) {
+        if (entry.track != nullptr) return false;
+        if (!entry.sent_at || entry.acked.has_since(*entry.sent_at + 1)) return true;
+        ++unconfirmed_ends;
+        return false;
+    });
+    return unconfirmed_ends;
+}
+
+std::vector<SnapshotFeed::Entry*> SnapshotFeed::due_groups(GroupHistory& history, const Interest& interest) {
+    const std::size_t unconfirmed_ends = follow_tracks(history, interest);
 
     std::vector<Entry*> due;
     due.reserve(entries_.size());
@@ -98,8 +107,10 @@ std::vector<GroupRecord> SnapshotFeed::take(GroupHistory& history, std::span<Ent
     std::vector<GroupRecord> taken;
     taken.reserve(groups.size());
     for (const Entry* entry : groups) {
-        const GroupRecord group = entry->track == nullptr ? history.encode_gone(encoding_, entry->key)
-                                                          : history.encode(encoding_, *entry->track, *entry);
+        const GroupRecord group =
+            entry->track == nullptr ? history.encode_gone(encoding_, entry->key)
+                                    : history.encode(encoding_, *entry->track, *entry,
+                                                     counts_on_sent(entry->key) ? entry->sent : entry->acked);
         const std::size_t bytes = group.bytes.size() + usual_group_head_bytes(encoding_);
         room -= bytes + bytes * message_overhead_bytes / max_unreliable_bytes;
         const bool goes_anyway = taken.empty() && group.key.kind == GroupKind::characters;
@@ -127,13 +138,16 @@ std::vector<GroupRecord> SnapshotFeed::choose(GroupHistory& history, const Inter
     }
     was_short_of_room_ = chosen.size() < due.size();
     for (Entry* entry : std::span(due).first(chosen.size())) {
-        if (entry->track != nullptr) entry->sent_at = history.tick();
+        if (entry->track == nullptr) continue;
+        entry->sent_at = tick_;
+        entry->sent.add(tick_);
     }
     return chosen;
 }
 
 std::size_t SnapshotFeed::send(GroupHistory& history, SnapshotHeader header, const Interest& interest,
                                std::size_t budget_bytes, const std::function<MessageId(ByteView)>& send) {
+    tick_ = history.tick();
     Snapshot snapshot{std::move(header), encoding_};
     std::size_t size = snapshot_header_bytes + edit_bytes(snapshot);
     std::size_t sent_bytes = 0;
@@ -141,16 +155,23 @@ std::size_t SnapshotFeed::send(GroupHistory& history, SnapshotHeader header, con
         const Bytes message = encode_snapshot(snapshot);
         SentMessage& sent = unacked_.emplace_back(SentMessage{send(message), history.tick()});
         sent.groups.reserve(snapshot.groups.size());
-        for (const GroupRecord& group : snapshot.groups) sent.groups.push_back(group.key);
+        for (const GroupRecord& group : snapshot.groups)
+            sent.groups.push_back({group.key, counts_on_sent(group.key) ? group.ages : BaselineAges()});
+        next_ack_ = next_ack_.value_or(sent.message);
         sent_bytes += message.size() + usual_overhead_bytes;
         snapshot.header = {snapshot.header.epoch, snapshot.header.tick, snapshot.header.edit_count};
         snapshot.groups.clear();
         size = snapshot_header_bytes;
     };
     const auto room = static_cast<std::int64_t>(budget_bytes - size - usual_overhead_bytes);
-    for (const GroupRecord& group : choose(history, interest, room)) {
-        if (size + added_bytes(snapshot, group) > max_unreliable_bytes) send_snapshot();
+    const std::vector<GroupRecord> chosen = choose(history, interest, room);
+    snapshot.groups.reserve(chosen.size());
+    for (const GroupRecord& group : chosen) {
         size += added_bytes(snapshot, group);
+        if (size > max_unreliable_bytes) {
+            send_snapshot();
+            size += added_bytes(snapshot, group);
+        }
         snapshot.groups.push_back(group);
     }
     send_snapshot();
@@ -163,10 +184,15 @@ std::size_t SnapshotFeed::send(GroupHistory& history, SnapshotHeader header, con
 void SnapshotFeed::note_delivered(MessageId message) {
     const auto sent = std::ranges::lower_bound(unacked_, message, {}, &SentMessage::message);
     if (sent == unacked_.end() || sent->message != message) return;
+    if (message != next_ack_) careful_until_ = tick_ + careful_ticks;
+    next_ack_ = std::max(*next_ack_, message + 1);
+
     auto entry = entries_.begin();
-    for (const GroupKey key : sent->groups) {
-        while (entry != entries_.end() && entry->key < key) ++entry;
-        if (entry != entries_.end() && entry->key == key) entry->acked.add(sent->tick);
+    for (const SentGroup& group : sent->groups) {
+        while (entry != entries_.end() && entry->key < group.key) ++entry;
+        if (entry == entries_.end() || entry->key != group.key) continue;
+        const auto is_held = [&](Tick age) { return age == 0 || entry->acked.has(sent->tick - age); };
+        if (std::ranges::all_of(group.unacked_ages, is_held)) entry->acked.add(sent->tick);
     }
     unacked_.erase(sent);
 }

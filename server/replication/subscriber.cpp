@@ -81,7 +81,7 @@ void Subscriber::start(Broadcast& broadcast, const std::string& name, const std:
     state_bytes_ = connection.backlog_bytes(Channel::urgent) - waiting_bytes;
     backlog_.reset();
     phase_ = Phase::started;
-    feed_ = SnapshotFeed(encoding_);
+    feed_.restart();
     held_edits_ = broadcast.status().edit_count;
     repair_.reset();
     wants_resync_ = false;

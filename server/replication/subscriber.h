@@ -12,11 +12,11 @@ namespace rubble {
 /// status, then updates and snapshots, and at last the final state.
 class Subscriber {
 public:
-    Subscriber(Encoding encoding, LevelId held_level, bool reads_packed_paint = false)
-        : encoding_(encoding),
-          reads_packed_paint_(reads_packed_paint),
-          feed_(encoding_),
-          level_(held_level) {}
+    explicit Subscriber(const Hello& hello)
+        : encoding_(hello.encoding),
+          reads_packed_paint_(hello.reads_packed_paint),
+          feed_(encoding_, hello.takes_unacked_baselines),
+          level_(hello.level_id) {}
 
     /// Call for the first match and for each that follows.
     void begin_match(const NetworkSettings& settings, Instant now);

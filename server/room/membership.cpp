@@ -158,8 +158,7 @@ std::optional<DisconnectReason> Membership::admit(Connection& connection, const 
         hello.name.empty() && !pending.certified_name ? "" : greeting_for(*name, member->name, is_back);
     member->inputs = {};
     member->commands.listen_to(hello.ticket);
-    member->session = {std::move(connection),
-                       Subscriber(hello.encoding, hello.level_id, hello.reads_packed_paint)};
+    member->session = {std::move(connection), Subscriber(hello)};
     connected_[member->session->connection.id()] = &member->session->connection;
     member->session->subscriber.begin_match(match.network(), now);
     return std::nullopt;

@@ -1,7 +1,11 @@
+#include <ctime>
+
 #include <unistd.h>
 
 #include "server/host/udp/datagram_io.h"
 #include "tests/bench/loopback.h"
+#include "tests/bench/programs.h"
+#include "tests/support/process.h"
 #include "tests/support/virtual_network.h"
 
 namespace rubble {
@@ -9,21 +13,39 @@ namespace {
 
 constexpr int bots_per_room = 8;
 
-/// The whole server, socket included, with real clients on another core.
-void measure_busy_rooms(const Scenario& scenario, std::vector<Result>& results) {
+/// The CPU time that a whole server takes for a room's tick, on one core, with real clients on another.
+double busy_room_ms(Build build) {
     constexpr int rooms = 8;
     constexpr double seconds = 10;
-    LoopbackServer server(scenario, rooms);
-    const OnOneCore second(1);
-    LoopbackPlayers players(server.endpoint());
+    std::vector<std::string> command{program_of(build, "rubble-server"), "--listen=127.0.0.1:0",
+                                     "--threads=1", "--seed=1"};
+    for (int room = 0; room < rooms; ++room) command.push_back(fmt::format("--room={}", room));
+    std::optional<OnOneCore> core(0);
+    Process server(command);
+    core.reset();
+    core.emplace(1);
+    const auto port = static_cast<std::uint16_t>(std::stoi(server.wait_for(R"(listening on \S+:(\d+))")));
+    LoopbackPlayers players({ipv4_address({127, 0, 0, 1}), port});
     for (int bot = 0; bot < rooms * bots_per_room; ++bot) players.add(bot % rooms, true);
     players.play_until([&] { return players.all_playing(); });
-    server.take_ticks();
-    const double before_ms = other_threads_cpu_ms();
+
+    const auto cpu_ms = [&] {
+        clockid_t clock{};
+        timespec used{};
+        if (clock_getcpuclockid(server.pid(), &clock) != 0 || clock_gettime(clock, &used) != 0)
+            throw std::runtime_error("cannot read the server's CPU time");
+        return static_cast<double>(used.tv_sec) * 1e3 + static_cast<double>(used.tv_nsec) / 1e6;
+    };
+    const double before_ms = cpu_ms();
     players.play_for(seconds);
-    const double ms_per_tick = (other_threads_cpu_ms() - before_ms) / server.take_ticks().count;
+    return (cpu_ms() - before_ms) / (rooms * seconds * ticks_per_second);
+}
+
+void measure_busy_rooms(std::vector<Result>& results) {
+    const double ms_per_tick = busy_room_ms(Build::today);
     results.push_back({"a room of 8 bots: the whole server's CPU a tick", ms_per_tick * 1e3, "us"});
     results.push_back({"rooms of 8 bots that fill a core", tick_seconds * 1e3 / ms_per_tick, "rooms"});
+    results.push_back({"against the release", busy_room_ms(Build::release) / ms_per_tick, "times", 2});
 }
 
 void measure_empty_rooms(const Scenario& scenario, std::vector<Result>& results) {
@@ -127,7 +149,7 @@ void measure_scaling(Scenario scenario, std::vector<Result>& results) {
 const Measure rooms_measure("rooms", [] {
     const Scenario scenario = builtin_scenario();
     std::vector<Result> results;
-    measure_busy_rooms(scenario, results);
+    measure_busy_rooms(results);
     measure_empty_rooms(scenario, results);
     measure_scaling(scenario, results);
     return results;

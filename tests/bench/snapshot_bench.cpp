@@ -12,19 +12,19 @@ struct StormBits {
     double messages = 0;
 };
 
-/// Bits a block a snapshot over the 300 ticks of a storm of 1,008 blocks, at 30 Hz, for a client whose newest
-/// acknowledged snapshot is 100 ms old.
-StormBits storm_bits(Encoding encoding) {
-    TestLevel level = storm_level(1);
+/// Bits a block a snapshot over the 300 ticks of a storm of 1,008 blocks a row, at 30 Hz, for a client whose
+/// newest acknowledged snapshot is 100 ms old.
+StormBits storm_bits(int rows, Encoding encoding, bool takes_unacked_baselines = false) {
+    TestLevel level = storm_level(rows);
 
     Simulation simulation(level.setup());
     GroupHistory history(simulation.setup());
-    SnapshotFeed feed(encoding);
+    SnapshotFeed feed(encoding, takes_unacked_baselines);
     std::vector<Tick> sent_at;
     MessageId acknowledged = 0;
     StormBits bits;
     double blocks = 0;
-    for (simulation.step(std::array{storm_command(1)}); simulation.tick() <= 300; simulation.step()) {
+    for (simulation.step(std::array{storm_command(rows)}); simulation.tick() <= 300; simulation.step()) {
         if (simulation.tick() % 2 != 0) continue;
         history.record(simulation.view());
         for (const BurstView& burst : simulation.view().bursts)
@@ -46,11 +46,24 @@ StormBits storm_bits(Encoding encoding) {
 }
 
 const Measure snapshot_size("snapshots", [] {
-    const StormBits pile = storm_bits(Encoding::packed);
+    const StormBits clean = storm_bits(1, Encoding::packed, true);
     return std::vector<Result>{
-        {.name = "packed", .value = pile.groups, .unit = "bits a block", .at_most = 6},
-        {"packed, with message headers", pile.messages, "bits a block"},
-        {"plain, with message headers", storm_bits(Encoding::plain).messages, "bits a block"}};
+        {.name = "1,008 blocks, packed, on a link that loses nothing",
+         .value = clean.groups,
+         .unit = "bits a block",
+         .at_most = 3.5},
+        {"the same, with message headers", clean.messages, "bits a block"},
+        {.name = "against acknowledged baselines, as after a loss",
+         .value = storm_bits(1, Encoding::packed).groups,
+         .unit = "bits a block",
+         .at_most = 6},
+        {"plain, with message headers", storm_bits(1, Encoding::plain).messages, "bits a block"},
+        {.name = "5,040 blocks, packed, on a link that loses nothing",
+         .value = storm_bits(5, Encoding::packed, true).groups,
+         .unit = "bits a block",
+         .at_most = 3.5},
+        {"against acknowledged baselines, as after a loss", storm_bits(5, Encoding::packed).groups,
+         "bits a block"}};
 });
 
 const Measure walking_traffic("walking", [] {

@@ -86,13 +86,12 @@ const Measure spread_measure("spread", [] {
          0.2},
         {"16 players spread out: the server's mean tick", few.server_ms, "ms"},
         {"128 players spread out: the server's mean tick", many.server_ms, "ms"},
-        {"128 players spread out: the server's time against 16",
-         many.server_ms / few.server_ms,
+        {"128 players spread out: the server's time against 16", many.server_ms / few.server_ms, "times"},
+        {"the same, against 16 who live as close together",
+         many.server_ms / few_as_close.server_ms,
          "times",
          {},
-         9},
-        {"the same, against 16 who live as close together", many.server_ms / few_as_close.server_ms,
-         "times"}};
+         9}};
 });
 
 }  // namespace

@@ -20,8 +20,9 @@ inline MatchSetup codec_setup() {
 inline Bytes encode_group(const GroupCodec& codec, Encoding encoding, GroupKey key, const Sample& sample,
                           Baselines baselines) {
     if (is_debris(key.kind)) return codec.encode_burst(encoding, key, sample, baselines);
-    return codec.encode_entities(encoding, key, codec.rows_of(key.kind, *sample.bodies),
-                                 codec.rows_of(key.kind, sample.tick, baselines));
+    const std::uint32_t span = group_span(key.kind);
+    return codec.encode_entities(encoding, key, {codec.rows_of(key.kind, *sample.bodies), span},
+                                 codec.rows_of(key.kind, sample.tick, baselines).by_member(span));
 }
 
 /// Views of codec_setup() that no simulation would make: bodies come and go, rest, fly, creep and leap to the

@@ -39,10 +39,11 @@ void HostedRoom::admit(Connection connection, PendingConnection pending) {
 
 bool HostedRoom::receive(ConnectionId id, const Endpoint& from, ByteView datagram, Instant now) {
     const std::lock_guard lock(inbox_mutex_);
-    int& count = inbox_.counts[id];
+    int& count = inbox_counts_[id];
     if (count == max_inbox_datagrams_per_connection) return false;
     ++count;
-    inbox_.datagrams.push_back({id, from, Bytes(datagram.begin(), datagram.end()), now});
+    inbox_.datagrams.push_back({id, from, inbox_.bytes.size(), datagram.size(), now});
+    inbox_.bytes.insert(inbox_.bytes.end(), datagram.begin(), datagram.end());
     return true;
 }
 
@@ -98,7 +99,12 @@ void HostedRoom::play_tick(Instant now) {
     pass_on_requests();
     datagrams_unsent_ += services_.send(out_);
     out_.clear();
-    for (const ConnectionId id : room_.take_finished_connections()) services_.release(id);
+    for (const ConnectionId id : room_.take_finished_connections()) {
+        services_.release(id);
+        // Not just its own, which a last datagram may bring back.
+        const std::lock_guard lock(inbox_mutex_);
+        std::erase_if(inbox_counts_, [](const auto& entry) { return entry.second == 0; });
+    }
     if (room_.stopped()) closing_ = true;
     pass_on_notices(now);
 
@@ -118,17 +124,22 @@ void HostedRoom::play_tick(Instant now) {
 }
 
 void HostedRoom::read_inbox(Instant now) {
-    Inbox inbox;
+    Inbox& inbox = read_;
+    inbox.datagrams.clear();
+    inbox.bytes.clear();
+    inbox = {.datagrams = std::move(inbox.datagrams), .bytes = std::move(inbox.bytes)};
     {
         const std::lock_guard lock(inbox_mutex_);
         std::swap(inbox, inbox_);
+        for (const Incoming& datagram : inbox.datagrams) inbox_counts_[datagram.id] = 0;
     }
     for (auto& [connection, pending] : inbox.admissions) {
         if (const auto refusal = room_.admit(std::move(connection), pending, now))
             services_.count_refusal(*refusal);
     }
     for (const Incoming& datagram : inbox.datagrams)
-        room_.receive(datagram.id, datagram.from, datagram.bytes, datagram.at);
+        room_.receive(datagram.id, datagram.from,
+                      ByteView(inbox.bytes).subspan(datagram.first, datagram.size), datagram.at);
     for (const std::string& id : inbox.settled_reports) room_.forget_report(id);
     if (!inbox.stop) return;
     stopped_for_ = inbox.stop->code;

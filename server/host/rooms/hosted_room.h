@@ -81,13 +81,15 @@ private:
     struct Incoming {
         ConnectionId id = 0;
         Endpoint from;
-        Bytes bytes;
+        /// Of the inbox's `bytes`.
+        std::size_t first = 0;
+        std::size_t size = 0;
         Instant at;
     };
     struct Inbox {
         std::vector<std::pair<Connection, PendingConnection>> admissions;
         std::vector<Incoming> datagrams;
-        std::unordered_map<ConnectionId, int> counts;
+        Bytes bytes;
         std::optional<DisconnectReason> stop;
         /// The ids of the reports that need no longer be kept.
         std::vector<std::string> settled_reports;
@@ -115,6 +117,8 @@ private:
     TickSchedule schedule_;
     bool was_asleep_ = true;
     std::optional<DisconnectCode> stopped_for_;
+    /// The inbox before. The two take turns, so that a datagram costs no allocation.
+    Inbox read_;
     Outbox out_;
     std::uint64_t datagrams_unsent_ = 0;
     Instant status_at_;
@@ -125,9 +129,10 @@ private:
     ThrottledLog warnings_{LogLevel::warning};
     ThrottledLog overruns_{LogLevel::warning, 0.1, 1};
 
-    /// It guards the four below, and is held only for moments. Take it after `room_mutex_`.
+    /// It guards the five below, and is held only for moments. Take it after `room_mutex_`.
     mutable std::mutex inbox_mutex_;
     Inbox inbox_;
+    std::unordered_map<ConnectionId, int> inbox_counts_;
     bool asleep_ = true;
     RoomStatus status_;
     std::shared_ptr<const Level> level_;

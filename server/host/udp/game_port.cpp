@@ -16,6 +16,10 @@ namespace asio = boost::asio;
 struct GamePort::Reader {
     using Udp = asio::ip::udp;
 
+    /// Waking a thread costs several times as much as reading a datagram. So after a batch the thread sleeps
+    /// while the next gathers, which delays no datagram by more than a sixteenth of a tick.
+    static constexpr Duration gathering_time = std::chrono::milliseconds(1);
+
     asio::io_context io{1};
     Udp::socket socket{io};
     int descriptor = -1;
@@ -51,12 +55,14 @@ struct GamePort::Reader {
 
     /// One batch a turn, so that a flood cannot keep it from stopping.
     void read() {
-        Outbox answers;
         const std::span<const ReceivedDatagram> batch = batches.read(descriptor);
+        if (batch.empty()) return await();
+        Outbox answers;
         const Instant now = std::chrono::steady_clock::now();
         for (const ReceivedDatagram& datagram : batch) handler(datagram.from, datagram.bytes, now, answers);
         send_datagrams(descriptor, answers);
-        await();
+        if (batch.size() < DatagramReader::batch_size) std::this_thread::sleep_for(gathering_time);
+        asio::post(io, [this] { read(); });
     }
 
     void await() {

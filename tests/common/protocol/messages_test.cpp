@@ -79,7 +79,7 @@ TEST(StatusUpdate, HoldsOnlyWhatChangedAndBringsAStatusUpToDate) {
 }
 
 TEST(ClientMessages, ReadBackAsTheyWereWritten) {
-    const Hello hello{"ann", true, 2, Encoding::packed, Ticket{1, 2}, 77};
+    const Hello hello{"ann", true, 2, Encoding::packed, Ticket{1, 2}, 77, true};
     EXPECT_TRUE(decode_hello(encode_hello(hello)) == hello);
     for (const ClientMessage& message : std::vector<ClientMessage>{Ready(), Repair{{1, 2}}, Resync(),
                                                                    CommandMessage{"buy", R"({"count":2})"}}) {

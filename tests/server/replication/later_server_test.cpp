@@ -81,9 +81,7 @@ public:
 private:
     Bytes encode_group(const KindTable& table, const Rows& rows, const RowBaselines& baselines) const {
         if (encoding_ == Encoding::packed) {
-            RangeEncoder encoder;
-            code_rows(encoder, table, 0, rows, baselines);
-            return encoder.finish();
+            return pack_rows(table, {rows, table.group_span}, baselines.by_member(table.group_span));
         }
         flatbuffers::FlatBufferBuilder builder;
         const Bytes bytes = encode_rows(rows);

@@ -12,7 +12,8 @@ using Sent = std::pair<MessageId, Bytes>;
 
 /// A feed and the store that it fills, with messages carried by hand.
 struct FedStore {
-    explicit FedStore(Encoding encoding = Encoding::packed) : feed(encoding) {}
+    explicit FedStore(Encoding encoding = Encoding::packed, bool takes_unacked_baselines = false)
+        : feed(encoding, takes_unacked_baselines) {}
 
     std::vector<Sent> send(GroupHistory& history, std::size_t budget = 1 << 20, Pixel focus = {}) {
         std::vector<Sent> messages;
@@ -53,10 +54,10 @@ View bursts_in_a_row(Tick tick, std::uint32_t count) {
     return view;
 }
 
-TEST(SnapshotFeed, EachDatagramDecodesAloneAndAllArrivesThroughLossReorderingAndATightBudget) {
-    for (int seed = 0; seed < 8; ++seed) {
+TEST(SnapshotFeed, AllArrivesThroughLossReorderingAndATightBudget) {
+    for (int seed = 0; seed < 9; ++seed) {
         GroupHistory history(codec_setup());
-        FedStore client(seed % 2 == 0 ? Encoding::packed : Encoding::plain);
+        FedStore client(seed % 3 == 0 ? Encoding::plain : Encoding::packed, seed % 3 == 1);
         RestlessView views(seed, 0.02);
         Random random(seed);
         std::vector<Sent> under_way;
@@ -108,6 +109,67 @@ TEST(SnapshotFeed, InAStormClientsAtManyDistancesMakeDoWithAFewEncodings) {
         }
         EXPECT_LE(history.encodings_made() - before, 3 * bursts + clients.size());
     }
+}
+
+/// A client whose acks take `delay` snapshots. Each snapshot is one datagram.
+struct DistantStore : FedStore {
+    DistantStore(bool takes_unacked_baselines, std::size_t its_delay)
+        : FedStore(Encoding::packed, takes_unacked_baselines), delay(its_delay) {}
+
+    /// Returns how old the debris is that the client then has.
+    Tick play(GroupHistory& history, bool is_lost = false) {
+        const Sent message = send(history).at(0);
+        if (!is_lost) {
+            EXPECT_TRUE(store.add(decode_snapshot(message.second)));
+        }
+        acks.push_back(is_lost ? std::nullopt : std::optional(message.first));
+        if (acks.size() > delay) {
+            if (acks.front()) feed.note_delivered(*acks.front());
+            acks.pop_front();
+        }
+        return history.tick() - store.newest({GroupKind::burst, 0})->tick;
+    }
+
+    std::size_t delay;
+    std::deque<std::optional<MessageId>> acks;
+};
+
+TEST(SnapshotFeed, OnCleanLinksClientsAtAnyDistanceShareOneEncodingOfDebris) {
+    GroupHistory history(codec_setup());
+    std::deque<DistantStore> clients;
+    for (std::size_t delay = 0; delay < 8; ++delay) clients.emplace_back(true, delay);
+    for (Tick tick = 2; tick <= 60; tick += 2) {
+        history.record(View{.tick = tick, .bursts = bursts_in_a_row(tick, 3).bursts});
+        for (DistantStore& client : clients) EXPECT_EQ(client.play(history), 0U);
+    }
+    EXPECT_EQ(history.encodings_made(), 30U * 3);
+}
+
+TEST(SnapshotFeed, TheFirstLossHoldsUpDebrisForARoundTripAndTheNextDoNot) {
+    GroupHistory history(codec_setup());
+    DistantStore trusted(true, 3);
+    DistantStore released(false, 3);
+    std::map<Tick, Tick> ages;
+    for (Tick tick = 2; tick <= 520; tick += 2) {
+        history.record(bursts_in_a_row(tick, 1));
+        const bool is_lost = tick == 20 || tick == 100 || tick == 500;
+        if (const Tick age = trusted.play(history, is_lost)) ages[tick - age] = age;
+        EXPECT_EQ(released.play(history, is_lost), is_lost ? 2U : 0U);
+    }
+    EXPECT_EQ(ages, (std::map<Tick, Tick>{{18, 10}, {98, 2}, {498, 10}}));
+    EXPECT_TRUE(trusted.newest(520) == bursts_in_a_row(520, 1));
+}
+
+TEST(SnapshotFeed, DebrisThatOvertakesItsBaselineWaitsForIt) {
+    GroupHistory history(codec_setup());
+    FedStore client(Encoding::packed, true);
+    std::vector<Sent> messages;
+    for (Tick tick = 2; tick <= 8; tick += 2) {
+        history.record(bursts_in_a_row(tick, 1));
+        messages.push_back(client.send(history).at(0));
+    }
+    for (const int place : {3, 0, 2, 1}) client.deliver(messages[place]);
+    EXPECT_TRUE(client.newest(8) == bursts_in_a_row(8, 1));
 }
 
 TEST(SnapshotFeed, OnAThinLinkCharactersAlwaysGoAndNearDebrisGoesMoreOftenThanFar) {
