@@ -99,8 +99,8 @@ BodyShape drawn_shape(EntityId id, const Source& source) {
     const World& world = source.world();
     if (id >= 1 && id <= world.level().seesaws.size()) return world.level().seesaws[id - 1].shape;
     if (const auto piece = world.piece(id)) return {.parts = outlines_of(*piece)};
-    const auto prop = std::ranges::find(source.view().props, id, &PropView::id);
-    if (prop == source.view().props.end()) throw InputError("there is no body {}", id);
+    const auto prop = std::ranges::lower_bound(source.view().props, id, {}, &PropView::id);
+    if (prop == source.view().props.end() || prop->id != id) throw InputError("there is no body {}", id);
     if (const auto frame = animated_figure(*prop, source.view(), world, source.time()))
         return {.figures = {*frame}};
     const auto shape = shape_of(*prop, world);

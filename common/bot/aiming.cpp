@@ -11,12 +11,9 @@ constexpr std::size_t max_weapons_tried = 8;
 constexpr float close_enough_px = 36;
 
 bool is_in_a_piece(const Situation& situation, Vec2 point) {
-    return std::ranges::any_of(situation.view.pieces, [&](const PieceView& placed) {
-        const auto piece = situation.world.piece(placed.id);
-        if (!piece) return false;
-        const Rect area = piece->shape.area();
-        return length(point - placed.pose.position()) < static_cast<float>(area.width + area.height) &&
-               piece->holds(placed.pose.frame().to_local(point));
+    const Rect dot = Rect{0, 0, 1, 1}.moved(pixel_at(point)).grown(1);
+    return situation.surroundings.obstacles.any_in(dot, [&](const Obstacle& body) {
+        return body.piece && body.piece->holds(body.frame.to_local(point));
     });
 }
 

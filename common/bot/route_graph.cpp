@@ -20,6 +20,10 @@ constexpr int jump_cost_factor = 2;
 constexpr std::size_t max_graph_nodes = 12'000;
 constexpr float doubted_px = 100;
 constexpr int max_search_tries = 1'200;
+/// A search that has run out of budget this often is likely to try every place, so it may overdraw by this
+/// much.
+constexpr int tries_before_credit = 8;
+constexpr std::int64_t long_search_credit = 6'000;
 
 /// Changes when anything does that could change a move within `area`.
 std::uint64_t fingerprint_of(Rect area, const MappedSurroundings& surroundings, WorkBudget& budget) {
@@ -274,8 +278,14 @@ std::optional<Route> RouteGraph::search(RouteRequest& request, const MoveState& 
                                         const MappedSurroundings& surroundings, Tick now,
                                         WorkBudget& budget) {
     if (nodes_.size() > max_graph_nodes) *this = {};
+    const std::int64_t credit =
+        request.tries >= tries_before_credit
+            ? std::min(long_search_credit, INT64_MAX - std::max<std::int64_t>(budget.left, 0))
+            : 0;
+    budget.left += credit;
     Search search(*this, request, from, surroundings, now, budget);
     std::optional<Route> route = search.run();
+    budget.left -= credit;
     // Known nodes are charged only now, or passing them again could leave nothing for new ones.
     budget.left -= 4 + search.places() / 2 + std::ssize(nodes_) / 1'024;
     if (!route) ++request.tries;

@@ -436,14 +436,14 @@ MoveState standing_at(Pixel centre, const Surroundings& surroundings, const Tuni
 Rope rope_to(Pixel point, const MoveState& state, const Surroundings& surroundings) {
     MoveState hung = state;
     hung.rope = {point, 0, surroundings.blocked.any(knot_at(point))};
-    for (const Obstacle& body : surroundings.obstacles) {
-        if (hung.rope.holds_ground || !body.overlaps(knot_at(point))) continue;
+    surroundings.obstacles.any_in(knot_at(point).grown(1), [&](const Obstacle& body) {
+        if (hung.rope.holds_ground || !body.overlaps(knot_at(point))) return false;
         const Pixel anchor = anchor_on(body, point);
-        if (std::max(std::abs(anchor.x), std::abs(anchor.y)) > max_rope_anchor) continue;
+        if (std::max(std::abs(anchor.x), std::abs(anchor.y)) > max_rope_anchor) return false;
         hung.rope.body = body.id;
         hung.rope.anchor = anchor;
-        break;
-    }
+        return true;
+    });
     hung.rope.length = std::max(1, rope_reach(hung, state.centre));
     return hung.rope.length < max_rope_px * subpixels_per_px ? hung.rope : Rope{};
 }

@@ -141,7 +141,9 @@ std::uint64_t Pile::hash() const {
     if (!hash_) {
         // Any other difference between two piles soon shows in these, and hashing it too would take a
         // thirtieth of a storm.
-        const std::uint64_t counts = std::uint64_t{blocks_.count()} << 32 | blocks_.awake_count();
+        std::uint32_t calm_ticks = 0;
+        for (const Block& block : blocks_.states) calm_ticks += block.calm_ticks;
+        const std::uint64_t counts = Hasher().add(blocks_.count(), blocks_.awake_count(), calm_ticks).value();
         hash_ = hash_bytes(bytes_in(blocks_.motions), hash_bytes(bytes_in(blocks_.places), counts));
     }
     return *hash_;

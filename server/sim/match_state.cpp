@@ -111,7 +111,7 @@ PieceContext MatchState::piece_context() {
             [this](const Piece& piece, const PieceMotion& motion) {
                 burst_terrain(debris_context(), piece, motion);
             },
-            [this](const Obstacle& piece) { crush_blocks_under(debris_context(), piece); }};
+            [this](std::span<const Obstacle> pieces) { crush_blocks_under(debris_context(), pieces); }};
 }
 
 SettlingContext MatchState::settling_context() {

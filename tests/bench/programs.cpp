@@ -23,12 +23,11 @@ std::string program_of(Build build, const std::string& name) {
 }
 
 std::string path_of(const TimedScene& scene) {
- return RUBBLE_SOURCE_DIR "/tests/bench/scenes/" + scene.file;
+    return RUBBLE_SOURCE_DIR "/tests/bench/scenes/" + scene.file;
 }
 
 TickTimes time_scene(Build build, const TimedScene& scene, int runs) {
-    std::vector<std::string> arguments{program_of(build, "rubble-tick-times"),
-                                       path_of(scene)};
+    std::vector<std::string> arguments{program_of(build, "rubble-tick-times"), path_of(scene)};
     if (!scene.name.empty()) arguments.insert(arguments.end(), {scene.name, std::to_string(scene.count)});
     std::vector<double> least;
     for (int run = 0; run < runs; ++run) {

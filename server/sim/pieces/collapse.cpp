@@ -104,14 +104,14 @@ void credit_undermining(const PieceContext& context, std::span<const Cut> cuts) 
     }
 }
 
-void update_piece_body(const PieceContext& context, PieceBody& piece) {
+void update_piece_body(const PieceContext& context, PieceBody& piece, std::vector<Obstacle>& undermined) {
     std::shared_ptr<const Piece> now = context.world().piece(piece.id);
     if (!now || now->pixels <= context.settings.crumble_size) return crumble_piece(context, piece);
     const bool has_same_shape = piece.body != nullptr && now->pixels == piece.shape->pixels;
     const bool is_undermined = piece.body == nullptr || now->tiles.size() < piece.shape->tiles.size();
     piece.shape = std::move(now);
     if (!has_same_shape) build_piece_body(piece, context.world().level(), context.bodies);
-    if (is_undermined) context.on_undermined(context.bodies.obstacle(piece.id));
+    if (is_undermined) undermined.push_back(context.bodies.obstacle(piece.id));
 }
 
 }  // namespace
@@ -140,7 +140,9 @@ bool settle_pieces(const PieceContext& context) {
     for (const Cut& cut : in_pieces) split_piece(context, cut);
     while (!in_ground.empty()) in_ground = lift_loose_ground(context, in_ground, *context.pieces.supports);
     if (in_pieces.empty() && context.world().pieces_checksum() == before) return false;
-    for (PieceBody& piece : context.pieces.bodies) update_piece_body(context, piece);
+    std::vector<Obstacle> undermined;
+    for (PieceBody& piece : context.pieces.bodies) update_piece_body(context, piece, undermined);
+    if (!undermined.empty()) context.on_undermined(undermined);
     drop_removed(context.pieces);
     return true;
 }

@@ -110,14 +110,18 @@ void burst_tile(const DebrisContext& context, const PieceTile& tile,
     add_burst(context, tile.address.layer, tile.kind, plans);
 }
 
-void crush_blocks_under(const DebrisContext& context, const Obstacle& piece) {
+void crush_blocks_under(const DebrisContext& context, std::span<const Obstacle> pieces) {
+    const BoundsIndex index;
     const int reach_px = context.world.level().tile_height + 1;
     pile::Pile& pile = context.debris.pile;
     for (const Burst& burst : context.debris.bursts) {
         if (burst.is_loose) continue;
         for (const PiledBlock block : burst.blocks) {
             const Pixel centre = pixel_at(pile.blocks().centre(block.slot));
-            if (piece.overlaps({centre.x, centre.y - reach_px, 1, reach_px}))
+            const Rect above{centre.x, centre.y - reach_px, 1, reach_px};
+            if (Indexed<Obstacle>(pieces, &index).any_in(above.grown(1), [&](const Obstacle& piece) {
+                    return piece.overlaps(above);
+                }))
                 pile.let_pieces_through(block.slot);
         }
     }

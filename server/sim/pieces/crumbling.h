@@ -33,8 +33,8 @@ std::vector<Crumb> guess_crumbs(const DebrisContext& context, const BurstView& b
 /// Turns a piece's terrain into crumbs of about the same area.
 void burst_terrain(const DebrisContext& context, const Piece& piece, const PieceMotion& motion);
 
-/// Lets pieces pass through the blocks that are up to a tile's height under this one. They fill as much room
+/// Lets pieces pass through the blocks that are up to a tile's height under these. They fill as much room
 /// as the tiles that they were, so a wall would otherwise stand on the debris of its own bottom row.
-void crush_blocks_under(const DebrisContext& context, const Obstacle& piece);
+void crush_blocks_under(const DebrisContext& context, std::span<const Obstacle> pieces);
 
 }  // namespace rubble

@@ -27,7 +27,7 @@ struct PieceContext {
     /// Makes the debris of a piece's terrain.
     std::function<void(const Piece&, const PieceMotion&)> on_crumbled;
     /// For a piece that has just come loose, or lost a tile.
-    std::function<void(const Obstacle&)> on_undermined;
+    std::function<void(std::span<const Obstacle>)> on_undermined;
 
     const World& world() const { return ground.ground.world; }
 };
