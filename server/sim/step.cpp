@@ -41,7 +41,7 @@ void apply_command(MatchState& match, const Command& command) {
                    [&](const Restart&) { begin_round(match, match.round.number + 1); },
                    [&](const PlayerCommand& said) {
                        if (!match.rules && find_by_name(match.players, said.player) != nullptr)
-                           chat(match.log, said);
+                           chat(match.log, match.players, said);
                    },
                    [&](const Signal&) {},
                    [&](const auto& edit) { match.round_state->pending.emplace_back(edit); },

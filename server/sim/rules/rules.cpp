@@ -82,13 +82,25 @@ void update_meetings(std::vector<Meeting>& current, std::vector<Sensed<Meeting>>
 
 }  // namespace
 
-void chat(EventLog& events, const PlayerCommand& command) {
+void chat(EventLog& events, std::span<const Player> players, const PlayerCommand& command) {
     if (command.name != "say") return;
     const auto args = nlohmann::json::parse(command.args, nullptr, false);
     if (!args.contains("text") || !args["text"].is_string()) return;
     const std::string_view text = trimmed(args["text"].get_ref<const std::string&>());
-    if (!text.empty())
-        events.report({.type = EventType::chat, .player = command.player, .text = public_text(text)});
+    // The speaker's own client answers "/help".
+    if (text.empty() || text == "/t" || text == "/help") return;
+    if (!text.starts_with("/t "))
+        return events.report({.type = EventType::chat, .player = command.player, .text = public_text(text)});
+    const Player* speaker = find_by_name(players, command.player);
+    for (const Player& hearer : players) {
+        if (speaker == nullptr ||
+            (&hearer != speaker && (speaker->team == 0 || hearer.team != speaker->team)))
+            continue;
+        events.report({.type = EventType::message,
+                       .player = hearer.name,
+                       .by = command.player,
+                       .text = public_text(trimmed(text.substr(3)))});
+    }
 }
 
 Rules::Rules(const Script& source, RulesHost& host, Random& random)
@@ -428,7 +440,7 @@ void Rules::dispatch_command(const Command& command) {
     if (said == nullptr) return call(Hook::signal, {std::get<Signal>(command).name, args});
     // A line of chat whose hook has failed is not shown, since the hook may have meant to keep it from some.
     if (!ask(Hook::command, {said->player, said->name, args}, said->player).is_false())
-        chat(host_.context<RoundContext>().events, *said);
+        chat(host_.context<RoundContext>().events, scene().players, *said);
 }
 
 void Rules::dispatch_inputs() {

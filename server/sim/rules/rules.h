@@ -19,8 +19,9 @@
 
 namespace rubble {
 
-/// Shows everyone the text of a `say` command, with or without rules. Any other command does nothing.
-void chat(EventLog& events, const PlayerCommand& command);
+/// Shows the text of a `say` command to everyone, or after "/t " to the speaker's team, with or without
+/// rules. Any other command does nothing.
+void chat(EventLog& events, std::span<const Player> players, const PlayerCommand& command);
 
 /// The rules' part of a checkpoint. Equal states give equal bytes.
 struct SavedRules {

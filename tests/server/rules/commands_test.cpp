@@ -69,6 +69,19 @@ TEST(Chat, IsShownToAllUnlessTheRulesReturnFalse) {
                 ElementsAre(Event{.tick = 1, .type = EventType::chat, .player = "ann", .text = "hello"}));
 }
 
+TEST(Chat, AfterSlashTIsForTheSpeakersTeamAndSlashHelpIsForNobody) {
+    TestLevel level = rules_yard();
+    level.settings.match.teams = 2;
+    Simulation simulation(level.setup());
+    simulation.step(std::vector<Command>{Join{"ann"}, Join{"bob"}, Join{"cy"}});
+    simulation.step(
+        std::vector<Command>{says("ann", "/t go left"), says("ann", "/t "), says("bob", "/help")});
+    const auto told = [](const char* hearer) {
+        return Event{.tick = 2, .type = EventType::message, .player = hearer, .by = "ann", .text = "go left"};
+    };
+    EXPECT_THAT(simulation.events(), ElementsAre(told("ann"), told("cy")));
+}
+
 TEST(Chat, NeedsNoRulesAndStaysText) {
     Simulation simulation(rules_yard().setup());
     simulation.step(std::vector<Command>{ann_joins});
