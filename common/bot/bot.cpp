@@ -258,7 +258,10 @@ void Bot::dig(const Situation& situation, Vec2 destination) {
     const Pixel ahead = rounded(situation.position() + Vec2{side * half_height_px * 1.5F, 0});
     const Rect wall = Rect{ahead.x, ahead.y - 2, 1, 1}.grown(static_cast<int>(half_height_px));
     const bool meets_piece = is_piece_near(situation, wall);
-    const bool is_walled = situation.world.terrain().any(wall) || meets_piece;
+    // The floor is in the way of one who is ordered to a place under it.
+    const bool digs_down = goal_.kind == GoalKind::order && way.y > radius_px;
+    const bool is_walled =
+        situation.world.terrain().any(enclosing(wall, wall.moved({0, digs_down ? 10 : 0}))) || meets_piece;
     const std::optional<WeaponIndex> weapon = safest_weapon(situation);
     if (is_walled && is_safe_to_carve(situation, centre)) {
         held_.carve = true;

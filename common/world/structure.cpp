@@ -388,15 +388,15 @@ void Structure::find_paths() {
     work_ += std::ssize(nodes_);
 }
 
-/// All that is linked to a node that has no way to a hold.
-std::vector<int> Structure::unheld_around(int first, std::vector<bool>& seen) const {
-    if (nodes_[first].depth != none || seen[first]) return {};
-    seen[first] = true;
+/// Takes out of `members` all that are linked to one of them.
+std::vector<int> Structure::take_group(int first, std::vector<bool>& members) const {
+    if (!members[first]) return {};
+    members[first] = false;
     std::vector<int> group{first};
     for (std::size_t next = 0; next < group.size();) {
         for_each_link(group[next++], [&](int /*link*/, int node) {
-            if (!seen[node]) group.push_back(node);
-            seen[node] = true;
+            if (members[node]) group.push_back(node);
+            members[node] = false;
         });
     }
     return group;
@@ -404,10 +404,18 @@ std::vector<int> Structure::unheld_around(int first, std::vector<bool>& seen) co
 
 /// An island holds itself up wherever it is at least half as thick as its thickest.
 void Structure::hold_islands() {
-    if (std::ranges::find(nodes_, none, &Node::depth) == nodes_.end()) return;
-    std::vector<bool> seen(nodes_.size());
+    const auto is_afloat = [&](const Node& node) {
+        const Mask* islands = source_.islands;
+        return node.depth == none || (islands != nullptr && !node.is_root() &&
+                                      (islands->at({node.x, node.rows.top}) ||
+                                       islands->at({node.x, node.rows.top + node.rows.height() / 2}) ||
+                                       islands->at({node.x, node.rows.bottom - 1})));
+    };
+    if (std::ranges::none_of(nodes_, is_afloat)) return;
+    std::vector<bool> afloat(nodes_.size());
+    std::transform(nodes_.begin(), nodes_.end(), afloat.begin(), is_afloat);
     for (int first = 0; first < std::ssize(nodes_); ++first) {
-        const std::vector<int> island = unheld_around(first, seen);
+        const std::vector<int> island = take_group(first, afloat);
         int thickest = 0;
         for (const int node : island) thickest = std::max(thickest, nodes_[node].rows.height());
         for (const int node : island) {
@@ -594,10 +602,12 @@ void Structure::crack(std::span<const CrossSection> sections) {
 
 std::vector<FreedGround> Structure::freed() const {
     std::vector<FreedGround> all;
-    std::vector<bool> seen(nodes_.size());
+    std::vector<bool> unheld(nodes_.size());
+    std::transform(nodes_.begin(), nodes_.end(), unheld.begin(),
+                   [](const Node& node) { return node.depth == none; });
     std::vector<int> owners(nodes_.size(), none);
     for (int first = 0; first < std::ssize(nodes_); ++first) {
-        const std::vector<int> group = unheld_around(first, seen);
+        const std::vector<int> group = take_group(first, unheld);
         if (group.empty()) continue;
         FreedGround ground;
         for (const int node : group) {

@@ -49,6 +49,8 @@ struct StructureSource {
     const Mask& mask;
     const ColumnRuns& runs;
     const ColumnRuns& holds;
+    /// Without them, only what has no way to a hold counts as an island.
+    const Mask* islands = nullptr;
 };
 
 /// A line across the ground along which it could break: one column, or one row of a neck.
@@ -159,7 +161,7 @@ private:
     int node_at(Pixel pixel) const;
     template <typename Visit>
     void for_each_link(int node, Visit visit) const;
-    std::vector<int> unheld_around(int first, std::vector<bool>& seen) const;
+    std::vector<int> take_group(int first, std::vector<bool>& members) const;
     void sample_materials();
     void link_nodes();
     void find_paths();

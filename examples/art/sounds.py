@@ -142,7 +142,22 @@ def flags() -> dict[str, Sound]:
     }
 
 
-GAMES = [artillery, flags]
+def mine() -> dict[str, Sound]:
+    return {
+        "ore.wav": level(0.4, tune("E6 B6:3", 0.05, bell, 3)),
+        "made.wav": level(0.5, mix((0, 1, tone(880, 870, 0.15, bell)), (0.14, 1, tone(880, 870, 0.15, bell)),
+                                   (0.28, 0.8, tune("G5 D6:3", 0.07, bell, 2)))),
+        "place.wav": level(0.6, mix((0, 1, tone(190, 90, 0.1)), (0, 0.5, noise(900, 300, 0.08)))),
+        "refuse.wav": level(0.25, tune("D3 A2:2", 0.06, reed)),
+        "bite.wav": level(0.5, mix((0, 1, noise(2400, 900, 0.06)), (0.07, 1, noise(1800, 500, 0.09)))),
+        "drill.wav": level(0.35, mix((0, 1, tone(62, 66, 0.3, brass, 0.2)),
+                                     (0, 0.4, noise(700, 900, 0.3, 0.2, 0.02)))),
+        "lift.wav": level(0.4, mix((0, 0.6, noise(300, 2000, 0.4, 1, 0.1)),
+                                   (0.35, 1, tone(1320, 1315, 0.3, bell)))),
+    }
+
+
+GAMES = [artillery, flags, mine]
 
 
 def save(sound: Sound, path: Path) -> None:

@@ -95,7 +95,7 @@ void bear_loads(MatchState& match) {
     RoundState& now = *match.round_state;
     if (now.stress &&
         now.stress->step({match.setup.settings.terrain, match.tick, match.context<GroundContext>(),
-                          match.characters, now.props, now.debris}))
+                          match.characters, now.props, now.debris, now.pieces.supports->islands()}))
         settle_ground(match);
 }
 

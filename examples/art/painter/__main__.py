@@ -5,6 +5,7 @@ import artillery
 import backdrops
 import flags
 import ground
+import mine
 import props
 import tiles
 
@@ -38,6 +39,9 @@ def main() -> None:
         picture.save(EXAMPLES / "flags" / "art" / f"{name}.png")
     for name, picture in artillery.pictures().items():
         picture.save(EXAMPLES / "artillery" / "art" / f"{name}.png")
+    for name, picture in mine.pictures().items():
+        picture.save(EXAMPLES / "mine" / "art" / f"{name}.png")
+    mine.sand_pocket().save(EXAMPLES / "demo" / "sand.png")
     for name, (weather, land) in LEVELS.items():
         for paint in (backdrops.sky, backdrops.clouds, backdrops.mountains, backdrops.forest):
             paint(weather).save(EXAMPLES / name / f"{paint.__name__}.png")

@@ -30,6 +30,8 @@ public:
     std::vector<Region> loose_after(std::span<const Cut> cuts);
     /// To be called for where a whole loose region has been lifted out.
     void forget(Rect lifted) { regions_.forget(lifted); }
+    /// Null if there are none.
+    const Mask* islands() const { return islands_ ? &islands_->pixels() : nullptr; }
 
 private:
     void find_holds(Rect rect);

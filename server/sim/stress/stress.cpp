@@ -98,7 +98,7 @@ public:
         : runs_(
               runs_of(drawn, {structure.window().left - 1, drawn.area().y,
                               structure.window().right - structure.window().left + 3, drawn.area().height})),
-          structure_({now.world, now.strength_px, drawn, runs_, now.holds}, structure.parts(),
+          structure_({now.world, now.strength_px, drawn, runs_, now.holds, now.islands}, structure.parts(),
                      structure.window()),
           sections_(structure_.bear({})) {}
 
@@ -286,7 +286,8 @@ void Stress::excuse(std::span<CrossSection> sections, const Structure& structure
 }
 
 std::vector<FreedGround> Stress::find_failures(const StressContext& context, Rect place) {
-    const StructureSource source{world_, context.settings.strength, world_.blocked(), runs_, holds_};
+    const StructureSource source{world_,         context.settings.strength, world_.blocked(), runs_, holds_,
+                                 context.islands};
     Structure structure(source, {&place, 1}, {place.x - widest_check_px, place.right() + widest_check_px},
                         runs_an_examination);
     std::optional<DrawnStructure> drawn;

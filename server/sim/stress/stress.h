@@ -24,6 +24,8 @@ struct StressContext {
     std::span<const Character> characters;
     std::span<const Prop> props;
     const Debris& debris;
+    /// Null if there are none.
+    const Mask* islands;
 };
 
 /// Some chunks of a mask, by their numbers.

@@ -94,6 +94,10 @@ TEST(OrderedBot, DigsWhereThereIsNoWay) {
     EXPECT_TRUE(gets_there(hall().terrain({300, 0, 100, 440}), {100, 420}, {700, 430}, 30));
 }
 
+TEST(OrderedBot, DigsDownToAPlaceUnderLevelGround) {
+    EXPECT_TRUE(gets_there(hall().terrain({0, 200, 800, 240}), {300, 180}, {400, 380}, 30));
+}
+
 TEST(OrderedBot, GetsPastAFallenPiece) {
     TestLevel level = hall().terrain({300, 200, 120, 140}).terrain({350, 340, 20, 100});
     level.settings.terrain.collapse = true;

@@ -52,6 +52,62 @@ TEST(Examples, ArtilleryGoesOnUnderEditedRulesWithItsLitMineAndItsComputersTurn)
     EXPECT_EQ(std::ranges::count_if(artillery_edited_at("computer", 340, 700).npcs, is_hurt), 1);
 }
 
+/// The mine's rules on its small level.
+struct SmallMine {
+    void play(std::vector<Command> commands, int ticks = 4) {
+        for (int tick = 0; tick < ticks; ++tick) {
+            match.step(std::exchange(commands, {}));
+            for (const Event& event : match.events()) EXPECT_NE(event.type, EventType::script_error) << event.text;
+        }
+    }
+
+    /// As their pack shows it.
+    std::string coal_of(const std::string& player) const {
+        const auto pack = match.view().cues.find({player, CueKind::panel, std::string("pack")});
+        return pack != nullptr ? nlohmann::json::parse(pack->json).at("children")[2]["children"][1]["text"].get<std::string>() : "";
+    }
+
+    MatchSetup setup = load_scenario(example("mine/tests/field.toml")).setup;
+    Simulation match{setup};
+};
+
+TEST(Examples, WhatIsDugInTheMineBelongsToTheAccountAndOutlivesRestartsAndEditedRules) {
+    SmallMine mine;
+    mine.play({Join{"ann", Pixel{385, 390}, 0, "one"}, SetInput{"ann", {.carve = true, .target = {416, 384}}}});
+    ASSERT_EQ(mine.coal_of("ann"), "6");
+    mine.play({Leave{"ann"}});
+    const std::int64_t ground = mine.match.world().terrain_pixels();
+
+    mine.match = Simulation(mine.setup, mine.match.checkpoint().encode(), Restore::exact);
+    std::string& rules = mine.setup.rules->modules.at("pack");
+    const std::string start = "stone = 8, coal = 4";
+    rules.replace(rules.find(start), start.size(), "stone = 8, coal = 1");
+    mine.match = Simulation(mine.setup, mine.match.checkpoint().encode(), Restore::world);
+    mine.play({Join{"annie", {}, 0, "one"}, Join{"ann", {}, 0, "two"}});
+    EXPECT_EQ(mine.coal_of("annie"), "6");
+    EXPECT_EQ(mine.coal_of("ann"), "1");
+    EXPECT_EQ(mine.match.world().terrain_pixels(), ground);
+}
+
+TEST(Examples, AGrubOfTheMineHatchesInACaveAndFindsItsWayToAMiner) {
+    SmallMine mine;
+    mine.setup.settings.terrain.stress = false;
+    mine.match = Simulation(mine.setup);
+    std::vector<Command> cave;
+    for (int x = 300; x <= 900; x += 40) cave.emplace_back(Carve{{x, 640}, 110});
+    mine.play(cave);
+    mine.play({Join{"ann", Pixel{600, 735}}}, 11 * ticks_per_second);
+    EXPECT_FALSE(mine.match.view().npcs.empty());
+    EXPECT_LT(mine.match.view().characters.at(0).health, 100);
+}
+
+TEST(Examples, TheMineHasUnder400LinesOfLua) {
+    const Script rules = *SmallMine().setup.rules;
+    auto lines = std::ranges::count(rules.source, '\n');
+    for (const auto& module : rules.modules) lines += std::ranges::count(module.second, '\n');
+    EXPECT_LT(lines, 400);
+}
+
 TEST(Examples, LoadWithoutWarningsAndNothingStartsInAWallOrFallsOut) {
     for (const char* name : {"demo", "hills", "castle", "seesaws", "siege"}) {
         SCOPED_TRACE(name);
@@ -76,22 +132,22 @@ TEST(Examples, LoadWithoutWarningsAndNothingStartsInAWallOrFallsOut) {
     }
 }
 
-TEST(Examples, TheDemoDropsItsBoulderAndTopplesItsTowerWithinTenSeconds) {
+TEST(Examples, TheDemosTowerGroansFallsAndSettlesWithinTenSeconds) {
     const Scenario scenario = load_scenario(example("demo/collapse.toml"));
     EXPECT_THAT(scenario.warnings, IsEmpty());
     Simulation simulation(scenario.setup);
-    std::vector<Tick> collapses;
-    while (simulation.tick() < 560) {
+    std::vector<EventType> tower;
+while (simulation.tick() < 440) {
         std::vector<Command> due;
         for (const auto& [tick, command] : scenario.commands) {
             if (tick == simulation.tick()) due.push_back(command);
         }
         simulation.step(due);
         for (const Event& event : simulation.events()) {
-            if (event.type == EventType::collapsed) collapses.push_back(event.tick);
+            if (event.amount > 10'000) tower.push_back(event.type);
         }
     }
-    EXPECT_THAT(collapses, AllOf(testing::Contains(testing::Lt(200)), testing::Contains(testing::Gt(450))));
+    EXPECT_THAT(tower, ElementsAre(EventType::strained, EventType::collapsed, EventType::settled));
     EXPECT_EQ(simulation.world().breakable_tiles(),
               World(builtin_scenario().setup.level, 0).breakable_tiles());
 }

@@ -235,6 +235,10 @@ TEST(Load, AnIslandKeepsItsBodyAndLosesALedgeThatIsTooLong) {
     EXPECT_TRUE(play.sim.world().blocked().at({50, 250}));
 }
 
+TEST(Load, AnIslandIsNoLoadOnABridgeThatIsBuiltToIt) {
+    EXPECT_TRUE(Dig(bank(0).terrain({250, ledge_y, 200, 100})).build({root_x, ledge_y, 150, 8}).stands());
+}
+
 TEST(Load, AnAnchorHoldsALedge) {
     TestLevel level = bank(300);
     level.level.anchors.push_back(box_polygon({350, ledge_y}, {20, 16}));
