@@ -52,7 +52,8 @@ TEST(Settings, HaveTheirStatedDefaults) {
     EXPECT_EQ(settings.terrain.speck_size, 4);
     EXPECT_EQ(std::tuple(settings.character.width, settings.character.height, settings.character.max_step),
               std::tuple(10, 20, 4));
-    EXPECT_EQ(settings.debris, (DebrisSettings{6, 600, 1, 1.2, 0.25, 5, 0.5, 0.5, false, false, false, 20'000}));
+    EXPECT_EQ(settings.debris,
+              (DebrisSettings{6, 600, 1, 1.2, 0.25, 5, 0.5, 0.5, false, false, false, 20'000}));
     EXPECT_EQ(settings.seesaw, (SeesawSettings{0.1, 2, 1, 35, false}));
 }
 

@@ -60,8 +60,8 @@ class EveryScenario : public testing::TestWithParam<std::string> {};
 
 TEST_P(EveryScenario, SavedAndLoadedAtEveryTickHasTheHashesOfAnUnbrokenRun) {
     const Scenario scenario = load_scenario(source_folder / GetParam());
-// A huge world takes too long to load so often. Its rules have scenarios on small ones.
-const Tick longest = scenario.setup.level->bounds.width > 4'096 ? 2 : 420;
+    // A huge world takes too long to load so often. Its rules have scenarios on small ones.
+    const Tick longest = scenario.setup.level->bounds.width > 4'096 ? 2 : 420;
     const Tick ticks =
         scenario.ticks.value_or(scenario.commands.empty() ? 30 : scenario.commands.back().tick + 30);
     Simulation unbroken(scenario.setup);

@@ -57,14 +57,18 @@ struct SmallMine {
     void play(std::vector<Command> commands, int ticks = 4) {
         for (int tick = 0; tick < ticks; ++tick) {
             match.step(std::exchange(commands, {}));
-            for (const Event& event : match.events()) EXPECT_NE(event.type, EventType::script_error) << event.text;
+            for (const Event& event : match.events())
+                EXPECT_NE(event.type, EventType::script_error) << event.text;
         }
     }
 
     /// As their pack shows it.
     std::string coal_of(const std::string& player) const {
         const auto pack = match.view().cues.find({player, CueKind::panel, std::string("pack")});
-        return pack != nullptr ? nlohmann::json::parse(pack->json).at("children")[2]["children"][1]["text"].get<std::string>() : "";
+        return pack != nullptr ? nlohmann::json::parse(pack->json)
+                                     .at("children")[2]["children"][1]["text"]
+                                     .get<std::string>()
+                               : "";
     }
 
     MatchSetup setup = load_scenario(example("mine/tests/field.toml")).setup;
@@ -73,7 +77,8 @@ struct SmallMine {
 
 TEST(Examples, WhatIsDugInTheMineBelongsToTheAccountAndOutlivesRestartsAndEditedRules) {
     SmallMine mine;
-    mine.play({Join{"ann", Pixel{385, 390}, 0, "one"}, SetInput{"ann", {.carve = true, .target = {416, 384}}}});
+    mine.play(
+        {Join{"ann", Pixel{385, 390}, 0, "one"}, SetInput{"ann", {.carve = true, .target = {416, 384}}}});
     ASSERT_EQ(mine.coal_of("ann"), "6");
     mine.play({Leave{"ann"}});
     const std::int64_t ground = mine.match.world().terrain_pixels();
@@ -137,7 +142,7 @@ TEST(Examples, TheDemosTowerGroansFallsAndSettlesWithinTenSeconds) {
     EXPECT_THAT(scenario.warnings, IsEmpty());
     Simulation simulation(scenario.setup);
     std::vector<EventType> tower;
-while (simulation.tick() < 440) {
+    while (simulation.tick() < 440) {
         std::vector<Command> due;
         for (const auto& [tick, command] : scenario.commands) {
             if (tick == simulation.tick()) due.push_back(command);
