@@ -1,5 +1,6 @@
 #include "client/render/stress.h"
 
+#include "client/scene/figures.h"
 #include "common/core/hash.h"
 #include "common/core/polygon.h"
 #include "common/core/random.h"

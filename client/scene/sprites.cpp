@@ -5,6 +5,7 @@
 #include "client/scene/characters.h"
 #include "client/scene/figures.h"
 #include "client/scene/positions.h"
+#include "common/core/polygon.h"
 #include "common/core/text.h"
 #include "common/world/entity_lookup.h"
 #include "common/world/limits.h"

@@ -2,6 +2,7 @@
 
 #include "common/core/varint.h"
 #include "common/protocol/edit_codec.h"
+#include "common/protocol/flat.h"
 #include "schema/wire_generated.h"
 
 namespace rubble {

@@ -12,8 +12,8 @@
 
 namespace rubble {
 
-std::string program_of(Build build, const std::string& name) {
-    if (build == Build::today) return RUBBLE_BIN_DIR "/" + name;
+std::string program_of(Version version, const std::string& name) {
+    if (version == Version::today) return RUBBLE_BIN_DIR "/" + name;
     const std::string folder = RUBBLE_BIN_DIR "/../release";
     // The shell lets the build show its progress, and take as long as it needs.
     const std::string command =
@@ -26,8 +26,8 @@ std::string path_of(const TimedScene& scene) {
     return RUBBLE_SOURCE_DIR "/tests/bench/scenes/" + scene.file;
 }
 
-TickTimes time_scene(Build build, const TimedScene& scene, int runs) {
-    std::vector<std::string> arguments{program_of(build, "rubble-tick-times"), path_of(scene)};
+TickTimes time_scene(Version version, const TimedScene& scene, int runs) {
+    std::vector<std::string> arguments{program_of(version, "rubble-tick-times"), path_of(scene)};
     if (!scene.name.empty()) arguments.insert(arguments.end(), {scene.name, std::to_string(scene.count)});
     std::vector<double> least;
     for (int run = 0; run < runs; ++run) {

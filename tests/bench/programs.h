@@ -8,10 +8,10 @@
 // Today's programs and the last release's, for measures that compare the two.
 namespace rubble {
 
-enum class Build : std::uint8_t { today, release };
+enum class Version : std::uint8_t { today, release };
 
 /// The path of a program such as "rubble-server". The release's is built from git if it has not been.
-std::string program_of(Build build, const std::string& name);
+std::string program_of(Version version, const std::string& name);
 
 /// A scenario of tests/bench/scenes, and the scene that its rules should make, if they have several.
 struct TimedScene {
@@ -23,6 +23,6 @@ struct TimedScene {
 std::string path_of(const TimedScene& scene);
 
 /// The simulation's ticks. Every run is the same, so each tick is given its least time of that many runs.
-TickTimes time_scene(Build build, const TimedScene& scene, int runs);
+TickTimes time_scene(Version version, const TimedScene& scene, int runs);
 
 }  // namespace rubble

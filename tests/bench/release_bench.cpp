@@ -22,12 +22,12 @@ struct Comparison {
 std::vector<Result> compare_with_release(const std::vector<Comparison>& comparisons) {
     std::vector<Result> results;
     for (const Comparison& each : comparisons) {
-        const auto ms_in = [&](Build build) {
-            const TickTimes times = time_scene(build, each.scene, each.runs);
+        const auto ms_in = [&](Version version) {
+            const TickTimes times = time_scene(version, each.scene, each.runs);
             return each.by_worst_tick ? times.percentile_ms(1) : times.mean_ms();
         };
-        const double then = ms_in(Build::release);
-        const double now = ms_in(Build::today);
+        const double then = ms_in(Version::release);
+        const double now = ms_in(Version::today);
         const std::string name = each.title + (each.by_worst_tick ? ": worst tick" : ": mean tick");
         results.insert(results.end(), {{name, now, "ms"},
                                        {"  in the last release", then, "ms"},

@@ -14,10 +14,10 @@ namespace {
 constexpr int bots_per_room = 8;
 
 /// The CPU time that a whole server takes for a room's tick, on one core, with real clients on another.
-double busy_room_ms(Build build) {
+double busy_room_ms(Version version) {
     constexpr int rooms = 8;
     constexpr double seconds = 10;
-    std::vector<std::string> command{program_of(build, "rubble-server"), "--listen=127.0.0.1:0",
+    std::vector<std::string> command{program_of(version, "rubble-server"), "--listen=127.0.0.1:0",
                                      "--threads=1", "--seed=1"};
     for (int room = 0; room < rooms; ++room) command.push_back(fmt::format("--room={}", room));
     std::optional<OnOneCore> core(0);
@@ -42,10 +42,10 @@ double busy_room_ms(Build build) {
 }
 
 void measure_busy_rooms(std::vector<Result>& results) {
-    const double ms_per_tick = busy_room_ms(Build::today);
+    const double ms_per_tick = busy_room_ms(Version::today);
     results.push_back({"a room of 8 bots: the whole server's CPU a tick", ms_per_tick * 1e3, "us"});
     results.push_back({"rooms of 8 bots that fill a core", tick_seconds * 1e3 / ms_per_tick, "rooms"});
-    results.push_back({"against the release", busy_room_ms(Build::release) / ms_per_tick, "times", 2});
+    results.push_back({"against the release", busy_room_ms(Version::release) / ms_per_tick, "times", 2});
 }
 
 void measure_empty_rooms(const Scenario& scenario, std::vector<Result>& results) {

@@ -27,8 +27,8 @@ TimedScene tenth_of(TimedScene scene) {
 
 void add_growth(std::vector<Result>& results, const TimedScene& scene, int runs,
                 double at_most = most_growth) {
-    const TickTimes small = time_scene(Build::today, tenth_of(scene), runs);
-    const TickTimes large = time_scene(Build::today, scene, runs);
+    const TickTimes small = time_scene(Version::today, tenth_of(scene), runs);
+    const TickTimes large = time_scene(Version::today, scene, runs);
     const std::string name = fmt::format("{}, {}", scene.name, scene.count);
     results.insert(results.end(),
                    {{name + ": mean tick", large.mean_ms(), "ms"},
@@ -78,7 +78,7 @@ const Measure calls_measure("calls", [] {
     std::vector<Result> results;
     for (const TimedScene& scene : scenes_in("calls", R"(^calls\.(\w+) =)", 2000))
         results.push_back({scene.name + ": worst tick",
-                           time_scene(Build::today, scene, 2).percentile_ms(1),
+                           time_scene(Version::today, scene, 2).percentile_ms(1),
                            "ms",
                            {},
                            slowest_tick_ms});

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "common/core/random.h"
 #include "common/protocol/edit_codec.h"
 #include "common/protocol/server_messages.h"
 #include "common/world/disc.h"

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "common/core/polygon.h"
 #include "common/protocol/level_check.h"
 
 namespace rubble {

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/core/text.h"
+#include "common/world/cues.h"
 #include "common/world/movement.h"
 #include "server/content/level/layer_roles.h"
 #include "server/content/level/object_classes.h"

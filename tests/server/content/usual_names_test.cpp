@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include "common/core/polygon.h"
 #include "common/protocol/setup_codec.h"
 #include "server/content/level/layer_roles.h"
 #include "tests/server/content/fixtures.h"

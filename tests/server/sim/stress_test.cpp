@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "common/core/polygon.h"
+#include "common/core/random.h"
 #include "common/world/structure.h"
 #include "tests/server/sim/collapse_scenes.h"
 
