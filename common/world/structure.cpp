@@ -6,6 +6,11 @@
 // column nearer to the nearest root. A link of height h that carries a weight W with a moment M bears W/h +
 // 6M/h². A ledge 16 px thick and L long has 3L²/16 at its root, which turns a `strength` into a stress.
 //
+// Beams suit thin ground. Among many caves hardly a column is clear down to a hold, and beams would lead a
+// whole hill through a few links. Real ground arches over its caves. So support also spreads upwards from the
+// roots at 45 degrees, through ground that is thick and past no neck, and a run that is mostly within it is a
+// root too.
+//
 // A link that carries nothing closes a loop: it is the middle of a span. That can bend too, so the links of
 // the loop are relieved of half of the moment that it could bear. A uniform slab then spans 2.4 times as far
 // as it reaches, as an elastic one does, and a thick one may rest on thin ends.
@@ -19,6 +24,7 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <queue>
 #include <tuple>
 #include <utility>
 
@@ -28,6 +34,7 @@ namespace rubble {
 namespace {
 
 constexpr int widest_neck_px = 128;
+constexpr int thinnest_arch_px = 64;
 
 constexpr float stress_limit_of(double strength_px) {
     return static_cast<float>(3 * strength_px * strength_px / 16);
@@ -256,6 +263,7 @@ Structure::Structure(const StructureSource& source, std::span<const Rect> seeds,
     StructureSearch(*this).run(seeds, wanted_runs);
     if (nodes_.empty()) return;
     link_nodes();
+    hold_arches();
     sample_materials();
     find_paths();
     hold_islands();
@@ -327,6 +335,48 @@ void Structure::link_nodes() {
             add({left, right, {std::max(a.top, b.top), std::min(a.bottom, b.bottom)}});
             ++(a.bottom < b.bottom ? left : right);
         }
+    }
+}
+
+/// Spreads support from the roots, lowest first. It rises a pixel with each column, and within a run it
+/// reaches up to the next neck.
+void Structure::hold_arches() {
+    std::vector<std::pair<int, int>> neck_rows;
+    for (const Rect neck : necks_) {
+        for (int x = neck.x; x < neck.right(); ++x) neck_rows.emplace_back(x, neck.y);
+    }
+    std::ranges::sort(neck_rows);
+    const auto reach_from = [&](const Node& node, int bottom) {
+        const auto above = std::ranges::lower_bound(neck_rows, std::pair(node.x, bottom));
+        const bool has_neck = above != neck_rows.begin() && above[-1].first == node.x;
+        return std::max(node.rows.top, has_neck ? above[-1].second + 1 : INT32_MIN);
+    };
+    // The row above which a node is supported, and the node.
+    std::priority_queue<std::pair<int, int>> arrivals;
+    for (int index = 0; index < std::ssize(nodes_); ++index) {
+        if (nodes_[index].is_root()) arrivals.emplace(nodes_[index].held.bottom, index);
+    }
+    std::vector<int> reached(nodes_.size(), INT32_MAX);
+    while (!arrivals.empty()) {
+        const int bottom = arrivals.top().first;
+        const int index = arrivals.top().second;
+        arrivals.pop();
+        if (bottom >= reached[index]) continue;
+        Node& node = nodes_[index];
+        const int top = reached[index] = reach_from(node, bottom);
+        if (bottom - top < thinnest_arch_px) continue;
+        if (node.is_root()) {
+            node.held.top = std::min(node.held.top, top);
+        } else if (2 * (bottom - top) >= node.rows.height()) {
+            node.held = {top, bottom};
+        }
+        for_each_link(index, [&](int link, int next) {
+            const ColumnRun rows{std::max(links_[link].rows.top, top),
+                                 std::min(links_[link].rows.bottom, bottom) - 1};
+            if (rows.height() >= thinnest_arch_px && rows.bottom < reached[next])
+                arrivals.emplace(rows.bottom, next);
+        });
+        ++work_;
     }
 }
 

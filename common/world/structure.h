@@ -164,6 +164,7 @@ private:
     std::vector<int> take_group(int first, std::vector<bool>& members) const;
     void sample_materials();
     void link_nodes();
+    void hold_arches();
     void find_paths();
     void hold_islands();
     double link_moment(int node, const Flow& flow) const;

@@ -16,7 +16,7 @@ local RECIPES = {
     {name = "helmet", text = "Harder helmet", cost = {iron = 3, gold = 3}, most = 4},
     {name = "drill", text = "Your own drill", cost = {iron = 12, gold = 4}},
 }
-local GOLD, FRAME = "#fcc440", {background = "#1c140ed8", border = "#875b33", padding = 8}
+local GOLD, FRAME = "#fcc440", {background = "#d81c140e", border = "#875b33", padding = 8}
 local has_workshop_open = {}
 
 function pack.of(player)

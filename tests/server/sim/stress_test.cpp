@@ -122,6 +122,30 @@ TEST(Load, ATunnelDeepInAHillStandsEvenInWeakGround) {
     EXPECT_TRUE(Dig(level).dig({200, 3'900, 40, 40}).dig({244, 3'900, 40, 40}).stands());
 }
 
+TEST(Load, WeakGroundThatIsFullOfCavesArchesOverThemAndIsNotBroughtDownByDigging) {
+    TestLevel level = TestLevel(1'024, 2'048).terrain({0, 100, 1'024, 1'948});
+    level.settings.terrain = stressed_level().settings.terrain;
+    level.settings.terrain.strength = 40;
+    for (int row = 0; row < 10; ++row) {
+        for (int x = row % 2 * 150; x < 1'024; x += 300)
+            level.level.terrain.fill({x, 300 + 170 * row, 160, 30}, false);
+    }
+    Dig play(level);
+    EXPECT_TRUE(play.dig({480, 100, 60, 130}).dig({500, 700, 40, 60}).dig({600, 1'500, 40, 40}).stands());
+    // A cave's thin roof still falls, and nothing else.
+    ASSERT_TRUE(play.dig({440, 1'120, 180, 24}).falls());
+    EXPECT_LT(first_event(play, EventType::collapsed).amount, 180 * 24);
+    EXPECT_EQ(play.run(120).count(EventType::collapsed), 1);
+}
+
+TEST(Load, AThickBlockBreaksAThinBridgeAtItsFootAndAHollowOneCrushesItsNeck) {
+    Dig bridged(bank(10).terrain({root_x + 10, 40, 200, 440}));
+    EXPECT_TRUE(bridged.undermine(210, 20).falls());
+    TestLevel hollow = stressed_level().terrain({300, 20, 400, 360}).terrain({400, 380, 200, 100});
+    hollow.level.terrain.fill({450, 200, 100, 30}, false);
+    EXPECT_TRUE(Dig(hollow).dig({400, 380, 95, 20}).dig({505, 380, 95, 20}).falls());
+}
+
 TEST(Load, AMaterialGivesItsOwnStrengthAndWeight) {
     const auto ledge_of = [](const Material& material, int length) {
         TestLevel level = bank(length);
