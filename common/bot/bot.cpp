@@ -38,6 +38,14 @@ bool is_piece_near(const Situation& situation, Rect area) {
     });
 }
 
+/// No step leads nearer to a place that is straight under the terrain that it stands on.
+bool stands_over(const Situation& situation, Vec2 place) {
+    const Rect box = character_box(situation.self.state, situation.settings);
+    const Pixel at = pixel_at(place);
+    return situation.world.terrain().any(box.moved({0, 1})) && at.y >= box.bottom() &&
+           std::abs(at.x - situation.self.state.centre.x) < 2 * box.width;
+}
+
 }  // namespace
 
 Input Bot::play(const World& world, const Settings& settings, const View& view, Slot slot) {
@@ -145,6 +153,11 @@ void Bot::obey(const Situation& situation, Vec2 destination) {
 
 void Bot::navigate(const Situation& situation, Vec2 destination, int max_places) {
     const std::optional<Stride> stride = navigator_.steer(situation, destination, max_places);
+    if (goal_.kind == GoalKind::order && navigator_.found_no_way(situation.position(), destination) &&
+        stands_over(situation, destination)) {
+        dig(situation, destination);
+        if (held_.carve) return;
+    }
     if (is_stuck(situation, destination)) {
         navigator_.replan(situation.view.tick);
         dig(situation, destination);
@@ -253,13 +266,15 @@ void Bot::dig(const Situation& situation, Vec2 destination) {
     const float half_height_px =
         static_cast<float>(character_box(situation.self.state, situation.settings).height) / 2;
     // A disc that only grazes the floor makes a tunnel that can be walked; a higher one makes a ramp.
-    const float floor_px = half_height_px + (way.y < -radius_px ? -8.0F : way.y > radius_px ? 10.0F : 0.0F);
-    const Pixel centre = rounded(situation.position() + Vec2{side * radius_px / 2, floor_px - radius_px});
+    const bool goes_down = way.y > (goal_.kind == GoalKind::order ? half_height_px : radius_px);
+    const float floor_px = half_height_px + (way.y < -radius_px ? -8.0F : goes_down ? 10.0F : 0.0F);
+    const float ahead_px = goes_down ? std::min(std::abs(way.x), radius_px) / 2 : radius_px / 2;
+    const Pixel centre = rounded(situation.position() + Vec2{side * ahead_px, floor_px - radius_px});
     const Pixel ahead = rounded(situation.position() + Vec2{side * half_height_px * 1.5F, 0});
     const Rect wall = Rect{ahead.x, ahead.y - 2, 1, 1}.grown(static_cast<int>(half_height_px));
     const bool meets_piece = is_piece_near(situation, wall);
     // The floor is in the way of one who is ordered to a place under it.
-    const bool digs_down = goal_.kind == GoalKind::order && way.y > radius_px;
+    const bool digs_down = goal_.kind == GoalKind::order && goes_down;
     const bool is_walled =
         situation.world.terrain().any(enclosing(wall, wall.moved({0, digs_down ? 10 : 0}))) || meets_piece;
     const std::optional<WeaponIndex> weapon = safest_weapon(situation);

@@ -107,6 +107,10 @@ bool Navigator::search(const MoveState& state, const MappedSurroundings& surroun
     return true;
 }
 
+bool Navigator::found_no_way(Vec2 position, Vec2 destination) const {
+    return failures_ > 0 && !route_.is_stale(position, destination);
+}
+
 bool Navigator::expects_route(Tick now) const {
     return request_ && now < asked_at_ + patience_ticks;
 }

@@ -34,6 +34,8 @@ public:
                 WorkBudget& budget);
     /// Whether it has asked for a route so lately that it is worth standing still for.
     bool expects_route(Tick now) const;
+    /// Whether the last search was for about that place, and did not get there.
+    bool found_no_way(Vec2 position, Vec2 destination) const;
 
     void serialize(Archive& archive);
 

@@ -95,7 +95,8 @@ TEST(OrderedBot, DigsWhereThereIsNoWay) {
 }
 
 TEST(OrderedBot, DigsDownToAPlaceUnderLevelGround) {
-    EXPECT_TRUE(gets_there(hall().terrain({0, 200, 800, 240}), {300, 180}, {400, 380}, 30));
+    for (const Pixel goal : {Pixel{400, 380}, Pixel{300, 330}, Pixel{170, 215}})
+        EXPECT_TRUE(gets_there(hall().terrain({0, 200, 800, 240}), {300, 180}, goal, 30)) << goal.x;
 }
 
 TEST(OrderedBot, GetsPastAFallenPiece) {
