@@ -1,6 +1,8 @@
 #include "common/world/free_place.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstdlib>
 #include <set>
 #include <vector>
@@ -59,32 +61,69 @@ private:
     bool starts_in_walls_;
 };
 
+/// Finds the first free place in each row of one quarter round a centre, going outwards. Where a box is not
+/// free, it narrows down which part is not, and so rules out all the places further on that share that part.
+class Quarter {
+public:
+    /// `way` is 1 or -1 on each axis.
+    Quarter(Rect first_box, Pixel way, const Surroundings& surroundings)
+        : first_box_(first_box), way_(way), around_(surroundings) {}
+
+    Pixel way() const { return way_; }
+
+    /// Rows must come in order. `last` is the last column to try.
+    std::optional<int> first_free(int row, int last) {
+        for (int column = 0; column <= last; column = taken_[column].x + 1) {
+            if (column < std::ssize(taken_) && taken_[column].y >= row) continue;
+            const Rect box = first_box_.moved({way_.x * column, way_.y * row});
+            if (around_.is_free(box)) return column;
+            const Pixel corner = Pixel{column, row} + also_taken(box, last - column);
+            if (corner.x >= std::ssize(taken_)) taken_.resize(corner.x + 1, {0, -1});
+            std::fill(taken_.begin() + column, taken_.begin() + corner.x + 1, corner);
+        }
+        return std::nullopt;
+    }
+
+private:
+    /// How far a box that is not free can go on, at least, without being free.
+    Pixel also_taken(Rect box, int most_columns) const {
+        const auto is_free_ahead = [&](Pixel by) {
+            return around_.is_free(intersection(box, box.moved({way_.x * by.x, way_.y * by.y})));
+        };
+        Pixel by{std::min(box.width - 1, most_columns), 0};
+        while (by.x > 0 && is_free_ahead(by)) by.x /= 2;
+        by.y = box.height - 1;
+        while (by.y > 0 && is_free_ahead(by)) by.y /= 2;
+        return by;
+    }
+
+    Rect first_box_;
+    Pixel way_;
+    const Surroundings& around_;
+    /// By column: the far corner of a block of places that are not free.
+    std::vector<Pixel> taken_;
+};
+
 /// Goes outwards row by row, and tries only the first free place each way in a row.
 std::optional<Pixel> search_rows(Pixel centre, int reach_px, const Surroundings& surroundings,
                                  const Build& build, const std::optional<PathTest>& paths) {
     std::optional<Pixel> best;
     std::int64_t best_squared = std::int64_t{reach_px} * reach_px;
-    const int stride_in_solid = std::max(1, build.width / 2);
-    const auto search_row = [&](int dy, int side) {
-        for (int dx = 0; std::int64_t{dx} * dx + std::int64_t{dy} * dy <= best_squared;) {
-            const Pixel place = centre + Pixel{side * dx, dy};
-            if (!surroundings.is_free(build.box_at(place))) {
-                dx += surroundings.blocked.at(place) ? stride_in_solid : 1;
-                continue;
-            }
-            const std::int64_t squared = std::int64_t{dx} * dx + std::int64_t{dy} * dy;
+    const Rect box = build.box_at(centre);
+    std::array quarters{Quarter(box, {-1, -1}, surroundings), Quarter(box, {1, -1}, surroundings),
+                        Quarter(box, {-1, 1}, surroundings), Quarter(box, {1, 1}, surroundings)};
+    for (int row = 0; std::int64_t{row} * row <= best_squared; ++row) {
+        for (Quarter& quarter : quarters) {
+            const std::int64_t row_squared = std::int64_t{row} * row;
+            const std::optional<int> column = quarter.first_free(
+                row, static_cast<int>(std::sqrt(static_cast<double>(best_squared - row_squared))));
+            if (!column) continue;
+            const Pixel place = centre + Pixel{quarter.way().x * *column, quarter.way().y * row};
+            const std::int64_t squared = std::int64_t{*column} * *column + row_squared;
             const bool better = !best || squared < best_squared || place.y < best->y;
-            if (better && (!paths || paths->allows(centre, place))) {
-                best = place;
-                best_squared = squared;
-            }
-            return;
-        }
-    };
-    for (int distance = 0; std::int64_t{distance} * distance <= best_squared; ++distance) {
-        for (const int dy : {-distance, distance}) {
-            search_row(dy, -1);
-            search_row(dy, 1);
+            if (!better || (paths && !paths->allows(centre, place))) continue;
+            best = place;
+            best_squared = squared;
         }
     }
     return best;
