@@ -1,8 +1,11 @@
 #include "server/sim/debris/pile_environment.h"
 
+#include <cmath>
+
 #include "common/core/polygon.h"
 
 namespace rubble {
+
 PileEnvironment::PileEnvironment(const World& world, Indexed<ActiveZone> zones, DistanceField& field,
                                  const PileBodies& bodies)
     : world_(world), field_(field), bodies_(bodies) {
@@ -48,10 +51,12 @@ pile::Medium PileEnvironment::medium_at(Vec2 centre, Vec2 move, float radius_px,
     pile::Medium medium;
     float lift = 0;
     // A block is felt along a line through its height and its move, so it sinks by degrees and skips no thin
-    // zone.
-    const Vec2 half_height{0, move.y < 0 ? -radius_px : radius_px};
-    const Vec2 from = centre - half_height;
-    const Vec2 to = centre + move + half_height;
+    // zone. The line is a whole number of moves high, so that as many ticks feel a zone wherever it lies.
+    const float drop_px = std::abs(move.y);
+    const float extra_px = drop_px > 0.01F ? std::floor(2 * radius_px / drop_px) * drop_px : 2 * radius_px;
+    const Vec2 overhang{0, std::copysign(extra_px / 2, move.y)};
+    const Vec2 from = centre - overhang;
+    const Vec2 to = centre + move + overhang;
     const Rect swept =
         enclosing(Rect{0, 0, 1, 1}.moved(pixel_at(from)), Rect{0, 0, 1, 1}.moved(pixel_at(to)));
     Indexed<ActiveZone>(media_, &media_index_).for_each_in(swept, [&](const ActiveZone& near) {

@@ -165,7 +165,11 @@ TEST(Pile, ZonesSlowAndLiftBlocks) {
     EXPECT_EQ(count_in(dropped_into({.drag = 8}, 55), {0, 400, 1280, 140}), 36);
     EXPECT_EQ(count_in(dropped_into({.gravity_scale = 0}, 50), on_the_floor), 0);
     Play afloat = dropped_into({.drag = 4, .buoyancy = 2}, 900);
-    EXPECT_EQ(count_in(afloat, {0, 385, 1280, 30}), 36);
+    // Half as dense as the water, half of the raft is under it, however its blocks are stacked.
+    float sunk = 0;
+    for (const Vec2 block : afloat.blocks()) sunk += std::clamp((block.y - 400) / 7.5F + 0.5F, 0.0F, 1.0F);
+    EXPECT_NEAR(sunk, 18, 2);
+    EXPECT_EQ(count_in(afloat, {0, 380, 1280, 35}), 36);
     EXPECT_TRUE(is_asleep(afloat));
 }
 

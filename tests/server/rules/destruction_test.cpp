@@ -76,9 +76,12 @@ TEST(RulesDestruction, CarvesOfEveryCauseAddUpToWhatTheGroundAndThePiecesLost) {
 }
 
 TEST(RulesDestruction, AnExplosionIsHeardBeforeItsCraterAndWhatItBringsDownHasItsCredit) {
+    TestLevel level = quarry();
+    // The blast cuts the thread from above the solid that it hangs on.
+    level.settings.match.shelter = false;
     RuledMatch match(showing_destruction + R"(
         function rubble.on_tick(tick) if tick == 2 then rubble.explode("drill", 250, 325, "ann") end end)",
-                     quarry());
+                     level);
     match.play();
     RuledMatch reloaded(match.simulation.setup());
     EXPECT_THAT(match.play(), ElementsAre("explosion {by=ann weapon=drill x=250 y=325}",

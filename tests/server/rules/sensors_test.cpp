@@ -133,7 +133,7 @@ TEST(RulesPaths, AThinZoneDragsOnAFastThingWhereverItsTicksFall) {
 }
 
 TEST(RulesPaths, AThinZoneDragsOnFastBlocksWhereverTheirTicksFall) {
-    for (int y = 200; y < 240; y += 9) {
+    for (int y = 200; y < 240; y += 3) {
         const auto height_with = [&](float drag) {
             TestLevel level = TestLevel(2000, 640).tiles({30, 15, 1, 1});
             level.settings.debris.impulse = 2400;

@@ -41,7 +41,11 @@ TEST(Debris, BlocksComeToRestOnTheGroundAndAreGoneAt360Ticks) {
     Play play(room());
     const std::vector<Vec2> resting = play.run(1, {the_tile}).run(330).blocks();
     ASSERT_EQ(resting.size(), 36U);
-    for (const Vec2 block : resting) EXPECT_NEAR(block.y, 292, 6);
+    for (const Vec2 block : resting) {
+        const auto bears_it = [&](Vec2 other) { return other.y > block.y + 2 && length(other - block) < 8; };
+        EXPECT_LE(block.y, 298);
+        EXPECT_TRUE(block.y >= 296 || std::ranges::any_of(resting, bears_it)) << block.x << " " << block.y;
+    }
     EXPECT_EQ(play.run(29).blocks(), resting);
     EXPECT_TRUE(play.run(1).view().bursts.empty());
     EXPECT_EQ(play.sim.blocks_lost(), 0);
