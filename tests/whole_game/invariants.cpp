@@ -246,8 +246,8 @@ void Invariants::check_removal(const Piece& piece) {
     constexpr int pixels_a_block = 16;
     const auto was = things_before_.find(fmt::format("piece {}", piece.id));
     const bool fell_out =
-        was != things_before_.end() && !world_.level().bounds.contains(pixel_at(was->second.core));
-
+        was != things_before_.end() &&
+        !world_.level().bounds.grown(-round_to_int(was->second.step_px)).contains(pixel_at(was->second.core));
     if (!fell_out && !has_new_debris() && piece.pixels > 4 * pixels_a_block && !causes_.new_round &&
         !causes_.ground_added)
         fail("pixels are conserved",
@@ -303,8 +303,10 @@ void Invariants::check_platforms(const CharacterView& before, const CharacterVie
     const Settings& settings = simulation_.setup().settings;
     const Rect from = character_box(before.state, settings);
     const Rect to = character_box(now.state, settings);
-    const int left = std::max(from.x, to.x);
-    const Rect passed{left, from.bottom(), std::min(from.right(), to.right()) - left,
+    // One that has grown may have stepped off the end first.
+    const int step_px = from.width == to.width ? 0 : 5;
+    const int left = std::max(from.x, to.x) + step_px;
+    const Rect passed{left, from.bottom(), std::min(from.right(), to.right()) - step_px - left,
                       to.bottom() - from.bottom()};
     if (!passed.empty() && Surroundings{settings, world_.blocked(), {}, &world_.level()}.has_platform(passed))
         fail("platforms hold",

@@ -98,8 +98,8 @@ void serialize_crumbs(Archive& archive, Burst& burst, const MatchState& match) {
     archive.list(burst.crumbs, UINT8_MAX, [&](Crumb& crumb) {
         Deposit& deposit = crumb.deposit;
         archive.choice(deposit.source, Deposit::Source::fill, "a crumb's picture");
-        archive(crumb.part, crumb.pixels, deposit.material, deposit.is_flat, deposit.index, deposit.layer,
-                deposit.placement.x, deposit.placement.y);
+        archive(crumb.part, crumb.pixels, crumb.depth, deposit.material, deposit.is_flat, deposit.index,
+                deposit.layer, deposit.placement.x, deposit.placement.y);
         archive.require(deposit.fits(level), "a crumb's picture");
     });
     if (!archive.is_loading() || !is_crumb_kind(level, burst.tile_kind))

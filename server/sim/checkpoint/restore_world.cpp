@@ -15,6 +15,7 @@
 #include "server/sim/pieces/crumbling.h"
 #include "server/sim/props/handling.h"
 #include "server/sim/seesaws/stops.h"
+#include "server/sim/terrain/burial.h"
 
 namespace rubble {
 namespace {
@@ -238,6 +239,7 @@ void restore_pieces(MatchState& match, const SavedMatch& saved) {
         piece.earlier = {to_vec(piece.shape->origin), seen.pose.frame(), to_radians(seen.pose.degrees())};
         build_piece_body(piece, *match.setup.level, now.bodies);
         put_body(*piece.body, seen.pose, saved.pieces[i]);
+        set_passing(*piece.body, is_around_fixed_body(now.bodies, *now.bodies.find(piece.id)));
     }
     now.settling.has_begun = match.tick > 0;
     if (match.setup.settings.terrain.collapse && match.tick > 0)

@@ -40,6 +40,8 @@ struct Crumb {
     /// The terrain that it stands for.
     std::uint8_t pixels = 0;
     Deposit deposit;
+    /// The sum of those pixels' rows.
+    std::int32_t depth = 0;
 };
 
 /// The blocks of one shattered tile.

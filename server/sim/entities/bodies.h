@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <initializer_list>
@@ -63,7 +64,7 @@ struct Body {
     /// It has kept within a pixel of this frame since this step.
     Frame rest_frame;
     std::uint32_t rests_since_step = 0;
-    /// It has been awake in a zone, near this place and left alone, for so many steps.
+    /// It has been awake, near this place and left alone, for so many steps.
     Vec2 lingers_at;
     std::uint32_t steps_lingered = 0;
 };
@@ -86,6 +87,8 @@ struct Burden {
 /// The one table of a round's bodies. It makes and destroys their Box2D bodies, whose user data is the id.
 class Bodies {
 public:
+    static constexpr std::uint32_t steps_per_review = ticks_per_second / 2;
+
     explicit Bodies(b2World& physics) : physics_(physics) {}
 
     b2World& physics() const { return physics_; }
@@ -110,11 +113,12 @@ public:
     void restart_rest(EntityId id);
     void set_lingering(EntityId id, Vec2 at, std::uint32_t steps);
     /// True twice a second, for checks that are too dear for every step.
-    bool is_review_step() const { return step_ % (ticks_per_second / 2) == 0; }
+    bool is_review_step() const { return step_ % steps_per_review == 0; }
 
     /// Applies these in the next step, in place of the last. Only a change wakes a body, so one can sleep
     /// under a character that stands still.
     void set_burdens(std::vector<Burden> burdens);
+    bool has_burden(EntityId id) const { return std::ranges::binary_search(burdens_, id, {}, &Burden::id); }
 
     /// For lag compensation. Call it once a step, after the bodies have moved. It keeps that many steps.
     void remember_moves(std::size_t steps);

@@ -58,6 +58,40 @@ std::vector<b2Body*> island_of(b2Body& first, std::set<const b2Body*>& seen) {
     return island;
 }
 
+bool has_running_motor(const b2Joint& joint) {
+    const auto runs = [](const auto& one) { return one.IsMotorEnabled() && one.GetMotorSpeed() != 0; };
+    if (joint.GetType() == e_revoluteJoint) return runs(static_cast<const b2RevoluteJoint&>(joint));
+    return joint.GetType() == e_prismaticJoint && runs(static_cast<const b2PrismaticJoint&>(joint));
+}
+
+/// A kinematic seesaw's turning does not count, since its loads cause that.
+bool is_steered(const b2Body& body) {
+    return body.GetType() == b2_kinematicBody &&
+           (body.GetLinearVelocity() != b2Vec2(0, 0) ||
+            (body.GetAngularVelocity() != 0 && !is_a(body, category::seesaw)));
+}
+
+/// Whether a motor, a lift or a body that has just come gives it a reason to move.
+bool is_driven(const Bodies& bodies, b2Body& body) {
+    for (b2JointEdge* edge = body.GetJointList(); edge != nullptr; edge = edge->next) {
+        if (has_running_motor(*edge->joint) || is_steered(*edge->other)) return true;
+    }
+    for (b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
+        if (!is_pressing(*edge->contact)) continue;
+        if (is_steered(*edge->other) ||
+            (is_simulated(*edge->other) && bodies.find(*edge->other)->steps_lingered < ticks_in(2)))
+            return true;
+    }
+    return false;
+}
+
+bool is_pressed(const Bodies& bodies, const Body& body) {
+    for (b2ContactEdge* edge = body.rigid->GetContactList(); edge != nullptr; edge = edge->next) {
+        if (is_pressing(*edge->contact)) return true;
+    }
+    return bodies.has_burden(body.id);
+}
+
 }  // namespace
 
 void set_damping(const Body& body) {
@@ -79,15 +113,18 @@ void calm_if_lingering(Bodies& bodies, const Body& body, bool is_in_zone) {
     constexpr float neighbourhood_px = 64;
     constexpr float patience_s = 10;
     b2Body& rigid = *body.rigid;
-    if (!is_simulated(rigid) || was_disturbed(rigid) ||
-        length(body.centre - body.lingers_at) > neighbourhood_px) {
-        if (is_in_zone || body.steps_lingered > 0) bodies.set_lingering(body.id, body.centre, 0);
-        return;
+    const float lingered_s = static_cast<float>(body.steps_lingered) * step_seconds;
+    if (lingered_s > 0 && (!is_simulated(rigid) || was_disturbed(rigid) ||
+                           length(body.centre - body.lingers_at) > neighbourhood_px ||
+                           (lingered_s > patience_s / 2 && is_driven(bodies, rigid))))
+        return bodies.set_lingering(body.id, body.centre, 0);
+    const float overdue_s = std::max(0.0F, lingered_s - patience_s);
+    if (overdue_s == 0 && !bodies.is_review_step()) return;
+    if (!is_simulated(rigid) || !(is_in_zone || is_pressed(bodies, body))) return;
+    if (bodies.is_review_step()) {
+        bodies.set_lingering(body.id, lingered_s > 0 ? body.lingers_at : body.centre,
+                             body.steps_lingered + Bodies::steps_per_review);
     }
-    if (!is_in_zone) return;
-    bodies.set_lingering(body.id, body.lingers_at, body.steps_lingered + 1);
-    const float overdue_s =
-        std::max(0.0F, static_cast<float>(body.steps_lingered) * step_seconds - patience_s);
     rigid.SetLinearDamping(rigid.GetLinearDamping() + overdue_s * overdue_s);
     rigid.SetAngularDamping(rigid.GetAngularDamping() + overdue_s * overdue_s);
 }

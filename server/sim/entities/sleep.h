@@ -11,9 +11,9 @@ namespace rubble {
 /// from a joint its friction.
 void set_damping(const Body& body);
 
-/// After the zones. Their pull ends at their edges, which can drive a body round or keep it rocking for ever.
-/// So one that they have kept awake in one place for ten seconds feels a drag that grows, until it is
-/// disturbed.
+/// After the zones. A zone's edge, a character who steps on and off, or contacts that cannot all be met may
+/// keep a body rocking for ever. So one that has stayed awake in one place for ten seconds, with nothing to
+/// drive it, feels a drag that grows. What floats free of all of them is left alone.
 void calm_if_lingering(Bodies& bodies, const Body& body, bool is_in_zone);
 
 /// After the step: now and then, puts to sleep each group of touching or jointed bodies that are all slow and

@@ -11,6 +11,7 @@ namespace {
 bool may_collide(const b2Body& a, const b2Body& b) {
     const b2Filter& first = a.GetFixtureList()->GetFilterData();
     const b2Filter& second = b.GetFixtureList()->GetFilterData();
+    if ((first.groupIndex | second.groupIndex) != 0 && ignores_ground(is_passing(a) ? b : a)) return false;
     return (first.maskBits & second.categoryBits) != 0 && (second.maskBits & first.categoryBits) != 0 &&
            a.ShouldCollide(&b);
 }

@@ -156,6 +156,24 @@ bool is_a(const b2Body& body, std::uint16_t categories) {
     return (body.GetFixtureList()->GetFilterData().categoryBits & categories) != 0;
 }
 
+bool ignores_ground(const b2Body& body) {
+    return is_a(body, category::seesaw) || (!is_dynamic(body) && !is_a(body, category::ground));
+}
+
+// The filter's group holds it, and so checkpoints do.
+bool is_passing(const b2Body& body) {
+    return body.GetFixtureList() != nullptr && body.GetFixtureList()->GetFilterData().groupIndex != 0;
+}
+
+void set_passing(b2Body& body, bool passes) {
+    if (is_passing(body) == passes) return;
+    for (b2Fixture* part = body.GetFixtureList(); part != nullptr; part = part->GetNext()) {
+        b2Filter filter = part->GetFilterData();
+        filter.groupIndex = passes ? 1 : 0;
+        part->SetFilterData(filter);
+    }
+}
+
 Pose pose_of(const b2Body& body) {
     return Pose::of(to_px(body.GetPosition()), to_degrees(body.GetAngle()));
 }

@@ -101,6 +101,11 @@ inline bool is_round(const b2Fixture& fixture) {
     return fixture.GetType() == b2Shape::e_circle;
 }
 bool is_a(const b2Body& body, std::uint16_t categories);
+/// A seesaw, or a prop that only the rules move. It may overlap the ground.
+bool ignores_ground(const b2Body& body);
+/// Ground that came loose around such a body passes through all of them, until it is clear.
+bool is_passing(const b2Body& body);
+void set_passing(b2Body& body, bool passes);
 Pose pose_of(const b2Body& body);
 inline b2AABB box_of(Rect rect) {
     return {to_metres(to_vec({rect.x, rect.y})), to_metres(to_vec({rect.right(), rect.bottom()}))};

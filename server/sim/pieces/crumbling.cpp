@@ -48,7 +48,7 @@ struct CellPixels {
 
 Crumb crumb_of(const DepositImage& image, int part, const CellPixels& pixels) {
     return {static_cast<std::uint8_t>(part), static_cast<std::uint8_t>(pixels.count),
-            image.palette()[image.at(pixels.sample)].flattened(pixels.sample)};
+            image.palette()[image.at(pixels.sample)].flattened(pixels.sample), pixels.sum.y};
 }
 
 /// A sliver of sand goes with the grain before it, so that no pixel is lost and few grains are small.
@@ -57,6 +57,7 @@ bool join_last_grain(std::vector<Crumb>& grains, const Crumb& sliver, int cell_p
     if (2 * std::min(sliver.pixels, grains.back().pixels) >= cell_px || grains.back().pixels > cell_px)
         return false;
     grains.back().pixels += sliver.pixels;
+    grains.back().depth += sliver.depth;
     return true;
 }
 

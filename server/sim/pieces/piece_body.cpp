@@ -51,6 +51,7 @@ void build_piece_body(PieceBody& piece, const Level& level, Bodies& bodies) {
         bodies.put(row);
     }
     b2Body& body = *piece.body;
+    const bool was_passing = is_passing(body);
     while (body.GetFixtureList() != nullptr) body.DestroyFixture(body.GetFixtureList());
     float largest_area = 0;
     for (const Polygon& part : convex_parts(shape.shape, shape.origin)) {
@@ -67,6 +68,7 @@ void build_piece_body(PieceBody& piece, const Level& level, Bodies& bodies) {
             piece.core = middle;
         }
     }
+    set_passing(body, was_passing);
     const b2MassData mass = mass_of_piece(piece);
     body.SetMassData(&mass);
     body.SetAwake(true);

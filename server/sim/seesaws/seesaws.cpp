@@ -6,6 +6,7 @@
 
 #include <cmath>
 
+#include "server/sim/entities/sleep.h"
 #include "server/sim/seesaws/loads.h"
 #include "server/sim/seesaws/stops.h"
 
@@ -22,7 +23,12 @@ void hinge(b2World& physics, Seesaw& seesaw) {
     joint.upperAngle = to_radians(seesaw.settings.max_angle);
     joint.lowerAngle = -joint.upperAngle;
     seesaw.hinge = static_cast<b2RevoluteJoint*>(physics.CreateJoint(&joint));
+}
+
+void damp_rigid(const SeesawContext& context, const Seesaw& seesaw) {
+    seesaw.body->SetLinearDamping(0);
     seesaw.body->SetAngularDamping(static_cast<float>(seesaw.settings.slowdown));
+    calm_if_lingering(context.bodies, *context.bodies.find(seesaw.id), false);
 }
 
 Seesaw make_seesaw(const Settings& settings, Bodies& bodies, EntityId id, const SeesawDefinition& definition,
@@ -109,7 +115,11 @@ std::vector<Seesaw> make_seesaws(const Level& level, const Settings& settings, B
 
 void drive_seesaws(const SeesawContext& context, std::span<Seesaw> seesaws) {
     for (Seesaw& seesaw : seesaws) {
-        if (seesaw.definition->mode == SeesawMode::kinematic) drive_kinematic(context, seesaw);
+        if (seesaw.definition->mode == SeesawMode::kinematic) {
+            drive_kinematic(context, seesaw);
+        } else {
+            damp_rigid(context, seesaw);
+        }
     }
 }
 

@@ -18,7 +18,7 @@ struct SeesawContext {
 
 std::vector<Seesaw> make_seesaws(const Level& level, const Settings& settings, Bodies& bodies);
 
-/// Before Box2D's step: gives kinematic seesaws their speed.
+/// Before Box2D's step: gives kinematic seesaws their speed, and rigid ones their damping.
 void drive_seesaws(const SeesawContext& context, std::span<Seesaw> seesaws);
 /// After it: reads the angles of rigid seesaws, and moves every seesaw's obstacle.
 void sync_seesaws(const SeesawContext& context, std::span<Seesaw> seesaws);

@@ -28,6 +28,9 @@ constexpr int failures_per_settled_block = 8;
 constexpr int pour_spread_px = 5;
 constexpr int pour_drop_px = 10;
 constexpr int largest_filled_hole_px = 64;
+/// By area. Blocks that would need more to join the ground, as one that floats or bridges a pit, wait for
+/// others.
+constexpr float most_ground_per_block = 3;
 /// Nothing settles on a character, or up to this far over its head, where it would make a roof.
 constexpr int headroom_px = 96;
 
@@ -119,9 +122,16 @@ public:
             if (!is_free(*top)) top.reset();
         }
         const DepositImage::Index own = image_.index_of(grain.deposit);
-        for (const Pixel at : poured) put(at, shared_index(at, own));
+        for (const Pixel at : poured) {
+            put(at, shared_index(at, own));
+            descent_px_ += at.y;
+        }
+        descent_px_ -= grain.depth;
         return true;
     }
+
+    /// Whether the grains that were poured lie lower, all in all, than they did as ground.
+    bool has_come_down() const { return descent_px_ > 0; }
 
     void fill_holes() {
         Mask air(image_.area());
@@ -250,6 +260,7 @@ private:
     Mask taken_;
     Mask reserved_;
     DepositImage image_;
+    std::int64_t descent_px_ = 0;
     std::map<std::tuple<int, int, MaterialId>, DepositImage::Index> cell_indices_;
 };
 
@@ -327,24 +338,25 @@ std::vector<pile::BlockIndex> settle_square(const SettlingContext& context,
     }
     canvas.close_gaps(drop_px, std::max(context.debris.settings.character.max_step - 1, 2));
     std::vector<pile::BlockIndex> settled;
-    bool may_run_on = false;
+    bool has_firm_blocks = false;
+    float blocks_px = 0;
     for (const RestingBlock& resting : blocks) {
         const Burst& burst = *resting.burst;
         if (burst.is_loose ? !canvas.pour(resting.centre, burst.crumb(resting.block.part))
                            : !canvas.is_taken(pixel_at(resting.centre)))
             continue;
         settled.push_back(resting.block.slot);
-        may_run_on =
-            may_run_on || !burst.is_loose ||
-            pixel_at(resting.centre).y >=
-                crumb_source(context.debris.world.level(), burst.tile_kind, resting.block.part).bottom();
+        has_firm_blocks = has_firm_blocks || !burst.is_loose;
+        const pile::Shape& shape = piled.shapes[resting.block.slot];
+        blocks_px += 4 * shape.half_width * shape.half_height;
     }
     if (settled.empty()) return settled;
     canvas.fill_holes();
-    if (apply_edit(context.ground(), canvas.edit())) report_settled(context, canvas.added());
-    if (may_run_on)
-        disturb_loose_ground(context.settling, context.debris.world, canvas.added().bounds(),
-                             context.debris.tick);
+    const Mask added = canvas.added();
+    if (static_cast<float>(added.count()) > most_ground_per_block * blocks_px) return {};
+    if (apply_edit(context.ground(), canvas.edit())) report_settled(context, added);
+    if (has_firm_blocks || canvas.has_come_down())
+        disturb_loose_ground(context.settling, context.debris.world, added.bounds(), context.debris.tick);
     return settled;
 }
 

@@ -61,7 +61,7 @@ public:
                             square.y + part / crumbs_per_side * cell_px, cell_px, cell_px};
             if (!loose.any(cell)) continue;
             const std::optional<int> side =
-                is_undermined(cell, loose, firm) ? 0 : way_down(cell, firm, outcome);
+                is_undermined(cell, loose, firm) ? 0 : way_down(cell, loose, firm, outcome);
             if (!side) continue;
             outcome.sides[part] = *side;
             outcome.running.stamp(loose, {}, cell);
@@ -88,10 +88,20 @@ private:
         }
     }
 
-    std::optional<int> way_down(Rect cell, const Mask& firm, Outcome& outcome) {
+    /// Whether a loose pixel is the outermost of its row, and not behind other ground in the same cell.
+    static bool is_exposed(Rect cell, int side, const Mask& loose, const Mask& firm) {
+        for (int y = cell.y; y < cell.bottom(); ++y) {
+            const std::uint64_t row = firm.row_bits({cell.x, y}) & bits_between(0, cell_px);
+            const std::uint64_t outermost = side < 0 ? row & -row : std::bit_floor(row);
+            if ((outermost & loose.row_bits({cell.x, y})) != 0) return true;
+        }
+        return false;
+    }
+
+    std::optional<int> way_down(Rect cell, const Mask& loose, const Mask& firm, Outcome& outcome) {
         for (const int side : {-1, 1}) {
             const Rect way{cell.x + side * cell_px, cell.y, cell_px, 2 * cell_px};
-            if (firm.any(way)) continue;
+            if (firm.any(way) || !is_exposed(cell, side, loose, firm)) continue;
             if (!outcome.running.any(way) && !has_block_or_body(way)) return side;
             outcome.is_hindered = true;
         }

@@ -61,6 +61,7 @@ bool must_give_way(const Body& body, const Body& other) {
     const auto can_interlock = [](const Body& one) {
         return one.kind == BodyKind::piece || one.rigid->GetFixtureList()->GetNext() != nullptr;
     };
+    if (is_passing(*body.rigid) && ignores_ground(*other.rigid)) return false;
     for (const b2JointEdge* edge = body.rigid->GetJointList(); edge != nullptr; edge = edge->next) {
         if (edge->other == other.rigid && !edge->joint->GetCollideConnected()) return false;
     }
@@ -124,7 +125,7 @@ bool is_wedged(b2Body& body) {
 }
 
 /// No motion takes a prop this deep into the ground, so it was put there, as by being let go in a narrow gap.
-bool was_put_in_ground(const Body& body) {
+bool was_put_in_ground(const Body& body, const Mask& blocked) {
     constexpr float deep_px = 3;
     if (body.kind != BodyKind::prop || body.rigid->GetJointList() != nullptr) return false;
     for (b2ContactEdge* edge = body.rigid->GetContactList(); edge != nullptr; edge = edge->next) {
@@ -132,7 +133,14 @@ bool was_put_in_ground(const Body& body) {
             !is_with_platform(*edge->contact) && overlap_px(*edge->contact) > deep_px)
             return true;
     }
-    return false;
+    // A chain makes no contact with a corner that is far behind it.
+    const b2Fixture& part = *body.rigid->GetFixtureList();
+    if (is_round(part)) return false;
+    const auto& shape = static_cast<const b2PolygonShape&>(*part.GetShape());
+    return std::ranges::any_of(std::span(shape.m_vertices, shape.m_count), [&](b2Vec2 corner) {
+        const Vec2 inner = to_px(body.rigid->GetWorldPoint(0.75F * corner + 0.25F * shape.m_centroid));
+        return is_deep_in(blocked, inner);
+    });
 }
 
 /// Why a body must be moved, which says how far it may be.
@@ -224,25 +232,31 @@ Rect dig_out(const BurialContext& context, const Body& body, Predicament predica
 
 }  // namespace
 
+bool is_around_fixed_body(const Bodies& bodies, const Body& piece) {
+    bool is_around = false;
+    bodies.query(piece.bounds, {BodyKind::seesaw, BodyKind::prop}, [&](const Body& other) {
+        if (is_around || !ignores_ground(*other.rigid)) return;
+        Mask pixels(intersection(piece.bounds, other.bounds));
+        draw_body(*other.rigid, pixels);
+        is_around = deep_overlap(piece, std::move(pixels)) > 0;
+    });
+    return is_around;
+}
+
 void free_buried_bodies(const BurialContext& context, std::vector<Rect> built, EntityId first_new_id) {
     const Bodies& bodies = context.props.bodies;
-    // A seesaw or an immovable prop may overlap the ground, and so a piece that was ground until now.
-    for (const Body& piece : bodies.of_kind(BodyKind::piece)) {
-        if (piece.id < first_new_id) continue;
-        bodies.query(piece.bounds, {BodyKind::seesaw, BodyKind::prop}, [&](const Body& other) {
-            if (other.kind == BodyKind::seesaw || !is_dynamic(*other.rigid))
-                built.push_back(intersection(piece.bounds, other.bounds));
-        });
-    }
     const Mask& blocked = context.props.world.blocked();
     // Where bodies have been moved to without being covered. What they now overlap is only wedged.
     std::vector<Rect> entered;
+    for (const Body& piece : bodies.of_kind(BodyKind::piece)) {
+        if (piece.id >= first_new_id && is_around_fixed_body(bodies, piece)) entered.push_back(piece.bounds);
+    }
     const auto predicament_of = [&](const Body& body) {
         if (!is_dynamic(*body.rigid)) return Predicament::free;
         const auto is_embedded = [&](Rect area) { return embedded_pixels(context, body, area) > 0; };
         const bool is_awake = body.rigid->IsAwake();
         if (std::ranges::any_of(built, is_embedded) ||
-            (is_awake && was_put_in_ground(body) && is_embedded(everywhere)))
+            (is_awake && was_put_in_ground(body, blocked) && is_embedded(everywhere)))
             return Predicament::covered;
         if (is_awake && has_buried_part(body, blocked)) return Predicament::sunk;
         const bool is_pressed_in =
@@ -265,6 +279,10 @@ void free_buried_bodies(const BurialContext& context, std::vector<Rect> built, E
         bodies.query(place, loose_kinds, [&](const Body& other) {
             if (precedence_of(body) < precedence_of(other)) stuck.emplace(precedence_of(other), other);
         });
+    }
+    for (const Body& piece : bodies.of_kind(BodyKind::piece)) {
+        if (piece.id >= first_new_id || (is_passing(*piece.rigid) && bodies.is_moving(piece)))
+            set_passing(*piece.rigid, is_around_fixed_body(bodies, piece));
     }
 }
 

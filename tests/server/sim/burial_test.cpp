@@ -88,6 +88,18 @@ TEST(Burial, GroundThatComesLooseAroundASeesawStartsClearOfIt) {
     EXPECT_LT(length(piece_centre(play) - Vec2{250, 215}), 20);
 }
 
+TEST(Burial, GroundThatComesLooseFarAroundASeesawFallsOffItAndThenMeetsItAgain) {
+    constexpr Rect slab{200, 100, 100, 100};
+    TestLevel level = collapsing_level();
+    hang_slab(level, slab);
+    level.seesaw({150, 146, 200, 8});
+    level.seesaw({150, 340, 200, 8});
+    Play play(level);
+    play.run(1).run(1, {cut_thread(slab)});
+    EXPECT_LT(length(piece_centre(play) - Vec2{250, 150}), 1);
+    EXPECT_NEAR(piece_centre(play.run(120)).y, 290, 2);
+}
+
 TEST(Burial, APieceThatIsCoveredDeeplyCrumbles) {
     Play play(level_with_slab());
     EXPECT_TRUE(drop_slab(play).run(1, {Fill{{250, 374}, 200}}).view().pieces.empty());
@@ -168,6 +180,17 @@ TEST(Rest, ASeesawSettlesAgainstALoadThatTheGroundHoldsUp) {
     const double angle = play.run(400).angle();
     EXPECT_LT(angle, -5);
     for (int tick = 0; tick < 20; ++tick) ASSERT_NEAR(play.run(1).angle(), angle, 0.01);
+}
+
+TEST(Rest, ACrateOnAShortLiftIsNeverSlowed) {
+    TestLevel level(400, 300);
+    SeesawDefinition& lift = level.seesaw({140, 200, 120, 8});
+    lift.path = {lift.pivot + Vec2{30, 30}};
+    lift.travel_px_per_s = 30;
+    level.prop({192, 184, 16, 16});
+    Play play(level);
+    for (int second = 0; second < 60; ++second)
+        ASSERT_LT(length(play.on_seesaw(play.run(60).prop()) - Vec2{0, -12}), 2) << second;
 }
 
 TEST(Rest, WhatHasLongBeenStillFallsWheneverItsSupportGoes) {

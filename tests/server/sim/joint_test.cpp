@@ -235,6 +235,17 @@ TEST(Motor, TurnsAMillThatCarriesACharacterUp) {
     EXPECT_NEAR(play.centre().y, 248, 3);
 }
 
+TEST(Motor, GoesOnTurningAPaddleInWater) {
+    TestLevel level(800, 600);
+    level.level.zones.emplace_back(Zone{.drag = 1, .buoyancy = 1}).outline = {
+        {0, 300}, {800, 300}, {800, 600}, {0, 600}};
+    level.prop({320, 300, 60, 10});
+    add_joint(level, JointKind::hinge, on_prop(0, {350, 305}), {.point = {350, 305}}).motor_speed = 90;
+    Play play(level);
+    const double before = play.run(ticks_in(120)).view().props[0].pose.degrees();
+    EXPECT_NEAR(wrap_degrees(play.run(60).view().props[0].pose.degrees() - before), 90, 1);
+}
+
 TestLevel bridge_level(float break_force) {
     TestLevel level = TestLevel(800, 600).terrain({0, 200, 200, 100}).terrain({584, 200, 200, 100});
     for (std::uint32_t i = 0; i < 12; ++i) level.prop({200 + 32 * static_cast<int>(i), 200, 32, 8});

@@ -307,6 +307,14 @@ TEST(LooseGround, LeavesAPieceAsThatFallsAndTheRockStaysWhole) {
     EXPECT_NEAR(pixels_of_material(play.sim.world(), sand, {0, 300, 640, 84}), 50 * 24, 24);
 }
 
+TEST(LooseGround, StaysBehindAWallOfOnePixel) {
+    TestLevel level = sandy_level({301, 360, 2, 24}).solid({300, 350, 1, 34}).solid({303, 350, 1, 34});
+    Play play(level);
+    play.run(1).run(1, {Carve{{302, 358}, 3}});
+    const std::uint32_t edits = play.view().edit_count;
+    EXPECT_EQ(play.run(120).view().edit_count, edits);
+}
+
 TEST(LooseGround, SinksInWaterAndComesToRestWhereItCannotFall) {
     for (const Zone& medium : {Zone{.drag = 6, .buoyancy = 2}, Zone{.gravity_scale = 0, .drag = 50}}) {
         TestLevel level = sandy_level({300, 360, 24, 24});
