@@ -113,14 +113,14 @@ void calm_if_lingering(Bodies& bodies, const Body& body, bool is_in_zone) {
     constexpr float neighbourhood_px = 64;
     constexpr float patience_s = 10;
     b2Body& rigid = *body.rigid;
+    if (!is_simulated(rigid)) return;
     const float lingered_s = static_cast<float>(body.steps_lingered) * step_seconds;
-    if (lingered_s > 0 && (!is_simulated(rigid) || was_disturbed(rigid) ||
-                           length(body.centre - body.lingers_at) > neighbourhood_px ||
+    if (lingered_s > 0 && (was_disturbed(rigid) || length(body.centre - body.lingers_at) > neighbourhood_px ||
                            (lingered_s > patience_s / 2 && is_driven(bodies, rigid))))
         return bodies.set_lingering(body.id, body.centre, 0);
     const float overdue_s = std::max(0.0F, lingered_s - patience_s);
     if (overdue_s == 0 && !bodies.is_review_step()) return;
-    if (!is_simulated(rigid) || !(is_in_zone || is_pressed(bodies, body))) return;
+    if (!is_in_zone && !is_pressed(bodies, body)) return;
     if (bodies.is_review_step()) {
         bodies.set_lingering(body.id, lingered_s > 0 ? body.lingers_at : body.centre,
                              body.steps_lingered + Bodies::steps_per_review);

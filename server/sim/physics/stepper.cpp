@@ -2,16 +2,13 @@
 // joints. Its own step is not used: that looks at every contact several times in each sub-step, asleep or
 // not, and after each impact of a fast body at all of them again, which grows with the square.
 //
-// 1. The awake bodies are listed, with all that they touch or are jointed to. Each is given boxes that cover
-// its
-//    way through the whole tick, and new ones only if it leaves them (broad_phase.h).
+// 1. The awake bodies are listed, with all that they touch or are jointed to. Each is given boxes that
+//    cover its way through the whole tick, and new ones only if it leaves them (broad_phase.h).
 // 2. Each pair of shapes whose boxes overlap is measured: it gets a manifold or else a gap (gaps.h). It is
-// measured
-//    again only once its bodies have moved enough to change that.
+//    measured again only once its bodies have moved enough to change that.
 // 3. Each sub-step solves velocities, moves the bodies and pushes them apart (contact_solver.h). Then the
-// pairs that
-//    may have sunk into each other are swept, and held back to where they met. Their speeds are left for the
-//    next sub-step, so a blow is always solved whole.
+//    pairs that may have sunk into each other are swept, and held back to where they met. Their speeds are
+//    left for the next sub-step, so a blow is always solved whole.
 // 4. Islands that have been slow for half a second go to sleep.
 //
 // Nothing lasts from tick to tick but Box2D's own state. This file is compiled without access control.
@@ -333,7 +330,7 @@ private:
     void substep() {
         list_joints();
         accelerate();
-        solve_all_velocities();
+        solve_without_bursts();
         for (const int number : awake_) {
             b2Velocity& velocity = bodies_.velocities[number];
             limit_speed(*members_[number].body, velocity);
@@ -415,6 +412,34 @@ private:
             }
             solve_velocities(constraints_, bodies_, pass);
         });
+    }
+
+    /// The great impulses that hold a wedged body no longer cancel once a corner slips, and would fling it.
+    /// Then the sub-step is solved again without them.
+    void solve_without_bursts() {
+        constexpr float great_metres_per_s = 8;
+        const auto is_great = [](const ContactConstraint& one) {
+            return one.is_active() && one.jolt() > great_metres_per_s;
+        };
+        if (std::ranges::none_of(constraints_, is_great)) return solve_all_velocities();
+        const std::vector<b2Velocity> before = bodies_.velocities;
+        std::vector<ContactConstraint*> great;
+        for (ContactConstraint& constraint : constraints_) {
+            if (is_great(constraint)) great.push_back(&constraint);
+        }
+        solve_all_velocities();
+        const auto is_flung = [&](int number) {
+            const auto speed = [&](const b2Velocity& of) {
+                return of.v.Length() + std::abs(of.w) * members_[number].reach;
+            };
+            return speed(bodies_.velocities[number]) > speed(before[number]) + great_metres_per_s;
+        };
+        if (std::ranges::none_of(great,
+                                 [&](const auto* one) { return is_flung(one->a()) || is_flung(one->b()); }))
+            return;
+        bodies_.velocities = before;
+        for (ContactConstraint* constraint : great) constraint->forget_impulses();
+        solve_all_velocities();
     }
 
     void solve_all_places() {

@@ -130,8 +130,11 @@ public:
         return true;
     }
 
-    /// Whether the grains that were poured lie lower, all in all, than they did as ground.
-    bool has_come_down() const { return descent_px_ > 0; }
+    /// Whether the grains that were poured lie lower than they did as ground: in all, by one grain's height.
+    bool has_come_down() const {
+        constexpr std::int64_t side = crumb_square_px / crumbs_per_side;
+        return descent_px_ >= side * side * side;
+    }
 
     void fill_holes() {
         Mask air(image_.area());
