@@ -25,7 +25,7 @@ constexpr int web_storm_ticks = 300;
 
 /// Each tick is drawn once, in a frame of the browser's own, and at full size however slow that is.
 constexpr const char* page_timing = R"((async () => {
-    const {session} = page, frame = session.frame, start = performance.now();
+    const session = rubbleSession, frame = session.frame, start = performance.now();
     Object.assign(session.screen, {judge() {}, pixelBudget: Infinity});
     let tick = 0;
     await new Promise(done => session.frame = () => {

@@ -47,13 +47,13 @@ TEST_F(Lobby, KeepsAnEnterThatComesBeforeItsScripts) {
     Page page(small_window);
     page.devtools("Network.enable", nlohmann::json::object());
     page.devtools("Network.setBlockedURLs", {{"urls", {"*/main.js"}}});
-    page.go_to(server.web, "?room=cellar");
+    page.open(server.web, "?room=cellar");
     page.click("#name");
     page.type("bo");
     page.press(Page::enter);
     page.devtools("Network.setBlockedURLs", {{"urls", Words{}}});
     page.value_of("void import('./page/main.js?late')");
-    EXPECT_TRUE(page.comes_true("document.body.dataset.state == 'playing'"));
+    EXPECT_TRUE(page.comes_true("state() == 'playing'"));
     EXPECT_THAT(server.process.log(), testing::ContainsRegex("cellar[^\n]*bo joined"));
 }
 

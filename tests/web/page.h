@@ -64,17 +64,15 @@ public:
 
     /// To each document that is opened. `text` is an element's, and `said` a region's of the display.
     void add_helpers() {
-        value_of(
-            R"(import(new URL('page/main.js', location.href).href).then(page => void Object.assign(window, {
-            page,
-            client: () => page.session?.client,
+        value_of(R"(void Object.assign(window, {
+            client: () => window.rubbleSession?.client,
             me: () => client()?.characters().find(({slot}) => slot >= 0 && slot === client().status().slot),
             state: () => document.body.dataset.state,
             text: id => document.getElementById(id).innerText,
             region: name => client()?.regions().find(region => region.name === name),
             said: name => region(name)?.text ?? '',
             lines: () => client()?.shapes().filter(({kind}) => kind === 'text').map(({text}) => text) ?? [],
-            middle: ({x, y, width, height}) => [Math.round(x + width / 2), Math.round(y + height / 2)]})))");
+            middle: ({x, y, width, height}) => [Math.round(x + width / 2), Math.round(y + height / 2)]}))");
     }
 
     nlohmann::json value_of(const std::string& expression) {

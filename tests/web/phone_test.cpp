@@ -92,7 +92,8 @@ TEST_P(EachPhone, HasNoPanelOverAnotherOrOverAControl) {
 }
 
 TEST_F(Phone, WalksAndShootsWithTwoThumbsAndAnswersAThirdFinger) {
-    const PageServer server({crowded_});
+    // At the usual speed, a slow machine would walk away from the menu before the tap.
+    const PageServer server({crowded_, "--set", "character.walk_speed=1"});
     Page page(server.web, "?name=ann", phone(390, 720));
     ASSERT_TRUE(page.is_playing());
     page.value_of(R"(void (window.sounds = 0, AudioBufferSourceNode.prototype.start = () => sounds++,

@@ -140,7 +140,7 @@ export class Devices {
     field.setAttribute('aria-label', 'Say');
     // A phone zooms in on a field with smaller letters.
     field.style.cssText = 'position: fixed; box-sizing: border-box; margin: 0; padding: 0 8px; border: 0; border-radius: 6px;' +
-      'background: #141826; color: #fff; font: 600 16px system-ui, sans-serif';
+      'outline: 0; background: #141826; color: #fff; font: 600 16px system-ui, sans-serif';
     this.canvas.after(field);
     this.signal.addEventListener('abort', () => field.remove());
     this.on(field, 'input', () => this.put({kind: 'draft', text: field.value}));

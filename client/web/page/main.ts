@@ -19,8 +19,7 @@ const formFields = ['name', 'room', 'password', 'token'];
 /** In sessionStorage, while this tab is in a match or on its way to one. */
 const joinedKey = 'rubble.joined';
 
-/** For the browser's console, and for tests. */
-export let session: Session | undefined;
+let session: Session | undefined;
 /** Rises whenever the player asks for something else, so that what was under way is dropped. */
 let wish = 0;
 let rejoinUntil = 0;
@@ -205,8 +204,15 @@ addEventListener('drop', event => {
   void watch(event.dataTransfer?.files[0]);
 });
 
+// For the browser's console, and for tests.
+Object.defineProperty(window, 'rubbleSession', {get: () => session});
+
 const isNamed = readLink();
 showLobby('starting', '', 'Loading…');
+// A frame must not take the focus, and on a phone a keyboard would cover the form.
+if (parent === window && !matchMedia('(pointer: coarse)').matches && document.activeElement === document.body) {
+  field('name').focus();
+}
 if (document.body.dataset.wish) grantWish();
 else if (!rejoinAfterReload() && isNamed) join('player');
 void game.then(showGame).then(refreshRooms);
