@@ -38,6 +38,11 @@ target_link_libraries(source_spng PRIVATE source_zlib)
 
 rubble_source_library(source_zstd libzstd lib lib/common/*.c lib/compress/*.c lib/decompress/*.c)
 target_compile_definitions(source_zstd PRIVATE ZSTD_DISABLE_ASM ZSTD_TRACE=0 DYNAMIC_BMI2=0)
+if(EMSCRIPTEN)
+    # One decoder of each kind, for a smaller page.
+    target_compile_definitions(source_zstd PRIVATE HUF_FORCE_DECOMPRESS_X1 ZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT
+                                                   ZSTD_NO_INLINE)
+endif()
 # A client only unpacks, so the packer is there to link, and is not worth the time that inlining it takes.
 file(GLOB packer ${RUBBLE_SOURCES}/libzstd/lib/compress/*.c)
 set_source_files_properties(${packer} PROPERTIES COMPILE_OPTIONS "-O0;-DZSTD_NO_INLINE")

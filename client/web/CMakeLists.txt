@@ -37,7 +37,7 @@ foreach(target rubble_drawing rubble_paint rubble_scene)
     target_compile_options(${target} PRIVATE -O3)
 endforeach()
 # These take little of one, so they are built to be smaller still.
-foreach(target rubble rubble_present rubble_net)
+foreach(target rubble rubble_present rubble_net rubble_recording rubble_client_core)
     target_compile_options(${target} PRIVATE -Oz)
 endforeach()
 # This leaves out the C++ library's locales.
