@@ -1,5 +1,3 @@
-#include <utility>
-
 #include <fmt/core.h>
 
 #include "client/apps/console.h"
@@ -54,7 +52,6 @@ int play_match(const ClientCommand& command) {
     Screen screen(session.live(), command);
     screen.shows_network = command.live.link.has_value();
     NetworkOverlay network;
-    bool has_told_name = false;
 
     Pacer pacer(ticks_per_second);
     while (!session.closed() && !stop_requested() && !screen.closed()) {
@@ -64,12 +61,7 @@ int play_match(const ClientCommand& command) {
         if (screen.has_window()) screen.control(now);
         session.advance(now);
         screen.observe();
-        const Client& client = session.live().client();
-        const std::string& asked = options.client.name;
-        if (client.has_match() && !std::exchange(has_told_name, true) && !asked.empty() &&
-            client.name() != asked)
-            screen.match().presenter().notify("You are " + client.name() + " here");
-        if (screen.has_window()) show_match(command, client, network, screen);
+        if (screen.has_window()) show_match(command, session.live().client(), network, screen);
         if (command.seconds && session.seconds_played(now) >= command.seconds) break;
     }
     finish_sending(std::array{&session});
