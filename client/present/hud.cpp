@@ -6,6 +6,8 @@
 #include "client/paint/palette.h"
 #include "client/present/stock_panels.h"
 #include "client/scene/characters.h"
+#include "client/scene/figures.h"
+#include "client/scene/positions.h"
 
 namespace rubble {
 namespace {
@@ -356,13 +358,27 @@ private:
         }
         Anchoring aside = by_toolbar;
         aside.least_size = 0.85F;
+        const std::size_t first_shape = layout_.display().shapes.size();
         for (const std::size_t entries : {is_small_ ? 4 : 8, 2, 1}) {
             const Widget feed = stock_.feed(entries);
             aside.reach = entries > 1 && is_small_ ? short_reach : 1e6F;
             for (const float width : {is_small_ ? 300.0F : 420.0F, 190.0F}) {
                 aside.max_width = width;
-                if (place("feed", feed, aside)) return;
+                if (place("feed", feed, aside)) return show_character_through("feed", first_shape);
             }
+        }
+    }
+
+    /// At a level's edge the character is not in the middle. A panel that dodged it there would never be
+    /// still.
+    void show_character_through(std::string_view name, std::size_t first_shape) {
+        const DisplayRegion* panel = layout_.display().region(name);
+        const CharacterView* self = from_.scene.protagonist();
+        if (panel == nullptr || self == nullptr || !self->alive) return;
+        if (!panel->box.contains(from_.camera.to_screen(position_of(*self)))) return;
+        for (DisplayShape& shape : std::span(layout_.display().shapes).subspan(first_shape)) {
+            const bool is_text = shape.kind == DisplayShape::Kind::text;
+            shape.color = faded(shape.color, is_text ? 0.7F : 0.25F);
         }
     }
 

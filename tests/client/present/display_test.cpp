@@ -303,6 +303,18 @@ TEST(Feed, ALongLineWrapsBetweenLettersAndFadesUnlessOneIsTyping) {
     EXPECT_TRUE(stage.shows("feed"));
 }
 
+TEST(Feed, LetsOnesCharacterShowThroughAtALevelsEdge) {
+    Stage stage({.size = {844, 340}, .touch = true});
+    const auto opacity_with_ann_at = [&](Pixel place) {
+        stage.ann().state.centre = place;
+        stage.wait(13);
+        stage.frame(std::vector(4, chat_event("bob", "meet me under the bridge")));
+        return stage.text("meet me under the bridge")->color.alpha;
+    };
+    EXPECT_EQ(opacity_with_ann_at({640, 400}), 255);
+    EXPECT_LT(opacity_with_ann_at({100, 90}), 200);
+}
+
 TEST(Recordings, ShowWhatWasForOnePlayerOnlyWhileThatPlayerIsFollowed) {
     for (const std::string followed : {"", "ann", "bob"}) {
         Stage stage({}, stage_level(), {.seat = Seat::viewer, .follow = followed});
