@@ -10,6 +10,8 @@
 #include <iterator>
 #include <utility>
 
+#include "common/core/polygon.h"
+
 namespace rubble {
 namespace {
 
@@ -18,14 +20,10 @@ enum class IslandChunk : std::uint8_t { empty, all_ground, spelt_out };
 
 /// The same cuts, with those that touch taken as one.
 std::vector<Cut> merged_cuts(std::span<const Cut> cuts) {
-    constexpr std::size_t most_apart = 64;
     std::vector<Cut> merged;
     for (const Cut& cut : cuts) {
         Cut next{.rect = cut.rect, .builds = cut.builds};
-        const bool takes_all = merged.size() == most_apart;
-        const auto joins = [&](const Cut& other) {
-            return takes_all || overlap(other.rect.grown(1), next.rect);
-        };
+        const auto joins = [&](const Cut& other) { return overlap(other.rect, next.rect.grown(1)); };
         for (auto other = std::ranges::find_if(merged, joins); other != merged.end();
              other = std::ranges::find_if(merged, joins)) {
             next.rect = enclosing(next.rect, other->rect);
@@ -149,14 +147,25 @@ std::vector<Region> Supports::loose_after(std::span<const Cut> cuts) {
 
 void Supports::find_holds(Rect rect) {
     const Level& level = world_.level();
-    Mask fixed = world_.solid().cropped(intersection(rect, holds_.area()).grown(1));
-    for (const Polygon& anchor : level.anchors) fixed.fill_polygon(anchor);
     holds_.fill(rect, false);
     const auto hold = [&](Rect part) { holds_.fill(intersection(part, rect), true); };
-    fixed.for_each_run([&](Rect run) {
-        hold({run.x - 1, run.y, run.width + 2, 1});
-        hold({run.x, run.y - 1, run.width, 3});
-    });
+    const auto hold_by = [&](const Mask& fixed, Rect within) {
+        if (!fixed.any(within.grown(1))) return;
+        for (int y = within.y; y < within.bottom(); ++y)
+            holds_.add_row_bits({within.x, y},
+                                fixed.grown_row_bits({within.x, y}) & bits_between(0, within.width));
+    };
+    const auto hold_around = [&](const Mask& fixed) {
+        const Rect near = intersection(rect, fixed.area().grown(1));
+        holds_.for_each_chunk_under(
+            near, [&](std::size_t chunk) { hold_by(fixed, intersection(near, holds_.chunk_rect(chunk))); });
+    };
+    hold_around(world_.solid());
+    for (const Polygon& anchor : level.anchors) {
+        Mask fixed(intersection(bounds_of(anchor), intersection(rect, holds_.area()).grown(1)));
+        fixed.fill_polygon(anchor);
+        hold_around(fixed);
+    }
     const Rect area = holds_.area();
     hold({area.x, area.y, level.bounds.x + 1 - area.x, area.height});
     hold({level.bounds.right() - 1, area.y, area.width, area.height});

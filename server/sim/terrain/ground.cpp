@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <iterator>
 #include <limits>
-#include <numeric>
 #include <utility>
 
 #include "common/core/polygon.h"
@@ -19,13 +18,6 @@ namespace {
 bool is_usable_outline(const Polygon& outline) {
     return outline.size() >= 3 && outline.size() <= max_edit_corners &&
            std::ranges::all_of(outline, within_reach<Vec2>);
-}
-
-/// Each rectangle costs a pass over the debris or the bodies, so a great many are taken as one.
-std::vector<Rect> few_rects(std::vector<Rect> rects) {
-    constexpr std::size_t most_apart = 64;
-    if (rects.size() <= most_apart) return rects;
-    return {std::accumulate(rects.begin(), rects.end(), Rect{}, enclosing)};
 }
 
 /// Applies edits to the ground, and edits_for(piece, its frame) to the pieces within `reach`, and tells the
@@ -237,11 +229,11 @@ std::vector<Rect> built_areas(const GroundState& ground) {
     for (const Cut& cut : ground.cuts) {
         if (cut.builds && !cut.settles) built.push_back(cut.rect.grown(2));
     }
-    return few_rects(std::move(built));
+    return built;
 }
 
 std::vector<Rect> take_unsettled(GroundState& ground) {
-    return few_rects(std::exchange(ground.unsettled, {}));
+    return std::exchange(ground.unsettled, {});
 }
 
 }  // namespace rubble
