@@ -197,7 +197,7 @@ void Contacts::brace(const Blocks& blocks) {
         if (is_under(contact)) marks_[contact.other] |= covered_above;
     }
     const auto bears = [&](const SurfaceContact& contact) {
-        return is_under(contact) && (marks_[contact.other] & covered_below) != 0 &&
+        return contact.may_brace && is_under(contact) && (marks_[contact.other] & covered_below) != 0 &&
                (marks_[contact.other] & has_landed) != 0 &&
                std::max(-blocks.motions[contact.other].y, speed_at_surface(blocks, contact)) <
                    lifting_px_per_s;

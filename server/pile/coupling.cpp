@@ -167,8 +167,12 @@ void Coupling::enter(Blocks& blocks, const Grid& grid, Environment& environment,
             if (!blocks.states[block].is_awake() && !yields(body)) return;
             if (body.is_piece && blocks.passes_pieces[block]) return;
             const auto key = static_cast<std::uint32_t>(0xC000'0000 | body.id << 16 | (part & 0xFF) << 8);
+            const Tracked* bearer =
+                blocks.states[block].bearer != 0 ? find(blocks.states[block].bearer) : nullptr;
+            const bool may_brace = bearer == nullptr || bearer->body.inverse_mass == 0;
             meet_hull(blocks, block, tracked_[i].hulls[part],
-                      {.surface = slot, .key = key, .material = body.material}, contacts);
+                      {.surface = slot, .key = key, .material = body.material, .may_brace = may_brace},
+                      contacts);
         });
     }
     add_supports(first_slot, environment, contacts);

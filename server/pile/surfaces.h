@@ -26,6 +26,9 @@ struct SurfaceContact {
     float impact_px_per_s = 0;
     /// A factor on the block's mass.
     float bracing = 1;
+    /// A block that lies on a body which yields may not be braced. It would hold up one body without weighing
+    /// on the other, and a body could lift itself by the blocks in its own hollow.
+    bool may_brace = true;
     /// What the solver starts from, and then what it found.
     Impulses impulses;
 };
