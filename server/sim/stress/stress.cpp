@@ -4,16 +4,17 @@
 // Ground is examined only where it has been cut, or where more weight has come to rest, and on a budget of
 // work a tick. An examination reads the Structure there and takes its overloaded sections as broken, again
 // and again, until what is left stands. Only the cracks around ground that would then fall count: a thin prop
-// under a sound roof yields and passes its load on, and nobody need hear of it. What would fall gets a
-// warning. A second later it is examined anew, and breaks if it still would.
+// under a sound roof yields and passes its load on, and nobody need hear of it. An examination reads only so
+// far, so what would fall gets a second look from its own crack, and then a warning. A second later it is
+// examined from there again, and breaks if it still would.
 //
 // A level stands as it was drawn. So an overloaded section is compared with the same place in the ground as
-// the round began, and is excused unless its own weight strains it more now. Ground that has settled is
+// the round began, and is excused unless it has been thinned, has lost a support or bears twice as much.
+// Ground that has settled is
 // excused as well until something disturbs it, since it lay still as a piece on those same small contacts.
 #include "server/sim/stress/stress.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "common/core/polygon.h"
 
@@ -91,21 +92,27 @@ bool is_overloaded(std::span<const CrossSection> sections) {
     return std::ranges::any_of(sections, [](const CrossSection& section) { return section.stress > 1; });
 }
 
+/// More stress alone is no sign of it: among caves, any small cut sends some weight along other paths.
+bool is_weaker(const CrossSection& now, const CrossSection& then) {
+    const bool is_thinner = now.place.width < then.place.width || now.place.height < then.place.height;
+    return (is_thinner || (then.is_shared && !now.is_shared)) && now.stress > 1.1F * then.stress;
+}
+
 /// A structure as it was when the round began, under its own weight.
 class DrawnStructure {
 public:
-    DrawnStructure(const StructureSource& now, const Mask& drawn, const Structure& structure)
-        : runs_(
-              runs_of(drawn, {structure.window().left - 1, drawn.area().y,
-                              structure.window().right - structure.window().left + 3, drawn.area().height})),
-          structure_({now.world, now.strength_px, drawn, runs_, now.holds, now.islands}, structure.parts(),
-                     structure.window()),
+    DrawnStructure(const StructureSource& now, const Mask& drawn, std::span<const Rect> seeds,
+                   Structure::Window window)
+        : runs_(runs_of(
+              drawn, {window.left - 1, drawn.area().y, window.right - window.left + 3, drawn.area().height})),
+          structure_({now.world, now.strength_px, drawn, runs_, now.holds, now.islands}, seeds, window),
           sections_(structure_.bear({})) {}
 
     std::int64_t work() const { return structure_.work(); }
 
     /// Leaves a section that has not been weakened only the stress that it was not drawn to bear. Where it
-    /// was drawn past its strength, it counts as twice as strong as it needed to be.
+    /// was drawn past its strength, it counts as twice as strong as it needed to be, and just
+    /// short of it, as a tenth stronger.
     void excuse(std::span<CrossSection> sections, Structure& structure, std::vector<GroundLoad> loads) const {
         std::erase_if(loads, [](const GroundLoad& load) { return load.is_expected; });
         const std::vector<CrossSection> bare = structure.bear({});
@@ -113,10 +120,9 @@ public:
         for (std::size_t i = 0; i < sections.size(); ++i) {
             if (sections[i].stress <= 1) continue;
             const CrossSection* then = structure_.counterpart(sections_, sections[i]);
-            if (then == nullptr || bare[i].stress > 1.1F * then->stress ||
-                (then->is_shared && !bare[i].is_shared))
-                continue;
-            sections[i].stress = burdened[i].stress / (then->stress > 1 ? 2 * then->stress : 1);
+            if (then == nullptr || is_weaker(bare[i], *then)) continue;
+            sections[i].stress = burdened[i].stress /
+                                 (then->stress > 1 ? 2 * then->stress : std::max(1.1F * then->stress, 1.0F));
         }
     }
 
@@ -203,12 +209,12 @@ SavedStress Stress::save() const {
 
 void Stress::serialize(Archive& archive) {
     const auto serialize_check = [&](Check& check) {
-        archive(check.place, check.due, check.by);
+        archive(check.place, check.due, check.by, check.is_second_look);
         archive.require(
             check.place == intersection(check.place, drawn_.area()) && check.by.size() <= max_name_bytes,
             "a place under load");
     };
-    checks_.resize(archive.count(checks_.size(), most_checks));
+    checks_.resize(archive.count(checks_.size(), 2 * most_checks));
     for (Check& check : checks_) serialize_check(check);
     archive.list(warnings_, most_warnings, [&](Warning& warning) {
         serialize_check(warning);
@@ -242,10 +248,11 @@ void Stress::note_changes(std::span<const Rect> changed) {
 void Stress::queue(Check check) {
     check.place = intersection(check.place, drawn_.area());
     if (check.place.empty()) return;
-    auto near = std::ranges::find_if(
-        checks_, [&](const Check& other) { return overlap(other.place.grown(32), check.place); });
+    auto near = std::ranges::find_if(checks_, [&](const Check& other) {
+        return !other.is_second_look && overlap(other.place.grown(32), check.place);
+    });
     if (near == checks_.end() && checks_.size() < most_checks) return checks_.push_back(std::move(check));
-    if (near == checks_.end()) --near;
+    if (near == checks_.end()) (--near)->is_second_look = false;
     near->place = enclosing(near->place, check.place);
     if (!check.by.empty()) near->by = std::move(check.by);
 }
@@ -288,24 +295,45 @@ void Stress::excuse(std::span<CrossSection> sections, const Structure& structure
 std::vector<FreedGround> Stress::find_failures(const StressContext& context, Rect place) {
     const StructureSource source{world_,         context.settings.strength, world_.blocked(), runs_, holds_,
                                  context.islands};
-    Structure structure(source, {&place, 1}, {place.x - widest_check_px, place.right() + widest_check_px},
-                        runs_an_examination);
-    std::optional<DrawnStructure> drawn;
+    Structure first_look(source, {&place, 1}, {place.x - widest_check_px, place.right() + widest_check_px},
+                         runs_an_examination);
+    std::vector<GroundLoad> loads;
+    const auto bear = [&](Structure& structure) {
+        std::vector<CrossSection> sections = structure.bear(loads);
+        excuse(sections, structure);
+        return sections;
+    };
+    if (first_look.can_break()) loads = loads_over(context, runs_, first_look.bounds());
+    const bool is_sound = !first_look.can_break() || !is_overloaded(bear(first_look));
+    debt_ += first_look.work();
+    if (is_sound) return {};
+
+    // What a search finds depends on where it starts, so the ground now and as drawn are read alike.
+    const std::vector<Rect> seeds = first_look.parts();
+    Structure structure(source, seeds, first_look.window());
+    const DrawnStructure drawn(source, drawn_, seeds, first_look.window());
     int rounds = 0;
-    if (structure.can_break()) {
-        const std::vector<GroundLoad> loads = loads_over(context, runs_, structure.bounds());
-        for (; rounds < most_crack_rounds; ++rounds) {
-            std::vector<CrossSection> sections = structure.bear(loads);
-            excuse(sections, structure);
-            if (!is_overloaded(sections)) break;
-            if (!drawn) drawn.emplace(source, drawn_, structure);
-            drawn->excuse(sections, structure, loads);
-            if (!is_overloaded(sections)) break;
-            structure.crack(structure.weakest(sections));
-        }
+    for (; rounds < most_crack_rounds; ++rounds) {
+        std::vector<CrossSection> sections = bear(structure);
+        if (is_overloaded(sections)) drawn.excuse(sections, structure, loads);
+        if (!is_overloaded(sections)) break;
+        structure.crack(structure.weakest(sections));
     }
-    debt_ += structure.work() + (drawn ? drawn->work() : 0);
+    debt_ += structure.work() + drawn.work();
     return rounds == 0 ? std::vector<FreedGround>() : structure.freed();
+}
+
+/// Warns of ground that would fall if this is a second look from one of its cracks. If not, it asks for one.
+void Stress::suspect(const StressContext& context, const Check& check, const FreedGround& ground) {
+    if (!check.is_second_look) {
+        const Rect place = intersection(ground.cracks.front().place.grown(2), drawn_.area());
+        if (checks_.size() < 2 * most_checks) checks_.push_front({place, context.tick, check.by, true});
+        return;
+    }
+    const auto is_here = [&](const CrossSection& crack) { return overlap(crack.place, check.place); };
+    if (warnings_.size() == most_warnings || std::ranges::none_of(ground.cracks, is_here)) return;
+    warnings_.push_back({{check.place, context.tick + warning_ticks, check.by}, ground.bounds});
+    warn_of(context.ground.events, ground, check.by);
 }
 
 /// Breaks what would fall, if its warning has run out, and warns of the rest. Says whether any broke.
@@ -316,10 +344,7 @@ bool Stress::examine(const StressContext& context, const Check& check) {
             return is_mostly_within(ground.bounds, warning.bounds);
         });
         if (warned == warnings_.end()) {
-            if (warnings_.size() == most_warnings) continue;
-            const Rect place = intersection(ground.cracks.front().place.grown(2), drawn_.area());
-            warnings_.push_back({{place, context.tick + warning_ticks, check.by}, ground.bounds});
-            warn_of(context.ground.events, ground, check.by);
+            suspect(context, check, ground);
         } else if (warned->due <= context.tick) {
             for (const CrossSection& crack : ground.cracks) open_crack(context.ground, crack, warned->by);
         }

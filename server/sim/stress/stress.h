@@ -66,6 +66,8 @@ private:
         Tick due = 0;
         /// The player who is credited with what falls, or empty.
         std::string by;
+        /// The place is a crack that another examination found.
+        bool is_second_look = false;
     };
     /// Ground that has been warned of. Its place is one of its cracks.
     struct Warning : Check {
@@ -76,6 +78,7 @@ private:
     void review_loads(const StressContext& context);
     void excuse(std::span<CrossSection> sections, const Structure& structure) const;
     std::vector<FreedGround> find_failures(const StressContext& context, Rect place);
+    void suspect(const StressContext& context, const Check& check, const FreedGround& ground);
     bool examine(const StressContext& context, const Check& check);
 
     const World& world_;

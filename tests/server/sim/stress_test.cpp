@@ -2,6 +2,7 @@
 
 #include "common/core/polygon.h"
 #include "common/core/random.h"
+#include "common/world/disc.h"
 #include "common/world/structure.h"
 #include "tests/server/sim/collapse_scenes.h"
 
@@ -248,6 +249,41 @@ TEST(Load, ALevelStandsAsItWasDrawnUntilItIsMadeWeaker) {
     EXPECT_NEAR(first_event(play, EventType::strained).at.x, 305, 6);
 }
 
+/// Weak ground, with so many caves that much of it is past its strength.
+TestLevel honeycomb(std::uint64_t seed) {
+    TestLevel level = TestLevel(2'048, 1'536).terrain({0, 100, 2'048, 1'436});
+    level.settings.terrain = stressed_level().settings.terrain;
+    level.settings.terrain.strength = 45;
+    Random random(seed);
+    for (int cave = 0; cave < 60; ++cave) {
+        const Pixel at{random.integer(0, 2'048), random.integer(260, 1'450)};
+        for (int step = random.integer(3, 10); step >= 0; --step)
+            carve_disc(level.level.terrain, at + Pixel{20 * step, 0}, random.integer(18, 36), 4);
+    }
+    return level;
+}
+
+TEST(Load, ScratchesOnABoldHillBringDownNoneOfItsCaves) {
+    for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+        Play play(honeycomb(seed));
+        for (int x = 100; x < 2'000; x += 150) play.run(10).run(1, {Carve{{x, 98}, 3}});
+        EXPECT_EQ(play.run(20).count(EventType::strained), 0) << seed;
+    }
+}
+
+TEST(Load, AmongCavesAWarningIsNoFalseAlarm) {
+    int warnings = 0;
+    for (const std::uint64_t seed : {9, 10, 19, 30}) {
+        Play play(honeycomb(seed));
+        play.run(1).run(30, {Carve{{1'024, 700}, 150}});
+        const std::uint32_t edits = play.view().edit_count;
+        if (play.count(EventType::strained) == 0) continue;
+        EXPECT_GT(play.run(60).view().edit_count, edits) << seed;
+        ++warnings;
+    }
+    EXPECT_GT(warnings, 0);
+}
+
 TEST(Load, ABoldBridgeFallsWhenItIsCutInTheMiddle) {
     Dig play(drawn_ledge(800).terrain({900, ledge_y, 124, 280}));
     play.dig({495, ledge_y, 10, 16}).run(110);
@@ -273,14 +309,15 @@ TEST(Load, AnAnchorHoldsALedge) {
 TEST(Load, ASaveKeepsWhatWasDugAndWhatIsAboutToFall) {
     Dig play(bank(300));
     play.undermine(300);
-    for (int tick = 0; tick < 60; tick += 5) {
-        const Bytes save = play.run(5).sim.checkpoint().encode();
+    std::vector<Bytes> saves;
+    for (int tick = 0; tick < 60; tick += 3) saves.push_back(play.run(3).sim.checkpoint().encode());
+    for (const Bytes& save : saves) {
         for (const Restore mode : {Restore::exact, Restore::world}) {
             Simulation resumed(play.sim.setup(), save, mode);
             while (resumed.world().pieces().empty() && resumed.tick() < 200) resumed.step();
             EXPECT_EQ(resumed.world().pieces().size(), 1U);
             if (mode == Restore::exact) {
-                EXPECT_EQ(resumed.tick(), 69U);
+                EXPECT_EQ(resumed.tick(), first_event(play, EventType::strained).tick + ticks_per_second);
             }
         }
     }
