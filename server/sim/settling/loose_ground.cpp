@@ -24,6 +24,7 @@ constexpr Tick hindered_wait_ticks = 12;
 constexpr int squares_per_run = 48;
 /// Nothing runs while there are this many blocks. It is a limit on the cost of a tick.
 constexpr int most_running_blocks = 6'000;
+constexpr std::int64_t large_piece_px = 4'000;
 constexpr float run_off_px_per_s = 70;
 
 std::int64_t room_for_grains(const DebrisContext& context) {
@@ -137,12 +138,16 @@ private:
     std::optional<std::vector<std::pair<int, int>>> blocks_;
 };
 
-/// A piece drops its loose terrain, from the bottom up as far as there is room for grains.
+/// A piece drops its loose terrain, from the bottom up as far as there is room for grains. A large rock that
+/// will settle keeps its pockets until then: their grains would have nowhere to go.
 void shed_loose_terrain(const SettlingContext& context, const PieceBody& body) {
     const std::shared_ptr<const Piece> piece = context.debris.world.piece(body.id);
     if (!piece || !piece->has_loose_terrain) return;
     const Mask loose =
         loose_pixels(piece->terrain.area(), context.debris.world.level(), piece->terrain, piece->paint);
+    if (piece->pixels >= large_piece_px && context.pieces.settings.settle > 0 &&
+        4 * loose.count() < piece->pixels)
+        return;
     const Rect all = loose.bounds();
     std::int64_t room_px = room_for_grains(context.debris) * cell_px * cell_px;
     Rect part{all.x, all.bottom(), all.width, 0};
@@ -188,10 +193,12 @@ void run_loose_ground(const SettlingContext& context) {
     if (context.debris.settings.physics.gravity <= 0) return context.settling.disturbed.clear();
     for (const PieceBody& piece : context.pieces.pieces.bodies) {
         // Its parts are made again each time, so one that is too large to go at once goes in few steps.
-        const bool fits = piece.shape->has_loose_terrain &&
-                          piece.shape->pixels <= room_for_grains(context.debris) * cell_px * cell_px;
-        if (fits || (piece.shape->has_loose_terrain && tick % ticks_per_second == 0))
-            shed_loose_terrain(context, piece);
+        if (!piece.shape->has_loose_terrain) continue;
+        const bool fits = piece.shape->pixels <= room_for_grains(context.debris) * cell_px * cell_px;
+        const Tick every_ticks = !fits                                  ? ticks_per_second
+                                 : piece.shape->pixels < large_piece_px ? 1
+                                                                        : ticks_per_second / 4;
+        if (tick % every_ticks == 0) shed_loose_terrain(context, piece);
     }
     std::map<std::uint32_t, Tick>& disturbed = context.settling.disturbed;
     if (tick % run_every_ticks != 0 || disturbed.empty()) return;

@@ -97,7 +97,7 @@ TEST(Load, AClientIsWarnedAndRidesALedgeDownOnThreeEdits) {
     scenario.commands = {{120, Carve{{396, 350}, 40}}};
     VirtualMatch match((Room(scenario)));
     Client& player = match.join({.name = "ann"}, "rtt=100,loss=5");
-    match.run(2.6);
+    ASSERT_TRUE(match.run_until([&] { return match.simulation().tick() >= 170; }, 3));
     EXPECT_EQ(std::ranges::count(player.take_events(), EventType::strained, &Event::type), 1);
     EXPECT_TRUE(player.world().pieces().empty());
     match.run(4);
@@ -107,6 +107,38 @@ TEST(Load, AClientIsWarnedAndRidesALedgeDownOnThreeEdits) {
     EXPECT_GT(player.view().characters.at(0).state.centre.y, 340);
     EXPECT_EQ(player.view().characters.at(0).state, match.simulation().view().characters.at(0).state);
     EXPECT_EQ(player.stats().repairs, 0U);
+}
+
+TEST(SettledGround, IsPredictedAgainstByWhoeverSawItSettleAndByALateJoiner) {
+    TestLevel level = TestLevel(640, 448).solid({0, 384, 640, 64}).tiles({9, 9, 2, 1});
+    level.terrain({400, 370, 60, 4}).terrain({428, 374, 4, 10});
+    level.level.spawns = {{{200, 370}}};
+    level.settings.terrain.collapse = true;
+    level.settings.terrain.crumble_size = 0;
+    level.settings.terrain.settle = 0.3;
+    level.settings.debris.settle = true;
+    level.settings.debris.impulse = 60;
+    level.settings.debris.lifetime = 0.5;
+    Scenario scenario = scenario_of(level);
+    scenario.commands = {{60, Shatter{{9, 9, 2, 1}}}, {60, Carve{{430, 381}, 7}}};
+    VirtualMatch match((Room(scenario)));
+    Client& watcher = match.join({.name = "ann"}, "rtt=100");
+    match.run(5);
+    ASSERT_TRUE(watcher.view().pieces.empty() && watcher.view().bursts.empty());
+    for (Client* client : {&watcher, &match.join({.name = "bob"}, "rtt=100")}) {
+        match.run(1);
+        const std::uint64_t corrected = client->stats().corrected_ticks;
+        int highest = 384;
+        client->set_input({.move = 1});
+        match.run(2.5, [&] {
+            highest = std::min(highest, character_named(client->view(), client->name())->state.centre.y);
+        });
+        client->set_input({});
+        EXPECT_GT(character_named(client->view(), client->name())->state.centre.x, 470);
+        EXPECT_LT(highest, 365);
+        EXPECT_EQ(client->stats().corrected_ticks, corrected);
+        EXPECT_TRUE(match.has_servers_ground(*client));
+    }
 }
 
 }  // namespace

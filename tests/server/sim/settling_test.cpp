@@ -307,6 +307,21 @@ TEST(LooseGround, LeavesAPieceAsThatFallsAndTheRockStaysWhole) {
     EXPECT_NEAR(pixels_of_material(play.sim.world(), sand, {0, 300, 640, 84}), 50 * 24, 24);
 }
 
+TEST(LooseGround, StaysInALargeRockUntilThatSettlesAndThenRunsOnlyWhereItIsOpen) {
+    constexpr Rect rock{200, 260, 160, 100};
+    TestLevel level = collapsing_level();
+    level.settings.terrain.settle = 0.5;
+    hang_slab(level, rock);
+    const MaterialId sand = give_material(level, {.name = "sand", .is_loose = true}, {220, 280, 40, 40});
+    level.level.ground_materials.planes[0].fill({330, 260, 30, 30}, true);
+    Play play(level);
+    EXPECT_TRUE(play.run(1).run(40, {cut_thread(rock)}).view().bursts.empty());
+    EXPECT_FALSE(run_until_settled(play).run(10).view().bursts.empty());
+    const World& world = run_until_no_blocks(play).sim.world();
+    EXPECT_EQ(pixels_of_material(world, sand, {220, 304, 40, 40}), 40 * 40);
+    EXPECT_GT(pixels_of_material(world, sand, {360, 340, 100, 44}), 200);
+}
+
 TEST(LooseGround, StaysBehindAWallOfOnePixel) {
     TestLevel level = sandy_level({301, 360, 2, 24}).solid({300, 350, 1, 34}).solid({303, 350, 1, 34});
     Play play(level);
