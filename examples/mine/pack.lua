@@ -17,7 +17,7 @@ local RECIPES = {
     {name = "drill", text = "Your own drill", cost = {iron = 12, gold = 4}},
 }
 local GOLD, FRAME = "#fcc440", {background = "#d81c140e", border = "#875b33", padding = 8}
-local has_workshop_open = {}
+local has_workshop_open, quiet_until = {}, {}
 
 function pack.of(player)
     local account = rubble.player(player).account
@@ -85,7 +85,7 @@ function pack.toggle_workshop(player)
     pack.show(player)
 end
 
-function rubble.on_leave(player) has_workshop_open[player] = nil end
+function rubble.on_leave(player) has_workshop_open[player], quiet_until[player] = nil, nil end
 
 function pack.spend(player, item, amount) -- Whether they had that much.
     local before = pack.count(player, item)
@@ -114,10 +114,11 @@ function rubble.on_carve(carve)
         if item then add(carve.by, item, pixels / pixels_each) end
         local found = item and pack.count(carve.by, item) - before or 0
         if found > 0 then pack.show(carve.by) end
-        if found > 0 and item ~= "stone" then
-            if item == "gem" then state.gems = state.gems + found end
+        if item == "gem" then state.gems = state.gems + found end
+        if found > 0 and item ~= "stone" and rubble.round().tick >= (quiet_until[carve.by] or 0) then
+            quiet_until[carve.by] = rubble.round().tick + 40 -- A drill finds ore faster than one can read of it.
             rubble.effect("glint", carve.x, carve.y)
-            rubble.effect("text", carve.x, carve.y - 14, {text = "+" .. found .. " " .. item, color = GOLD})
+            rubble.effect("text", carve.x, carve.y - 14, {text = before + found .. " " .. item, color = GOLD})
             rubble.sound("ore", {to = carve.by})
         end
     end

@@ -28,9 +28,10 @@ function rubble.on_generate(seed)
         rubble.fill_noise{y = camp.y + from, height = to - from, scale = scale, seed = seed + n, from = rarity,
                           material = material, only_ground = true}
     end
-    for _ = 1, 420 do -- Low, wide caves.
-        local x, y = math.random(level.width), math.random(camp.y + 130, level.height - 80)
-        local half_width, half_height, outline = math.random(50, 130), math.random(18, 40), {}
+    for cell = 0, 16 * 10 - 1 do -- Low, wide caves, far enough apart for the rock between them to bear its load.
+        local x = cell % 16 * 512 + math.random(140, 370)
+        local y = camp.y + 150 + cell // 16 * 250 + math.random(130)
+        local half_width, half_height, outline = math.random(50, 110), math.random(18, 40), {}
         for step = 1, 32 do
             local across, down = math.cos(step * math.pi / 16), math.sin(step * math.pi / 16)
             local swell = 1 + 0.5 * rubble.noise(x + 1.5 * across, y + 1.5 * down, seed)
