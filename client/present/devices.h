@@ -16,6 +16,10 @@ struct Box {
     Vec2 far_corner() const { return corner + size; }
     Vec2 centre() const { return corner + size * 0.5F; }
     Box grown(float by) const { return {corner - Vec2{by, by}, size + Vec2{2 * by, 2 * by}}; }
+    bool meets(Box other) const {
+        return corner.x < other.far_corner().x && other.corner.x < far_corner().x &&
+               corner.y < other.far_corner().y && other.corner.y < far_corner().y;
+    }
     bool contains(Vec2 p) const {
         return p.x >= corner.x && p.y >= corner.y && p.x < corner.x + size.x && p.y < corner.y + size.y;
     }

@@ -377,8 +377,11 @@ private:
         if (panel == nullptr || self == nullptr || !self->alive) return;
         if (!panel->box.contains(from_.camera.to_screen(position_of(*self)))) return;
         for (DisplayShape& shape : std::span(layout_.display().shapes).subspan(first_shape)) {
-            const bool is_text = shape.kind == DisplayShape::Kind::text;
-            shape.color = faded(shape.color, is_text ? 0.7F : 0.25F);
+            if (shape.kind == DisplayShape::Kind::text) {
+                layout_.add_rim(shape);
+            } else {
+                shape.color = faded(shape.color, 0.25F);
+            }
         }
     }
 

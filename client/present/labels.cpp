@@ -20,6 +20,10 @@ namespace {
 constexpr float floating_text_ticks = 75;
 /// What is further than this beyond the screen's edge, in the display's units, cannot reach into it.
 constexpr float label_margin = 150;
+/// In a denser crowd captions overlap, rather than stand far from whom they name.
+constexpr int max_caption_rises = 2;
+/// It bounds the work of keeping them apart.
+constexpr std::size_t max_parted_captions = 64;
 
 class Labeller {
 public:
@@ -80,12 +84,28 @@ public:
 
     void add_caption(Vec2 top, std::string_view text, Color color) {
         const float scale = layout_.scale();
+        std::vector<DisplayShape>& shapes = layout_.display().shapes;
+        const std::size_t before = shapes.size();
         if (seen_.contains(top))
             layout_.write(top - Vec2{0, 9 * scale}, printable(text), 12 * scale, color, 240 * scale);
+        if (shapes.size() > before) lift_over_other_captions(shapes.back().box);
     }
 
 private:
     const HudParts& hud() const { return scene_.world.level().presentation.hud; }
+
+    void lift_over_other_captions(Box& caption) {
+        if (captions_.size() == max_parted_captions) return;
+        // Only the letters count, and not the space between lines.
+        const float slack = 2 * layout_.scale();
+        for (int rises = 0; rises < max_caption_rises; ++rises) {
+            const auto other =
+                std::ranges::find_if(captions_, [&](Box box) { return box.meets(caption.grown(-slack)); });
+            if (other == captions_.end()) break;
+            caption.corner.y = other->corner.y - caption.size.y;
+        }
+        captions_.push_back(caption);
+    }
 
     void add_health(Vec2 top, int health, int full) {
         if (!seen_.contains(top)) return;
@@ -127,6 +147,7 @@ private:
     const Scene& scene_;
     const Camera& camera_;
     Box seen_;
+    std::vector<Box> captions_;
 };
 
 }  // namespace

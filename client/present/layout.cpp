@@ -366,20 +366,21 @@ void DisplayLayout::write(Vec2 centre, std::string_view text, float size, Color 
     if (text.empty() || color.alpha == 0) return;
     std::string line = fitted(text, size, max_width);
     const Vec2 extent{std::min(measure_(line, size), max_width), size * line_spacing};
-    display_.shapes.push_back({DisplayShape::Kind::text,
-                               {centre - extent * 0.5F, extent},
-                               color,
-                               faded(text_rim_color, static_cast<float>(color.alpha) / 255),
-                               1.3F * scale_,
-                               0,
-                               std::move(line),
-                               size});
+    display_.shapes.push_back({.kind = DisplayShape::Kind::text,
+                               .box = {centre - extent * 0.5F, extent},
+                               .color = color,
+                               .text = std::move(line),
+                               .text_size = size});
+    add_rim(display_.shapes.back());
+}
+
+void DisplayLayout::add_rim(DisplayShape& text) const {
+    text.rim = faded(text_rim_color, static_cast<float>(text.color.alpha) / 255);
+    text.rim_width = 1.3F * scale_;
 }
 
 void DisplayLayout::add_lines(const Measured& node, Box box, float scale, float across) {
     const Color color = faded(node.style.color, node.style.opacity);
-    const Color rim =
-        node.style.has_ground ? Color{} : faded(text_rim_color, static_cast<float>(color.alpha) / 255);
     const float size = node.style.text_size * scale;
     float y = box.centre().y - node.text_size.y * scale / 2;
     for (const auto& [text, width] : node.lines) {
@@ -387,14 +388,12 @@ void DisplayLayout::add_lines(const Measured& node, Box box, float scale, float 
         const Vec2 corner{box.corner.x + (box.size.x - extent.x) * across, y};
         y += extent.y;
         if (text.empty()) continue;
-        display_.shapes.push_back({DisplayShape::Kind::text,
-                                   {corner, extent},
-                                   color,
-                                   rim,
-                                   rim.alpha > 0 ? 1.3F * scale : 0,
-                                   0,
-                                   text,
-                                   size});
+        display_.shapes.push_back({.kind = DisplayShape::Kind::text,
+                                   .box = {corner, extent},
+                                   .color = color,
+                                   .text = text,
+                                   .text_size = size});
+        if (!node.style.has_ground) add_rim(display_.shapes.back());
         std::string& said = display_.regions[panel_].text;
         said += (said.empty() ? "" : " ") + text;
     }

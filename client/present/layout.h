@@ -120,6 +120,8 @@ public:
     std::string fitted(std::string_view text, float size, float width) const;
     /// One line with a dark rim, centred on a point. `size` and `max_width` are in the screen's units.
     void write(Vec2 centre, std::string_view text, float size, Color color, float max_width);
+    /// So that a text can be read with no ground behind it.
+    void add_rim(DisplayShape& text) const;
     void fill(Box box, float radius, Color color, Color rim = {}, float rim_width = 0);
 
 private:

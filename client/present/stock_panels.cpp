@@ -446,12 +446,14 @@ Widget StockPanels::news(const Event& event) const {
 
 Widget StockPanels::feed(std::size_t entries) const {
     std::multimap<Tick, Widget> found;
+    // Entries are found from the newest, so each goes before the others of its tick.
     const auto add = [&](Tick tick, Widget entry, float left_s) {
         entry = framed(row_widget({patch_widget({}, {}), std::move(entry), patch_widget({}, {})}, 4), 3);
         fade(entry, left_s * 2);
-        found.emplace(tick, std::move(entry));
+        found.emplace_hint(found.lower_bound(tick), tick, std::move(entry));
     };
-    for (const ChatLine& said : from_.conversation.chat) {
+    for (auto newest = from_.conversation.chat.rbegin(); newest != from_.conversation.chat.rend(); ++newest) {
+        const ChatLine& said = *newest;
         const float left_s = from_.conversation.draft ? 1 : chat_shown_s - age_s(said.tick);
         if (left_s <= 0) continue;
         Widget entry = row_widget({}, 6);

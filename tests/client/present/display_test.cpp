@@ -305,14 +305,28 @@ TEST(Feed, ALongLineWrapsBetweenLettersAndFadesUnlessOneIsTyping) {
 
 TEST(Feed, LetsOnesCharacterShowThroughAtALevelsEdge) {
     Stage stage({.size = {844, 340}, .touch = true});
-    const auto opacity_with_ann_at = [&](Pixel place) {
+    const auto line_and_ground_with_ann_at = [&](Pixel place) {
         stage.ann().state.centre = place;
         stage.wait(13);
         stage.frame(std::vector(4, chat_event("bob", "meet me under the bridge")));
-        return stage.text("meet me under the bridge")->color.alpha;
+        // An entry is its ground, the name and the line.
+        const DisplayShape* line = stage.text("meet me under the bridge");
+        return std::pair(*line, line[-2].color);
     };
-    EXPECT_EQ(opacity_with_ann_at({640, 400}), 255);
-    EXPECT_LT(opacity_with_ann_at({100, 90}), 200);
+    EXPECT_GT(line_and_ground_with_ann_at({640, 400}).second.alpha, 150);
+    const auto [line, ground] = line_and_ground_with_ann_at({100, 90});
+    EXPECT_LT(ground.alpha, 64);
+    EXPECT_EQ(line.color.alpha, 255);
+    EXPECT_GT(line.rim.alpha, 150);
+}
+
+TEST(Feed, KeepsTheOrderOfWhatHappenedInOneTick) {
+    Stage stage;
+    stage.frame({{.type = EventType::joined, .player = "bob"},
+                 {.type = EventType::joined, .player = "cy"},
+                 chat_event("bob", "one"),
+                 chat_event("cy", "two")});
+    EXPECT_EQ(stage.region("feed").text, "bob joined cy joined bob one cy two");
 }
 
 TEST(Recordings, ShowWhatWasForOnePlayerOnlyWhileThatPlayerIsFollowed) {
@@ -342,6 +356,20 @@ TEST(Labels, StandOverTheirThingAndTakeThePlaceOfAName) {
         EXPECT_TRUE(std::abs(way.x) < 1 && way.y < -5 && way.y > -50) << text;
     }
     EXPECT_TRUE(holds_box(stage.region("leaders").box, stage.text("bob")->box));
+}
+
+TEST(Labels, OfThreeWhoStandTogetherAreOneAboveAnother) {
+    TestLevel level = stage_level();
+    level.level.presentation.hud.scores = level.level.presentation.hud.health = false;
+    Stage stage({}, level);
+    stage.join("bob").state.centre = {644, 400};
+    stage.join("cy").state.centre = {638, 398};
+    stage.join("far").state.centre = {760, 400};
+    stage.frame();
+    const Box ann = stage.text("ann")->box;
+    EXPECT_FLOAT_EQ(stage.text("bob")->box.far_corner().y, ann.corner.y);
+    EXPECT_FLOAT_EQ(stage.text("cy")->box.far_corner().y, stage.text("bob")->box.corner.y);
+    EXPECT_FLOAT_EQ(stage.text("far")->box.corner.y, ann.corner.y);
 }
 
 TEST(Effects, PlayTheirFramesOnceWhileTheirTextRises) {
