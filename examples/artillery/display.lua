@@ -13,6 +13,10 @@ local function text(words, size, color, width, align)
     return {type = "text", text = words, size = size, color = color, width = width, align = align}
 end
 
+local function name_text(name, size, color, width) -- With a height, a long name is cut short and does not wrap.
+    return {type = "text", text = name, size = size, color = color, width = width, height = size * 1.3}
+end
+
 local function card(...)
     return {type = "column", anchor = "center", align = "center", background = NIGHT, border = GOLD, padding = 12,
             gap = 8, ...}
@@ -24,7 +28,7 @@ local function aim_camera(camera)
 end
 
 local function whole_island() -- A narrow screen gets the part around the sailor whose turn it is.
-    return {follow = state.soldier, x = level.width / 2, y = level.height / 2, zoom = 0.3}
+    return {follow = state.soldier, x = level.width / 2, y = level.height / 2, zoom = 0.53}
 end
 
 function display.toggle_map(player)
@@ -36,7 +40,7 @@ function display.lobby(players)
     local seats, buttons = {type = "grid", columns = 2, gap = 6}, {type = "row", gap = 6}
     for team = 1, 4 do
         seats[team] = {type = "row", gap = 6, align = "center", {type = "image", image = tostring(team), height = 20},
-                       text(players[team] and players[team].name or "Computer", 13, color_of(team), 96)}
+                       name_text(players[team] and players[team].name or "Computer", 13, color_of(team), 104)}
     end
     for crews = math.min(math.max(#players, 2), 4), 4 do
         table.insert(buttons, {type = "button", text = crews .. " crews", key = tostring(crews), command = "start",
@@ -81,7 +85,7 @@ function display.health_changed(id, x, y)
     local health = now and now.alive and now.health or 0
     if not sailor or health == sailor.health then return end
     local change, scorer = health - sailor.health, state.squad and state.squad.team ~= sailor.team and state.squad
-    rubble.effect("text", x, y - 44, {text = ("%+d"):format(change), color = change > 0 and "#a8ec98" or "#ff7a66"})
+    rubble.effect("text", x, y - 44, {text = ("%+d"):format(change), color = change > 0 and "#a8ec98" or "#fff4c0"})
     if scorer and change < 0 then scorer.damage = scorer.damage - change end
     sailor.health = health
     if health > 0 then
@@ -145,7 +149,7 @@ function display.look_at(x, y, shake) aim_camera{x = x, y = y, shake = shake} en
 
 function display.results(winner, seconds)
     local function line(color, name, kills, damage)
-        return {type = "row", text(name, 14, color, 120), text(kills, 14, color, 44, "end"),
+        return {type = "row", name_text(name, 14, color, 120), text(kills, 14, color, 44, "end"),
                 text(damage, 14, color, 72, "end")}
     end
     local rows = {type = "column", gap = 2, line(DIM, "Crew", "Sunk", "Damage")}

@@ -1,5 +1,6 @@
 -- Taking, dropping, returning and capturing the flags. Team 1 is blue and team 2 is red.
 local supplies = require("supplies")
+local HELD_UP = 30 -- A carried flag flies above its carrier's name.
 
 ---@alias Flag {id: integer, colour: string, home: rubble.Prop, carrier: string?, returns_at: integer?}
 local flags = rubble.state.flags or {} ---@type Flag[]
@@ -25,7 +26,7 @@ function capture.drop(player)
     for _, flag in ipairs(flags) do
         if flag.carrier == player then
             local at = rubble.prop(flag.id)
-            local ground = rubble.cast_ray(at.x, at.y, at.x, at.y + 1000, player)
+            local ground = rubble.cast_ray(at.x, at.y + HELD_UP, at.x, at.y + 1000, player)
             flag.carrier, flag.returns_at = nil, rubble.round().tick + 15 * 60
             if ground then rubble.move(flag.id, at.x, ground.y - 22) else send_home(flag) end
         end
@@ -49,7 +50,7 @@ local function reach(team, player)
     if flag.carrier or not player.alive or rubble.round().over then return end
     if player.team ~= team then
         flag.carrier, flag.returns_at = player.name, nil
-        rubble.attach(flag.id, player.name, 4, -18)
+        rubble.attach(flag.id, player.name, 4, -HELD_UP)
         announce(team, "alarm", "taken")
         rubble.message(player.name .. " has the " .. flag.colour .. " flag")
     elseif flag.returns_at then
