@@ -82,7 +82,7 @@ func chooses_a_class() -> void:
 	for is_down: bool in [true, false]:
 		click(MOUSE_BUTTON_LEFT, is_down, region("choice:2").box.get_center())
 	await until("it is a heavy", func() -> bool: return ["Zoë", "class", "heavy"] in attributes)
-	await until("the display has its ammunition", func() -> bool: return "30" in region("panel:kit").get("text", ""))
+	await until("the display has its ammunition", func() -> bool: return "30" in region("vitals").get("text", ""))
 
 
 func sounds_the_horn_on_the_left() -> void:
