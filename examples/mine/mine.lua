@@ -33,9 +33,8 @@ end
 
 local function is_anyone_in(left, top, right, bottom)
     for _, other in ipairs(rubble.characters()) do
-        if other.alive and other.x + 5 > left and other.x - 5 < right and other.y + 10 > top and other.y - 10 < bottom then
-            return true
-        end
+        local is_level = other.y + 10 > top and other.y - 10 < bottom
+        if other.alive and is_level and other.x + 5 > left and other.x - 5 < right then return true end
     end
 end
 
@@ -112,7 +111,8 @@ rubble.every(15, function() -- A bot follows a slope of its own, and makes what 
             local x = math.max(100, math.min(level.width - 100, miner.x + math.random(-500, 500)))
             rubble.set(miner.name, "goal_x", x, {to = "owner"})
             rubble.set(miner.name, "goal_y", math.min(level.height - 60, miner.y + math.random(150)), {to = "owner"})
-            make(miner.name, pack.count(miner.name, "timber") < 2 and "timber" or math.random(2) == 1 and "pick" or "helmet")
+            local upgrade = math.random(2) == 1 and "pick" or "helmet"
+            make(miner.name, pack.count(miner.name, "timber") < 2 and "timber" or upgrade)
         end
     end
 end)

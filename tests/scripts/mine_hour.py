@@ -8,6 +8,7 @@ usage: mine_hour.py [FOLDER_OF_PROGRAMS [MINUTES]]    (build/bin, and 60)
 import json
 import os
 import random
+import resource
 import shutil
 import signal
 import statistics
@@ -38,10 +39,12 @@ def fail(cause: str) -> NoReturn:
     sys.exit(f"mine_hour: FAILED: {cause}. The files are in {WORK}")
 
 
-def play(command: list[Any], kill_after_s: float | None = None) -> tuple[str, float, float]:
+def play(command: list[Any], kill_after_s: float | None = None, cpu_s: int | None = None) -> tuple[str, float, float]:
     """Gives its output, its seconds of CPU and its peak megabytes. Its log must not tell of a loss."""
     with open(WORK / "out", "w") as out, open(WORK / "log", "w") as log:
         child = subprocess.Popen([PROGRAMS / command[0], *map(str, command[1:])], stdout=out, stderr=log)
+    if cpu_s is not None:  # At this limit the system kills it, however busy the machine is.
+        resource.prlimit(child.pid, resource.RLIMIT_CPU, (cpu_s, cpu_s))
     if kill_after_s is not None:
         time.sleep(kill_after_s)
         os.kill(child.pid, signal.SIGKILL)
@@ -64,7 +67,7 @@ def play_legs() -> tuple[list[Leg], Path]:
         recording = WORK / f"{len(legs) % 2}.rubble"
         _, seconds, megabytes = play(
             ["rubble-replay", "run", scenario, "--ticks", TICKS, "--record", recording, "--overwrite",
-             "--checkpoint-every", 20], dice.uniform(5, 12))
+             "--checkpoint-every", 20], cpu_s=dice.randint(8, 16))
         began, tick = tick, last_tick(recording)
         if tick <= began:
             fail(f"the match got no further than tick {began}")
