@@ -336,20 +336,29 @@ void Structure::link_nodes() {
             ++(a.bottom < b.bottom ? left : right);
         }
     }
+    neck_nodes_.clear();
+    for (const Rect neck : necks_) {
+        for (int x = neck.x; x < neck.right(); ++x) neck_nodes_.push_back(node_at({x, neck.y}));
+    }
 }
 
 /// Spreads support from the roots, lowest first. It rises a pixel with each column, and within a run it
 /// reaches up to the next neck.
 void Structure::hold_arches() {
-    std::vector<std::pair<int, int>> neck_rows;
+    // For each node, a linked list of the rows in which a neck crosses it.
+    std::vector<int> first_crossings(nodes_.size(), none);
+    std::vector<std::pair<int, int>> crossings;
     for (const Rect neck : necks_) {
-        for (int x = neck.x; x < neck.right(); ++x) neck_rows.emplace_back(x, neck.y);
+        for (const int node : std::span(neck_nodes_).subspan(crossings.size(), neck.width))
+            crossings.emplace_back(neck.y,
+                                   std::exchange(first_crossings[node], static_cast<int>(crossings.size())));
     }
-    std::ranges::sort(neck_rows);
-    const auto reach_from = [&](const Node& node, int bottom) {
-        const auto above = std::ranges::lower_bound(neck_rows, std::pair(node.x, bottom));
-        const bool has_neck = above != neck_rows.begin() && above[-1].first == node.x;
-        return std::max(node.rows.top, has_neck ? above[-1].second + 1 : INT32_MIN);
+    const auto reach_from = [&](int node, int bottom) {
+        int top = nodes_[node].rows.top;
+        for (int next = first_crossings[node]; next != none; next = crossings[next].second) {
+            if (crossings[next].first < bottom) top = std::max(top, crossings[next].first + 1);
+        }
+        return top;
     };
     // The row above which a node is supported, and the node.
     std::priority_queue<std::pair<int, int>> arrivals;
@@ -363,7 +372,7 @@ void Structure::hold_arches() {
         arrivals.pop();
         if (bottom >= reached[index]) continue;
         Node& node = nodes_[index];
-        const int top = reached[index] = reach_from(node, bottom);
+        const int top = reached[index] = reach_from(index, bottom);
         if (bottom - top < thinnest_arch_px) continue;
         if (node.is_root()) {
             node.held.top = std::min(node.held.top, top);
@@ -409,6 +418,11 @@ void Structure::sample_materials() {
         node.density = static_cast<float>(density / samples);
         node.limit = stress_limit_of(strength / samples);
         work_ += samples;
+    }
+    for (const Rect neck : necks_) {
+        const Material& material =
+            level.material(source_.world.material_at({neck.x + neck.width / 2, neck.y}));
+        neck_limits_.push_back(stress_limit_of(material.strength ? *material.strength : source_.strength_px));
     }
 }
 
@@ -538,18 +552,19 @@ std::vector<CrossSection> Structure::bear(std::span<const GroundLoad> loads) {
                            false,
                            flow.relief >= 0};
     }
-    for (const Rect neck : necks_) sections.push_back(bear_neck(neck, flows));
+    std::span<const int> members = neck_nodes_;
+    for (std::size_t i = 0; i < necks_.size(); members = members.subspan(necks_[i++].width))
+        sections.push_back(bear_neck(necks_[i], members.first(necks_[i].width), neck_limits_[i], flows));
     work_ += std::ssize(nodes_) + std::ssize(loads);
     return sections;
 }
 
-CrossSection Structure::bear_neck(Rect neck, std::span<const Flow> flows) const {
+CrossSection Structure::bear_neck(Rect neck, std::span<const int> members, float limit,
+                                  std::span<const Flow> flows) const {
     CrossSection section{.place = neck, .is_neck = true};
-    std::vector<int> members;
     bool is_held_above = false;
     bool is_held_below = false;
-    for (int x = neck.x; x < neck.right(); ++x) {
-        const int index = members.emplace_back(node_at({x, neck.y}));
+    for (const int index : members) {
         if (index == none || nodes_[index].depth == none) return section;
         const Node& node = nodes_[index];
         is_held_above = is_held_above || (node.is_root() && node.held.top <= neck.y);
@@ -573,10 +588,7 @@ CrossSection Structure::bear_neck(Rect neck, std::span<const Flow> flows) const 
     }
     const double moment = section.is_shared ? 0 : burden.moment_about(neck.x + (neck.width - 1) / 2.0);
     const double stress = std::abs(burden.weight) / neck.width + moment / bending_strength(1, neck.width);
-    const Material& material =
-        source_.world.level().material(source_.world.material_at({neck.x + neck.width / 2, neck.y}));
-    section.stress = static_cast<float>(
-        stress / stress_limit_of(material.strength ? *material.strength : source_.strength_px));
+    section.stress = static_cast<float>(stress / limit);
     return section;
 }
 

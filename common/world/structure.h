@@ -170,7 +170,8 @@ private:
     double link_moment(int node, const Flow& flow) const;
     double link_limit(const Link& link) const;
     void relieve_spans(std::vector<Flow>& flows);
-    CrossSection bear_neck(Rect neck, std::span<const Flow> flows) const;
+    CrossSection bear_neck(Rect neck, std::span<const int> members, float limit,
+                           std::span<const Flow> flows) const;
 
     StructureSource source_;
     Window window_;
@@ -183,6 +184,9 @@ private:
     /// The nodes that overhang and have a way to a hold, nearest to it first.
     std::vector<int> order_;
     std::vector<Rect> necks_;
+    /// The stress at which each breaks, and the node at each of their pixels in turn.
+    std::vector<float> neck_limits_;
+    std::vector<int> neck_nodes_;
     std::vector<CrossSection> cracks_;
     /// The top pixel on the left of each link that has cracked.
     std::vector<Pixel> cut_links_;

@@ -73,7 +73,7 @@ def play_legs() -> tuple[list[Leg], Path]:
             fail(f"the match got no further than tick {began}")
         ms_a_tick = 1000 * (seconds - resuming_s) / (tick - began)
         scenario = WORK / "resume.toml"
-        scenario.write_text(f"include = ['{BOTS}']\ncheckpoint = '{recording}'\n")
+        scenario.write_text(f"include = ['{BOTS.with_name('mine.toml')}']\ncheckpoint = '{recording}'\n")
         text, resuming_s, _ = play(["rubble-replay", "run", scenario, "--ticks", tick, "--json"])
         state = json.loads(text)
         seen = json.loads(play(["rubble-client", recording, "--headless", "--tick", tick, "--json"])[0])

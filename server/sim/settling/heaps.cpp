@@ -267,6 +267,14 @@ private:
     std::map<std::tuple<int, int, MaterialId>, DepositImage::Index> cell_indices_;
 };
 
+/// A block that was still awake as its neighbours settled is left in too small a hole to sleep in.
+bool is_walled_in(const Mask& blocked, Vec2 centre, float radius_px) {
+    const Pixel at = pixel_at(centre);
+    const int reach = static_cast<int>(radius_px) + 2;
+    return blocked.any({at.x, at.y - reach, 1, reach}) && blocked.any({at.x, at.y + 1, 1, reach}) &&
+           blocked.any({at.x - reach, at.y, reach, 1}) && blocked.any({at.x + 1, at.y, reach, 1});
+}
+
 BlocksBySquare resting_blocks(const DebrisContext& context) {
     const pile::Blocks& piled = context.debris.pile.blocks();
     std::vector<RestingBlock> all;
@@ -275,8 +283,11 @@ BlocksBySquare resting_blocks(const DebrisContext& context) {
         const bool is_ripe = settings.settle && context.tick >= burst.born + block_prime(settings);
         for (const PiledBlock block : burst.blocks) {
             const pile::Block& state = piled.states[block.slot];
-            all.push_back(
-                {&burst, block, piled.centre(block.slot), is_ripe && state.is_asleep() && state.bearer == 0});
+            const Vec2 centre = piled.centre(block.slot);
+            const bool is_due =
+                is_ripe && state.bearer == 0 &&
+                (state.is_asleep() || is_walled_in(context.world.blocked(), centre, state.radius));
+            all.push_back({&burst, block, centre, is_due});
         }
     }
     BlocksBySquare squares;

@@ -230,6 +230,17 @@ TEST(SettlingDebris, AHeapBecomesGroundWithNoSpecksOrSealedGapsThatOneCanWalkOve
     EXPECT_LT(play.run(1, {Carve{{336, 375}, 8}}).sim.world().terrain_pixels(), before - 150);
 }
 
+TEST(SettlingDebris, AHeapThatIsStillStirringAsItBeginsToSettleKeepsNoBlockAndNoGap) {
+    TestLevel level =
+        collapsing_level().solid({160, 0, 32, 384}).solid({416, 0, 32, 384}).tiles({6, 4, 7, 4});
+    level.settings.debris.settle = true;
+    level.settings.debris.impulse = 300;
+    level.settings.debris.lifetime = 0.5;
+    Play play(level);
+    EXPECT_TRUE(run_until_no_blocks(play.run(1).run(1, {Shatter{{6, 4, 7, 4}}}), 600).view().bursts.empty());
+    EXPECT_GT(region_sizes(play.sim.world().blocked(), true).front(), 64);
+}
+
 TEST(SettlingDebris, FadesUnlessTheSettingOrTheTileSaysSo) {
     TestLevel level = tiles_over_the_floor();
     level.settings.debris.settle = false;
