@@ -51,7 +51,8 @@ def play(command: list[Any], kill_after_s: float | None = None, cpu_s: int | Non
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
     said = (WORK / "log").read_text()
-    if child.returncode not in (0, -signal.SIGKILL) or "traceback" in said or "afresh" in said:
+    tells_of_loss = any(words in said for words in ("traceback", "afresh", "goes on with changes"))
+    if child.returncode not in (0, -signal.SIGKILL) or tells_of_loss:
         fail(f"{command[0]} ended with {child.returncode}: {said}")
     return (WORK / "out").read_text(), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
@@ -72,7 +73,7 @@ def play_legs() -> tuple[list[Leg], Path]:
         if tick <= began:
             fail(f"the match got no further than tick {began}")
         ms_a_tick = 1000 * (seconds - resuming_s) / (tick - began)
-        scenario = WORK / "resume.toml"
+        scenario = WORK / BOTS.name  # The level takes its name from the file.
         scenario.write_text(f"include = ['{BOTS.with_name('mine.toml')}']\ncheckpoint = '{recording}'\n")
         text, resuming_s, _ = play(["rubble-replay", "run", scenario, "--ticks", tick, "--json"])
         state = json.loads(text)
