@@ -45,6 +45,8 @@ struct RoundState {
     Settling settling;
     /// With terrain.stress, from when the round's ground first settles.
     std::optional<Stress> stress;
+    /// Until then, the last round's, to make it from.
+    std::optional<Stress> last_stress;
 
     PendingChanges pending;
 };

@@ -68,6 +68,15 @@ BurialContext burial_context(MatchState& match) {
     return {match.context<PropContext>(), match.piece_context(), match.context<JointContext>()};
 }
 
+void begin_stress(RoundState& now, const World& world) {
+    if (!now.last_stress) {
+        now.stress.emplace(world);
+        return;
+    }
+    now.stress.emplace(std::move(*now.last_stress)).begin_round();
+    now.last_stress.reset();
+}
+
 /// Brings pieces, colliders, the distance field and all that stood on or in edited ground up to date.
 void settle_ground(MatchState& match) {
     note_cuts(match.round_state->settling, match.ground, match.tick);
@@ -79,7 +88,7 @@ void settle_ground(MatchState& match) {
     const std::vector<Rect> edited = take_unsettled(match.ground);
     const TerrainSettings& terrain = match.setup.settings.terrain;
     if (stress) stress->note_changes(edited);
-    if (!stress && terrain.stress && terrain.collapse) stress.emplace(match.ground.world);
+    if (!stress && terrain.stress && terrain.collapse) begin_stress(*match.round_state, match.ground.world);
     if (edited.empty() && !changed_pieces) return;
     RoundState& now = *match.round_state;
     now.colliders.refresh(edited);
@@ -141,11 +150,14 @@ void begin_round(MatchState& match, std::uint32_t number) {
     std::unique_ptr<Supports> supports =
         match.round_state ? std::move(match.round_state->pieces.supports) : nullptr;
     if (supports) supports->end_round();
+    std::optional<Stress> last_stress =
+        match.round_state ? std::move(match.round_state->stress) : std::nullopt;
     if (number > 1) restore_ground(match.ground);
     match.ground.unsettled.clear();
     match.round_state = std::make_unique<RoundState>(settings, match.ground.world);
     RoundState& now = *match.round_state;
     now.pieces.supports = std::move(supports);
+    if (last_stress) now.last_stress.emplace(std::move(*last_stress));
     now.seesaws = make_seesaws(*match.setup.level, settings, now.bodies);
     set_ground_stops(now.seesaws, match.ground.world.blocked(), {&everywhere, 1});
     make_platforms(*now.physics, *match.setup.level);

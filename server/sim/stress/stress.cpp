@@ -15,6 +15,7 @@
 #include "server/sim/stress/stress.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/core/polygon.h"
 
@@ -45,6 +46,10 @@ void put_chunks(Mask& mask, const SomeChunks& chunks) {
         if (index >= mask.chunks().size()) throw InputError("a chunk of the ground is out of range");
         mask.set_chunk(index, bits);
     }
+}
+
+bool has_levels_solids(const World& world) {
+    return &world.solid() == &world.level().solid;
 }
 
 bool stands_as_drawn(const StressContext& context, const Body& body) {
@@ -183,6 +188,7 @@ Stress::Stress(const World& world)
     : world_(world),
       runs_(runs_of(world.blocked(), everywhere)),
       holds_(hold_runs(world, everywhere)),
+      has_levels_holds_(has_levels_solids(world)),
       drawn_(world.blocked()),
       settled_(settled_cells(drawn_.area())) {}
 
@@ -191,6 +197,24 @@ Stress::Stress(const World& world, const SavedStress& saved) : Stress(world) {
     put_chunks(settled_, saved.settled);
     for (const auto& chunk : saved.drawn) changed_chunks_.insert(chunk.first);
     for (const Rect place : saved.unchecked) queue({place});
+}
+
+void Stress::begin_round() {
+    const Mask& blocked = world_.blocked();
+    for (std::uint32_t index = 0; index < blocked.chunks().size(); ++index) {
+        if (drawn_.chunks()[index] != blocked.chunks()[index]) changed_chunks_.insert(index);
+    }
+    for (const std::uint32_t index : std::exchange(changed_chunks_, {})) {
+        drawn_.set_chunk(index, blocked.chunks()[index]);
+        runs_.refresh(blocked.chunk_rect(index));
+    }
+    if (!has_levels_holds_ || !has_levels_solids(world_)) holds_ = hold_runs(world_, everywhere);
+    has_levels_holds_ = has_levels_solids(world_);
+    settled_ = Mask(settled_.area());
+    checks_.clear();
+    warnings_.clear();
+    loads_.clear();
+    debt_ = 0;
 }
 
 SavedStress Stress::save() const {
@@ -228,6 +252,7 @@ void Stress::serialize(Archive& archive) {
 }
 
 void Stress::note_cuts(std::span<const Cut> cuts, Tick tick) {
+    has_levels_holds_ = has_levels_holds_ && has_levels_solids(world_);
     for (const Cut& cut : cuts) {
         if (cut.rect.empty()) continue;
         // Building may have set or cleared a solid tile.

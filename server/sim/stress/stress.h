@@ -46,7 +46,11 @@ public:
     /// Throws InputError.
     Stress(const World& world, const SavedStress& saved);
     Stress(const Stress&) = delete;
+    Stress(Stress&&) = default;
     Stress& operator=(const Stress&) = delete;
+
+    /// Makes it as if it were new, at a cost that follows what has changed.
+    void begin_round();
 
     SavedStress save() const;
     /// For an exact checkpoint: what SavedStress lacks or rounds.
@@ -84,6 +88,8 @@ private:
     const World& world_;
     ColumnRuns runs_;
     ColumnRuns holds_;
+    /// No solid tile has been set or cleared in them.
+    bool has_levels_holds_;
     /// What was blocked when the round began, and the chunks that have changed since.
     Mask drawn_;
     std::set<std::uint32_t> changed_chunks_;

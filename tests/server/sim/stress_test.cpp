@@ -323,6 +323,21 @@ TEST(Load, ASaveKeepsWhatWasDugAndWhatIsAboutToFall) {
     }
 }
 
+TEST(Load, ANewRoundForgetsWhatWasDugBuiltAndWarnedOf) {
+    Dig play(drawn_ledge(700));
+    for (int round = 0; round < 3; ++round) {
+        play.events.clear();
+        EXPECT_TRUE(play.dig({780, ledge_y, 20, 16}).stands()) << round;
+        ASSERT_EQ(play.dig({300, ledge_y, 10, 4}).run(20).count(EventType::strained), 1) << round;
+        // The first round ends propped, the second during the warning, and the third after the fall.
+        if (round == 0) play.build({700, ledge_y + 16, 40, 264}).build({400, ledge_y + 16, 40, 264}).run(5);
+        if (round == 2) {
+            EXPECT_TRUE(play.falls());
+        }
+        play.run(1, {Restart{}});
+    }
+}
+
 TEST(ColumnRuns, FollowEveryChangeToTheirMask) {
     Mask mask({-30, -20, 200, 150});
     ColumnRuns runs = runs_of(mask, mask.area());
