@@ -303,12 +303,15 @@ void Invariants::check_platforms(const CharacterView& before, const CharacterVie
     const Settings& settings = simulation_.setup().settings;
     const Rect from = character_box(before.state, settings);
     const Rect to = character_box(now.state, settings);
+    const Surroundings around{settings, world_.blocked(), {}, &world_.level()};
+    // One that is still partly in a ramp may be carried off its lower end, and walk back under it.
+    if (before.state.support != 0 && around.has_platform(from)) return;
     // One that has grown may have stepped off the end first.
     const int step_px = from.width == to.width ? 0 : 5;
     const int left = std::max(from.x, to.x) + step_px;
     const Rect passed{left, from.bottom(), std::min(from.right(), to.right()) - step_px - left,
                       to.bottom() - from.bottom()};
-    if (!passed.empty() && Surroundings{settings, world_.blocked(), {}, &world_.level()}.has_platform(passed))
+    if (!passed.empty() && around.has_platform(passed))
         fail("platforms hold",
              fmt::format("player {} at {}", now.name, place_text(to_vec(now.state.centre))));
 }

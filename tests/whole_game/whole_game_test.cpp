@@ -19,8 +19,8 @@
 namespace rubble {
 namespace {
 
-/// For the last debris, a slow roll and a great swing to end.
-constexpr Tick time_to_rest = ticks_in(90);
+/// The longest is a seesaw that is nearly balanced, and creeps from one stop to the other.
+constexpr Tick time_to_rest = ticks_in(240);
 
 auto chosen_seeds() {
     const char* given = std::getenv("RUBBLE_SEEDS");

@@ -137,6 +137,9 @@ public:
         for (b2Body* body = physics_.GetBodyList(); body != nullptr; body = body->GetNext()) {
             if (body->IsAwake() && body->IsEnabled()) wake(*body);
         }
+        // About what a heap of rocks needs, so that neither list is copied as it grows.
+        pairs_.reserve(16 * awake_.size());
+        constraints_.reserve(4 * awake_.size());
         list_neighbours();
         manager_.m_broadPhase.m_moveCount = 0;
     }

@@ -73,6 +73,7 @@ public:
     void reserve(Vec2 centre) {
         reserved_.fill(Rect{pixel_at(centre).x, pixel_at(centre).y, 1, 1}.grown(1), true);
     }
+    bool has_bodies() const { return !obstacles_.empty(); }
     bool is_taken(Pixel pixel) const { return taken_.at(pixel); }
 
     void draw(const Frame& frame, Vec2 half_size, const Deposit& deposit) {
@@ -369,8 +370,11 @@ std::vector<pile::BlockIndex> settle_square(const SettlingContext& context,
     const Mask added = canvas.added();
     if (static_cast<float>(added.count()) > most_ground_per_block * blocks_px) return {};
     if (apply_edit(context.ground(), canvas.edit())) report_settled(context, added);
-    if (has_firm_blocks || canvas.has_come_down())
+    if (has_firm_blocks || canvas.has_come_down()) {
         disturb_loose_ground(context.settling, context.debris.world, added.bounds(), context.debris.tick);
+    } else if (canvas.has_bodies() && settled.size() == squares.at(place).size()) {
+        stop_waiting(context.settling, context.debris.world.level(), added.bounds(), context.debris.tick);
+    }
     return settled;
 }
 

@@ -27,6 +27,11 @@ constexpr int most_running_blocks = 6'000;
 constexpr std::int64_t large_piece_px = 4'000;
 constexpr float run_off_px_per_s = 70;
 
+/// A checkpoint may name any number.
+bool is_square_of(const Level& level, std::uint32_t kind) {
+    return is_crumb_kind(level, kind) && kind < burst_kind_count(level);
+}
+
 std::int64_t room_for_grains(const DebrisContext& context) {
     return std::min(context.settings.debris.max_blocks, most_running_blocks) -
            static_cast<std::int64_t>(context.debris.pile.blocks().count());
@@ -188,6 +193,13 @@ void disturb_loose_ground(Settling& settling, const World& world, Rect changed, 
     }
 }
 
+void stop_waiting(Settling& settling, const Level& level, Rect settled, Tick tick) {
+    std::erase_if(settling.disturbed, [&](const auto& square) {
+        const auto [kind, due] = square;
+        return due > tick && is_square_of(level, kind) && overlap(crumb_square(level, kind), settled);
+    });
+}
+
 void run_loose_ground(const SettlingContext& context) {
     const Tick tick = context.debris.tick;
     if (context.debris.settings.physics.gravity <= 0) return context.settling.disturbed.clear();
@@ -212,7 +224,7 @@ void run_loose_ground(const SettlingContext& context) {
     for (const std::uint32_t kind : due) {
         if (room_for_grains(context.debris) < std::int64_t{crumbs_per_side} * crumbs_per_side) break;
         disturbed.erase(kind);
-        if (is_crumb_kind(level, kind) && kind < burst_kind_count(level)) run_square(context, slopes, kind);
+        if (is_square_of(level, kind)) run_square(context, slopes, kind);
     }
 }
 

@@ -54,6 +54,9 @@ bool has_settling(const Settings& settings, const Level& level,
 /// air.
 void note_cuts(Settling& settling, const GroundState& ground, Tick tick);
 void disturb_loose_ground(Settling& settling, const World& world, Rect changed, Tick tick);
+/// For the last grains beside a body, that have settled no lower than they were. Each look at a cell that the
+/// body hinders would set them off again.
+void stop_waiting(Settling& settling, const Level& level, Rect settled, Tick tick);
 void note_untidy(Settling& settling, const World& world, const Cut& cut);
 
 /// Once a tick, in any match.

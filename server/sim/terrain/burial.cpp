@@ -65,7 +65,9 @@ bool must_give_way(const Body& body, const Body& other) {
     for (const b2JointEdge* edge = body.rigid->GetJointList(); edge != nullptr; edge = edge->next) {
         if (edge->other == other.rigid && !edge->joint->GetCollideConnected()) return false;
     }
-    return (can_interlock(body) || can_interlock(other)) && precedence_of(other) < precedence_of(body);
+    // Box2D parts two convex bodies by itself, unless the ground is behind one and the other cannot move.
+    return (can_interlock(body) || can_interlock(other) || !is_dynamic(*other.rigid)) &&
+           precedence_of(other) < precedence_of(body);
 }
 
 /// The pixels in an area of the bodies that one must give way to.
@@ -102,12 +104,28 @@ std::int64_t embedded_pixels(const BurialContext& context, const Body& body, Rec
     return deep_overlap(body, std::move(overlap));
 }
 
+std::span<const b2Vec2> corners_of(const b2Fixture& part) {
+    if (is_round(part)) return {};
+    const auto& shape = static_cast<const b2PolygonShape&>(*part.GetShape());
+    return {shape.m_vertices, static_cast<std::size_t>(shape.m_count)};
+}
+
+/// A chain makes no contact with a corner that is far behind it, so a spike that has got there slides on in.
+bool has_buried_corner(const b2Fixture& part, const Mask& blocked) {
+    const Vec2 centre = centre_of_part(part);
+    return std::ranges::any_of(corners_of(part), [&](b2Vec2 corner) {
+        return is_deep_in(blocked, to_px(part.GetBody()->GetWorldPoint(corner)) * 0.75F + centre * 0.25F);
+    });
+}
+
 bool has_buried_part(const Body& body, const Mask& blocked) {
+    if (!blocked.any(body.bounds)) return false;
     for (const b2Fixture* part = body.rigid->GetFixtureList(); part != nullptr; part = part->GetNext()) {
         // A piece's parts may be thinner than the error in the ground's outline.
         const Vec2 centre = centre_of_part(*part);
         if (body.kind == BodyKind::piece ? is_deep_in(blocked, centre) : blocked.at(pixel_at(centre)))
             return true;
+        if (body.kind == BodyKind::piece && has_buried_corner(*part, blocked)) return true;
     }
     return false;
 }
@@ -133,14 +151,7 @@ bool was_put_in_ground(const Body& body, const Mask& blocked) {
             !is_with_platform(*edge->contact) && overlap_px(*edge->contact) > deep_px)
             return true;
     }
-    // A chain makes no contact with a corner that is far behind it.
-    const b2Fixture& part = *body.rigid->GetFixtureList();
-    if (is_round(part)) return false;
-    const auto& shape = static_cast<const b2PolygonShape&>(*part.GetShape());
-    return std::ranges::any_of(std::span(shape.m_vertices, shape.m_count), [&](b2Vec2 corner) {
-        const Vec2 inner = to_px(body.rigid->GetWorldPoint(0.75F * corner + 0.25F * shape.m_centroid));
-        return is_deep_in(blocked, inner);
-    });
+    return has_buried_corner(*body.rigid->GetFixtureList(), blocked);
 }
 
 /// Why a body must be moved, which says how far it may be.
@@ -154,6 +165,17 @@ enum class Predicament : std::uint8_t {
     covered,
 };
 
+/// A spike is all rim, and would be left in the ground.
+void add_tips(const Polygon& part, Vec2 middle, Silhouette& shape) {
+    constexpr float inset_px = 1.5F;
+    for (const Vec2 corner : part) {
+        const float reach_px = length(middle - corner);
+        if (reach_px <= 2 * inset_px) continue;
+        const Pixel tip = pixel_at(corner + (middle - corner) * (inset_px / reach_px));
+        shape.rects.push_back({tip.x, tip.y, 1, 1});
+    }
+}
+
 Silhouette silhouette_of(const Body& body) {
     Mask pixels(body.bounds);
     draw_body(*body.rigid, pixels);
@@ -164,8 +186,10 @@ Silhouette silhouette_of(const Body& body) {
     const std::vector<Polygon> parts = parts_of(*body.rigid);
     const b2Fixture* fixture = body.rigid->GetFixtureList();
     for (const Polygon& part : parts) {
-        const Pixel centre = pixel_at(centre_of_part(*std::exchange(fixture, fixture->GetNext())));
+        const Vec2 middle = centre_of_part(*std::exchange(fixture, fixture->GetNext()));
+        const Pixel centre = pixel_at(middle);
         shape.rects.push_back({centre.x, centre.y, 1, 1});
+        if (body.kind == BodyKind::piece) add_tips(part, middle, shape);
         if (signed_area(part) <= largest_area) continue;
         largest_area = signed_area(part);
         shape.middle = centre;

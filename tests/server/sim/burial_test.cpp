@@ -114,6 +114,29 @@ TEST(Burial, ACrateIsNotPutBeyondAThinWallOfTerrain) {
     EXPECT_TRUE(nothing_is_embedded(play));
 }
 
+TEST(Burial, ACrateDropsOutOfAGapBetweenASeesawAndAWallThatIsTooNarrowForIt) {
+    TestLevel level = TestLevel(400, 400).solid({0, 380, 400, 20}).solid({260, 100, 60, 112});
+    level.solid({200, 100, 60, 86}).seesaw({140, 196, 102, 10}).overrides = {{"seesaw.max_angle", 0}};
+    level.prop({233, 186, 27, 27});
+    Play play(level);
+    EXPECT_GT(play.run(240).prop().y, 360);
+    EXPECT_TRUE(lies_still(play));
+}
+
+TEST(Burial, ASpikeWhoseTipIsFilledInDoesNotSlideIntoTheGround) {
+    TestLevel level = collapsing_level();
+    const Rect head{244, 200, 12, 4};
+    hang_slab(level, head);
+    for (int row = 4; row < 44; ++row) level.terrain({244 + row / 4, 200 + row, 12 - row / 4, 1});
+    for (int radius = 138; radius < 150; ++radius) {
+        for (const int x : {235, 255, 275}) {
+            Play play(level);
+            play.run(1).run(1, {cut_thread(head)}).run(1, {Fill{{x, 384}, radius}});
+            EXPECT_TRUE(nothing_is_embedded(play.run(25))) << x << ", " << radius;
+        }
+    }
+}
+
 TEST(Burial, ACrateRisesThroughAnyDepthOfTerrainButIsLostUnderASolid) {
     TestLevel level = TestLevel(1000, 800).solid({0, 700, 1000, 100});
     level.prop({484, 668, 32, 32});
