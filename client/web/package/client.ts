@@ -181,7 +181,8 @@ export class Client {
   sounds(): C.Sound[] { return this.list('Sound', '_rubble_get_sounds'); }
   soundClip(clip: number): Clip {
     const {samples, count, sampleRate} = this.module.get('SoundClip', this.bound('_rubble_get_sound_clip', clip));
-    return {samples: Float32Array.from(new Int16Array(this.module.c.HEAPU8.buffer, samples, count), one => one / 32768), sampleRate};
+    const levels = new Int16Array(this.module.c.HEAPU8.buffer, samples, count);
+    return {samples: Float32Array.from(levels, level => level / 32768), sampleRate};
   }
   recentEvents(): C.MatchEvent[] { return this.list('Event', '_rubble_get_recent_events'); }
 

@@ -133,7 +133,8 @@ export class Overlay {
   private drawBox({corner, size, radius, color, rim, rimWidth}: Shape): void {
     const {pen} = this;
     const trace = (inset: number) => {
-      const [left, top, right, bottom] = [corner.x + inset, corner.y + inset, corner.x + size.x - inset, corner.y + size.y - inset];
+      const [left, right] = [corner.x + inset, corner.x + size.x - inset];
+      const [top, bottom] = [corner.y + inset, corner.y + size.y - inset];
       const bend = Math.max(Math.min(radius, size.x / 2, size.y / 2) - inset, 0);
       pen.beginPath();
       pen.moveTo(left + bend, top);

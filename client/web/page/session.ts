@@ -34,7 +34,8 @@ export class Session {
     this.screen.draw();
     const {generation, message} = this.client.status();
     nameTab(shown.title, this.iconOf(shown, generation));
-    if (shown.muted !== this.isMuted) remembered('sound', (this.isMuted = shown.muted) ? 'off' : 'on');
+    if (shown.muted !== this.isMuted) remembered('sound', shown.muted ? 'off' : 'on');
+    this.isMuted = shown.muted;
     if (this.seat === 'viewer' && message !== this.flaw) this.client.notify(this.flaw = message);
     return shown.pressed;
   }
