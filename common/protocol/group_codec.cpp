@@ -88,10 +88,11 @@ Bytes GroupCodec::encode_entities(Encoding encoding, GroupKey key, const MemberR
     const KindTable& table = *layout_.find(key.kind);
     if (encoding == Encoding::packed) return pack_rows(table, rows, baselines);
     Rows listed{table.columns.size()};
+    // A seesaw's number is its place in the group.
+    const auto first = static_cast<std::uint32_t>(key.kind == GroupKind::seesaws ? 0 : first_member(key));
     for (Members left = rows.members; left != 0; left &= left - 1) {
         const int n = std::countr_zero(left);
-        std::copy_n(rows.rows[n], listed.width,
-                    listed.add(static_cast<std::uint32_t>(first_member(key) + n)).begin());
+        std::copy_n(rows.rows[n], listed.width, listed.add(first + n).begin());
     }
     return plain_rows(key.kind, listed);
 }

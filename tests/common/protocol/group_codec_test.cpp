@@ -81,9 +81,10 @@ TEST(PackedCodec, TurnsDamagedBytesIntoBodiesInRangeOrAnError) {
 
 TEST(PlainCodec, RefusesBodiesThatBelongToAnotherGroupOrLevel) {
     const GroupCodec codec(codec_setup());
-    const auto decode = [&](GroupKey key, View bodies) {
-        const Sample sample{0, std::make_shared<const View>(std::move(bodies))};
-        codec.decode(Encoding::plain, key, 0, {}, encode_group(codec, Encoding::plain, key, sample, {}));
+    const auto decode = [&](GroupKey key, const View& bodies) {
+        flat::Builder builder;
+        codec.decode(Encoding::plain, key, 0, {},
+                     flat::finish(builder, write_view(builder, bodies, Layout::current())));
     };
     EXPECT_NO_THROW(decode({GroupKind::characters, 1}, {.characters = {{.slot = 8}}}));
     EXPECT_THROW(decode({GroupKind::characters, 0}, {.characters = {{.slot = 8}}}), InputError);

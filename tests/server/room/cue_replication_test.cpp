@@ -71,6 +71,8 @@ TEST(DirectedMatch, WhatIsForOnePlayerReachesNoOtherAndARecordingHoldsItAll) {
     check();
     EXPECT_EQ(cues_json(match.clients[0].view(), "ann"), cues_json(match.simulation().view(), "ann"));
 
+    // Another thread writes the file.
+    ASSERT_TRUE(eventually([&] { return match.run_until([&] { return match.room.finished(); }, 0.1); }));
     Playback playback{std::filesystem::path(path)};
     for (const Tick tick : {399U, 290U, 310U}) {
         playback.seek(tick);
