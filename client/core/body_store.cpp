@@ -13,7 +13,8 @@ constexpr Tick samples_kept_ticks = 2 * max_baseline_age;
 /// Longer than the server waits for an ack, so that a straggler cannot bring a group back.
 constexpr Tick ends_kept_ticks = 600;
 constexpr std::size_t max_groups = 1 << 17;
-constexpr std::size_t max_waiting_records = 4096;
+/// Far more than a round trip brings. Past this, the client starts again.
+constexpr std::size_t max_waiting_records = 1 << 14;
 
 /// A group that is sent less often than this is taken to have been at rest in between.
 constexpr Tick longest_glide_ticks = 60;
@@ -54,20 +55,22 @@ BodyStore::BodyStore(const MatchSetup& setup, Layout layout)
 }
 
 bool BodyStore::add(const Snapshot& snapshot) {
-    newest_tick_ = std::max(newest_tick_, snapshot.header.tick);
-    if (newest_tick_ - snapshot.header.tick >= ends_kept_ticks) return true;
-    bool complete = true;
     const Tick tick = snapshot.header.tick;
-    std::erase_if(waiting_,
-                  [&](const auto& entry) { return newest_tick_ - entry.first.second > samples_kept_ticks; });
+    if (tick > newest_tick_) {
+        newest_tick_ = tick;
+        std::erase_if(waiting_,
+                      [&](const auto& entry) { return tick - entry.first.second > samples_kept_ticks; });
+    }
+    if (newest_tick_ - tick >= ends_kept_ticks) return true;
+    bool complete = true;
     for (const GroupRecord& group : snapshot.groups) {
         if (add(tick, snapshot.encoding, group)) {
             retry_waiting(group.key);
-        } else if (!is_debris(group.key.kind)) {
+        } else if (is_debris(group.key.kind) && waiting_.size() < max_waiting_records) {
+            waiting_[{group.key, tick}] = {group.ages, {group.bytes.begin(), group.bytes.end()}};
+        } else {
             const Sample* latest = newest(group.key);
             complete = complete && latest != nullptr && latest->tick > tick;
-        } else if (waiting_.size() < max_waiting_records) {
-            waiting_[{group.key, tick}] = {group.ages, {group.bytes.begin(), group.bytes.end()}};
         }
     }
     return complete;

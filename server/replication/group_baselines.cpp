@@ -19,12 +19,11 @@ void RecentTicks::add(Tick tick) {
     if (newest_ - tick < 64) bits_ |= std::uint64_t{1} << (newest_ - tick);
 }
 
-RecentTicks RecentTicks::up_to(Tick tick) const {
-    if (tick >= newest_) return *this;
-    RecentTicks earlier;
-    earlier.newest_ = tick;
-    earlier.bits_ = newest_ - tick < 64 ? bits_ >> (newest_ - tick) : 0;
-    return earlier;
+RecentTicks RecentTicks::among(const RecentTicks& others) const {
+    if (newest_ > others.newest_) return others.among(*this);
+    RecentTicks both = *this;
+    both.bits_ &= others.newest_ - newest_ < 64 ? others.bits_ >> (others.newest_ - newest_) : 0;
+    return both;
 }
 
 BaselineAges RecentTicks::baselines(Tick now, Tick known_since, std::size_t most) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -15,9 +16,8 @@ class RecentTicks {
 public:
     void add(Tick tick);
     bool has(Tick tick) const { return newest_ - tick < 64 && (bits_ >> (newest_ - tick) & 1) != 0; }
-    bool has_since(Tick tick) const { return bits_ != 0 && newest_ >= tick; }
-    /// A copy without the ticks after `tick`.
-    RecentTicks up_to(Tick tick) const;
+    bool has_since(Tick tick) const { return bits_ != 0 && newest_ - std::countr_zero(bits_) >= tick; }
+    RecentTicks among(const RecentTicks& others) const;
 
     /// Up to `most` of them, none before `known_since`, spaced as the codec likes them.
     BaselineAges baselines(Tick now, Tick known_since, std::size_t most = max_baselines) const;

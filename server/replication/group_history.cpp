@@ -5,12 +5,14 @@
 namespace rubble {
 namespace {
 
-/// Past this many blocks encoded in a tick, clients make do with the encodings that there are.
+/// Past this many blocks encoded in a tick, debris keeps to the baselines of its temporal layer.
 constexpr std::size_t block_encoding_budget = 5'000;
-constexpr Tick thrifty_age_step = 8;
-/// Past this many, a client that none of them suits is sent the one without baselines, which suits all.
+/// Past this many, a client that no encoding suits is sent the one without baselines, which suits all.
 constexpr std::size_t block_encoding_limit = 8'000;
+constexpr std::size_t blocks_served_in_a_crowd = 2 * block_encoding_budget;
 constexpr std::size_t entity_baselines = 2;
+/// Neighbours of one phase have the same ages, which their records then need not repeat.
+constexpr std::uint32_t groups_per_phase = 4;
 
 GroupHistory::Version& version_at(GroupHistory::Track& track, Tick tick) {
     // From the newest, since baselines are seldom old.
@@ -20,22 +22,27 @@ GroupHistory::Version& version_at(GroupHistory::Track& track, Tick tick) {
 
 }  // namespace
 
-GroupHistory::GroupHistory(const MatchSetup& setup) : codec_(setup) {
+GroupHistory::GroupHistory(const MatchSetup& setup)
+    : codec_(setup), layers_(setup.settings.network.snapshot_rate) {
     gone_.versions.push_back({{0, std::make_shared<const View>()}});
 }
 
 void GroupHistory::record(const View& view, const World* world) {
     tick_ = view.tick;
-    blocks_encoded_ = 0;
+    layers_.advance(tick_);
+    if (blocks_served_ > blocks_served_in_a_crowd) crowded_until_ = tick_ + ticks_per_second;
+    blocks_encoded_ = blocks_served_ = 0;
     old_tracks_.swap(tracks_);
     auto old = old_tracks_.begin();
     for_each_group(view, [&](GroupKey key, const View& bodies) {
         while (old != old_tracks_.end() && old->key < key) ++old;
-        Track& track = old != old_tracks_.end() && old->key == key ? tracks_.emplace_back(std::move(*old))
-                                                                   : tracks_.emplace_back(Track{key});
+        const bool is_known = old != old_tracks_.end() && old->key == key;
+        Track& track = is_known ? tracks_.emplace_back(std::move(*old))
+                                : tracks_.emplace_back(Track{key, tracks_made_++ / groups_per_phase});
         track.encodings.clear();
         if (track.versions.empty() || *track.versions.back().bodies != bodies) {
             track.centre = centre_of_bodies(bodies);
+            track.blocks = bodies.bursts.empty() ? 0 : bodies.bursts[0].blocks.size();
             const View* before = track.versions.empty() ? nullptr : track.versions.back().bodies.get();
             if (world != nullptr) track.places.update(key, before, bodies, tick_, *world);
             track.versions.push_back({{tick_, std::make_shared<const View>(bodies)}});
@@ -49,32 +56,30 @@ void GroupHistory::record(const View& view, const World* world) {
 
 // Entities are cheap to encode, so each client gets its own newest two baselines. Debris is not, so a client
 // takes an encoding that was made for another if it holds those baselines too. The more blocks a tick has
-// encoded, the less particular it is: first it takes any encoding that it can decode, and at last one with no
-// baselines.
+// encoded, the less particular it is: first it keeps to its layer's baselines, then it takes any encoding
+// that it can decode, and at last one with no baselines.
 BaselineAges GroupHistory::choose_baselines(Encoding encoding, const Track& track, const RecentTicks& held,
                                             Tick relevant_since) const {
     const Tick known_since = std::max(track.known_since(), relevant_since);
-    const BaselineAges few = held.baselines(tick_, known_since, entity_baselines);
-    if (!is_debris(track.key.kind) || few[0] == 0) return few;
-    const bool thrifty = blocks_encoded_ > block_encoding_budget;
+    if (!is_debris(track.key.kind)) return held.baselines(tick_, known_since, entity_baselines);
+    const bool is_thrifty = blocks_encoded_ > block_encoding_budget;
+    const bool is_spent = blocks_encoded_ > block_encoding_limit && !track.encodings.empty();
+    const BaselineAges wanted =
+        (is_thrifty ? held.among(layer_of(track).forebears) : held).baselines(tick_, known_since);
     const auto is_held = [&](Tick age) {
         return age == 0 || (held.has(tick_ - age) && tick_ - age >= known_since);
     };
     const Encoded* best = nullptr;
     for (const Encoded& other : track.encodings) {
+        if (other.encoding != encoding) continue;
+        if (other.ages == wanted) return wanted;
         // Older baselines matter far less than the newest does.
-        const bool will_do = thrifty || (other.ages[0] == few[0] && other.ages[2] != 0);
+        const bool will_do = is_spent || wanted[0] == 0 || (other.ages[0] <= wanted[0] && other.ages[2] != 0);
         const bool is_smaller = best == nullptr || other.bytes.size() < best->bytes.size();
-        if (will_do && is_smaller && other.encoding == encoding && std::ranges::all_of(other.ages, is_held)) {
-            best = &other;
-        }
+        if (will_do && is_smaller && std::ranges::all_of(other.ages, is_held)) best = &other;
     }
     if (best != nullptr) return best->ages;
-    if (blocks_encoded_ > block_encoding_limit) return {};
-    if (!thrifty) return held.baselines(tick_, known_since);
-    // Fewer and older baselines are likely to serve the next clients too.
-    const Tick age = (few[0] + thrifty_age_step - 1) / thrifty_age_step * thrifty_age_step;
-    return held.up_to(tick_ - std::min(tick_, age)).baselines(tick_, known_since, entity_baselines);
+    return is_spent ? BaselineAges() : wanted;
 }
 
 void GroupHistory::gather_rows(Track& track, Tick age, Members seen, MemberRows& rows) const {
@@ -87,9 +92,9 @@ void GroupHistory::gather_rows(Track& track, Tick age, Members seen, MemberRows&
             track.unseen_rows = std::make_shared<const Rows>(std::move(unseen));
         version.unseen_rows = track.unseen_rows;
     }
-    const auto first = static_cast<std::uint32_t>(first_member(track.key));
+    const std::uint32_t span = group_span(kind);
     for (std::size_t place = 0; place < version.rows->numbers.size(); ++place) {
-        const std::uint32_t n = version.rows->numbers[place] - first;
+        const std::uint32_t n = version.rows->numbers[place] % span;
         const Rows& source = (seen >> n & 1) != 0 ? *version.rows : *version.unseen_rows;
         if (source.numbers.empty()) continue;
         rows.members |= Members{1} << n;
@@ -119,9 +124,8 @@ Bytes GroupHistory::encode_burst(Encoding encoding, Track& track, BaselineAges a
     for (const Tick age : ages) {
         if (age != 0) baselines.push_back(sample_of(age));
     }
-    const Sample now = sample_of(0);
-    for (const BurstView& burst : now.bodies->bursts) blocks_encoded_ += burst.blocks.size();
-    return codec_.encode_burst(encoding, track.key, now, baselines);
+    blocks_encoded_ += track.blocks;
+    return codec_.encode_burst(encoding, track.key, sample_of(0), baselines);
 }
 
 ByteView GroupHistory::encoded(Encoding encoding, Track& track, BaselineAges ages, const Seen& seen) {
@@ -140,6 +144,7 @@ GroupRecord GroupHistory::encode(Encoding encoding, Track& track, const GroupBas
     const BaselineAges ages = encoding == Encoding::packed
                                   ? choose_baselines(encoding, track, held, client.relevant_since)
                                   : BaselineAges();
+    blocks_served_ += track.blocks;
     const Seen seen{client.seen_at(tick_), client.seen_at(tick_ - ages[0]), client.seen_at(tick_ - ages[1])};
     return {track.key, ages, encoded(encoding, track, ages, seen)};
 }

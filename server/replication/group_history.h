@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "server/replication/group_baselines.h"
+#include "server/replication/temporal_layers.h"
 
 namespace rubble {
 
@@ -26,7 +26,10 @@ public:
     };
     struct Track {
         GroupKey key;
+        /// For the TemporalLayers.
+        std::uint32_t phase = 0;
         Pixel centre;
+        std::size_t blocks = 0;
         /// Each from the tick at which it first looked so. They reach back max_baseline_age ticks.
         std::vector<Version> versions;
         std::vector<Encoded> encodings;
@@ -48,6 +51,10 @@ public:
     /// The groups that have bodies now, by key.
     std::span<Track> tracks() { return tracks_; }
 
+    const TemporalLayers::Layer& layer_of(const Track& track) const { return layers_.at(track.phase); }
+    /// Whether so much debris is being sent that clients cannot each have encodings of their own.
+    bool is_crowded() const { return tick_ < crowded_until_; }
+
     /// Against baselines that are among `held`. The bytes last until the next record().
     GroupRecord encode(Encoding encoding, Track& track, const GroupBaselines& client,
                        const RecentTicks& held);
@@ -65,6 +72,7 @@ private:
     ByteView encoded(Encoding encoding, Track& track, BaselineAges ages, const Seen& seen);
 
     GroupCodec codec_;
+    TemporalLayers layers_;
 
     Tick tick_ = 0;
     std::vector<Track> tracks_;
@@ -73,7 +81,11 @@ private:
     /// Scratch space for record().
     std::vector<Track> old_tracks_;
     std::uint64_t encodings_made_ = 0;
+    std::uint32_t tracks_made_ = 0;
+    /// Both since the last record(). A block counts as served for each client that it goes to.
     std::size_t blocks_encoded_ = 0;
+    std::size_t blocks_served_ = 0;
+    Tick crowded_until_ = 0;
 };
 
 }  // namespace rubble

@@ -8,8 +8,13 @@ namespace {
 /// An ack that takes longer is ignored, and its groups are sent again.
 constexpr Tick max_ack_ticks = 300;
 constexpr std::size_t max_unacked_messages = 2048;
+/// For this long a client keeps a record whose baseline has yet to come.
+constexpr Tick max_record_wait_ticks = 2 * max_baseline_age;
 /// After a loss. It is far more than a baseline's greatest age, so what was lost is then out of reach.
 constexpr Tick careful_ticks = 5 * ticks_per_second;
+/// After a shortage of room. A client that has missed nothing for this long holds the same baselines as
+/// others.
+constexpr Tick layered_ticks = ticks_per_second / 2;
 
 /// A client that has yet to learn of this many groups' ends is told of no new ones.
 constexpr std::size_t max_unconfirmed_ends = 4096;
@@ -27,14 +32,14 @@ constexpr std::size_t usual_group_head_bytes(Encoding encoding) {
 
 }  // namespace
 
-double SnapshotFeed::Entry::priority(const Interest& interest, Tick now) const {
+double SnapshotFeed::Entry::priority(const Interest& interest, Tick now, Tick least_wait) const {
     if (track == nullptr) return ends_next;
     if (interest.own_slot && key == group_of(GroupKind::characters, *interest.own_slot))
         return 2 * characters_first;
     // Priority grows with the wait, so that nothing is left out for good. It grows faster for what the client
     // has never had, since an absence shows more than a late move does.
     constexpr double near_px = 200;
-    const Tick waited = sent_at ? now - *sent_at : now - track->known_since() + 8;
+    const Tick waited = std::max(sent_at ? now - *sent_at : now - track->known_since() + 8, least_wait);
     const double weight = (is_debris(key.kind) ? 1 : 16) * (acked.has_since(0) ? 1 : 4);
     const double urge = weight * waited / (near_px + length(to_vec(track->centre - interest.focus)));
     return key.kind == GroupKind::characters ? characters_first + urge : urge;
@@ -59,6 +64,11 @@ bool SnapshotFeed::Entry::is_due(const Interest& interest) const {
     if (key.kind == GroupKind::seesaws && seen == 0) return false;
     if (!interest.area) return !acked.has_since(track->changed_at());
     return !acked.has_since(std::max({track->places.changed_at(seen), seen_since, relevant_since}));
+}
+
+const TemporalLayers::Layer* SnapshotFeed::layer_of(const Entry& entry, const GroupHistory& history) const {
+    const bool is_layered = tick_ < layered_until_ && entry.track != nullptr && is_debris(entry.key.kind);
+    return is_layered ? &history.layer_of(*entry.track) : nullptr;
 }
 
 std::size_t SnapshotFeed::follow_tracks(GroupHistory& history, const Interest& interest) {
@@ -96,6 +106,9 @@ std::vector<SnapshotFeed::Entry*> SnapshotFeed::due_groups(GroupHistory& history
     for (Entry& entry : entries_) {
         const bool may_begin =
             unconfirmed_ends < max_unconfirmed_ends || entry.key.kind == GroupKind::characters;
+        const TemporalLayers::Layer* layer = layer_of(entry, history);
+        if (layer != nullptr && entry.sent_at && !layer->is_base && !entry.sent.has(tick_ - layer->span))
+            continue;
         if (entry.track == nullptr || ((entry.sent_at || may_begin) && entry.is_due(interest)))
             due.push_back(&entry);
     }
@@ -107,10 +120,12 @@ std::vector<GroupRecord> SnapshotFeed::take(GroupHistory& history, std::span<Ent
     std::vector<GroupRecord> taken;
     taken.reserve(groups.size());
     for (const Entry* entry : groups) {
-        const GroupRecord group =
-            entry->track == nullptr ? history.encode_gone(encoding_, entry->key)
-                                    : history.encode(encoding_, *entry->track, *entry,
-                                                     counts_on_sent(entry->key) ? entry->sent : entry->acked);
+        RecentTicks held = counts_on_sent(entry->key) ? entry->sent : entry->acked;
+        if (const TemporalLayers::Layer* layer = layer_of(*entry, history))
+            held = held.among(layer->forebears);
+        const GroupRecord group = entry->track == nullptr
+                                      ? history.encode_gone(encoding_, entry->key)
+                                      : history.encode(encoding_, *entry->track, *entry, held);
         const std::size_t bytes = group.bytes.size() + usual_group_head_bytes(encoding_);
         room -= bytes + bytes * message_overhead_bytes / max_unreliable_bytes;
         const bool goes_anyway = taken.empty() && group.key.kind == GroupKind::characters;
@@ -121,6 +136,18 @@ std::vector<GroupRecord> SnapshotFeed::take(GroupHistory& history, std::span<Ent
     return taken;
 }
 
+void SnapshotFeed::rank(std::vector<Entry*>& groups, const GroupHistory& history,
+                        const Interest& interest) const {
+    std::vector<std::pair<double, Entry*>> ranked;
+    ranked.reserve(groups.size());
+    for (Entry* entry : groups) {
+        const TemporalLayers::Layer* layer = layer_of(*entry, history);
+        ranked.emplace_back(-entry->priority(interest, tick_, layer != nullptr ? layer->span : 0), entry);
+    }
+    std::ranges::sort(ranked);
+    std::ranges::transform(ranked, groups.begin(), [](const auto& entry) { return entry.second; });
+}
+
 std::vector<GroupRecord> SnapshotFeed::choose(GroupHistory& history, const Interest& interest,
                                               std::int64_t room) {
     std::vector<Entry*> due = due_groups(history, interest);
@@ -128,11 +155,8 @@ std::vector<GroupRecord> SnapshotFeed::choose(GroupHistory& history, const Inter
     // As a rule everything fits, and then there is nothing to rank.
     if (!was_short_of_room_) chosen = take(history, due, room);
     if (chosen.size() < due.size()) {
-        std::vector<std::pair<double, Entry*>> ranked;
-        ranked.reserve(due.size());
-        for (Entry* entry : due) ranked.emplace_back(-entry->priority(interest, history.tick()), entry);
-        std::ranges::sort(ranked);
-        std::ranges::transform(ranked, due.begin(), [](const auto& entry) { return entry.second; });
+        if (history.is_crowded() && encoding_ == Encoding::packed) layered_until_ = tick_ + layered_ticks;
+        rank(due, history, interest);
         chosen = take(history, due, room);
         std::ranges::sort(chosen, {}, &GroupRecord::key);
     }
@@ -181,17 +205,27 @@ std::size_t SnapshotFeed::send(GroupHistory& history, SnapshotHeader header, con
     return sent_bytes;
 }
 
+void SnapshotFeed::note_loss() {
+    careful_until_ = tick_ + careful_ticks;
+}
+
 void SnapshotFeed::note_delivered(MessageId message) {
     const auto sent = std::ranges::lower_bound(unacked_, message, {}, &SentMessage::message);
     if (sent == unacked_.end() || sent->message != message) return;
-    if (message != next_ack_) careful_until_ = tick_ + careful_ticks;
+    // By now the client may have dropped a record that had to wait for its baseline.
+    const bool is_late = tick_ - sent->tick > max_record_wait_ticks;
+    if (message != next_ack_ || is_late) note_loss();
     next_ack_ = std::max(*next_ack_, message + 1);
 
-    auto entry = entries_.begin();
+    auto entry = sent->groups.empty()
+                     ? entries_.end()
+                     : std::ranges::lower_bound(entries_, sent->groups[0].key, {}, &Entry::key);
     for (const SentGroup& group : sent->groups) {
         while (entry != entries_.end() && entry->key < group.key) ++entry;
         if (entry == entries_.end() || entry->key != group.key) continue;
-        const auto is_held = [&](Tick age) { return age == 0 || entry->acked.has(sent->tick - age); };
+        const auto is_held = [&](Tick age) {
+            return age == 0 || (!is_late && entry->acked.has(sent->tick - age));
+        };
         if (std::ranges::all_of(group.unacked_ages, is_held)) entry->acked.add(sent->tick);
     }
     unacked_.erase(sent);

@@ -19,6 +19,8 @@
 // video codecs do with reference picture selection. Clients at any distance then hold the same baselines, and
 // share one encoding. The price is that the first loss holds up the debris of one datagram for a round trip.
 // It shows as a gap among the acks, and the feed then keeps to acknowledged baselines for some seconds.
+//
+// In a crowd, a client that has no room for all the debris is sent it in TemporalLayers.
 namespace rubble {
 
 /// Which groups one client holds, and so which it is sent next and against which baselines.
@@ -38,6 +40,8 @@ public:
 
     /// In the order that the acks came. Consecutive messages have consecutive ids.
     void note_delivered(MessageId message);
+    /// For a message whose ack is overdue. In an outage, no later ack comes to show the gap.
+    void note_loss();
 
 private:
     struct Entry : GroupBaselines {
@@ -48,7 +52,8 @@ private:
         /// Follows the track to the present tick, and returns false if the client must not have it.
         bool follow(GroupHistory::Track& its_track, const Interest& interest, Tick now);
         bool is_due(const Interest& interest) const;
-        double priority(const Interest& interest, Tick now) const;
+        /// `least_wait` stands in for a shorter time since it was last sent.
+        double priority(const Interest& interest, Tick now, Tick least_wait) const;
     };
     struct SentGroup {
         GroupKey key;
@@ -65,6 +70,8 @@ private:
     bool counts_on_sent(GroupKey key) const {
         return takes_unacked_baselines_ && is_debris(key.kind) && tick_ >= careful_until_;
     }
+    /// Null unless the group goes in layers.
+    const TemporalLayers::Layer* layer_of(const Entry& entry, const GroupHistory& history) const;
     /// Brings the entries up to the history's tick, and returns how many ends are unconfirmed.
     std::size_t follow_tracks(GroupHistory& history, const Interest& interest);
     /// By key.
@@ -72,6 +79,7 @@ private:
     /// Encodes groups in the order given, for as long as they fit.
     std::vector<GroupRecord> take(GroupHistory& history, std::span<Entry* const> groups,
                                   std::int64_t room) const;
+    void rank(std::vector<Entry*>& groups, const GroupHistory& history, const Interest& interest) const;
     std::vector<GroupRecord> choose(GroupHistory& history, const Interest& interest, std::int64_t room);
 
     Encoding encoding_;
@@ -79,6 +87,7 @@ private:
     /// Of the last send().
     Tick tick_ = 0;
     Tick careful_until_ = 0;
+    Tick layered_until_ = 0;
     /// The message that the next ack is of, unless something was lost.
     std::optional<MessageId> next_ack_;
     /// By key.

@@ -144,7 +144,11 @@ std::size_t Subscriber::send_snapshot(Broadcast& broadcast, std::optional<InputT
                                       Connection& connection, Instant now) {
     if (phase_ != Phase::watching) return 0;
     for (const Ack ack : connection.take_acks()) {
-        if (ack.delivered) feed_.note_delivered(ack.message);
+        if (ack.delivered) {
+            feed_.note_delivered(ack.message);
+        } else {
+            feed_.note_loss();
+        }
     }
     const double budget = std::min(bandwidth_.available(now), static_cast<double>(connection.allowance(now)));
     if (budget < 1) return 0;

@@ -128,16 +128,17 @@ struct Room::State {
         // In a storm the first to be served get the tightest encodings, so each is first in turn.
         std::ranges::rotate(turns,
                             turns.begin() + static_cast<std::ptrdiff_t>(publications++ % turns.size()));
-        // A crowd in a storm is more than one tick has time for. If the next tick is free, it serves the
-        // rest.
+        // A crowd in a storm is more than one tick has time for. If the next tick is free, it serves up to
+        // two thirds, since this one also has the encoding to do.
         constexpr std::size_t bytes_before_waiting = 40'000;
-        const bool may_wait = !match->is_snapshot_tick(1);
+        const std::size_t most_waiting = match->is_snapshot_tick(1) ? 0 : turns.size() * 2 / 3;
+        std::size_t unserved = turns.size();
         std::size_t sent_bytes = 0;
         for (Member* member : turns) {
             member->session->subscriber.send_reliable(match->broadcast(), member->name, member->spectator,
                                                       member->session->connection, now);
             member->session->is_owed_a_snapshot = true;
-            if (!may_wait || sent_bytes < bytes_before_waiting)
+            if (unserved-- > most_waiting || sent_bytes < bytes_before_waiting)
                 sent_bytes += member->send_snapshot(*match, now);
         }
     }

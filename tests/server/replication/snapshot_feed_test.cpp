@@ -157,7 +157,7 @@ TEST(SnapshotFeed, TheFirstLossHoldsUpDebrisForARoundTripAndTheNextDoNot) {
         EXPECT_EQ(released.play(history, is_lost), is_lost ? 2U : 0U);
     }
     EXPECT_EQ(ages, (std::map<Tick, Tick>{{18, 10}, {98, 2}, {498, 10}}));
-    EXPECT_TRUE(trusted.newest(520) == bursts_in_a_row(520, 1));
+    EXPECT_TRUE(trusted.newest(520).bursts == bursts_in_a_row(520, 1).bursts);
 }
 
 TEST(SnapshotFeed, DebrisThatOvertakesItsBaselineWaitsForIt) {
@@ -169,7 +169,144 @@ TEST(SnapshotFeed, DebrisThatOvertakesItsBaselineWaitsForIt) {
         messages.push_back(client.send(history).at(0));
     }
     for (const int place : {3, 0, 2, 1}) client.deliver(messages[place]);
-    EXPECT_TRUE(client.newest(8) == bursts_in_a_row(8, 1));
+    EXPECT_TRUE(client.newest(8).bursts == bursts_in_a_row(8, 1).bursts);
+}
+
+TEST(SnapshotFeed, DebrisThatWaitedTooLongForItsBaselineIsSentAgain) {
+    GroupHistory history(codec_setup());
+    FedStore client(Encoding::packed, true);
+    std::vector<Sent> messages;
+    View view;
+    for (Tick tick = 2; tick <= 110; tick += 2) {
+        if (tick <= 4) view = bursts_in_a_row(tick, 1);
+        view.tick = tick;
+        history.record(view);
+        messages.push_back(client.send(history).at(0));
+    }
+    for (const int place : {1, 54, 0}) client.store.add(decode_snapshot(messages[place].second));
+    ASSERT_FALSE(client.newest(110).bursts == view.bursts);
+    for (const int place : {0, 1}) client.feed.note_delivered(messages[place].first);
+
+    view.tick = 112;
+    history.record(view);
+    client.deliver(client.send(history).at(0));
+    EXPECT_TRUE(client.newest(112).bursts == view.bursts);
+}
+
+TEST(BodyStore, GivesUpOnceTooMuchWaitsForBaselines) {
+    BodyStore store(codec_setup());
+    Snapshot snapshot{{.tick = 10}, Encoding::packed};
+    for (std::uint32_t id = 0; id < 1 << 14; ++id) snapshot.groups.push_back({{GroupKind::burst, id}, {2}});
+    EXPECT_TRUE(store.add(snapshot));
+    snapshot.header.tick = 12;
+    EXPECT_FALSE(store.add(snapshot));
+    snapshot.header.tick = 110;
+    EXPECT_TRUE(store.add(snapshot)) << "those from before have expired";
+}
+
+/// Twelve clients in a storm, each with room for a different part of it. Every third takes only acknowledged
+/// baselines, if `is_mixed`.
+class ThinCrowd {
+public:
+    static constexpr std::uint32_t bursts = 60;
+
+    explicit ThinCrowd(bool is_mixed) {
+        for (int i = 0; i < 12; ++i) clients.emplace_back(Encoding::packed, !is_mixed || i % 3 != 0);
+        under_way_.resize(clients.size());
+    }
+
+    /// One snapshot. Each message takes one snapshot, or up to `most_delay`, and a loss is noticed after six.
+    void play(bool moves, double loss = 0, int most_delay = 1) {
+        const Tick tick = history.tick() + 2;
+        if (moves) view = bursts_in_a_row(tick, bursts);
+        view.tick = tick;
+        truth_[tick] = view.bursts;
+        history.record(view);
+        for (std::size_t i = 0; i < clients.size(); ++i) {
+            std::erase_if(under_way_[i], [&](const Flight& flight) {
+                if (flight.arrives_at == tick)
+                    flight.message ? clients[i].deliver(*flight.message) : clients[i].feed.note_loss();
+                return flight.arrives_at == tick;
+            });
+            for (const Sent& message :
+                 clients[i].send(history, 1400 + 70 * i, {5000 * static_cast<int>(i), 0})) {
+                under_way_[i].push_back(random_.chance(loss)
+                                            ? Flight{tick + 12}
+                                            : Flight{tick + 2 * random_.integer(1, most_delay), message});
+            }
+        }
+    }
+
+    /// The age of the oldest burst that any client has. Each must be just what the server had then.
+    Tick worst_age() const {
+        Tick worst = 0;
+        for (const FedStore& client : clients) {
+            for (std::uint32_t id = 0; id < bursts; ++id) {
+                const Sample* sample = client.store.newest({GroupKind::burst, id});
+                worst = std::max(worst, view.tick - (sample != nullptr ? sample->tick : 0));
+                EXPECT_TRUE(sample == nullptr || sample->bodies->bursts.at(0) == truth_.at(sample->tick)[id]);
+            }
+        }
+        return worst;
+    }
+
+    GroupHistory history{codec_setup()};
+    std::deque<FedStore> clients;
+    View view;
+
+private:
+    struct Flight {
+        Tick arrives_at = 0;
+        std::optional<Sent> message;
+    };
+
+    Random random_{1};
+    std::vector<std::vector<Flight>> under_way_;
+    std::map<Tick, std::vector<BurstView>> truth_;
+};
+
+TEST(SnapshotFeed, ACrowdThatIsShortOfRoomSharesOneEncodingAndNoBurstIsLeftBehind) {
+    ThinCrowd crowd(false);
+    for (int i = 0; i < 24; ++i) crowd.play(true);
+    const std::uint64_t before = crowd.history.encodings_made();
+    for (int i = 0; i < 16; ++i) crowd.play(true);
+    EXPECT_LE((crowd.history.encodings_made() - before) / 16, ThinCrowd::bursts + 5);
+    EXPECT_THAT(crowd.worst_age(), testing::AllOf(testing::Gt(4U), testing::Le(32U)));
+}
+
+TEST(SnapshotFeed, ACrowdEndsWithEveryBlockAfterLossReorderingAndAnOutage) {
+    ThinCrowd crowd(true);
+    const auto play = [&](int snapshots, bool moves, double loss, int most_delay) {
+        for (int i = 0; i < snapshots; ++i) crowd.play(moves, loss, most_delay);
+        return crowd.worst_age();
+    };
+    play(12, true, 0, 1);
+    ASSERT_TRUE(crowd.history.is_crowded());
+    play(10, true, 1, 1);
+    EXPECT_LE(play(20, true, 0, 1), 32U);
+    play(12, true, 0.2, 4);
+    play(50, false, 0.2, 4);
+    for (FedStore& client : crowd.clients)
+        EXPECT_TRUE(client.newest(crowd.view.tick).bursts == crowd.view.bursts);
+}
+
+TEST(TemporalLayers, ASampleHangsFromItsParentAndItsForebears) {
+    TemporalLayers layers(30);
+    for (Tick tick = 2; tick < 96; tick += 2) layers.advance(tick);
+    std::vector<BaselineAges> ages;
+    for (Tick tick = 96; tick < 112; tick += 2) {
+        layers.advance(tick);
+        const TemporalLayers::Layer& layer = layers.at(0);
+        BaselineAges& found = ages.emplace_back();
+        for (std::uint8_t age = 1, count = 0; age <= 18; ++age) {
+            if (layer.forebears.has(tick - age)) found[count++] = age;
+        }
+        EXPECT_EQ(layer.span, found[0]);
+        EXPECT_EQ(layer.is_base, tick == 96);
+        EXPECT_TRUE(layer.forebears.has(64));
+    }
+    EXPECT_EQ(ages,
+              (std::vector<BaselineAges>{{16}, {2, 18}, {4}, {2, 6}, {8}, {2, 10}, {4, 12}, {2, 6, 14}}));
 }
 
 TEST(SnapshotFeed, OnAThinLinkCharactersAlwaysGoAndNearDebrisGoesMoreOftenThanFar) {

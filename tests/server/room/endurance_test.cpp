@@ -73,6 +73,21 @@ TEST_P(Endurance, AThirtySecondOutageEndsWithTheSameCharacter) {
     EXPECT_TRUE(still_plays(match));
 }
 
+TEST_P(Endurance, DebrisMovesAgainAsSoonAsAnOutageOnACleanLinkEnds) {
+    VirtualMatch match(storm_level(1), GetParam());
+    Client& client = match.join({.spectate = true}, "rtt=200");
+    match.run(2);
+    match.room.submit(storm_command(1));
+    match.run(0.5);
+    match.set_link(0, "rtt=200,blackout=0.6");
+    match.run(0.6);
+    const std::vector<BurstView> frozen = client.view().bursts;
+    // Less than the round trip that would show the gap among the acks, and the way back.
+    EXPECT_TRUE(match.run_until([&] { return client.view().bursts != frozen; }, 0.25));
+    EXPECT_TRUE(match.run_until([&] { return client.view().bursts == match.simulation().view().bursts; }, 6));
+    EXPECT_EQ(blocks_in(client.view()), 1008U);
+}
+
 TEST_P(Endurance, AStormThroughA256KilobitLinkHoldsUpNeitherCharactersNorEdits) {
     TestLevel level = storm_level(5);
     level.level.spawns = {{{300, 630}}};
