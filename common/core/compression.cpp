@@ -1,5 +1,6 @@
 #include "common/core/compression.h"
 
+#include <memory>
 #include <new>
 
 #include <zstd.h>
@@ -10,7 +11,14 @@ namespace rubble {
 
 Bytes compress(ByteView bytes, int level) {
     Bytes frame(ZSTD_compressBound(bytes.size()));
-    const std::size_t size = ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), level);
+    // Making a context costs more than compressing a short message. That of a long one is too large to keep.
+    constexpr std::size_t max_short_bytes = 4096;
+    thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> kept(ZSTD_createCCtx(),
+                                                                                 ZSTD_freeCCtx);
+    const std::size_t size =
+        kept && bytes.size() <= max_short_bytes
+            ? ZSTD_compressCCtx(kept.get(), frame.data(), frame.size(), bytes.data(), bytes.size(), level)
+            : ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), level);
     if (ZSTD_isError(size) != 0) throw std::bad_alloc();
     frame.resize(size);
     frame.shrink_to_fit();

@@ -17,28 +17,30 @@ void ChannelSender::push(std::shared_ptr<const Bytes> message) {
 }
 
 std::size_t ChannelSender::cuttable_bytes() const {
-    if (window_offsets_.size() >= max_open_segments) return 0;
+    if (window_.size() >= max_open_segments) return 0;
     return std::min(end_offset_, acknowledged_offset() + window_bytes_) - cut_offset_;
 }
 
 std::optional<std::size_t> ChannelSender::next_needs() const {
-    if (!repeats_.empty()) return SegmentFrame::header_bytes + open_.at(*repeats_.begin()).bytes.size();
-    if (cuttable_bytes() == 0) return std::nullopt;
+    if (!repeats_.empty()) return SegmentFrame::header_bytes + repeats_.begin()->second;
+    if (unsent_bytes() == 0 || cuttable_bytes() == 0) return std::nullopt;
     return SegmentFrame::header_bytes + std::min(cuttable_bytes(), min_segment_bytes);
 }
 
+ChannelSender::Segment* ChannelSender::open_segment(std::uint64_t offset) {
+    const auto found = std::ranges::lower_bound(window_, offset, {}, &Segment::offset);
+    return found == window_.end() || found->offset != offset || found->bytes.empty() ? nullptr : &*found;
+}
+
 SegmentFrame ChannelSender::take(std::size_t room, Instant now) {
-    std::uint64_t offset = cut_offset_;
     if (repeats_.empty()) {
-        Bytes bytes = cut(std::min(cuttable_bytes(), room - SegmentFrame::header_bytes));
-        open_[offset].bytes = std::move(bytes);
-        window_offsets_.push_back(offset);
-    } else {
-        offset = repeats_.extract(repeats_.begin()).value();
+        const std::uint64_t offset = cut_offset_;
+        window_.push_back({offset, cut(std::min(cuttable_bytes(), room - SegmentFrame::header_bytes))});
     }
-    Segment& segment = open_.at(offset);
+    Segment& segment =
+        repeats_.empty() ? window_.back() : *open_segment(repeats_.extract(repeats_.begin()).key());
     segment.sent_at = now;
-    return {channel_, offset, segment.bytes};
+    return {channel_, segment.offset, segment.bytes};
 }
 
 Bytes ChannelSender::cut(std::size_t count) {
@@ -64,20 +66,20 @@ Bytes ChannelSender::cut(std::size_t count) {
 }
 
 void ChannelSender::acknowledge(std::uint64_t offset) {
-    open_.erase(offset);
+    if (Segment* segment = open_segment(offset)) segment->bytes = Bytes();
     repeats_.erase(offset);
-    while (!window_offsets_.empty() && window_offsets_.front() < acknowledged_offset())
-        window_offsets_.pop_front();
+    while (!window_.empty() && window_.front().bytes.empty()) window_.pop_front();
 }
 
 void ChannelSender::repeat(std::uint64_t offset, Instant sent_at) {
-    const auto segment = open_.find(offset);
-    if (segment != open_.end() && segment->second.sent_at <= sent_at) repeats_.insert(offset);
+    const Segment* segment = open_segment(offset);
+    if (segment != nullptr && segment->sent_at <= sent_at) repeats_.emplace(offset, segment->bytes.size());
 }
 
 void ChannelSender::repeat_sent_before(Instant time) {
-    for (const auto& [offset, segment] : open_) {
-        if (segment.sent_at < time) repeats_.insert(offset);
+    for (const Segment& segment : window_) {
+        if (!segment.bytes.empty() && segment.sent_at < time)
+            repeats_.emplace(segment.offset, segment.bytes.size());
     }
 }
 

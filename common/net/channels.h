@@ -4,7 +4,6 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <set>
 
 #include "common/net/packet.h"
 
@@ -44,11 +43,17 @@ public:
 
 private:
     struct Segment {
+        std::uint64_t offset = 0;
+        /// Empty once it is acknowledged.
         Bytes bytes;
         Instant sent_at;
     };
 
-    std::uint64_t acknowledged_offset() const { return open_.empty() ? cut_offset_ : open_.begin()->first; }
+    std::uint64_t acknowledged_offset() const {
+        return window_.empty() ? cut_offset_ : window_.front().offset;
+    }
+    /// Null if it is acknowledged.
+    Segment* open_segment(std::uint64_t offset);
     std::size_t cuttable_bytes() const;
     Bytes cut(std::size_t count);
 
@@ -59,10 +64,10 @@ private:
     std::size_t first_cut_bytes_ = 0;
     std::uint64_t cut_offset_ = 0;
     std::uint64_t end_offset_ = 0;
-    /// The unacknowledged segments, and the offsets of all from the oldest of those on.
-    std::map<std::uint64_t, Segment> open_;
-    std::deque<std::uint64_t> window_offsets_;
-    std::set<std::uint64_t> repeats_;
+    /// The segments from the oldest that is unacknowledged on.
+    std::deque<Segment> window_;
+    /// The sizes of those that are to be repeated, by offset.
+    std::map<std::uint64_t, std::size_t> repeats_;
 };
 
 class ChannelReceiver {

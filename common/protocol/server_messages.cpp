@@ -12,6 +12,7 @@
 namespace rubble {
 namespace {
 
+constexpr std::size_t usual_message_bytes = 512;
 constexpr std::size_t least_compressed_bytes = 200;
 constexpr std::size_t max_unpacked_message_bytes = 64 << 20;
 /// Messages are compressed on the tick's thread, so speed counts for more than size.
@@ -70,7 +71,7 @@ struct BodyWriter {
 };
 
 Bytes encode_uncompressed(const ServerMessage& message, Encoding encoding) {
-    flat::Builder builder;
+    flat::Builder builder(usual_message_bytes);
     const auto* update = std::get_if<Update>(&message);
     if (update != nullptr && update->is_short && encoding == Encoding::packed) {
         const auto records = flat::write_bytes(builder, encode_edits(update->edits));
@@ -140,7 +141,7 @@ Bytes encode_server_message(const ServerMessage& message, Encoding encoding) {
         std::holds_alternative<LevelOffer>(message) || std::holds_alternative<Ground>(message);
     if (encoding == Encoding::plain || has_frame || plain.size() < least_compressed_bytes) return plain;
     const Bytes frame = compress(plain, message_compression_level);
-    flat::Builder builder;
+    flat::Builder builder(frame.size() + usual_message_bytes);
     Bytes packed = finish_server_message(builder, fb::CreateCompressedDirect(builder, &frame));
     return packed.size() < plain.size() ? std::move(packed) : std::move(plain);
 }

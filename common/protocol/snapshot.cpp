@@ -13,8 +13,6 @@ constexpr std::uint8_t key_follows = 0x80;
 constexpr std::uint8_t ages_follow = 0x40;
 constexpr std::uint8_t length_follows = 0x3F;
 constexpr int kind_bits = 3;
-/// Those of one datagram.
-constexpr std::size_t max_record_bytes = 1200;
 constexpr std::uint32_t kind_follows = 7;
 
 /// What FlatBuffers adds to a plain group: a table, a vtable, an offset and padding.
@@ -40,9 +38,10 @@ void put_record_head(const GroupRecord& before, const GroupRecord& group, Bytes&
     if (length >= length_follows) put_varint(out, length - length_follows);
 }
 
-Bytes pack_records(const std::vector<GroupRecord>& groups) {
-    Bytes bytes;
-    bytes.reserve(max_record_bytes);
+/// The bytes last until the next call.
+const Bytes& pack_records(const std::vector<GroupRecord>& groups) {
+    thread_local Bytes bytes;
+    bytes.clear();
     const GroupRecord* before = &record_before_first;
     for (const GroupRecord& group : groups) {
         put_record_head(*before, group, bytes);

@@ -1,5 +1,7 @@
 #include "server/room/input_queue.h"
 
+#include <algorithm>
+
 namespace rubble {
 namespace {
 
@@ -25,7 +27,7 @@ void InputQueue::receive(const Inputs& inputs, Tick now) {
     for (Tick tick = first_new; tick < end && tick < now + max_ticks_ahead; ++tick) {
         const Input& input = inputs.inputs[tick - inputs.first_tick];
         if (tick >= now) {
-            waiting_[tick] = input;
+            waiting_.emplace_back(tick, input);
         } else {
             note_late(input);
         }
@@ -41,14 +43,16 @@ void InputQueue::note_late(const Input& input) {
 }
 
 Input InputQueue::take(Tick now) {
-    if (const auto due = waiting_.extract(now)) {
-        held_ = due.mapped();
+    const auto later = std::ranges::upper_bound(waiting_, now, {}, &std::pair<Tick, Input>::first);
+    if (later != waiting_.begin() && std::prev(later)->first == now) {
+        held_ = std::prev(later)->second;
         silent_ticks_ = 0;
     } else if (silent_ticks_ < repeated_ticks) {
         ++silent_ticks_;
     } else {
         held_ = {.aim = held_.aim, .weapon = held_.weapon, .target = held_.target};
     }
+    waiting_.erase(waiting_.begin(), later);
     Input input = held_;
     add_presses(std::exchange(late_presses_, {}), input);
     return input;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "common/protocol/client_messages.h"
 
@@ -25,7 +25,8 @@ public:
 private:
     void note_late(const Input& input);
 
-    std::map<Tick, Input> waiting_;
+    /// By tick.
+    std::vector<std::pair<Tick, Input>> waiting_;
     /// The first tick that has not come, and the input of the one before.
     Tick next_tick_ = 0;
     Input newest_;

@@ -41,6 +41,13 @@ LoopbackServer::Ticks LoopbackServer::take_ticks() {
     return std::exchange(ticks_, {});
 }
 
+LoopbackPlayers::~LoopbackPlayers() {
+    for (Player& player : players_) {
+        player.live.client().leave();
+        player.live.advance(std::chrono::steady_clock::now());
+    }
+}
+
 Client& LoopbackPlayers::add(int room, bool is_bot) {
     LiveOptions options{address_};
     options.client.connect.room = std::to_string(room);

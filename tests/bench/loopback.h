@@ -54,6 +54,8 @@ private:
 class LoopbackPlayers {
 public:
     explicit LoopbackPlayers(const Endpoint& server) : address_(endpoint_text(server)) {}
+    /// They leave, so that the server need not wait for them.
+    ~LoopbackPlayers();
 
     /// Rooms are named by their numbers. One that is no bot walks to and fro.
     Client& add(int room, bool is_bot);

@@ -1,3 +1,5 @@
+#include <barrier>
+
 #include "tests/bench/loopback.h"
 #include "tests/support/virtual_match.h"
 
@@ -20,7 +22,8 @@ struct SpreadCost {
 };
 
 /// Players walk, jump, shoot and dig about evenly spaced homes. The network is simulated, so there are no
-/// system calls in the server's time. The clients play on another core, so as not to empty its caches.
+/// system calls in the server's time. The server has a thread and a core of its own, so that the clients
+/// share neither its heap nor its caches.
 SpreadCost spread_cost(int players, bool filters, int columns = spread_columns) {
     TestLevel level(spread_level_px.x, spread_level_px.y);
     for (int storey = 0; storey < spread_storeys; ++storey) {
@@ -51,21 +54,28 @@ SpreadCost spread_cost(int players, bool filters, int columns = spread_columns) 
     const auto bytes_sent = [&] { return static_cast<double>(match.room.stats().bytes_sent); };
     TickTimes times;
     double bytes_before = 0;
-    for (int tick = -ticks_per_second; tick < seconds * ticks_per_second; ++tick) {
-        if (tick == 0) {
-            times = {};
-            bytes_before = bytes_sent();
+    std::barrier turn(2);
+    const std::jthread server([&] {
+        const OnOneCore own(0);
+        for (int tick = -ticks_per_second; tick < seconds * ticks_per_second; ++tick) {
+            turn.arrive_and_wait();
+            if (tick == 0) {
+                times = {};
+                bytes_before = bytes_sent();
+            }
+            times.time([&] { match.step_server(); });
+            turn.arrive_and_wait();
         }
+    });
+    const OnOneCore other(1);
+    for (int tick = -ticks_per_second; tick < seconds * ticks_per_second; ++tick) {
         for (int player = 0; player < players; ++player) {
             Client& client = match.clients[player];
             client.set_input(fidgets[player].fight(client, homes[player] - 150, homes[player] + 150));
         }
         match.network.advance(duration_of(1));
-        {
-            const OnOneCore own(0);
-            times.time([&] { match.step_server(); });
-        }
-        const OnOneCore other(1);
+        turn.arrive_and_wait();
+        turn.arrive_and_wait();
         match.step_clients();
     }
     return {(bytes_sent() - bytes_before) * 8e-3 / seconds / players, times.mean_ms()};

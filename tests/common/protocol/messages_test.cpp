@@ -42,6 +42,16 @@ TEST(ServerMessages, ReadBackAsTheyWereWrittenInBothEncodings) {
               encode_server_message(update, Encoding::plain).size());
 }
 
+TEST(ServerMessages, CompressAlikeWhateverWasCompressedBefore) {
+    const auto encode = [](std::size_t events) {
+        return encode_server_message(Update{.events = std::vector<Event>(events, {7, EventType::hit, "ann"})},
+                                     Encoding::packed);
+    };
+    const Bytes first = encode(20);
+    for (const std::size_t events : {10, 50, 500}) encode(events);
+    EXPECT_EQ(encode(20), first);
+}
+
 TEST(ServerMessages, LeaveOutAnUnchangedRoundOnlyForPackedClients) {
     const View before = status_view();
     const Update update{.changes = {.tick = 9, .edit_count = 3, .round = before.round},
