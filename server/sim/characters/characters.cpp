@@ -136,7 +136,9 @@ void weigh_on_support(const CharacterContext& context, const Character& characte
     const b2Vec2 feet = to_metres(
         to_vec({character.state.centre.x, character_box(character.state, context.settings).bottom()}));
     burdens.push_back(burden_on(*support, weight, feet));
-    if (character.move != 0 || !before.grounded) body->SetAwake(true);
+    // A hop that the body's own rocking has caused is no reason for it to go on.
+    const bool has_fallen = !before.grounded && before.velocity.y > 3 * subpixels_per_px;
+    if (character.move != 0 || has_fallen) body->SetAwake(true);
     if (before.grounded || !is_a(*body, category::seesaw)) return;
     const float falling_px_per_s = static_cast<float>(before.velocity.y) / (subpixels_per_px * step_seconds);
     body->ApplyLinearImpulse(to_metres({0, mass * std::max(falling_px_per_s, 0.0F) / 2}), feet, true);

@@ -116,9 +116,13 @@ void Bodies::set_burdens(std::vector<Burden> burdens) {
     std::ranges::stable_sort(burdens, {}, &Burden::id);
     const auto wake_if_changed = [&](const Burden& burden) {
         const Body* body = find_rigid(burden.id);
+        // Less than this comes of the body's own falling asleep.
+        const auto is_alike = [](const Burden& a, const Burden& b) {
+            return length(a.force - b.force) + std::abs(a.torque - b.torque) <= length(a.force) / 64;
+        };
         if (body != nullptr && !body->rigid->IsAwake() &&
             !std::ranges::equal(std::ranges::equal_range(burdens, burden.id, {}, &Burden::id),
-                                std::ranges::equal_range(burdens_, burden.id, {}, &Burden::id)))
+                                std::ranges::equal_range(burdens_, burden.id, {}, &Burden::id), is_alike))
             body->rigid->SetAwake(true);
     };
     std::ranges::for_each(burdens_, wake_if_changed);
