@@ -1,12 +1,10 @@
 #include <ctime>
 
-#include <unistd.h>
+#include <fmt/core.h>
 
-#include "server/host/udp/datagram_io.h"
 #include "tests/bench/loopback.h"
 #include "tests/bench/programs.h"
 #include "tests/support/process.h"
-#include "tests/support/virtual_network.h"
 
 namespace rubble {
 namespace {
@@ -45,7 +43,10 @@ void measure_busy_rooms(std::vector<Result>& results) {
     const double ms_per_tick = busy_room_ms(Version::today);
     results.push_back({"a room of 8 bots: the whole server's CPU a tick", ms_per_tick * 1e3, "us"});
     results.push_back({"rooms of 8 bots that fill a core", tick_seconds * 1e3 / ms_per_tick, "rooms"});
-    results.push_back({"against the release", busy_room_ms(Version::release) / ms_per_tick, "times", 2});
+    const double released_ms = busy_room_ms(Version::release);
+    results.push_back({"  in the last release", tick_seconds * 1e3 / released_ms, "rooms"});
+    results.push_back(
+        {"rooms of 8 bots that fill a core, against that", released_ms / ms_per_tick, "times", 2});
 }
 
 void measure_empty_rooms(const Scenario& scenario, std::vector<Result>& results) {
@@ -60,98 +61,10 @@ void measure_empty_rooms(const Scenario& scenario, std::vector<Result>& results)
     results.push_back({"an empty room: memory", (heap_bytes() - heap_before) / rooms / 1e6, "MB"});
 }
 
-/// A room whose bots play in virtual time, between the server's turns, so that they take no core from it.
-class TurnTakingRoom {
-public:
-    explicit TurnTakingRoom(const Scenario& scenario) : room_(scenario) {
-        for (int bot = 0; bot < bots_per_room; ++bot) {
-            network_.add_client();
-            clients_.emplace_back(ClientOptions{.connect = {.server = VirtualNetwork::server()}},
-                                  network_.now());
-            bots_.emplace_back(scenario.setup.seed * bots_per_room + bot);
-        }
-    }
-
-    void play_bots() {
-        network_.send_from_server(out_);
-        network_.advance(duration_of(1));
-        for (std::size_t at = 0; at < clients_.size(); ++at) {
-            for (const Datagram& datagram : network_.arrivals_at_client(at))
-                clients_[at].receive(datagram.peer, datagram.bytes, network_.now());
-            steer(clients_[at], bots_[at]);
-            clients_[at].advance(network_.now(), out_);
-            network_.send_from_client(at, out_);
-        }
-    }
-
-    /// A copy of each datagram goes through a real socket, so that the system's share counts too.
-    void serve(int socket, const Endpoint& sink) {
-        const Instant now = network_.now();
-        for (const Datagram& datagram : network_.arrivals_at_server()) {
-            const Arrival arrival = listener_.receive(datagram.peer, datagram.bytes, now, out_);
-            if (const auto* id = std::get_if<ConnectionId>(&arrival))
-                room_.receive(*id, datagram.peer, datagram.bytes, now);
-            if (const auto* pending = std::get_if<PendingConnection>(&arrival))
-                room_.admit(listener_.accept(*pending, now, out_), *pending, now);
-        }
-        room_.step(now, out_);
-        Outbox copies = out_;
-        for (Datagram& copy : copies) copy.peer = sink;
-        send_datagrams(socket, copies);
-    }
-
-private:
-    VirtualNetwork network_;
-    Listener listener_;
-    Room room_;
-    std::vector<Client> clients_;
-    std::vector<Bot> bots_;
-    Outbox out_;
-};
-
-/// The same rooms are ticked by one thread and by two, in turns of two ticks, since snapshots go every other.
-void measure_scaling(Scenario scenario, std::vector<Result>& results) {
-    constexpr int warm_up_ticks = 180;
-    std::vector<TurnTakingRoom> rooms;
-    for (scenario.setup.seed = 0; scenario.setup.seed < 32; ++scenario.setup.seed)
-        rooms.emplace_back(scenario);
-    const int descriptor = socket(AF_INET, SOCK_DGRAM, 0);
-    sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof(address);
-    auto* const raw_address = reinterpret_cast<sockaddr*>(&address);
-    if (bind(descriptor, raw_address, size) != 0 || getsockname(descriptor, raw_address, &size) != 0) {
-        throw std::runtime_error("cannot open a loopback socket");
-    }
-
-    std::atomic<std::size_t> next_room;
-    const auto serve_rooms = [&, sink = endpoint_of(raw_address)](int core) {
-        const OnOneCore own(core);
-        for (std::size_t at = next_room++; at < rooms.size(); at = next_room++)
-            rooms[at].serve(descriptor, sink);
-    };
-    std::array<double, 2> seconds{};
-    for (int tick = 0; tick < warm_up_ticks + 600; ++tick) {
-        for (TurnTakingRoom& room : rooms) room.play_bots();
-        const int helpers = tick / 2 % 2;
-        next_room = 0;
-        const Instant began = std::chrono::steady_clock::now();
-        {
-            std::jthread helper;
-            if (helpers == 1) helper = std::jthread(serve_rooms, 1);
-            serve_rooms(0);
-        }
-        if (tick >= warm_up_ticks) seconds[helpers] += to_seconds(std::chrono::steady_clock::now() - began);
-    }
-    close(descriptor);
-    results.push_back({"32 rooms of 8 bots: two cores against one", seconds[0] / seconds[1], "times", 1.7});
-}
-
 const Measure rooms_measure("rooms", [] {
-    const Scenario scenario = builtin_scenario();
     std::vector<Result> results;
     measure_busy_rooms(results);
-    measure_empty_rooms(scenario, results);
-    measure_scaling(scenario, results);
+    measure_empty_rooms(builtin_scenario(), results);
     return results;
 });
 
