@@ -20,6 +20,11 @@ TEST_P(EachBrowser, DrawsWhatTheNativeClientDrawsAndPlaysAndChats) {
     photograph(page, name + "-lobby");
     page.click("#spectate");
     ASSERT_TRUE(page.comes_true("state() == 'playing' && !!region('toolbar')"));
+    // Chromium is started without a graphics card. WebKit never tells, and its WebGL is easily left black.
+    if (engine() != BrowserEngine::firefox) {
+        EXPECT_EQ(page.value_of("all('#screen')[0].getContext('webgl2') != null"),
+                  engine() == BrowserEngine::webkit);
+    }
     const std::string size = page.value_of("innerWidth + 'x' + innerHeight");
     run_program(program("client", {server.udp, "--headless", "--spectate", "--seconds", "0.1", "--size", size,
                                    "--screenshot", folder_ / "native.png"}));
@@ -70,8 +75,8 @@ TEST_F(Firefox, TellsOfACutLinkKeepsWhatWasSaidAndDialsNoSocketsThatWouldDelayIt
     relay.emplace(relaying);
     EXPECT_TRUE(
         page.comes_true("state() == 'playing' && said('feed').includes('hello') && client() == first"));
-    // Ten seconds have passed. A socket every half second would be twenty.
-    EXPECT_LE(page.value_of("dials"), 4);
+    // Ten seconds have passed, or more on a busy machine. A socket every half second would be twenty.
+    EXPECT_LE(page.value_of("dials"), page.value_of("2 + performance.now() / 5000"));
 }
 
 }  // namespace

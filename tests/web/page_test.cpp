@@ -160,7 +160,11 @@ TEST_F(WebPage, LeavesAMatchOnlyForARecordingAndPlaysItWithNoServer) {
                            "--record", recording}));
     std::optional<PageServer> server(Words{game_});
     const Words with_webgl{"--use-angle=swiftshader", "--enable-unsafe-swiftshader"};
-    Page page(server->web, "?name=ann", {.width = 640, .height = 400, .chromium = {false, with_webgl}});
+    Page page({.width = 640, .height = 400, .chromium = {false, with_webgl}});
+    // So that the page takes it for a graphics card.
+    page.devtools("Page.addScriptToEvaluateOnNewDocument",
+                  {{"source", "WebGL2RenderingContext.prototype.getExtension = () => null"}});
+    page.open(server->web, "?name=ann");
     ASSERT_TRUE(page.is_playing());
     EXPECT_EQ(page.value_of("all('#screen')[0].getContext('webgl2') != null"), true);
     page.drop(folder_.write("notes.rubble", "not a recording"));

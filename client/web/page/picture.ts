@@ -3,8 +3,18 @@ import {byId} from './dom.js';
 
 export const canvas = byId<HTMLCanvasElement>('screen');
 
-// WebGL without a graphics card is slower than a plain canvas.
-const gl = canvas.getContext('webgl2', {alpha: false, antialias: false, depth: false, failIfMajorPerformanceCaveat: true});
+const glOptions: WebGLContextAttributes = {alpha: false, antialias: false, depth: false, failIfMajorPerformanceCaveat: true};
+
+/** Without one, WebGL is slower than a plain canvas. Chromium may give it regardless of the option above. */
+function hasGraphicsCard(): boolean {
+  const trial = document.createElement('canvas').getContext('webgl2', glOptions);
+  const names = trial?.getExtension('WEBGL_debug_renderer_info');
+  const renderer = names ? String(trial?.getParameter(names.UNMASKED_RENDERER_WEBGL)) : '';
+  trial?.getExtension('WEBGL_lose_context')?.loseContext();
+  return trial !== null && !renderer.includes('SwiftShader');
+}
+
+const gl = hasGraphicsCard() ? canvas.getContext('webgl2', glOptions) : null;
 const plain = gl ? null : canvas.getContext('2d', {alpha: false});
 
 // One triangle covers the canvas. A blit would need no shaders, but WebKit shows nothing for a frame that is only a blit.
