@@ -277,18 +277,16 @@ private:
 
     void add_loadout() {
         if (!has_thumbs_) {
-            const auto slots = static_cast<std::size_t>(std::clamp(size_.x / 66, 1.0F, 9.0F));
-            place("weapons", stock_.weapons(slots, 62),
+            place("weapons", stock_.weapons(size_.x, 62),
                   {.anchor = {1, 1}, .reach = short_reach, .least_size = 0.7F});
             place("vitals", stock_.vitals(std::min(size_.x, 600.0F)),
                   {.anchor = {0, 1}, .reach = short_reach, .least_size = 0.7F});
             return;
         }
         const float room = is_upright_ ? size_.x : size_.x - left_thumb_width - right_thumb_width;
-        const auto slots = static_cast<std::size_t>(std::clamp((room + 4) / 54, 1.0F, 9.0F));
         const Vec2 offset =
             is_upright_ ? units(0, 60 - deck_height) : units((left_thumb_width - right_thumb_width) / 2, 0);
-        place("weapons", stock_.weapons(slots, 50), {{0.5F, 1}, offset, short_reach, 0.7F});
+        place("weapons", stock_.weapons(room, 50), {{0.5F, 1}, offset, short_reach, 0.7F});
         if (is_upright_) {
             place("vitals", stock_.vitals(size_.x),
                   {{0, 1}, units(0, 3 - deck_height), 2 * short_reach, 0.7F});

@@ -382,7 +382,7 @@ Widget StockPanels::vitals(float width) const {
     return rows;
 }
 
-Widget StockPanels::weapons(std::size_t slots, float slot_width) const {
+Widget StockPanels::weapons(float room, float widest_slot) const {
     const CharacterView* self = scene_.protagonist();
     Widget bar = row_widget({}, 4);
     if (self == nullptr || self->is_bodiless || !level_.presentation.hud.weapons) return bar;
@@ -391,7 +391,12 @@ Widget StockPanels::weapons(std::size_t slots, float slot_width) const {
     for (std::size_t index = 0; index < all.size(); ++index) {
         if (self->may_select(all, index)) choices.push_back(index);
     }
-    slots = std::min(slots, choices.size());
+    if (choices.empty()) return bar;
+    const float narrowest_slot = 0.88F * widest_slot;
+    const auto most = static_cast<std::size_t>(std::clamp((room + 4) / (narrowest_slot + 4), 1.0F, 9.0F));
+    const std::size_t slots = std::min(most, choices.size());
+    const float slot_width =
+        std::clamp((room + 4) / static_cast<float>(slots) - 4, narrowest_slot, widest_slot);
     const auto held = static_cast<std::size_t>(std::ranges::find(choices, self->weapon) - choices.begin());
     const std::size_t first = std::min(held - std::min(held, slots / 2), choices.size() - slots);
     for (std::size_t place = first; place < first + slots; ++place) {
@@ -405,7 +410,7 @@ Widget StockPanels::weapons(std::size_t slots, float slot_width) const {
             icon.text_size = 9;
         }
         Widget slot = framed(button(Intent::weapon, "", std::to_string(place + 1)), 2);
-        const float size = slot_width < 56 ? 9 : 10;
+        const float size = slot_width < 48 ? 8 : slot_width < 56 ? 9 : 10;
         slot.children = {icon, line(weapon.name, size, is_held ? accent_color : white, slot_width - 4)};
         if (is_held) slot.background = button_color;
         slot.is_selected = is_held;
@@ -452,8 +457,8 @@ Widget StockPanels::feed(std::size_t entries) const {
         fade(entry, left_s * 2);
         found.emplace_hint(found.lower_bound(tick), tick, std::move(entry));
     };
-    for (auto newest = from_.conversation.chat.rbegin(); newest != from_.conversation.chat.rend(); ++newest) {
-        const ChatLine& said = *newest;
+    for (std::size_t place = from_.conversation.chat.size(); place-- > 0;) {
+        const ChatLine& said = from_.conversation.chat[place];
         const float left_s = from_.conversation.draft ? 1 : chat_shown_s - age_s(said.tick);
         if (left_s <= 0) continue;
         Widget entry = row_widget({}, 6);

@@ -42,8 +42,8 @@ public:
     Widget leaders() const;
     /// Health, and the attributes that the level puts on display.
     Widget vitals(float width) const;
-    /// At most that many, about the one in hand.
-    Widget weapons(std::size_t slots, float slot_width) const;
+    /// As many as fit, about the one in hand.
+    Widget weapons(float room, float widest_slot) const;
     Widget values(std::size_t lines) const;
     /// Chat and news: at most that many entries, the newest last.
     Widget feed(std::size_t entries) const;

@@ -89,6 +89,16 @@ TEST(Phones, AsManyControlsAsAGameMayHaveEachGetAButtonBesideTheWeapons) {
     }
 }
 
+TEST(Phones, SevenWeaponsAreAllInSightAndWideEnoughForAFinger) {
+    TestLevel level = stage_level();
+    level.settings.weapons.assign(7, level.settings.weapons.front());
+    for (const Vec2 size : phone_sizes) {
+        const Stage stage({.size = size, .touch = true}, level);
+        for (const char* slot : {"weapon:1", "weapon:7"})
+            EXPECT_GE(stage.region(slot).box.size.x, 44) << size.x;
+    }
+}
+
 TEST(Phones, APanelAtTheSideLeavesTheCharacterInSight) {
     for (const Vec2 size : phone_sizes) {
         Stage stage({.size = size, .touch = true}, team_level());
