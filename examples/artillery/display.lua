@@ -102,8 +102,10 @@ end
 function display.clock(seconds)
     local squad, is_late = state.squad, state.phase == "turn" and seconds <= 5
     if is_late then rubble.sound("tick") end
-    rubble.panel(nil, "turn", {type = "row", anchor = "top", gap = 10, align = "center", border = color_of(squad.team),
-                               text(state.phase == "turn" and squad.name or "Run!", 15, color_of(squad.team)),
+    -- It is small enough to stand between the buttons and the wind on an upright phone.
+    local name = name_text(state.phase == "turn" and squad.name or "Run!", 14, color_of(squad.team), 100)
+    name.align = "center"
+    rubble.panel(nil, "turn", {type = "row", anchor = "top", gap = 2, padding = 4, border = color_of(squad.team), name,
                                text(seconds, 22, is_late and "#ff7a66" or nil, 32, "center")})
 end
 
