@@ -20,6 +20,15 @@ struct TimedScene {
     int count = 0;
 };
 
+/// No tick should take longer, and ten times the things no more than this many times as long.
+inline constexpr double slowest_tick_ms = 50;
+inline constexpr double most_growth = 12;
+
+inline TimedScene tenth_of(TimedScene scene) {
+    scene.count /= 10;
+    return scene;
+}
+
 std::string path_of(const TimedScene& scene);
 
 /// The simulation's ticks. Every run is the same, so each tick is given its least time of that many runs.

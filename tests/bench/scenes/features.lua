@@ -154,6 +154,15 @@ scenes.effects = {most = 500, make = ignore, tick = in_turns(4, function(i)
     rubble.effect("text", x, y, {text = i})
 end)}
 
+scenes.labelled_crowd = {most = 2000, tick = scenes.labelled.tick, make = function(i)
+    return rubble.spawn("marker", 40 + i % 50 * 12, 1900 - i // 50 * 6)
+end}
+
+scenes.sounds = {most = 500, make = ignore, tick = in_turns(4, function(i)
+    local x, y = spot(i, 12, 60)
+    rubble.sound("explosion", {x = x, y = y})
+end)}
+
 scenes.panels = {most = 500, make = ignore, tick = function(tick)
     local grid = {type = "grid", columns = 25}
     for i = 1, made do grid[i] = {type = "text", text = (tick + i) % 10} end
