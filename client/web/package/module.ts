@@ -7,11 +7,21 @@ export type Exports = Record<Call, (...values: number[]) => number> & {
   UTF8ToString(address: number): string;
   };
 type Fields = Record<string, unknown>;
+type Reader = (memory: DataView, address: number) => unknown;
+
+const readPoint: Reader = (memory, at) => ({x: memory.getFloat32(at, true), y: memory.getFloat32(at + 4, true)});
+
+function readList(memory: DataView, address: number, count: number, size: number, read: Reader): unknown[] {
+  const items = [];
+  for (let index = 0; index < count; index++) items.push(read(memory, address + index * size));
+  return items;
+}
 
 export class Module {
   private scratchAddress = 0;
   private scratchSize = 0;
   private view = new DataView(new ArrayBuffer(0));
+  private readonly readers = new Map<string, Reader>();
 
   private constructor(readonly c: Exports) {}
 
@@ -76,7 +86,7 @@ export class Module {
   get<Name extends keyof Structs>(name: Name, call: (out: number, size: number) => number): Structs[Name] {
     const out = this.scratch(layouts[name].size);
     this.checked(call(out, layouts[name].size));
-    return this.read(name, out) as Structs[Name];
+    return this.readerOf(name)(this.memory, out) as Structs[Name];
   }
 
   list<Name extends keyof Structs | 'int32_t'>(name: Name, call: (out: number, capacity: number, size: number) => number):
@@ -85,7 +95,7 @@ export class Module {
     const capacity = Math.floor(this.scratchSize / size);
     const count = this.checked(call(this.scratch(0), capacity, size));
     if (count > capacity) this.checked(call(this.scratch(2 * count * size), count, size));
-    return Array.from({length: count}, (_, index) => this.read(name, this.scratchAddress + index * size) as never);
+    return readList(this.memory, this.scratchAddress, count, size, this.readerOf(name)) as never;
   }
 
   /** A view, which is void after the next call into the module. */
@@ -112,32 +122,40 @@ export class Module {
     return this.view;
   }
 
-  private read(kind: string, address: number): unknown {
-    const memory = this.memory;
+  /** A kind is looked up once, and not for each field of each of thousands of blocks. */
+  private readerOf(kind: string): Reader {
+    if (!this.readers.has(kind)) this.readers.set(kind, this.makeReader(kind));
+    return this.readers.get(kind)!;
+  }
+
+  private makeReader(kind: string): Reader {
     switch (kind) {
-      case 'uint8_t': return memory.getUint8(address);
-      case 'int32_t': return memory.getInt32(address, true);
-      case 'uint32_t': return memory.getUint32(address, true);
-      case 'int64_t': {
+      case 'uint8_t': return (memory, at) => memory.getUint8(at);
+      case 'int32_t': return (memory, at) => memory.getInt32(at, true);
+      case 'uint32_t': return (memory, at) => memory.getUint32(at, true);
+      case 'int64_t': return (memory, at) => {
         // JSON.stringify refuses a bigint, so there is one only where a number would round.
-        const wide = memory.getBigInt64(address, true);
+        const wide = memory.getBigInt64(at, true);
         return Number.isSafeInteger(Number(wide)) ? Number(wide) : wide;
-      }
-      case 'uint64_t': return memory.getBigUint64(address, true);
-      case 'float': return memory.getFloat32(address, true);
-      case 'double': return memory.getFloat64(address, true);
-      case 'flag': return memory.getInt32(address, true) !== 0;
-      case 'text': return this.c.UTF8ToString(memory.getUint32(address, true));
+      };
+      case 'uint64_t': return (memory, at) => memory.getBigUint64(at, true);
+      case 'float': return (memory, at) => memory.getFloat32(at, true);
+      case 'double': return (memory, at) => memory.getFloat64(at, true);
+      case 'flag': return (memory, at) => memory.getInt32(at, true) !== 0;
+      case 'text': return (memory, at) => this.c.UTF8ToString(memory.getUint32(at, true));
+      case 'Point': return readPoint;
       // Its count is the next field.
-      case 'outline': return Array.from({length: memory.getInt32(address + 4, true)}, (_, index) =>
-        this.read('Point', memory.getUint32(address, true) + index * layouts.Point.size));
+      case 'outline': return (memory, at) =>
+        readList(memory, memory.getUint32(at, true), memory.getInt32(at + 4, true), layouts.Point.size, readPoint);
     }
-    if (kind in enums) return enums[kind][memory.getInt32(address, true)];
-    const value: Fields = {};
-    for (const [field, fieldKind, offset] of layouts[kind].fields) {
-      if (field !== 'outlineCount') value[field] = this.read(fieldKind, address + offset);
-    }
-    return value;
+    if (kind in enums) return (memory, at) => enums[kind][memory.getInt32(at, true)];
+    const fields = layouts[kind].fields.filter(([name]) => name !== 'outlineCount')
+      .map(([name, fieldKind, offset]) => ({name, offset, read: this.readerOf(fieldKind)}));
+    return (memory, at) => {
+      const value: Fields = {};
+      for (const {name, offset, read} of fields) value[name] = read(memory, at + offset);
+      return value;
+    };
   }
 
   private write(kind: string, address: number, value: unknown, texts: number[]): void {
