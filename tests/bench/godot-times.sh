@@ -1,6 +1,6 @@
 #!/bin/bash
-# Plays a recording in the Godot demo, with no screen, and prints the mean time of a frame in ms.
-# usage: godot-times.sh RECORDING TICKS      after ./run godot
+# Plays a recording in the Godot demo, with no screen, and prints the mean CPU time of a frame in ms.
+# usage: godot-times.sh RECORDING FIRST_TICK LAST_TICK      after ./run godot
 set -euo pipefail
 
 here=$(dirname "$(realpath "$0")")

@@ -1,5 +1,5 @@
 extends SceneTree
-## Run by godot-times.sh. A script is told no CPU time, so each tick is given the lesser of two times by the clock.
+## Run by godot-times.sh.
 
 
 func _initialize() -> void:
@@ -13,14 +13,22 @@ func _initialize() -> void:
 		quit(1)
 		return
 	client.set_speed(0)
-	var least_ms: Array = []
-	least_ms.resize(int(OS.get_cmdline_user_args()[1]))
-	least_ms.fill(INF)
-	for frame: int in 2 * least_ms.size():
-		var tick: int = frame % least_ms.size()
-		var start_us: int = Time.get_ticks_usec()
-		client.seek(tick + 1)
-		await process_frame
-		least_ms[tick] = minf(least_ms[tick], (Time.get_ticks_usec() - start_us) / 1000.0)
-	print(least_ms.reduce(func(sum: float, ms: float) -> float: return sum + ms) / least_ms.size())
+	var first: int = int(OS.get_cmdline_user_args()[1])
+	var last: int = int(OS.get_cmdline_user_args()[2])
+	await _play(client, first - 2, first - 1)
+	var before_ms: float = _thread_ms()
+	await _play(client, first, last)
+	print((_thread_ms() - before_ms) / (last - first + 1))
 	quit()
+
+
+func _play(client: RubbleClient, first: int, last: int) -> void:
+	for tick: int in range(first, last + 1):
+		client.seek(tick)
+		await process_frame
+
+
+func _thread_ms() -> float:
+	# Linux brings the count up to date when the thread sleeps.
+	OS.delay_usec(1)
+	return FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ).get_line().get_slice(" ", 0).to_int() / 1e6

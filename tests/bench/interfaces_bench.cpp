@@ -22,6 +22,8 @@ namespace rubble {
 namespace {
 
 constexpr Tick served_ticks = 60;
+/// A scene is whole from this tick on, and only these last ticks are played.
+constexpr Tick first_played = 41;
 
 /// The parts' names, and their times in ms.
 using PartTimes = std::vector<std::pair<std::string, double>>;
@@ -47,15 +49,19 @@ PartTimes time_serving(const TimedScene& scene, const std::string& recording) {
     if (!recorder.wait() || !match.clients[0].has_match())
         throw std::runtime_error(scene.name + " was not served");
 
+    // The least of three, since the first also pays for fresh pages of memory.
     TickTimes saving;
-    std::optional<Checkpoint> checkpoint;
-    saving.time([&] { checkpoint = match.simulation().checkpoint(); });
-    const Bytes saved = checkpoint->encode();
-    saving.time([&] { const Simulation resumed(match.simulation().setup(), saved, Restore::exact); });
+    TickTimes resuming;
+    for (int run = 0; run < 3; ++run) {
+        std::optional<Checkpoint> checkpoint;
+        saving.time([&] { checkpoint = match.simulation().checkpoint(); });
+        const Bytes saved = checkpoint->encode();
+        resuming.time([&] { const Simulation resumed(match.simulation().setup(), saved, Restore::exact); });
+    }
     return {{"a recording server", server.mean_ms()},
             {"its client", client.mean_ms()},
-            {"a checkpoint", saving.at(0)},
-            {"resuming it", saving.at(1)}};
+            {"a checkpoint", saving.percentile_ms(0)},
+            {"resuming it", resuming.percentile_ms(0)}};
 }
 
 template <typename Item>
@@ -75,8 +81,9 @@ double library_frame_ms(const std::string& recording) {
     if (client == nullptr || rubble_set_viewport(client, &viewport, sizeof viewport) < 0)
         throw std::runtime_error(rubble_last_error());
     rubble_set_speed(client, 0);
+    rubble_seek(client, first_played - 1);
     TickTimes times;
-    for (Tick tick = 1; tick <= served_ticks; ++tick) {
+    for (Tick tick = first_played; tick <= served_ticks; ++tick) {
         times.time([&] {
             rubble_seek(client, tick);
             rubble_poll(client);
@@ -113,28 +120,39 @@ public:
         page_.comes_true("state() == 'lobby'");
         server_.reset();
         page_.command("/timeouts", {{"script", 120'000}});
+        page_.devtools("Performance.enable", nlohmann::json::object());
     }
 
-    /// A script is told no CPU time, so each tick is given the lesser of two times by the clock.
     double frame_ms(const std::string& recording) {
         page_.value_of("void (window.earlier = client())");
         page_.drop(recording);
         page_.comes_true("client() !== earlier && client()?.status().timeTicks > 0");
-        return page_.value_of(fmt::format(R"((() => {{
-            const least = Array({}).fill(Infinity);
-            client().setSpeed(0);
-            for (let pass = 0; pass < 2; pass++) least.forEach((ms, tick) => {{
-                const start = performance.now();
-                client().seek(tick + 1);
-                rubbleSession.frame();
-                least[tick] = Math.min(ms, performance.now() - start);
-            }});
-            return least.reduce((a, b) => a + b) / least.length;
-        }})())",
-                                          served_ticks));
+        // The page's own frames stop, or they would be counted too.
+        page_.value_of(
+            "void (client().setSpeed(0), window.draw = rubbleSession.frame.bind(rubbleSession), "
+            "rubbleSession.frame = () => '')");
+        play(first_played - 1, first_played - 1);
+        const double before_ms = thread_ms();
+        play(first_played, served_ticks);
+        return (thread_ms() - before_ms) / (served_ticks + 1 - first_played);
     }
 
 private:
+    void play(Tick first, Tick last) {
+        page_.value_of(fmt::format(
+            "(() => {{ for (let tick = {}; tick <= {}; tick++) client().seek(tick), draw(); }})()", first,
+            last));
+    }
+
+    double thread_ms() {
+        const nlohmann::json metrics =
+            page_.devtools("Performance.getMetrics", nlohmann::json::object())["metrics"];
+        for (const nlohmann::json& metric : metrics) {
+            if (metric["name"] == "ThreadTime") return 1000 * metric["value"].get<double>();
+        }
+        throw std::runtime_error("Chromium does not tell its CPU time");
+    }
+
     std::optional<PageServer> server_;
     Page page_;
 };
@@ -146,14 +164,15 @@ PartTimes time_interfaces(const TimedScene& scene, std::optional<RecordingPage>&
     PartTimes parts = time_serving(scene, recording);
     parts.emplace_back("the C library", library_frame_ms(recording));
     const std::string scripts = RUBBLE_SOURCE_DIR "/tests/bench/";
-    const std::string ticks = std::to_string(served_ticks);
+    const std::string first = std::to_string(first_played);
+    const std::string last = std::to_string(served_ticks);
     if (const std::string package = RUBBLE_BIN_DIR "/../npm"; std::filesystem::exists(package + "/node.js")) {
-        parts.emplace_back("the JavaScript package",
-                           ms_told_by({"node", scripts + "package_times.mjs", package, recording, ticks}));
+        parts.emplace_back("the JavaScript package", ms_told_by({"node", scripts + "package_times.mjs",
+                                                                 package, recording, first, last}));
     }
     if (page) parts.emplace_back("the page", page->frame_ms(recording));
     if (const std::string demo = RUBBLE_SOURCE_DIR "/build-godot/demo"; std::filesystem::exists(demo))
-        parts.emplace_back("Godot", ms_told_by({scripts + "godot-times.sh", recording, ticks}));
+        parts.emplace_back("Godot", ms_told_by({scripts + "godot-times.sh", recording, first, last}));
     return parts;
 }
 
