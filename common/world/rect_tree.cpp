@@ -1,8 +1,10 @@
 #include "common/world/rect_tree.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <climits>
+#include <numeric>
 
 namespace rubble {
 namespace {
@@ -17,6 +19,23 @@ std::uint64_t spread_bits(int px) {
     bits = (bits | bits << 2) & 0x3333'3333;
     return (bits | bits << 1) & 0x5555'5555;
 }
+
+/// By their upper halves, a byte at a time. Equals keep their order.
+void sort_by_place(std::vector<std::uint64_t>& keys) {
+    constexpr std::size_t fewest_to_count = 128;
+    if (keys.size() < fewest_to_count) return static_cast<void>(std::ranges::sort(keys));
+    std::vector<std::uint64_t> sorted(keys.size());
+    for (int shift = 32; shift < 64; shift += 8) {
+        std::array<std::uint32_t, 256> next{};
+        for (const std::uint64_t key : keys) ++next[key >> shift & 0xFF];
+        if (next[keys[0] >> shift & 0xFF] == keys.size()) continue;
+        std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
+        for (const std::uint64_t key : keys) sorted[next[key >> shift & 0xFF]++] = key;
+        keys.swap(sorted);
+    }
+}
+
+using FourEdges [[gnu::vector_size(16)]] = std::int32_t;
 
 }  // namespace
 
@@ -37,7 +56,7 @@ RectTree::RectTree(std::span<const Rect> rects) : levels_(1), numbers_(rects.siz
         keys[i] =
             (spread_bits(rect.x + rect.width / 2) | spread_bits(rect.y + rect.height / 2) << 1) << 32 | i;
     }
-    std::ranges::sort(keys);
+    sort_by_place(keys);
     levels_[0].resize(rects.size());
     for (std::uint32_t place = 0; place < keys.size(); ++place) {
         numbers_[place] = static_cast<std::uint32_t>(keys[place]);
@@ -70,13 +89,15 @@ std::size_t RectTree::find(Rect area, std::span<std::uint32_t> numbers) const {
 void RectTree::find_under(std::size_t level, std::size_t first, const Box& area,
                           std::span<std::uint32_t> numbers, std::size_t& count) const {
     const std::span boxes = std::span(levels_[level]).subspan(first);
-    // Without branches, which a search could not predict.
+    // All four edges at once, and without branches, which a search could not predict. Inverting the bits of
+    // the far edges turns their comparisons round.
+    const FourEdges far{0, 0, -1, -1};
+    const FourEdges limits = FourEdges{area.right, area.bottom, area.left, area.top} ^ far;
     unsigned hits = 0;
     for (std::size_t i = 0; i < std::min(children_a_node, boxes.size()); ++i) {
-        const Box& box = boxes[i];
-        hits |= (static_cast<unsigned>(box.left < area.right) & static_cast<unsigned>(area.left < box.right) &
-                 static_cast<unsigned>(box.top < area.bottom) & static_cast<unsigned>(area.top < box.bottom))
-                << i;
+        const auto halves =
+            std::bit_cast<std::array<std::uint64_t, 2>>((std::bit_cast<FourEdges>(boxes[i]) ^ far) < limits);
+        hits |= static_cast<unsigned>((halves[0] & halves[1]) == UINT64_MAX) << i;
     }
     for (; hits != 0 && count <= numbers.size(); hits &= hits - 1) {
         const std::size_t place = first + std::countr_zero(hits);
