@@ -124,8 +124,9 @@ export class Module {
 
   /** A kind is looked up once, and not for each field of each of thousands of blocks. */
   private readerOf(kind: string): Reader {
-    if (!this.readers.has(kind)) this.readers.set(kind, this.makeReader(kind));
-    return this.readers.get(kind)!;
+    const reader = this.readers.get(kind) ?? this.makeReader(kind);
+    this.readers.set(kind, reader);
+    return reader;
   }
 
   private makeReader(kind: string): Reader {

@@ -14,6 +14,10 @@ local function triangle()
     return {{left, top}, {left + 30, top + 5}, {left + 10, top + 30}}
 end
 
+local function patch(top, scale, from)
+    return {x = x(), y = top, width = 200, height = 80, scale = scale, from = from, to = 1}
+end
+
 local function make(i)
     local left, floor = 40 + i // 3 * 12, ({1920, 1600, 1280})[i % 3 + 1]
     if i % 4 == 0 then
@@ -23,7 +27,9 @@ local function make(i)
     end
     if i % 4 == 1 then characters[#characters + 1] = rubble.spawn_character{x = left, y = floor - 40, health = 1e6} end
     if i % 10 == 1 then joints[#joints + 1] = rubble.join("hinge", props[#props], nil, left, floor - 4) end
-    if i % 10 == 2 then zones[#zones + 1] = rubble.add_zone{x = left, y = floor - 200, width = 30, height = 30, drag = 1} end
+    if i % 10 == 2 then
+        zones[#zones + 1] = rubble.add_zone{x = left, y = floor - 200, width = 30, height = 30, drag = 1}
+    end
     if i % 10 == 3 then rubble.fill(left, floor - 250, 11) end
     if i % 20 == 4 then rubble.shatter(i // 20, 19) end
     if i % 32 == 5 then players[#players + 1] = rubble.add_bot() end
@@ -35,8 +41,8 @@ calls.carve = function() rubble.carve(x(), random(1920, 1980), 8) end
 calls.fill = function() rubble.fill(x(), y(), 8) end
 calls.carve_polygon = function() rubble.carve_polygon(triangle()) end
 calls.fill_polygon = function() rubble.fill_polygon(triangle(), "#806040") end
-calls.carve_noise = function() rubble.carve_noise{x = x(), y = 1900, width = 200, height = 80, scale = 8, from = 0, to = 1} end
-calls.fill_noise = function() rubble.fill_noise{x = x(), y = y(), width = 200, height = 80, scale = 30, from = 0.3, to = 1} end
+calls.carve_noise = function() rubble.carve_noise(patch(1900, 8, 0)) end
+calls.fill_noise = function() rubble.fill_noise(patch(y(), 30, 0.3)) end
 calls.shatter = function() rubble.shatter(random(0, 255), random(19, 29)) end
 calls.set_tile = function() rubble.set_tile(random(0, 255), random(19, 29), 0) end
 calls.set_tiles = function() rubble.set_tiles(random(0, 250), random(19, 28), 2, {0, 0, 0, 0}) end
@@ -84,7 +90,7 @@ calls.menu = function() rubble.menu(any(players), "shop", "Shop", {"rope", "dril
 calls.report = function() rubble.report("score", {1, 2, 3}) end
 calls.camera = function() rubble.camera(any(players), {x = x(), y = y()}) end
 calls.label = function() rubble.label(any(props), random(99), {to = players[random(2)]}) end
-calls.panel = function() rubble.panel(any(players), "score", {type = "row", "Gold", {type = "bar", value = random()}}) end
+calls.panel = function() rubble.panel(any(players), "bag", {type = "row", "Ore", {type = "bar", value = random()}}) end
 calls.sound = function() rubble.sound("explosion", {x = x(), y = y()}) end
 calls.effect = function() rubble.effect("text", x(), y(), {text = "Ouch"}) end
 calls.set_team = function() rubble.set_team(any(players), random(2)) end

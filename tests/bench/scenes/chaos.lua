@@ -25,7 +25,9 @@ local calls = {
     function(x, y) rubble.shatter(x // 20, y // 20, 2, 2) end,
     function(x, y) rubble.explode(any{"bazooka", "cluster", "builder"}, x, y) end,
     function(x, y, props) rubble.move(any(props).id, x, y) end,
-    function(_, _, props) rubble.set_velocity(any(props).id, random(-500, 500), random(-500, 500), random(-500, 500)) end,
+    function(_, _, props)
+        rubble.set_velocity(any(props).id, random(-500, 500), random(-500, 500), random(-500, 500))
+    end,
     function(_, _, props)
         local a, b = any(props), any(props)
         local kind = any{"hinge", "rope", "weld", "spring", "slider"}

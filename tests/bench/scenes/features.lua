@@ -81,7 +81,9 @@ scenes.shots_among_walkers = {most = 1000, tick = pace, make = function(i)
     return character(i)
 end}
 
-scenes.blasts = {most = 2000, make = crate, tick = in_turns(100, function(i) rubble.explode("puff", spot(i, 12, 4)) end)}
+scenes.blasts = {most = 2000, make = crate, tick = in_turns(100, function(i)
+    rubble.explode("puff", spot(i, 12, 4))
+end)}
 
 scenes.rays = {most = 2000, make = crate, tick = in_turns(10, function(i)
     local x, y = spot(i, 12, 60)
@@ -117,7 +119,9 @@ scenes.replaced = {most = 2000, make = crate, tick = in_turns(20, function(i)
     ids[i] = crate(i)
 end)}
 
-scenes.teleported = {most = 2000, make = crate, tick = in_turns(20, function(i) rubble.move(ids[i], spot(i, 12, 30)) end)}
+scenes.teleported = {most = 2000, make = crate, tick = in_turns(20, function(i)
+    rubble.move(ids[i], spot(i, 12, 30))
+end)}
 
 scenes.welded = {most = 2000, make = function(i)
     local x, y = 40 + (i - 1) // 10 * 40, 1920 - 4 - (i - 1) % 10 * 8
@@ -202,7 +206,9 @@ scenes.blocks_in_zones = {most = 550, make = function(i)
     if i % 3 == 0 then rubble.add_zone{x = i * 3, y = 500, width = 9, height = 460, drag = 1} end
 end}
 
-scenes.blasted_blocks = {most = 550, make = shatter, tick = in_turns(20, function(i) rubble.explode("puff", i * 3, 950) end)}
+scenes.blasted_blocks = {most = 550, make = shatter, tick = in_turns(20, function(i)
+    rubble.explode("puff", i * 3, 950)
+end)}
 
 function rubble.on_signal(name, args)
     scene, count = assert(scenes[name], "there is no such scene"), args.count
