@@ -317,9 +317,12 @@ void Structure::link_nodes() {
     }
     std::partial_sum(column_starts_.begin(), column_starts_.end(), column_starts_.begin());
     links_.clear();
+    const auto in_order = [](Pixel place) { return std::pair(place.x, place.y); };
+    std::ranges::sort(cut_links_, {}, in_order);
     const auto add = [&](const Link& link) {
         const Pixel place{nodes_[link.left].x, link.rows.top};
-        if (link.rows.height() <= 0 || std::ranges::find(cut_links_, place) != cut_links_.end()) return;
+        if (link.rows.height() <= 0 || std::ranges::binary_search(cut_links_, in_order(place), {}, in_order))
+            return;
         for (auto* side : {&nodes_[link.left].links[1], &nodes_[link.right].links[0]}) {
             if (side->first == side->end) side->first = static_cast<int>(links_.size());
             side->end = static_cast<int>(links_.size()) + 1;

@@ -27,12 +27,15 @@ const Measure mine_measure("mine", [] {
             }
         }
     }
+    double worst_ms = 0;
+    for (const TickTimes& minute : minutes) worst_ms = std::max(worst_ms, minute.percentile_ms(1));
     return std::vector<Result>{
         {"examples/mine: to the first tick", generating.at(0), "ms"},
         {"with 8 bots: mean tick of the first minute", minutes.front().mean_ms(), "ms", {}, 1},
         {"the same of the sixtieth", minutes.back().mean_ms(), "ms", {}, 1},
         {"the same of the dearest", std::ranges::max(minutes, {}, &TickTimes::mean_ms).mean_ms(), "ms"},
         {"99th percentile of the sixtieth", minutes.back().percentile_ms(0.99), "ms"},
+        {"the worst tick of the hour", worst_ms, "ms"},
         {"pieces that came loose in the hour", falls, ""},
         {"pieces at its end", static_cast<double>(simulation.world().pieces().size()), ""}};
 });

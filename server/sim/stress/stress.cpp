@@ -97,10 +97,11 @@ bool is_overloaded(std::span<const CrossSection> sections) {
     return std::ranges::any_of(sections, [](const CrossSection& section) { return section.stress > 1; });
 }
 
-/// More stress alone is no sign of it: among caves, any small cut sends some weight along other paths.
-bool is_weaker(const CrossSection& now, const CrossSection& then) {
+/// Whether it is thinner, or has lost a support. More stress alone does not make it weaker: among caves, any
+/// small cut sends some weight along other paths.
+bool was_cut(const CrossSection& now, const CrossSection& then) {
     const bool is_thinner = now.place.width < then.place.width || now.place.height < then.place.height;
-    return (is_thinner || (then.is_shared && !now.is_shared)) && now.stress > 1.1F * then.stress;
+    return is_thinner || (then.is_shared && !now.is_shared);
 }
 
 /// A structure as it was when the round began, under its own weight.
@@ -119,15 +120,24 @@ public:
     /// was drawn past its strength, it counts as twice as strong as it needed to be, and just
     /// short of it, as a tenth stronger.
     void excuse(std::span<CrossSection> sections, Structure& structure, std::vector<GroundLoad> loads) const {
-        std::erase_if(loads, [](const GroundLoad& load) { return load.is_expected; });
-        const std::vector<CrossSection> bare = structure.bear({});
-        const std::vector<CrossSection> burdened = loads.empty() ? bare : structure.bear(loads);
+        const bool has_expected =
+            std::erase_if(loads, [](const GroundLoad& load) { return load.is_expected; }) > 0;
+        // Each is dear, and seldom needed.
+        std::vector<CrossSection> bare;
+        std::vector<CrossSection> burdened;
+        const auto stress_in = [&](std::vector<CrossSection>& found, std::span<const GroundLoad> on,
+                                   std::size_t i) {
+            if (found.empty()) found = structure.bear(on);
+            return found[i].stress;
+        };
         for (std::size_t i = 0; i < sections.size(); ++i) {
             if (sections[i].stress <= 1) continue;
             const CrossSection* then = structure_.counterpart(sections_, sections[i]);
-            if (then == nullptr || is_weaker(bare[i], *then)) continue;
-            sections[i].stress = burdened[i].stress /
-                                 (then->stress > 1 ? 2 * then->stress : std::max(1.1F * then->stress, 1.0F));
+            if (then == nullptr ||
+                (was_cut(sections[i], *then) && stress_in(bare, {}, i) > 1.1F * then->stress))
+                continue;
+            if (has_expected) sections[i].stress = stress_in(burdened, loads, i);
+            sections[i].stress /= then->stress > 1 ? 2 * then->stress : std::max(1.1F * then->stress, 1.0F);
         }
     }
 
