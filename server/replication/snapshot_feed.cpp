@@ -1,6 +1,8 @@
 #include "server/replication/snapshot_feed.h"
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 
 namespace rubble {
 namespace {
@@ -20,8 +22,11 @@ constexpr Tick layered_ticks = ticks_per_second / 2;
 constexpr std::size_t max_unconfirmed_ends = 4096;
 
 /// Far above any priority that waiting can earn.
-constexpr double characters_first = 1e12;
-constexpr double ends_next = 1e9;
+constexpr float own_character_first = 1e30F;
+constexpr float characters_first = 1e12F;
+constexpr float ends_next = 1e9F;
+
+constexpr std::size_t usual_groups_per_message = 32;
 
 constexpr std::size_t message_overhead_bytes = usual_overhead_bytes + snapshot_header_bytes;
 
@@ -32,17 +37,18 @@ constexpr std::size_t usual_group_head_bytes(Encoding encoding) {
 
 }  // namespace
 
-double SnapshotFeed::Entry::priority(const Interest& interest, Tick now, Tick least_wait) const {
+float SnapshotFeed::Entry::priority(const Interest& interest, Tick now, Tick least_wait) const {
     if (track == nullptr) return ends_next;
     if (interest.own_slot && key == group_of(GroupKind::characters, *interest.own_slot))
-        return 2 * characters_first;
+        return own_character_first;
     // Priority grows with the wait, so that nothing is left out for good. It grows faster for what the client
     // has never had, since an absence shows more than a late move does.
-    constexpr double near_px = 200;
+    constexpr float near_px = 200;
     const Tick waited = std::max(sent_at ? now - *sent_at : now - track->known_since() + 8, least_wait);
-    const double weight = (is_debris(key.kind) ? 1 : 16) * (acked.has_since(0) ? 1 : 4);
-    const double urge = weight * waited / (near_px + length(to_vec(track->centre - interest.focus)));
-    return key.kind == GroupKind::characters ? characters_first + urge : urge;
+    const float weight = (is_debris(key.kind) ? 1.0F : 16.0F) * (acked.has_since(0) ? 1.0F : 4.0F);
+    const float urge =
+        weight * static_cast<float>(waited) / (near_px + length(to_vec(track->centre - interest.focus)));
+    return key.kind == GroupKind::characters ? characters_first * (1 + urge) : urge;
 }
 
 bool SnapshotFeed::Entry::follow(GroupHistory::Track& its_track, const Interest& interest, Tick now) {
@@ -98,10 +104,10 @@ std::size_t SnapshotFeed::follow_tracks(GroupHistory& history, const Interest& i
     return unconfirmed_ends;
 }
 
-std::vector<SnapshotFeed::Entry*> SnapshotFeed::due_groups(GroupHistory& history, const Interest& interest) {
+std::vector<SnapshotFeed::Due> SnapshotFeed::due_groups(GroupHistory& history, const Interest& interest) {
     const std::size_t unconfirmed_ends = follow_tracks(history, interest);
 
-    std::vector<Entry*> due;
+    std::vector<Due> due;
     due.reserve(entries_.size());
     for (Entry& entry : entries_) {
         const bool may_begin =
@@ -110,16 +116,15 @@ std::vector<SnapshotFeed::Entry*> SnapshotFeed::due_groups(GroupHistory& history
         if (layer != nullptr && entry.sent_at && !layer->is_base && !entry.sent.has(tick_ - layer->span))
             continue;
         if (entry.track == nullptr || ((entry.sent_at || may_begin) && entry.is_due(interest)))
-            due.push_back(&entry);
+            due.push_back({&entry});
     }
     return due;
 }
 
-std::vector<GroupRecord> SnapshotFeed::take(GroupHistory& history, std::span<Entry* const> groups,
-                                            std::int64_t room) const {
-    std::vector<GroupRecord> taken;
-    taken.reserve(groups.size());
-    for (const Entry* entry : groups) {
+bool SnapshotFeed::take(GroupHistory& history, std::span<Due> due, std::span<const std::uint64_t> order,
+                        std::int64_t room) const {
+    for (const std::uint64_t rank : order) {
+        auto& [entry, record] = due[static_cast<std::uint32_t>(rank)];
         RecentTicks held = counts_on_sent(entry->key) ? entry->sent : entry->acked;
         if (const TemporalLayers::Layer* layer = layer_of(*entry, history))
             held = held.among(layer->forebears);
@@ -128,45 +133,39 @@ std::vector<GroupRecord> SnapshotFeed::take(GroupHistory& history, std::span<Ent
                                       : history.encode(encoding_, *entry->track, *entry, held);
         const std::size_t bytes = group.bytes.size() + usual_group_head_bytes(encoding_);
         room -= bytes + bytes * message_overhead_bytes / max_unreliable_bytes;
-        const bool goes_anyway = taken.empty() && group.key.kind == GroupKind::characters;
+        const bool goes_anyway = rank == order[0] && group.key.kind == GroupKind::characters;
         // Stopping here, and not looking for a smaller group, lets the budget build up for a large one.
-        if (room < 0 && !goes_anyway) break;
-        taken.push_back(group);
+        if (room < 0 && !goes_anyway) return false;
+        record = group;
     }
-    return taken;
+    return true;
 }
 
-void SnapshotFeed::rank(std::vector<Entry*>& groups, const GroupHistory& history,
-                        const Interest& interest) const {
-    std::vector<std::pair<double, Entry*>> ranked;
-    ranked.reserve(groups.size());
-    for (Entry* entry : groups) {
-        const TemporalLayers::Layer* layer = layer_of(*entry, history);
-        ranked.emplace_back(-entry->priority(interest, tick_, layer != nullptr ? layer->span : 0), entry);
-    }
-    std::ranges::sort(ranked);
-    std::ranges::transform(ranked, groups.begin(), [](const auto& entry) { return entry.second; });
-}
-
-std::vector<GroupRecord> SnapshotFeed::choose(GroupHistory& history, const Interest& interest,
-                                              std::int64_t room) {
-    std::vector<Entry*> due = due_groups(history, interest);
-    std::vector<GroupRecord> chosen;
+std::vector<SnapshotFeed::Due> SnapshotFeed::choose(GroupHistory& history, const Interest& interest,
+                                                    std::int64_t room) {
+    std::vector<Due> due = due_groups(history, interest);
+    std::vector<std::uint64_t> order(due.size());
+    std::iota(order.begin(), order.end(), 0);
     // As a rule everything fits, and then there is nothing to rank.
-    if (!was_short_of_room_) chosen = take(history, due, room);
-    if (chosen.size() < due.size()) {
+    if (was_short_of_room_ || !take(history, due, order, room)) {
         if (history.is_crowded() && encoding_ == Encoding::packed) layered_until_ = tick_ + layered_ticks;
-        rank(due, history, interest);
-        chosen = take(history, due, room);
-        std::ranges::sort(chosen, {}, &GroupRecord::key);
+        for (std::uint64_t& rank : order) {
+            auto& [entry, record] = due[rank];
+            record.reset();
+            const TemporalLayers::Layer* layer = layer_of(*entry, history);
+            const float priority = entry->priority(interest, tick_, layer != nullptr ? layer->span : 0);
+            // Positive floats are ordered as their bits are, and whole numbers sort fastest.
+            rank |= std::uint64_t{~std::bit_cast<std::uint32_t>(priority)} << 32;
+        }
+        std::ranges::sort(order);
+        was_short_of_room_ = !take(history, due, order, room);
     }
-    was_short_of_room_ = chosen.size() < due.size();
-    for (Entry* entry : std::span(due).first(chosen.size())) {
-        if (entry->track == nullptr) continue;
+    for (const auto& [entry, record] : due) {
+        if (!record || entry->track == nullptr) continue;
         entry->sent_at = tick_;
         entry->sent.add(tick_);
     }
-    return chosen;
+    return due;
 }
 
 std::size_t SnapshotFeed::send(GroupHistory& history, SnapshotHeader header, const Interest& interest,
@@ -188,9 +187,11 @@ std::size_t SnapshotFeed::send(GroupHistory& history, SnapshotHeader header, con
         size = snapshot_header_bytes;
     };
     const auto room = static_cast<std::int64_t>(budget_bytes - size - usual_overhead_bytes);
-    const std::vector<GroupRecord> chosen = choose(history, interest, room);
-    snapshot.groups.reserve(chosen.size());
-    for (const GroupRecord& group : chosen) {
+    const std::vector<Due> chosen = choose(history, interest, room);
+    snapshot.groups.reserve(std::min(chosen.size(), usual_groups_per_message));
+    for (const Due& due : chosen) {
+        if (!due.record) continue;
+        const GroupRecord& group = *due.record;
         size += added_bytes(snapshot, group);
         if (size > max_unreliable_bytes) {
             send_snapshot();

@@ -53,7 +53,12 @@ private:
         bool follow(GroupHistory::Track& its_track, const Interest& interest, Tick now);
         bool is_due(const Interest& interest) const;
         /// `least_wait` stands in for a shorter time since it was last sent.
-        double priority(const Interest& interest, Tick now, Tick least_wait) const;
+        float priority(const Interest& interest, Tick now, Tick least_wait) const;
+    };
+    struct Due {
+        Entry* entry = nullptr;
+        /// Set if there is room for it.
+        std::optional<GroupRecord> record;
     };
     struct SentGroup {
         GroupKey key;
@@ -75,12 +80,12 @@ private:
     /// Brings the entries up to the history's tick, and returns how many ends are unconfirmed.
     std::size_t follow_tracks(GroupHistory& history, const Interest& interest);
     /// By key.
-    std::vector<Entry*> due_groups(GroupHistory& history, const Interest& interest);
-    /// Encodes groups in the order given, for as long as they fit.
-    std::vector<GroupRecord> take(GroupHistory& history, std::span<Entry* const> groups,
-                                  std::int64_t room) const;
-    void rank(std::vector<Entry*>& groups, const GroupHistory& history, const Interest& interest) const;
-    std::vector<GroupRecord> choose(GroupHistory& history, const Interest& interest, std::int64_t room);
+    std::vector<Due> due_groups(GroupHistory& history, const Interest& interest);
+    /// Encodes groups for as long as they fit, and says whether all did. The low half of each number in
+    /// `order` is a place in `due`.
+    bool take(GroupHistory& history, std::span<Due> due, std::span<const std::uint64_t> order,
+              std::int64_t room) const;
+    std::vector<Due> choose(GroupHistory& history, const Interest& interest, std::int64_t room);
 
     Encoding encoding_;
     bool takes_unacked_baselines_;
