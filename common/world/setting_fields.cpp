@@ -17,7 +17,7 @@ std::span<const Field<Settings>> setting_fields() {
     static constexpr auto fields = std::to_array<Field<Settings>>({
         {FIELD(physics.gravity), 980, 0, 10'000, "px/s²", "The pull on everything, downwards."},
         {FIELD(physics.wind), 0, -10'000, 10'000, "px/s²", "The push to the right on projectiles that feel wind."},
-        {FIELD(physics.substeps), 4, 1, 16, "", "Box2D steps a tick; tall stacks need several.", false, 1},
+        {FIELD(physics.substeps), 4, 1, 16, "", "Steps of the bodies in a tick; tall stacks need several.", false, 1},
 
         {FIELD(terrain.click_radius), 30, 0, 500, "px", "The radius that a player's click carves; 0 turns it off."},
         {FIELD(terrain.click_reach), 400, 0, max_coordinate_px, "px", "How far from a character a click can carve."},
