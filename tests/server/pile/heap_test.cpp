@@ -80,6 +80,16 @@ TEST(Pile, AStormStaysInItsArenaHeapsUpAndSleeps) {
     EXPECT_LT(count_in(play, {32, 634, 1216, 6}), 260);
     EXPECT_EQ(play.sim.rigid_bodies(), 0);
     EXPECT_TRUE(is_asleep(play));
+
+    // None sleeps in the air: each is on the floor, or within a diagonal of a lower one.
+    std::vector<Vec2> blocks = play.blocks();
+    std::ranges::sort(blocks, {}, &Vec2::y);
+    for (auto block = blocks.begin(); block != blocks.end() && block->y < 635; ++block) {
+        const auto bears_it = [&](Vec2 other) {
+            return other.y > block->y + 1 && length(other - *block) < 8.5F;
+        };
+        EXPECT_TRUE(std::any_of(block, blocks.end(), bears_it)) << block->x << " " << block->y;
+    }
 }
 
 TEST(Pile, BurstsOfDifferentTicksCollideInTheAir) {
