@@ -104,13 +104,15 @@ function rubble.on_tick(tick)
     end
 end
 
-rubble.every(15, function() -- A bot follows a slope of its own, and makes what it can.
-    local level = rubble.level()
-    for _, miner in ipairs(rubble.players()) do
+rubble.every(15, function() -- A bot works down a claim of its own, begins again at the bottom, and makes what it can.
+    local level, miners = rubble.level(), rubble.players()
+    for n, miner in ipairs(miners) do
         if miner.bot and miner.alive then
-            local x = math.max(100, math.min(level.width - 100, miner.x + math.random(-500, 500)))
-            rubble.set(miner.name, "goal_x", x, {to = "owner"})
-            rubble.set(miner.name, "goal_y", math.min(level.height - 60, miner.y + math.random(150)), {to = "owner"})
+            if miner.y > level.height - 150 then tools.home(miner) end
+            local claim = (n - 0.5) / #miners * level.width
+            local y = math.abs(miner.x - claim) > 500 and miner.y - 40 or miner.y + math.random(150)
+            rubble.set(miner.name, "goal_x", claim + math.random(-350, 350), {to = "owner"})
+            rubble.set(miner.name, "goal_y", math.min(level.height - 60, y), {to = "owner"})
             local upgrade = math.random(2) == 1 and "pick" or "helmet"
             make(miner.name, pack.count(miner.name, "timber") < 2 and "timber" or upgrade)
         end
