@@ -39,7 +39,8 @@ def fail(cause: str) -> NoReturn:
     sys.exit(f"mine_hour: FAILED: {cause}. The files are in {WORK}")
 
 
-def play(command: list[Any], kill_after_s: float | None = None, cpu_s: int | None = None) -> tuple[str, float, float]:
+def play(command: list[Any], kill_after_s: float | None = None,
+         cpu_s: int | None = None) -> tuple[str, float, float]:
     """Gives its output, its seconds of CPU and its peak megabytes. Its log must not tell of a loss."""
     with open(WORK / "out", "w") as out, open(WORK / "log", "w") as log:
         child = subprocess.Popen([PROGRAMS / command[0], *map(str, command[1:])], stdout=out, stderr=log)
