@@ -3,9 +3,11 @@ add_custom_command(OUTPUT bindings.cpp enums.gd
                    DEPENDS make_bindings.py ${library}/c_header.py ${library}/rubble_client.h
                    COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${library}
                            python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/make_bindings.py . ${library}/rubble_client.h)
+add_custom_target(rubble_godot_bindings DEPENDS bindings.cpp)
 
 # All but engine.cpp compiles without Godot, so every build checks that the library's header can be bound.
 add_library(rubble_godot_methods OBJECT bindings.cpp extension/meshes.cpp extension/methods.cpp)
+add_dependencies(rubble_godot_methods rubble_godot_bindings)
 target_include_directories(rubble_godot_methods PRIVATE extension)
 target_link_libraries(rubble_godot_methods PUBLIC rubble_client)
 if(NOT RUBBLE_GODOT)

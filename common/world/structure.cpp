@@ -25,6 +25,7 @@
 #include <cmath>
 #include <numeric>
 #include <queue>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -534,9 +535,9 @@ std::vector<CrossSection> Structure::bear(std::span<const GroundLoad> loads) {
     for (const GroundLoad& load : loads) {
         if (const int node = node_at(load.at); node != none) flows[node].on_top.add(load.weight, load.at.x);
     }
-    for (auto index = order_.rbegin(); index != order_.rend(); ++index) {
-        const Node& node = nodes_[*index];
-        Flow& flow = flows[*index];
+    for (const int index : std::views::reverse(order_)) {
+        const Node& node = nodes_[index];
+        Flow& flow = flows[index];
         flow.total.add(flow.on_top, 1);
         flow.total.add(double{node.density} * node.rows.height(), node.x);
         flows[node.parent].total.add(flow.total, 1);
@@ -565,29 +566,30 @@ std::vector<CrossSection> Structure::bear(std::span<const GroundLoad> loads) {
 CrossSection Structure::bear_neck(Rect neck, std::span<const int> members, float limit,
                                   std::span<const Flow> flows) const {
     CrossSection section{.place = neck, .is_neck = true};
-    bool is_held_above = false;
-    bool is_held_below = false;
-    for (const int index : members) {
-        if (index == none || nodes_[index].depth == none) return section;
-        const Node& node = nodes_[index];
-        is_held_above = is_held_above || (node.is_root() && node.held.top <= neck.y);
-        is_held_below = is_held_below || (node.is_root() && node.held.bottom > neck.y);
-    }
+    const auto is_loose = [&](int index) { return index == none || nodes_[index].depth == none; };
+    if (std::ranges::any_of(members, is_loose)) return section;
+    const bool is_held_above = std::ranges::any_of(
+        members, [&](int index) { return nodes_[index].is_root() && nodes_[index].held.top <= neck.y; });
+    const bool is_held_below = std::ranges::any_of(
+        members, [&](int index) { return nodes_[index].is_root() && nodes_[index].held.bottom > neck.y; });
     if (is_held_above && is_held_below) return section;
 
     Burden burden;
+    const auto add_link = [&](int index, int link, int other) {
+        const ColumnRun rows = links_[link].rows;
+        if (is_held_above ? rows.top <= neck.y : rows.bottom > neck.y) return;
+        const bool leads_out = nodes_[other].link == link;
+        const bool leads_in = nodes_[index].link == link;
+        const Flow& flow = flows[leads_out ? other : index];
+        if (leads_out || leads_in) burden.add(flow.total, leads_out ? 1 : -1);
+        section.is_shared |= !(leads_out || leads_in) || flow.relief >= 0;
+    };
     for (const int index : members) {
         const Node& node = nodes_[index];
         const int height = is_held_above ? node.rows.bottom - neck.y : neck.y - node.rows.top;
         burden.add(double{node.density} * height, node.x);
         if (!is_held_above) burden.add(flows[index].on_top, 1);
-        for_each_link(index, [&](int link, int other) {
-            const ColumnRun rows = links_[link].rows;
-            if (is_held_above ? rows.top <= neck.y : rows.bottom > neck.y) return;
-            const int child = nodes_[other].link == link ? other : node.link == link ? index : none;
-            if (child != none) burden.add(flows[child].total, child == other ? 1 : -1);
-            if (child == none || flows[child].relief >= 0) section.is_shared = true;
-        });
+        for_each_link(index, [&](int link, int other) { add_link(index, link, other); });
     }
     const double moment = section.is_shared ? 0 : burden.moment_about(neck.x + (neck.width - 1) / 2.0);
     const double stress = std::abs(burden.weight) / neck.width + moment / bending_strength(1, neck.width);
@@ -612,9 +614,9 @@ std::vector<CrossSection> Structure::weakest(std::span<const CrossSection> secti
     // The worst stress further from the hold than each node, and the worst nearer to it.
     std::vector<float> further(nodes_.size());
     std::vector<float> nearer(nodes_.size());
-    for (auto index = order_.rbegin(); index != order_.rend(); ++index) {
-        float& worst = further[nodes_[*index].parent];
-        worst = std::max({worst, further[*index], sections[*index].stress});
+    for (const int index : std::views::reverse(order_)) {
+        float& worst = further[nodes_[index].parent];
+        worst = std::max({worst, further[index], sections[index].stress});
     }
     std::vector<CrossSection> found;
     for (const int index : order_) {

@@ -41,6 +41,9 @@ std::vector<std::string> setup_changes(const MatchSetup& then, const MatchSetup&
     const std::size_t outside_level = changes.size();
     compare_named("kind", then.level->kinds, now.level->kinds);
     compare_named("material", then.level->materials, now.level->materials);
+    if (then.level->name != now.level->name)
+        changes.push_back(fmt::format("the level's name ({} to {})", printable(then.level->name),
+                                      printable(now.level->name)));
     if (changes.size() == outside_level && *then.level != *now.level)
         changes.emplace_back("the level's art, areas or properties");
     return changes;

@@ -150,6 +150,7 @@ std::vector<Crumb> guess_crumbs(const DebrisContext& context, const BurstView& b
     whole.fill(whole.area(), true);
     const DepositImage image = deposits_in(whole.area(), level, whole, context.world.paint());
     std::vector<Crumb> crumbs;
+    crumbs.reserve(burst.blocks.size());
     for (const BlockView& block : burst.blocks)
         crumbs.push_back(
             crumb_of(image, block.part, {whole, crumb_source(level, burst.tile_kind, block.part)}));

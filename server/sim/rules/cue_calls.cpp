@@ -82,6 +82,7 @@ CueSpec read_widget_spec(ScriptCall& call, std::string_view name, int depth) {
 void check_pictures(const Widget& widget, const Level& level) {
     if (!widget.image.empty() && !sprite_of(widget, level)) {
         std::vector<std::string_view> names;
+        names.reserve(level.presentation.pictures.size());
         for (const PanelPicture& picture : level.presentation.pictures) names.push_back(picture.name);
         throw InputError(
             R"(there is no picture "{}": name a PNG beside the rules in full, a [pictures.NAME], or a kind or a sprite sheet{})",
@@ -177,6 +178,7 @@ ScriptValue call_panel(ScriptCall& call, const ReadingContext& scene, const CueC
 
 [[noreturn]] void refuse_asset(std::string_view noun, std::string_view name, const auto& assets) {
     std::vector<std::string_view> names;
+    names.reserve(assets.size());
     for (const auto& asset : assets) names.push_back(asset.name);
     throw InputError("the scenario has no [{}s.{}]{}", noun, public_text(name, max_name_bytes),
                      suggestion(name, names));

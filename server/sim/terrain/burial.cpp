@@ -165,6 +165,22 @@ enum class Predicament : std::uint8_t {
     covered,
 };
 
+Predicament predicament_of(const BurialContext& context, const Body& body, std::span<const Rect> built,
+                           std::span<const Rect> entered) {
+    if (!is_dynamic(*body.rigid)) return Predicament::free;
+    const Mask& blocked = context.props.world.blocked();
+    const auto is_embedded = [&](Rect area) { return embedded_pixels(context, body, area) > 0; };
+    const bool is_awake = body.rigid->IsAwake();
+    if (std::ranges::any_of(built, is_embedded) ||
+        (is_awake && was_put_in_ground(body, blocked) && is_embedded(everywhere)))
+        return Predicament::covered;
+    if (is_awake && has_buried_part(body, blocked)) return Predicament::sunk;
+    const bool is_pressed_in = is_awake && context.props.bodies.is_review_step() && is_wedged(*body.rigid) &&
+                               is_embedded(everywhere);
+    return is_pressed_in || std::ranges::any_of(entered, is_embedded) ? Predicament::wedged
+                                                                      : Predicament::free;
+}
+
 /// A spike is all rim, and would be left in the ground.
 void add_tips(const Polygon& part, Vec2 middle, Silhouette& shape) {
     constexpr float inset_px = 1.5F;
@@ -269,33 +285,20 @@ bool is_around_fixed_body(const Bodies& bodies, const Body& piece) {
 
 void free_buried_bodies(const BurialContext& context, std::vector<Rect> built, EntityId first_new_id) {
     const Bodies& bodies = context.props.bodies;
-    const Mask& blocked = context.props.world.blocked();
     // Where bodies have been moved to without being covered. What they now overlap is only wedged.
     std::vector<Rect> entered;
     for (const Body& piece : bodies.of_kind(BodyKind::piece)) {
         if (piece.id >= first_new_id && is_around_fixed_body(bodies, piece)) entered.push_back(piece.bounds);
     }
-    const auto predicament_of = [&](const Body& body) {
-        if (!is_dynamic(*body.rigid)) return Predicament::free;
-        const auto is_embedded = [&](Rect area) { return embedded_pixels(context, body, area) > 0; };
-        const bool is_awake = body.rigid->IsAwake();
-        if (std::ranges::any_of(built, is_embedded) ||
-            (is_awake && was_put_in_ground(body, blocked) && is_embedded(everywhere)))
-            return Predicament::covered;
-        if (is_awake && has_buried_part(body, blocked)) return Predicament::sunk;
-        const bool is_pressed_in =
-            is_awake && bodies.is_review_step() && is_wedged(*body.rigid) && is_embedded(everywhere);
-        return is_pressed_in || std::ranges::any_of(entered, is_embedded) ? Predicament::wedged
-                                                                          : Predicament::free;
-    };
     std::map<std::pair<float, EntityId>, Body> stuck;
     bodies.query(everywhere, loose_kinds, [&](const Body& body) {
-        if (predicament_of(body) != Predicament::free) stuck.emplace(precedence_of(body), body);
+        if (predicament_of(context, body, built, entered) != Predicament::free)
+            stuck.emplace(precedence_of(body), body);
     });
     while (!stuck.empty()) {
         const Body body = stuck.extract(stuck.begin()).mapped();
         // What it was stuck in may have moved since.
-        const Predicament predicament = predicament_of(body);
+        const Predicament predicament = predicament_of(context, body, built, entered);
         if (predicament == Predicament::free) continue;
         const Rect place = dig_out(context, body, predicament);
         if (place.empty()) continue;

@@ -63,7 +63,8 @@ TEST_F(ProjectedBullet, AStallDoesNotSkipAheadAndTheEndHolds) {
 TEST(AFlawedRecording, PlaysAsFarAsItIsSoundAndSaysSo) {
     const TemporaryFolder folder;
     const std::string scenario = folder.write("a.toml", "ticks = 2000\nworld = {width = 64, height = 64}");
-    run_program({RUBBLE_BIN_DIR "/rubble-replay", "run", scenario, "--record", folder / "a.rubble"});
+    const std::string program = RUBBLE_BIN_DIR "/rubble-replay";
+    run_program({program, "run", scenario, "--record", folder / "a.rubble"});
     Bytes bytes = read_file(folder / "a.rubble", 1 << 20);
     const auto flaw_of = [](ByteView contents) {
         ReplayPlayer replay(contents);
