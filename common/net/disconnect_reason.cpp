@@ -59,7 +59,7 @@ DisconnectReason read_disconnect_reason(FieldReader& reader) {
 }
 
 std::string describe(const DisconnectReason& reason) {
-    const std::string phrase(reason_words[static_cast<std::size_t>(reason.code)].phrase);
+    std::string phrase(reason_words[static_cast<std::size_t>(reason.code)].phrase);
     if (reason.text.empty()) return phrase;
     // These codes each stand for several limits, and the text says which.
     const bool is_limit =

@@ -12,6 +12,7 @@ const Measure mine_measure("mine", [] {
     constexpr Tick minute_ticks = 60 * ticks_per_second;
     const Scenario scenario = load_scenario(RUBBLE_SOURCE_DIR "/examples/mine/bots.toml");
     std::vector<Command> joins;
+    joins.reserve(scenario.commands.size());
     for (const TimedCommand& timed : scenario.commands) joins.push_back(timed.command);
     Simulation simulation(scenario.setup);
     TickTimes generating;

@@ -39,9 +39,9 @@ protected:
         const std::string test =
             fmt::format("include = ['{}.toml']\n{}", game,
                         text_in(RUBBLE_SOURCE_DIR "/tests/recipes/" + timeline + ".toml"));
-        const Finished ran =
-            run_program({RUBBLE_BIN_DIR "/rubble-replay", "run", folder.write("test.toml", test), "--record",
-                         folder / (timeline + ".rubble"), "--reload-every", "50"});
+        const std::string program = RUBBLE_BIN_DIR "/rubble-replay";
+        const Finished ran = run_program({program, "run", folder.write("test.toml", test), "--record",
+                                          folder / (timeline + ".rubble"), "--reload-every", "50"});
         EXPECT_EQ(ran.status, 0) << ran.log;
         EXPECT_THAT(ran.log, testing::Not(HasSubstr("warning")));
     }

@@ -93,7 +93,7 @@ TEST(DirectedMatch, ABarThatChangesEachTickAddsLittleToWhatItsPlayerIsSent) {
         return static_cast<double>(match.room.stats().bytes_sent - before) * 8 / 1000 / 2;
     };
     const double added = kilobits_per_s("tick / 333") - kilobits_per_s("0");
-    RecordProperty("kilobits_per_s", fmt::to_string(added));
+    RecordProperty("kilobits_per_s", std::to_string(added));
     EXPECT_GT(added, 0);
     EXPECT_LT(added, 30);
 }
