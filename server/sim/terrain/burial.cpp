@@ -169,7 +169,9 @@ Predicament predicament_of(const BurialContext& context, const Body& body, std::
                            std::span<const Rect> entered) {
     if (!is_dynamic(*body.rigid)) return Predicament::free;
     const Mask& blocked = context.props.world.blocked();
-    const auto is_embedded = [&](Rect area) { return embedded_pixels(context, body, area) > 0; };
+    const auto is_embedded = [&](Rect area) {
+        return overlap(area, body.bounds) && embedded_pixels(context, body, area) > 0;
+    };
     const bool is_awake = body.rigid->IsAwake();
     if (std::ranges::any_of(built, is_embedded) ||
         (is_awake && was_put_in_ground(body, blocked) && is_embedded(everywhere)))

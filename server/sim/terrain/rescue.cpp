@@ -1,6 +1,7 @@
 #include "server/sim/terrain/rescue.h"
 
 #include <algorithm>
+#include <numeric>
 #include <span>
 
 #include "common/world/ground_ray.h"
@@ -37,7 +38,9 @@ bool touches_mask(const Silhouette& shape, Pixel move, const Mask& mask) {
 }
 
 bool sweeps_through(const Silhouette& shape, const EscapeRoute& route, int distance, const Mask& solid) {
-    if (touches_mask(shape, {}, solid)) return false;
+    const Rect bounds = std::accumulate(shape.rects.begin(), shape.rects.end(), Rect{}, enclosing);
+    if (!solid.any(enclosing(bounds, bounds.moved(route.move(distance)))) || touches_mask(shape, {}, solid))
+        return false;
     for (int step = 1; step < distance; ++step) {
         if (touches_mask(shape, route.move(step), solid)) return true;
     }
