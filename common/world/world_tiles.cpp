@@ -227,15 +227,14 @@ void World::count_tiles() {
 
 /// For a world with no changed tiles. It mends all other cells, and passes over those that never had a tile.
 void World::break_cells(ByteView bits) {
-    // They may be the world's own.
-    const Bytes wanted(bits.begin(), bits.end());
-    std::ranges::fill(broken_cells_, 0);
+    // Kept to the end, since `bits` may be the world's own.
+    const Bytes before = std::exchange(broken_cells_, Bytes(broken_cells_.size()));
     tiles_checksum_ = 0;
-    if (wanted.empty()) return;
+    if (bits.empty()) return;
     for (const BreakableLayer& breakable : breakable_layers_) {
         const Layer& layer = level_->layers[breakable.index];
         for (int i = 0; i < std::ssize(layer.cells); ++i) {
-            if (layer.cells[i] == 0 || !bit_at(wanted, breakable.first_bit + i)) continue;
+            if (layer.cells[i] == 0 || !bit_at(bits, breakable.first_bit + i)) continue;
             const Pixel cell{layer.grid.x + i % layer.grid.width, layer.grid.y + i / layer.grid.width};
             note_edited(clear_breakable_cell({breakable.index, cell}));
         }

@@ -89,7 +89,7 @@ public:
 
 private:
     /// As in a single-precision build of Godot. Zeros are nil.
-    alignas(8) std::array<std::byte, 24> storage_{};
+    [[maybe_unused]] alignas(8) std::array<std::byte, 24> storage_{};
 };
 
 }  // namespace rubble::godot
