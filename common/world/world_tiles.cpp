@@ -7,7 +7,7 @@
 namespace rubble {
 namespace {
 
-bool bit_at(const Bytes& bits, std::size_t index) {
+bool bit_at(ByteView bits, std::size_t index) {
     return ((bits[index / 8] >> (index % 8)) & 1) != 0;
 }
 
