@@ -62,10 +62,10 @@ Regions::Labels::Labels(const Chunk& bits) {
 }
 
 Regions::Regions(const Mask& mask, ChunkBits bits_of)
-    : mask_(mask), bits_of_(std::move(bits_of)), chunks_(mask.chunks().size()) {}
+    : mask_(mask), bits_of_(std::move(bits_of)), pages_(mask.chunks().size() / chunks_a_page + 1) {}
 
 void Regions::forget(Rect changed) {
-    mask_.for_each_chunk_under(changed, [&](std::size_t chunk) { chunks_[chunk].labels.reset(); });
+    mask_.for_each_chunk_under(changed, [&](std::size_t chunk) { entry_of(chunk).labels.reset(); });
 }
 
 std::vector<Patch> Regions::patches_in(Rect rect) {
@@ -145,8 +145,14 @@ void Regions::draw(const Region& region, Mask& target) {
     }
 }
 
+Regions::LabelledChunk& Regions::entry_of(std::size_t chunk) {
+    std::unique_ptr<Page>& page = pages_[chunk / chunks_a_page];
+    if (!page) page = std::make_unique<Page>();
+    return (*page)[chunk % chunks_a_page];
+}
+
 const Regions::Labels& Regions::labels_of(std::size_t chunk) {
-    LabelledChunk& entry = chunks_[chunk];
+    LabelledChunk& entry = entry_of(chunk);
     if (entry.labels) return *entry.labels;
     const Chunk bits = bits_of_ ? bits_of_(chunk) : mask_.chunks()[chunk];
     const auto every_row_is = [&](std::uint64_t word) {

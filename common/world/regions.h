@@ -81,16 +81,21 @@ private:
         std::vector<std::uint64_t> searches;
     };
 
+    /// Pages are made on first use, so that one search costs little however large the mask is.
+    static constexpr std::size_t chunks_a_page = 32;
+    using Page = std::array<LabelledChunk, chunks_a_page>;
+
+    LabelledChunk& entry_of(std::size_t chunk);
     const Labels& labels_of(std::size_t chunk);
     std::span<const Run> runs_of(Patch patch);
     Rect rect_of(Patch patch, Run run) const;
-    std::uint64_t& search_of(Patch patch) { return chunks_[patch.chunk].searches[patch.label]; }
+    std::uint64_t& search_of(Patch patch) { return entry_of(patch.chunk).searches[patch.label]; }
     void add_neighbours(Patch patch, Rect within, std::vector<Patch>& found);
     bool search(Patch from, Rect within, const PatchTest& excludes, std::vector<Patch>& reached);
 
     const Mask& mask_;
     ChunkBits bits_of_;
-    std::vector<LabelledChunk> chunks_;
+    std::vector<std::unique_ptr<Page>> pages_;
     std::shared_ptr<const Labels> full_;
     std::shared_ptr<const Labels> empty_;
     std::uint64_t search_count_ = 0;
