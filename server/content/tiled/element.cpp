@@ -50,8 +50,9 @@ void Element::describe() {
     const bool is_numbered = tag == "object" || tag == "tile";
     if (!is_layer && !is_numbered && tag != "tileset") return;
     std::string subject = is_layer ? "layer" : tag;
-    if (is_numbered && attributes.has("id")) subject += " " + printable(attributes.text("id").substr(0, 12));
-    if (!attributes.text("name", "").empty()) subject += " " + in_quotes(attributes.text("name"));
+    if (is_numbered && attributes.has("id"))
+        subject.append(" ").append(printable(attributes.text("id").substr(0, 12)));
+    if (!attributes.text("name", "").empty()) subject.append(" ").append(in_quotes(attributes.text("name")));
     attributes.origin.subject = subject;
     properties.origin.subject = subject;
 }
