@@ -237,9 +237,9 @@ Bytes encode_checkpoint(const SavedMatch& match, const GroundCopy& ground) {
         match.blocks_lost,
         write_attribute_changes(builder, match.removed_attributes),
         flat::write_bytes(builder, match.rules_state),
-        match.stress ? write_saved(builder, *match.stress) : flatbuffers::Offset<stored::Stress>(),
         flat::write_bytes(builder, match.caches),
-        flat::write_bytes(builder, match.rules_variables)};
+        flat::write_bytes(builder, match.rules_variables),
+        match.stress ? write_saved(builder, *match.stress) : flatbuffers::Offset<stored::Stress>()};
     return flat::finish(
         builder,
         std::apply([&](auto... field) { return stored::CreateCheckpoint(builder, field...); }, fields));
