@@ -169,7 +169,8 @@ std::array<double, most_cores> ticks_a_second_by_cores(const Endpoint& server, T
 const Measure cores_measure("cores", [] {
     set_log_style(OptionValues({{"log-level", {"error"}}}, {}));
     const Scenario scenario = builtin_scenario();
-    ServerConfig config{.listen = {"127.0.0.1", 0}};
+    ServerConfig config;
+    config.listen = {"127.0.0.1", 0};
     config.threads = most_cores;
     for (int room = 0; room < turn_rooms; ++room) config.rooms.push_back({std::to_string(room), scenario});
     TickGate gate;

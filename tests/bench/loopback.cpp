@@ -21,7 +21,8 @@ OnOneCore::~OnOneCore() {
 
 LoopbackServer::LoopbackServer(const Scenario& scenario, int rooms) {
     set_log_style(OptionValues({{"log-level", {"error"}}}, {}));
-    ServerConfig config{.listen = {"127.0.0.1", 0}};
+    ServerConfig config;
+    config.listen = {"127.0.0.1", 0};
     for (int room = 0; room < rooms; ++room) config.rooms.push_back({std::to_string(room), scenario});
     const auto note_tick = [this](Duration length) {
         const std::lock_guard lock(mutex_);
