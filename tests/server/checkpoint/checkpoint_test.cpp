@@ -47,8 +47,9 @@ std::vector<std::string> every_scenario() {
     std::vector<std::string> paths;
     for (const char* folder : {"tests/golden/sources", "examples"}) {
         for (const auto& entry : std::filesystem::recursive_directory_iterator(source_folder / folder)) {
-            // These are only for including.
-            if (entry.path().extension() == ".toml" && entry.path().filename() != "game.toml")
+            const std::filesystem::path name = entry.path().filename();
+            const bool is_only_for_including = name == "game.toml" || name == "presentation.toml";
+            if (name.extension() == ".toml" && !is_only_for_including)
                 paths.push_back(entry.path().lexically_relative(source_folder));
         }
     }
