@@ -32,15 +32,6 @@ void ColumnRuns::refresh(Rect changed) {
     }
 }
 
-std::span<const ColumnRun> ColumnRuns::at(int x, ColumnRun rows) const {
-    const std::span<const ColumnRun> runs = at(x);
-    const auto first =
-        std::ranges::partition_point(runs, [&](ColumnRun run) { return run.bottom <= rows.top; });
-    auto last = first;
-    while (last != runs.end() && last->top < rows.bottom) ++last;
-    return {first, last};
-}
-
 void ColumnRuns::erase(int x, ColumnRun rows) {
     const std::span<const ColumnRun> met = at(x, rows);
     if (met.empty()) return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -34,7 +35,16 @@ public:
         return columns_[x - area_.x];
     }
     /// Those of them that have a pixel in some rows.
-    std::span<const ColumnRun> at(int x, ColumnRun rows) const;
+    std::span<const ColumnRun> at(int x, ColumnRun rows) const {
+        const std::span<const ColumnRun> runs = at(x);
+        const auto is_above = [&](ColumnRun run) { return run.bottom <= rows.top; };
+        // Most columns have too few to be worth halving.
+        auto first = runs.size() > 8 ? std::ranges::partition_point(runs, is_above) : runs.begin();
+        while (first != runs.end() && is_above(*first)) ++first;
+        auto last = first;
+        while (last != runs.end() && last->top < rows.bottom) ++last;
+        return {first, last};
+    }
 
 private:
     void erase(int x, ColumnRun rows);

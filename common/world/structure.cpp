@@ -129,7 +129,13 @@ public:
         : structure_(structure),
           source_(structure.source_),
           window_(structure.window_),
-          middle_(window_.left) {}
+          middle_(window_.left) {
+        // Enough for a crater or a small arch.
+        constexpr std::size_t usual_runs = 512;
+        slots_.reserve(usual_runs);
+        found_.reserve(usual_runs);
+        unvisited_.reserve(usual_runs);
+    }
 
     void run(std::span<const Rect> seeds, std::size_t wanted_runs) {
         for (const Rect seed : seeds) {
@@ -181,7 +187,7 @@ private:
         int& first = first_slot(x);
         if (first == Structure::none) {
             first = static_cast<int>(slots_.size());
-            slots_.resize(slots_.size() + column.size(), Structure::none);
+            for (std::size_t i = 0; i < column.size(); ++i) slots_.push_back(Structure::none);
         }
         int& slot = slots_[first + (&run - column.data())];
         if (slot == Structure::none) {
@@ -318,6 +324,7 @@ void Structure::link_nodes() {
     }
     std::partial_sum(column_starts_.begin(), column_starts_.end(), column_starts_.begin());
     links_.clear();
+    links_.reserve(nodes_.size() + nodes_.size() / 8);
     const auto in_order = [](Pixel place) { return std::pair(place.x, place.y); };
     std::ranges::sort(cut_links_, {}, in_order);
     const auto add = [&](const Link& link) {
@@ -352,6 +359,7 @@ void Structure::hold_arches() {
     // For each node, a linked list of the rows in which a neck crosses it.
     std::vector<int> first_crossings(nodes_.size(), none);
     std::vector<std::pair<int, int>> crossings;
+    crossings.reserve(neck_nodes_.size());
     for (const Rect neck : necks_) {
         for (const int node : std::span(neck_nodes_).subspan(crossings.size(), neck.width))
             crossings.emplace_back(neck.y,
