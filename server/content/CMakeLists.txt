@@ -1,4 +1,5 @@
-pkg_check_modules(content_libraries REQUIRED IMPORTED_TARGET libsodium libzstd pugixml sndfile spng tomlplusplus zlib)
+pkg_check_modules(content_libraries REQUIRED IMPORTED_TARGET libsodium libzstd pugixml sndfile spng tomlplusplus
+                  vorbisfile zlib)
 rubble_module(rubble_content PUBLIC rubble_world
               PRIVATE rubble_protocol nlohmann_json::nlohmann_json PkgConfig::content_libraries)
 

@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include <sndfile.h>
+#include <vorbis/vorbisfile.h>
 
 #include "common/core/error.h"
 
@@ -16,6 +17,7 @@ namespace rubble {
 namespace {
 
 constexpr int max_sound_channels = 8;
+constexpr std::int64_t frames_a_read = 4'096;
 
 /// Bytes in memory, as libsndfile reads a file.
 struct SoundSource {
@@ -47,8 +49,12 @@ bool is_ogg_vorbis(std::string_view file) {
     return file.starts_with("OggS") && file.substr(0, 64).find("\1vorbis") != std::string_view::npos;
 }
 
-/// How much of a file is its sound, or 0 if some is missing. libsndfile plays what is left of a file without
-/// a word, and cannot tell the length of an Ogg stream that a tag follows.
+[[noreturn]] void refuse_streams() {
+    throw InputError("the file has several streams; export it as one");
+}
+
+/// How much of a file is its sound, or 0 if some is missing. The libraries play what is left of a file
+/// without a word.
 std::size_t sound_bytes_in(std::string_view file) {
     if (is_wav(file)) {
         std::uint32_t size = 0;
@@ -67,35 +73,41 @@ std::size_t sound_bytes_in(std::string_view file) {
         for (std::size_t at = header_bytes; at < std::min(table_end, rest.size()); ++at) size += byte(at);
         if (size > rest.size()) break;
         rest.remove_prefix(size);
-        if (is_last && rest.starts_with("OggS"))
-            throw InputError("the file has several streams; export it as one");
+        if (is_last && rest.starts_with("OggS")) refuse_streams();
         if (is_last) return file.size() - rest.size();
     }
     return 0;
 }
 
-void check_sound_format(const SF_INFO& info) {
-    if (info.channels > max_sound_channels)
-        throw InputError("the sound has {} channels, and the limit is {}", info.channels, max_sound_channels);
-    if (info.samplerate < min_sample_rate || info.samplerate > max_sample_rate) {
-        throw InputError("the sound has {} samples a second, and must have from {} to {}", info.samplerate,
+/// An empty clip, with room for the samples.
+SoundClip clip_for(int channels, std::int64_t sample_rate, std::int64_t frames) {
+    if (channels > max_sound_channels)
+        throw InputError("the sound has {} channels, and the limit is {}", channels, max_sound_channels);
+    if (sample_rate < min_sample_rate || sample_rate > max_sample_rate) {
+        throw InputError("the sound has {} samples a second, and must have from {} to {}", sample_rate,
                          min_sample_rate, max_sample_rate);
     }
-    if (info.frames <= 0) throw InputError("the sound has no samples");
-    if (info.frames > sf_count_t{max_sound_seconds} * info.samplerate) {
+    if (frames <= 0) throw InputError("the sound has no samples");
+    if (frames > max_sound_seconds * sample_rate) {
         throw InputError("the sound lasts {:.1f} seconds, and the limit is {}",
-                         static_cast<double>(info.frames) / info.samplerate, max_sound_seconds);
+                         static_cast<double>(frames) / static_cast<double>(sample_rate), max_sound_seconds);
     }
+    SoundClip clip{.sample_rate = static_cast<int>(sample_rate)};
+    clip.samples.reserve(static_cast<std::size_t>(frames));
+    return clip;
 }
 
-}  // namespace
+void add_sample(SoundClip& clip, double level) {
+    if (!std::isfinite(level)) throw InputError("a sample of the sound is no finite number");
+    clip.samples.push_back(
+        static_cast<std::int16_t>(std::lround(std::clamp(level * 32'768, -32'768.0, 32'767.0))));
+}
 
-SoundClip decode_sound(ByteView file, double volume) {
-    if (!is_wav(text_of(file)) && !is_ogg_vorbis(text_of(file)))
-        throw InputError("not a WAV or an Ogg Vorbis sound; convert it to one of those");
-    SoundSource source{file.first(sound_bytes_in(text_of(file)))};
-    if (source.bytes.empty()) throw InputError("the sound is damaged or cut short; export it again");
+[[noreturn]] void refuse_samples() {
+    throw InputError("the sound is damaged in the middle, or oddly compressed; export it again");
+}
 
+SoundClip decode_wav(SoundSource source, double volume) {
     // libsndfile keeps the last error of opening a file in a global.
     static std::mutex one_at_a_time;
     const std::scoped_lock lock(one_at_a_time);
@@ -105,24 +117,63 @@ SoundClip decode_sound(ByteView file, double volume) {
     const std::unique_ptr<SNDFILE, decltype(&sf_close)> sound(
         sf_open_virtual(&calls, SFM_READ, &info, &source), sf_close);
     if (!sound) throw InputError("the sound is damaged ({}); export it again", sf_strerror(nullptr));
-    check_sound_format(info);
 
-    SoundClip clip{.sample_rate = info.samplerate};
-    clip.samples.reserve(static_cast<std::size_t>(info.frames));
-    std::vector<float> block(static_cast<std::size_t>(info.channels) * 4'096);
+    SoundClip clip = clip_for(info.channels, info.samplerate, info.frames);
+    std::vector<float> block(static_cast<std::size_t>(info.channels * frames_a_read));
     while (std::ssize(clip.samples) < info.frames) {
-        const sf_count_t wanted = std::min<sf_count_t>(4'096, info.frames - std::ssize(clip.samples));
-        if (sf_readf_float(sound.get(), block.data(), wanted) != wanted)
-            throw InputError("the sound is damaged in the middle, or oddly compressed; export it again");
+        const std::int64_t wanted =
+            std::min<std::int64_t>(frames_a_read, info.frames - std::ssize(clip.samples));
+        if (sf_readf_float(sound.get(), block.data(), wanted) != wanted) refuse_samples();
         for (auto frame = block.begin(); frame != block.begin() + wanted * info.channels;
-             frame += info.channels) {
-            const double level = std::accumulate(frame, frame + info.channels, 0.0) / info.channels * volume;
-            if (!std::isfinite(level)) throw InputError("a sample of the sound is no finite number");
-            clip.samples.push_back(
-                static_cast<std::int16_t>(std::lround(std::clamp(level * 32'768, -32'768.0, 32'767.0))));
+             frame += info.channels)
+            add_sample(clip, std::accumulate(frame, frame + info.channels, 0.0) / info.channels * volume);
+    }
+    return clip;
+}
+
+/// libsndfile reads these too, but leaks memory over each that it refuses.
+SoundClip decode_vorbis(SoundSource source, double volume) {
+    const ov_callbacks calls{[](void* into, std::size_t size, std::size_t count, void* self) {
+                                 return static_cast<std::size_t>(SoundSource::read(
+                                            into, static_cast<sf_count_t>(size * count), self)) /
+                                        size;
+                             },
+                             [](void* self, ogg_int64_t offset, int whence) {
+                                 return SoundSource::seek(offset, whence, self) < 0 ? -1 : 0;
+                             },
+                             nullptr, [](void* self) { return static_cast<long>(SoundSource::tell(self)); }};
+    OggVorbis_File file{};
+    if (ov_open_callbacks(&source, &file, nullptr, 0, calls) != 0)
+        throw InputError("the sound's header is damaged; export it again");
+    const std::unique_ptr<OggVorbis_File, decltype(&ov_clear)> closer(&file, ov_clear);
+    if (ov_streams(&file) != 1) refuse_streams();
+
+    const int channels = ov_info(&file, 0)->channels;
+    const std::int64_t frames = ov_pcm_total(&file, 0);
+    SoundClip clip = clip_for(channels, ov_info(&file, 0)->rate, frames);
+    while (std::ssize(clip.samples) < frames) {
+        float** levels = nullptr;
+        const auto wanted =
+            static_cast<int>(std::min<std::int64_t>(frames_a_read, frames - std::ssize(clip.samples)));
+        const long count = ov_read_float(&file, &levels, wanted, nullptr);
+        if (count <= 0) refuse_samples();
+        for (long frame = 0; frame < count; ++frame) {
+            double sum = 0;
+            for (int channel = 0; channel < channels; ++channel) sum += levels[channel][frame];
+            add_sample(clip, sum / channels * volume);
         }
     }
     return clip;
+}
+
+}  // namespace
+
+SoundClip decode_sound(ByteView file, double volume) {
+    if (!is_wav(text_of(file)) && !is_ogg_vorbis(text_of(file)))
+        throw InputError("not a WAV or an Ogg Vorbis sound; convert it to one of those");
+    const SoundSource source{file.first(sound_bytes_in(text_of(file)))};
+    if (source.bytes.empty()) throw InputError("the sound is damaged or cut short; export it again");
+    return is_wav(text_of(file)) ? decode_wav(source, volume) : decode_vorbis(source, volume);
 }
 
 }  // namespace rubble

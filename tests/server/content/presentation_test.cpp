@@ -88,6 +88,7 @@ TEST(GameSounds, OneThatIsDamagedOrPastALimitIsRefusedWithTheCause) {
              {sound_file(plain_wav).substr(0, 900), "cut short"},
              {ogg.substr(0, ogg.size() - 1), "cut short"},
              {scratched, "damaged"},
+             {std::string(ogg).replace(40, 1, "x"), "header is damaged"},
              {ogg + ogg, "several streams"},
              {sound_file(plain_wav).replace(12, 3, "xyz"), "damaged"},
              {sound_file(plain_wav, 0), "has no samples"},
