@@ -134,7 +134,7 @@ struct Host::State {
     void do_housekeeping() {
         const Instant now = std::chrono::steady_clock::now();
         router.do_housekeeping(now, std::time(nullptr));
-        pool.balance(shared.rooms.all(), now);
+        if (!hooks.has_no_spare_threads) pool.balance(shared.rooms.all(), now);
         std::optional<bool> one_ran_out;
         for (const auto& room : shared.take_finished_rooms()) {
             retire_room(*room);

@@ -12,6 +12,8 @@ struct HostHooks {
     std::function<void(const std::string& room, const Simulation&)> room_ended;
     /// With the length of each tick, on the thread that played it.
     std::function<void(Duration)> tick_ended;
+    /// For a `tick_ended` that holds its thread on purpose, which would make the rooms seem slow.
+    bool has_no_spare_threads = false;
 };
 
 /// A running server. Some threads read the port, a pool ticks the rooms, and the thread of run() does the

@@ -174,7 +174,8 @@ const Measure cores_measure("cores", [] {
     config.threads = most_cores;
     for (int room = 0; room < turn_rooms; ++room) config.rooms.push_back({std::to_string(room), scenario});
     TickGate gate;
-    Host host(std::move(config), {.tick_ended = [&](Duration) { gate.end_tick(); }});
+    Host host(std::move(config),
+              {.tick_ended = [&](Duration) { gate.end_tick(); }, .has_no_spare_threads = true});
     const std::jthread serving([&](const std::stop_token& token) {
         const std::stop_callback stop(token, [&] {
             gate.open();
