@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <ctime>
 #include <stdexcept>
 #include <utility>
 
@@ -97,10 +98,11 @@ void record_eight_bots(const std::string& path, std::vector<Result>& results) {
 
 void measure_verifying(const std::string& path, std::vector<Result>& results) {
     HeapWatch heap;
-    const double start_ms = TickTimes::thread_cpu_ms();
+    // The whole process's time, since other threads verify parts of it.
+    const std::clock_t start = std::clock();
     const RecordingFile file(path);
     const Verdict verdict = verify_recording(file, [&](Tick done, Tick /*total*/) { heap.sample(done); });
-    const double seconds = (TickTimes::thread_cpu_ms() - start_ms) / 1000;
+    const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
     if (verdict.answer != Answer::matched) throw std::runtime_error(verdict.text);
     results.push_back(
         {"verify, ten minutes of 8 bots", verdict.tick * tick_seconds / seconds, "times real time", 100});
