@@ -27,6 +27,10 @@ constexpr int failures_per_settled_block = 8;
 /// How far a grain's pixels may lie to its side, and fall.
 constexpr int pour_spread_px = 5;
 constexpr int pour_drop_px = 10;
+/// No grain fits in a slit this narrow, so pixels trickle further down it. Otherwise it would rise with the
+/// heap.
+constexpr int widest_slit_px = 3;
+constexpr int slit_drop_px = 48;
 constexpr int largest_filled_hole_px = 64;
 /// By area. Blocks that would need more to join the ground, as one that floats or bridges a pit, wait for
 /// others.
@@ -231,6 +235,15 @@ private:
         });
     }
 
+    std::optional<int> fall_from(Pixel at) const {
+        if (const std::optional<int> fall = gap(at, {0, 1}, pour_drop_px)) return fall;
+        const Pixel low = at + Pixel{0, pour_drop_px};
+        const std::optional<int> left = gap(low, {-1, 0}, widest_slit_px);
+        const std::optional<int> right = gap(low, {1, 0}, widest_slit_px);
+        if (!left || !right || *left + *right - 1 > widest_slit_px) return std::nullopt;
+        return gap(at, {0, 1}, slit_drop_px);
+    }
+
     /// Where a pixel would come to lie in each column that it can reach from a grain's centre.
     Columns landings(Pixel centre) const {
         // Grains that were poured before may have risen over it.
@@ -239,7 +252,7 @@ private:
         for (const int side : {-1, 1}) {
             Pixel at = centre;
             for (int step = 0; step <= pour_spread_px && is_free(at); ++step) {
-                if (const std::optional<int> fall = gap(at, {0, 1}, pour_drop_px))
+                if (const std::optional<int> fall = fall_from(at))
                     tops[pour_spread_px + side * step] = at + Pixel{0, *fall - 1};
                 for (int rise = 0; rise < 2 && is_taken(at + Pixel{side, 0}) && is_free(at - Pixel{0, 1});
                      ++rise)
@@ -339,8 +352,11 @@ std::vector<pile::BlockIndex> settle_square(const SettlingContext& context,
         area = enclosing(area, {pixel_at(resting.centre).x, pixel_at(resting.centre).y, 1, 1});
     }
     const int drop_px = 2 * radius_px;
-    area = intersection(area.grown(radius_px + std::max(drop_px, pour_drop_px) + 2), blocked.area());
+    area = area.grown(radius_px + std::max(drop_px, pour_drop_px) + 2);
     if (!blocked.any(area)) return {};
+    if (std::ranges::any_of(blocks, [](const RestingBlock& resting) { return resting.burst->is_loose; }))
+        area.height += slit_drop_px - pour_drop_px;
+    area = intersection(area, blocked.area());
 
     HeapCanvas canvas(area, context);
     reserve_waiting_blocks(canvas, squares, place);

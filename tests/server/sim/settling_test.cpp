@@ -333,6 +333,13 @@ TEST(LooseGround, StaysInALargeRockUntilThatSettlesAndThenRunsOnlyWhereItIsOpen)
     EXPECT_GT(pixels_of_material(world, sand, {360, 340, 100, 44}), 200);
 }
 
+TEST(LooseGround, TricklesIntoASlitThatNoGrainFits) {
+    TestLevel level = sandy_level({290, 300, 24, 24}).solid({200, 354, 101, 30}).solid({302, 354, 100, 30});
+    Play play(level);
+    play.run(1).run(1, {Carve{{290, 300}, 2}});
+    EXPECT_EQ(pixels_of_material(run_until_no_blocks(play).sim.world(), 1, {301, 354, 1, 30}), 30);
+}
+
 TEST(LooseGround, StaysBehindAWallOfOnePixel) {
     TestLevel level = sandy_level({301, 360, 2, 24}).solid({300, 350, 1, 34}).solid({303, 350, 1, 34});
     Play play(level);
