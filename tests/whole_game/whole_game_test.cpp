@@ -25,7 +25,7 @@ constexpr Tick time_to_rest = ticks_in(240);
 auto chosen_seeds() {
     const char* given = std::getenv("RUBBLE_SEEDS");
     // In 163, friction locks a wedged body. In 4302, a piece rocks against a character's feet.
-    if (given == nullptr) return testing::ValuesIn(std::vector{1, 2, 163, 4302});
+    if (given == nullptr) return testing::ValuesIn(std::vector{1, 2, 3, 163, 4302});
     const std::string range = given;
     std::vector<int> seeds;
     for (int seed = std::stoi(range); seed <= std::stoi(range.substr(range.find('-') + 1)); ++seed)
