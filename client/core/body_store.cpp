@@ -59,7 +59,7 @@ bool BodyStore::add(const Snapshot& snapshot) {
     if (tick > newest_tick_) {
         newest_tick_ = tick;
         std::erase_if(waiting_,
-                      [&](const auto& entry) { return tick - entry.first.second > samples_kept_ticks; });
+                      [&](const auto& entry) { return tick - entry.first.second > max_record_wait_ticks; });
     }
     if (newest_tick_ - tick >= ends_kept_ticks) return true;
     bool complete = true;

@@ -24,6 +24,8 @@ namespace rubble {
 
 inline constexpr std::size_t max_baselines = 5;
 inline constexpr Tick max_baseline_age = 48;
+/// For this long a client keeps a record whose baseline has yet to come.
+inline constexpr Tick max_record_wait_ticks = 2 * max_baseline_age;
 
 /// Earlier samples of a group that both ends hold, the newest first. Each has bodies.
 using Baselines = std::span<const Sample>;

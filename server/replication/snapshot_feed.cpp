@@ -10,8 +10,6 @@ namespace {
 /// An ack that takes longer is ignored, and its groups are sent again.
 constexpr Tick max_ack_ticks = 300;
 constexpr std::size_t max_unacked_messages = 2048;
-/// For this long a client keeps a record whose baseline has yet to come.
-constexpr Tick max_record_wait_ticks = 2 * max_baseline_age;
 /// After a loss. It is far more than a baseline's greatest age, so what was lost is then out of reach.
 constexpr Tick careful_ticks = 5 * ticks_per_second;
 /// After a shortage of room. A client that has missed nothing for this long holds the same baselines as
