@@ -407,6 +407,9 @@ void Structure::sample_materials() {
     const Level& level = source_.world.level();
     const bool is_uniform = std::ranges::none_of(
         level.materials, [](const Material& material) { return material.strength || material.density != 1; });
+    const auto strength_of = [&](const Material& material) {
+        return material.strength ? *material.strength : source_.strength_px;
+    };
     for (Node& node : nodes_) {
         node.limit = stress_limit_of(source_.strength_px);
         if (is_uniform) continue;
@@ -425,7 +428,7 @@ void Structure::sample_materials() {
             const Pixel at{node.x, node.rows.top + height * (2 * i + 1) / (2 * samples)};
             const Material& material = level.material(source_.world.material_at(at));
             density += material.density;
-            strength += material.strength ? *material.strength : source_.strength_px;
+            strength += strength_of(material);
         }
         node.density = static_cast<float>(density / samples);
         node.limit = stress_limit_of(strength / samples);
@@ -434,7 +437,7 @@ void Structure::sample_materials() {
     for (const Rect neck : necks_) {
         const Material& material =
             level.material(source_.world.material_at({neck.x + neck.width / 2, neck.y}));
-        neck_limits_.push_back(stress_limit_of(material.strength ? *material.strength : source_.strength_px));
+        neck_limits_.push_back(stress_limit_of(strength_of(material)));
     }
 }
 

@@ -19,7 +19,7 @@ namespace {
 constexpr int max_sound_channels = 8;
 constexpr std::int64_t frames_a_read = 4'096;
 
-/// Bytes in memory, as libsndfile reads a file.
+/// Bytes in memory, as the libraries read a file.
 struct SoundSource {
     ByteView bytes;
     sf_count_t at = 0;
@@ -139,7 +139,8 @@ SoundClip decode_vorbis(SoundSource source, double volume) {
                                         size;
                              },
                              [](void* self, ogg_int64_t offset, int whence) {
-                                 return SoundSource::seek(offset, whence, self) < 0 ? -1 : 0;
+                                 SoundSource::seek(offset, whence, self);
+                                 return 0;
                              },
                              nullptr, [](void* self) { return static_cast<long>(SoundSource::tell(self)); }};
     OggVorbis_File file{};

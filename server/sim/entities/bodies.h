@@ -80,8 +80,6 @@ struct Burden {
     EntityId id = 0;
     Vec2 force;
     float torque = 0;
-
-    bool operator==(const Burden&) const = default;
 };
 
 /// The one table of a round's bodies. It makes and destroys their Box2D bodies, whose user data is the id.

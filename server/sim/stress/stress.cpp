@@ -10,8 +10,8 @@
 //
 // A level stands as it was drawn. So an overloaded section is compared with the same place in the ground as
 // the round began, and is excused unless it has been thinned, has lost a support or bears twice as much.
-// Ground that has settled is
-// excused as well until something disturbs it, since it lay still as a piece on those same small contacts.
+// Ground that has settled is excused as well until something disturbs it, since it lay still as a piece on
+// those same small contacts.
 #include "server/sim/stress/stress.h"
 
 #include <algorithm>

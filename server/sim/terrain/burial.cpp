@@ -111,8 +111,7 @@ std::span<const b2Vec2> corners_of(const b2Fixture& part) {
 }
 
 /// A chain makes no contact with a corner that is far behind it, so a spike that has got there slides on in.
-bool has_buried_corner(const b2Fixture& part, const Mask& blocked) {
-    const Vec2 centre = centre_of_part(part);
+bool has_buried_corner(const b2Fixture& part, Vec2 centre, const Mask& blocked) {
     return std::ranges::any_of(corners_of(part), [&](b2Vec2 corner) {
         return is_deep_in(blocked, to_px(part.GetBody()->GetWorldPoint(corner)) * 0.75F + centre * 0.25F);
     });
@@ -125,7 +124,7 @@ bool has_buried_part(const Body& body, const Mask& blocked) {
         const Vec2 centre = centre_of_part(*part);
         if (body.kind == BodyKind::piece ? is_deep_in(blocked, centre) : blocked.at(pixel_at(centre)))
             return true;
-        if (body.kind == BodyKind::piece && has_buried_corner(*part, blocked)) return true;
+        if (body.kind == BodyKind::piece && has_buried_corner(*part, centre, blocked)) return true;
     }
     return false;
 }
@@ -151,7 +150,8 @@ bool was_put_in_ground(const Body& body, const Mask& blocked) {
             !is_with_platform(*edge->contact) && overlap_px(*edge->contact) > deep_px)
             return true;
     }
-    return has_buried_corner(*body.rigid->GetFixtureList(), blocked);
+    const b2Fixture& part = *body.rigid->GetFixtureList();
+    return has_buried_corner(part, centre_of_part(part), blocked);
 }
 
 /// Why a body must be moved, which says how far it may be.
@@ -169,9 +169,7 @@ Predicament predicament_of(const BurialContext& context, const Body& body, std::
                            std::span<const Rect> entered) {
     if (!is_dynamic(*body.rigid)) return Predicament::free;
     const Mask& blocked = context.props.world.blocked();
-    const auto is_embedded = [&](Rect area) {
-        return overlap(area, body.bounds) && embedded_pixels(context, body, area) > 0;
-    };
+    const auto is_embedded = [&](Rect area) { return embedded_pixels(context, body, area) > 0; };
     const bool is_awake = body.rigid->IsAwake();
     if (std::ranges::any_of(built, is_embedded) ||
         (is_awake && was_put_in_ground(body, blocked) && is_embedded(everywhere)))
