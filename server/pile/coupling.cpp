@@ -284,8 +284,13 @@ void Coupling::leave(Blocks& blocks, std::span<const SurfaceContact> contacts,
     for (std::size_t i = 0; i < tracked_.size(); ++i) {
         const Motion& move = moves[first_slot + i];
         const Motion& motion = blocks.motions[first_slot + i];
-        reactions_[i].shift = Vec2{move.x - motion.x, move.y - motion.y} * step_seconds;
-        reactions_[i].turn = (move.spin - motion.spin) * step_seconds;
+        const Vec2 shift = Vec2{move.x - motion.x, move.y - motion.y} * step_seconds;
+        const float turn = (move.spin - motion.spin) * step_seconds;
+        // A block that is wedged under a lever asks for any distance, and nothing sweeps this move.
+        const float distance = length(shift) + std::abs(turn) * extent_px(tracked_[i].body);
+        const float share = longest_body_shift_px / std::max(distance, longest_body_shift_px);
+        reactions_[i].shift = shift * share;
+        reactions_[i].turn = turn * share;
     }
     blocks.places.resize(first_slot);
     blocks.shapes.resize(first_slot);

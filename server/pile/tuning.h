@@ -28,6 +28,8 @@ inline constexpr float slop_px = 0.2F;
 /// The share of a deeper overlap that one tick undoes, and the most.
 inline constexpr float push_out_share = 0.7F;
 inline constexpr float longest_push_out_px = 1.5F;
+/// The most that all the blocks which overlap a body move it in a tick.
+inline constexpr float longest_body_shift_px = 3;
 
 /// Of two blocks, the lower counts as (1 + lean) / (1 - lean) times as heavy. A block then feels only a few
 /// layers above it, so a deep heap needs no more iterations than a shallow one.

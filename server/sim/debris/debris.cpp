@@ -45,7 +45,10 @@ bool free_if_buried(pile::Pile& pile, pile::BlockIndex slot, const World& world)
     if (!world.blocked().at(centre)) return true;
     const Rect bounds =
         Rect{centre.x, centre.y, 1, 1}.grown(static_cast<int>(pile.blocks().states[slot].radius));
-    const std::optional<Pixel> move = way_out(world, bounds, deepest_rescue_px);
+    // One that its neighbours have squeezed a hair into a wall stays on its side, however little room is
+    // there.
+    std::optional<Pixel> move = way_out(world, {centre.x, centre.y, 1, 1}, 1);
+    if (!move) move = way_out(world, bounds, deepest_rescue_px);
     if (move) pile.shift(slot, to_vec(*move));
     return move.has_value();
 }

@@ -1,3 +1,4 @@
+#include "server/pile/coupling.h"
 #include "tests/server/pile/yard.h"
 
 namespace rubble {
@@ -134,6 +135,21 @@ TEST(PileAndBodies, ASeesawThatPressesAHeapLosesNoBlock) {
     Play play(level);
     play.run(400, {Shatter{{17, 18, 7, 2}}});
     EXPECT_EQ(count_in(play, {501, 0, 299, 640}), 504);
+}
+
+TEST(PileAndBodies, BlocksMoveABodyOnlyALittleHoweverFarTheSolverAsks) {
+    pile::Blocks blocks;
+    pile::Grid grid;
+    pile::Coupling coupling;
+    const pile::CoupledBody plank{
+        .id = 1, .bounds = {{-40, -30}, {40, 30}}, .inverse_mass = 1, .inverse_inertia = 1};
+    coupling.notice_changes(blocks, grid, {&plank, 1});
+    blocks.motions.resize(blocks.end() + 1);
+    std::vector<pile::Motion> moves = blocks.motions;
+    moves.back() = {0, -2400, 60};
+    coupling.leave(blocks, {}, moves);
+    const pile::Reaction& reaction = coupling.reactions()[0];
+    EXPECT_NEAR(50 * reaction.turn - reaction.shift.y, 3, 0.01);
 }
 
 TEST(PileAndBodies, FastBlocksDoNotPassAThinPlank) {
