@@ -46,11 +46,24 @@ std::optional<Backstop> backstop_of(b2Body& body, b2Vec2 way, int bodies_between
     return std::nullopt;
 }
 
+/// Whether a move would take a body further into the ground, or into anything else that cannot give way.
+bool is_blocked(b2Body& body, b2Vec2 way) {
+    for (b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
+        if (is_dynamic(*edge->other) || !is_pressing(*edge->contact)) continue;
+        const b2WorldManifold touch = manifold_from(body, *edge->contact);
+        if (b2Dot(touch.normal, way) > 0.1F &&
+            least_separation(touch, *edge->contact->GetManifold()) < -allowed_overlap)
+            return true;
+    }
+    return false;
+}
+
 void relieve_squeeze(b2Contact& contact, b2Body& heavy, b2Body& light) {
     const b2WorldManifold touch = manifold_from(heavy, contact);
     const int last = contact.GetManifold()->pointCount - 1;
     // A fast body is swept, and so keeps clear of the light one while it drives that into the next.
-    const bool is_fast = b2Dot(heavy.GetLinearVelocityFromWorldPoint(touch.points[0]), touch.normal) > 2;
+    const float onset = b2Dot(heavy.GetLinearVelocityFromWorldPoint(touch.points[0]), touch.normal);
+    const bool is_fast = onset > 2;
     if (!is_fast && std::min(touch.separations[0], touch.separations[last]) > -allowed_overlap) return;
     const std::optional<Backstop> backstop = backstop_of(light, touch.normal, most_bodies_between);
     if (!backstop) return;
@@ -60,10 +73,11 @@ void relieve_squeeze(b2Contact& contact, b2Body& heavy, b2Body& light) {
         float lever;
         float overlap;
     };
+    // Nothing sweeps the way back, so it is little more than the way that it has just come.
+    const float longest_retreat = std::clamp(onset * step_seconds, 1 / px_per_metre, b2_maxLinearCorrection);
     const auto point = [&](int i) {
-        return Point{
-            b2Cross(touch.points[i] - heavy.GetWorldCenter(), touch.normal),
-            std::min(backstop->overlap - touch.separations[i] - allowed_overlap, b2_maxLinearCorrection)};
+        return Point{b2Cross(touch.points[i] - heavy.GetWorldCenter(), touch.normal),
+                     std::min(backstop->overlap - touch.separations[i] - allowed_overlap, longest_retreat)};
     };
     const Point a = point(0);
     const Point b = point(last);
@@ -88,7 +102,7 @@ void relieve_squeeze(b2Contact& contact, b2Body& heavy, b2Body& light) {
         retreat += push * inverse_mass;
         turn += push * inverse_inertia * lever;
     }
-    if (retreat > 0) nudge(heavy, -retreat * touch.normal, -turn);
+    if (retreat > 0 && !is_blocked(heavy, -touch.normal)) nudge(heavy, -retreat * touch.normal, -turn);
 }
 
 }  // namespace
