@@ -77,7 +77,6 @@ public:
     void reserve(Vec2 centre) {
         reserved_.fill(Rect{pixel_at(centre).x, pixel_at(centre).y, 1, 1}.grown(1), true);
     }
-    bool has_bodies() const { return !obstacles_.empty(); }
     bool is_taken(Pixel pixel) const { return taken_.at(pixel); }
 
     void draw(const Frame& frame, Vec2 half_size, const Deposit& deposit) {
@@ -386,12 +385,27 @@ std::vector<pile::BlockIndex> settle_square(const SettlingContext& context,
     const Mask added = canvas.added();
     if (static_cast<float>(added.count()) > most_ground_per_block * blocks_px) return {};
     if (apply_edit(context.ground(), canvas.edit())) report_settled(context, added);
-    if (has_firm_blocks || canvas.has_come_down()) {
-        disturb_loose_ground(context.settling, context.debris.world, added.bounds(), context.debris.tick);
-    } else if (canvas.has_bodies() && settled.size() == squares.at(place).size()) {
-        stop_waiting(context.settling, context.debris.world.level(), added.bounds(), context.debris.tick);
-    }
+    note_heap(context.settling, context.debris.world, added.bounds(),
+              has_firm_blocks || canvas.has_come_down(), context.debris.tick);
     return settled;
+}
+
+/// Grains that have jammed across a hole have no ground to settle on, and would hold up all that is behind
+/// them until they fade. The lowest is let through.
+void break_arch(const DebrisContext& context, const RestingBlock& lowest,
+                std::span<const RestingBlock> neighbours) {
+    constexpr int side = crumb_square_px / crumbs_per_side;
+    constexpr int widest_px = 4 * side;
+    const Pixel at = pixel_at(lowest.centre);
+    const Rect below{at.x - 1, at.y + 1, 3, 2 * side};
+    const Mask& blocked = context.world.blocked();
+    const auto is_below = [&](const RestingBlock& other) {
+        return below.grown(1).contains(pixel_at(other.centre)) && other.block.slot != lowest.block.slot;
+    };
+    if (lowest.burst->is_loose && !blocked.any(below) && !context.world.level().platforms.any(below) &&
+        blocked.any({at.x - widest_px, at.y, widest_px, side}) &&
+        blocked.any({at.x, at.y, widest_px, side}) && std::ranges::none_of(neighbours, is_below))
+        context.debris.pile.shift(lowest.block.slot, {0, side});
 }
 
 }  // namespace
@@ -410,6 +424,7 @@ void settle_heaps(const SettlingContext& context) {
                                  [](const RestingBlock& resting) { return resting.centre.y; });
         due.resize(std::min<std::size_t>(due.size(), settled_blocks_per_review));
         const std::vector<pile::BlockIndex> settled = settle_square(context, due, squares, place);
+        if (settled.empty()) break_arch(context.debris, due.front(), blocks);
         gone.insert(gone.end(), settled.begin(), settled.end());
         failures += static_cast<int>(due.size() - settled.size());
     }

@@ -5,7 +5,8 @@
 // come down at all. So running always ends.
 //
 // A cell with nothing but debris or a body in its way waits. A cliff thus comes down a layer at a time, and
-// what has run holds up the rest.
+// what has run holds up the rest. While it waits, grains that have settled no lower get a few more tries, but
+// no more than that: beside a body they would run and settle for ever.
 #include <algorithm>
 #include <bit>
 #include <optional>
@@ -48,10 +49,11 @@ public:
         std::array<int, std::size_t{crumbs_per_side} * crumbs_per_side> sides{};
         /// Neighbouring cells of a row are one.
         std::vector<Rect> rects;
-        bool is_hindered = false;
+        /// A bit for each crumb that waits.
+        std::uint64_t hindered = 0;
     };
 
-    Outcome look_at(Rect square) {
+    Outcome look_at(Rect square, std::uint64_t cells) {
         const World& world = context_.world;
         Mask loose = loose_pixels(square, world.level(), world.terrain(), world.paint());
         if (!loose.any(square)) return {};
@@ -65,9 +67,9 @@ public:
         for (int part = crumbs_per_side * crumbs_per_side - 1; part >= 0; --part) {
             const Rect cell{square.x + part % crumbs_per_side * cell_px,
                             square.y + part / crumbs_per_side * cell_px, cell_px, cell_px};
-            if (!loose.any(cell)) continue;
+            if ((cells >> part & 1) == 0 || !loose.any(cell)) continue;
             const std::optional<int> side =
-                is_undermined(cell, loose, firm) ? 0 : way_down(cell, loose, firm, outcome);
+                is_undermined(cell, loose, firm) ? 0 : way_down(part, cell, loose, firm, outcome);
             if (!side) continue;
             outcome.sides[part] = *side;
             outcome.running.stamp(loose, {}, cell);
@@ -104,12 +106,12 @@ private:
         return false;
     }
 
-    std::optional<int> way_down(Rect cell, const Mask& loose, const Mask& firm, Outcome& outcome) {
+    std::optional<int> way_down(int part, Rect cell, const Mask& loose, const Mask& firm, Outcome& outcome) {
         for (const int side : {-1, 1}) {
             const Rect way{cell.x + side * cell_px, cell.y, cell_px, 2 * cell_px};
             if (firm.any(way) || !is_exposed(cell, side, loose, firm)) continue;
             if (!outcome.running.any(way) && !has_block_or_body(way)) return side;
-            outcome.is_hindered = true;
+            outcome.hindered |= std::uint64_t{1} << part;
         }
         return std::nullopt;
     }
@@ -165,12 +167,14 @@ void shed_loose_terrain(const SettlingContext& context, const PieceBody& body) {
     burst_crumbs(context.debris, {loose.cropped(part), piece->terrain, piece->paint, true}, body.motion());
 }
 
-void run_square(const SettlingContext& context, Slopes& slopes, std::uint32_t kind) {
+void run_square(const SettlingContext& context, Slopes& slopes, std::uint32_t kind,
+                Settling::Disturbance square) {
     const World& world = context.debris.world;
 
-    const Slopes::Outcome outcome = slopes.look_at(crumb_square(world.level(), kind));
-    if (outcome.is_hindered)
-        context.settling.disturbed.emplace(kind, context.debris.tick + hindered_wait_ticks);
+    const Slopes::Outcome outcome = slopes.look_at(crumb_square(world.level(), kind), square.cells);
+    if (outcome.hindered != 0 || !outcome.rects.empty())
+        context.settling.disturbed[kind] = {context.debris.tick + hindered_wait_ticks, outcome.hindered,
+                                            square.stalls};
     if (outcome.rects.empty()) return;
     burst_crumbs(context.debris, {outcome.running, world.terrain(), world.paint(), true}, {}, [&](int part) {
         return Vec2{static_cast<float>(outcome.sides[part]) * run_off_px_per_s, 0};
@@ -178,9 +182,9 @@ void run_square(const SettlingContext& context, Slopes& slopes, std::uint32_t ki
     apply_edit(context.ground(), crumble_edit(outcome.rects));
 }
 
-}  // namespace
-
-void disturb_loose_ground(Settling& settling, const World& world, Rect changed, Tick tick) {
+/// Visits the crumb kinds of the squares in which a change may set loose terrain running.
+template <typename Visit>
+void for_each_square_near(const World& world, Rect changed, Visit visit) {
     const Level& level = world.level();
     const Rect near = intersection(changed.grown(cell_px), level.terrain.area());
     if (changed.empty() || near.empty() || std::ranges::none_of(level.materials, &Material::is_loose)) return;
@@ -188,15 +192,30 @@ void disturb_loose_ground(Settling& settling, const World& world, Rect changed, 
     for (int y = first.y; y < near.bottom(); y += crumb_square_px) {
         for (int x = first.x; x < near.right(); x += crumb_square_px) {
             if (world.terrain().any({x, y, crumb_square_px, crumb_square_px}))
-                settling.disturbed[crumb_kind_at(level, {x, y})] = tick;
+                visit(crumb_kind_at(level, {x, y}));
         }
     }
 }
 
-void stop_waiting(Settling& settling, const Level& level, Rect settled, Tick tick) {
-    std::erase_if(settling.disturbed, [&](const auto& square) {
-        const auto [kind, due] = square;
-        return due > tick && is_square_of(level, kind) && overlap(crumb_square(level, kind), settled);
+}  // namespace
+
+void disturb_loose_ground(Settling& settling, const World& world, Rect changed, Tick tick) {
+    for_each_square_near(world, changed, [&](std::uint32_t kind) {
+        Settling::Disturbance& square = settling.disturbed[kind];
+        square = {.due_at = tick, .stalls = square.stalls};
+    });
+}
+
+void note_heap(Settling& settling, const World& world, Rect added, bool has_come_down, Tick tick) {
+    constexpr int most_stalls = 6;
+    for_each_square_near(world, added, [&](std::uint32_t kind) {
+        const auto waiting = settling.disturbed.find(kind);
+        if (has_come_down) {
+            settling.disturbed[kind] = {tick};
+        } else if (waiting != settling.disturbed.end() && waiting->second.stalls < most_stalls) {
+            waiting->second.cells = UINT64_MAX;
+            ++waiting->second.stalls;
+        }
     });
 }
 
@@ -212,19 +231,19 @@ void run_loose_ground(const SettlingContext& context) {
                                                                         : ticks_per_second / 4;
         if (tick % every_ticks == 0) shed_loose_terrain(context, piece);
     }
-    std::map<std::uint32_t, Tick>& disturbed = context.settling.disturbed;
+    auto& disturbed = context.settling.disturbed;
     if (tick % run_every_ticks != 0 || disturbed.empty()) return;
     std::vector<std::uint32_t> due;
     for (auto square = disturbed.rbegin(); square != disturbed.rend() && due.size() < squares_per_run;
          ++square) {
-        if (square->second <= tick) due.push_back(square->first);
+        if (square->second.due_at <= tick) due.push_back(square->first);
     }
     Slopes slopes(context.debris);
     const Level& level = context.debris.world.level();
     for (const std::uint32_t kind : due) {
         if (room_for_grains(context.debris) < std::int64_t{crumbs_per_side} * crumbs_per_side) break;
-        disturbed.erase(kind);
-        if (is_square_of(level, kind)) run_square(context, slopes, kind);
+        const Settling::Disturbance square = disturbed.extract(kind).mapped();
+        if (is_square_of(level, kind)) run_square(context, slopes, kind, square);
     }
 }
 

@@ -11,8 +11,10 @@ void Settling::serialize(Archive& archive) {
     archive.list(sleepers, max_pieces, [&](Sleeper& sleeper) {
         archive(sleeper.id, sleeper.pose.x, sleeper.pose.y, sleeper.pose.angle, sleeper.due_at);
     });
-    std::vector<std::pair<std::uint32_t, Tick>> squares(disturbed.begin(), disturbed.end());
-    archive.list(squares, SIZE_MAX, [&](auto& square) { archive(square.first, square.second); });
+    std::vector<std::pair<std::uint32_t, Disturbance>> squares(disturbed.begin(), disturbed.end());
+    archive.list(squares, SIZE_MAX, [&](auto& square) {
+        archive(square.first, square.second.due_at, square.second.cells, square.second.stalls);
+    });
     disturbed = {squares.begin(), squares.end()};
     std::vector<SquarePlace> places(untidy.begin(), untidy.end());
     archive.list(places, SIZE_MAX, [&](SquarePlace& place) { archive(place.first, place.second); });

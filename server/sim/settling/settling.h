@@ -24,12 +24,21 @@ struct Settling {
         Tick due_at = 0;
     };
 
+    /// A square in which loose terrain may run.
+    struct Disturbance {
+        Tick due_at = 0;
+        /// A bit for each crumb that is to be looked at.
+        std::uint64_t cells = UINT64_MAX;
+        /// How often in a row grains have settled here no lower than they were.
+        std::uint8_t stalls = 0;
+    };
+
     void serialize(Archive& archive);
 
     /// By rising id.
     std::vector<Sleeper> sleepers;
-    /// The squares in which loose terrain may run, by their crumb kinds, and when to look at each.
-    std::map<std::uint32_t, Tick> disturbed;
+    /// By the squares' crumb kinds.
+    std::map<std::uint32_t, Disturbance> disturbed;
     /// The squares that may have paint in the air.
     std::set<SquarePlace> untidy;
     /// What the rules build as a round starts stands until it is disturbed.
@@ -54,9 +63,8 @@ bool has_settling(const Settings& settings, const Level& level,
 /// air.
 void note_cuts(Settling& settling, const GroundState& ground, Tick tick);
 void disturb_loose_ground(Settling& settling, const World& world, Rect changed, Tick tick);
-/// For the last grains beside a body, that have settled no lower than they were. Each look at a cell that the
-/// body hinders would set them off again.
-void stop_waiting(Settling& settling, const Level& level, Rect settled, Tick tick);
+/// For blocks that have become ground.
+void note_heap(Settling& settling, const World& world, Rect added, bool has_come_down, Tick tick);
 void note_untidy(Settling& settling, const World& world, const Cut& cut);
 
 /// Once a tick, in any match.

@@ -83,6 +83,15 @@ TEST(SettlingPieces, APieceThatHasSleptLongEnoughIsTerrainAgainWithItsMaterials)
     EXPECT_LT(encode_edits(play.sim.edits()).size(), 30U);
 }
 
+TEST(SettlingPieces, OneThatACarveHasJustMissedStillSettles) {
+    for (int gap = 0; gap < 8; ++gap) {
+        Play play(settling_level());
+        play.run(1).run(70, {cut_thread(hung_slab)});
+        play.run(1, {Carve{{hung_slab.x - 8 - gap, collapse_floor_y - hung_slab.height - 8 - gap}, 12}});
+        EXPECT_TRUE(run_until_settled(play).view().pieces.empty()) << gap;
+    }
+}
+
 TEST(SettlingPieces, NeverSettleUnlessTheSettingSaysSo) {
     TestLevel level = settling_level();
     level.settings.terrain.settle = 0;
