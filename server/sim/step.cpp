@@ -98,6 +98,8 @@ void settle_ground(MatchState& match) {
     free_buried_bodies(burial_context(match), std::move(built), first_new_id);
     rescue_debris(match.debris_context());
     free_characters(match.context<CharacterContext>());
+    // A piece that could not be freed may have been cut.
+    if (!match.ground.cuts.empty()) settle_ground(match);
 }
 
 void bear_loads(MatchState& match) {
@@ -116,6 +118,9 @@ void sync_ties(MatchState& match) {
 
 void move_bodies(MatchState& match) {
     RoundState& now = *match.round_state;
+    if (std::ranges::any_of(now.bodies.of_kind(BodyKind::prop),
+                            [&](const Body& prop) { return now.bodies.was_just_put(prop); }))
+        free_buried_bodies(burial_context(match));
     now.bodies.begin_step();
     now.bodies.query(everywhere, rigid_kinds, [](const Body& body) { wrap_angle(*body.rigid); });
     drive_seesaws(match.seesaw_context(), now.seesaws);
@@ -136,7 +141,8 @@ void move_bodies(MatchState& match) {
                           if (match.rules) match.rules->after_physics_substep(pressing);
                       }});
     sync_seesaws(match.seesaw_context(), now.seesaws);
-    sync_props(match.context<PropContext>());
+    for (const EntityId held_back : sync_props(match.context<PropContext>()))
+        break_torn_joints(match.context<JointContext>(), held_back);
     sync_pieces(match.piece_context());
     free_buried_bodies(burial_context(match));
     sleep_still_bodies(now.bodies);

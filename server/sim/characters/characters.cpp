@@ -8,6 +8,7 @@
 #include "server/sim/characters/placement.h"
 #include "server/sim/characters/players.h"
 #include "server/sim/match/round.h"
+#include "server/sim/physics/stepper.h"
 #include "server/sim/terrain/ground.h"
 
 namespace rubble {
@@ -136,12 +137,19 @@ void weigh_on_support(const CharacterContext& context, const Character& characte
     const b2Vec2 feet = to_metres(
         to_vec({character.state.centre.x, character_box(character.state, context.settings).bottom()}));
     burdens.push_back(burden_on(*support, weight, feet));
-    // A hop that the body's own rocking has caused is no reason for it to go on.
-    const bool has_fallen = !before.grounded && before.velocity.y > 3 * subpixels_per_px;
-    if (character.move != 0 || has_fallen) body->SetAwake(true);
+    if (character.move != 0) body->SetAwake(true);
     if (before.grounded || !is_a(*body, category::seesaw)) return;
     const float falling_px_per_s = static_cast<float>(before.velocity.y) / (subpixels_per_px * step_seconds);
-    body->ApplyLinearImpulse(to_metres({0, mass * std::max(falling_px_per_s, 0.0F) / 2}), feet, true);
+    wake_quietly(*body);
+    body->ApplyLinearImpulse(to_metres({0, mass * std::max(falling_px_per_s, 0.0F) / 2}), feet, false);
+}
+
+/// A jump gives the body underfoot a reason to move. A landing does not, since that may follow from the
+/// body's own rocking, over and over.
+void push_off(Bodies& bodies, const Character& character, const MoveState& before) {
+    if (!character.input.jump || before.mounted || character.state.support == before.support) return;
+    const Body* left = bodies.find_rigid(before.support);
+    if (left != nullptr && is_dynamic(*left->rigid)) left->rigid->SetAwake(true);
 }
 
 /// Pulls on the body that a character hangs from, with the part of its weight that lies along the rope.
@@ -306,6 +314,7 @@ void step_characters(const CharacterContext& context) {
         character.move = before.frozen || before.mounted ? std::int8_t{0} : character.input.move;
         sync_body(context, character);
         push_props(context.bodies, character, context.settings);
+        push_off(context.bodies, character, before);
         weigh_on_support(context, character, before, burdens);
         weigh_on_rope(context, character, burdens);
         resize(context, character);

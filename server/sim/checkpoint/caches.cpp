@@ -57,7 +57,8 @@ void serialize_seesaw(Archive& archive, Box2dState& box2d, Seesaw& seesaw) {
     seesaw.hinge = static_cast<b2RevoluteJoint*>(hinge);
     archive.within(farthest_saved_px, "a seesaw's place", seesaw.swing.angle_deg, seesaw.pivot);
     archive.within(fastest_saved, "a seesaw's speed", seesaw.swing.speed_deg_per_s, seesaw.velocity_px_per_s);
-    archive(seesaw.shiver.turned_back_at_deg, seesaw.shiver.refused_deg_per_s);
+    archive(seesaw.shiver.turned_back_at_deg[0], seesaw.shiver.turned_back_at_deg[1],
+            seesaw.shiver.refused_deg_per_s);
     archive.within(100, "a seesaw's shiver", seesaw.shiver.reversals);
     archive.list(seesaw.block_loads, max_debris_blocks, [&](Load& load) {
         archive.within(fastest_saved, "a seesaw's load", load.arm, load.weight);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/core/polygon.h"
+#include "server/sim/physics/stepper.h"
 
 namespace rubble {
 namespace {
@@ -67,9 +68,10 @@ void Bodies::place(EntityId id, Obstacle placed) {
     body.centre = position->pose.position();
     body.bounds = enclosing(position->bounds, Rect{0, 0, 1, 1}.moved(pixel_at(body.centre)));
 
+    // No drag calms what is pushed to and fro between contacts that cannot all be met.
     const auto has_strayed = [&](Pixel corner) {
         return length(body.rest_frame.to_world(position->frame.to_local(to_vec(corner))) - to_vec(corner)) >
-               1;
+               1 + body.lingering.overdue_s() / 2;
     };
     if (has_strayed({body.bounds.x, body.bounds.y}) ||
         has_strayed({body.bounds.right(), body.bounds.bottom()})) {
@@ -78,14 +80,16 @@ void Bodies::place(EntityId id, Obstacle placed) {
     }
 }
 
+void Bodies::note_put(EntityId id) {
+    find_row(rows_, id)->put_in_step = step_;
+}
+
 void Bodies::restart_rest(EntityId id) {
     find_row(rows_, id)->rests_since_step = step_;
 }
 
-void Bodies::set_lingering(EntityId id, Vec2 at, std::uint32_t steps) {
-    Body& body = *find_row(rows_, id);
-    body.lingers_at = at;
-    body.steps_lingered = steps;
+void Bodies::set_lingering(EntityId id, Lingering lingering) {
+    find_row(rows_, id)->lingering = lingering;
 }
 
 void Bodies::remove(EntityId id) {
@@ -116,14 +120,16 @@ void Bodies::set_burdens(std::vector<Burden> burdens) {
     std::ranges::stable_sort(burdens, {}, &Burden::id);
     const auto wake_if_changed = [&](const Burden& burden) {
         const Body* body = find_rigid(burden.id);
-        // Less than this comes of the body's own falling asleep.
+        // Less than this comes of the body's own falling asleep, which may move a rider by a pixel.
         const auto is_alike = [](const Burden& a, const Burden& b) {
-            return length(a.force - b.force) + std::abs(a.torque - b.torque) <= length(a.force) / 64;
+            return length(a.force - b.force) <= length(a.force) / 64 &&
+                   std::abs(a.torque - b.torque) <= length(a.force) * 1.5F / px_per_metre;
         };
-        if (body != nullptr && !body->rigid->IsAwake() &&
+        // One that has only just been calmed would be set off again by its rider's last step.
+        if (body != nullptr && !body->rigid->IsAwake() && body->lingering.overdue_s() == 0 &&
             !std::ranges::equal(std::ranges::equal_range(burdens, burden.id, {}, &Burden::id),
                                 std::ranges::equal_range(burdens_, burden.id, {}, &Burden::id), is_alike))
-            body->rigid->SetAwake(true);
+            wake_quietly(*body->rigid);
     };
     std::ranges::for_each(burdens_, wake_if_changed);
     for (const Burden& burden : burdens) {
@@ -183,8 +189,9 @@ void Bodies::serialize(Archive& archive) {
     for (std::vector<Body>& rows : rows_) {
         for (Body& body : rows) {
             archive.between(body.weight, 0, 1e12, "a body's weight");
-            archive(body.is_target, body.last_frame, body.moved_in_step, body.rest_frame,
-                    body.rests_since_step, body.lingers_at, body.steps_lingered);
+            archive(body.is_target, body.last_frame, body.moved_in_step, body.put_in_step, body.rest_frame,
+                    body.rests_since_step, body.lingering.place, body.lingering.steps,
+                    body.lingering.departures);
             if (body.rigid != nullptr) continue;
             if (archive.is_loading()) invalidate(body.kind);
             archive.within(2 * max_coordinate_px, "a character's place", body.centre, body.bounds.x,

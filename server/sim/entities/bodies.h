@@ -42,6 +42,17 @@ inline constexpr BodyKinds loose_kinds{BodyKind::prop, BodyKind::piece};
 
 inline constexpr Rect everywhere = Rect{}.grown(4 * max_coordinate_px);
 
+/// How long a body has been awake, near one place and left alone.
+struct Lingering {
+    Vec2 place;
+    std::uint32_t steps = 0;
+    /// How often it has gone on to another place, since anything last gave it a reason to.
+    std::uint32_t departures = 0;
+
+    /// How far that is beyond the ten seconds that are allowed.
+    float overdue_s() const { return std::max(0.0F, static_cast<float>(steps) * step_seconds - 10); }
+};
+
 /// An entity's presence in space. A character has one while it lives.
 struct Body {
     EntityId id = 0;
@@ -61,12 +72,12 @@ struct Body {
     /// Where it stood before the step in which it last moved.
     Frame last_frame;
     std::uint32_t moved_in_step = 0;
-    /// It has kept within a pixel of this frame since this step.
+    /// When it was last made, let go or put somewhere, whatever was in its way.
+    std::uint32_t put_in_step = 0;
+    /// It has kept within a pixel of this frame since this step, or within more if it is overdue.
     Frame rest_frame;
     std::uint32_t rests_since_step = 0;
-    /// It has been awake, near this place and left alone, for so many steps.
-    Vec2 lingers_at;
-    std::uint32_t steps_lingered = 0;
+    Lingering lingering;
 };
 
 /// Where a body stood before a step in which it moved.
@@ -107,9 +118,13 @@ public:
     /// Call it just before the bodies move. Only what is placed anew after that counts as moving.
     void begin_step() { ++step_; }
     bool is_moving(const Body& body) const { return body.moved_in_step == step_; }
+    std::uint32_t steps_since_move(const Body& body) const { return step_ - body.moved_in_step; }
+    void note_put(EntityId id);
+    /// Until the next step begins.
+    bool was_just_put(const Body& body) const { return body.put_in_step == step_; }
     std::uint32_t steps_at_rest(const Body& body) const { return step_ - body.rests_since_step; }
     void restart_rest(EntityId id);
-    void set_lingering(EntityId id, Vec2 at, std::uint32_t steps);
+    void set_lingering(EntityId id, Lingering lingering);
     /// True twice a second, for checks that are too dear for every step.
     bool is_review_step() const { return step_ % steps_per_review == 0; }
 

@@ -10,6 +10,9 @@
 namespace rubble {
 namespace {
 
+/// A body that has lingered less than this has only just come, or been pushed.
+constexpr auto newcomer_steps = static_cast<std::uint32_t>(2 * ticks_per_second);
+
 bool can_swing(b2Body& body) {
     for (b2JointEdge* edge = body.GetJointList(); edge != nullptr; edge = edge->next) {
         if (!is_weld(*edge->joint)) return body.GetWorld()->GetGravity().y != 0;
@@ -71,6 +74,12 @@ bool is_steered(const b2Body& body) {
             (body.GetAngularVelocity() != 0 && !is_a(body, category::seesaw)));
 }
 
+/// Otherwise two that go round and round would each be the other's reason.
+bool is_newcomer(const Body& body) {
+    constexpr std::uint32_t most_departures = 8;
+    return body.lingering.steps < newcomer_steps && body.lingering.departures < most_departures;
+}
+
 /// Whether a motor, a lift or a body that has just come gives it a reason to move.
 bool is_driven(const Bodies& bodies, b2Body& body) {
     for (b2JointEdge* edge = body.GetJointList(); edge != nullptr; edge = edge->next) {
@@ -79,7 +88,7 @@ bool is_driven(const Bodies& bodies, b2Body& body) {
     for (b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
         if (!is_pressing(*edge->contact)) continue;
         if (is_steered(*edge->other) ||
-            (is_simulated(*edge->other) && bodies.find(*edge->other)->steps_lingered < ticks_in(2)))
+            (is_simulated(*edge->other) && is_newcomer(*bodies.find(*edge->other))))
             return true;
     }
     return false;
@@ -110,20 +119,23 @@ void set_damping(const Body& body) {
 }
 
 void calm_if_lingering(Bodies& bodies, const Body& body, bool is_in_zone) {
-    constexpr float neighbourhood_px = 64;
-    constexpr float patience_s = 10;
+    constexpr auto driven_after_steps = static_cast<std::uint32_t>(5 * ticks_per_second);
     b2Body& rigid = *body.rigid;
     if (!is_simulated(rigid)) return;
-    const float lingered_s = static_cast<float>(body.steps_lingered) * step_seconds;
-    if (lingered_s > 0 && (was_disturbed(rigid) || length(body.centre - body.lingers_at) > neighbourhood_px ||
-                           (lingered_s > patience_s / 2 && is_driven(bodies, rigid))))
-        return bodies.set_lingering(body.id, body.centre, 0);
-    const float overdue_s = std::max(0.0F, lingered_s - patience_s);
+    const auto [place, steps, departures] = body.lingering;
+    if (steps + departures > 0 &&
+        (was_disturbed(rigid) || (steps > driven_after_steps && is_driven(bodies, rigid))))
+        return bodies.set_lingering(body.id, {});
+    // The neighbourhood grows until it holds any circuit, as through a pool and back by its open side.
+    const float neighbourhood_px = 64 + 8 * static_cast<float>(departures);
+    if (steps > 0 && length(body.centre - place) > neighbourhood_px)
+        return bodies.set_lingering(body.id, {.departures = is_driven(bodies, rigid) ? 0 : departures + 1});
+    const float overdue_s = body.lingering.overdue_s();
     if (overdue_s == 0 && !bodies.is_review_step()) return;
     if (!is_in_zone && !is_pressed(bodies, body)) return;
     if (bodies.is_review_step()) {
-        bodies.set_lingering(body.id, lingered_s > 0 ? body.lingers_at : body.centre,
-                             body.steps_lingered + Bodies::steps_per_review);
+        bodies.set_lingering(body.id,
+                             {steps > 0 ? place : body.centre, steps + Bodies::steps_per_review, departures});
     }
     rigid.SetLinearDamping(rigid.GetLinearDamping() + overdue_s * overdue_s);
     rigid.SetAngularDamping(rigid.GetAngularDamping() + overdue_s * overdue_s);
@@ -133,8 +145,13 @@ void sleep_still_bodies(Bodies& bodies) {
     if (!bodies.is_review_step()) return;
     std::set<const b2Body*> seen;
     bodies.query(everywhere, rigid_kinds, [&](const Body& body) {
-        // Once it is woken, it must have time to start moving.
-        if (!is_simulated(*body.rigid)) return bodies.restart_rest(body.id);
+        if (!is_simulated(*body.rigid)) {
+            // Only a sleep that lasts ends its lingering. It is no newcomer to whatever wakes it.
+            if (bodies.steps_since_move(body) >= Bodies::steps_per_review)
+                bodies.set_lingering(body.id, {body.centre, newcomer_steps});
+            // Once it is woken, it must have time to start moving.
+            return bodies.restart_rest(body.id);
+        }
         if (!is_still(bodies, body)) return;
         const std::vector<b2Body*> island = island_of(*body.rigid, seen);
         if (!std::ranges::all_of(island,

@@ -132,6 +132,32 @@ void destroy_joint(const JointContext& context, Joint& joint) {
         context.bodies.physics().DestroyJoint(std::exchange(joint.rigid, nullptr));
 }
 
+/// Whether a body is fixed or a seesaw, or is welded to one other than by way of `except`.
+bool is_mounting(b2Body& first, const b2Body* except) {
+    const auto is_fixed = [](const b2Body& body) {
+        return !is_dynamic(body) || is_a(body, category::seesaw);
+    };
+    const auto is_inner_weld = [&](b2Joint& joint) {
+        return is_weld(joint) && joint.GetBodyA() != except && joint.GetBodyB() != except;
+    };
+    if (is_fixed(first)) return true;
+    for (b2Body* body : jointed_bodies(first, is_inner_weld)) {
+        for (b2JointEdge* edge = body->GetJointList(); edge != nullptr; edge = edge->next) {
+            if (is_inner_weld(*edge->joint) && is_fixed(*edge->other)) return true;
+        }
+    }
+    return false;
+}
+
+template <typename Predicate>
+void break_joints_if(const JointContext& context, EntityId body, Predicate breaks) {
+    for (Joint& joint : context.joints.list) {
+        if ((joint.body_a == body || joint.body_b == body) && is_in_physics(joint, context.bodies) &&
+            breaks(*joint.rigid))
+            destroy_joint(context, joint);
+    }
+}
+
 /// Whether a motor has yet to reach the limit that it drives towards.
 bool is_driving(b2Joint& joint) {
     const auto has_room = [](const auto& motor, float at, float slop) {
@@ -148,10 +174,12 @@ bool is_driving(b2Joint& joint) {
     return has_room(slider, slider.GetJointTranslation(), b2_linearSlop);
 }
 
-/// Whether a joint's ends are far apart, and something stands between them, as after one has been moved.
+/// A joint breaks if its ends are this far apart, and something stands between them.
+constexpr float tearing_px = 24;
+
+/// As it may be after one of its bodies has been moved.
 bool is_torn(b2Joint& joint, Vec2 stretch) {
-    constexpr float most_px = 24;
-    if (length(stretch) < most_px) return false;
+    if (length(stretch) < tearing_px) return false;
     const auto is_held_back = [&](b2Body& body, Vec2 way) {
         for (b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
             if (!is_dynamic(body) || !is_pressing(*edge->contact)) continue;
@@ -270,11 +298,15 @@ bool remove_joint(const JointContext& context, EntityId id) {
 
 void break_stretched_pins(const JointContext& context, EntityId body) {
     constexpr float most_stretch_px = 2;
-    for (Joint& joint : context.joints.list) {
-        if ((joint.body_a != body && joint.body_b != body) || !is_in_physics(joint, context.bodies)) continue;
-        const bool is_pin = !is_dynamic(*joint.rigid->GetBodyA()) || !is_dynamic(*joint.rigid->GetBodyB());
-        if (is_pin && length(stretch_of(*joint.rigid)) > most_stretch_px) destroy_joint(context, joint);
-    }
+    const b2Body* moved = context.bodies.find(body)->rigid;
+    break_joints_if(context, body, [&](b2Joint& joint) {
+        return length(stretch_of(joint)) > most_stretch_px &&
+               is_mounting(joint.GetBodyA() == moved ? *joint.GetBodyB() : *joint.GetBodyA(), moved);
+    });
+}
+
+void break_torn_joints(const JointContext& context, EntityId body) {
+    break_joints_if(context, body, [](b2Joint& joint) { return length(stretch_of(joint)) >= tearing_px; });
 }
 
 void prepare_joints(const JointContext& context) {

@@ -71,9 +71,11 @@ bool set_motor(const JointContext& context, EntityId id, float speed, std::optio
 /// With no event. False if there is none of that id.
 bool remove_joint(const JointContext& context, EntityId id);
 
-/// For a body that has just been moved out of the ground: breaks the joints to fixed things that would pull
-/// it back in.
+/// For a body that has just been moved out of the ground: breaks the joints to seesaws and fixed things that
+/// would pull it back in.
 void break_stretched_pins(const JointContext& context, EntityId body);
+/// For a body that the ground has just held back: breaks the joints whose other ends are far away.
+void break_torn_joints(const JointContext& context, EntityId body);
 
 /// Just before the first sub-step.
 void prepare_joints(const JointContext& context);

@@ -36,6 +36,14 @@ bool platform_bears(const b2Contact& contact, const Gap& gap, const b2Manifold& 
     return -gap.width * px_per_metre < (emerges ? 0 : deepest_px);
 }
 
+void leave_platforms(b2Body& body) {
+    for (b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
+        if (!is_with_platform(*edge->contact)) continue;
+        for (b2ManifoldPoint& point : edge->contact->GetManifold()->points)
+            point.normalImpulse = point.tangentImpulse = 0;
+    }
+}
+
 void make_platforms(b2World& physics, const Level& level) {
     const Mask& platforms = level.platforms;
     for (std::size_t chunk = 0; chunk < platforms.chunks().size(); ++chunk) {

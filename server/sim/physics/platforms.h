@@ -18,4 +18,7 @@ inline bool is_with_platform(const b2Contact& contact) {
 /// one.
 bool platform_bears(const b2Contact& contact, const Gap& gap, const b2Manifold& previous);
 
+/// For a body that is put elsewhere: having borne it is no longer a reason for a platform to do so.
+void leave_platforms(b2Body& body);
+
 }  // namespace rubble

@@ -332,7 +332,6 @@ private:
 
     void substep() {
         list_joints();
-        accelerate();
         solve_without_bursts();
         for (const int number : awake_) {
             b2Velocity& velocity = bodies_.velocities[number];
@@ -397,6 +396,7 @@ private:
     }
 
     void solve_all_velocities() {
+        accelerate();
         const b2SolverData data = joint_data();
         warm_start(constraints_, bodies_);
         for (b2Joint* joint : joints_) joint->InitVelocityConstraints(data);
@@ -417,31 +417,38 @@ private:
         });
     }
 
-    /// The great impulses that hold a wedged body no longer cancel once a corner slips, and would fling it.
-    /// Then the sub-step is solved again without them.
+    /// The great impulses that hold a wedged body, from contacts and from debris that it crushes, no longer
+    /// cancel once a corner slips, and would fling it. Then the sub-step is solved again without them.
     void solve_without_bursts() {
         constexpr float great_metres_per_s = 8;
-        const auto is_great = [](const ContactConstraint& one) {
-            return one.is_active() && one.jolt() > great_metres_per_s;
-        };
-        if (std::ranges::none_of(constraints_, is_great)) return solve_all_velocities();
-        const std::vector<b2Velocity> before = bodies_.velocities;
         std::vector<ContactConstraint*> great;
+        std::vector<int> strained;
         for (ContactConstraint& constraint : constraints_) {
-            if (is_great(constraint)) great.push_back(&constraint);
+            if (!constraint.is_active() || constraint.jolt() <= great_metres_per_s) continue;
+            great.push_back(&constraint);
+            strained.insert(strained.end(), {constraint.a(), constraint.b()});
         }
+        for (const int number : awake_) {
+            const b2Body& body = *members_[number].body;
+            const float gain = (std::abs(body.m_force.x) + std::abs(body.m_force.y)) * body.m_invMass;
+            if (gain * step_seconds > 4 * great_metres_per_s) strained.push_back(number);
+        }
+        if (strained.empty()) return solve_all_velocities();
+        const std::vector<b2Velocity> before = bodies_.velocities;
         solve_all_velocities();
-        const auto is_flung = [&](int number) {
+        std::erase_if(strained, [&](int number) {
             const auto speed = [&](const b2Velocity& of) {
                 return of.v.Length() + std::abs(of.w) * members_[number].reach;
             };
-            return speed(bodies_.velocities[number]) > speed(before[number]) + great_metres_per_s;
-        };
-        if (std::ranges::none_of(great,
-                                 [&](const auto* one) { return is_flung(one->a()) || is_flung(one->b()); }))
-            return;
+            return speed(bodies_.velocities[number]) <= speed(before[number]) + great_metres_per_s;
+        });
+        if (strained.empty()) return;
         bodies_.velocities = before;
         for (ContactConstraint* constraint : great) constraint->forget_impulses();
+        for (const int number : strained) {
+            members_[number].body->m_force.SetZero();
+            members_[number].body->m_torque = 0;
+        }
         solve_all_velocities();
     }
 
@@ -668,6 +675,12 @@ void find_contacts(b2World& physics) {
 bool was_disturbed(const b2Body& body) {
     // Box2D zeroes this when a body is woken or given a velocity, and a step never leaves it at zero.
     return body.m_sleepTime == 0;
+}
+
+void wake_quietly(b2Body& body) {
+    if (body.IsAwake()) return;
+    body.SetAwake(true);
+    body.m_sleepTime = b2_epsilon;
 }
 
 void put_to_sleep(b2Body& body) {

@@ -23,6 +23,10 @@ void find_contacts(b2World& physics);
 /// Whether it has been woken or given a velocity since the last step.
 bool was_disturbed(const b2Body& body);
 
+/// Unlike SetAwake(true), this is no disturbance. It is for what the simulation does to a body unasked, which
+/// may go on for ever.
+void wake_quietly(b2Body& body);
+
 /// Unlike SetAwake(false), this also lets other bodies find it.
 void put_to_sleep(b2Body& body);
 

@@ -25,7 +25,7 @@ void prepare_pieces(Pieces& pieces) {
 
 void sync_pieces(const PieceContext& context) {
     for (PieceBody& piece : context.pieces.bodies) {
-        if (piece.body->IsAwake()) undo_sinking(context.world().blocked(), piece);
+        if (piece.footing.differs_from(*piece.body)) undo_sinking(context.world().blocked(), piece);
         place_piece(context, piece);
     }
     drop_removed(context.pieces);

@@ -16,6 +16,7 @@ void teleport_prop(const PropContext& context, Prop& prop, Vec2 centre, float ra
         edge->other->SetAwake(true);
     prop.body->SetTransform(to_metres(centre), radians);
     prop.body->SetAwake(true);
+    context.bodies.note_put(prop.id);
     sync_prop(context, prop);
 }
 
@@ -139,6 +140,7 @@ bool detach_prop(const PropContext& context, Prop& prop) {
     prop.offset = {};
     prop.body->SetEnabled(true);
     prop.body->SetAwake(true);
+    context.bodies.note_put(prop.id);
     context.bodies.set_solid(prop.id, is_solid(prop, context.world.level()));
     return true;
 }

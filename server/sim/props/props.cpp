@@ -45,6 +45,7 @@ EntityId add_prop(const PropContext& context, const PropDefinition& definition, 
     if (material.bounce) set_bounce(*prop.body, *material.bounce);
     prop.pose = pose_of(*prop.body);
     context.bodies.place(prop.id, prop.pose, definition.shape.parts);
+    context.bodies.note_put(prop.id);
     context.props.push_back(prop);
     return prop.id;
 }
@@ -160,15 +161,18 @@ void prepare_props(const PropContext& context) {
     }
 }
 
-void sync_props(const PropContext& context) {
+std::vector<EntityId> sync_props(const PropContext& context) {
+    std::vector<EntityId> held_back;
     std::vector<EntityId> fallen;
     for (Prop& prop : context.props) {
-        if (is_simulated(*prop.body)) undo_tunnelling(*prop.body, prop.footing, context.world.blocked());
+        if (is_dynamic(*prop.body) && undo_tunnelling(*prop.body, prop.footing, context.world.blocked()))
+            held_back.push_back(prop.id);
         sync_prop(context, prop);
         if (!prop.is_attached() && is_out_of_bounds(context.world, prop.pose.position()))
             fallen.push_back(prop.id);
     }
     for (const EntityId id : fallen) lose_prop(context, id);
+    return held_back;
 }
 
 void lose_prop(const PropContext& context, EntityId id) {

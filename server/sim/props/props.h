@@ -61,8 +61,9 @@ void sync_prop(const PropContext& context, Prop& prop);
 
 /// Before Box2D's step.
 void prepare_props(const PropContext& context);
-/// After it: reads where the props are, and removes those that left the world.
-void sync_props(const PropContext& context);
+/// After it: reads where the props are, and removes those that left the world. Returns those that it had to
+/// put back, since they went through the ground.
+std::vector<EntityId> sync_props(const PropContext& context);
 /// Removes one that has left the world or has no room in it, with an `out_of_bounds` event.
 void lose_prop(const PropContext& context, EntityId id);
 

@@ -6,6 +6,7 @@
 #include <box2d/b2_distance.h>
 
 #include "server/sim/physics/joint_access.h"
+#include "server/sim/physics/stepper.h"
 
 namespace rubble {
 namespace {
@@ -154,9 +155,9 @@ std::vector<Load> loads_on(const SeesawContext& context, const Seesaw& seesaw) {
     return loads;
 }
 
-void carry_cargo(b2Body& seesaw, b2Vec2 velocity_change, float spin_change) {
+void carry_cargo(const Seesaw& seesaw, b2Vec2 velocity_change, float spin_change) {
     if (velocity_change == b2Vec2(0, 0) && spin_change == 0) return;
-    std::vector<b2Body*> stack{&seesaw};
+    std::vector<b2Body*> stack{seesaw.body};
     std::set<const b2Body*> carried;
     for (std::size_t i = 0; i < stack.size(); ++i) {
         for (b2ContactEdge* edge = stack[i]->GetContactList(); edge != nullptr; edge = edge->next) {
@@ -165,9 +166,15 @@ void carry_cargo(b2Body& seesaw, b2Vec2 velocity_change, float spin_change) {
                 !rests_on(*stack[i], *edge->contact) || !carried.insert(&body).second)
                 continue;
             stack.push_back(&body);
-            const b2Vec2 arm = body.GetWorldCenter() - seesaw.GetPosition();
-            body.SetLinearVelocity(body.GetLinearVelocity() + velocity_change + b2Cross(spin_change, arm));
-            if (!body.IsFixedRotation()) body.SetAngularVelocity(body.GetAngularVelocity() + spin_change);
+            const b2Vec2 arm = body.GetWorldCenter() - seesaw.body->GetPosition();
+            if (seesaw.shiver.is_shivering()) {
+                wake_quietly(body);
+            } else {
+                body.SetAwake(true);
+            }
+            body.ApplyLinearImpulseToCenter(body.GetMass() * (velocity_change + b2Cross(spin_change, arm)),
+                                            false);
+            body.ApplyAngularImpulse(central_inertia(body) * spin_change, false);
         }
     }
 }

@@ -11,7 +11,8 @@ namespace rubble {
 std::vector<Load> loads_on(const SeesawContext& context, const Seesaw& seesaw);
 
 /// Passes a change in a seesaw's velocities on to the props stacked on it, so that a sudden stop, start or
-/// turn neither flings them nor jerks it from under them.
-void carry_cargo(b2Body& seesaw, b2Vec2 velocity_change, float spin_change);
+/// turn neither flings them nor jerks it from under them. A seesaw that only shivers does not disturb them,
+/// so that they are calmed in time.
+void carry_cargo(const Seesaw& seesaw, b2Vec2 velocity_change, float spin_change);
 
 }  // namespace rubble

@@ -1,7 +1,7 @@
 #include "server/sim/seesaws/rule.h"
 
+#include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "common/core/time.h"
 #include "common/core/trig.h"
@@ -12,6 +12,7 @@ namespace {
 constexpr double fastest_deg_per_s = 720;
 /// Below this a coasting seesaw stops, and is no longer sent.
 constexpr double slowest_deg_per_s = 1e-5;
+constexpr int most_reversals = 3;
 
 double speed_asked_by(const Load& load, const SeesawSettings& settings) {
     const double x = load.arm.x;
@@ -35,16 +36,27 @@ Swing next_swing(Swing swing, std::span<const Load> loads, const SeesawSettings&
     return {allowed, allowed == angle ? speed : 0};
 }
 
+bool ShiverGuard::is_shivering() const {
+    return reversals >= most_reversals;
+}
+
 bool ShiverGuard::allows(Swing now, Swing next) {
     constexpr double shiver_deg = 0.5;
-    constexpr int most_reversals = 3;
+    // Anything wider may be somebody's game.
+    constexpr double widest_deg = 8;
+    const auto [low_deg, high_deg] = std::ranges::minmax(turned_back_at_deg);
+    if (high_deg - low_deg > widest_deg || now.angle_deg <= low_deg - shiver_deg ||
+        now.angle_deg >= high_deg + shiver_deg)
+        reversals = 0;
     if (std::abs(next.speed_deg_per_s - refused_deg_per_s) < std::abs(refused_deg_per_s) / 4) return false;
     refused_deg_per_s = 0;
     if (now.speed_deg_per_s * next.speed_deg_per_s >= 0) return true;
-    const bool is_near =
-        std::abs(now.angle_deg - std::exchange(turned_back_at_deg, now.angle_deg)) < shiver_deg;
+    const bool is_near = std::ranges::any_of(turned_back_at_deg, [&](double angle_deg) {
+        return std::abs(now.angle_deg - angle_deg) < shiver_deg;
+    });
+    turned_back_at_deg = {now.angle_deg, turned_back_at_deg[0]};
     reversals = is_near ? std::min(reversals + 1, most_reversals) : 0;
-    if (reversals < most_reversals) return true;
+    if (!is_shivering()) return true;
     refused_deg_per_s = next.speed_deg_per_s;
     return false;
 }

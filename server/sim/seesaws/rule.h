@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "common/core/geometry.h"
@@ -19,13 +20,16 @@ struct Swing {
 };
 
 /// Stops a seesaw that shivers because a load comes and goes with the smallest turn, as at the edge of the
-/// dead zone. It then stays still until its loads ask for another speed.
+/// dead zone, or that goes to and fro between two loads which it only touches. It then stays still until its
+/// loads ask for another speed.
 struct ShiverGuard {
-    double turned_back_at_deg = 0;
-    /// In a row, all near one angle.
+    /// The last time, and the time before.
+    std::array<double, 2> turned_back_at_deg{};
+    /// In a row, each near one of those angles.
     int reversals = 0;
     double refused_deg_per_s = 0;
 
+    bool is_shivering() const;
     bool allows(Swing now, Swing next);
 };
 

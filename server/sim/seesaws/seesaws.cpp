@@ -62,7 +62,7 @@ void steer_body(Seesaw& seesaw) {
     // Chasing what rounding has left would keep its load awake for ever.
     if (seesaw.velocity_px_per_s == Vec2{} && length(to_px(velocity)) < 1) velocity.SetZero();
     if (seesaw.swing.speed_deg_per_s == 0 && std::abs(spin) < 1e-3F) spin = 0;
-    carry_cargo(body, velocity - body.GetLinearVelocity(), spin - body.GetAngularVelocity());
+    carry_cargo(seesaw, velocity - body.GetLinearVelocity(), spin - body.GetAngularVelocity());
     body.SetLinearVelocity(velocity);
     body.SetAngularVelocity(spin);
 }

@@ -15,6 +15,7 @@
 
 #include "common/core/polygon.h"
 #include "server/sim/physics/platforms.h"
+#include "server/sim/pieces/trimming.h"
 #include "server/sim/terrain/rescue.h"
 
 namespace rubble {
@@ -81,14 +82,18 @@ Mask heavier_bodies(const Bodies& bodies, const Body& body, Rect area) {
     return pixels;
 }
 
-/// How many pixels of a body lie deep in those of a mask. Things that merely rest on each other overlap by a
+/// The pixels of a body that lie deep in those of a mask. Things that merely rest on each other overlap by a
 /// sliver at most.
-std::int64_t deep_overlap(const Body& body, Mask taken) {
-    if (!taken.any(taken.area())) return 0;
+Mask deep_pixels(const Body& body, Mask taken) {
+    if (!taken.any(taken.area())) return {};
     Mask own(taken.area());
     draw_body(*body.rigid, own);
     taken.keep(own);
-    return eroded(taken).count();
+    return eroded(taken);
+}
+
+std::int64_t deep_overlap(const Body& body, Mask taken) {
+    return deep_pixels(body, std::move(taken)).count();
 }
 
 bool is_in_heavier_body(const Bodies& bodies, const Body& body) {
@@ -141,17 +146,32 @@ bool is_wedged(b2Body& body) {
     return false;
 }
 
-/// No motion takes a prop this deep into the ground, so it was put there, as by being let go in a narrow gap.
-bool was_put_in_ground(const Body& body, const Mask& blocked) {
+/// Whether a prop is further into the ground, or into a fixed body that stands still, than a load presses it.
+bool is_deep_in_fixed(const Body& body, const Mask& blocked) {
     constexpr float deep_px = 3;
     if (body.kind != BodyKind::prop || body.rigid->GetJointList() != nullptr) return false;
     for (b2ContactEdge* edge = body.rigid->GetContactList(); edge != nullptr; edge = edge->next) {
-        if (edge->other->GetUserData().pointer == 0 && is_pressing(*edge->contact) &&
+        if (!is_dynamic(*edge->other) && !edge->other->IsAwake() && is_pressing(*edge->contact) &&
             !is_with_platform(*edge->contact) && overlap_px(*edge->contact) > deep_px)
             return true;
     }
     const b2Fixture& part = *body.rigid->GetFixtureList();
     return has_buried_corner(part, centre_of_part(part), blocked);
+}
+
+/// Whether the ground or a fixed body reaches well into a prop that has just been put there. That is asked
+/// before it has had a step, in which the far side of a thin wall could push it through.
+bool was_put_in_fixed(const BurialContext& context, const Body& body) {
+    const Bodies& bodies = context.props.bodies;
+    if (!bodies.was_just_put(body) || body.rigid->GetJointList() != nullptr) return false;
+    Mask fixed = context.props.world.blocked().cropped(body.bounds);
+    bodies.query(body.bounds, {BodyKind::seesaw, BodyKind::prop}, [&](const Body& other) {
+        if (!is_dynamic(*other.rigid)) draw_body(*other.rigid, fixed);
+    });
+    if (!fixed.any(body.bounds)) return false;
+    Mask own(body.bounds);
+    draw_body(*body.rigid, own);
+    return eroded(eroded(own)).overlaps(fixed, {});
 }
 
 /// Why a body must be moved, which says how far it may be.
@@ -170,15 +190,16 @@ Predicament predicament_of(const BurialContext& context, const Body& body, std::
     if (!is_dynamic(*body.rigid)) return Predicament::free;
     const Mask& blocked = context.props.world.blocked();
     const auto is_embedded = [&](Rect area) { return embedded_pixels(context, body, area) > 0; };
-    const bool is_awake = body.rigid->IsAwake();
-    if (std::ranges::any_of(built, is_embedded) ||
-        (is_awake && was_put_in_ground(body, blocked) && is_embedded(everywhere)))
+    const bool is_awake = body.rigid->IsAwake() || context.props.bodies.is_moving(body);
+    if (std::ranges::any_of(built, is_embedded) || was_put_in_fixed(context, body))
         return Predicament::covered;
     if (is_awake && has_buried_part(body, blocked)) return Predicament::sunk;
-    const bool is_pressed_in = is_awake && context.props.bodies.is_review_step() && is_wedged(*body.rigid) &&
-                               is_embedded(everywhere);
-    return is_pressed_in || std::ranges::any_of(entered, is_embedded) ? Predicament::wedged
-                                                                      : Predicament::free;
+    const bool is_pressed_in =
+        is_awake && (is_deep_in_fixed(body, blocked) ||
+                     (context.props.bodies.is_review_step() && is_wedged(*body.rigid)));
+    return (is_pressed_in && is_embedded(everywhere)) || std::ranges::any_of(entered, is_embedded)
+               ? Predicament::wedged
+               : Predicament::free;
 }
 
 /// A spike is all rim, and would be left in the ground.
@@ -215,7 +236,8 @@ Silhouette silhouette_of(const Body& body) {
 }
 
 /// The best way keeps to the side of the ground that the body is on. A prop cannot crumble, so failing that
-/// it goes further, and through terrain: the world is open at the top, so only a solid can hold it.
+/// it goes further. If it is in the ground, and not just in a body, it goes through terrain: the world is
+/// open at the top, so only a solid can hold it.
 std::optional<Pixel> find_way_out(const BurialContext& context, const Body& body, const Silhouette& shape,
                                   Predicament predicament) {
     const World& world = context.props.world;
@@ -233,12 +255,14 @@ std::optional<Pixel> find_way_out(const BurialContext& context, const Body& body
     const std::optional<Pixel> near =
         search({.reach_px = 64, .crosses_terrain = world.blocked().at(shape.middle)});
     if (near || body.kind == BodyKind::piece) return near;
+    const bool is_in_ground =
+        world.blocked().at(shape.middle) || deep_overlap(body, world.blocked().cropped(body.bounds)) > 0;
     return search({.reach_px = 256,
                    .rise_px = body.bounds.bottom() - world.blocked().area().y,
-                   .crosses_terrain = true});
+                   .crosses_terrain = is_in_ground});
 }
 
-/// A great piece that is hemmed in does not crumble for a little dirt.
+/// A great piece that is hemmed in does not crumble for a little dirt. It only loses what that covers.
 bool outlasts_burial(const BurialContext& context, const Body& body, const Piece& piece) {
     constexpr int least_pixels = 10'000;
     constexpr int most_buried_share = 8;
@@ -262,7 +286,10 @@ Rect dig_out(const BurialContext& context, const Body& body, Predicament predica
         PieceBody& piece = *find_component(context.pieces.pieces.bodies, body.id);
         if (move) {
             place_piece(context.pieces, piece);
-        } else if (!outlasts_burial(context, body, *piece.shape)) {
+        } else if (outlasts_burial(context, body, *piece.shape)) {
+            trim_piece(context.pieces, piece,
+                       deep_pixels(body, context.props.world.blocked().cropped(body.bounds)));
+        } else {
             crumble_piece(context.pieces, piece);
         }
         drop_removed(context.pieces.pieces);

@@ -5,6 +5,8 @@
 #include <span>
 
 #include "common/world/ground_ray.h"
+#include "server/sim/physics/platforms.h"
+#include "server/sim/physics/stepper.h"
 
 namespace rubble {
 namespace {
@@ -18,6 +20,8 @@ b2Vec2 middle_of_part(const b2Fixture& fixture) {
 struct EscapeRoute {
     Pixel way;
     bool is_closed = false;
+    /// The shape's middle has been in the open, so any wall from here on is another.
+    bool has_left_wall = false;
     /// The rectangle that was blocked a pixel back. It is tried first, so most steps cost one test.
     std::size_t blocker = 0;
 
@@ -57,8 +61,9 @@ std::optional<Pixel> way_out(const World& world, const Mask& obstacles, const Si
     const bool starts_in_wall = walls.at(shape.middle);
     for (int distance = 1; distance <= std::max(escape.reach_px, escape.rise_px); ++distance) {
         for (EscapeRoute& route : std::span(routes).first(distance <= escape.reach_px ? routes.size() : 1)) {
-            route.is_closed =
-                route.is_closed || (!starts_in_wall && walls.at(shape.middle + route.move(distance)));
+            const bool is_in_wall = walls.at(shape.middle + route.move(distance));
+            route.is_closed = route.is_closed || (is_in_wall && (!starts_in_wall || route.has_left_wall));
+            route.has_left_wall = route.has_left_wall || !is_in_wall;
             if (route.is_closed || !route.is_clear(world.blocked(), obstacles, shape, distance)) continue;
             if (!sweeps_through(shape, route, distance, world.solid())) return route.move(distance);
             route.is_closed = true;
@@ -86,20 +91,23 @@ void put_back(b2Body& body, const BodySnapshot& before) {
     body.SetTransform(before.position, before.angle);
     body.SetLinearVelocity({0, 0});
     body.SetAngularVelocity(0);
-    body.SetAwake(true);
+    wake_quietly(body);
 }
 
 void set_down(b2Body& body, Pixel move) {
     put_back(body, {body.GetPosition() + to_metres(to_vec(move)), body.GetAngle()});
+    leave_platforms(body);
 }
 
-void undo_tunnelling(b2Body& body, const BodySnapshot& before, const Mask& blocked) {
-    if (!body.IsAwake()) return;
+bool undo_tunnelling(b2Body& body, const BodySnapshot& before, const Mask& blocked) {
+    if (!before.differs_from(body)) return false;
     const b2Vec2 middle = middle_of_part(*body.GetFixtureList());
     const Vec2 from = to_px(before.position + b2Mul(before.turn, middle));
     const std::optional<GroundHit> hit =
         first_solid_between(blocked, from, to_px(body.GetWorldPoint(middle)));
-    if (hit && hit->pixel != pixel_at(from)) put_back(body, before);
+    if (!hit || hit->pixel == pixel_at(from)) return false;
+    put_back(body, before);
+    return true;
 }
 
 }  // namespace rubble

@@ -26,7 +26,7 @@ struct Escape {
 };
 
 /// The shortest move along an axis or a diagonal that frees a shape from the ground and from `obstacles`. It
-/// passes no solid, unless it is in one already.
+/// passes no solid, but for the one that it is in.
 std::optional<Pixel> way_out(const World& world, const Mask& obstacles, const Silhouette& shape,
                              Escape escape);
 std::optional<Pixel> way_out(const World& world, Rect box, int reach_px);
@@ -47,6 +47,10 @@ struct BodySnapshot {
     static BodySnapshot of(const b2Body& body) {
         return {body.GetPosition(), body.GetAngle(), body.GetTransform().q, body.GetLinearVelocity()};
     }
+    /// It may even for one that is asleep, if that fell asleep at the end of the step.
+    bool differs_from(const b2Body& body) const {
+        return body.GetPosition() != position || body.GetAngle() != angle;
+    }
 };
 
 /// Each of these leaves the body at rest, and awake.
@@ -54,6 +58,7 @@ void put_back(b2Body& body, const BodySnapshot& before);
 void set_down(b2Body& body, Pixel move);
 
 /// Puts back a body whose middle went into or through the static world, as a hard squeeze can make it.
-void undo_tunnelling(b2Body& body, const BodySnapshot& before, const Mask& blocked);
+/// Says whether it did.
+bool undo_tunnelling(b2Body& body, const BodySnapshot& before, const Mask& blocked);
 
 }  // namespace rubble

@@ -75,6 +75,63 @@ TEST(RulesBodies, ARopeDoesNotLeaveASleeperInTheAirWhenItsOtherBodyIsMovedOrCarr
     }
 }
 
+TEST(RulesBodies, ARopeFetchesOrLetsGoOfABodyThatIsMovedBehindTheEndOfAWall) {
+    TestLevel level = TestLevel(640, 400).solid({324, 0, 5, 140});
+    level.prop({100, 70, 47, 15});
+    level.level.joints.push_back(
+        {.kind = JointKind::rope, .a = {JointHolder::prop, 0, {106, 76}}, .b = {.point = {98, 1}}});
+    for (int x = 395; x <= 405; x += 5) {
+        for (int y = 184; y <= 190; y += 3) {
+            RuledMatch match(
+                "function rubble.on_signal() local box = rubble.props()[1].id rubble.set_angle(box, 54) "
+                "rubble.move(box, " +
+                    std::to_string(x) + ", " + std::to_string(y) + ") end",
+                level);
+            match.play({}, 2);
+            match.play({Signal{"go"}}, 5);
+            EXPECT_NE(match.view().props.back().pose.position(), to_vec({x, y})) << x << ", " << y;
+        }
+    }
+}
+
+TEST(RulesBodies, ACrateThatIsPutInAFixedPropLeavesItAtOnce) {
+    for (int y = 284; y < 294; y += 2) {
+        TestLevel level = rules_yard();
+        level.level.kinds[2].body = KindBody::fixed;
+        RuledMatch match(
+            "function rubble.on_start() rubble.spawn('lift', 120, 276, 60, 40) end "
+            "function rubble.on_signal() rubble.spawn('crate', 120, " +
+                std::to_string(y) + ", 52, 14) end",
+            level);
+        match.play({}, 2);
+        match.play({Signal{"go"}}, 2);
+        const Vec2 place = match.view().props.back().pose.position();
+        EXPECT_GT(length(place - to_vec({120, y})), 30) << y;
+        match.play({}, 60);
+        EXPECT_LT(length(match.view().props.back().pose.position() - place), 2) << y;
+    }
+}
+
+TEST(RulesBodies, APropThatIsPutAcrossAThinWallGoesToTheSideOfItsMiddle) {
+    TestLevel level = rules_yard().solid({150, 100, 2, 200});
+    // Its left part is wholly beyond the wall.
+    level.level.kinds[1].shape.parts = {box_polygon({-8, -8}, {5, 16}), box_polygon({-3, -8}, {11, 16})};
+    for (const int x : {153, 155, 157}) {
+        AfterRunning match("rubble.spawn('ball', " + std::to_string(x) + ", 280, 36, 24)", level);
+        match.play({}, 30);
+        EXPECT_NEAR(match.view().props.back().pose.position().x, 170, 2) << x;
+    }
+}
+
+TEST(RulesBodies, APropThatIsOnlyCrowdedDoesNotLeaveItsCave) {
+    TestLevel level = rules_yard();
+    level.level.terrain.fill({100, 320, 40, 30}, false);
+    level.level.kinds[2].body = KindBody::fixed;
+    AfterRunning match("rubble.spawn('lift', 120, 335, 24, 30) rubble.spawn('ball', 116, 340)", level);
+    match.play({}, 30);
+    EXPECT_TRUE((Rect{100, 320, 40, 30}).contains(pixel_at(match.view().props.back().pose.position())));
+}
+
 TEST(RulesBodies, AMotorTurnsTheFirstBodyClockwiseAgainstTheSecondHoweverSlowly) {
     for (const bool wheel_is_first : {true, false}) {
         TestLevel level = rules_yard();

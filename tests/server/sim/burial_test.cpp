@@ -1,49 +1,9 @@
+#include "tests/server/sim/body_checks.h"
 #include "tests/server/sim/collapse_scenes.h"
-#include "tests/server/sim/random_scenes.h"
 #include "tests/support/furniture.h"
 
 namespace rubble {
 namespace {
-
-/// The pixels of an obstacle, sampled on a grid, for which `is_taken` holds there and 2 px to every side.
-template <typename IsTaken>
-int pixels_deep_in(const Obstacle& body, IsTaken is_taken) {
-    int deep = 0;
-    for (int y = body.bounds.y; y < body.bounds.bottom(); y += 2) {
-        for (int x = body.bounds.x; x < body.bounds.right(); x += 2) {
-            const auto is_shared = [&](Pixel by) {
-                return is_taken(Pixel{x, y} + by) && body.overlaps({x + by.x, y + by.y, 1, 1}, -0.45F);
-            };
-            deep += std::ranges::all_of(std::array<Pixel, 5>{{{0, 0}, {2, 0}, {-2, 0}, {0, 2}, {0, -2}}},
-                                        is_shared);
-        }
-    }
-    return deep;
-}
-
-testing::AssertionResult nothing_is_embedded(const Play& play) {
-    const std::vector<Obstacle> bodies = obstacles_in(play.view(), play.sim.world());
-    for (const Obstacle& body : bodies) {
-        if (pixels_deep_in(body, [&](Pixel at) { return play.sim.world().blocked().at(at); }) > 0)
-            return testing::AssertionFailure() << body.id << " is in the ground";
-        for (const Obstacle& other : bodies) {
-            if (other.id < body.id && overlap(other.bounds, body.bounds) &&
-                pixels_deep_in(body, [&](Pixel at) {
-                    return other.overlaps({at.x, at.y, 1, 1}, -0.45F);
-                }) > 0)
-                return testing::AssertionFailure() << body.id << " is in " << other.id;
-        }
-    }
-    return testing::AssertionSuccess();
-}
-
-bool lies_still(Play& play) {
-    const View before = play.view();
-    for (int tick = 0; tick < 20; ++tick) {
-        if (play.run(1).view().pieces != before.pieces || play.view().props != before.props) return false;
-    }
-    return true;
-}
 
 /// A piece of 300 by 20 px that lies on the floor, with its centre at (250, 374).
 Play& drop_slab(Play& play) {
@@ -105,6 +65,19 @@ TEST(Burial, APieceThatIsCoveredDeeplyCrumbles) {
     EXPECT_TRUE(drop_slab(play).run(1, {Fill{{250, 374}, 200}}).view().pieces.empty());
 }
 
+TEST(Burial, AGreatPieceThatIsHemmedInLosesWhatAFillCovers) {
+    constexpr Rect rock{100, 260, 300, 120};
+    TestLevel level = collapsing_level().solid({60, 200, 36, 184}).solid({404, 200, 36, 184});
+    level.solid({60, 230, 380, 20}).terrain({96, 262, 4, 1}).terrain(rock);
+    Play play(level);
+    play.run(1).run(30, {Carve{{97, 262}, 2}});
+    const std::int64_t pixels = pixels_in_pieces(play.sim.world());
+    play.run(1, {Fill{{250, 380}, 40}});
+    EXPECT_TRUE(nothing_is_embedded(play));
+    EXPECT_NEAR(pixels - pixels_in_pieces(play.sim.world()), 3'000, 200);
+    EXPECT_TRUE(lies_still(play.run(300)));
+}
+
 TEST(Burial, ACrateIsNotPutBeyondAThinWallOfTerrain) {
     // The fill reaches only its right side, and the nearest room is behind the wall on its left.
     TestLevel level = TestLevel(400, 400).terrain({0, 300, 400, 100}).terrain({98, 200, 2, 100});
@@ -112,6 +85,13 @@ TEST(Burial, ACrateIsNotPutBeyondAThinWallOfTerrain) {
     Play play(level);
     EXPECT_GT(play.run(30).run(1, {Fill{{125, 290}, 17}}).prop().x, 100);
     EXPECT_TRUE(nothing_is_embedded(play));
+}
+
+TEST(Burial, ACrateThatStartsInASolidLeavesItByNoOther) {
+    // The nearest room is to the left, beyond a gap that is too narrow and a thin wall.
+    TestLevel level = TestLevel(400, 400).solid({0, 300, 400, 100}).solid({92, 0, 2, 300});
+    level.solid({100, 200, 60, 100}).prop({100, 280, 20, 20});
+    EXPECT_NEAR(Play(level).run(10).prop().x, 170, 2);
 }
 
 TEST(Burial, ACrateDropsOutOfAGapBetweenASeesawAndAWallThatIsTooNarrowForIt) {
@@ -156,6 +136,31 @@ TEST(Burial, BreaksThePinThatWouldPullABodyBackIn) {
     EXPECT_TRUE(nothing_is_embedded(play.run(30)));
 }
 
+TEST(Burial, BreaksTheWeldToARigidSeesawThatWouldPullABodyBackIn) {
+    TestLevel level = TestLevel(400, 400).solid({0, 380, 400, 20});
+    SeesawDefinition& seesaw = level.seesaw({100, 200, 120, 8});
+    seesaw.mode = SeesawMode::rigid;
+    level.prop({144, 168, 32, 32});
+    level.level.joints.push_back({.kind = JointKind::weld,
+                                  .a = {JointHolder::prop, 0, {160, 200}},
+                                  .b = {JointHolder::seesaw, 0, {160, 200}}});
+    Play play(level);
+    play.run(10).run(1, {Fill{{160, 200}, 50}});
+    EXPECT_EQ(play.count(EventType::joint_broken), 1);
+    EXPECT_FALSE(play.sim.world().blocked().at(pixel_at(play.run(30).prop())));
+}
+
+TEST(Burial, ACrateThatNewGroundPressesIntoAPlatformDropsThroughIt) {
+    for (int depth = 5; depth <= 9; ++depth) {
+        TestLevel level = TestLevel(400, 400).solid({0, 380, 400, 20});
+        add_platform(level, {50, 300, 300, 2});
+        level.prop({188, 276, 24, 24});
+        Play play(level);
+        play.run(10).run(60, {Fill{{200, 176 + depth}, 100}});
+        EXPECT_NEAR(play.prop().y, 368, 1) << depth;
+    }
+}
+
 TEST(Squeeze, AHeavyCrateDoesNotDriveSmallOnesThroughALedge) {
     for (const bool is_platform : {true, false}) {
         for (const auto& [weight, drop] : {std::pair{2.0F, 200}, {2.0F, 1200}, {50.0F, 200}, {50.0F, 1200}}) {
@@ -176,78 +181,15 @@ TEST(Squeeze, AHeavyCrateDoesNotDriveSmallOnesThroughALedge) {
     }
 }
 
-TEST(Rest, ARoundPieceStopsRockingInALevelThatHasAZone) {
-    TestLevel level = collapsing_level().terrain({100, 250, 300, 134});
-    add_zone(level, {600, 0, 20, 20}).drag = 1;
-    Play play(level);
-    play.run(1, {Carve{{250, 250}, 100}}).run(1, {Fill{{200, 270}, 30}});
-    EXPECT_TRUE(lies_still(play.run(1200)));
-}
-
-TEST(Rest, ARoundPieceInThePoolsOpenSideIsNotSpunForEver) {
-    TestLevel level = collapsing_level();
-    add_water(level, {200, 300, 200, 84});
-    level.level.zones[0].buoyancy = 3;
-    Play play(level);
-    play.run(1).run(400, {Fill{{200, 300}, 12}});
-    const double before = play.view().pieces.at(0).pose.degrees();
-    EXPECT_NEAR(wrap_degrees(play.run(2).view().pieces.at(0).pose.degrees() - before), 0, 0.2);
-}
-
-TEST(Rest, ASeesawSettlesAgainstALoadThatTheGroundHoldsUp) {
-    TestLevel level = TestLevel(400, 300).solid({262, 185, 60, 20});
-    level.seesaw({140, 200, 120, 8});
-    level.prop({160, 184, 16, 16});
-    level.prop({245, 165, 60, 20}).weight = 2;
-    Play play(level);
-    const double angle = play.run(400).angle();
-    EXPECT_LT(angle, -5);
-    for (int tick = 0; tick < 20; ++tick) ASSERT_NEAR(play.run(1).angle(), angle, 0.01);
-}
-
-TEST(Rest, ACrateOnAShortLiftIsNeverSlowed) {
-    TestLevel level(400, 300);
-    SeesawDefinition& lift = level.seesaw({140, 200, 120, 8});
-    lift.path = {lift.pivot + Vec2{30, 30}};
-    lift.travel_px_per_s = 30;
-    level.prop({192, 184, 16, 16});
-    Play play(level);
-    for (int second = 0; second < 60; ++second)
-        ASSERT_LT(length(play.on_seesaw(play.run(60).prop()) - Vec2{0, -12}), 2) << second;
-}
-
-TEST(Rest, WhatHasLongBeenStillFallsWheneverItsSupportGoes) {
-    for (int wait = 0; wait < 30; ++wait) {
-        // A character's weight keeps the crate awake.
-        TestLevel level = TestLevel(200, 300).terrain({80, 100, 40, 4});
-        level.prop({84, 68, 32, 32});
+TEST(Squeeze, AHeavyCrateThatOverlapsALightOneIsNotPushedIntoTheWallBehindIt) {
+    for (int overlap = 4; overlap <= 16; overlap += 4) {
+        TestLevel level = TestLevel(300, 400).solid({0, 300, 300, 100});
+        level.solid({96, 0, 4, 300}).solid({160 - overlap, 0, 20, 300});
+        level.prop({100, 270, 30, 30}).weight = 12;
+        level.prop({130 - overlap, 270, 30, 30});
         Play play(level);
-        play.run(135 + wait, {join_at(100, 58)});
-        EXPECT_GT(play.run(20, {Leave{"a"}, Carve{{100, 102}, 30}}).prop().y, 120) << wait;
-    }
-}
-
-TEST(Rest, AHeapOfFillsAndCratesEndsApartAndAsleep) {
-    // --gtest_shuffle --gtest_repeat=N tries other seeds.
-    const int first = testing::GTEST_FLAG(shuffle) ? 4 * testing::UnitTest::GetInstance()->random_seed() : 0;
-    for (int seed = first; seed < first + 4; ++seed) {
-        Random random(seed);
-        TestLevel level = collapsing_level().solid({180, 0, 20, 384}).solid({440, 0, 20, 384});
-        level.settings.debris.lifetime = 0.1;
-        for (int i = 0; i < 4; ++i) {
-            const Pixel size = random_pixel(random, {8, 8, 40, 30});
-            level.prop({210 + 55 * i, 300, size.x, size.y}).weight = i == 0 ? 20 : 1;
-        }
-        Play play(level);
-        for (int edit = 0; edit < 16; ++edit) {
-            const Pixel at = random_pixel(random, {230, 290, 180, 80});
-            const int radius = random.integer(8, 26);
-            play.run(15, {random.chance(0.6) ? Command(Fill{at, radius}) : Carve{at, radius}});
-        }
-        bool is_still = false;
-        while (!is_still && play.sim.tick() < 1500) is_still = lies_still(play.run(40));
-        EXPECT_TRUE(is_still) << "seed " << seed;
-        EXPECT_TRUE(nothing_is_embedded(play)) << "seed " << seed;
+        for (int tick = 0; tick < 60; ++tick) ASSERT_GT(play.run(1).prop().x, 113) << overlap << ", " << tick;
+        EXPECT_TRUE(lies_still(play.run(400))) << overlap;
     }
 }
 

@@ -44,6 +44,16 @@ Vec2 place_px(const b2Body& body) {
     return to_px(body.GetWorldCenter());
 }
 
+TEST(Stepper, ACrushingForceThatNothingHoldsAnyMoreFlingsNothing) {
+    for (const auto& [given_px_per_s, kept_px_per_s] : {std::pair{600.0F, 600.0F}, {60'000.0F, 0.0F}}) {
+        const Yard yard(0);
+        b2Body& plank = yard.add({}, box_of_size({90, 16}));
+        plank.ApplyForceToCenter(plank.GetMass() / step_seconds * to_metres({given_px_per_s, 0}), true);
+        yard.run(1);
+        EXPECT_NEAR(to_px(plank.GetLinearVelocity()).x, kept_px_per_s, 1);
+    }
+}
+
 TEST(Stepper, ARoundShapeIsACircleAndAHexagonIsNot) {
     const Yard yard;
     EXPECT_TRUE(is_round(*yard.add({}, regular_polygon(12, 6)).GetFixtureList()));
