@@ -184,6 +184,7 @@ void Invariants::find_causes() {
 }
 
 void Invariants::check_pixels() {
+    if (causes_.ground_settled) walls_before_settling_ = world_.blocked();
     for (const Edit& edit : simulation_.edits()) {
         if (edit.kind == EditKind::remove_piece) check_removal(*world_.piece(edit.target));
         if (edit.kind == EditKind::settle_piece || edit.kind == EditKind::deposit) check_settling(edit);
@@ -266,9 +267,14 @@ void Invariants::check_character(const CharacterView& character, std::span<const
     // After a character's move, the rules may put a prop on it or seal it in. By its next it is clear, or
     // dead.
     if (world_.blocked().any(box) && !causes_.ground_added) fail("nothing is inside a solid", who);
-    int& ticks_in_a_body = ticks_in_a_body_[name];
-    ticks_in_a_body = around.is_free(box) ? 0 : ticks_in_a_body + 1;
-    if (ticks_in_a_body > 1) fail("nobody is inside a body", who);
+    std::set<EntityId> inside;
+    if (world_.blocked().any(box)) inside.insert(0);
+    for (const Obstacle& body : obstacles) {
+        if (body.overlaps(box)) inside.insert(body.id);
+    }
+    for (const EntityId body : std::exchange(bodies_around_[name], inside)) {
+        if (inside.contains(body)) fail("nobody is inside a body", fmt::format("{} in {}", who, body));
+    }
     follow(name, {to_vec(character.state.centre) + Vec2{0.5F, 0.5F}}, 1);
 
     const CharacterView* before = nullptr;
@@ -306,8 +312,8 @@ void Invariants::check_platforms(const CharacterView& before, const CharacterVie
     const Surroundings around{settings, world_.blocked(), {}, &world_.level()};
     // One that is still partly in a ramp may be carried off its lower end, and walk back under it.
     if (before.state.support != 0 && around.has_platform(from)) return;
-    // One that has grown may have stepped off the end first.
-    const int step_px = from.width == to.width ? 0 : 5;
+    // One that has grown may have stepped off the end first, and a rider may have been swung round it.
+    const int step_px = from.width == to.width && before.state.support == 0 ? 0 : 5;
     const int left = std::max(from.x, to.x) + step_px;
     const Rect passed{left, from.bottom(), std::min(from.right(), to.right()) - step_px - left,
                       to.bottom() - from.bottom()};
@@ -383,7 +389,9 @@ void Invariants::follow(const std::string& name, Thing now, int grace_ticks) {
         const bool is_rigid = name.starts_with("prop") || name.starts_with("piece");
         const Mask& walls =
             may_be_lifted || (is_rigid && was->second.ticks_buried > 0) ? world_.solid() : world_.blocked();
-        if (is_walled_off(walls, from, now.core))
+        // Ground that has only just settled, behind it, was not in its way.
+        if (is_walled_off(walls, from, now.core) &&
+            (!causes_.ground_settled || is_walled_off(walls_before_settling_, from, now.core)))
             fail("nothing crosses a solid",
                  fmt::format("{} from {} to {}", name, place_text(from), place_text(now.core)));
     }

@@ -63,11 +63,13 @@ private:
     const Simulation& simulation_;
     /// A copy that is given the edits one by one.
     World world_;
+    Mask walls_before_settling_;
     View before_;
     std::map<std::string, Input> inputs_;
     std::map<std::string, Thing> things_;
     std::map<std::string, Thing> things_before_;
-    std::map<std::string, int> ticks_in_a_body_;
+    /// What each character was inside in the last tick. The ground is 0.
+    std::map<std::string, std::set<EntityId>> bodies_around_;
     Causes causes_;
     Causes causes_before_;
     /// A joint takes a few ticks to fetch a body that was moved.

@@ -104,46 +104,86 @@ TEST_P(WholeGame, SavedAndLoadedAtEveryTickHasTheHashesOfAnUnbrokenRun) {
     }
 }
 
+std::array<std::uint64_t, 3> ground_checksums(const World& world) {
+    return {world.terrain_checksum(), world.tiles_checksum(), world.pieces_checksum()};
+}
+
+/// A client has all that is within 200 px of a point, and nothing that the server does not have.
+template <typename Thing>
+void expect_those_in_sight(const std::vector<Thing>& seen, const std::vector<Thing>& all, Pixel focus) {
+    for (const Thing& thing : seen) EXPECT_NE(std::ranges::find(all, thing), all.end()) << thing.id;
+    for (const Thing& thing : all) {
+        const bool is_near = length(thing.pose.position() - to_vec(focus)) < 200;
+        EXPECT_TRUE(!is_near || std::ranges::find(seen, thing) != seen.end()) << thing.id;
+    }
+}
+
+void expect_agreement(const View& seen, View real, std::optional<Pixel> focus) {
+    if (focus) {
+        expect_those_in_sight(seen.props, real.props, *focus);
+        expect_those_in_sight(seen.pieces, real.pieces, *focus);
+        EXPECT_TRUE(seen.values == real.values);
+        return;
+    }
+    const CueTable cues = real.cues;
+    for (const SharedCue& cue : cues.all()) {
+        if (!cue->key.viewer.empty()) real.cues.erase(cue->key);
+    }
+    EXPECT_TRUE(seen == real);
+}
+
 TEST_P(WholeGame, ItsClientsAgreeAndItsRecordingVerifies) {
     const std::string path = folder / "match.rubble";
     const auto next_file = [&] {
         return RecordingTarget{[&] { return OutputFile(path, OutputFile::Opening::create); },
                                {.wait_for_disk = true}};
     };
-    const auto checksums = [](const World& world) {
-        return std::array{world.terrain_checksum(), world.tiles_checksum(), world.pieces_checksum()};
-    };
+    // With a view size, about half of the room is in sight at a time.
+    const bool has_view_size = GetParam() % 3 == 0;
+    NetworkSettings& network = scenario.setup.settings.network;
+    network.view_width = network.view_height = has_view_size ? 16 : 0;
+    network.open_spectating = true;
     scenario.ticks = calm_tick;
     {
         VirtualMatch match(Room(scenario, {{next_file}}), GetParam());
+        Client& player = match.connect({.name = "dee"}, "rtt=80,jitter=20,loss=5");
         match.connect({.spectate = true}, "rtt=120,jitter=20,loss=5,reorder=5");
-        std::map ground_by_edits{std::pair(0U, checksums(match.simulation().world()))};
+        Fidget fidget(GetParam());
+        Random random(GetParam());
+        Pixel focus;
+        std::map ground_by_edits{std::pair(0U, ground_checksums(match.simulation().world()))};
         while (!match.room.stopped()) {
             if (tick == calm_tick / 2)
                 match.connect({.spectate = true, .encoding = Encoding::plain}, "rtt=40");
+            if (tick % ticks_in(1) == 0) focus = {random.integer(0, 640), random.integer(0, 480)};
+            for (Client& client : match.clients) client.set_focus(focus);
+            player.set_input(fidget.fight(player, 40, 600));
             match.tick();
             tick = match.simulation().tick();
-            ground_by_edits[match.simulation().view().edit_count] = checksums(match.simulation().world());
+            ground_by_edits[match.simulation().view().edit_count] =
+                ground_checksums(match.simulation().world());
+            // A player's ground also has the carves that it foresees.
             for (const Client& client : match.clients) {
-                if (!client.has_match()) continue;
-                ASSERT_EQ(checksums(client.world()), ground_by_edits.at(client.view().edit_count)) << tick;
+                if (&client == &player || !client.has_match()) continue;
+                ASSERT_EQ(ground_checksums(client.world()), ground_by_edits.at(client.view().edit_count))
+                    << breach("clients agree on the ground");
             }
         }
         ASSERT_TRUE(
             match.run_until([&] { return std::ranges::all_of(match.clients, &Client::finished); }, 10));
-        View seen_by_all = match.simulation().view();
-        for (const SharedCue& cue : match.simulation().view().cues.all()) {
-            if (!cue->key.viewer.empty()) seen_by_all.cues.erase(cue->key);
-        }
+        SCOPED_TRACE(breach("clients agree"));
         for (const Client& client : match.clients) {
             EXPECT_EQ(client.final_hash(), match.simulation().hashes().whole());
-            EXPECT_TRUE(client.view() == seen_by_all);
             EXPECT_TRUE(match.has_servers_ground(client));
+            if (&client == &player) continue;
+            expect_agreement(client.view(), match.simulation().view(),
+                             has_view_size ? std::optional(focus) : std::nullopt);
         }
+        EXPECT_NE(character_named(match.simulation().view(), "dee"), nullptr);
         EXPECT_EQ(match.room.stats().repairs, 0U);
     }
     const Verdict verdict = verify_recording(RecordingFile(path));
-    EXPECT_EQ(verdict.answer, Answer::matched) << verdict.text;
+    EXPECT_EQ(verdict.answer, Answer::matched) << breach("the recording verifies: " + verdict.text);
     EXPECT_EQ(verdict.tick, calm_tick);
 }
 
