@@ -11,6 +11,7 @@ namespace rubble {
 
 struct SeesawContext {
     const Settings& settings;
+    const Level& level;
     const Mask& blocked;
     std::span<const Character> characters;
     Bodies& bodies;

@@ -19,9 +19,11 @@ bool can_give_way(const SeesawContext& context, const Character& character, cons
                   Vec2 push) {
     const Rect box = character_box(character.state, context.settings);
     const int farthest_px = 2 + static_cast<int>(2 * length(push));
+    const Surroundings around{context.settings, context.blocked, {}, &context.level};
     const auto escapes = [&](Pixel way) {
         Rect moved = box;
         for (int step = 0; step < farthest_px; ++step) {
+            if (way.y > 0 && around.has_platform({moved.x, moved.bottom(), moved.width, 1})) return false;
             moved = moved.moved(way);
             if (context.blocked.any(moved)) return false;
             if (!seesaw.overlaps(moved)) return true;

@@ -1,5 +1,6 @@
 #include "server/sim/seesaws/rule.h"
 #include "tests/server/sim/play.h"
+#include "tests/support/furniture.h"
 
 namespace rubble {
 namespace {
@@ -159,6 +160,16 @@ TEST(Seesaw, StopsRatherThanPressACharacterIntoTheGround) {
     }
     EXPECT_NEAR(play.angle(), 12, 1);
     EXPECT_GT(play.run(60, {Leave{"a"}}).angle(), 15);
+}
+
+TEST(Seesaw, ALiftWaitsRatherThanPressSomeoneThroughAPlatform) {
+    TestLevel level(400, 400);
+    add_platform(level, {100, 250, 104, 2});
+    add_lift(level, {170, 150, 60, 10}, {0, 150}, 180);
+    Play play(level);
+    const Pixel standing = play.run(15, {join_at(200, 236)}).centre();
+    EXPECT_EQ(play.run(60).centre(), standing);
+    EXPECT_LT(play.view().seesaws[0].pose.position().y, standing.y);
 }
 
 TEST(Seesaw, StopsRatherThanLiftItsRiderIntoACeiling) {
