@@ -152,11 +152,11 @@ private:
 
     /// The mean of a crumb's worth of the picture, as the crumb had while it fell.
     Ink crumb(const Deposit& deposit) const {
-        constexpr int side = crumb_square_px / crumbs_per_side;
         const Pixel from{deposit.placement.x, deposit.placement.y};
-        const Pixel first{floor_div(from.x, side) * side, floor_div(from.y, side) * side};
+        const Pixel first{floor_div(from.x, crumb_px) * crumb_px, floor_div(from.y, crumb_px) * crumb_px};
         MeanColor mean;
-        for (int i = 0; i < side * side; ++i) mean.add(pictured(deposit, first + Pixel{i % side, i / side}));
+        for (int i = 0; i < crumb_px * crumb_px; ++i)
+            mean.add(pictured(deposit, first + Pixel{i % crumb_px, i / crumb_px}));
         return mean.color() ? ink_of(*mean.color()) : nearest(deposit, from);
     }
 

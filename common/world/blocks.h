@@ -26,6 +26,7 @@ const auto& debris_of(const List& by_kind, std::uint32_t tile_kind) {
 // mask. A burst of such crumbs has a tile kind that is numbered on from the level's own.
 inline constexpr int crumb_square_px = 32;
 inline constexpr int crumbs_per_side = 8;
+inline constexpr int crumb_px = crumb_square_px / crumbs_per_side;
 
 inline bool is_crumb_kind(const Level& level, std::uint32_t tile_kind) {
     return tile_kind >= level.tile_kinds.size();

@@ -235,10 +235,14 @@ void World::rebuild_blocked(Rect rect) {
     note_edited(rect);
     blocked_.fill(rect, false);
     blocked_.stamp(terrain_, {}, rect);
-    blocked_.stamp(solid(), {}, rect);
+    stamp_solids_and_tiles(blocked_, rect);
+}
+
+void World::stamp_solids_and_tiles(Mask& mask, Rect rect) const {
+    mask.stamp(solid(), {}, rect);
     for (const TileAddress address : breakable_tiles_near(rect)) {
         const Pixel corner = level_->cell_corner(level_->layers[address.layer], address.cell);
-        blocked_.stamp(tile_at(address)->shape, corner, rect);
+        mask.stamp(tile_at(address)->shape, corner, rect);
     }
 }
 

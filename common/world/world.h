@@ -69,6 +69,8 @@ public:
     const Mask& solid() const { return edited_solid_ ? *edited_solid_ : level_->solid; }
     /// All that stops a body: terrain, solids and standing tiles.
     const Mask& blocked() const { return blocked_; }
+    /// Sets the pixels of a rectangle that are blocked whether or not terrain is there.
+    void stamp_solids_and_tiles(Mask& mask, Rect rect) const;
     /// That of the frontmost breakable tile there, or else of the ground.
     MaterialId material_at(Pixel pixel) const;
     const Paint& paint() const { return additions_.paint; }

@@ -56,6 +56,7 @@ public:
           ground_(context.debris.world.blocked().cropped(area)),
           taken_(ground_),
           reserved_(area),
+          poured_(area),
           image_(area) {
         bodies_.query(area, rigid_kinds,
                       [&](const Body& body) { obstacles_.push_back(&bodies_.obstacle(body.id)); });
@@ -128,6 +129,7 @@ public:
         const DepositImage::Index own = image_.index_of(grain.deposit);
         for (const Pixel at : poured) {
             put(at, shared_index(at, own));
+            poured_.set(at, true);
             descent_px_ += at.y;
         }
         descent_px_ -= grain.depth;
@@ -135,10 +137,7 @@ public:
     }
 
     /// Whether the grains that were poured lie lower than they did as ground: in all, by one grain's height.
-    bool has_come_down() const {
-        constexpr std::int64_t side = crumb_square_px / crumbs_per_side;
-        return descent_px_ >= side * side * side;
-    }
+    bool has_come_down() const { return descent_px_ >= std::int64_t{crumb_px} * crumb_px * crumb_px; }
 
     void fill_holes() {
         Mask air(image_.area());
@@ -218,13 +217,16 @@ private:
         }
     }
 
-    /// Only one that the heap has sealed.
+    /// Only one that blocks have sealed. Grains would fill it with sand from nowhere, each time that they
+    /// ran.
     void fill_hole(const Mask& hole) {
         DepositImage::Index index = 0;
         hole.for_each_run([&](Rect run) {
             const Rect around = run.grown(1);
-            for (int i = 0; i < around.width * around.height && index == 0; ++i)
-                index = image_.at({around.x + i % around.width, around.y + i / around.width});
+            for (int i = 0; i < around.width * around.height && index == 0; ++i) {
+                const Pixel at{around.x + i % around.width, around.y + i / around.width};
+                if (!poured_.at(at)) index = image_.at(at);
+            }
         });
         if (index == 0) return;
         hole.for_each_run([&](Rect run) {
@@ -264,9 +266,8 @@ private:
 
     /// The pixels of a material in a crumb's cell show one grain, or each would be a stroke of its own.
     DepositImage::Index shared_index(Pixel at, DepositImage::Index own) {
-        constexpr int side = crumb_square_px / crumbs_per_side;
         const auto key =
-            std::tuple(floor_div(at.x, side), floor_div(at.y, side), image_.palette()[own].material);
+            std::tuple(floor_div(at.x, crumb_px), floor_div(at.y, crumb_px), image_.palette()[own].material);
         return cell_indices_.try_emplace(key, own).first->second;
     }
 
@@ -275,6 +276,7 @@ private:
     Mask ground_;
     Mask taken_;
     Mask reserved_;
+    Mask poured_;
     DepositImage image_;
     std::int64_t descent_px_ = 0;
     std::map<std::tuple<int, int, MaterialId>, DepositImage::Index> cell_indices_;
@@ -394,18 +396,17 @@ std::vector<pile::BlockIndex> settle_square(const SettlingContext& context,
 /// them until they fade. The lowest is let through.
 void break_arch(const DebrisContext& context, const RestingBlock& lowest,
                 std::span<const RestingBlock> neighbours) {
-    constexpr int side = crumb_square_px / crumbs_per_side;
-    constexpr int widest_px = 4 * side;
+    constexpr int widest_px = 4 * crumb_px;
     const Pixel at = pixel_at(lowest.centre);
-    const Rect below{at.x - 1, at.y + 1, 3, 2 * side};
+    const Rect below{at.x - 1, at.y + 1, 3, 2 * crumb_px};
     const Mask& blocked = context.world.blocked();
     const auto is_below = [&](const RestingBlock& other) {
         return below.grown(1).contains(pixel_at(other.centre)) && other.block.slot != lowest.block.slot;
     };
     if (lowest.burst->is_loose && !blocked.any(below) && !context.world.level().platforms.any(below) &&
-        blocked.any({at.x - widest_px, at.y, widest_px, side}) &&
-        blocked.any({at.x, at.y, widest_px, side}) && std::ranges::none_of(neighbours, is_below))
-        context.debris.pile.shift(lowest.block.slot, {0, side});
+        blocked.any({at.x - widest_px, at.y, widest_px, crumb_px}) &&
+        blocked.any({at.x, at.y, widest_px, crumb_px}) && std::ranges::none_of(neighbours, is_below))
+        context.debris.pile.shift(lowest.block.slot, {0, crumb_px});
 }
 
 }  // namespace

@@ -19,7 +19,6 @@
 namespace rubble {
 namespace {
 
-constexpr int cell_px = crumb_square_px / crumbs_per_side;
 constexpr Tick run_every_ticks = 4;
 constexpr Tick hindered_wait_ticks = 12;
 constexpr int squares_per_run = 48;
@@ -57,16 +56,20 @@ public:
         const World& world = context_.world;
         Mask loose = loose_pixels(square, world.level(), world.terrain(), world.paint());
         if (!loose.any(square)) return {};
+        // What a solid or a tile covers would make grains inside it.
+        Mask cover(square);
+        world.stamp_solids_and_tiles(cover, square);
+        loose.erase(cover);
         Outcome outcome{Mask(square)};
         // The level's sides and bottom hold it, as they hold all ground.
-        Mask firm(square.grown(cell_px));
+        Mask firm(square.grown(crumb_px));
         firm.fill(firm.area(), true);
         firm.fill(world.blocked().area(), false);
         firm.stamp(world.blocked());
         firm.stamp(world.level().platforms);
         for (int part = crumbs_per_side * crumbs_per_side - 1; part >= 0; --part) {
-            const Rect cell{square.x + part % crumbs_per_side * cell_px,
-                            square.y + part / crumbs_per_side * cell_px, cell_px, cell_px};
+            const Rect cell{square.x + part % crumbs_per_side * crumb_px,
+                            square.y + part / crumbs_per_side * crumb_px, crumb_px, crumb_px};
             if ((cells >> part & 1) == 0 || !loose.any(cell)) continue;
             const std::optional<int> side =
                 is_undermined(cell, loose, firm) ? 0 : way_down(part, cell, loose, firm, outcome);
@@ -74,7 +77,6 @@ public:
             outcome.sides[part] = *side;
             outcome.running.stamp(loose, {}, cell);
             firm.erase(outcome.running);
-            firm.stamp(world.solid(), {}, cell);
             add_cell(outcome.rects, cell);
         }
         return outcome;
@@ -85,7 +87,7 @@ private:
         std::uint64_t hanging = 0;
         for (int y = cell.y; y < cell.bottom(); ++y)
             hanging |= loose.row_bits({cell.x, y}) & ~firm.row_bits({cell.x, y + 1});
-        return (hanging & bits_between(0, cell_px)) != 0;
+        return (hanging & bits_between(0, crumb_px)) != 0;
     }
 
     static void add_cell(std::vector<Rect>& rects, Rect cell) {
@@ -99,7 +101,7 @@ private:
     /// Whether a loose pixel is the outermost of its row, and not behind other ground in the same cell.
     static bool is_exposed(Rect cell, int side, const Mask& loose, const Mask& firm) {
         for (int y = cell.y; y < cell.bottom(); ++y) {
-            const std::uint64_t row = firm.row_bits({cell.x, y}) & bits_between(0, cell_px);
+            const std::uint64_t row = firm.row_bits({cell.x, y}) & bits_between(0, crumb_px);
             const std::uint64_t outermost = side < 0 ? row & -row : std::bit_floor(row);
             if ((outermost & loose.row_bits({cell.x, y})) != 0) return true;
         }
@@ -108,7 +110,7 @@ private:
 
     std::optional<int> way_down(int part, Rect cell, const Mask& loose, const Mask& firm, Outcome& outcome) {
         for (const int side : {-1, 1}) {
-            const Rect way{cell.x + side * cell_px, cell.y, cell_px, 2 * cell_px};
+            const Rect way{cell.x + side * crumb_px, cell.y, crumb_px, 2 * crumb_px};
             if (firm.any(way) || !is_exposed(cell, side, loose, firm)) continue;
             if (!outcome.running.any(way) && !has_block_or_body(way)) return side;
             outcome.hindered |= std::uint64_t{1} << part;
@@ -156,7 +158,7 @@ void shed_loose_terrain(const SettlingContext& context, const PieceBody& body) {
         4 * loose.count() < piece->pixels)
         return;
     const Rect all = loose.bounds();
-    std::int64_t room_px = room_for_grains(context.debris) * cell_px * cell_px;
+    std::int64_t room_px = room_for_grains(context.debris) * crumb_px * crumb_px;
     Rect part{all.x, all.bottom(), all.width, 0};
     for (; part.y > all.y; --part.y, ++part.height) {
         for (int x = all.x; x < all.right(); x += chunk_side_px)
@@ -186,7 +188,7 @@ void run_square(const SettlingContext& context, Slopes& slopes, std::uint32_t ki
 template <typename Visit>
 void for_each_square_near(const World& world, Rect changed, Visit visit) {
     const Level& level = world.level();
-    const Rect near = intersection(changed.grown(cell_px), level.terrain.area());
+    const Rect near = intersection(changed.grown(crumb_px), level.terrain.area());
     if (changed.empty() || near.empty() || std::ranges::none_of(level.materials, &Material::is_loose)) return;
     const Rect first = crumb_square(level, crumb_kind_at(level, {near.x, near.y}));
     for (int y = first.y; y < near.bottom(); y += crumb_square_px) {
@@ -225,7 +227,7 @@ void run_loose_ground(const SettlingContext& context) {
     for (const PieceBody& piece : context.pieces.pieces.bodies) {
         // Its parts are made again each time, so one that is too large to go at once goes in few steps.
         if (!piece.shape->has_loose_terrain) continue;
-        const bool fits = piece.shape->pixels <= room_for_grains(context.debris) * cell_px * cell_px;
+        const bool fits = piece.shape->pixels <= room_for_grains(context.debris) * crumb_px * crumb_px;
         const Tick every_ticks = !fits                                  ? ticks_per_second
                                  : piece.shape->pixels < large_piece_px ? 1
                                                                         : ticks_per_second / 4;

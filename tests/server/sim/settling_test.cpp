@@ -349,6 +349,26 @@ TEST(LooseGround, TricklesIntoASlitThatNoGrainFits) {
     EXPECT_EQ(pixels_of_material(run_until_no_blocks(play).sim.world(), 1, {301, 354, 1, 30}), 30);
 }
 
+TEST(LooseGround, DoesNotMultiplyInACaveWhoseMouthItSeals) {
+    TestLevel level = sandy_level({296, 330, 24, 24}).solid({320, 320, 14, 58}).solid({330, 378, 4, 6});
+    level.solid({320, 378, 1, 5}).solid({290, 320, 4, 64});
+    Play play(level);
+    play.run(1).run(20, {Carve{{296, 352}, 2}});
+    const World& world = run_until_no_blocks(play).sim.world();
+    ASSERT_TRUE(world.blocked().at({319, 383}));
+    EXPECT_LE(pixels_of_material(world, 1, {0, 0, 640, 448}), 24 * 24);
+}
+
+TEST(LooseGround, WhatASolidOrATileCoversDoesNotComeOutOfIt) {
+    for (const bool is_tile : {false, true}) {
+        TestLevel level = sandy_level({276, 320, 44, 32}, false);
+        Play play(is_tile ? level.tiles({9, 10, 1, 1}) : level.solid({288, 320, 32, 32}));
+        play.run(1).run(20, {Carve{{276, 350}, 1}}).run(20, {Carve{{320, 340}, 1}});
+        const World& world = run_until_no_blocks(play).sim.world();
+        EXPECT_NEAR(pixels_of_material(world, 1, {0, 352, 640, 32}), 12 * 32, 4) << is_tile;
+    }
+}
+
 TEST(LooseGround, StaysBehindAWallOfOnePixel) {
     TestLevel level = sandy_level({301, 360, 2, 24}).solid({300, 350, 1, 34}).solid({303, 350, 1, 34});
     Play play(level);
