@@ -107,7 +107,7 @@ void credit_undermining(const PieceContext& context, std::span<const Cut> cuts) 
 void update_piece_body(const PieceContext& context, PieceBody& piece, std::vector<Obstacle>& undermined) {
     std::shared_ptr<const Piece> now = context.world().piece(piece.id);
     if (!now || now->pixels <= context.settings.crumble_size) return crumble_piece(context, piece);
-    const bool has_same_shape = piece.body != nullptr && now->pixels == piece.shape->pixels;
+    const bool has_same_shape = piece.body != nullptr && piece.has_shape_of(*now);
     const bool is_undermined = piece.body == nullptr || now->tiles.size() < piece.shape->tiles.size();
     piece.shape = std::move(now);
     if (!has_same_shape) build_piece_body(piece, context.world().level(), context.bodies);

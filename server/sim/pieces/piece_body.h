@@ -41,6 +41,8 @@ struct PieceBody : PieceView {
     std::vector<std::pair<EntityId, Tick>> victims;
 
     PieceMotion motion() const { return body != nullptr ? PieceMotion::of(*shape, *body) : earlier; }
+    /// A piece only ever loses pixels. A crack in a tile makes a new copy of the same shape.
+    bool has_shape_of(const Piece& now) const { return now.pixels == shape->pixels; }
     float mass() const { return static_cast<float>(shape->mass_px) / unit_area_px; }
 };
 

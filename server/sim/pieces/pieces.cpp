@@ -9,7 +9,8 @@ namespace {
 /// Puts back a piece that a hard squeeze has just driven into the ground.
 void undo_sinking(const Mask& blocked, const PieceBody& piece) {
     b2Body& body = *piece.body;
-    if (is_deep_in(blocked, to_px(body.GetWorldPoint(to_metres(piece.core)))) &&
+    if (piece.footing.differs_from(body) &&
+        is_deep_in(blocked, to_px(body.GetWorldPoint(to_metres(piece.core)))) &&
         !is_deep_in(blocked, piece.earlier.frame.to_world(piece.core)))
         put_back(body, piece.footing);
 }
@@ -25,7 +26,7 @@ void prepare_pieces(Pieces& pieces) {
 
 void sync_pieces(const PieceContext& context) {
     for (PieceBody& piece : context.pieces.bodies) {
-        if (piece.footing.differs_from(*piece.body)) undo_sinking(context.world().blocked(), piece);
+        undo_sinking(context.world().blocked(), piece);
         place_piece(context, piece);
     }
     drop_removed(context.pieces);

@@ -86,9 +86,8 @@ std::vector<PieceBody*> pieces_to_settle(const SettlingContext& context) {
     std::vector<PieceBody*> due;
     for (Settling::Sleeper& sleeper : context.settling.sleepers) {
         PieceBody& piece = *find_component(context.pieces.pieces.bodies, sleeper.id);
-        // An edit that misses it, or only cracks a tile, also makes a new copy.
         const std::shared_ptr<const Piece> now = context.debris.world.piece(piece.id);
-        const bool is_uncut = now && now->pixels == piece.shape->pixels;
+        const bool is_uncut = now && piece.has_shape_of(*now);
         if (context.debris.tick >= sleeper.due_at && is_as_good_as_asleep(*piece.body) && is_uncut)
             due.push_back(&piece);
     }
