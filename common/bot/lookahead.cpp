@@ -71,8 +71,7 @@ std::vector<Stride> strides_from(const MoveState& state, const MappedSurrounding
         if (climbs) strides.push_back({.climb = side, .ticks = walk_ticks, .held_ticks = walk_ticks});
     }
     strides.push_back({.jump = may_jump});
-    const Rect box = build.box_at(state.centre);
-    if (!climbs && state.grounded && surroundings.has_platform({box.x, box.bottom(), box.width, 1}))
+    if (!climbs && state.grounded && surroundings.has_platform(rows_under(build.box_at(state.centre))))
         strides.push_back({.climb = 1, .ticks = short_step_ticks});
     return strides;
 }

@@ -101,10 +101,7 @@ private:
         return way.y > 0 ? !supported(state_.centre) : fits(state_.centre + way);
     }
 
-    bool on_platform(Pixel centre) const {
-        const Rect box = box_at(centre);
-        return around_.has_platform({box.x, box.bottom(), box.width, 1});
-    }
+    bool on_platform(Pixel centre) const { return around_.has_platform(rows_under(box_at(centre))); }
 
     /// By its middle or by its soles, so that it climbs until its feet are level with the top.
     bool on_ladder(Pixel centre) const {
@@ -400,8 +397,11 @@ bool Surroundings::is_free(Rect box) const {
 }
 
 bool Surroundings::has_platform(Rect rect) const {
-    if (level == nullptr) return false;
-    const Mask& platforms = level->platforms;
+    return level != nullptr && has_platform_top(*level, rect);
+}
+
+bool has_platform_top(const Level& level, Rect rect) {
+    const Mask& platforms = level.platforms;
     rect = intersection(rect, platforms.area());
     for (int y = rect.y; y < rect.bottom(); ++y) {
         for (int x = rect.x; x < rect.right(); x += 64) {

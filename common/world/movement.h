@@ -14,6 +14,13 @@
 
 namespace rubble {
 
+bool has_platform_top(const Level& level, Rect rect);
+
+/// The rows that the soles of a box pass as it goes down.
+inline Rect rows_under(Rect box, int rows = 1) {
+    return {box.x, box.bottom(), box.width, rows};
+}
+
 /// What a character moves through. The obstacles are by rising id, and stand where they are at the end of the
 /// tick.
 struct Surroundings {

@@ -93,7 +93,7 @@ ZoneContext MatchState::get(std::type_identity<ZoneContext> /*which*/) {
 }
 
 SeesawContext MatchState::seesaw_context() {
-    return {setup.settings, *setup.level, ground.world.blocked(), characters, round_state->bodies};
+    return {setup.settings, ground.world, characters, round_state->bodies};
 }
 
 FlightContext MatchState::flight_context() {

@@ -202,7 +202,7 @@ std::optional<Rect> grown_box(Rect box, Pixel size, const Surroundings& surround
     };
     const auto up = [&] { return take({box.x, box.y - 1, box.width, 1}); };
     while (box.height < size.y) {
-        const Rect below{box.x, box.bottom(), box.width, 1};
+        const Rect below = rows_under(box);
         if (!up() && (surroundings.has_platform(below) || !take(below))) return std::nullopt;
     }
     for (int rises_left = size.x - box.width; box.width < size.x;) {

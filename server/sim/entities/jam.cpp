@@ -1,8 +1,8 @@
 // Nothing can hold back a kinematic body, so Box2D would squash whatever is caught between one and the
 // ground. Each move is therefore tried first. Whatever the pusher would overlap must give way by that much,
 // and hands the push on to whatever it would then overlap, breadth first. The move jams if that chain reaches
-// the ground, or something else that cannot yield. What is tied to the pusher is judged by Box2D's last step
-// instead: the move jams if it would add to a strain that is already there.
+// the ground, a platform, or something else that cannot yield. What is tied to the pusher is judged by
+// Box2D's last step instead: the move jams if it would add to a strain that is already there.
 
 #include "server/sim/entities/jam.h"
 
@@ -11,8 +11,10 @@
 #include <map>
 #include <set>
 
+#include "common/world/movement.h"
 #include "server/sim/entities/convex.h"
 #include "server/sim/physics/joint_access.h"
+#include "server/sim/physics/platforms.h"
 
 namespace rubble {
 namespace {
@@ -30,8 +32,9 @@ bool gives_way(const Body& body) {
            (body.kind != BodyKind::seesaw && body.rigid->GetType() == b2_dynamicBody);
 }
 
-/// Whether a face that leads the way ends deep in the ground.
-bool meets_ground(const Polygon& part, Vec2 shift, const Mask& blocked) {
+/// Whether a face that leads the way ends deep in the ground, or in a platform that it was above.
+bool meets_ground(const Polygon& part, Vec2 shift, const World& world) {
+    const int sunk_px = round_to_int(shift.y + deepest_on_platform_px - jam_tolerance_px);
     Vec2 from = part.back();
     for (const Vec2 to : part) {
         const float span = length(to - from);
@@ -42,7 +45,11 @@ bool meets_ground(const Polygon& part, Vec2 shift, const Mask& blocked) {
         const int steps =
             dot(outward, shift) > 0 ? std::max(0, floor_to_int(span - 2 * jam_tolerance_px)) : -1;
         for (int step = 0; step <= steps; ++step) {
-            if (blocked.at(pixel_at(start + along * static_cast<float>(step)))) return true;
+            const Pixel at = pixel_at(start + along * static_cast<float>(step));
+            if (world.blocked().at(at)) return true;
+            if (shift.y > 0 && outward.y > 0 &&
+                has_platform_top(world.level(), {at.x, at.y + 1 - sunk_px, 1, sunk_px}))
+                return true;
         }
         from = to;
     }
@@ -87,6 +94,18 @@ bool is_snagged(b2Body& first, const b2Body& pusher) {
     return false;
 }
 
+/// Whether a body that a joint pulls is deep in something fixed, and would be pulled deeper. A joint has the
+/// last word in the solver, so it shows no strain then.
+bool is_dragged_in(b2Body& body, Vec2 travel, const b2Body& pusher) {
+    constexpr float deepest_px = 1.5F;
+    for (b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
+        if (is_dynamic(*edge->other) || edge->other == &pusher || !is_pressing(*edge->contact)) continue;
+        const b2Vec2 inwards = manifold_from(body, *edge->contact).normal;
+        if (overlap_px(*edge->contact) > deepest_px && dot(travel, {inwards.x, inwards.y}) > 0) return true;
+    }
+    return false;
+}
+
 /// Whether the pusher, or what is welded to it, would press harder on something or tear a joint further
 /// apart.
 bool adds_strain(b2Body& pusher, const Frame& from, const Frame& to) {
@@ -100,9 +119,11 @@ bool adds_strain(b2Body& pusher, const Frame& from, const Frame& to) {
             const bool is_b = joint.GetBodyB() == body;
             const Vec2 stretch = stretch_of(joint) * (is_b ? 1 : -1);
             const Vec2 travel = travel_of(to_px(is_b ? joint.GetAnchorB() : joint.GetAnchorA()), from, to);
-            if (is_dynamic(*edge->other) && length(stretch) > most_stretch_px && dot(stretch, travel) > 0 &&
+            if (!is_dynamic(*edge->other)) continue;
+            if (length(stretch) > most_stretch_px && dot(stretch, travel) > 0 &&
                 is_snagged(*edge->other, pusher))
                 return true;
+            if (is_taut(joint) && is_dragged_in(*edge->other, travel, pusher)) return true;
         }
     }
     return false;
@@ -111,8 +132,8 @@ bool adds_strain(b2Body& pusher, const Frame& from, const Frame& to) {
 /// Tries moving a body one way, with all that is in front of it.
 class Shove {
 public:
-    Shove(const Bodies& bodies, const Mask& blocked, const Body& pusher, Vec2 way)
-        : bodies_(bodies), blocked_(blocked), pusher_(pusher), way_(way) {}
+    Shove(const Bodies& bodies, const World& world, const Body& pusher, Vec2 way)
+        : bodies_(bodies), world_(world), pusher_(pusher), way_(way) {}
 
     bool has_room(const Body& first, float distance_px) {
         demand(first, distance_px);
@@ -133,13 +154,14 @@ private:
     }
 
     bool hits_ground(const Body& body, std::span<const Polygon> parts, Vec2 shift, Rect reach) const {
-        if (!blocked_.any(reach)) return false;
         if (body.kind == BodyKind::character) {
             const auto whole = [](float px) { return static_cast<int>(px + (px > 0 ? 0.85F : -0.85F)); };
-            return blocked_.any(body.bounds.moved({whole(shift.x), whole(shift.y)}));
+            return world_.blocked().any(body.bounds.moved({whole(shift.x), whole(shift.y)})) ||
+                   has_platform_top(world_.level(), rows_under(body.bounds, whole(shift.y)));
         }
-        return std::any_of(parts.begin(), parts.end(),
-                           [&](const Polygon& part) { return meets_ground(part, shift, blocked_); });
+        return (world_.blocked().any(reach) || world_.level().platforms.any(reach)) &&
+               std::ranges::any_of(parts,
+                                   [&](const Polygon& part) { return meets_ground(part, shift, world_); });
     }
 
     bool pass_on(const Body& body, float distance_px) {
@@ -180,7 +202,7 @@ private:
     }
 
     const Bodies& bodies_;
-    const Mask& blocked_;
+    const World& world_;
     const Body& pusher_;
     Vec2 way_;
     float longest_px_ = 0;
@@ -190,7 +212,7 @@ private:
 
 }  // namespace
 
-bool would_jam(const Bodies& bodies, const Mask& blocked, const Body& pusher, const Obstacle& moved) {
+bool would_jam(const Bodies& bodies, const World& world, const Body& pusher, const Obstacle& moved) {
     const Frame& from = bodies.obstacle(pusher.id).frame;
     bool jams = adds_strain(*pusher.rigid, from, moved.frame);
     bodies.query(moved.bounds.grown(1), jamming_kinds, [&](const Body& body) {
@@ -206,7 +228,7 @@ bool would_jam(const Bodies& bodies, const Mask& blocked, const Body& pusher, co
         jams = std::none_of(ways.begin(), ways.end(), [&](Vec2 way) {
             const float facing = dot(way, normal);
             return facing >= least_facing &&
-                   Shove(bodies, blocked, pusher, way).has_room(body, overlap.depth_px / facing);
+                   Shove(bodies, world, pusher, way).has_room(body, overlap.depth_px / facing);
         });
     });
     return jams;

@@ -142,10 +142,13 @@ inline void ContactConstraint::warm_start(SolverBodies& bodies) const {
     if (of_b_.linear > 0) bodies.changed_in[b_] = pass;
 }
 
-void warm_start(std::vector<ContactConstraint>& constraints, SolverBodies& bodies) {
+void aim_rebounds(std::vector<ContactConstraint>& constraints, const SolverBodies& bodies) {
     for (ContactConstraint& constraint : constraints) {
         if (constraint.is_active()) constraint.aim_rebound(bodies);
     }
+}
+
+void warm_start(const std::vector<ContactConstraint>& constraints, SolverBodies& bodies) {
     for (const ContactConstraint& constraint : constraints) {
         if (constraint.is_active()) constraint.warm_start(bodies);
     }

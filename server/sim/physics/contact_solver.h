@@ -56,7 +56,6 @@ public:
     float jolt() const { return (impulse_[0] + impulse_[1]) * std::max(of_a_.linear, of_b_.linear); }
     void forget_impulses();
 
-    /// Before any impulse of a step: notes how fast the bodies are to part again.
     void aim_rebound(const SolverBodies& bodies);
     void warm_start(SolverBodies& bodies) const;
     void solve_velocities(SolverBodies& bodies, int pass);
@@ -98,9 +97,11 @@ private:
     Two offset_{};
 };
 
+/// Notes how fast bodies are to part again. Call it before a step's gravity, which would add to each bounce.
+void aim_rebounds(std::vector<ContactConstraint>& constraints, const SolverBodies& bodies);
+void warm_start(const std::vector<ContactConstraint>& constraints, SolverBodies& bodies);
 /// One pass over those that are disturbed.
 void solve_velocities(std::vector<ContactConstraint>& constraints, SolverBodies& bodies, int pass);
 void push_apart(const std::vector<ContactConstraint>& constraints, SolverBodies& bodies, int pass);
-void warm_start(std::vector<ContactConstraint>& constraints, SolverBodies& bodies);
 
 }  // namespace rubble

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "server/sim/physics/physics.h"
+#include "server/sim/physics/seams.h"
 
 namespace rubble {
 namespace {
@@ -83,15 +84,15 @@ std::optional<Impact> impact_at(b2Contact& contact, float share, const BodyPath&
         return std::pair(transform_at(*first.GetBody(), a.at(moment)),
                          transform_at(*second.GetBody(), b.at(moment)));
     };
+    const auto meeting = transforms_at(share);
     b2Manifold manifold;
+    evaluate_contact(contact, manifold, meeting.first, meeting.second);
     const auto gap_at = [&](const std::pair<b2Transform, b2Transform>& transforms) {
         b2WorldManifold touch;
         touch.Initialize(&manifold, transforms.first, first.GetShape()->m_radius, transforms.second,
                          second.GetShape()->m_radius);
         return Gap{least_separation(touch, manifold), touch.normal};
     };
-    const auto meeting = transforms_at(share);
-    contact.Evaluate(&manifold, meeting.first, meeting.second);
     if (manifold.pointCount == 0) return std::nullopt;
     const Gap gap = gap_at(meeting);
     // By the manifold alone, circles that pass each other's centres, and a face that turns away, would seem

@@ -25,22 +25,20 @@ void add_top_faces(b2Body& body, const Outline& outline, const Level& level) {
 
 }  // namespace
 
-bool platform_bears(const b2Contact& contact, const Gap& gap, const b2Manifold& previous) {
+bool platform_bears(const b2Contact& contact, const Gap& gap, bool was_touching) {
     if (gap.axis.y > -0.3F) return false;
     // What it bore in the last step is on top, however hard that is pressed in.
-    const auto bore = [](const b2ManifoldPoint& point) { return point.normalImpulse > 0; };
-    if (std::any_of(previous.points, previous.points + previous.pointCount, bore)) return true;
-    constexpr float deepest_px = 4;
-    // Along the normal, since what slides up a ramp rises too.
-    const bool emerges = b2Dot(contact.GetFixtureB()->GetBody()->GetLinearVelocity(), gap.axis) > 1;
-    return -gap.width * px_per_metre < (emerges ? 0 : deepest_px);
+    if (was_touching && contact.IsEnabled()) return true;
+    // Along the normal, since what slides up a ramp rises too. A body that has only just met it is not
+    // emerging, although it may be rising: a spin or a blow has brought it down.
+    const bool emerges =
+        was_touching && b2Dot(contact.GetFixtureB()->GetBody()->GetLinearVelocity(), gap.axis) > 1;
+    return -gap.width * px_per_metre < (emerges ? 0 : deepest_on_platform_px);
 }
 
 void leave_platforms(b2Body& body) {
     for (b2ContactEdge* edge = body.GetContactList(); edge != nullptr; edge = edge->next) {
-        if (!is_with_platform(*edge->contact)) continue;
-        for (b2ManifoldPoint& point : edge->contact->GetManifold()->points)
-            point.normalImpulse = point.tangentImpulse = 0;
+        if (is_with_platform(*edge->contact)) edge->contact->SetEnabled(false);
     }
 }
 

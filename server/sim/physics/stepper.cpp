@@ -23,6 +23,7 @@
 #include "server/sim/physics/corrections.h"
 #include "server/sim/physics/gaps.h"
 #include "server/sim/physics/platforms.h"
+#include "server/sim/physics/seams.h"
 
 namespace rubble {
 namespace {
@@ -288,7 +289,7 @@ private:
         b2Contact& contact = contact_of(pair);
         const bool was_pressing = is_pressing(contact);
         const b2Manifold before = contact.m_manifold;
-        contact.Evaluate(&contact.m_manifold, a.GetTransform(), b.GetTransform());
+        evaluate_contact(contact, contact.m_manifold, a.GetTransform(), b.GetTransform());
         carry_impulses(before, contact.m_manifold);
         pair.is_touching = contact.m_manifold.pointCount > 0;
         contact.m_flags &= ~b2Contact::e_touchingFlag;
@@ -297,7 +298,7 @@ private:
             contact.m_flags |= b2Contact::e_touchingFlag;
             contact.GetWorldManifold(&touch);
             pair.gap = {least_separation(touch, contact.m_manifold), touch.normal};
-            contact.SetEnabled(!is_with_platform(contact) || platform_bears(contact, pair.gap, before));
+            contact.SetEnabled(!is_with_platform(contact) || platform_bears(contact, pair.gap, was_touching));
         } else if (was_touching) {
             measure_gap();
         }
@@ -396,6 +397,7 @@ private:
     }
 
     void solve_all_velocities() {
+        aim_rebounds(constraints_, bodies_);
         accelerate();
         const b2SolverData data = joint_data();
         warm_start(constraints_, bodies_);
@@ -531,7 +533,7 @@ private:
             first_impact(*pair.first.proxy, paths[0], *pair.second.proxy, paths[1],
                          [&]() -> b2Contact& { return contact_of(pair); });
         if (!impact || (is_with_platform(*pair.contact) && !pair.is_touching &&
-                        !platform_bears(*pair.contact, impact->gap, {})))
+                        !platform_bears(*pair.contact, impact->gap, false)))
             return false;
 
         if (!members_[pair.a].gives_way() && !members_[pair.b].gives_way()) {

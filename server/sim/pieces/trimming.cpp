@@ -9,7 +9,7 @@ namespace {
 
 /// Down the left ends of a region's rows and up the right ones, with a margin.
 Polygon outline_by_rows(const Mask& region) {
-    constexpr int margin_px = 2;
+    constexpr int margin_px = 1;
     const Rect bounds = region.bounds();
     const int rows_a_band = 2 + 4 * bounds.height / static_cast<int>(max_edit_corners);
     std::vector<Rect> bands(1 + (bounds.height - 1) / rows_a_band);

@@ -57,7 +57,7 @@ void steer_kinematic(const PropContext& context, const Prop& prop) {
                                prop.pose.degrees() + prop.spin_deg_per_s * tick_seconds);
     const bool moves = prop.velocity_px_per_s != Vec2{} || prop.spin_deg_per_s != 0;
     const bool waits = moves && body.kind == BodyKind::prop &&
-                       would_jam(context.bodies, context.world.blocked(), body,
+                       would_jam(context.bodies, context.world, body,
                                  place_obstacle(prop.id, next, local_parts(prop, context.world)));
     prop.body->SetLinearVelocity(to_metres(waits ? Vec2{} : prop.velocity_px_per_s));
     prop.body->SetAngularVelocity(waits ? 0 : to_radians(prop.spin_deg_per_s));

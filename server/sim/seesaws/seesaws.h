@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "common/world/world.h"
 #include "server/sim/characters/character.h"
 #include "server/sim/entities/bodies.h"
 #include "server/sim/seesaws/seesaw.h"
@@ -11,8 +12,7 @@ namespace rubble {
 
 struct SeesawContext {
     const Settings& settings;
-    const Level& level;
-    const Mask& blocked;
+    const World& world;
     std::span<const Character> characters;
     Bodies& bodies;
 };

@@ -19,13 +19,12 @@ bool can_give_way(const SeesawContext& context, const Character& character, cons
                   Vec2 push) {
     const Rect box = character_box(character.state, context.settings);
     const int farthest_px = 2 + static_cast<int>(2 * length(push));
-    const Surroundings around{context.settings, context.blocked, {}, &context.level};
     const auto escapes = [&](Pixel way) {
         Rect moved = box;
         for (int step = 0; step < farthest_px; ++step) {
-            if (way.y > 0 && around.has_platform({moved.x, moved.bottom(), moved.width, 1})) return false;
+            if (way.y > 0 && has_platform_top(context.world.level(), rows_under(moved))) return false;
             moved = moved.moved(way);
-            if (context.blocked.any(moved)) return false;
+            if (context.world.blocked().any(moved)) return false;
             if (!seesaw.overlaps(moved)) return true;
         }
         return false;
@@ -108,7 +107,7 @@ bool would_crush_character(const SeesawContext& context, const Seesaw& seesaw, P
 bool would_crush(const SeesawContext& context, const Seesaw& seesaw, Pose from, Pose to) {
     if (from == to) return false;
     return would_crush_character(context, seesaw, from, to) ||
-           would_jam(context.bodies, context.blocked, *context.bodies.find(seesaw.id),
+           would_jam(context.bodies, context.world, *context.bodies.find(seesaw.id),
                      place_obstacle(seesaw.id, to, seesaw.definition->shape.parts));
 }
 

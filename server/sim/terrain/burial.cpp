@@ -82,14 +82,18 @@ Mask heavier_bodies(const Bodies& bodies, const Body& body, Rect area) {
     return pixels;
 }
 
-/// The pixels of a body that lie deep in those of a mask. Things that merely rest on each other overlap by a
-/// sliver at most.
+/// The pixels of a body that lie deep in those of a mask, and those of the mask that lie deep in the body,
+/// since either may be thin. Things that merely rest on each other overlap by a sliver at most.
 Mask deep_pixels(const Body& body, Mask taken) {
     if (!taken.any(taken.area())) return {};
-    Mask own(taken.area());
+    Mask own(intersection(taken.area().grown(2), body.bounds));
     draw_body(*body.rigid, own);
     taken.keep(own);
-    return eroded(taken);
+    if (!taken.any(taken.area())) return {};
+    Mask deep = eroded(taken);
+    taken.keep(eroded(eroded(own)));
+    deep.stamp(taken);
+    return deep;
 }
 
 std::int64_t deep_overlap(const Body& body, Mask taken) {
@@ -168,10 +172,7 @@ bool was_put_in_fixed(const BurialContext& context, const Body& body) {
     bodies.query(body.bounds, {BodyKind::seesaw, BodyKind::prop}, [&](const Body& other) {
         if (!is_dynamic(*other.rigid)) draw_body(*other.rigid, fixed);
     });
-    if (!fixed.any(body.bounds)) return false;
-    Mask own(body.bounds);
-    draw_body(*body.rigid, own);
-    return eroded(eroded(own)).overlaps(fixed, {});
+    return deep_overlap(body, std::move(fixed)) > 0;
 }
 
 /// Why a body must be moved, which says how far it may be.
@@ -241,13 +242,16 @@ Silhouette silhouette_of(const Body& body) {
 std::optional<Pixel> find_way_out(const BurialContext& context, const Body& body, const Silhouette& shape,
                                   Predicament predicament) {
     const World& world = context.props.world;
+    const bool crosses_platforms = predicament == Predicament::covered;
     const auto search = [&](Escape escape) {
+        escape.crosses_platforms = crosses_platforms;
         return way_out(world, heavier_bodies(context.props.bodies, body, body.bounds.grown(escape.reach_px)),
                        shape, escape);
     };
     // What a load has pressed a little into the ground comes straight back, and Box2D then lifts the load.
     constexpr int pressed_px = 6;
-    const std::optional<Pixel> back = way_out(world, {}, shape, {.reach_px = pressed_px});
+    const std::optional<Pixel> back =
+        way_out(world, {}, shape, {.reach_px = pressed_px, .crosses_platforms = crosses_platforms});
     if (back && !is_in_heavier_body(context.props.bodies, body)) return back;
     if (predicament == Predicament::wedged ||
         (predicament == Predicament::sunk && body.kind == BodyKind::piece))

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "common/world/ground_ray.h"
+#include "common/world/movement.h"
 #include "server/sim/physics/platforms.h"
 #include "server/sim/physics/stepper.h"
 
@@ -37,18 +38,28 @@ struct EscapeRoute {
     }
 };
 
-bool touches_mask(const Silhouette& shape, Pixel move, const Mask& mask) {
-    return std::ranges::any_of(shape.rects, [&](Rect rect) { return mask.any(rect.moved(move)); });
-}
-
-bool sweeps_through(const Silhouette& shape, const EscapeRoute& route, int distance, const Mask& solid) {
+/// Whether a move takes a shape into or through something that it is not yet in. is_met(rect) finds that.
+template <typename IsMet>
+bool sweeps_through(const Silhouette& shape, const EscapeRoute& route, int distance, IsMet is_met) {
+    const auto touches = [&](int step) {
+        return std::ranges::any_of(shape.rects,
+                                   [&](Rect rect) { return is_met(rect.moved(route.move(step))); });
+    };
     const Rect bounds = std::accumulate(shape.rects.begin(), shape.rects.end(), Rect{}, enclosing);
-    if (!solid.any(enclosing(bounds, bounds.moved(route.move(distance)))) || touches_mask(shape, {}, solid))
-        return false;
-    for (int step = 1; step < distance; ++step) {
-        if (touches_mask(shape, route.move(step), solid)) return true;
+    if (!is_met(enclosing(bounds, bounds.moved(route.move(distance)))) || touches(0)) return false;
+    for (int step = 1; step <= distance; ++step) {
+        if (touches(step)) return true;
     }
     return false;
+}
+
+bool is_barred(const World& world, const Silhouette& shape, const EscapeRoute& route, int distance,
+               Escape escape) {
+    const auto has_solid = [&](Rect rect) { return world.solid().any(rect); };
+    const auto has_platform = [&](Rect rect) { return has_platform_top(world.level(), rect); };
+    return sweeps_through(shape, route, distance, has_solid) ||
+           (route.way.y > 0 && !escape.crosses_platforms &&
+            sweeps_through(shape, route, distance, has_platform));
 }
 
 }  // namespace
@@ -65,7 +76,7 @@ std::optional<Pixel> way_out(const World& world, const Mask& obstacles, const Si
             route.is_closed = route.is_closed || (is_in_wall && (!starts_in_wall || route.has_left_wall));
             route.has_left_wall = route.has_left_wall || !is_in_wall;
             if (route.is_closed || !route.is_clear(world.blocked(), obstacles, shape, distance)) continue;
-            if (!sweeps_through(shape, route, distance, world.solid())) return route.move(distance);
+            if (!is_barred(world, shape, route, distance, escape)) return route.move(distance);
             route.is_closed = true;
         }
     }
@@ -74,7 +85,7 @@ std::optional<Pixel> way_out(const World& world, const Mask& obstacles, const Si
 
 std::optional<Pixel> way_out(const World& world, Rect box, int reach_px) {
     return way_out(world, {}, {{box}, {box.x + box.width / 2, box.y + box.height / 2}},
-                   {.reach_px = reach_px, .crosses_terrain = true});
+                   {.reach_px = reach_px, .crosses_terrain = true, .crosses_platforms = true});
 }
 
 bool is_deep_in(const Mask& blocked, Vec2 point) {

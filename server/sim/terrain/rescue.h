@@ -23,6 +23,8 @@ struct Escape {
     int rise_px = 0;
     /// Otherwise the shape's middle must stay in the open.
     bool crosses_terrain = false;
+    /// Otherwise it does not go down into one.
+    bool crosses_platforms = false;
 };
 
 /// The shortest move along an axis or a diagonal that frees a shape from the ground and from `obstacles`. It

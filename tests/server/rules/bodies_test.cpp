@@ -1,3 +1,4 @@
+#include "common/world/obstacle.h"
 #include "tests/server/rules/ruled_match.h"
 #include "tests/support/furniture.h"
 
@@ -35,6 +36,18 @@ TEST(RulesBodies, APlatformBearsACrateThatSlidesUpItsRamp) {
     const Vec2 at = match.view().props.back().pose.position();
     EXPECT_GT(at.x, 200);
     EXPECT_LT(at.y, 300 - (at.x - 100) / 3 - 6);
+}
+
+TEST(RulesBodies, APlatformBearsTheEndOfAPlankThatSpinsAsItRises) {
+    TestLevel level = rules_yard();
+    add_platform(level, {40, 200, 200, 2});
+    level.prop({100, 180, 60, 8});
+    RuledMatch match("function rubble.on_start() rubble.set_velocity(rubble.props()[3].id, 0, -120, 700) end",
+                     level);
+    for (int tick = 0; tick < 90; ++tick) {
+        ASSERT_THAT(match.play(), IsEmpty());
+        ASSERT_LE(obstacles_in(match.view(), match.simulation.world()).back().bounds.bottom(), 202) << tick;
+    }
 }
 
 TEST(RulesBodies, ARopeThatIsTiedToAPointOnALiftOrAPieceGoesWithIt) {

@@ -1,3 +1,4 @@
+#include "server/sim/terrain/rescue.h"
 #include "tests/server/sim/body_checks.h"
 #include "tests/server/sim/collapse_scenes.h"
 #include "tests/support/furniture.h"
@@ -148,6 +149,16 @@ TEST(Burial, BreaksTheWeldToARigidSeesawThatWouldPullABodyBackIn) {
     play.run(10).run(1, {Fill{{160, 200}, 50}});
     EXPECT_EQ(play.count(EventType::joint_broken), 1);
     EXPECT_FALSE(play.sim.world().blocked().at(pixel_at(play.run(30).prop())));
+}
+
+TEST(Burial, AWayOutLeadsDownIntoAPlatformOnlyIfItMay) {
+    TestLevel level = TestLevel(400, 400).solid({150, 200, 100, 84});
+    add_platform(level, {50, 300, 300, 2});
+    const Play play(level);
+    const Silhouette crate{{{188, 276, 24, 24}}, {200, 288}};
+    EXPECT_EQ(way_out(play.sim.world(), {}, crate, {.reach_px = 20}), std::nullopt);
+    EXPECT_EQ(way_out(play.sim.world(), {}, crate, {.reach_px = 20, .crosses_platforms = true}),
+              (Pixel{0, 8}));
 }
 
 TEST(Burial, ACrateThatNewGroundPressesIntoAPlatformDropsThroughIt) {
