@@ -67,8 +67,10 @@ bool is_bouncy(const Weapon& weapon, const RayHit& hit) {
 bool bounces_off(Projectile& shot, const Weapon& weapon, const RayHit& hit) {
     if (!is_bouncy(weapon, hit)) return false;
     shot.velocity_px_per_s = rebounded(shot.velocity_px_per_s, weapon, hit.normal);
-    // It starts inside only where something has risen into it or terrain was built on it.
-    if (hit.share == 0) shot.position = shot.position + hit.normal;
+    // It starts inside only where something has risen into it or terrain was built on it. One that is just on
+    // a wall's edge is not inside.
+    const bool is_inside = hit.share == 0 && (!hit.pixel || hit.pixel == pixel_at(shot.position));
+    if (is_inside) shot.position = shot.position + hit.normal;
     return true;
 }
 

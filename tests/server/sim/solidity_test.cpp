@@ -43,6 +43,16 @@ TEST(MovingBodies, AGrenadeThatIsSqueezedGoesOff) {
     EXPECT_EQ(play.run(10).count(EventType::explosion), 1);
 }
 
+TEST(Grenades, OneOnTheVeryEdgeOfAPocketStaysInIt) {
+    // The pocket is one pixel, with open air at its upper left corner.
+    TestLevel level = TestLevel(200, 200).terrain({0, 100, 200, 100}).terrain({100, 99, 2, 1});
+    level.level.terrain.set({100, 100}, false);
+    Play play(level);
+    play.run(1, {Shoot{{100, 100.9F}, {-20, -30}, weapon("grenade")}});
+    for (int tick = 0; tick < 30; ++tick)
+        ASSERT_EQ(pixel_at(shot_of(play.run(1))), (Pixel{100, 100})) << tick;
+}
+
 TEST(MovingBodies, ALiftStopsUnderACeilingWithItsCratesWhole) {
     for (const int crates : {1, 2, 5}) {
         TestLevel level = floored_level().solid({0, 200, 800, 32});
@@ -90,6 +100,27 @@ TEST(MovingBodies, AFallingCrateLandsOnALoosePlankFromAnyHeight) {
         level.prop({300, 1000, 200, 8});
         level.prop({392, top, 16, 16});
         EXPECT_NEAR(Play(level).run(220).prop(1).y, 992, 1) << top;
+    }
+}
+
+TEST(MovingBodies, ACornerThatIsPressedIntoASeamOfTheGroundComesBackOut) {
+    // The edges of two chunks meet at x = 128.
+    for (const bool is_platform : {false, true}) {
+        for (int eighths = -8; eighths <= 8; ++eighths) {
+            TestLevel level(400, 400);
+            if (is_platform) {
+                add_platform(level, {0, 300, 400, 20});
+            } else {
+                level.solid({0, 300, 400, 20});
+            }
+            PropDefinition& post = level.prop({0, 50, 40, 60});
+            post.angle_deg = 15;
+            const Vec2 corner = Frame{{}, Rotation::of_degrees(post.angle_deg)}.to_world({20, 30});
+            post.centre = Vec2{128 + static_cast<float>(eighths) / 8, 301.5F} - corner;
+            Play play(level);
+            EXPECT_LT(play.run(5).view().props.at(0).pose.frame().to_world({20, 30}).y, 300.5)
+                << is_platform << ", " << eighths;
+        }
     }
 }
 
