@@ -126,8 +126,9 @@ void move_bodies(MatchState& match) {
     drive_seesaws(match.seesaw_context(), now.seesaws);
     prepare_props(match.context<PropContext>());
     prepare_pieces(now.pieces);
+    const std::set<const b2Body*> swinging = swinging_bodies(*now.physics);
     now.bodies.query(everywhere, loose_kinds, [&](const Body& body) {
-        set_damping(body);
+        set_damping(body, swinging.contains(body.rigid));
         calm_if_lingering(now.bodies, body, apply_zones(*body.rigid, now.zones.active()));
     });
     step_debris(match.debris_context());

@@ -133,8 +133,9 @@ void Bodies::set_burdens(std::vector<Burden> burdens) {
     };
     std::ranges::for_each(burdens_, wake_if_changed);
     for (const Burden& burden : burdens) {
-        const Body* body = find_rigid(burden.id);
-        if (body == nullptr) continue;
+        Body* body = find_row(rows_, burden.id);
+        if (body == nullptr || body->rigid == nullptr) continue;
+        body->burdened_in_step = step_;
         wake_if_changed(burden);
         body->rigid->ApplyForceToCenter({burden.force.x, burden.force.y}, false);
         body->rigid->ApplyTorque(burden.torque, false);
@@ -189,9 +190,9 @@ void Bodies::serialize(Archive& archive) {
     for (std::vector<Body>& rows : rows_) {
         for (Body& body : rows) {
             archive.between(body.weight, 0, 1e12, "a body's weight");
-            archive(body.is_target, body.last_frame, body.moved_in_step, body.put_in_step, body.rest_frame,
-                    body.rests_since_step, body.lingering.place, body.lingering.steps,
-                    body.lingering.departures);
+            archive(body.is_target, body.last_frame, body.moved_in_step, body.put_in_step,
+                    body.burdened_in_step, body.rest_frame, body.rests_since_step, body.lingering.place,
+                    body.lingering.steps, body.lingering.departures);
             if (body.rigid != nullptr) continue;
             if (archive.is_loading()) invalidate(body.kind);
             archive.within(2 * max_coordinate_px, "a character's place", body.centre, body.bounds.x,

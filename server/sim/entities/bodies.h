@@ -74,6 +74,8 @@ struct Body {
     std::uint32_t moved_in_step = 0;
     /// When it was last made, let go or put somewhere, whatever was in its way.
     std::uint32_t put_in_step = 0;
+    /// When a character last stood or hung on it, or 0.
+    std::uint32_t burdened_in_step = 0;
     /// It has kept within a pixel of this frame since this step, or within more if it is overdue.
     Frame rest_frame;
     std::uint32_t rests_since_step = 0;
@@ -131,7 +133,10 @@ public:
     /// Applies these in the next step, in place of the last. Only a change wakes a body, so one can sleep
     /// under a character that stands still.
     void set_burdens(std::vector<Burden> burdens);
-    bool has_burden(EntityId id) const { return std::ranges::binary_search(burdens_, id, {}, &Burden::id); }
+    /// Since the last review or so. One who steps on and off may never be there at a review.
+    bool was_burdened(const Body& body) const {
+        return body.burdened_in_step != 0 && step_ - body.burdened_in_step <= steps_per_review;
+    }
 
     /// For lag compensation. Call it once a step, after the bodies have moved. It keeps that many steps.
     void remember_moves(std::size_t steps);

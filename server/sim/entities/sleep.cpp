@@ -13,13 +13,6 @@ namespace {
 /// A body that has lingered less than this has only just come, or been pushed.
 constexpr auto newcomer_steps = static_cast<std::uint32_t>(2 * ticks_per_second);
 
-bool can_swing(b2Body& body) {
-    for (b2JointEdge* edge = body.GetJointList(); edge != nullptr; edge = edge->next) {
-        if (!is_weld(*edge->joint)) return body.GetWorld()->GetGravity().y != 0;
-    }
-    return false;
-}
-
 /// The damping, in 1/s, that slows something by a steady 8 px/s². That soon ends a small swing, and hardly
 /// touches a great one.
 float friction_damping(float metres_per_s) {
@@ -94,16 +87,34 @@ bool is_driven(const Bodies& bodies, b2Body& body) {
     return false;
 }
 
+/// What loses nothing at a bounce is meant to go on.
 bool is_pressed(const Bodies& bodies, const Body& body) {
     for (b2ContactEdge* edge = body.rigid->GetContactList(); edge != nullptr; edge = edge->next) {
-        if (is_pressing(*edge->contact)) return true;
+        const b2Contact& contact = *edge->contact;
+        if (is_pressing(contact) &&
+            (contact.GetRestitution() < 1 ||
+             body.rigid->GetLinearVelocity().Length() < contact.GetRestitutionThreshold()))
+            return true;
     }
-    return bodies.has_burden(body.id);
+    return bodies.was_burdened(body);
 }
 
 }  // namespace
 
-void set_damping(const Body& body) {
+std::set<const b2Body*> swinging_bodies(b2World& physics) {
+    std::set<const b2Body*> swinging;
+    if (physics.GetGravity().y == 0) return swinging;
+    for (b2Joint* joint = physics.GetJointList(); joint != nullptr; joint = joint->GetNext()) {
+        if (is_weld(*joint)) continue;
+        for (b2Body* end : {joint->GetBodyA(), joint->GetBodyB()}) {
+            if (!is_simulated(*end) || swinging.contains(end)) continue;
+            for (const b2Body* welded : jointed_bodies(*end, is_weld)) swinging.insert(welded);
+        }
+    }
+    return swinging;
+}
+
+void set_damping(const Body& body, bool swings) {
     b2Body& rigid = *body.rigid;
     if (!is_simulated(rigid)) return;
     // Otherwise a ball rolls, and a round piece in a hollow rocks, for ever.
@@ -113,7 +124,6 @@ void set_damping(const Body& body) {
         body.kind == BodyKind::piece || is_round(*rigid.GetFixtureList())
             ? 0.3F + 1.5F * friction_damping(std::abs(rigid.GetAngularVelocity()) * rim_metres)
             : 0;
-    const bool swings = can_swing(rigid);
     rigid.SetLinearDamping(swings ? swing_damping(rigid.GetLinearVelocity().Length()) : 0);
     rigid.SetAngularDamping(rolling + (swings ? swing_damping(std::abs(rigid.GetAngularVelocity())) : 0));
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "server/sim/entities/bodies.h"
 
 // Box2D puts bodies to sleep when they are slow and all their constraints are met. Left at that, whatever
@@ -7,9 +9,12 @@
 // sleep, since its contacts cannot all be met.
 namespace rubble {
 
+/// The awake bodies that hang from a joint, and all that is welded to them.
+std::set<const b2Body*> swinging_bodies(b2World& physics);
+
 /// Before the step, and before zones add their drag: gives pieces their rolling resistance, and what hangs
 /// from a joint its friction.
-void set_damping(const Body& body);
+void set_damping(const Body& body, bool swings);
 
 /// After the zones. A zone's edge, a character who steps on and off, or contacts that cannot all be met may
 /// keep a body rocking for ever. So one that has stayed awake in one place for ten seconds, with nothing to

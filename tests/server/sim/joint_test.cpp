@@ -194,6 +194,31 @@ TEST(JointedLoad, StopsTheSeesawWhenItMeetsTheGround) {
     }
 }
 
+TEST(Hinge, ComesToRestWithAFarLoadWeldedToIt) {
+    TestLevel level(800, 600);
+    level.prop({392, 92, 16, 16});
+    level.prop({420, 240, 40, 40});
+    add_joint(level, JointKind::hinge, on_prop(0, {400, 100}), {.point = {400, 100}});
+    add_joint(level, JointKind::weld, on_prop(1, {400, 100}), on_prop(0, {400, 100}));
+    Play play(level);
+    const Vec2 load = play.run(ticks_in(30)).prop(1);
+    EXPECT_NEAR(load.x, 400, 2);
+    EXPECT_EQ(play.run(40).prop(1), load);
+}
+
+TEST(JointedLoad, HoldsBackALiftThatWouldDragItThroughAPlatform) {
+    for (const JointKind kind : {JointKind::hinge, JointKind::rope}) {
+        TestLevel level(400, 600);
+        add_platform(level, {50, 300, 300, 2});
+        add_lift(level, {170, 330, 60, 10}, {0, 200}, 20);
+        level.prop({190, 280, 20, 20});
+        const Vec2 hook{200, 290};
+        add_joint(level, kind, on_prop(0, hook),
+                  {JointHolder::seesaw, 0, kind == JointKind::rope ? Vec2{200, 335} : hook});
+        EXPECT_NEAR(Play(level).run(300).prop().y, 290, 3);
+    }
+}
+
 TEST(Hinge, KeepsToItsLimitsWhileItsSeesawTurnsRoundAndRound) {
     TestLevel level = plank_with(JointKind::hinge, 374);
     level.settings.seesaw.free = true;

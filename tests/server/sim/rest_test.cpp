@@ -119,6 +119,31 @@ TEST(Rest, SomeoneWhoStandsAtAWallDoesNotRollAFloatingCrateForEver) {
     }
 }
 
+TEST(Rest, ASeesawStopsTappingTheFeetOfSomeoneOnAPlatform) {
+    // Each tap is one tick of the character's weight, which sends the plank's end down again.
+    for (int overhang_px = 1; overhang_px <= 12; overhang_px += 3) {
+        TestLevel level(400, 400);
+        add_platform(level, {100, 210, 60, 2});
+        SeesawDefinition& plank = level.seesaw({140, 196, 104, 8}, SeesawMode::rigid);
+        plank.shape.parts = {box_polygon({-52, -4}, to_vec({104 + overhang_px, 8}))};
+        plank.angle_deg = -25;
+        Play play(level);
+        const double angle = play.run(ticks_in(60), {join_at(146, 198)}).angle();
+        for (int tick = 0; tick < 120; ++tick) ASSERT_EQ(play.run(1).angle(), angle) << overhang_px;
+    }
+}
+
+TEST(Rest, ABodyWithABounceOfOneKeepsItsHeight) {
+    TestLevel level = TestLevel(400, 400).solid({0, 0, 400, 20}).solid({0, 380, 400, 20});
+    level.solid({0, 0, 20, 400}).solid({380, 0, 20, 400});
+    level.prop({190, 100, 16, 16}).material =
+        add_material(level, {.name = "rubber", .friction = 0, .bounce = 1});
+    Play play(level);
+    float top = play.run(ticks_in(600)).prop().y;
+    for (int tick = 0; tick < 200; ++tick) top = std::min(top, play.run(1).prop().y);
+    EXPECT_NEAR(top, 108, 4);
+}
+
 TEST(Rest, WhatRisesSlowlyThroughDeepWaterIsNotSlowed) {
     TestLevel level(200, 700);
     add_water(level, {0, 40, 200, 660});
