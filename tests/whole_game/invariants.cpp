@@ -7,6 +7,7 @@
 
 #include "common/world/blocks.h"
 #include "common/world/ground_ray.h"
+#include "common/world/imprint.h"
 #include "common/world/movement.h"
 
 namespace rubble {
@@ -66,6 +67,13 @@ Vec2 core_of(const Piece& piece) {
     Pixel core;
     kept.for_each_run([&](Rect run) { core = {run.x + run.width / 2, run.y}; });
     return to_vec(core - piece.origin) + Vec2{0.5F, 0.5F};
+}
+
+/// Whether a joint still has a long way to fetch a body.
+bool is_far_apart(const JointView& joint) {
+    return joint.kind != JointKind::spring && joint.kind != JointKind::slider &&
+           length(to_vec(joint.a - joint.b)) / subpixels_per_px >
+               static_cast<float>(joint.length_px) + sudden_px;
 }
 
 /// Of the ground and the pieces together.
@@ -136,6 +144,10 @@ std::vector<std::string> Invariants::check(std::span<const Command> commands) {
     find_causes();
     check_pixels();
     const std::vector<Obstacle> obstacles = obstacles_in(view, world_);
+    for (const Obstacle& was : std::exchange(obstacles_before_, obstacles)) {
+        const auto now = std::ranges::find(obstacles, was.id, &Obstacle::id);
+        if (now == obstacles.end() || now->piece != was.piece) causes_.broken_bodies.push_back(was);
+    }
     for_each_character(view, [&](const CharacterView& character) {
         // A mounted one goes wherever its seat does.
         if (character.alive && !character.state.mounted) check_character(character, obstacles);
@@ -193,6 +205,7 @@ void Invariants::check_pixels() {
         const Matter before(world_);
         world_.apply(edit);
         const Matter after(world_);
+        if (edit.kind == EditKind::crumble) running_pixels_ += before.pixels - after.pixels;
         if (!is_accounted_for(edit, after.pixels - before.pixels, after.tiles - before.tiles)) {
             fail("pixels are conserved",
                  fmt::format("an edit of kind {} added {} pixels and {} tiles", static_cast<int>(edit.kind),
@@ -231,6 +244,10 @@ void Invariants::check_settling(const Edit& edit) {
                3 * area_of_lost_blocks(before_, simulation_.view(), world_.level(), settings)) {
         fail("pixels are conserved", fmt::format("{} pixels settled out of too few blocks", added.count()));
     }
+    if (edit.kind == EditKind::deposit) {
+        running_pixels_ -= loose_pixels(changed, world_.level(), added, after.paint()).count();
+        if (running_pixels_ < 0) fail("pixels are conserved", "more sand settled than had run");
+    }
     if (!causes_.placed.empty() || causes_.new_round) return;
     for_each_character(before_, [&](const CharacterView& was) {
         for_each_character(simulation_.view(), [&](const CharacterView& now) {
@@ -245,6 +262,7 @@ void Invariants::check_settling(const Edit& edit) {
 /// A piece goes only by falling out of the level, or by crumbling into debris.
 void Invariants::check_removal(const Piece& piece) {
     constexpr int pixels_a_block = 16;
+    running_pixels_ += loose_pixels(piece.terrain.area(), world_.level(), piece.terrain, piece.paint).count();
     const auto was = things_before_.find(fmt::format("piece {}", piece.id));
     const bool fell_out =
         was != things_before_.end() &&
@@ -283,15 +301,20 @@ void Invariants::check_character(const CharacterView& character, std::span<const
     });
     if (before == nullptr || causes_.placed.contains(name) || causes_.ground_added) return;
     // One that a body has landed on gets out from under it, however large that is. A rider goes as fast as
-    // its body.
-    const bool is_displaced =
-        before->state.support != 0 || !around.is_free(character_box(before->state, settings));
+    // its body. The body may have been blown apart later in the tick.
+    const Rect box_before = character_box(before->state, settings);
+    const auto may_have_landed = [&](const Obstacle& body) {
+        return body.overlaps(box_before, longest_step_before_px_);
+    };
+    const bool is_displaced = before->state.support != 0 || !around.is_free(box_before) ||
+                              std::ranges::any_of(causes_.broken_bodies, may_have_landed);
     if (things_[name].step_px > longest_character_step_px && !is_displaced)
         fail("nothing jumps", fmt::format("{} came {:.0f} px", who, things_[name].step_px));
 
     // Only a player's input can be seen from outside.
     if (before->name != character.name || !inputs_.contains(character.name)) return;
-    check_platforms(*before, character);
+    // One that is still partly in a ramp may be carried or nudged off its lower end, and walk back under it.
+    if (!is_displaced || !around.has_platform(box_before)) check_platforms(*before, character);
 
     // What a client works out from the view, in a tick in which nothing but the movement could touch it.
     const bool is_undisturbed = simulation_.edits().empty() && simulation_.events().empty() &&
@@ -310,8 +333,6 @@ void Invariants::check_platforms(const CharacterView& before, const CharacterVie
     const Rect from = character_box(before.state, settings);
     const Rect to = character_box(now.state, settings);
     const Surroundings around{settings, world_.blocked(), {}, &world_.level()};
-    // One that is still partly in a ramp may be carried off its lower end, and walk back under it.
-    if (before.state.support != 0 && around.has_platform(from)) return;
     // One that has grown may have stepped off the end first, and a rider may have been swung round it.
     const int step_px = from.width == to.width && before.state.support == 0 ? 0 : 5;
     const int left = std::max(from.x, to.x) + step_px;
@@ -331,6 +352,7 @@ void Invariants::check_bodies(std::span<const Obstacle> obstacles) {
         const std::string name = fmt::format("prop {}", prop.id);
         follow(name, {prop.pose.position()}, body_grace_ticks);
         check_jump(name);
+        check_platforms(name, std::ranges::find(obstacles, prop.id, &Obstacle::id)->bounds);
     }
     for (const Obstacle& placed : obstacles) {
         if (!placed.piece) continue;
@@ -341,6 +363,7 @@ void Invariants::check_bodies(std::span<const Obstacle> obstacles) {
         if (!is_uncut) causes_.placed.insert(name);
         follow(name, {placed.frame.to_world(core), placed.piece, core}, body_grace_ticks);
         check_jump(name);
+        check_platforms(name, placed.bounds);
     }
     for (std::size_t i = 0; i < view.seesaws.size(); ++i) {
         const std::string name = fmt::format("seesaw {}", i + 1);
@@ -350,6 +373,25 @@ void Invariants::check_bodies(std::span<const Obstacle> obstacles) {
         if (things_[name].step_px < 0.01F) continue;
         last_moved_ = name;
         last_moved_at_ = view.tick;
+    }
+}
+
+/// A body that was wholly above a level platform, and is nowhere near its ends, does not sink to its core.
+void Invariants::check_platforms(const std::string& name, Rect bounds) {
+    const Level& level = world_.level();
+    Thing& now = things_[name];
+    const auto was = things_before_.find(name);
+    const bool was_put = was == things_before_.end() || causes_.placed.contains(name) || causes_.new_round ||
+                         causes_.ground_added;
+    if (was_put) return;
+    const Rect above = was->second.clear_of_platforms;
+    now.clear_of_platforms = has_platform_top(level, bounds.grown(-2)) ? above : bounds;
+    if (above.empty()) return;
+    const Rect way = enclosing(above, bounds);
+    for (int y = above.bottom() - 2; y < pixel_at(now.core).y; ++y) {
+        int x = way.x;
+        while (x < way.right() && has_platform_top(level, {x, y, 1, 1})) ++x;
+        if (x == way.right()) fail("platforms hold", name + " at " + place_text(now.core));
     }
 }
 
@@ -405,6 +447,9 @@ void Invariants::follow(const std::string& name, Thing now, int grace_ticks) {
 void Invariants::check_jump(const std::string& name) {
     if (causes_.speed_given || causes_.ground_added || causes_.new_round)
         jumps_allowed_until_ = simulation_.tick() + 3;
+    if (simulation_.tick() == jumps_allowed_until_ &&
+        std::ranges::any_of(simulation_.view().joints, is_far_apart))
+        ++jumps_allowed_until_;
     const Thing& thing = things_[name];
     if (thing.step_px > sudden_px + 2 * longest_step_before_px_ && simulation_.tick() > jumps_allowed_until_)
         fail("nothing jumps",

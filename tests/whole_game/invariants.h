@@ -33,6 +33,8 @@ private:
         Vec2 local_core;
         float step_px = 0;
         int ticks_buried = 0;
+        /// For a prop or a piece: its bounds when no platform last crossed them.
+        Rect clear_of_platforms;
     };
 
     /// What happened in this step that may move things abruptly.
@@ -40,6 +42,8 @@ private:
         /// The names of the things that the rules or a spawn put somewhere.
         std::set<std::string> placed;
         std::set<std::string> let_go;
+        /// Those that were cut or removed, as they were in the tick before.
+        std::vector<Obstacle> broken_bodies;
         bool new_round = false;
         bool ground_added = false;
         bool ground_settled = false;
@@ -54,6 +58,7 @@ private:
     void check_character(const CharacterView& character, std::span<const Obstacle> obstacles);
     void check_platforms(const CharacterView& before, const CharacterView& now);
     void check_bodies(std::span<const Obstacle> obstacles);
+    void check_platforms(const std::string& name, Rect bounds);
     void check_shots_and_blocks();
     /// Checks a thing's way since the last tick, and that it is in the ground for at most `grace_ticks`.
     void follow(const std::string& name, Thing now, int grace_ticks);
@@ -64,7 +69,10 @@ private:
     /// A copy that is given the edits one by one.
     World world_;
     Mask walls_before_settling_;
+    /// Of loose terrain that has turned into grains and not settled again.
+    std::int64_t running_pixels_ = 0;
     View before_;
+    std::vector<Obstacle> obstacles_before_;
     std::map<std::string, Input> inputs_;
     std::map<std::string, Thing> things_;
     std::map<std::string, Thing> things_before_;

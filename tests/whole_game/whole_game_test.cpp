@@ -58,6 +58,8 @@ protected:
         return commands;
     }
 
+    void play_with_clients(bool has_view_size);
+
     const TemporaryFolder folder;
     const std::string text = random_scenario(GetParam());
     Scenario scenario = load_scenario(folder.write("match.toml", text));
@@ -108,38 +110,58 @@ std::array<std::uint64_t, 3> ground_checksums(const World& world) {
     return {world.terrain_checksum(), world.tiles_checksum(), world.pieces_checksum()};
 }
 
+Vec2 place_of(const auto& body)
+    requires requires { body.pose; }
+{
+    return body.pose.position();
+}
+Vec2 place_of(const CharacterView& character) {
+    return to_vec(character.state.centre);
+}
+Vec2 place_of(const ProjectileView& shot) {
+    return to_vec(shot.position) * (1.0F / subpixels_per_px);
+}
+Vec2 place_of(const JointView& joint) {
+    return to_vec(joint.a) * (1.0F / subpixels_per_px);
+}
+
 /// A client has all that is within 200 px of a point, and nothing that the server does not have.
 template <typename Thing>
 void expect_those_in_sight(const std::vector<Thing>& seen, const std::vector<Thing>& all, Pixel focus) {
     for (const Thing& thing : seen) EXPECT_NE(std::ranges::find(all, thing), all.end()) << thing.id;
     for (const Thing& thing : all) {
-        const bool is_near = length(thing.pose.position() - to_vec(focus)) < 200;
+        const bool is_near = length(place_of(thing) - to_vec(focus)) < 200;
         EXPECT_TRUE(!is_near || std::ranges::find(seen, thing) != seen.end()) << thing.id;
     }
 }
 
-void expect_agreement(const View& seen, View real, std::optional<Pixel> focus) {
-    if (focus) {
-        expect_those_in_sight(seen.props, real.props, *focus);
-        expect_those_in_sight(seen.pieces, real.pieces, *focus);
-        EXPECT_TRUE(seen.values == real.values);
-        return;
-    }
-    const CueTable cues = real.cues;
-    for (const SharedCue& cue : cues.all()) {
-        if (!cue->key.viewer.empty()) real.cues.erase(cue->key);
-    }
-    EXPECT_TRUE(seen == real);
+void expect_agreement_in_sight(const View& seen, const View& real, Pixel focus) {
+    expect_those_in_sight(seen.props, real.props, focus);
+    expect_those_in_sight(seen.pieces, real.pieces, focus);
+    expect_those_in_sight(seen.npcs, real.npcs, focus);
+    expect_those_in_sight(seen.projectiles, real.projectiles, focus);
+    expect_those_in_sight(seen.joints, real.joints, focus);
+    std::vector<CharacterView> in_sight = seen.characters;
+    std::erase_if(in_sight, [](const CharacterView& one) { return one.out_of_sight; });
+    expect_those_in_sight(in_sight, real.characters, focus);
+    EXPECT_TRUE(seen.values == real.values && seen.attributes == real.attributes && seen.round == real.round);
 }
 
-TEST_P(WholeGame, ItsClientsAgreeAndItsRecordingVerifies) {
+void expect_agreement(const View& seen, View real, std::string_view viewer) {
+    const CueTable cues = real.cues;
+    for (const SharedCue& cue : cues.all()) {
+        if (!cue->key.viewer.empty() && cue->key.viewer != viewer) real.cues.erase(cue->key);
+    }
+    EXPECT_TRUE(seen == real) << viewer;
+}
+
+void WholeGame::play_with_clients(bool has_view_size) {
     const std::string path = folder / "match.rubble";
     const auto next_file = [&] {
         return RecordingTarget{[&] { return OutputFile(path, OutputFile::Opening::create); },
                                {.wait_for_disk = true}};
     };
     // With a view size, about half of the room is in sight at a time.
-    const bool has_view_size = GetParam() % 3 == 0;
     NetworkSettings& network = scenario.setup.settings.network;
     network.view_width = network.view_height = has_view_size ? 16 : 0;
     network.open_spectating = true;
@@ -175,9 +197,13 @@ TEST_P(WholeGame, ItsClientsAgreeAndItsRecordingVerifies) {
         for (const Client& client : match.clients) {
             EXPECT_EQ(client.final_hash(), match.simulation().hashes().whole());
             EXPECT_TRUE(match.has_servers_ground(client));
-            if (&client == &player) continue;
-            expect_agreement(client.view(), match.simulation().view(),
-                             has_view_size ? std::optional(focus) : std::nullopt);
+            const View& real = match.simulation().view();
+            if (!has_view_size) {
+                expect_agreement(client.view(), real, &client == &player ? "dee" : "");
+            } else if (&client != &player) {
+                // The player's sight goes with their character or their camera, and not with the focus.
+                expect_agreement_in_sight(client.view(), real, focus);
+            }
         }
         EXPECT_NE(character_named(match.simulation().view(), "dee"), nullptr);
         EXPECT_EQ(match.room.stats().repairs, 0U);
@@ -185,6 +211,14 @@ TEST_P(WholeGame, ItsClientsAgreeAndItsRecordingVerifies) {
     const Verdict verdict = verify_recording(RecordingFile(path));
     EXPECT_EQ(verdict.answer, Answer::matched) << breach("the recording verifies: " + verdict.text);
     EXPECT_EQ(verdict.tick, calm_tick);
+}
+
+TEST_P(WholeGame, ItsClientsAgreeAndItsRecordingVerifies) {
+    play_with_clients(false);
+}
+
+TEST_P(WholeGame, ItsClientsAgreeOnWhatIsInSight) {
+    play_with_clients(true);
 }
 
 }  // namespace
