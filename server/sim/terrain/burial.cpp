@@ -242,7 +242,9 @@ Silhouette silhouette_of(const Body& body) {
 std::optional<Pixel> find_way_out(const BurialContext& context, const Body& body, const Silhouette& shape,
                                   Predicament predicament) {
     const World& world = context.props.world;
-    const bool crosses_platforms = predicament == Predicament::covered;
+    const bool is_in_ground =
+        world.blocked().at(shape.middle) || deep_overlap(body, world.blocked().cropped(body.bounds)) > 0;
+    const bool crosses_platforms = predicament == Predicament::covered && is_in_ground;
     const auto search = [&](Escape escape) {
         escape.crosses_platforms = crosses_platforms;
         return way_out(world, heavier_bodies(context.props.bodies, body, body.bounds.grown(escape.reach_px)),
@@ -259,8 +261,6 @@ std::optional<Pixel> find_way_out(const BurialContext& context, const Body& body
     const std::optional<Pixel> near =
         search({.reach_px = 64, .crosses_terrain = world.blocked().at(shape.middle)});
     if (near || body.kind == BodyKind::piece) return near;
-    const bool is_in_ground =
-        world.blocked().at(shape.middle) || deep_overlap(body, world.blocked().cropped(body.bounds)) > 0;
     return search({.reach_px = 256,
                    .rise_px = body.bounds.bottom() - world.blocked().area().y,
                    .crosses_terrain = is_in_ground});

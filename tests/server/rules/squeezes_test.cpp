@@ -68,6 +68,16 @@ TEST(Squeezes, AKinematicPropWaitsRatherThanPressCratesThroughAPlatform) {
     }
 }
 
+TEST(Squeezes, ABodyThatIsPutOnACrateDoesNotSendItThroughAPlatform) {
+    // The slab starts in the ceiling, and its way out is down, onto a crate of two parts.
+    TestLevel level = yard_with_platform().solid({40, 100, 160, 62});
+    level.prop({110, 188, 12, 12}).shape.parts = {box_polygon({-6, -6}, {6, 12}),
+                                                  box_polygon({0, -6}, {6, 12})};
+    RuledMatch match(at_tick(30, "rubble.spawn('ball', 116, 170, 100, 32)"), level);
+    match.play({}, 60);
+    EXPECT_LT(match.view().props.at(2).pose.position().y, 200);
+}
+
 TEST(Squeezes, AKinematicPropPushesACrateAlongAPlatformAndLiftsOneUpThroughIt) {
     TestLevel level = yard_with_platform();
     level.prop({60, 180, 20, 20});
