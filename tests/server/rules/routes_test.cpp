@@ -15,10 +15,6 @@ std::string errand(Pixel from, Pixel to, const std::string& more = "") {
         from.x, from.y, to.x, to.y, more);
 }
 
-std::string at_tick(int tick, const std::string& body) {
-    return fmt::format("function rubble.on_tick(tick) if tick == {} then {} end end", tick, body);
-}
-
 /// The first line that the rules print.
 std::string outcome(RuledMatch& match, int seconds = 30) {
     for (int tick = 0; tick < seconds * ticks_per_second; ++tick) {

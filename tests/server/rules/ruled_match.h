@@ -84,11 +84,14 @@ struct RuledMatch {
 inline const Join ann_joins{"ann", Pixel{100, 290}};
 inline const Join bob_joins{"bob", Pixel{150, 290}};
 
+inline std::string at_tick(int tick, const std::string& body) {
+    return "function rubble.on_tick(tick) if tick == " + std::to_string(tick) + " then " + body + " end end";
+}
+
 /// A match after its first tick, in which Ann and Bob joined and `body` ran.
 struct AfterRunning : RuledMatch {
     explicit AfterRunning(const std::string& body, const TestLevel& level = rules_yard())
-        : RuledMatch("function rubble.on_tick(tick) if tick == 1 then " + body + " end end", level),
-          lines(play({ann_joins, bob_joins})) {}
+        : RuledMatch(at_tick(1, body), level), lines(play({ann_joins, bob_joins})) {}
 
     std::vector<std::string> lines;
 };

@@ -7,10 +7,6 @@
 namespace rubble {
 namespace {
 
-std::string at_tick(int tick, const std::string& body) {
-    return "function rubble.on_tick(tick) if tick == " + std::to_string(tick) + " then " + body + " end end";
-}
-
 /// Of the ground, more than 2 px inside a body that lies level.
 std::int64_t ground_in(const RuledMatch& match, std::size_t obstacle = 0) {
     const World& world = match.simulation.world();
