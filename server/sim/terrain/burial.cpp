@@ -274,7 +274,7 @@ bool outlasts_burial(const BurialContext& context, const Body& body, const Piece
            embedded_pixels(context, body, everywhere) * most_buried_share < piece.pixels;
 }
 
-/// Gives the bounds of where it now is, which are empty if it has not moved.
+/// Gives the bounds of where it now is, which are empty if it has not moved, or has left the level.
 Rect dig_out(const BurialContext& context, const Body& body, Predicament predicament) {
     const Silhouette shape = silhouette_of(body);
     const std::optional<Pixel> move = find_way_out(context, body, shape, predicament);
@@ -298,7 +298,7 @@ Rect dig_out(const BurialContext& context, const Body& body, Predicament predica
         }
         drop_removed(context.pieces.pieces);
     }
-    return move ? body.bounds.moved(*move) : Rect{};
+    return move && context.props.bodies.find(body.id) != nullptr ? body.bounds.moved(*move) : Rect{};
 }
 
 }  // namespace
